@@ -1,0 +1,110 @@
+//! Feature maps φ(x), for the weight view.
+//!
+//! | Map | Features | Its kernel φ(x)ᵀφ(z) |
+//! |---|---|---|
+//! | [`Quadratic`] | x², x, 1 | [`kernel::Monomials`] of degree 2 |
+//! | [`Monomials`] | every monomial up to a degree | [`kernel::Monomials`] |
+//! | [`Polynomial`] | the same, weighted | [`kernel::Polynomial`], (c + xᵀz)ᵖ |
+//! | [`LinearQuadratic`] | xᵢ, xᵢ², √2xᵢxⱼ | [`kernel::LinearQuadratic`], xᵀz + (xᵀz)² |
+//! | [`ExponentialSeries`] | F terms of a series | nearly [`kernel::SquaredExponential`] |
+//! | [`FromFn`] | your own function | [`kernel::FromFeatures`] |
+//! | [`Normalized`] | another map's, of centred and scaled inputs | [`kernel::FromFeatures`] |
+//!
+//! A map whose size `F` is wrong for its inputs and degree does not compile:
+//!
+//! ```compile_fail
+//! let map = picogp::features::Monomials::<f32, 2, 2, 5>::new(); // has 6 features
+//! ```
+
+mod exponents;
+mod normalized;
+mod polynomial;
+mod series;
+
+pub use exponents::monomial_count;
+pub use normalized::Normalized;
+pub use polynomial::{LinearQuadratic, Monomials, Polynomial, Quadratic};
+pub use series::ExponentialSeries;
+
+use crate::identity::Identity;
+use crate::input::{Input, entries, vector};
+#[cfg(doc)]
+use crate::kernel;
+use crate::scalar::Real;
+use core::fmt;
+use core::marker::PhantomData;
+use nalgebra::SVector;
+
+/// A function φ from an input to a vector of features.
+///
+/// [`FromFn`] makes one from a closure. The same input must always give the same features.
+pub trait FeatureMap {
+    /// `f32` or `f64`.
+    type Scalar: Real;
+    /// An `SVector` of inputs, or a `u64` timestamp.
+    type Input: Input<Self::Scalar>;
+    /// An `SVector` of features.
+    type Output;
+
+    /// φ(x).
+    fn features(&self, x: &Self::Input) -> Self::Output;
+
+    /// Describes the map to a saved model, as [`Kernel::identify`](crate::Kernel::identify) does.
+    fn identify(&self, identity: &mut Identity) {
+        identity.name("custom");
+    }
+}
+
+/// A feature map with a derivative, which gives its models a [`Slope`](crate::Slope).
+pub trait DifferentiableMap: FeatureMap {
+    /// Adds the gradient of weightsᵀφ(x) with respect to x to `slope`.
+    fn add_slope(&self, x: &Self::Input, weights: &Self::Output, slope: &mut Self::Input);
+}
+
+/// Your own function from D inputs to F features.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let map = features::FromFn::new(|[raw, celsius]: [f32; 2]| [1.0, raw, raw * celsius]);
+/// let mut model = LinearModel::new(map, WeightPrior::variance(1e4), Noise::std_dev(0.1));
+/// model.observe([0.5, 21.0], 1.2)?;
+/// # Ok::<(), picogp::Error>(())
+/// ```
+///
+/// In a `static`, name it `FromFn<f32, 2, 3>`: the function is then a plain `fn`.
+#[derive(Clone, Copy)]
+pub struct FromFn<T, const D: usize, const F: usize, Function = fn([T; D]) -> [T; F]> {
+    function: Function,
+    scalar: PhantomData<T>,
+}
+
+impl<T: Real, const D: usize, const F: usize, Function> FromFn<T, D, F, Function>
+where
+    Function: Fn([T; D]) -> [T; F],
+{
+    /// The map φ(x) = function(x).
+    pub const fn new(function: Function) -> Self {
+        Self { function, scalar: PhantomData }
+    }
+}
+
+impl<T: Real, const D: usize, const F: usize, Function> FeatureMap for FromFn<T, D, F, Function>
+where
+    Function: Fn([T; D]) -> [T; F],
+{
+    type Scalar = T;
+    type Input = SVector<T, D>;
+    type Output = SVector<T, F>;
+
+    #[inline]
+    fn features(&self, x: &SVector<T, D>) -> SVector<T, F> {
+        vector((self.function)(*entries(x)))
+    }
+}
+
+impl<T, const D: usize, const F: usize, Function> fmt::Debug for FromFn<T, D, F, Function> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FromFn").finish_non_exhaustive()
+    }
+}

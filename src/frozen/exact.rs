@@ -1,0 +1,201 @@
+//! The frozen kernel view, and the mean of any kernel model.
+
+use super::narrow::{check_pivots, narrow_array, narrow_noise, narrow_points, narrow_triangle};
+use super::source::{Arguments, Item, source_method};
+use super::{Export, copy, points_v1, triangle_v1};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::{Result, literal};
+use crate::input::{IntoInput, Words};
+use crate::kernel::Process;
+use crate::linalg::{front, packed_len};
+use crate::model::exact::{Buffers, ExactGp, WhenFull};
+use crate::model::expansion::Expansion;
+use crate::model::{Noise, Predict, Prediction, Sealed};
+use crate::scalar::Real;
+use crate::scalar::raw::Triangle;
+use core::borrow::BorrowMut;
+use core::fmt;
+use nalgebra::SVector;
+
+/// The mean m(x) + Σ wᵢ k(x, xᵢ) of a kernel or sparse model, in O(N) memory and time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FrozenMean<P: Process, const N: usize> {
+    process: P,
+    points: [P::Input; N],
+    weights: [P::Scalar; N],
+    len: usize,
+}
+
+impl<T: Real, P: Process<Scalar = T>, const N: usize> FrozenMean<P, N> {
+    pub(super) fn new(process: P, points: &[P::Input], weights: &[T]) -> Self {
+        let len = points.len();
+        let mut frozen =
+            Self { process, points: [P::Input::ORIGIN; N], weights: [T::ZERO; N], len };
+        copy(&mut frozen.points, points);
+        copy(&mut frozen.weights, front(weights, len));
+        frozen
+    }
+
+    /// The mean at `x`, or NaN for a query that cannot be answered.
+    #[inline]
+    pub fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
+        self.expansion().mean(&self.weights, &x.into_input())
+    }
+
+    #[inline(always)]
+    fn expansion(&self) -> Expansion<'_, P> {
+        Expansion { process: &self.process, points: front(&self.points, self.len) }
+    }
+}
+
+impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, const N: usize>
+    FrozenMean<P, N>
+{
+    /// The model as exported source holds it.
+    pub const fn v1(process: P, points: &[[T; D]; N], weights: &[T; N]) -> Self {
+        Self { process, points: points_v1(points), weights: *weights, len: N }
+    }
+}
+
+impl<T: Real, P, const D: usize, const N: usize> FrozenMean<P, N>
+where
+    P: Process<Scalar = T, Input = SVector<T, D>>,
+    P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
+{
+    /// The same model in `f32`. Compare their predictions: large weights lose digits.
+    ///
+    /// # Errors
+    /// [`Error::Overflow`], or the cause that makes a hyperparameter invalid in `f32`.
+    pub fn to_f32(&self) -> Result<FrozenMean<P::Single, N>> {
+        let (points, weights) = (narrow_points(&self.points)?, narrow_array(&self.weights)?);
+        Ok(FrozenMean { process: self.process.to_f32()?, points, weights, len: self.len })
+    }
+
+    source_method!();
+}
+
+impl<T: Real, P, const D: usize, const N: usize> Item for FrozenMean<P, N>
+where
+    P: Process<Scalar = T, Input = SVector<T, D>> + Export,
+{
+    fn shape(&self) -> (&'static str, usize) {
+        ("FrozenMean", self.len)
+    }
+
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.process.write_type(f)
+    }
+
+    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
+        arguments.value(&self.process)?;
+        arguments.points(front(&self.points, self.len))?;
+        arguments.scalars("Weights", front(&self.weights, self.len))
+    }
+}
+
+/// A [`Gp`](crate::Gp) that only predicts, with the same bits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FrozenGp<P: Process, const N: usize> {
+    mean: FrozenMean<P, N>,
+    factor: Triangle<P::Scalar, N>,
+    noise: Noise<P::Scalar>,
+}
+
+impl<P: Process + Clone, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>>
+    ExactGp<P, N, W, S>
+{
+    /// A predict-only copy. It is returned by value, so this is a job for a desktop.
+    pub fn freeze(&self) -> FrozenGp<P, N> {
+        let Buffers { history, solution, .. } = self.buffers();
+        let mean = FrozenMean::new(self.process.clone(), history.inputs(), &solution.weights);
+        let mut frozen = FrozenGp { mean, factor: Triangle::ZERO, noise: self.noise };
+        copy(&mut frozen.factor, front(&solution.factor, packed_len(history.len())));
+        frozen
+    }
+}
+
+impl<P: Process + Clone, const N: usize> FrozenGp<P, N> {
+    /// The mean without the variance.
+    pub fn mean_only(&self) -> FrozenMean<P, N> {
+        self.mean.clone()
+    }
+}
+
+impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, const N: usize>
+    FrozenGp<P, N>
+{
+    /// The model as exported source holds it.
+    ///
+    /// # Panics
+    /// If the noise or the factor's length is wrong, which in a `static` is a compile error.
+    pub const fn v1(
+        process: P,
+        points: &[[T; D]; N],
+        weights: &[T; N],
+        factor: &[T],
+        noise: Noise<T>,
+    ) -> Self {
+        let mean = FrozenMean::v1(process, points, weights);
+        Self { mean, factor: triangle_v1(factor), noise: literal(noise.checked()) }
+    }
+}
+
+impl<T: Real, P, const D: usize, const N: usize> FrozenGp<P, N>
+where
+    P: Process<Scalar = T, Input = SVector<T, D>>,
+    P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
+{
+    /// The same model in `f32`.
+    ///
+    /// # Errors
+    /// [`Error::PrecisionLost`] if the noise is far too small for `f32`, and those of
+    /// [`FrozenMean::to_f32`].
+    pub fn to_f32(&self) -> Result<FrozenGp<P::Single, N>> {
+        let (mean, factor) = (self.mean.to_f32()?, narrow_triangle(&self.factor)?);
+        check_pivots(mean.process.kernel(), mean.expansion().points, &factor)?;
+        Ok(FrozenGp { mean, factor, noise: narrow_noise(self.noise)? })
+    }
+
+    source_method!();
+}
+
+impl<P: Process, const N: usize> Sealed for FrozenGp<P, N> {}
+
+impl<T: Real, P: Process<Scalar = T>, const N: usize> Predict for FrozenGp<P, N> {
+    type Scalar = T;
+    type Input = P::Input;
+
+    fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
+        self.mean.expansion().predict::<N>(
+            &self.factor,
+            &self.mean.weights,
+            self.noise,
+            &x.into_input(),
+        )
+    }
+
+    fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
+        self.mean.predict_mean(x)
+    }
+}
+
+impl<T: Real, P, const D: usize, const N: usize> Item for FrozenGp<P, N>
+where
+    P: Process<Scalar = T, Input = SVector<T, D>> + Export,
+{
+    fn shape(&self) -> (&'static str, usize) {
+        ("FrozenGp", self.mean.len)
+    }
+
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.mean.write_parameter(f)
+    }
+
+    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
+        self.mean.write_arguments(arguments)?;
+        arguments
+            .scalars("The factor of K + noise", front(&self.factor, packed_len(self.mean.len)))?;
+        arguments.noise(self.noise)
+    }
+}

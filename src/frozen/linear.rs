@@ -1,0 +1,149 @@
+//! The frozen weight view.
+
+use super::narrow::{narrow_array, narrow_noise, narrow_weights};
+use super::source::{Arguments, Item, source_method};
+use super::{Export, triangle_v1};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::{Result, literal};
+use crate::features::FeatureMap;
+use crate::gaussian::Triangular;
+use crate::input::{IntoInput, Words, entries};
+use crate::linalg::dot;
+use crate::model::prediction::mean_or_nan;
+use crate::model::{LinearModel, Noise, Predict, Prediction, Sealed, linear};
+use crate::scalar::Real;
+use core::fmt;
+use nalgebra::SVector;
+
+/// A [`LinearModel`] that only predicts, with the same bits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FrozenLinear<M: FeatureMap, const F: usize> {
+    map: M,
+    weights: Triangular<M::Scalar, F>,
+    noise: Noise<M::Scalar>,
+}
+
+/// The mean wᵀφ(x) of a [`LinearModel`], in O(F) memory and time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FrozenLinearMean<M: FeatureMap, const F: usize> {
+    map: M,
+    weights: [M::Scalar; F],
+}
+
+impl<M: FeatureMap + Clone, const F: usize> LinearModel<M, F> {
+    /// A predict-only copy.
+    pub fn freeze(&self) -> FrozenLinear<M, F> {
+        FrozenLinear { map: self.map.clone(), weights: self.regression.weights, noise: self.noise }
+    }
+}
+
+impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
+    FrozenLinear<M, F>
+{
+    /// The model as exported source holds it.
+    ///
+    /// # Panics
+    /// If the noise or the factor's length is wrong, which in a `static` is a compile error.
+    pub const fn v1(map: M, targets: &[T; F], factor: &[T], noise: Noise<T>) -> Self {
+        let weights = Triangular { factor: triangle_v1(factor), targets: *targets };
+        Self { map, weights, noise: literal(noise.checked()) }
+    }
+
+    /// The mean without the variance. Take it before converting to `f32`.
+    pub fn mean_only(&self) -> FrozenLinearMean<M, F>
+    where
+        M: Clone,
+    {
+        FrozenLinearMean { map: self.map.clone(), weights: self.weights.mean(F) }
+    }
+}
+
+impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize> FrozenLinear<M, F> {
+    /// The same model in `f32`.
+    ///
+    /// # Errors
+    /// [`Error::Overflow`], or the cause that makes the map invalid in `f32`.
+    pub fn to_f32(&self) -> Result<FrozenLinear<M::Single, F>> {
+        let (weights, noise) = (narrow_weights(&self.weights)?, narrow_noise(self.noise)?);
+        Ok(FrozenLinear { map: self.map.to_f32()?, weights, noise })
+    }
+
+    source_method!();
+}
+
+impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
+    FrozenLinearMean<M, F>
+{
+    /// The model as exported source holds it.
+    pub const fn v1(map: M, weights: &[T; F]) -> Self {
+        Self { map, weights: *weights }
+    }
+
+    /// The mean at `x`, or NaN for a query that cannot be answered.
+    #[inline]
+    pub fn predict_mean(&self, x: impl IntoInput<M::Input>) -> T {
+        let x = x.into_input();
+        mean_or_nan(dot(entries(&self.map.features(&x)), &self.weights), x.poison())
+    }
+}
+
+impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize>
+    FrozenLinearMean<M, F>
+{
+    /// The same model in `f32`.
+    ///
+    /// # Errors
+    /// Those of [`FrozenLinear::to_f32`].
+    pub fn to_f32(&self) -> Result<FrozenLinearMean<M::Single, F>> {
+        Ok(FrozenLinearMean { map: self.map.to_f32()?, weights: narrow_array(&self.weights)? })
+    }
+
+    source_method!();
+}
+
+impl<M: FeatureMap, const F: usize> Sealed for FrozenLinear<M, F> {}
+
+impl<T: Real, M, const F: usize> Predict for FrozenLinear<M, F>
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    type Scalar = T;
+    type Input = M::Input;
+
+    #[inline]
+    fn try_predict(&self, x: impl IntoInput<M::Input>) -> Result<Prediction<T>> {
+        linear::predict(&self.map, &self.weights, self.noise, &x.into_input())
+    }
+}
+
+impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinear<M, F> {
+    fn shape(&self) -> (&'static str, usize) {
+        ("FrozenLinear", F)
+    }
+
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.map.write_type(f)
+    }
+
+    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
+        arguments.value(&self.map)?;
+        arguments.weights(&self.weights, F)?;
+        arguments.noise(self.noise)
+    }
+}
+
+impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinearMean<M, F> {
+    fn shape(&self) -> (&'static str, usize) {
+        ("FrozenLinearMean", F)
+    }
+
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.map.write_type(f)
+    }
+
+    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
+        arguments.value(&self.map)?;
+        arguments.scalars("Weights", &self.weights)
+    }
+}

@@ -1,0 +1,68 @@
+//! Predict-only models, which can be a `static` in flash with no RAM and no start-up work.
+//!
+//! Fit in `f64` on a desktop or in a `build.rs`, then freeze, convert and write Rust source:
+//!
+//! ```
+//! use picogp::prelude::*;
+//!
+//! let mut gp = Gp::<_, 32>::new(kernel::Matern52::new(2.0_f64), Noise::std_dev(0.1));
+//! gp.observe_all([(0.0, 1.0), (1.0, 1.5), (3.0, 0.5)])?;
+//!
+//! let frozen = gp.freeze().to_f32()?;
+//! assert!((f64::from(frozen.predict(2.0).mean) - gp.predict(2.0).mean).abs() < 1e-5);
+//! let source = frozen.source("CALIBRATION")?.to_string(); // write it to a file, and `include!` that
+//! assert!(source.contains("pub static CALIBRATION"));
+//! # Ok::<(), picogp::Error>(())
+//! ```
+//!
+//! | Live model | Frozen, in scalars | Mean only |
+//! |---|---|---|
+//! | [`Gp`](crate::Gp) and the windows | [`FrozenGp`], N²/2 + (D + 1.5)N | [`FrozenMean`], (D + 1)N |
+//! | [`SparseGp`](crate::SparseGp) | [`FrozenSparse`], M² + (D + 2)M | [`FrozenMean`], (D + 1)M |
+//! | [`LinearModel`](crate::LinearModel) | [`FrozenLinear`], F²/2 + 1.5F | [`FrozenLinearMean`], F |
+//!
+//! The source calls the constructors named `v1`. Their arguments are a stored format, which
+//! `docs/formats.md` specifies, and which will compile in every later release.
+
+mod exact;
+mod export;
+mod linear;
+mod narrow;
+mod source;
+mod sparse;
+
+pub use exact::{FrozenGp, FrozenMean};
+pub use export::Export;
+pub use linear::{FrozenLinear, FrozenLinearMean};
+pub use source::Source;
+pub use sparse::FrozenSparse;
+
+use crate::input::vector;
+use crate::linalg::packed_len;
+use crate::scalar::Real;
+use crate::scalar::raw::Triangle;
+use nalgebra::SVector;
+
+/// A factor from its rows, as version 1 lists them.
+const fn triangle_v1<T: Real, const N: usize>(rows: &[T]) -> Triangle<T, N> {
+    assert!(rows.len() == packed_len(N), "a factor of N rows has N(N + 1)/2 entries");
+    let mut triangle = Triangle::ZERO;
+    triangle.items_mut().copy_from_slice(rows);
+    triangle
+}
+
+const fn points_v1<T: Real, const D: usize, const N: usize>(
+    rows: &[[T; D]; N],
+) -> [SVector<T, D>; N] {
+    let (mut points, mut i) = ([vector([T::ZERO; D]); N], 0);
+    while i < N {
+        points[i] = vector(rows[i]);
+        i += 1;
+    }
+    points
+}
+
+/// Copies as many items as both have.
+fn copy<X: Copy>(to: &mut [X], from: &[X]) {
+    to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
+}

@@ -1,0 +1,129 @@
+//! Rust source for a frozen model.
+
+use super::Export;
+use crate::error::{Error, Result, ensure};
+use crate::gaussian::Triangular;
+use crate::input::entries;
+use crate::linalg::{front, packed_len};
+use crate::model::Noise;
+use crate::scalar::Real;
+use core::fmt::{self, Display, Formatter};
+use nalgebra::SVector;
+
+/// The Rust source of a `pub static` that holds a frozen model. It is written by [`Display`].
+///
+/// It names everything by its full path from `picogp`, and its numbers read back exactly.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    model: &'a dyn Item,
+    name: &'a str,
+    inputs: usize,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(model: &'a dyn Item, name: &'a str) -> Result<Self> {
+        let is_allowed = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
+        let is_valid =
+            name.starts_with(|c: char| c.is_ascii_uppercase()) && name.chars().all(is_allowed);
+        ensure(is_valid, Error::InvalidName)?;
+        Ok(Self { model, name, inputs: usize::MAX })
+    }
+
+    /// Writes only the first `inputs` coordinates of each point. It is for a kernel that is chosen at
+    /// run time, pads its inputs with zeros, and [exports](Export) itself without the padding.
+    #[must_use]
+    pub fn truncate_inputs(self, inputs: usize) -> Self {
+        Self { inputs, ..self }
+    }
+}
+
+impl Display for Source<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (kind, size) = self.model.shape();
+        writeln!(f, "/// A model frozen by picogp.")?;
+        writeln!(f, "#[rustfmt::skip]")?;
+        writeln!(
+            f,
+            "#[allow(clippy::approx_constant, clippy::excessive_precision, clippy::type_complexity)]"
+        )?;
+        write!(f, "pub static {}: picogp::frozen::{kind}<\n    ", self.name)?;
+        self.model.write_parameter(f)?;
+        writeln!(f, ",\n    {size},\n> = picogp::frozen::{kind}::v1(")?;
+        self.model.write_arguments(&mut Arguments { f, inputs: self.inputs })?;
+        writeln!(f, ");")
+    }
+}
+
+impl fmt::Debug for Source<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+/// A frozen model, as its source needs it.
+pub(super) trait Item {
+    /// The name of its type, and its size.
+    fn shape(&self) -> (&'static str, usize);
+
+    /// The type of its process or feature map.
+    fn write_parameter(&self, f: &mut Formatter<'_>) -> fmt::Result;
+
+    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result;
+}
+
+/// Writes the arguments of a `v1` constructor.
+pub(super) struct Arguments<'a, 'b> {
+    f: &'a mut Formatter<'b>,
+    inputs: usize,
+}
+
+impl Arguments<'_, '_> {
+    pub fn value(&mut self, value: &impl Export) -> fmt::Result {
+        writeln!(self.f, "    {},", fmt::from_fn(|f| value.write_value(f)))
+    }
+
+    pub fn noise<T: Real>(&mut self, noise: Noise<T>) -> fmt::Result {
+        writeln!(self.f, "    picogp::Noise::variance({:?}),", noise.to_variance())
+    }
+
+    pub fn points<T: Real, const D: usize>(&mut self, points: &[SVector<T, D>]) -> fmt::Result {
+        writeln!(self.f, "    // Points.\n    &[")?;
+        for point in points {
+            writeln!(self.f, "        {:?},", front(entries(point), self.inputs))?;
+        }
+        writeln!(self.f, "    ],")
+    }
+
+    pub fn weights<T: Real, const F: usize>(
+        &mut self,
+        weights: &Triangular<T, F>,
+        len: usize,
+    ) -> fmt::Result {
+        self.scalars("The targets of the weights' posterior", front(&weights.targets, len))?;
+        self.scalars("The factor of its precision", front(&weights.factor, packed_len(len)))
+    }
+
+    pub fn scalars<T: Real>(&mut self, label: &str, values: &[T]) -> fmt::Result {
+        writeln!(self.f, "    // {label}.\n    &[")?;
+        for line in values.chunks(24 / size_of::<T>()) {
+            write!(self.f, "       ")?;
+            line.iter().try_for_each(|value| write!(self.f, " {value:?},"))?;
+            writeln!(self.f)?;
+        }
+        writeln!(self.f, "    ],")
+    }
+}
+
+/// Gives a frozen model its `source` method.
+macro_rules! source_method {
+    () => {
+        /// Rust source for a `static` of this name that holds the model, in its own scalar type.
+        ///
+        /// # Errors
+        /// [`InvalidName`](crate::Error::InvalidName).
+        pub fn source<'a>(&'a self, name: &'a str) -> $crate::Result<$crate::frozen::Source<'a>> {
+            $crate::frozen::Source::new(self, name)
+        }
+    };
+}
+pub(super) use source_method;

@@ -1,0 +1,143 @@
+//! The multivariate normal distribution.
+
+mod algebra;
+mod prior;
+
+pub use prior::WeightPrior;
+pub(crate) use prior::{Moments, Triangular};
+
+use crate::error::{Error, Result, ensure};
+use crate::input::{IntoInput, Words, entries, entries_mut, finite, vector};
+use crate::linalg::{self, Definiteness};
+use crate::scalar::raw::Triangle;
+use crate::scalar::{Real, log_normal_density};
+use core::array;
+use nalgebra::{ArrayStorage, SMatrix, SVector};
+
+/// The normal distribution N(μ, Σ) of N components. Σ may be singular.
+///
+/// ```
+/// use picogp::{Gaussian, nalgebra::matrix};
+///
+/// let joint = Gaussian::new([0.0, 1.0], matrix![2.0, 1.0; 1.0, 4.0])?;
+/// let first = joint.conditional([0], [1], [3.0])?; // component 0, given that component 1 is 3
+/// assert_eq!((first.mean()[0], first.covariance()[0]), (0.5, 1.75));
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gaussian<T: Real, const N: usize> {
+    mean: SVector<T, N>,
+    covariance: SMatrix<T, N, N>,
+}
+
+impl<T: Real, const N: usize> Gaussian<T, N> {
+    /// N(mean, covariance). Costs O(N³).
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteMean`], [`Error::NonFiniteCovariance`], [`Error::NotSymmetric`] or
+    /// [`Error::NotPositiveSemiDefinite`], as judged by [`Definiteness`].
+    pub fn new(mean: impl IntoInput<SVector<T, N>>, covariance: SMatrix<T, N, N>) -> Result<Self> {
+        let mean = finite(mean).map_err(|_| Error::NonFiniteMean)?;
+        match Definiteness::of(&covariance) {
+            Definiteness::NonFinite => Err(Error::NonFiniteCovariance),
+            Definiteness::Asymmetric => Err(Error::NotSymmetric),
+            Definiteness::Indefinite => Err(Error::NotPositiveSemiDefinite),
+            _ => Ok(Self { mean, covariance: symmetric(|i, j| covariance.data.0[j][i]) }),
+        }
+    }
+
+    /// A distribution that is valid but for rounding, from the lower triangle of its covariance.
+    pub(crate) fn derived(mean: [T; N], lower: impl Fn(usize, usize) -> T) -> Result<Self> {
+        let (mean, mut covariance) = (vector(mean), symmetric(lower));
+        let definiteness = Definiteness::of(&covariance);
+        let is_finite = mean.poison() == T::ZERO && definiteness != Definiteness::NonFinite;
+        ensure(is_finite, Error::Overflow)?;
+        if definiteness == Definiteness::Indefinite {
+            let mut rebuilt = [[T::ZERO; N]; N];
+            linalg::for_each_component(&covariance.data.0, |variance, direction| {
+                for (row, &a) in rebuilt.iter_mut().zip(direction) {
+                    for (entry, &b) in row.iter_mut().zip(direction) {
+                        *entry += a * b * variance;
+                    }
+                }
+            });
+            covariance.data.0 = rebuilt;
+        }
+        Ok(Self { mean, covariance })
+    }
+
+    /// μ.
+    pub const fn mean(&self) -> &SVector<T, N> {
+        &self.mean
+    }
+
+    /// Σ.
+    pub const fn covariance(&self) -> &SMatrix<T, N, N> {
+        &self.covariance
+    }
+
+    /// The standard deviation of each component, √Σᵢᵢ.
+    pub fn std_devs(&self) -> SVector<T, N> {
+        vector(array::from_fn(|i| self.entry(i, i).sqrt()))
+    }
+
+    /// ln N(x; μ, Σ) = −½ (x − μ)ᵀΣ⁻¹(x − μ) − ½ ln |2πΣ|. Costs O(N³).
+    ///
+    /// # Errors
+    /// [`Error::Singular`] if there is no density, [`Error::NonFiniteInput`], [`Error::Overflow`].
+    pub fn log_density(&self, x: impl IntoInput<SVector<T, N>>) -> Result<T> {
+        let mut residual = finite(x)?;
+        let residual = entries_mut(&mut residual);
+        residual.iter_mut().zip(entries(&self.mean)).for_each(|(x, &mean)| *x -= mean);
+
+        let factor = factor::<T, N>(|i, j| self.entry(i, j))?;
+        ensure(linalg::reciprocals(&factor).all(|r| r > T::ZERO), Error::Singular)?;
+        linalg::forward(&factor, residual);
+        let terms = residual.iter().zip(linalg::reciprocals(&factor));
+        let density: T = terms.map(|(&z, r)| log_normal_density(z, T::ONE / r)).sum();
+        ensure(density.is_finite(), Error::Overflow)?;
+        Ok(density)
+    }
+
+    /// A random draw. Costs O(N³), and in `f32` uses `f64` to make its normal numbers.
+    pub fn sample(&self, rng: &mut (impl rand_core::Rng + ?Sized)) -> SVector<T, N> {
+        self.sample_with(|| T::standard_normal(rng))
+    }
+
+    /// The draw μ + Bz, where BBᵀ = Σ, from your own source of standard normal numbers z.
+    /// Asks for at most N of them.
+    pub fn sample_with(&self, mut standard_normal: impl FnMut() -> T) -> SVector<T, N> {
+        let mut draw = *entries(&self.mean);
+        linalg::for_each_component(&self.covariance.data.0, |variance, direction| {
+            let amount = variance.sqrt() * standard_normal();
+            draw.iter_mut().zip(direction).for_each(|(x, &share)| *x += amount * share);
+        });
+        vector(draw)
+    }
+
+    /// Σᵢⱼ, for indices that the caller has checked.
+    pub(crate) fn entry(&self, i: usize, j: usize) -> T {
+        self.covariance.data.0.get(j).and_then(|column| column.get(i)).copied().unwrap_or(T::NAN)
+    }
+}
+
+/// The symmetric matrix with this lower triangle.
+fn symmetric<T: Real, const N: usize>(lower: impl Fn(usize, usize) -> T) -> SMatrix<T, N, N> {
+    let mut columns = [[T::ZERO; N]; N];
+    for (i, j) in (0..N).flat_map(|i| (0..=i).map(move |j| (i, j))) {
+        let entry = lower(i, j);
+        (columns[i][j], columns[j][i]) = (entry, entry);
+    }
+    SMatrix::from_array_storage(ArrayStorage(columns))
+}
+
+/// The factor of a covariance, with 0 as the reciprocal of a pivot that is zero but for rounding.
+fn factor<T: Real, const N: usize>(entry: impl Fn(usize, usize) -> T) -> Result<Triangle<T, N>> {
+    let mut factor = Triangle::ZERO;
+    linalg::factorise::<T, N>(&mut factor, 0..N, &entry, |i, pivot| {
+        let is_zero = pivot <= linalg::rounding_level::<T>(i) * entry(i, i);
+        let reciprocal = if is_zero { T::ZERO } else { T::ONE / pivot };
+        ensure(reciprocal.is_finite(), Error::Overflow).map(|()| reciprocal)
+    })?;
+    Ok(factor)
+}

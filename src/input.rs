@@ -1,0 +1,136 @@
+//! What a model takes as an input, and the forms in which a caller may give one.
+
+use crate::error::{Error, Result, ensure};
+use crate::scalar::Real;
+use core::fmt::Debug;
+use nalgebra::{ArrayStorage, SVector};
+
+/// The input of a kernel or a model: an `SVector<T, D>`, or a `u64` timestamp.
+pub trait Input<T: Real>:
+    Words<T> + IntoInput<Self> + Copy + Debug + PartialEq + Send + Sync + 'static
+{
+}
+
+impl<T: Real, const D: usize> Input<T> for SVector<T, D> {}
+impl<T: Real> Input<T> for u64 {}
+
+/// An input as the library stores and checks it. Unnameable outside, so it seals [`Input`].
+pub trait Words<T>: Sized {
+    const ORIGIN: Self;
+    /// The number of words, and the bytes in each.
+    const SHAPE: (usize, usize);
+
+    /// Zero if the input is finite, and otherwise NaN, which poisons any sum that it joins.
+    fn poison(&self) -> T;
+    fn words(&self) -> impl Iterator<Item = u64>;
+    fn from_words(next: impl FnMut() -> u64) -> Self;
+}
+
+impl<T: Real, const D: usize> Words<T> for SVector<T, D> {
+    const ORIGIN: Self = vector([T::ZERO; D]);
+    const SHAPE: (usize, usize) = (D, size_of::<T>());
+
+    #[inline(always)]
+    fn poison(&self) -> T {
+        entries(self).iter().map(|&x| x * T::ZERO).sum()
+    }
+
+    fn words(&self) -> impl Iterator<Item = u64> {
+        entries(self).iter().map(|x| x.to_word())
+    }
+
+    fn from_words(mut next: impl FnMut() -> u64) -> Self {
+        vector(core::array::from_fn(|_| T::from_word(next())))
+    }
+}
+
+impl<T: Real> Words<T> for u64 {
+    const ORIGIN: Self = 0;
+    const SHAPE: (usize, usize) = (1, size_of::<u64>());
+
+    #[inline(always)]
+    fn poison(&self) -> T {
+        T::ZERO
+    }
+
+    fn words(&self) -> impl Iterator<Item = u64> {
+        core::iter::once(*self)
+    }
+
+    fn from_words(mut next: impl FnMut() -> u64) -> Self {
+        next()
+    }
+}
+
+/// Anything that stands for the input `X`: a number where there is one input, an array, an
+/// `SVector`, a `u64` timestamp, or a reference to one of them.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an input of this model",
+    note = "give a number for one input, an array `[T; D]` for D inputs, or a `u64` for a time, \
+            in the model's own scalar type"
+)]
+pub trait IntoInput<X>: Copy {
+    /// The input itself.
+    fn into_input(self) -> X;
+}
+
+macro_rules! into_input {
+    ($([$($generics:tt)*] $from:ty => $to:ty, $convert:expr;)*) => {$(
+        impl<$($generics)*> IntoInput<$to> for $from {
+            #[inline(always)]
+            fn into_input(self) -> $to {
+                $convert(self)
+            }
+        }
+
+        impl<$($generics)*> IntoInput<$to> for &$from {
+            #[inline(always)]
+            fn into_input(self) -> $to {
+                $convert(*self)
+            }
+        }
+    )*};
+}
+
+into_input! {
+    [T: Real] T => SVector<T, 1>, |x| vector([x]);
+    [T: Real, const D: usize] [T; D] => SVector<T, D>, vector;
+    [T: Real, const D: usize] SVector<T, D> => SVector<T, D>, core::convert::identity;
+    [] u64 => u64, core::convert::identity;
+}
+
+/// Converts an input and checks that it is finite.
+#[inline(always)]
+pub(crate) fn finite<T: Real, X: Input<T>>(x: impl IntoInput<X>) -> Result<X> {
+    let x = x.into_input();
+    ensure(x.poison() == T::ZERO, Error::NonFiniteInput)?;
+    Ok(x)
+}
+
+/// [`finite`] for each of `M` inputs.
+pub(crate) fn all_finite<T: Real, X: Input<T>, const M: usize>(
+    points: &[impl IntoInput<X>; M],
+) -> Result<[X; M]> {
+    let mut inputs = [X::ORIGIN; M];
+    for (input, &point) in inputs.iter_mut().zip(points) {
+        *input = finite(point)?;
+    }
+    Ok(inputs)
+}
+
+// Plain arrays index without nalgebra's panic paths, and work in a `const fn`.
+
+#[inline(always)]
+pub(crate) const fn vector<T, const D: usize>(entries: [T; D]) -> SVector<T, D> {
+    SVector::from_array_storage(ArrayStorage([entries]))
+}
+
+#[inline(always)]
+pub(crate) const fn entries<T, const D: usize>(vector: &SVector<T, D>) -> &[T; D] {
+    &vector.data.0[0]
+}
+
+#[inline(always)]
+pub(crate) const fn entries_mut<T, const D: usize>(vector: &mut SVector<T, D>) -> &mut [T; D] {
+    &mut vector.data.0[0]
+}

@@ -1,0 +1,164 @@
+//! The kernel view: an exact Gaussian process on at most N readings.
+
+mod history;
+mod learn;
+mod policy;
+mod predict;
+mod ranking;
+mod solution;
+
+pub(crate) use history::{History, Target};
+pub(crate) use policy::Eviction;
+pub use policy::{DropLeastInformative, DropOldest, Refuse, WhenFull};
+pub(crate) use ranking::Ranking;
+pub(crate) use solution::Solution;
+
+use super::Noise;
+use super::expansion::Expansion;
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::literal;
+use crate::kernel::Process;
+use core::borrow::BorrowMut;
+use core::marker::PhantomData;
+
+/// An exact Gaussian process on at most N readings, which returns [`Error::Full`] for any more.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let mut gp = Gp::<_, 32>::new(kernel::SquaredExponential::new(1.0_f32), Noise::std_dev(0.5));
+/// gp.observe(0.0, 1.0)?;
+/// assert_eq!(gp.predict(0.0).mean, 0.8);
+/// # Ok::<(), picogp::Error>(())
+/// ```
+pub type Gp<P, const N: usize, S = Buffers<P, N>> = ExactGp<P, N, Refuse, S>;
+
+/// A [`Gp`] on the newest N readings: when it is full, each replaces the oldest in O(N²).
+pub type Window<P, const N: usize, S = Buffers<P, N>> = ExactGp<P, N, DropOldest, S>;
+
+/// A [`Gp`] on the N readings that tell most: when it is full, each new one replaces, in O(N²), the
+/// one that the others predict best.
+///
+/// A sensor that dwells at one value then keeps its calibration elsewhere. Age plays no part, so a
+/// reading far from all the later ones stays for good.
+pub type InformativeWindow<P, const N: usize, S = Buffers<P, N>> =
+    ExactGp<P, N, DropLeastInformative, S>;
+
+/// The type behind [`Gp`], [`Window`] and [`InformativeWindow`], which differ in what they do `W`hen full.
+///
+/// With K the kernel's matrix at the readings and k* its values against x*, it predicts
+///
+/// mean = m(x*) + k*ᵀ(K + σ²I)⁻¹(y − m), and variance = k** − k*ᵀ(K + σ²I)⁻¹k*.
+///
+/// Observing, removing and predicting are O(N²), and the mean alone is O(N). `S` holds the
+/// [`Buffers`]: in the model after [`new`](Self::new), or borrowed after [`new_in`](Self::new_in).
+///
+/// Two limits are particular to windows. A new reading is checked against all N before one leaves,
+/// so with zero noise it may not repeat the one that it replaces. And if a batch that overfills the
+/// window loses precision part of the way, the earlier readings are fitted afresh, so the model is
+/// as it was only up to rounding.
+#[derive(Clone, Debug)]
+pub struct ExactGp<P: Process, const N: usize, W, S = Buffers<P, N>> {
+    pub(crate) process: P,
+    pub(crate) noise: Noise<P::Scalar>,
+    buffers: S,
+    when_full: PhantomData<W>,
+}
+
+/// The memory of a [`Gp`] or a window: about N²/2 + (D + 6.5)N scalars for D inputs.
+///
+/// It starts as all zeros, so in a `static` it costs no flash.
+#[derive(Clone, Debug)]
+pub struct Buffers<P: Process, const N: usize> {
+    pub(crate) history: History<P::Input, P::Scalar, N>,
+    pub(crate) solution: Solution<P::Scalar, N>,
+    pub(crate) ranking: Ranking<P::Scalar, N>,
+}
+
+impl<P: Process, const N: usize> Buffers<P, N> {
+    /// Empty buffers.
+    pub const fn new() -> Self {
+        const { assert!(N > 0, "a model needs room for at least one reading") };
+        Self { history: History::EMPTY, solution: Solution::ZERO, ranking: Ranking::ZERO }
+    }
+}
+
+impl<P: Process, const N: usize> Default for Buffers<P, N> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W> {
+    /// An empty model of a kernel, with or without a mean.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn new(process: P, noise: Noise<P::Scalar>) -> Self {
+        let noise = literal(noise.checked());
+        Self { process, noise, buffers: Buffers::new(), when_full: PhantomData }
+    }
+}
+
+impl<'a, P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W, &'a mut Buffers<P, N>> {
+    /// An empty model in borrowed buffers, which need never be on the stack.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn new_in(
+        process: P,
+        noise: Noise<P::Scalar>,
+        buffers: &'a mut Buffers<P, N>,
+    ) -> Self {
+        buffers.history.len = 0;
+        buffers.ranking.stalest = 0;
+        Self { process, noise: literal(noise.checked()), buffers, when_full: PhantomData }
+    }
+}
+
+impl<P: Process, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>> ExactGp<P, N, W, S> {
+    /// The number of readings held.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.buffers().history.len()
+    }
+
+    /// Whether it holds none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether it holds N.
+    pub fn is_full(&self) -> bool {
+        self.len() == N
+    }
+
+    /// The readings `(x, y)`, oldest first.
+    pub fn readings(&self) -> impl ExactSizeIterator<Item = (P::Input, P::Scalar)> + Clone {
+        let history = &self.buffers().history;
+        history.inputs().iter().zip(history.targets()).map(|(&x, target)| (x, target.y))
+    }
+
+    /// The kernel and the mean, as they are after any tuning.
+    pub fn process(&self) -> &P {
+        &self.process
+    }
+
+    #[inline(always)]
+    pub(crate) fn buffers(&self) -> &Buffers<P, N> {
+        self.buffers.borrow()
+    }
+
+    #[inline(always)]
+    pub(crate) fn buffers_mut(&mut self) -> &mut Buffers<P, N> {
+        self.buffers.borrow_mut()
+    }
+
+    #[inline(always)]
+    fn expansion(&self) -> Expansion<'_, P> {
+        Expansion { process: &self.process, points: self.buffers().history.inputs() }
+    }
+}

@@ -1,0 +1,41 @@
+//! What a full model does with one more reading.
+
+use core::fmt::Debug;
+
+/// What a full [`ExactGp`](super::ExactGp) does with one more reading.
+pub trait WhenFull: Policy + Copy + Debug {}
+
+/// Unnameable outside, so it seals [`WhenFull`].
+pub trait Policy {
+    const EVICTION: Eviction;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Eviction {
+    Never,
+    Oldest,
+    LeastInformative,
+}
+
+macro_rules! policies {
+    ($($(#[$doc:meta])* $policy:ident => $eviction:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $policy {}
+
+        impl WhenFull for $policy {}
+
+        impl Policy for $policy {
+            const EVICTION: Eviction = Eviction::$eviction;
+        }
+    )*};
+}
+
+policies! {
+    /// The policy of a [`Gp`](super::Gp).
+    Refuse => Never,
+    /// The policy of a [`Window`](super::Window).
+    DropOldest => Oldest,
+    /// The policy of an [`InformativeWindow`](super::InformativeWindow).
+    DropLeastInformative => LeastInformative,
+}

@@ -1,0 +1,94 @@
+//! A function written as m(x) + Σ wᵢ k(x, xᵢ): the mathematics that the kernel view, the sparse
+//! model and their frozen forms share.
+
+use super::prediction::mean_or_nan;
+use super::{Noise, Prediction, Slopes};
+use crate::error::{Error, Result, ensure};
+use crate::gaussian::{Gaussian, Moments};
+use crate::input::{IntoInput, Words, all_finite};
+use crate::kernel::{Differentiable, Kernel, Process};
+use crate::linalg::{self, front_mut};
+use crate::scalar::{Real, real};
+
+/// A process, and the points at which its kernel is centred.
+pub(crate) struct Expansion<'a, P: Process> {
+    pub process: &'a P,
+    pub points: &'a [P::Input],
+}
+
+impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
+    /// m(x) + Σ wᵢ k(x, xᵢ), or NaN.
+    #[inline]
+    pub fn mean(&self, weights: &[T], x: &P::Input) -> T {
+        let kernel = self.process.kernel();
+        let mut sum = T::ZERO;
+        for (point, &weight) in self.points.iter().zip(weights) {
+            sum += weight * kernel.eval(x, point);
+        }
+        mean_or_nan(self.process.prior_mean(x) + sum, x.poison())
+    }
+
+    /// The kernel view's prediction, from the factor of K + σ²I and the weights (K + σ²I)⁻¹(y − m).
+    #[inline]
+    pub fn predict<const N: usize>(
+        &self,
+        factor: &[T],
+        weights: &[T],
+        noise: Noise<T>,
+        x: &P::Input,
+    ) -> Result<Prediction<T>> {
+        let kernel = self.process.kernel();
+        let mut cross = [T::ZERO; N];
+        let cross = front_mut(&mut cross, self.points.len());
+        let mut sum = T::ZERO;
+        for ((covariance, point), &weight) in cross.iter_mut().zip(self.points).zip(weights) {
+            *covariance = kernel.eval(x, point);
+            sum += weight * *covariance;
+        }
+        let prior = kernel.eval(x, x);
+        let variance = prior - linalg::forward(factor, cross);
+        let mean = self.process.prior_mean(x) + sum;
+        let mut prediction = Prediction::new(Moments { mean, variance }, noise, x.poison())?;
+        if variance < T::ZERO {
+            let is_rounding = -variance <= noise.to_variance() + prior * real(1e3) * T::EPSILON;
+            ensure(is_rounding, Error::PrecisionLost)?;
+            prediction.variance = T::ZERO;
+        }
+        Ok(prediction)
+    }
+
+    /// L⁻¹k(points, x) followed by zeros, and the variance kᵀA⁻¹k that the points explain.
+    pub fn whiten<const N: usize>(&self, factor: &[T], x: &P::Input) -> ([T; N], T) {
+        let mut cross = [T::ZERO; N];
+        for (covariance, point) in cross.iter_mut().zip(self.points) {
+            *covariance = self.process.kernel().eval(x, point);
+        }
+        let explained = linalg::forward(factor, front_mut(&mut cross, self.points.len()));
+        (cross, explained)
+    }
+
+    pub fn prior_joint<const M: usize>(
+        &self,
+        points: &[impl IntoInput<P::Input>; M],
+    ) -> Result<Gaussian<T, M>> {
+        let points = all_finite(points)?;
+        let mean = points.map(|x| self.process.prior_mean(&x));
+        Gaussian::derived(mean, |i, j| self.process.kernel().eval(&points[i], &points[j]))
+    }
+
+    /// The slopes of a mean with these `weights`, and of a variance k(x, x) − kᵀBk where Bk is
+    /// `explaining`. The prior mean must be constant.
+    pub fn slopes(&self, weights: &[T], explaining: &[T], x: &P::Input) -> Result<Slopes<P::Input>>
+    where
+        P::Kernel: Differentiable,
+    {
+        let kernel = self.process.kernel();
+        let (mut mean, mut variance) = (P::Input::ORIGIN, P::Input::ORIGIN);
+        kernel.add_slope(x, x, real(2.0), &mut variance);
+        for ((point, &weight), &explaining) in self.points.iter().zip(weights).zip(explaining) {
+            kernel.add_slope(x, point, weight, &mut mean);
+            kernel.add_slope(x, point, explaining * real(-2.0), &mut variance);
+        }
+        Slopes { mean, variance }.checked()
+    }
+}

@@ -1,0 +1,232 @@
+//! The models, and the verbs that they share.
+
+mod accuracy;
+pub(crate) mod exact;
+pub(crate) mod expansion;
+pub(crate) mod linear;
+mod noise;
+pub(crate) mod prediction;
+mod reading;
+pub(crate) mod sparse;
+pub(crate) mod temporal;
+pub(crate) mod weights;
+
+pub use accuracy::Accuracy;
+pub use linear::LinearModel;
+pub use noise::Noise;
+pub use prediction::{Prediction, Score, Slopes};
+pub use reading::Reading;
+
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::Result;
+use crate::gaussian::Gaussian;
+use crate::input::{Input, IntoInput, entries};
+use crate::scalar::Real;
+use reading::{Observation, Parts};
+
+/// Unnameable outside, so it seals the traits below.
+pub trait Sealed {}
+
+/// Anything that predicts: every model, live or [frozen](crate::frozen).
+pub trait Predict: Sealed {
+    /// `f32` or `f64`.
+    type Scalar: Real;
+    /// An `SVector` of inputs, or a `u64` timestamp.
+    type Input: Input<Self::Scalar>;
+
+    /// The mean and variance at `x`.
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteInput`], [`Error::Overflow`], [`Error::PrecisionLost`], or in a temporal
+    /// model [`Error::TimeRunsBackwards`].
+    fn try_predict(&self, x: impl IntoInput<Self::Input>) -> Result<Prediction<Self::Scalar>>;
+
+    /// The mean and variance at `x`. Where [`try_predict`](Self::try_predict) gives an error, the
+    /// mean is NaN and the variance infinite.
+    #[inline]
+    fn predict(&self, x: impl IntoInput<Self::Input>) -> Prediction<Self::Scalar> {
+        self.try_predict(x).unwrap_or(Prediction::INVALID)
+    }
+
+    /// The mean alone, which in the kernel view is O(N). NaN for a query that cannot be answered.
+    #[inline]
+    fn predict_mean(&self, x: impl IntoInput<Self::Input>) -> Self::Scalar {
+        self.predict(x).mean
+    }
+
+    /// How surprising a reading is, without learning it.
+    ///
+    /// ```
+    /// # use picogp::prelude::*;
+    /// # let mut model = Window::<_, 8>::new(kernel::Matern32::new(1.0_f32), Noise::std_dev(0.1));
+    /// # let (x, y) = (0.0, 50.0);
+    /// if model.score(x, y)?.standardized_residual.abs() < 4.0 {
+    ///     model.observe(x, y)?;
+    /// }
+    /// # assert!(model.is_empty());
+    /// # Ok::<(), picogp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`try_predict`](Self::try_predict) and [`Prediction::score`].
+    fn score(
+        &self,
+        x: impl IntoInput<Self::Input>,
+        y: Self::Scalar,
+    ) -> Result<Score<Self::Scalar>> {
+        self.try_predict(x)?.score(y)
+    }
+}
+
+/// Anything that learns. A call that returns an error leaves the model as it was.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// /// Works for f32 and f64, and for every model.
+/// fn learn_and_check<M: Model>(model: &mut M, x: M::Input, y: M::Scalar) -> picogp::Result<bool> {
+///     model.observe(x, y)?;
+///     Ok(model.predict(x).std_dev() < Real::from_f64(0.5))
+/// }
+///
+/// let mut gp = Gp::<_, 4>::new(kernel::Matern52::new(1.0_f32), Noise::std_dev(0.1));
+/// assert!(learn_and_check(&mut gp, [0.0].into(), 1.0)?);
+/// # Ok::<(), picogp::Error>(())
+/// ```
+pub trait Model: Predict {
+    /// Learns that the function is `y` at `x`, give or take the model's noise.
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteInput`], [`Error::NonFiniteTarget`], [`Error::Overflow`] or
+    /// [`Error::PrecisionLost`]; and by model, [`Error::Full`], [`Error::NoInducingPoints`] or
+    /// [`Error::TimeRunsBackwards`].
+    #[inline]
+    fn observe(&mut self, x: impl IntoInput<Self::Input>, y: Self::Scalar) -> Result<()> {
+        self.learn((x, y).parts())
+    }
+
+    /// Learns a reading that has its own noise.
+    ///
+    /// # Errors
+    /// [`Error::InvalidNoise`], and those of [`observe`](Self::observe).
+    #[inline]
+    fn observe_with_noise(
+        &mut self,
+        x: impl IntoInput<Self::Input>,
+        y: Self::Scalar,
+        noise: Noise<Self::Scalar>,
+    ) -> Result<()> {
+        self.learn((x, y, noise).parts())
+    }
+
+    /// Learns all the readings in order, or none of them. They may be gone through twice.
+    ///
+    /// ```
+    /// # use picogp::prelude::*;
+    /// # let mut gp = Gp::<_, 8>::new(kernel::Matern32::new(1.0_f32), Noise::std_dev(0.1));
+    /// gp.observe_all([(0.0, 1.0), (1.0, 2.0)])?;
+    /// let (xs, ys) = ([2.0, 3.0], [2.5, 2.0]);
+    /// gp.observe_all(xs.iter().zip(&ys))?;
+    /// gp.observe_all([(4.0, 1.0, Noise::std_dev(0.5))])?;
+    /// # assert_eq!(gp.len(), 5);
+    /// # Ok::<(), picogp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`observe_with_noise`](Self::observe_with_noise).
+    #[inline]
+    fn observe_all(
+        &mut self,
+        readings: impl IntoIterator<Item: Reading<Self::Input, Self::Scalar>, IntoIter: Clone>,
+    ) -> Result<()> {
+        self.learn_all(readings.into_iter().map(|reading| reading.parts()))
+    }
+
+    /// ln p(y) of the readings that the model holds, which is 0 for none. Higher is better.
+    fn log_marginal_likelihood(&self) -> Self::Scalar;
+
+    /// The noise of a reading that does not bring its own.
+    fn noise(&self) -> Noise<Self::Scalar>;
+
+    /// Forgets every reading, and keeps the prior and the settings.
+    fn clear(&mut self);
+
+    #[doc(hidden)]
+    fn learn(&mut self, reading: Observation<Self::Input, Self::Scalar>) -> Result<()>;
+
+    #[doc(hidden)]
+    fn learn_all(
+        &mut self,
+        readings: impl Iterator<Item = Observation<Self::Input, Self::Scalar>> + Clone,
+    ) -> Result<()>;
+}
+
+/// A model that gives the function at several inputs at once, as a [`Gaussian`].
+///
+/// Its [`sample`](Gaussian::sample) is a draw of the function. These calls keep a few M × M matrices
+/// and M vectors of the model's size on the stack.
+///
+/// ```
+/// use picogp::prelude::*;
+/// # use rand_xoshiro::rand_core::SeedableRng;
+/// # let mut rng = rand_xoshiro::Xoshiro128PlusPlus::seed_from_u64(1);
+///
+/// let mut gp = Gp::<_, 8>::new(kernel::SquaredExponential::new(1.0_f32), Noise::std_dev(0.01));
+/// gp.observe(0.0, 2.0)?;
+/// let draw = gp.predict_joint(&[0.0, 0.5, 1.0])?.sample(&mut rng);
+/// assert!((draw[0] - 2.0).abs() < 0.05);
+/// # Ok::<(), picogp::Error>(())
+/// ```
+pub trait Joint: Model {
+    /// The latent function at these inputs before any reading.
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteInput`], [`Error::Overflow`].
+    fn prior_joint<const M: usize>(
+        &self,
+        points: &[impl IntoInput<Self::Input>; M],
+    ) -> Result<Gaussian<Self::Scalar, M>>;
+
+    /// The latent function f* at these inputs, given the readings.
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteInput`], [`Error::Overflow`].
+    fn predict_joint<const M: usize>(
+        &self,
+        points: &[impl IntoInput<Self::Input>; M],
+    ) -> Result<Gaussian<Self::Scalar, M>>;
+
+    /// New readings y* at these inputs: the latent function plus independent noise.
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteInput`], [`Error::Overflow`].
+    fn predict_joint_observed<const M: usize>(
+        &self,
+        points: &[impl IntoInput<Self::Input>; M],
+    ) -> Result<Gaussian<Self::Scalar, M>> {
+        let (latent, noise) = (self.predict_joint(points)?, self.noise().to_variance());
+        Gaussian::derived(*entries(latent.mean()), |i, j| {
+            latent.entry(i, j) + if i == j { noise } else { Real::ZERO }
+        })
+    }
+}
+
+/// A model whose predictions have a derivative in the input.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let mut model = LinearModel::new(features::Quadratic::new(), WeightPrior::variance(1e6), Noise::std_dev(1e-3));
+/// model.observe_all([(0.0, 0.0), (1.0, 1.0), (2.0, 4.0_f32)])?;
+/// let gain = model.slopes(1.5)?.mean[0];
+/// assert!((gain - 3.0).abs() < 1e-3); // so an error of 0.1 in x is one of 0.3 in y
+/// # Ok::<(), picogp::Error>(())
+/// ```
+pub trait Slope: Predict {
+    /// The gradients of the mean and the variance at `x`, at about twice the cost of a prediction.
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteInput`], [`Error::Overflow`].
+    fn slopes(&self, x: impl IntoInput<Self::Input>) -> Result<Slopes<Self::Input>>;
+}

@@ -1,0 +1,47 @@
+//! Measurement noise.
+
+use crate::error::{Error, Result};
+use crate::scalar::{Real, raw};
+
+/// The size of the measurement error, named so that a deviation is never taken for a variance.
+///
+/// Making one never fails. A bad value is refused where it is used: `observe_with_noise` returns
+/// [`Error::InvalidNoise`], and a model's constructor, which expects a literal, panics. Pass a value
+/// known only at run time through [`checked`](Self::checked) first.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Noise<T> {
+    variance: T,
+}
+
+impl<T: Real> Noise<T> {
+    /// Noise with standard deviation σ, in the target's units. Zero means exact readings.
+    pub const fn std_dev(std_dev: T) -> Self {
+        let variance = raw::multiply(std_dev, std_dev);
+        Self { variance: if raw::less(std_dev, T::ZERO) { T::NAN } else { variance } }
+    }
+
+    /// Noise with variance σ².
+    pub const fn variance(variance: T) -> Self {
+        Self { variance }
+    }
+
+    /// The same noise, if it is valid.
+    ///
+    /// # Errors
+    /// [`Error::InvalidNoise`] if it is negative or not finite.
+    #[inline]
+    pub const fn checked(self) -> Result<Self> {
+        if raw::is_non_negative(self.variance) { Ok(self) } else { Err(Error::InvalidNoise) }
+    }
+
+    /// σ.
+    pub fn to_std_dev(self) -> T {
+        self.variance.sqrt()
+    }
+
+    /// σ².
+    pub const fn to_variance(self) -> T {
+        self.variance
+    }
+}

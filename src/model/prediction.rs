@@ -1,0 +1,109 @@
+//! What a model answers.
+
+use super::Noise;
+use crate::error::{Error, Result, ensure};
+use crate::gaussian::Moments;
+use crate::scalar::{Real, log_normal_density};
+
+/// The belief about the function's value f* at one input, and about a new reading y* = f* + noise.
+///
+/// A query that cannot be answered, such as a NaN or an infinity, gives a mean of NaN and an
+/// infinite variance. [`try_predict`](crate::Predict::try_predict) names the cause instead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Prediction<T> {
+    /// The mean of both f* and y*.
+    pub mean: T,
+    /// The variance of the latent f*. Never negative.
+    pub variance: T,
+    /// The variance of the noise that a new reading would add.
+    pub noise_variance: T,
+}
+
+impl<T: Real> Prediction<T> {
+    pub(crate) const INVALID: Self =
+        Self { mean: T::NAN, variance: T::INFINITY, noise_variance: T::INFINITY };
+
+    /// Checks that the moments are finite. `poison` is the input's: see `Words::poison`.
+    #[inline(always)]
+    pub(crate) fn new(latent: Moments<T>, noise: Noise<T>, poison: T) -> Result<Self> {
+        let Moments { mean, variance } = latent;
+        if poison + mean * T::ZERO + variance * T::ZERO == T::ZERO {
+            return Ok(Self { mean, variance, noise_variance: noise.to_variance() });
+        }
+        core::hint::cold_path();
+        Err(if poison == T::ZERO { Error::Overflow } else { Error::NonFiniteInput })
+    }
+
+    /// Whether the query could be answered.
+    pub fn is_valid(&self) -> bool {
+        self.mean.is_finite()
+    }
+
+    /// The standard deviation of the latent f*: how well the function is known.
+    pub fn std_dev(&self) -> T {
+        self.variance.sqrt()
+    }
+
+    /// The variance of a new reading y*.
+    pub fn observed_variance(&self) -> T {
+        self.variance + self.noise_variance
+    }
+
+    /// The standard deviation of a new reading y*: 95% fall within 1.96 of these from the mean.
+    pub fn observed_std_dev(&self) -> T {
+        self.observed_variance().sqrt()
+    }
+
+    /// How surprising the reading `y` is.
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteTarget`]; [`Error::NonFiniteMean`] for an invalid prediction;
+    /// [`Error::Singular`] if the observed variance is zero; [`Error::Overflow`].
+    pub fn score(&self, y: T) -> Result<Score<T>> {
+        ensure(self.is_valid(), Error::NonFiniteMean)?;
+        ensure(y.is_finite(), Error::NonFiniteTarget)?;
+        ensure(self.observed_variance() > T::ZERO, Error::Singular)?;
+        let log_density = log_normal_density(y - self.mean, self.observed_variance());
+        ensure(log_density.is_finite(), Error::Overflow)?;
+        Ok(Score { standardized_residual: (y - self.mean) / self.observed_std_dev(), log_density })
+    }
+}
+
+/// How well a prediction foresaw a reading.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Score<T> {
+    /// (y − mean) / observed standard deviation. Beyond ±4 or so, suspect an outlier.
+    pub standardized_residual: T,
+    /// ln p(y), under the prediction for a new reading.
+    pub log_density: T,
+}
+
+/// The derivatives of a prediction with respect to each input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slopes<X> {
+    /// ∂mean/∂x.
+    pub mean: X,
+    /// ∂variance/∂x.
+    pub variance: X,
+}
+
+impl<X> Slopes<X> {
+    pub(crate) fn checked<T: Real>(self) -> Result<Self>
+    where
+        X: crate::Input<T>,
+    {
+        ensure(self.mean.poison() + self.variance.poison() == T::ZERO, Error::Overflow)?;
+        Ok(self)
+    }
+}
+
+/// A mean without a variance, or NaN where [`Prediction::new`] would give an error.
+#[inline(always)]
+pub(crate) fn mean_or_nan<T: Real>(mean: T, poison: T) -> T {
+    mean + (poison + mean * T::ZERO)
+}

@@ -1,0 +1,178 @@
+//! The sparse model: any kernel, as M features into the weight view.
+
+mod basis;
+mod placement;
+mod verbs;
+
+pub(crate) use basis::Basis;
+
+use super::Noise;
+use super::weights::{Forgetting, Regression};
+use crate::error::{Error, Result, ensure, literal};
+use crate::gaussian::Triangular;
+use crate::input::{IntoInput, finite};
+use crate::kernel::Process;
+use crate::linalg;
+use crate::scalar::{Real, raw};
+use core::borrow::BorrowMut;
+
+/// A Gaussian process that sums up any number of readings at up to M inducing points Z.
+///
+/// It learns weights for the features L⁻¹k(Z, x), where L D Lᵀ = k(Z, Z), and adds to each variance
+/// what those cannot express, so that far from Z it returns to the prior. This is the
+/// "deterministic training conditional". Observing and predicting are O(M²).
+///
+/// Place the points first, at most half a lengthscale apart.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let kernel = kernel::SquaredExponential::new(2.0_f32);
+/// let mut model = SparseGp::<_, 12>::new(kernel, Noise::std_dev(0.1));
+/// model.place_on_grid([0.0..=10.0], [12])?;
+/// for i in 0..1000 {
+///     let x = i as f32 / 100.0;
+///     model.observe(x, (x / 2.0).sin())?;
+/// }
+/// assert!((model.predict(4.0).mean - 2.0_f32.sin()).abs() < 0.01);
+/// assert_eq!(model.predict(100.0).variance, 1.0);
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SparseGp<P: Process, const M: usize, S = SparseBuffers<P, M>> {
+    pub(crate) process: P,
+    pub(crate) noise: Noise<P::Scalar>,
+    pub(crate) forgetting: Forgetting<P::Scalar>,
+    pub(crate) jitter: P::Scalar,
+    buffers: S,
+}
+
+/// The memory of a [`SparseGp`]: about 1.5M² + (D + 4.5)M scalars for D inputs.
+///
+/// It starts as all zeros, so in a `static` it costs no flash.
+#[derive(Clone, Debug)]
+pub struct SparseBuffers<P: Process, const M: usize> {
+    pub(crate) basis: Basis<P::Input, P::Scalar, M>,
+    pub(crate) regression: Regression<P::Scalar, M>,
+}
+
+impl<P: Process, const M: usize> SparseBuffers<P, M> {
+    /// Empty buffers.
+    pub const fn new() -> Self {
+        const { assert!(M > 0, "a sparse model needs room for at least one inducing point") };
+        Self { basis: Basis::EMPTY, regression: Regression::new(Triangular::ZERO) }
+    }
+}
+
+impl<P: Process, const M: usize> Default for SparseBuffers<P, M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<P: Process, const M: usize> SparseGp<P, M> {
+    /// A model of a kernel, with or without a mean, and as yet without inducing points.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn new(process: P, noise: Noise<P::Scalar>) -> Self {
+        Self::around(process, noise, SparseBuffers::new())
+    }
+}
+
+impl<'a, P: Process, const M: usize> SparseGp<P, M, &'a mut SparseBuffers<P, M>> {
+    /// [`new`](SparseGp::new) in borrowed buffers, which need never be on the stack.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn new_in(
+        process: P,
+        noise: Noise<P::Scalar>,
+        buffers: &'a mut SparseBuffers<P, M>,
+    ) -> Self {
+        buffers.basis.len = 0;
+        buffers.regression.clear_sums();
+        Self::around(process, noise, buffers)
+    }
+}
+
+impl<T: Real, P: Process<Scalar = T>, const M: usize, S> SparseGp<P, M, S>
+where
+    S: BorrowMut<SparseBuffers<P, M>>,
+{
+    /// The least jitter that holds in `f32`. `f64` has the same, so that it is the same model.
+    const JITTER: T = raw::constant(3e-6);
+
+    #[track_caller]
+    #[inline(always)]
+    const fn around(process: P, noise: Noise<T>, buffers: S) -> Self {
+        let noise = literal(noise.checked());
+        Self { process, noise, forgetting: Forgetting::NONE, jitter: Self::JITTER, buffers }
+    }
+
+    /// Lets old readings fade, as [`LinearModel::set_forgetting`](crate::LinearModel::set_forgetting) does.
+    ///
+    /// # Errors
+    /// [`Error::InvalidForgetting`] unless 0.5 ≤ factor ≤ 1.
+    pub fn set_forgetting(&mut self, factor: T) -> Result<()> {
+        self.forgetting = Forgetting::new(factor, M)?;
+        let SparseBuffers { basis, regression } = self.buffers.borrow_mut();
+        regression.start_forgetting(basis, self.forgetting);
+        Ok(())
+    }
+
+    /// The noise that the readings so far suggest, as in
+    /// [`LinearModel::estimate_noise`](crate::LinearModel::estimate_noise).
+    ///
+    /// # Errors
+    /// [`Error::NotEnoughData`], [`Error::InvalidNoise`] if the model's is zero, [`Error::Overflow`].
+    pub fn estimate_noise(&self) -> Result<Noise<T>> {
+        self.buffers().regression.estimate_noise(&self.buffers().basis, self.noise)
+    }
+
+    /// The inducing points.
+    pub fn inducing_points(&self) -> &[P::Input] {
+        self.buffers().basis.points()
+    }
+
+    /// The prior variance at `x` that the inducing points cannot express, and that no reading can
+    /// therefore remove. Where it is not small beside the noise, there are too few points.
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteInput`], [`Error::Overflow`].
+    pub fn unexplained_variance(&self, x: impl IntoInput<P::Input>) -> Result<T> {
+        let (_, unexplained) = self.buffers().basis.features(&self.process, &finite(x)?);
+        ensure(unexplained.is_finite(), Error::Overflow).map(|()| unexplained)
+    }
+
+    /// The kernel and the mean.
+    pub fn process(&self) -> &P {
+        &self.process
+    }
+
+    #[inline(always)]
+    pub(crate) fn buffers(&self) -> &SparseBuffers<P, M> {
+        self.buffers.borrow()
+    }
+
+    pub(crate) fn buffers_mut(&mut self) -> &mut SparseBuffers<P, M> {
+        self.buffers.borrow_mut()
+    }
+
+    /// Sets the posterior to the prior, in place.
+    fn reset(&mut self) {
+        let SparseBuffers { basis, regression } = self.buffers.borrow_mut();
+        for triangular in [&mut regression.weights, &mut regression.carries] {
+            triangular.factor.fill(T::ZERO);
+            triangular.targets.fill(T::ZERO);
+        }
+        let rows = linalg::rows_mut(&mut regression.weights.factor).take(basis.len);
+        for ((_, variance), prior) in rows.zip(linalg::reciprocals(&basis.factor)) {
+            *variance = prior;
+        }
+        regression.clear_sums();
+        regression.start_forgetting(basis, self.forgetting);
+    }
+}

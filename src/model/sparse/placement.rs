@@ -1,0 +1,130 @@
+//! Choosing the inducing points. A new choice clears the readings, and a failed one changes nothing.
+
+use super::{Basis, SparseBuffers, SparseGp};
+use crate::error::{Error, Result, ensure};
+use crate::input::{IntoInput, finite, vector};
+use crate::kernel::{Kernel, Process};
+use crate::scalar::{Real, real};
+use core::borrow::BorrowMut;
+use core::ops::RangeInclusive;
+use nalgebra::SVector;
+
+impl<T: Real, P: Process<Scalar = T>, const M: usize, S> SparseGp<P, M, S>
+where
+    S: BorrowMut<SparseBuffers<P, M>>,
+{
+    /// Uses these inducing points, at most M, and clears the readings. Costs O(M³).
+    ///
+    /// # Errors
+    /// [`Error::NoInducingPoints`], [`Error::Full`], [`Error::NonFiniteInput`], [`Error::Overflow`];
+    /// [`Error::PrecisionLost`] for many points far closer than the lengthscale.
+    pub fn place_at(&mut self, points: impl IntoIterator<Item: IntoInput<P::Input>>) -> Result<()> {
+        self.place(self.jitter, |basis, process, jitter| {
+            points.into_iter().try_for_each(|x| basis.push(process.kernel(), jitter, finite(x)?))
+        })
+    }
+
+    /// Picks up to M of the `candidates`, such as the inputs of some data, and clears the readings.
+    ///
+    /// Each pick is the candidate that those before it explain worst. It stops early once all are
+    /// explained. Costs O(nM³) for n candidates, which it goes through M times.
+    ///
+    /// # Errors
+    /// [`Error::NoInducingPoints`], [`Error::NonFiniteInput`], [`Error::Overflow`],
+    /// [`Error::PrecisionLost`].
+    pub fn place_among(
+        &mut self,
+        candidates: impl IntoIterator<Item: IntoInput<P::Input>, IntoIter: Clone>,
+    ) -> Result<()> {
+        let candidates = candidates.into_iter();
+        self.place(self.jitter, |basis, process, jitter| {
+            for _ in 0..M {
+                let (mut pick, mut worst) = (None, T::ZERO);
+                for x in candidates.clone() {
+                    let x = finite(x)?;
+                    let (_, unexplained) = basis.features(process, &x);
+                    ensure(unexplained.is_finite(), Error::Overflow)?;
+                    let floor = process.kernel().eval(&x, &x) * jitter * real(4.0);
+                    if unexplained > worst.at_least(floor) {
+                        (pick, worst) = (Some(x), unexplained);
+                    }
+                }
+                let Some(x) = pick else { break };
+                basis.push(process.kernel(), jitter, x)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Spreads `counts[i]` points evenly over `ranges[i]`, ends included, in each of the D inputs,
+    /// and clears the readings. A count of 1 is the middle. Costs O(M³).
+    ///
+    /// # Errors
+    /// [`Error::InvalidRange`]; [`Error::Full`] if the counts multiply to more than M; and those of
+    /// [`place_at`](Self::place_at).
+    pub fn place_on_grid<const D: usize>(
+        &mut self,
+        ranges: [RangeInclusive<T>; D],
+        counts: [usize; D],
+    ) -> Result<()>
+    where
+        P: Process<Input = SVector<T, D>>,
+    {
+        let width = |range: &RangeInclusive<T>| *range.end() - *range.start();
+        let is_valid = |range| width(range) > T::ZERO && width(range).is_finite();
+        ensure(ranges.iter().all(is_valid), Error::InvalidRange)?;
+        let total = counts.iter().fold(1, |total: usize, &count| total.saturating_mul(count));
+        ensure(total <= M, Error::Full)?;
+        self.place_at((0..total).map(|mut index| {
+            vector(core::array::from_fn(|i| {
+                let count = counts[i].max(1);
+                let share = match count {
+                    1 => real(0.5),
+                    _ => T::from_count(index % count) / T::from_count(count - 1),
+                };
+                index /= count;
+                *ranges[i].start() + width(&ranges[i]) * share
+            }))
+        }))
+    }
+
+    /// Sets the share of its prior variance that is added at each inducing point to keep their matrix
+    /// invertible, and clears the readings.
+    ///
+    /// It starts at 3e-6, the least that holds in `f32`. In `f64` a smaller one, such as 1e-12,
+    /// serves very precise readings, but such a model cannot be converted to `f32`.
+    ///
+    /// # Errors
+    /// [`Error::InvalidJitter`], [`Error::PrecisionLost`], [`Error::Overflow`].
+    pub fn set_jitter(&mut self, jitter: T) -> Result<()> {
+        ensure(jitter > T::ZERO && jitter < T::ONE, Error::InvalidJitter)?;
+        let (points, len) = (self.buffers().basis.points, self.buffers().basis.len);
+        if len > 0 {
+            self.place(jitter, |basis, process, jitter| {
+                points.iter().take(len).try_for_each(|&x| basis.push(process.kernel(), jitter, x))
+            })?;
+        }
+        self.jitter = jitter;
+        Ok(())
+    }
+
+    /// Builds a new basis in place. The old one is a function of its points, so a failure rebuilds it.
+    fn place(
+        &mut self,
+        jitter: T,
+        fill: impl FnOnce(&mut Basis<P::Input, T, M>, &P, T) -> Result<()>,
+    ) -> Result<()> {
+        let basis = &mut self.buffers.borrow_mut().basis;
+        let (old_points, old_len) = (basis.points, core::mem::take(&mut basis.len));
+        let filled = fill(basis, &self.process, jitter);
+        if let Err(cause) = filled.and(ensure(basis.len > 0, Error::NoInducingPoints)) {
+            basis.len = 0;
+            for &point in old_points.iter().take(old_len) {
+                basis.push(self.process.kernel(), self.jitter, point)?;
+            }
+            return Err(cause);
+        }
+        self.reset();
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! The temporal model: a Matérn process over time, as a Kalman filter.
+
+mod filter;
+mod state_space;
+
+pub(crate) use filter::Filter;
+pub use state_space::StateSpace;
+pub(crate) use state_space::System;
+
+use super::{Model, Noise, Observation, Predict, Prediction, Sealed};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::{Result, literal};
+use crate::gaussian::Moments;
+use crate::input::{IntoInput, Words};
+use crate::kernel::{ConstantMean, Differentiable, Process};
+use crate::scalar::Real;
+
+/// An exact Gaussian process over time, at O(1) for each reading and in under 100 bytes in `f32`.
+///
+/// Times are `u64` ticks of any clock, and the lengthscale is in the same ticks. Steps may be uneven
+/// or zero. It answers for the time of the last reading or any later one, and gives
+/// [`Error::TimeRunsBackwards`] for the past. Its likelihood covers every reading so far.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let minute = 60_000.0_f32; // in milliseconds
+/// let drift = kernel::Matern32::new(10.0 * minute).with_variance(4.0).with_mean(20.0);
+/// let mut model = TemporalGp::new(drift, Noise::std_dev(0.05));
+/// for second in 0..120 {
+///     model.observe(second * 1000, 20.0 + second as f32 / 600.0)?;
+/// }
+/// assert!((model.rate(120_000)?.mean * minute - 0.1).abs() < 0.02);
+/// let forecast = model.predict(180_000);
+/// assert!((forecast.mean - 20.3).abs() < forecast.std_dev());
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TemporalGp<P: Process> {
+    pub(crate) process: P,
+    pub(crate) noise: Noise<P::Scalar>,
+    pub(crate) filter: Filter<P::Scalar>,
+}
+
+impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> TemporalGp<P> {
+    /// A model of a Matérn kernel, with or without a variance and a constant mean.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn new(process: P, noise: Noise<T>) -> Self {
+        Self { process, noise: literal(noise.checked()), filter: Filter::EMPTY }
+    }
+
+    /// The time of the last reading, if there is one.
+    pub fn last_time(&self) -> Option<u64> {
+        self.filter.time
+    }
+
+    /// The rate of change at `time`, per tick and without noise. `Matern12` has none.
+    ///
+    /// # Errors
+    /// [`Error::TimeRunsBackwards`], [`Error::Overflow`].
+    pub fn rate(&self, time: u64) -> Result<Prediction<T>>
+    where
+        P::Kernel: Differentiable,
+    {
+        let (Moments { mean, variance }, unit) =
+            (self.state(1, time)?, self.process.kernel().frequency());
+        let rate = Moments { mean: mean * unit, variance: variance * unit * unit };
+        Prediction::new(rate, Noise::variance(T::ZERO), T::ZERO)
+    }
+
+    /// The kernel and the mean.
+    pub fn process(&self) -> &P {
+        &self.process
+    }
+
+    #[inline(always)]
+    fn state(&self, component: usize, time: u64) -> Result<Moments<T>> {
+        let Filter { mean, covariance, .. } = self.filter.advanced(self.process.kernel(), time)?;
+        let variance = covariance[component][component].at_least(T::ZERO);
+        Ok(Moments { mean: mean[component].sum, variance })
+    }
+
+    fn level(&self) -> T {
+        self.process.prior_mean(&P::Input::ORIGIN)
+    }
+}
+
+impl<P: Process> Sealed for TemporalGp<P> {}
+
+impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Predict for TemporalGp<P> {
+    type Scalar = T;
+    type Input = u64;
+
+    fn try_predict(&self, time: impl IntoInput<u64>) -> Result<Prediction<T>> {
+        let Moments { mean, variance } = self.state(0, time.into_input())?;
+        Prediction::new(Moments { mean: self.level() + mean, variance }, self.noise, T::ZERO)
+    }
+}
+
+impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Model for TemporalGp<P> {
+    fn learn(&mut self, reading: Observation<u64, T>) -> Result<()> {
+        let Observation { x: time, y, noise } = reading.checked()?;
+        let mut filter = self.filter.advanced(self.process.kernel(), time)?;
+        filter.update::<P::Kernel>(y - self.level(), noise.unwrap_or(self.noise.to_variance()))?;
+        self.filter = filter;
+        Ok(())
+    }
+
+    fn learn_all(
+        &mut self,
+        mut readings: impl Iterator<Item = Observation<u64, T>> + Clone,
+    ) -> Result<()> {
+        let before = self.filter;
+        readings.try_for_each(|reading| self.learn(reading)).inspect_err(|_| self.filter = before)
+    }
+
+    fn log_marginal_likelihood(&self) -> T {
+        self.filter.log_likelihood.sum
+    }
+
+    fn noise(&self) -> Noise<T> {
+        self.noise
+    }
+
+    fn clear(&mut self) {
+        self.filter = Filter::EMPTY;
+    }
+}

@@ -1,0 +1,48 @@
+//! The marginal likelihood, and the noise that it favours.
+
+use super::{Prior, Regression};
+use crate::error::{Error, Result, ensure};
+use crate::linalg::{self, front_mut};
+use crate::model::Noise;
+use crate::scalar::{LN_TAU, Real, real};
+
+/// ln σ², from which the noise of single readings is counted; 0 if the model has no noise.
+pub(super) fn log_reference<T: Real>(noise: T) -> T {
+    if noise > T::ZERO { noise.ln() } else { T::ZERO }
+}
+
+impl<T: Real, const F: usize> Regression<T, F> {
+    /// −½ (misfit + Σ ln 2πσᵢ² + ln |Σp| − ln |Σ|), which spares each update a logarithm.
+    pub fn log_marginal_likelihood(&self, prior: &impl Prior<T>, noise: Noise<T>) -> T {
+        let per_reading = real::<T>(LN_TAU) + log_reference(noise.to_variance());
+        let mut cost = self.misfit.sum + self.log_noise.sum + self.count.sum * per_reading;
+        let variances = linalg::reciprocals(&self.weights.factor).zip(self.excess);
+        for (index, (variance, excess)) in variances.take(prior.len()).enumerate() {
+            let before = prior.statement(index, &mut []).variance / (T::ONE + excess);
+            if before > T::ZERO {
+                cost += before.ln() - variance.at_least(T::SMALLEST).ln();
+            }
+        }
+        cost * real(-0.5)
+    }
+
+    /// MacKay's estimate: the residual sum of squares over the readings that the weights leave free.
+    pub fn estimate_noise(&self, prior: &impl Prior<T>, noise: Noise<T>) -> Result<Noise<T>> {
+        ensure(noise.to_variance() > T::ZERO, Error::InvalidNoise)?;
+        let (mut misfit, mut freedom) = (self.misfit.sum, self.count.sum);
+        for (index, excess) in self.excess.into_iter().take(prior.len()).enumerate() {
+            let mut row = [T::ZERO; F];
+            let statement = prior.statement(index, &mut row);
+            let variance = statement.variance / (T::ONE + excess);
+            if variance > T::ZERO {
+                let posterior = self.weights.project(front_mut(&mut row, index + 1));
+                let moved = posterior.mean - statement.mean;
+                misfit -= moved / variance * moved;
+                freedom -= T::ONE - posterior.variance / variance;
+            }
+        }
+        ensure(freedom > real(0.5), Error::NotEnoughData)?;
+        let variance = noise.to_variance() * (misfit.at_least(T::ZERO) / freedom);
+        Noise::variance(variance).checked().map_err(|_| Error::Overflow)
+    }
+}

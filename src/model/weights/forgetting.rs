@@ -1,0 +1,105 @@
+//! Exponential forgetting that decays towards the prior, so that it cannot wind up.
+//!
+//! The exact rule, precision ← λ·precision + (1 − λ)·prior precision, is O(F³). Here each of the
+//! prior's F statements is renewed once in a period of steps, by enough to last the period. The
+//! prior then never counts for less than its due, and at most 1/0.9 of it.
+
+use super::{Prior, Regression};
+use crate::error::{Error, Result, ensure};
+use crate::linalg::{self, front_mut};
+use crate::scalar::{Real, add_compensated, real};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Forgetting<T> {
+    /// λ.
+    pub factor: T,
+    /// The longest period over which λ leaves 0.9 of the prior.
+    longest_period: usize,
+}
+
+impl<T: Real> Forgetting<T> {
+    pub const NONE: Self = Self { factor: T::ONE, longest_period: 0 };
+
+    /// For up to `size` weights.
+    pub fn new(factor: T, size: usize) -> Result<Self> {
+        ensure(factor >= real(0.5) && factor <= T::ONE, Error::InvalidForgetting)?;
+        let remaining = core::iter::successors(Some(T::ONE), |&left| Some(left * factor));
+        let longest_period = remaining.take(size).take_while(|&left| left >= real(0.9)).count();
+        Ok(if factor == T::ONE { Self::NONE } else { Self { factor, longest_period } })
+    }
+
+    #[inline(always)]
+    pub fn is_on(&self) -> bool {
+        self.longest_period != 0
+    }
+
+    fn rate(&self) -> T {
+        T::ONE - self.factor
+    }
+
+    fn period(&self, len: usize) -> usize {
+        self.longest_period.min(len).max(1)
+    }
+
+    /// λ^−steps − 1: the excess that lasts this many steps.
+    fn excess_for(&self, steps: usize) -> T {
+        let growth = self.rate() / self.factor;
+        (0..steps).fold(T::ZERO, |excess, _| excess + growth * (T::ONE + excess))
+    }
+
+    /// Whether a prior variance leaves room for the weak statements that renew it.
+    pub fn admits(&self, variance: T) -> bool {
+        !self.is_on() || (variance / self.rate() * real(4.0)).is_finite()
+    }
+}
+
+impl<T: Real, const F: usize> Regression<T, F> {
+    /// Gives each statement of the prior enough to last until its first renewal.
+    pub fn start_forgetting(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>) {
+        self.phase = 0;
+        if forgetting.is_on() {
+            let waits = (0..forgetting.period(prior.len())).cycle();
+            for (index, wait) in (0..prior.len()).zip(waits) {
+                self.renew(prior, index, forgetting.excess_for(wait));
+            }
+        }
+    }
+
+    /// Ages everything by one step.
+    pub(super) fn forget(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>) {
+        let (rate, period) = (forgetting.rate(), forgetting.period(prior.len()));
+        let growth = rate / forgetting.factor;
+        let rows = linalg::rows_mut(&mut self.weights.factor)
+            .zip(linalg::rows_mut(&mut self.carries.factor));
+        for (((_, variance), (_, carry)), excess) in
+            rows.zip(front_mut(&mut self.excess, prior.len()))
+        {
+            add_compensated(variance, carry, *variance * growth);
+            *excess -= rate * (T::ONE + *excess);
+        }
+        for sum in [&mut self.misfit, &mut self.count, &mut self.log_noise] {
+            sum.add(-rate * sum.sum);
+        }
+
+        let (excess, mut index) = (forgetting.excess_for(period - 1), self.phase);
+        while index < prior.len() {
+            self.renew(prior, index, excess);
+            index += period;
+        }
+        self.phase = if self.phase + 1 < period { self.phase + 1 } else { 0 };
+    }
+
+    /// Observes one statement of the prior again, so that it is counted 1 + `excess` times.
+    fn renew(&mut self, prior: &impl Prior<T>, index: usize, excess: T) {
+        let Some(current) = self.excess.get_mut(index).filter(|current| **current < excess) else {
+            return;
+        };
+        let missing = excess - core::mem::replace(current, excess);
+        let mut row = [T::ZERO; F];
+        let statement = prior.statement(index, &mut row);
+        if statement.variance > T::ZERO {
+            let row = front_mut(&mut row, index + 1);
+            self.absorb_outlined(row, statement.mean, statement.variance / missing);
+        }
+    }
+}

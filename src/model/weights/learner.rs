@@ -1,0 +1,130 @@
+//! Checking readings, so that an update in place can never stop halfway.
+
+use super::{Forgetting, Prior, Regression};
+use crate::error::{Error, Result, ensure};
+use crate::linalg::{dot, front, front_mut};
+use crate::scalar::{Real, real};
+
+/// A reading as features, with the prior mean function already taken out of its target.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<T, const F: usize> {
+    pub features: [T; F],
+    pub target: T,
+    pub noise: Option<T>,
+}
+
+/// A posterior, with everything that its model holds beside it.
+pub(crate) struct Learner<'a, T: Real, P, const F: usize> {
+    pub regression: &'a mut Regression<T, F>,
+    pub prior: &'a P,
+    pub noise: T,
+    pub forgetting: Forgetting<T>,
+}
+
+impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
+    /// Learns a reading of the usual kind inline, or returns false and changes nothing.
+    /// `poison` is the input's.
+    #[inline(always)]
+    pub fn learn_quickly(&mut self, mut row: Row<T, F>, poison: T) -> bool {
+        if row.noise.is_some() || self.forgetting.is_on() {
+            return false;
+        }
+        // Zero noise makes the load infinite or NaN.
+        if (self.regression.misfit.sum + self.load(&row, self.noise)) * T::ZERO + poison != T::ZERO
+        {
+            return false;
+        }
+        self.regression.absorb(&mut row.features, row.target, self.noise);
+        self.regression.count.add(T::ONE);
+        true
+    }
+
+    pub fn learn(&mut self, row: Row<T, F>) -> Result<()> {
+        let noise = match row.noise.unwrap_or(self.noise) {
+            noise if noise > T::ZERO => noise,
+            _ => self.noise_for_exact(&row)?,
+        };
+        self.admit(self.load(&row, noise))?;
+        self.commit(row, noise);
+        Ok(())
+    }
+
+    /// Checks every row before it learns any.
+    pub fn learn_all(
+        &mut self,
+        rows: impl Iterator<Item = Result<Row<T, F>>> + Clone,
+    ) -> Result<()> {
+        let mut load = T::ZERO;
+        for row in rows.clone() {
+            let row = row?;
+            let noise = row.noise.unwrap_or(self.noise);
+            if noise == T::ZERO {
+                return self.learn_all_exact(rows);
+            }
+            // Whatever comes before it, a reading's variance lies between the noise's and the prior's.
+            let (len, mut features) = (self.prior.len(), row.features);
+            let error =
+                row.target - self.regression.weights.project(front_mut(&mut features, len)).mean;
+            load += self.load(&row, noise)
+                + error / noise * error
+                + self.prior_variance(&row) * T::ZERO;
+        }
+        self.admit(load)?;
+        for row in rows.flatten() {
+            self.commit(row, row.noise.unwrap_or(self.noise));
+        }
+        Ok(())
+    }
+
+    /// Whether an exact reading is acceptable depends on those before it, so this one case keeps a
+    /// copy of the posterior.
+    #[inline(never)]
+    fn learn_all_exact(&mut self, mut rows: impl Iterator<Item = Result<Row<T, F>>>) -> Result<()> {
+        let before = *self.regression;
+        rows.try_for_each(|row| self.learn(row?)).inspect_err(|_| *self.regression = before)
+    }
+
+    /// A sum that is finite only if the update will be.
+    ///
+    /// No entry of the posterior can exceed √(prior variance · Σ φ²/σ²), or the same of the targets.
+    #[inline(always)]
+    fn load(&self, row: &Row<T, F>, noise: T) -> T {
+        let (len, mut features) = (self.prior.len(), row.features);
+        let size = dot(front(&features, len), &features) + row.target * row.target;
+        let latent = self.regression.weights.project(front_mut(&mut features, len));
+        let (error, variance) = (row.target - latent.mean, noise + latent.variance);
+        // Forgetting may double the variance before the update.
+        size / noise + error / variance * error + (variance + variance)
+    }
+
+    fn admit(&self, load: T) -> Result<()> {
+        ensure((self.regression.misfit.sum + load).is_finite(), Error::Overflow)
+    }
+
+    fn prior_variance(&self, row: &Row<T, F>) -> T {
+        self.prior.variance_of(front_mut(&mut { row.features }, self.prior.len()))
+    }
+
+    /// An exact reading is given the noise of rounding, unless the model knows the value already.
+    fn noise_for_exact(&self, row: &Row<T, F>) -> Result<T> {
+        let mut features = row.features;
+        let latent = self.regression.weights.project(front_mut(&mut features, self.prior.len()));
+        ensure(latent.variance.is_finite(), Error::Overflow)?;
+        let rounding = T::EPSILON * T::EPSILON;
+        let is_news = latent.variance > self.prior_variance(row) * rounding * real(4096.0);
+        ensure(is_news, Error::PrecisionLost)?;
+        Ok(latent.variance * rounding)
+    }
+
+    fn commit(&mut self, mut row: Row<T, F>, noise: T) {
+        if self.forgetting.is_on() {
+            self.regression.forget(self.prior, self.forgetting);
+        }
+        let features = front_mut(&mut row.features, self.prior.len());
+        self.regression.absorb_outlined(features, row.target, noise);
+        self.regression.count.add(T::ONE);
+        if noise != self.noise {
+            self.regression.log_noise.add(noise.ln() - super::evidence::log_reference(self.noise));
+        }
+    }
+}

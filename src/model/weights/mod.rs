@@ -1,0 +1,63 @@
+//! Bayesian regression on a stream of feature vectors: the engine of the weight view and of the
+//! sparse model.
+
+mod evidence;
+mod forgetting;
+mod learner;
+mod update;
+
+pub(crate) use forgetting::Forgetting;
+pub(crate) use learner::{Learner, Row};
+
+use crate::gaussian::{Moments, Triangular};
+use crate::scalar::{Compensated, Real};
+
+/// The posterior over F weights, and the sums that its likelihood needs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Regression<T: Real, const F: usize> {
+    pub weights: Triangular<T, F>,
+    /// What rounding dropped from each entry of `weights`. Without it, learning in `f32` stalls
+    /// after some millions of readings.
+    pub carries: Triangular<T, F>,
+    /// Σ residual²/variance, of each reading against the prediction before it.
+    pub misfit: Compensated<T>,
+    pub count: Compensated<T>,
+    /// Σ ln(σᵢ²/σ²), over readings with their own noise.
+    pub log_noise: Compensated<T>,
+    /// Under forgetting, the share by which each statement of the prior is now counted too much.
+    pub excess: [T; F],
+    /// Under forgetting, the first statement of the prior that the next step renews.
+    pub phase: usize,
+}
+
+impl<T: Real, const F: usize> Regression<T, F> {
+    pub const fn new(weights: Triangular<T, F>) -> Self {
+        Self {
+            weights,
+            carries: Triangular::ZERO,
+            misfit: Compensated::ZERO,
+            count: Compensated::ZERO,
+            log_noise: Compensated::ZERO,
+            excess: [T::ZERO; F],
+            phase: 0,
+        }
+    }
+
+    /// Resets everything but the weights and their carries.
+    pub const fn clear_sums(&mut self) {
+        (self.misfit, self.count) = (Compensated::ZERO, Compensated::ZERO);
+        (self.log_noise, self.excess, self.phase) = (Compensated::ZERO, [T::ZERO; F], 0);
+    }
+}
+
+/// A prior as independent statements about the weights, as in [`Triangular`].
+pub(crate) trait Prior<T> {
+    /// The number of weights in use.
+    fn len(&self) -> usize;
+
+    /// Writes the coefficients of one statement into the zeroed `row`, and returns its moments.
+    fn statement(&self, index: usize, row: &mut [T]) -> Moments<T>;
+
+    /// φᵀΣp φ. May overwrite `features`.
+    fn variance_of(&self, features: &mut [T]) -> T;
+}

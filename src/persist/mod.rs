@@ -1,0 +1,124 @@
+//! Saving a model into bytes, for flash or EEPROM. `docs/formats.md` specifies the format.
+
+mod bytes;
+mod exact;
+mod points;
+mod record;
+mod streaming;
+
+use crate::error::{Error, Result};
+use crate::identity::Identity;
+use crate::model::Model;
+use bytes::{Reader, Writer};
+use record::{Header, OVERHEAD};
+
+/// A model that can be saved and restored, and then carries on bit for bit as the original would.
+///
+/// The bytes hold what was learnt, and only a fingerprint of the prior. So restore into a model built
+/// as the saved one was: with the same kernel or features, hyperparameters, noise and forgetting.
+/// Of your own kernel or feature map the fingerprint holds only what its
+/// [`identify`](crate::Kernel::identify) tells. Your kernel and mean function are also checked at the
+/// saved inputs, which catches most changes above 0.1%; your feature map is not checked at all.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// type Tracker = Window<kernel::Matern32<f32>, 8>;
+/// const FRESH: Tracker = Window::new(kernel::Matern32::new(1.0), Noise::std_dev(0.1));
+///
+/// let mut model = FRESH;
+/// model.observe(0.0, 1.0)?;
+/// let mut bytes = [0; Tracker::SAVED_SIZE];
+/// model.save(&mut bytes)?;
+///
+/// let mut rebooted = FRESH;
+/// rebooted.restore(&bytes)?;
+/// assert_eq!(rebooted.predict(0.5), model.predict(0.5));
+/// # Ok::<(), picogp::Error>(())
+/// ```
+pub trait Persist: Model + State {
+    /// The number of bytes that [`save`](Self::save) writes, however many readings there are.
+    const SAVED_SIZE: usize = OVERHEAD + Self::PAYLOAD_SIZE;
+
+    /// Writes the model to the front of `buffer`, and returns [`SAVED_SIZE`](Self::SAVED_SIZE).
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`].
+    fn save(&self, buffer: &mut [u8]) -> Result<usize> {
+        record::seal(self, 0, buffer).map(|()| Self::SAVED_SIZE)
+    }
+
+    /// Replaces what the model has learnt by the saved model at the front of `bytes`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] for truncated bytes, [`Error::NotASavedModel`] for erased ones,
+    /// [`Error::Corrupt`], [`Error::UnsupportedVersion`], [`Error::DifferentScalar`],
+    /// [`Error::DifferentModel`] or [`Error::DifferentPrior`]. Nothing changes.
+    fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        let payload = record::payload_for(self, bytes)?;
+        self.read(payload);
+        Ok(())
+    }
+
+    /// Like [`save`](Self::save), for storage with two slots. Given what the slots hold now, it returns
+    /// the one to erase and write `buffer` to. A power cut at any byte then leaves
+    /// [`restore_newest`](Self::restore_newest) either the old model or the new one.
+    ///
+    /// ```
+    /// # use picogp::prelude::*;
+    /// # let mut model = TemporalGp::new(kernel::Matern32::new(1.0_f32), Noise::std_dev(0.1));
+    /// let mut flash = [[0xFF; 128]; 2];
+    /// let mut buffer = [0; 128];
+    /// let slot = model.save_next([&flash[0], &flash[1]], &mut buffer)?;
+    /// flash[slot] = buffer;
+    /// model.restore_newest([&flash[0], &flash[1]])?;
+    /// # Ok::<(), picogp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`].
+    fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> Result<usize> {
+        let sequence = sequence(slots[0]).max(sequence(slots[1]));
+        record::seal(self, sequence.map_or(0, |last| last.saturating_add(1)), buffer)?;
+        Ok(usize::from(standing(self, slots[0]) > standing(self, slots[1])))
+    }
+
+    /// Restores from the newer of the slots that hold a whole copy of this model.
+    ///
+    /// # Errors
+    /// If neither does, the more telling of their errors from [`restore`](Self::restore).
+    fn restore_newest(&mut self, slots: [&[u8]; 2]) -> Result<()> {
+        let [first, second] = slots;
+        self.restore(if standing(self, second) > standing(self, first) { second } else { first })
+    }
+}
+
+impl<M: Model + State> Persist for M {}
+
+fn sequence(slot: &[u8]) -> Option<u32> {
+    Header::open(slot).ok().map(|(header, _)| header.sequence)
+}
+
+/// Orders slots by how much they are worth keeping.
+fn standing(model: &(impl State + ?Sized), slot: &[u8]) -> (bool, Option<u32>, bool) {
+    let fault = record::payload_for(model, slot).err();
+    (fault.is_none(), sequence(slot), fault != Some(Error::NotASavedModel))
+}
+
+/// A model's side of the format. Unnameable outside, so it seals [`Persist`].
+pub trait State {
+    const KIND: u8;
+    const SCALAR_SIZE: usize;
+    /// N, F or M, or the order of a temporal model.
+    const CAPACITY: usize;
+    const PAYLOAD_SIZE: usize;
+
+    fn identify_model(&self, identity: &mut Identity);
+
+    fn write(&self, payload: &mut Writer<'_>);
+
+    /// Finds anything wrong with a payload, so that `read` cannot fail halfway.
+    fn inspect(&self, payload: Reader<'_>) -> Result<()>;
+
+    fn read(&mut self, payload: Reader<'_>);
+}

@@ -1,0 +1,156 @@
+//! The payloads of the models that keep no readings: weight view, sparse and temporal.
+
+use super::bytes::{Reader, Writer};
+use super::{State, points};
+use crate::error::{Error, Result, ensure};
+use crate::features::FeatureMap;
+use crate::identity::Identity;
+use crate::kernel::{ConstantMean, Process};
+use crate::linalg::{front, packed_len};
+use crate::model::LinearModel;
+use crate::model::sparse::{SparseBuffers, SparseGp};
+use crate::model::temporal::{Filter, StateSpace, System, TemporalGp};
+use crate::model::weights::Regression;
+use crate::scalar::{Compensated, Real};
+use core::borrow::BorrowMut;
+use nalgebra::SVector;
+
+fn write_sums<T: Real>(sums: &[Compensated<T>], to: &mut Writer<'_>) {
+    sums.iter().for_each(|sum| to.scalars(&[sum.sum, sum.carry], 2));
+}
+
+fn read_sum<T: Real>(from: &mut Reader<'_>) -> Compensated<T> {
+    Compensated { sum: from.scalar(), carry: from.scalar() }
+}
+
+impl<T: Real, const F: usize> Regression<T, F> {
+    const SAVED_SIZE: usize = 4 + (2 * packed_len(F) + 3 * F + 6) * size_of::<T>();
+
+    fn write(&self, len: usize, to: &mut Writer<'_>) {
+        to.count(self.phase);
+        for triangular in [&self.weights, &self.carries] {
+            to.scalars(front(&triangular.factor, packed_len(len)), packed_len(F));
+            to.scalars(front(&triangular.targets, len), F);
+        }
+        to.scalars(&self.excess, F);
+        write_sums(&[self.misfit, self.count, self.log_noise], to);
+    }
+
+    fn inspect(mut from: Reader<'_>) -> Result<()> {
+        ensure(from.count() <= F, Error::Corrupt)?;
+        from.check_triangle::<T>(F)?;
+        from.check_rest::<T>()
+    }
+
+    fn read(&mut self, mut from: Reader<'_>) {
+        self.phase = from.count();
+        for triangular in [&mut self.weights, &mut self.carries] {
+            from.scalars(&mut triangular.factor, packed_len(F));
+            from.scalars(&mut triangular.targets, F);
+        }
+        from.scalars(&mut self.excess, F);
+        for sum in [&mut self.misfit, &mut self.count, &mut self.log_noise] {
+            *sum = read_sum(&mut from);
+        }
+    }
+}
+
+impl<T: Real, M, const F: usize> State for LinearModel<M, F>
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    const KIND: u8 = 3;
+    const SCALAR_SIZE: usize = size_of::<T>();
+    const CAPACITY: usize = F;
+    const PAYLOAD_SIZE: usize = Regression::<T, F>::SAVED_SIZE;
+
+    fn identify_model(&self, identity: &mut Identity) {
+        self.map.identify(identity.values(&[self.noise.to_variance(), self.forgetting.factor]));
+        self.prior.identify(identity);
+    }
+
+    fn write(&self, to: &mut Writer<'_>) {
+        self.regression.write(F, to);
+    }
+
+    fn inspect(&self, from: Reader<'_>) -> Result<()> {
+        Regression::<T, F>::inspect(from)
+    }
+
+    fn read(&mut self, from: Reader<'_>) {
+        self.regression.read(from);
+    }
+}
+
+impl<T: Real, P: Process<Scalar = T>, const M: usize, S> State for SparseGp<P, M, S>
+where
+    S: BorrowMut<SparseBuffers<P, M>>,
+{
+    const KIND: u8 = 4;
+    const SCALAR_SIZE: usize = size_of::<T>();
+    const CAPACITY: usize = M;
+    const PAYLOAD_SIZE: usize =
+        points::size::<P>(M) + packed_len(M) * size_of::<T>() + Regression::<T, M>::SAVED_SIZE;
+
+    fn identify_model(&self, identity: &mut Identity) {
+        points::identify(&self.process, self.noise, identity);
+        identity.values(&[self.forgetting.factor, self.jitter]);
+    }
+
+    fn write(&self, to: &mut Writer<'_>) {
+        let SparseBuffers { basis, regression } = self.buffers();
+        points::write(&self.process, basis.points(), M, to);
+        to.scalars(front(&basis.factor, packed_len(basis.len)), packed_len(M));
+        regression.write(basis.len, to);
+    }
+
+    fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
+        points::inspect(&self.process, M, &mut from)?;
+        from.check_triangle::<T>(M)?;
+        Regression::<T, M>::inspect(from)
+    }
+
+    fn read(&mut self, mut from: Reader<'_>) {
+        let SparseBuffers { basis, regression } = self.buffers_mut();
+        basis.len = points::read::<P>(&mut basis.points, &mut from);
+        from.scalars(&mut basis.factor, packed_len(M));
+        regression.read(from);
+    }
+}
+
+impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> State for TemporalGp<P> {
+    const KIND: u8 = 5;
+    const SCALAR_SIZE: usize = size_of::<T>();
+    const CAPACITY: usize = P::Kernel::ORDER;
+    const PAYLOAD_SIZE: usize = 4 + 8 + (6 + 6 + 2) * size_of::<T>();
+
+    fn identify_model(&self, identity: &mut Identity) {
+        points::identify(&self.process, self.noise, identity);
+    }
+
+    fn write(&self, to: &mut Writer<'_>) {
+        let Filter { time, mean, covariance, log_likelihood } = &self.filter;
+        to.count(time.iter().len());
+        to.word(time.unwrap_or(0), 8);
+        covariance.iter().zip(1..).for_each(|(row, len)| to.scalars(row, len));
+        write_sums(mean, to);
+        write_sums(&[*log_likelihood], to);
+    }
+
+    fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
+        let (has_time, _time) = (from.count(), from.word(8));
+        ensure(has_time <= 1, Error::Corrupt)?;
+        from.check_triangle::<T>(3)?;
+        from.check_rest::<T>()
+    }
+
+    fn read(&mut self, mut from: Reader<'_>) {
+        let Filter { time, mean, covariance, log_likelihood } = &mut self.filter;
+        *time = (from.count() == 1).then_some(from.word(8));
+        for (i, j) in [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2)] {
+            let entry = from.scalar();
+            (covariance[i][j], covariance[j][i]) = (entry, entry);
+        }
+        mean.iter_mut().chain([log_likelihood]).for_each(|sum| *sum = read_sum(&mut from));
+    }
+}

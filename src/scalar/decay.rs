@@ -1,0 +1,110 @@
+//! The exponential inside the kernels: a table of 64 steps per octave and a short polynomial.
+//!
+//! It takes a quarter of the instructions of libm's on a Cortex-M4F, and is within 2 ulp of the
+//! exponential of its argument in steps. Results below the smallest normal number flush to zero.
+
+use super::{Real, real};
+use core::f64::consts::LN_2;
+
+const STEP_BITS: u32 = 6;
+const STEPS: usize = 1 << STEP_BITS;
+const STEP: f64 = LN_2 / STEPS as f64;
+
+/// Converts an exponent of e to steps. Kernels fold it into their lengthscale.
+pub(crate) const STEPS_PER_NEPER: f64 = 1.0 / STEP;
+
+/// e⁻ˣ for x ≥ 0.
+#[inline(always)]
+pub(crate) fn decay<T: Real>(x: T) -> T {
+    T::decay_by_steps(x * real(STEPS_PER_NEPER))
+}
+
+pub trait Decay: Sized {
+    /// 2^(−steps/64) for steps ≥ 0.
+    fn decay_by_steps(steps: Self) -> Self;
+}
+
+/// eˣ by its series, for 0 ≤ x < 1 at compile time.
+const fn series(x: f64) -> f64 {
+    let (mut sum, mut order) = (1.0, 24);
+    while order > 0 {
+        sum = 1.0 + sum * x / order as f64;
+        order -= 1;
+    }
+    sum
+}
+
+macro_rules! decay {
+    ($float:ident, $bits:ty, $signed:ty, |$x:ident| $polynomial:expr) => {
+        impl Decay for $float {
+            #[inline(always)]
+            fn decay_by_steps(steps: Self) -> Self {
+                const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
+                const SHIFT: u32 = FRACTION_BITS - STEP_BITS;
+                /// Adding this rounds to an integer and leaves it in the low bits.
+                const ROUND: $float = 1.5 * (1_u64 << FRACTION_BITS) as $float;
+                const UNDERFLOW: $float = ROUND + (($float::MIN_EXP - 1) << STEP_BITS) as $float;
+                /// 2^(i/64), less the bits of i that the shift below adds back.
+                static TABLE: [$bits; STEPS] = {
+                    let (mut table, mut i) = ([0; STEPS], 0);
+                    while i < STEPS {
+                        let power = series(i as f64 * STEP) as $float;
+                        table[i] = power.to_bits() - ((i as $bits) << SHIFT);
+                        i += 1;
+                    }
+                    table
+                };
+
+                let rounded = ROUND - steps;
+                let whole = rounded.to_bits();
+                if (whole as $signed) <= UNDERFLOW.to_bits() as $signed {
+                    core::hint::cold_path();
+                    return if steps.is_nan() { steps } else { 0.0 };
+                }
+                let entry = TABLE[whole as usize % STEPS];
+                let scale = Self::from_bits(entry.wrapping_add(whole << SHIFT));
+                let $x = (ROUND - rounded) - steps;
+                scale + scale * $x * $polynomial
+            }
+        }
+    };
+}
+
+/// The Taylor coefficient of xⁿ in 2^(x/64).
+const fn taylor(order: u32) -> f64 {
+    if order == 0 { 1.0 } else { taylor(order - 1) * STEP / order as f64 }
+}
+
+const C: [f64; 6] = [taylor(0), taylor(1), taylor(2), taylor(3), taylor(4), taylor(5)];
+
+decay!(f32, u32, i32, |x| (C[1] as f32 + x * C[2] as f32));
+decay!(f64, u64, i64, |x| (C[1] + x * C[2] + x * x * (C[3] + x * (C[4] + x * C[5]))));
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn worst_error<T: Real>(octaves: u32) -> f64 {
+        let error = |i: u32| {
+            let steps = T::from_f64(f64::from(i) * f64::from(octaves) * 64.0 / 99_991.0);
+            let exact = libm::exp2(-steps.to_f64() / 64.0);
+            (T::decay_by_steps(steps).to_f64() / exact - 1.0).abs()
+        };
+        (0..99_991).map(error).fold(0.0, f64::max) / T::EPSILON.to_f64()
+    }
+
+    #[test]
+    fn is_within_two_ulp() {
+        assert!(worst_error::<f32>(120) < 2.0);
+        assert!(worst_error::<f64>(1000) < 2.0);
+    }
+
+    #[test]
+    fn is_exact_at_the_ends_and_keeps_nan() {
+        for (x, expected) in [(0.0, 1.0), (800.0, 0.0), (1e30, 0.0), (f64::INFINITY, 0.0)] {
+            assert_eq!(decay(x), expected);
+            assert_eq!(decay(x as f32), expected as f32);
+        }
+        assert!(decay(f32::NAN).is_nan() && decay(-f32::NAN).is_nan() && decay(f64::NAN).is_nan());
+    }
+}

@@ -1,0 +1,162 @@
+//! The two scalar types and the elementary functions on them.
+//!
+//! Everything here calls libm directly, never `std` or `num_traits`, so that a chip and a desktop
+//! compute the same bits.
+
+mod compensated;
+mod decay;
+pub(crate) mod raw;
+mod sine;
+
+pub(crate) use compensated::{Compensated, add_compensated};
+pub(crate) use decay::{STEPS_PER_NEPER, decay};
+pub(crate) use sine::sin_pi;
+
+use core::fmt::{Debug, Display};
+use core::iter::Sum;
+use core::ops::Neg;
+use num_traits::NumAssign;
+use rand_distr::{Distribution, StandardNormal};
+
+/// `f32` or `f64`: the only bound that code generic over both needs.
+///
+/// ```
+/// use picogp::Real;
+///
+/// fn half_life<T: Real>(rate: T) -> T {
+///     T::from_f64(2.0).ln() / rate
+/// }
+/// assert_eq!(half_life(1.0_f32), core::f32::consts::LN_2);
+/// ```
+pub trait Real:
+    Primitive
+    + Copy
+    + Default
+    + Debug
+    + Display
+    + PartialOrd
+    + NumAssign
+    + Neg<Output = Self>
+    + Sum
+    + Send
+    + Sync
+    + 'static
+{
+    /// 0.
+    const ZERO: Self;
+    /// 1.
+    const ONE: Self;
+    /// The gap between 1 and the next larger number.
+    const EPSILON: Self;
+
+    /// The nearest value of this type. Free for a literal.
+    fn from_f64(value: f64) -> Self;
+    /// The same value as an `f64`.
+    fn to_f64(self) -> f64;
+    /// Whether the value is neither NaN nor infinite.
+    fn is_finite(self) -> bool;
+    /// |x|.
+    fn abs(self) -> Self;
+    /// √x.
+    fn sqrt(self) -> Self;
+    /// eˣ.
+    fn exp(self) -> Self;
+    /// The natural logarithm.
+    fn ln(self) -> Self;
+}
+
+/// What the library needs of a scalar beyond [`Real`]. Unnameable outside, so it seals `Real`.
+pub trait Primitive: decay::Decay {
+    /// An integer half as wide, from which a triangle's storage is built.
+    type Half: Copy + Send + Sync;
+    const HALF_ZERO: Self::Half;
+    const NAME: &'static str;
+    const NAN: Self;
+    const INFINITY: Self;
+    /// The smallest positive number.
+    const SMALLEST: Self;
+
+    fn from_count(count: usize) -> Self;
+    fn from_ticks(ticks: u64) -> Self;
+    fn to_word(self) -> u64;
+    fn from_word(word: u64) -> Self;
+    fn exp_m1(self) -> Self;
+    fn ln_1p(self) -> Self;
+    fn erfc(self) -> Self;
+    fn standard_normal(rng: &mut (impl rand_core::Rng + ?Sized)) -> Self;
+
+    /// Unlike `max`, keeps a NaN, and needs no library call.
+    fn at_least(self, floor: Self) -> Self;
+    fn at_most(self, ceiling: Self) -> Self;
+}
+
+macro_rules! real {
+    ($float:ident, $bits:ty, $half:ty) => {
+        impl Real for $float {
+            const ZERO: Self = 0.0;
+            const ONE: Self = 1.0;
+            const EPSILON: Self = $float::EPSILON;
+
+            real!(@inline
+                from_f64(value: f64) -> Self { value as Self }
+                to_f64(self: Self) -> f64 { self.into() }
+                is_finite(self: Self) -> bool { $float::is_finite(self) }
+                abs(self: Self) -> Self { $float::abs(self) }
+                sqrt(self: Self) -> Self { libm::Libm::<Self>::sqrt(self) }
+                exp(self: Self) -> Self { libm::Libm::<Self>::exp(self) }
+                ln(self: Self) -> Self { libm::Libm::<Self>::log(self) }
+            );
+        }
+
+        impl Primitive for $float {
+            type Half = $half;
+            const HALF_ZERO: $half = 0;
+            const NAME: &'static str = stringify!($float);
+            const NAN: Self = $float::NAN;
+            const INFINITY: Self = $float::INFINITY;
+            const SMALLEST: Self = $float::from_bits(1);
+
+            real!(@inline
+                from_count(count: usize) -> Self { count as Self }
+                from_ticks(ticks: u64) -> Self { ticks as Self }
+                to_word(self: Self) -> u64 { self.to_bits().into() }
+                from_word(word: u64) -> Self { Self::from_bits(word as $bits) }
+                exp_m1(self: Self) -> Self { libm::Libm::<Self>::expm1(self) }
+                ln_1p(self: Self) -> Self { libm::Libm::<Self>::log1p(self) }
+                erfc(self: Self) -> Self { libm::Libm::<Self>::erfc(self) }
+                at_least(self: Self, floor: Self) -> Self { if self < floor { floor } else { self } }
+                at_most(self: Self, top: Self) -> Self { if self > top { top } else { self } }
+            );
+
+            fn standard_normal(rng: &mut (impl rand_core::Rng + ?Sized)) -> Self {
+                StandardNormal.sample(rng)
+            }
+        }
+    };
+    (@inline $($name:ident $arguments:tt -> $output:ty $body:block)*) => {
+        $(#[inline(always)] fn $name $arguments -> $output $body)*
+    };
+}
+
+real!(f32, u32, u16);
+real!(f64, u64, u32);
+
+/// A literal in generic code. Always inlined, so that no `f64` reaches an `f32` build.
+#[inline(always)]
+pub(crate) fn real<T: Real>(value: f64) -> T {
+    T::from_f64(value)
+}
+
+/// The log density of N(0, variance) at `residual`.
+pub(crate) fn log_normal_density<T: Real>(residual: T, variance: T) -> T {
+    (residual * (residual / variance) + variance.ln() + real(LN_TAU)) * real(-0.5)
+}
+
+/// ln 2π.
+pub(crate) const LN_TAU: f64 = 1.837_877_066_409_345_6;
+
+/// baseⁿ, for the small n of a polynomial's degree.
+#[inline]
+pub(crate) fn power<T: Real>(base: T, exponent: usize) -> T {
+    (0..exponent).fold(T::ONE, |product, _| product * base)
+}

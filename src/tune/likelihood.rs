@@ -1,0 +1,189 @@
+//! The kernel view's likelihood as a function of its hyperparameters.
+
+use super::{Report, Tuner};
+use crate::error::{Error, Result, ensure};
+use crate::kernel::{Hyperparameters, Parameter, Process};
+use crate::linalg::{self, front};
+use crate::model::exact::{Buffers, ExactGp, Solution, WhenFull};
+use crate::model::{Model, Noise};
+use crate::scalar::{Real, real};
+use core::borrow::BorrowMut;
+
+/// Room to factor a trial beside a model of N readings: about N²/2 + 3.5N scalars.
+///
+/// It starts as all zeros, so in a `static` it costs no flash, and holds nothing between calls.
+#[derive(Clone, Debug)]
+pub struct Workspace<T: Real, const N: usize>(Solution<T, N>);
+
+impl<T: Real, const N: usize> Workspace<T, N> {
+    /// An empty workspace.
+    pub const fn new() -> Self {
+        Self(Solution::ZERO)
+    }
+}
+
+impl<T: Real, const N: usize> Default for Workspace<T, N> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Hyperparameters on trial.
+struct Trial<K, T> {
+    kernel: K,
+    noise: Noise<T>,
+}
+
+impl<T: Real, P, const N: usize, W: WhenFull, S> ExactGp<P, N, W, S>
+where
+    P: Process<Scalar = T, Kernel: Hyperparameters>,
+    S: BorrowMut<Buffers<P, N>>,
+{
+    /// The kernel's [parameters](Hyperparameters), and last `"noise_variance"`.
+    pub fn parameters(&self) -> impl Iterator<Item = Parameter<T>> {
+        let noise = Parameter::new("noise_variance", self.noise.to_variance());
+        self.process.kernel().parameters().chain([noise])
+    }
+
+    /// Refits with these values, in the order of [`parameters`](Self::parameters). Readings with their
+    /// own noise keep it. Costs O(N³).
+    ///
+    /// # Errors
+    /// [`Error::WrongParameterCount`], the cause that makes a value invalid,
+    /// [`Error::PrecisionLost`] or [`Error::Overflow`].
+    pub fn set_parameters(&mut self, values: &[T], workspace: &mut Workspace<T, N>) -> Result<()> {
+        let trial = self.try_out(values, workspace)?;
+        self.adopt(&trial, workspace);
+        Ok(())
+    }
+
+    /// Writes ∂ ln p(y)/∂ ln θ = ½ tr((ααᵀ − K⁻¹) ∂K/∂ ln θ) for each of the
+    /// [`parameters`](Self::parameters) θ, where K includes the noise. Costs O(N³).
+    ///
+    /// # Errors
+    /// [`Error::WrongParameterCount`], [`Error::Overflow`].
+    pub fn log_marginal_likelihood_gradient(
+        &self,
+        gradient: &mut [T],
+        workspace: &mut Workspace<T, N>,
+    ) -> Result<()> {
+        self.check_count(gradient.len())?;
+        workspace.0.copy_from(&self.buffers().solution, self.len());
+        let current = Trial { kernel: self.process.kernel().clone(), noise: self.noise };
+        self.gradient(&current, workspace, gradient);
+        ensure(gradient.iter().all(|slope| slope.is_finite()), Error::Overflow)
+    }
+
+    fn check_count(&self, count: usize) -> Result<()> {
+        ensure(count == self.process.kernel().parameter_count() + 1, Error::WrongParameterCount)
+    }
+
+    /// Solves the model under other values, in the workspace.
+    fn try_out(
+        &self,
+        values: &[T],
+        workspace: &mut Workspace<T, N>,
+    ) -> Result<Trial<P::Kernel, T>> {
+        self.check_count(values.len())?;
+        let (&noise, values) = values.split_last().ok_or(Error::WrongParameterCount)?;
+        let mut kernel = self.process.kernel().clone();
+        for (index, &value) in values.iter().enumerate() {
+            kernel.set_parameter(index, value)?;
+        }
+        let trial = Trial { kernel, noise: Noise::variance(noise).checked()? };
+        let history = &self.buffers().history;
+        workspace.0.extend(&self.process, &trial.kernel, noise, history, 0..history.len())?;
+        workspace.0.update_weights(history.len());
+        Ok(trial)
+    }
+
+    fn adopt(&mut self, trial: &Trial<P::Kernel, T>, workspace: &Workspace<T, N>) {
+        self.process.kernel_mut().clone_from(&trial.kernel);
+        self.noise = trial.noise;
+        let len = self.len();
+        self.buffers_mut().solution.copy_from(&workspace.0, len);
+        self.update_ranking();
+    }
+
+    /// Uses up the trial's solution in the workspace.
+    fn gradient(
+        &self,
+        trial: &Trial<P::Kernel, T>,
+        workspace: &mut Workspace<T, N>,
+        gradient: &mut [T],
+    ) {
+        let (history, Solution { factor, weights, .. }) =
+            (&self.buffers().history, &mut workspace.0);
+        gradient.fill(T::ZERO);
+        let Some((by_noise, by_kernel)) = gradient.split_last_mut() else { return };
+        linalg::invert(factor, history.len());
+        let points = || history.inputs().iter().zip(front(weights, history.len()));
+        for (((a, &weight), target), (row, &diagonal)) in
+            points().zip(history.targets()).zip(linalg::rows(factor))
+        {
+            for ((b, &other), &inverse) in points().zip(row) {
+                trial.kernel.add_gradient(a, b, weight * other - inverse, by_kernel);
+            }
+            let own = (weight * weight - diagonal) * real(0.5);
+            trial.kernel.add_gradient(a, a, own, by_kernel);
+            if target.own_noise().is_none() {
+                *by_noise += own * trial.noise.to_variance();
+            }
+        }
+    }
+}
+
+impl<T: Real, const C: usize> Tuner<T, C> {
+    /// Tries one set of values, in O(N³), and gives it to the model if it is better than the model's
+    /// own. Returns a report once the search is over.
+    ///
+    /// The model may predict between steps. If it learns between them it comes to no harm, but the
+    /// search may stop early.
+    ///
+    /// # Errors
+    /// [`Error::NotEnoughData`] if the model is empty, [`Error::WrongParameterCount`] if the tuner
+    /// was made for another.
+    pub fn step<P, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>>(
+        &mut self,
+        model: &mut ExactGp<P, N, W, S>,
+        workspace: &mut Workspace<T, N>,
+    ) -> Result<Option<Report<T>>>
+    where
+        P: Process<Scalar = T, Kernel: Hyperparameters>,
+    {
+        model.check_count(self.count())?;
+        ensure(!model.is_empty(), Error::NotEnoughData)?;
+        let report = self.step_with(|values, gradient| {
+            let trial = model.try_out(values, workspace).ok()?;
+            let value = workspace.0.log_marginal_likelihood(model.len());
+            if value > model.log_marginal_likelihood() {
+                model.adopt(&trial, workspace);
+            }
+            model.gradient(&trial, workspace, gradient);
+            Some(value)
+        });
+        Ok(report.map(|report| Report {
+            log_marginal_likelihood: model.log_marginal_likelihood(),
+            ..report
+        }))
+    }
+
+    /// Takes [steps](Self::step) until the search is over.
+    ///
+    /// # Errors
+    /// Those of [`step`](Self::step).
+    pub fn run<P, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>>(
+        &mut self,
+        model: &mut ExactGp<P, N, W, S>,
+        workspace: &mut Workspace<T, N>,
+    ) -> Result<Report<T>>
+    where
+        P: Process<Scalar = T, Kernel: Hyperparameters>,
+    {
+        loop {
+            if let Some(report) = self.step(model, workspace)? {
+                return Ok(report);
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Learning hyperparameters by maximising the log marginal likelihood.
+//!
+//! ```
+//! use picogp::prelude::*;
+//! use picogp::tune::{Tuner, Workspace};
+//!
+//! let kernel = kernel::SquaredExponential::new(0.3_f32).with_variance(1.0);
+//! let mut gp = Gp::<_, 16>::new(kernel, Noise::std_dev(0.5));
+//! gp.observe_all((0..16).map(|i| (i as f32 / 2.0, (i as f32 / 2.0).sin())))?;
+//! let before = gp.log_marginal_likelihood();
+//!
+//! let mut tuner = Tuner::new(gp.parameters())?;
+//! tuner.fix("variance")?.bound("noise_variance", 1e-3..=1.0)?;
+//! let report = tuner.run(&mut gp, &mut Workspace::new())?;
+//! assert!(report.log_marginal_likelihood > before + 20.0);
+//! # Ok::<(), picogp::Error>(())
+//! ```
+//!
+//! Firmware calls [`Tuner::step`] instead, between other work. Trials are factored in the
+//! [`Workspace`], and only one that beats the model is copied into it, so after any step the model
+//! is whole and no worse.
+
+mod climb;
+mod likelihood;
+mod tuner;
+
+pub use likelihood::Workspace;
+pub use tuner::Tuner;
+
+/// How tuning ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Report<T> {
+    /// Why the best of the climbs stopped.
+    pub stop: Stop,
+    /// The best value found.
+    pub log_marginal_likelihood: T,
+    /// The steps taken, each one evaluation of the likelihood and its gradient.
+    pub steps: usize,
+}
+
+/// Why a climb stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Stop {
+    /// The gradient vanished, but for parameters held by a bound.
+    Converged,
+    /// No step gained anything at this precision. In `f32` this is a usual way to reach the top.
+    NoProgress,
+    /// It used up its steps: see [`Tuner::max_steps`].
+    StepLimit,
+    /// The likelihood could not be evaluated at any start.
+    Failed,
+}

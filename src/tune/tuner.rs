@@ -1,0 +1,218 @@
+//! Named parameters, their bounds, and restarts around the climbs.
+
+use super::climb::{Bounds, Climb};
+use super::{Report, Stop};
+use crate::error::{Error, Result, ensure};
+use crate::kernel::Parameter;
+use crate::linalg::{front, front_mut};
+use crate::scalar::{Real, raw, real};
+use core::array;
+use core::ops::RangeInclusive;
+
+/// A bounded quasi-Newton search over the logarithms of up to P parameters, in about P² + 12P scalars.
+///
+/// A parameter is addressed by its [name](Parameter). `"lengthscale"` means all of that name, and
+/// `"lengthscale[2]"` the third of them. Unless bounded, each stays within a factor of 10⁶ of its
+/// start; one that starts at zero stays there. Changing a setting starts the search again.
+#[derive(Clone, Debug)]
+pub struct Tuner<T, const P: usize = 16> {
+    start: [Parameter<T>; P],
+    count: usize,
+    limits: Bounds<T, P>,
+    restarts: usize,
+    max_steps: usize,
+    climb: Climb<T, P>,
+    progress: Progress<T, P>,
+}
+
+#[derive(Clone, Debug)]
+struct Progress<T, const P: usize> {
+    best: [T; P],
+    report: Report<T>,
+    climbs: usize,
+    steps_in_climb: usize,
+    /// Whether the current climb holds the best point.
+    is_leading: bool,
+    random: u32,
+}
+
+impl<T: Real, const P: usize> Progress<T, P> {
+    fn new(start: &[Parameter<T>; P]) -> Self {
+        Self {
+            best: start.map(|parameter| parameter.value),
+            report: Report { stop: Stop::Failed, log_marginal_likelihood: -T::INFINITY, steps: 0 },
+            climbs: 0,
+            steps_in_climb: 0,
+            is_leading: false,
+            random: 1,
+        }
+    }
+}
+
+impl<T: Real> Tuner<T> {
+    /// A search from these parameters, usually a model's [`parameters`](crate::ExactGp::parameters).
+    /// It has room for 16.
+    ///
+    /// # Errors
+    /// Those of [`with_capacity`](Self::with_capacity).
+    pub fn new(parameters: impl IntoIterator<Item = Parameter<T>>) -> Result<Self> {
+        Self::with_capacity(parameters)
+    }
+}
+
+impl<T: Real, const P: usize> Tuner<T, P> {
+    /// [`new`](Tuner::new) with room for P parameters.
+    ///
+    /// # Errors
+    /// [`Error::WrongParameterCount`] if there are more; [`Error::InvalidBounds`] for a value that
+    /// is negative or not finite.
+    pub fn with_capacity(parameters: impl IntoIterator<Item = Parameter<T>>) -> Result<Self> {
+        let (mut start, mut count) = ([Parameter::new("", T::ZERO); P], 0);
+        for parameter in parameters {
+            ensure(raw::is_non_negative(parameter.value), Error::InvalidBounds)?;
+            *start.get_mut(count).ok_or(Error::WrongParameterCount)? = parameter;
+            count += 1;
+        }
+        let limits = start.map(|Parameter { value, .. }| {
+            let limits = [value * real(1e-6), value * real(1e6)];
+            limits.map(|limit| if raw::is_positive(limit) { limit } else { value })
+        });
+        let (climb, progress) = (Climb::new([T::ZERO; P]), Progress::new(&start));
+        Ok(Self { start, count, limits, restarts: 0, max_steps: 200, climb, progress })
+    }
+
+    /// Keeps the named parameters as they are.
+    ///
+    /// # Errors
+    /// [`Error::UnknownParameter`].
+    pub fn fix(&mut self, name: &str) -> Result<&mut Self> {
+        self.limit(name, |value| Some([value, value]))
+    }
+
+    /// Keeps the named parameters in a range.
+    ///
+    /// # Errors
+    /// [`Error::UnknownParameter`]; [`Error::InvalidBounds`] unless the range is finite and positive
+    /// and holds their starting values.
+    pub fn bound(&mut self, name: &str, range: RangeInclusive<T>) -> Result<&mut Self> {
+        let limits = [*range.start(), *range.end()];
+        let is_valid = limits.into_iter().all(raw::is_positive);
+        self.limit(name, |value| (is_valid && range.contains(&value)).then_some(limits))
+    }
+
+    /// Climbs this many more times, from points within the bounds and a factor of 100 of the start.
+    /// The points are the same on every run. The default is 0.
+    pub fn restarts(&mut self, restarts: usize) -> &mut Self {
+        self.restarts = restarts;
+        self.rewind()
+    }
+
+    /// Ends each climb after this many steps. The default is 200.
+    pub fn max_steps(&mut self, steps: usize) -> &mut Self {
+        self.max_steps = steps;
+        self.rewind()
+    }
+
+    /// The best parameters so far.
+    pub fn best(&self) -> impl Iterator<Item = Parameter<T>> {
+        let best = front(&self.start, self.count).iter().zip(self.progress.best);
+        best.map(|(start, value)| Parameter::new(start.name, value))
+    }
+
+    /// One step on a likelihood of your own, such as a sparse model's over stored data. Returns a
+    /// report once the search is over.
+    ///
+    /// `objective(values, gradient)` returns the value to maximise, or `None` where there is none,
+    /// and fills `gradient` with its derivatives by the logarithms of `values`.
+    pub fn step_with(
+        &mut self,
+        objective: impl FnOnce(&[T], &mut [T]) -> Option<T>,
+    ) -> Option<Report<T>> {
+        if self.progress.climbs > self.restarts {
+            return Some(self.progress.report);
+        }
+        let values = self.trial_values();
+        let mut gradient = [T::ZERO; P];
+        let value = objective(front(&values, self.count), front_mut(&mut gradient, self.count))
+            .filter(|value| value.is_finite() && gradient.iter().all(|slope| slope.is_finite()));
+        let bounds = self.bounds();
+        let stop = self.climb.advance(value.map(|value| (value, gradient)), &bounds);
+
+        let progress = &mut self.progress;
+        if let Some(value) = value.filter(|&value| value > progress.report.log_marginal_likelihood)
+        {
+            (progress.best, progress.report.log_marginal_likelihood) = (values, value);
+            progress.is_leading = true;
+        }
+        progress.report.steps += 1;
+        progress.steps_in_climb += 1;
+        let stop =
+            stop.or((progress.steps_in_climb >= self.max_steps).then_some(Stop::StepLimit))?;
+        if core::mem::take(&mut progress.is_leading) {
+            progress.report.stop = stop;
+        }
+        (progress.climbs, progress.steps_in_climb) = (progress.climbs.saturating_add(1), 0);
+        self.climb = Climb::new(bounds.map(|[lower, upper]| {
+            progress.random = progress.random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            let share = T::from_count((progress.random >> 16) as usize) / real(65_536.0);
+            let (lower, upper) = (lower.at_least(real(-4.6)), upper.at_most(real(4.6)));
+            lower + (upper - lower) * share
+        }));
+        (progress.climbs > self.restarts).then_some(progress.report)
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The climb works on ln(value/start).
+    fn bounds(&self) -> Bounds<T, P> {
+        array::from_fn(|i| {
+            let start = self.start[i].value;
+            self.limits[i]
+                .map(|limit| if limit == start { T::ZERO } else { limit.ln() - start.ln() })
+        })
+    }
+
+    fn trial_values(&self) -> [T; P] {
+        array::from_fn(|i| {
+            let [lower, upper] = self.limits[i];
+            (self.start[i].value * self.climb.trial[i].exp()).at_least(lower).at_most(upper)
+        })
+    }
+
+    fn limit(&mut self, name: &str, limits: impl Fn(T) -> Option<[T; 2]>) -> Result<&mut Self> {
+        let (name, wanted) = match split_index(name.as_bytes()) {
+            Some((name, index)) => (name, Some(index)),
+            None => (name.as_bytes(), None),
+        };
+        let (mut changed, mut result) = (self.limits, Err(Error::UnknownParameter));
+        let all = front(&self.start, self.count).iter().zip(&mut changed);
+        let named = all.filter(|(parameter, _)| parameter.name.as_bytes() == name);
+        for (index, (parameter, slot)) in named.enumerate() {
+            if wanted.is_none_or(|wanted| wanted == index) {
+                *slot = limits(parameter.value).ok_or(Error::InvalidBounds)?;
+                result = Ok(());
+            }
+        }
+        result?;
+        self.limits = changed;
+        Ok(self.rewind())
+    }
+
+    fn rewind(&mut self) -> &mut Self {
+        (self.climb, self.progress) = (Climb::new([T::ZERO; P]), Progress::new(&self.start));
+        self
+    }
+}
+
+/// Splits `name[index]`. It works on bytes, because `str`'s searches and parsers keep panic paths.
+fn split_index(text: &[u8]) -> Option<(&[u8], usize)> {
+    let (name, rest) = text.split_at_checked(text.iter().position(|&byte| byte == b'[')?)?;
+    let [_, digits @ .., b']'] = rest else { return None };
+    let append = |index: usize, digit: &u8| {
+        let digit = digit.is_ascii_digit().then(|| usize::from(digit - b'0'))?;
+        index.checked_mul(10)?.checked_add(digit)
+    };
+    Some((name, digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())?))
+}

@@ -1,0 +1,34 @@
+"""What picogp adds to a Cortex-M4F binary that fits, predicts and slides at N = 64, d = 3."""
+
+import re
+import subprocess
+from typing import NamedTuple
+
+from emulator import M4F, build
+
+# Software f64 under its Arm names (__aeabi_dmul, __aeabi_f2d) and its generic ones (__muldf3).
+SOFT_F64 = re.compile(r"\b__aeabi_(?:c?d\w+|\w+2d)\b|\b__[a-z]+df[a-z]*\d?\b")
+
+
+class Footprint(NamedTuple):
+    flash_bytes: int
+    ram_bytes: int
+    soft_f64_symbols: list[str]
+
+
+def footprint(opt_level):
+    full, empty = (build(binary, "picogp", M4F, opt_level) for binary in ("footprint", "empty"))
+    flash, ram = _sizes(full)
+    empty_flash, _ = _sizes(empty)
+    symbols = SOFT_F64.findall(_binutil("nm", "--demangle", full))
+    return Footprint(flash - empty_flash, ram, sorted(set(symbols)))
+
+
+def _sizes(elf):
+    text, data, bss = map(int, _binutil("size", elf).splitlines()[1].split()[:3])
+    # .data takes room in both: its initial values are copied from flash.
+    return text + data, data + bss
+
+
+def _binutil(tool, *arguments):
+    return subprocess.check_output([f"arm-none-eabi-{tool}", *arguments], text=True)

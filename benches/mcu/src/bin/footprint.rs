@@ -1,0 +1,33 @@
+//! Fits, predicts and slides at N = 64, d = 3. Its size less that of `empty` is what picogp costs.
+
+#![no_std]
+#![no_main]
+
+use core::hint::black_box;
+
+use picogp::{Buffers, prelude::*};
+
+type Se = kernel::Scaled<kernel::SquaredExponential<f32, 3>>;
+
+const N: usize = 64;
+const KERNEL: Se = kernel::SquaredExponential::new(1.0).with_variance(1.0);
+
+static mut BUFFERS: Buffers<Se, N> = Buffers::new();
+
+#[board::entry]
+fn main() -> ! {
+    let buffers = &raw mut BUFFERS;
+    // SAFETY: `main` runs once, and nothing else names the static.
+    let buffers = unsafe { &mut *buffers };
+    let (kernel, noise) = black_box((KERNEL, const { Noise::variance(0.01_f32) }));
+    let mut gp = Window::new_in(kernel, noise, buffers);
+
+    // The readings are the application's, so they live on the stack and are not counted.
+    let (xs, ys) = ([[0.0_f32; 3]; N], [0.0_f32; N]);
+    let (xs, ys) = black_box((&xs, &ys));
+    let fitted = gp.observe_all(xs.iter().zip(ys)).is_ok();
+    black_box(gp.predict(black_box(&xs[0])));
+    let slid = gp.observe(black_box(&xs[0]), black_box(ys[0])).is_ok();
+    black_box(&gp);
+    board::exit(fitted && slid)
+}

@@ -6,7 +6,7 @@ use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::kernel::Process;
 use crate::linalg::{front, front_mut, packed_len};
-use crate::model::exact::{Buffers, ExactGp, Target, WhenFull};
+use crate::model::exact::{Buffers, Eviction, ExactGp, Target, WhenFull};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 
@@ -15,8 +15,11 @@ where
     P: Process<Scalar = T>,
     S: BorrowMut<Buffers<P, N>>,
 {
-    /// A `Gp` and a `Window` hold the same, and so can read each other's records.
-    const KIND: u8 = if Self::IS_RANKED { 2 } else { 1 };
+    const KIND: u8 = match W::EVICTION {
+        Eviction::Never => 1,
+        Eviction::Oldest => 2,
+        Eviction::LeastInformative => 3,
+    };
     const SCALAR_SIZE: usize = size_of::<T>();
     const CAPACITY: usize = N;
     const PAYLOAD_SIZE: usize = points::size::<P>(N)

@@ -59,7 +59,7 @@ impl<T: Real, M, const F: usize> State for LinearModel<M, F>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
-    const KIND: u8 = 3;
+    const KIND: u8 = 4;
     const SCALAR_SIZE: usize = size_of::<T>();
     const CAPACITY: usize = F;
     const PAYLOAD_SIZE: usize = Regression::<T, F>::SAVED_SIZE;
@@ -86,7 +86,7 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize, S> State for SparseGp<P, M
 where
     S: BorrowMut<SparseBuffers<P, M>>,
 {
-    const KIND: u8 = 4;
+    const KIND: u8 = 5;
     const SCALAR_SIZE: usize = size_of::<T>();
     const CAPACITY: usize = M;
     const PAYLOAD_SIZE: usize =
@@ -119,7 +119,7 @@ where
 }
 
 impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> State for TemporalGp<P> {
-    const KIND: u8 = 5;
+    const KIND: u8 = 6;
     const SCALAR_SIZE: usize = size_of::<T>();
     const CAPACITY: usize = P::Kernel::ORDER;
     const PAYLOAD_SIZE: usize = 4 + 8 + (6 + 6 + 2) * size_of::<T>();

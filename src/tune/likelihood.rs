@@ -92,7 +92,7 @@ where
         }
         let trial = Trial { kernel, noise: Noise::variance(noise).checked()? };
         let history = &self.buffers().history;
-        workspace.0.extend(&self.process, &trial.kernel, noise, history, 0..history.len())?;
+        workspace.0.extend::<P, W>(&self.process, &trial.kernel, noise, history, 0..history.len())?;
         workspace.0.update_weights(history.len());
         Ok(trial)
     }

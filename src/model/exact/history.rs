@@ -1,10 +1,11 @@
 //! The readings themselves, which retuning and removal need.
 
+use super::{Eviction, WhenFull};
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::linalg::front;
 use crate::model::Observation;
-use crate::scalar::Real;
+use crate::scalar::{Real, real};
 use crate::scalar::raw::OneMore;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +19,17 @@ impl<T: Real> Target<T> {
     #[inline(always)]
     pub fn own_noise(&self) -> Option<T> {
         (self.noise >= T::ZERO).then_some(self.noise)
+    }
+
+    /// The noise variance that counts in a model with this policy and default.
+    #[inline(always)]
+    pub fn noise_in<W: WhenFull>(&self, default: T, prior_variance: T) -> T {
+        let noise = self.own_noise().unwrap_or(default);
+        if W::EVICTION == Eviction::Never || noise == T::ZERO {
+            return noise;
+        }
+        // A window that refused readings as too alike would never move on.
+        noise.at_least(prior_variance * (T::EPSILON * real(64.0)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Buffers, Eviction, ExactGp, WhenFull};
 use crate::error::{Error, Result, ensure};
-use crate::kernel::Process;
+use crate::kernel::{Kernel, Process};
 use crate::linalg::{self, front_mut};
 use crate::model::{Model, Noise, Observation};
 use crate::scalar::Real;
@@ -26,6 +26,14 @@ where
         Ok(reading)
     }
 
+    fn least_informative(&self) -> usize {
+        let (Buffers { history, ranking, .. }, kernel) = (self.buffers(), self.process.kernel());
+        let readings = history.inputs().iter().zip(history.targets());
+        ranking.least_informative(
+            readings.map(|(x, target)| target.noise_in::<W>(self.noise.to_variance(), kernel.eval(x, x))),
+        )
+    }
+
     #[inline(always)]
     fn evict(&mut self, index: usize, len: usize) {
         let Buffers { history, solution, ranking } = self.buffers_mut();
@@ -45,7 +53,7 @@ where
     fn factor_staged(&mut self, end: usize) -> Result<()> {
         let Buffers { history, solution, .. } = self.buffers.borrow_mut();
         let (process, noise) = (&self.process, self.noise.to_variance());
-        solution.extend(process, process.kernel(), noise, history, history.len()..end)
+        solution.extend::<P, W>(process, process.kernel(), noise, history, history.len()..end)
     }
 
     #[inline(never)]
@@ -88,7 +96,7 @@ where
 {
     #[inline(never)]
     fn learn(&mut self, reading: Observation<P::Input, T>) -> Result<()> {
-        let (len, noise) = (self.len(), self.noise.to_variance());
+        let len = self.len();
         self.buffers_mut().history.stage(len, reading)?;
         ensure(len < N || W::EVICTION != Eviction::Never, Error::Full)?;
         self.factor_staged(len + 1)?;
@@ -100,11 +108,7 @@ where
         if len < N {
             history.len = len + 1;
         } else {
-            let index = if Self::IS_RANKED {
-                ranking.least_informative(history.targets(), noise)
-            } else {
-                0
-            };
+            let index = if Self::IS_RANKED { self.least_informative() } else { 0 };
             self.evict(index, len + 1);
         }
         self.update_weights();

@@ -4,7 +4,7 @@
 //! (K + σ²I)⁻¹. Computing all of them is O(N³), so they are updated as readings come and go, and
 //! one is recomputed at each step so that rounding cannot build up.
 
-use super::{Solution, Target};
+use super::Solution;
 use crate::linalg::front_mut;
 use crate::scalar::raw::OneMore;
 use crate::scalar::{Real, real};
@@ -56,15 +56,14 @@ impl<T: Real, const N: usize> Ranking<T, N> {
         }
     }
 
-    /// The oldest of the readings that tell least.
-    pub fn least_informative(&self, targets: &[Target<T>], noise: T) -> usize {
+    /// The oldest of the readings that tell least, given the noise variance of each.
+    pub fn least_informative(&self, noises: impl Iterator<Item = T>) -> usize {
         let (mut least, mut most_redundant) = (0, T::ZERO);
-        for (index, (target, &precision)) in targets.iter().zip(self.precisions.iter()).enumerate()
-        {
+        for (index, (noise, &precision)) in noises.zip(self.precisions.iter()).enumerate() {
             // The floor lets exact readings be ranked among themselves.
-            let noise = target.own_noise().unwrap_or(noise).at_least(real(1e-36));
-            if noise * precision > most_redundant {
-                (least, most_redundant) = (index, noise * precision);
+            let redundancy = noise.at_least(real(1e-36)) * precision;
+            if redundancy > most_redundant {
+                (least, most_redundant) = (index, redundancy);
             }
         }
         least

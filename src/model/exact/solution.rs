@@ -1,6 +1,6 @@
 //! The solved system (K + σ²I) α = y − m.
 
-use super::History;
+use super::{History, WhenFull};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Kernel, Process};
 use crate::linalg::{self, BLOCK, front, front_mut, span, span_mut, unroll};
@@ -30,7 +30,7 @@ impl<T: Real, const N: usize> Solution<T, N> {
     ///
     /// `process` gives the mean alone, so that a tuner can try another `kernel` beside it.
     #[inline(always)]
-    pub fn extend<P: Process<Scalar = T>>(
+    pub fn extend<P: Process<Scalar = T>, W: WhenFull>(
         &mut self,
         process: &P,
         kernel: &P::Kernel,
@@ -46,17 +46,17 @@ impl<T: Real, const N: usize> Solution<T, N> {
             *residual = target.y - process.prior_mean(x);
         }
         if end - start >= BLOCK {
-            start = self.append::<_, BLOCK>(kernel, noise, history, start..end)?;
+            start = self.append::<_, W, BLOCK>(kernel, noise, history, start..end)?;
         }
         if start < end {
-            self.append::<_, 1>(kernel, noise, history, start..end)?;
+            self.append::<_, W, 1>(kernel, noise, history, start..end)?;
         }
         Ok(())
     }
 
     /// Appends `R` rows at a time, and returns the first that is left over.
     #[inline(never)]
-    fn append<K: Kernel<Scalar = T>, const R: usize>(
+    fn append<K: Kernel<Scalar = T>, W: WhenFull, const R: usize>(
         &mut self,
         kernel: &K,
         noise: T,
@@ -79,7 +79,7 @@ impl<T: Real, const N: usize> Solution<T, N> {
                 for k in 0..r + 1 {
                     corner[r][k] = kernel.eval(&new[r], &new[k]);
                 }
-                noises[r] = targets[r].own_noise().unwrap_or(noise);
+                noises[r] = targets[r].noise_in::<W>(noise, corner[r][r]);
                 corner[r][r] += noises[r];
             }
 

@@ -34,7 +34,7 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
         {
             return false;
         }
-        self.regression.absorb(&mut row.features, row.target, self.noise);
+        self.regression.absorb::<false>(&mut row.features, row.target, self.noise);
         self.regression.count.add(T::ONE);
         true
     }

@@ -9,8 +9,11 @@ use crate::scalar::{Real, add_compensated, real};
 
 impl<T: Real, const F: usize> Regression<T, F> {
     /// Conditions on featuresᵀw = target ± √noise, for noise > 0, in O(F²). Overwrites `features`.
+    ///
+    /// With `FINE`, elimination counts the carries too. Otherwise an input that stands still leaves a
+    /// steady rounding residue, which under forgetting the model takes for information.
     #[inline(always)]
-    pub(super) fn absorb(&mut self, features: &mut [T], target: T, noise: T) -> Option<()> {
+    pub(super) fn absorb<const FINE: bool>(&mut self, features: &mut [T], target: T, noise: T) -> Option<()> {
         // What is left of the reading, and its variance, as the weights are eliminated in turn.
         let (mut residual, mut variance) = (target, noise);
         for i in (0..features.len().min(F)).rev() {
@@ -29,6 +32,9 @@ impl<T: Real, const F: usize> Regression<T, F> {
                 add_compensated(pivot, pivot_carry, -(*pivot * (gain * lead)));
                 let nudge = |((x, entry), carry): ((&mut T, &mut T), &mut T)| {
                     *x -= *entry * lead;
+                    if FINE {
+                        *x -= *carry * lead;
+                    }
                     add_compensated(entry, carry, gain * *x);
                 };
                 columns.for_each(nudge);
@@ -53,6 +59,6 @@ impl<T: Real, const F: usize> Regression<T, F> {
     /// [`absorb`](Self::absorb), as one copy for all the paths that are not hot.
     #[inline(never)]
     pub(super) fn absorb_outlined(&mut self, features: &mut [T], target: T, noise: T) {
-        self.absorb(features, target, noise);
+        self.absorb::<true>(features, target, noise);
     }
 }

@@ -1,6 +1,7 @@
 //! What a model takes as an input, and the forms in which a caller may give one.
 
 use crate::error::{Error, Result, ensure};
+use crate::linalg::sum_over;
 use crate::scalar::Real;
 use core::fmt::Debug;
 use nalgebra::{ArrayStorage, SVector};
@@ -32,7 +33,7 @@ impl<T: Real, const D: usize> Words<T> for SVector<T, D> {
 
     #[inline(always)]
     fn poison(&self) -> T {
-        entries(self).iter().map(|&x| x * T::ZERO).sum()
+        sum_over::<T, D>(|i| entries(self)[i] * T::ZERO)
     }
 
     fn words(&self) -> impl Iterator<Item = u64> {

@@ -53,7 +53,9 @@ pub mod policy {
 
 /// The models, their traits, and the `kernel` and `features` modules: `use picogp::prelude::*`.
 pub mod prelude {
+    pub use crate::{
+        Buffers, Gp, InformativeWindow, LinearModel, SparseBuffers, SparseGp, TemporalGp, Window,
+    };
     pub use crate::{FeatureMap, Joint, Kernel, Model, Persist, Predict, Real, Slope};
-    pub use crate::{Gp, InformativeWindow, LinearModel, SparseGp, TemporalGp, Window};
     pub use crate::{Noise, Prediction, WeightPrior, features, kernel};
 }

@@ -25,7 +25,10 @@ where
     let weights = model.weights().unwrap();
     let correct = |actual: T, certified: f64| -(actual.to_f64() / certified - 1.0).abs().log10();
     let each = order.iter().enumerate().flat_map(|(i, &b)| {
-        [correct(weights.mean()[i], problem.coefficients[b]), correct(weights.std_devs()[i], problem.std_devs[b])]
+        [
+            correct(weights.mean()[i], problem.coefficients[b]),
+            correct(weights.std_devs()[i], problem.std_devs[b]),
+        ]
     });
     let fewest = each.min_by(f64::total_cmp).unwrap();
     println!("{fewest:.1} digits");
@@ -40,7 +43,9 @@ fn pontius_in_f64() {
 #[test]
 fn pontius_in_f32() {
     for prior_variance in [1e2, 1e6, 1e10_f32] {
-        assert!(digits(&data::pontius(), features::Quadratic::new(), prior_variance, [2, 1, 0]) >= 4.0);
+        assert!(
+            digits(&data::pontius(), features::Quadratic::new(), prior_variance, [2, 1, 0]) >= 4.0
+        );
     }
 }
 
@@ -59,7 +64,11 @@ fn filip() {
 #[test]
 fn the_noise_estimate_is_the_certified_residual_deviation() {
     let pontius = data::pontius();
-    let mut model = LinearModel::new(features::Quadratic::new(), WeightPrior::variance(1e20), Noise::std_dev(1.0));
+    let mut model = LinearModel::new(
+        features::Quadratic::new(),
+        WeightPrior::variance(1e20),
+        Noise::std_dev(1.0),
+    );
     model.observe_all(&pontius.readings).unwrap();
     let estimate = model.estimate_noise().unwrap().to_std_dev();
     assert!((estimate / pontius.residual_std_dev - 1.0).abs() < 1e-10, "{estimate}");

@@ -3,10 +3,10 @@
 mod common;
 
 use common::{assert_all_close, assert_close};
+use picogp::Gaussian;
 use picogp::kernel::{Differentiable, Hyperparameters};
 use picogp::nalgebra::{SMatrix, SVector};
 use picogp::prelude::*;
-use picogp::{Gaussian, tune::Workspace};
 use serde_json::Value;
 
 const TOLERANCE: f64 = 1e-9;
@@ -66,11 +66,12 @@ where
     check_model::<D, 5>(&mut gp, case);
 
     let mut gradient = vec![f64::NAN; keys.len() + 1];
-    gp.log_marginal_likelihood_gradient(&mut gradient, &mut Workspace::new()).unwrap();
+    gp.log_marginal_likelihood_gradient(&mut gradient).unwrap();
     for (key, slope) in keys.iter().chain(&["noise_variance"]).zip(gradient) {
         expect(&[slope], &case["gradient_by_log_parameter"], key);
     }
-    let (means, variances): (Vec<_>, Vec<_>) = gp.leave_one_out().map(|p| (p.mean, p.observed_variance())).unzip();
+    let (means, variances): (Vec<_>, Vec<_>) =
+        gp.leave_one_out().map(|p| (p.mean, p.observed_variance())).unzip();
     expect(&means, case, "leave_one_out_mean");
     expect(&variances, case, "leave_one_out_observed_variance");
     gp
@@ -81,7 +82,9 @@ where
     K: Hyperparameters<Scalar = f64, Input = SVector<f64, D>> + Differentiable,
 {
     let gp = check_kernel(kernel, keys, case);
-    let slopes = points::<D>(&case["queries"]).into_iter().flat_map(|x| gp.slopes(x).unwrap().mean.data.0[0]);
+    let slopes = points::<D>(&case["queries"])
+        .into_iter()
+        .flat_map(|x| gp.slopes(x).unwrap().mean.data.0[0]);
     expect(&slopes.collect::<Vec<_>>(), case, "mean_gradient");
 }
 
@@ -95,19 +98,45 @@ fn kernel_view() {
     for case in &cases {
         match case["name"].as_str().unwrap() {
             "sine" => check_smooth(line.with_variance(1.0), &["variance", "lengthscale"], case),
-            "squared_exponential" => check_smooth(SquaredExponential::per_input([1.0; 3]).with_variance(1.0), &each, case),
-            "matern12" => drop(check_kernel(Matern12::per_input([1.0; 3]).with_variance(1.0), &each, case)),
-            "matern32" => check_smooth(Matern32::per_input([1.0; 3]).with_variance(1.0), &each, case),
-            "matern52" => check_smooth(Matern52::per_input([1.0; 3]).with_variance(1.0), &each, case),
+            "squared_exponential" => check_smooth(
+                SquaredExponential::per_input([1.0; 3]).with_variance(1.0),
+                &each,
+                case,
+            ),
+            "matern12" => {
+                drop(check_kernel(Matern12::per_input([1.0; 3]).with_variance(1.0), &each, case))
+            }
+            "matern32" => {
+                check_smooth(Matern32::per_input([1.0; 3]).with_variance(1.0), &each, case)
+            }
+            "matern52" => {
+                check_smooth(Matern52::per_input([1.0; 3]).with_variance(1.0), &each, case)
+            }
             "rational_quadratic" => {
                 let kernel = RationalQuadratic::<_, 3>::new(1.0).with_variance(1.0);
                 check_smooth(kernel, &["variance", "lengthscale", "alpha"], case);
             }
-            "periodic" => check_smooth(periodic.with_variance(1.0), &["variance", "lengthscale", "period"], case),
-            "polynomial2" => check_smooth(Polynomial::<_, 3, 2>::new(1.0).with_variance(1.0), &["variance", "offset"], case),
+            "periodic" => check_smooth(
+                periodic.with_variance(1.0),
+                &["variance", "lengthscale", "period"],
+                case,
+            ),
+            "polynomial2" => check_smooth(
+                Polynomial::<_, 3, 2>::new(1.0).with_variance(1.0),
+                &["variance", "offset"],
+                case,
+            ),
             "composite" => {
-                let kernel = (line * periodic).with_variance(1.0) + Matern32::new(1.0).with_variance(1.0);
-                let keys = ["variance", "decay_lengthscale", "periodic_lengthscale", "period", "matern_variance", "matern_lengthscale"];
+                let kernel =
+                    (line * periodic).with_variance(1.0) + Matern32::new(1.0).with_variance(1.0);
+                let keys = [
+                    "variance",
+                    "decay_lengthscale",
+                    "periodic_lengthscale",
+                    "period",
+                    "matern_variance",
+                    "matern_lengthscale",
+                ];
                 check_smooth(kernel, &keys, case);
             }
             other => panic!("no kernel for the case {other}"),
@@ -121,13 +150,17 @@ fn weight_view_and_its_kernel() {
     assert_eq!(cases.len(), 2);
     for case in &cases {
         let covariance = SMatrix::from_row_slice(&numbers(&case["prior_covariance"]));
-        let prior = WeightPrior::from_gaussian(&Gaussian::new([0.0; 3], covariance).unwrap()).unwrap();
+        let prior =
+            WeightPrior::from_gaussian(&Gaussian::new([0.0; 3], covariance).unwrap()).unwrap();
         let map = features::Quadratic::new();
         let mut model = LinearModel::new(map, prior, noise(case));
         check_model::<1, 4>(&mut model, case);
         expect(model.weights().unwrap().mean().as_slice(), case, "weight_mean");
         expect(model.weights().unwrap().covariance().as_slice(), case, "weight_covariance");
-        check_model::<1, 4>(&mut Gp::<_, 3>::new(kernel::FromFeatures::new(map, prior), noise(case)), case);
+        check_model::<1, 4>(
+            &mut Gp::<_, 3>::new(kernel::FromFeatures::new(map, prior), noise(case)),
+            case,
+        );
     }
 }
 
@@ -136,7 +169,8 @@ fn gaussian() {
     let case = &cases(include_str!("reference/gaussian.json"))[0];
     let covariance = SMatrix::from_row_slice(&numbers(&case["covariance"]));
     let joint = Gaussian::new(points::<4>(&case["mean"])[0], covariance).unwrap();
-    let conditional = joint.conditional([0, 1], [2, 3], points::<2>(&case["observed_b"])[0]).unwrap();
+    let conditional =
+        joint.conditional([0, 1], [2, 3], points::<2>(&case["observed_b"])[0]).unwrap();
     expect(conditional.mean().as_slice(), case, "a_given_b_mean");
     expect(conditional.covariance().as_slice(), case, "a_given_b_covariance");
 

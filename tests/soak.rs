@@ -22,7 +22,12 @@ impl Worst {
         self.0 = [0, 1].map(|i| self.0[i].max(errors[i]));
     }
 
-    fn probe(&mut self, single: &impl Line<f32>, double: &impl Line<f64>, queries: impl Iterator<Item = f32>) {
+    fn probe(
+        &mut self,
+        single: &impl Line<f32>,
+        double: &impl Line<f64>,
+        queries: impl Iterator<Item = f32>,
+    ) {
         queries.for_each(|x| self.add(single.predict(x), double.predict(f64::from(x))));
     }
 
@@ -73,7 +78,13 @@ fn smooth<T: Real>() -> kernel::SquaredExponential<T> {
 }
 
 /// Compares a window with a fresh fit in `f64` of the readings that it holds.
-fn slide<W: picogp::policy::WhenFull>(label: &str, inputs: Inputs, r: f32, slides: usize, tolerance: [f64; 2]) {
+fn slide<W: picogp::policy::WhenFull>(
+    label: &str,
+    inputs: Inputs,
+    r: f32,
+    slides: usize,
+    tolerance: [f64; 2],
+) {
     let mut window = picogp::ExactGp::<_, 32, W>::new(smooth(), Noise::variance(r));
     let (mut random, mut worst) = (Random::new(1), Worst::default());
     for step in 0..slides + 32 {
@@ -81,7 +92,9 @@ fn slide<W: picogp::policy::WhenFull>(label: &str, inputs: Inputs, r: f32, slide
         window.observe(x, y).unwrap();
         if step % 499 == 0 {
             let mut fresh = Gp::<_, 32>::new(smooth(), Noise::variance(r.into()));
-            fresh.observe_all(window.readings().map(|(x, y)| (f64::from(x[0]), f64::from(y)))).unwrap();
+            fresh
+                .observe_all(window.readings().map(|(x, y)| (f64::from(x[0]), f64::from(y))))
+                .unwrap();
             worst.probe(&window, &fresh, grid(3.0));
         }
     }
@@ -101,12 +114,22 @@ fn a_million_slides() {
 #[ignore = "slow without --release"]
 fn a_million_informative_slides() {
     for inputs in Inputs::ALL {
-        slide::<picogp::policy::DropLeastInformative>("informative", inputs, 1e-2, MILLION, [3e-3, 6e-4]);
+        slide::<picogp::policy::DropLeastInformative>(
+            "informative",
+            inputs,
+            1e-2,
+            MILLION,
+            [3e-3, 6e-4],
+        );
     }
 }
 
 fn quadratic<T: Real>() -> LinearModel<features::Quadratic<T>, 3> {
-    LinearModel::new(features::Quadratic::new(), WeightPrior::variance(real(100.0)), Noise::variance(real(1e-4_f32.into())))
+    LinearModel::new(
+        features::Quadratic::new(),
+        WeightPrior::variance(real(100.0)),
+        Noise::variance(real(1e-4_f32.into())),
+    )
 }
 
 fn parabola(random: &mut Random, x: f64) -> (f32, f32) {
@@ -130,7 +153,10 @@ fn a_hundred_million_weight_updates() {
     // By now the noise hides the latent variance in the observed one, so check it alone.
     let latent = f64::from(single.predict(0.5).variance) / double.predict(0.5).variance;
     let likelihood = f64::from(single.log_marginal_likelihood()) / double.log_marginal_likelihood();
-    assert!((latent - 1.0).abs() < 3e-6 && (likelihood - 1.0).abs() < 1e-5, "{latent} {likelihood}");
+    assert!(
+        (latent - 1.0).abs() < 3e-6 && (likelihood - 1.0).abs() < 1e-5,
+        "{latent} {likelihood}"
+    );
 }
 
 #[test]
@@ -147,14 +173,19 @@ fn a_million_constant_inputs_under_forgetting() {
         teach(&mut single, &mut double, x, y);
         if step % 101 == 100 {
             worst.probe(&single, &double, grid(1.0));
-            assert!(grid(1.0).all(|x| single.predict(x).variance <= quadratic().predict(x).variance));
+            assert!(
+                grid(1.0).all(|x| single.predict(x).variance <= quadratic().predict(x).variance)
+            );
         }
     }
     worst.assert_within("forgetting", [3e-4, 1e-5]);
     assert!((single.predict(-1.0).mean - 1.5).abs() < 0.01);
 }
 
-fn sparse<T: Real>(noise_variance: f32, forgetting: f32) -> SparseGp<kernel::SquaredExponential<T>, 16> {
+fn sparse<T: Real>(
+    noise_variance: f32,
+    forgetting: f32,
+) -> SparseGp<kernel::SquaredExponential<T>, 16> {
     let mut model = SparseGp::new(smooth(), Noise::variance(real(noise_variance.into())));
     model.place_on_grid([real(-3.75)..=real(3.75)], [16]).unwrap();
     model.set_forgetting(real(forgetting.into())).unwrap();
@@ -188,7 +219,9 @@ where
 {
     let mut worst = Worst::default();
     for (r, ticks, steps) in [(1e-2, 1e4, MILLION), (1e-6, 1e4, MILLION)].into_iter().chain(
-        [1e-2, 1e-4, 1e-6_f32].into_iter().flat_map(|r| [1e1, 1e3, 1e5, 1e7].map(|ticks| (r, ticks, MILLION / 5))),
+        [1e-2, 1e-4, 1e-6_f32]
+            .into_iter()
+            .flat_map(|r| [1e1, 1e3, 1e5, 1e7].map(|ticks| (r, ticks, MILLION / 5))),
     ) {
         let mut single = TemporalGp::new(single, Noise::variance(r));
         let mut double = TemporalGp::new(double, Noise::variance(r.into()));
@@ -235,16 +268,23 @@ fn endure(label: &str, mut model: impl Line<f32>, inputs: Inputs, steps: usize) 
             }
         }
     }
-    println!("{label}, {inputs:?}, r = {noise_variance:.0e}: {refused} of {steps} refused, {worst:.1e} outside the band");
+    println!(
+        "{label}, {inputs:?}, r = {noise_variance:.0e}: {refused} of {steps} refused, {worst:.1e} outside the band"
+    );
     assert!(refused == 0 || noise_variance == 0.0, "{label} stopped learning");
     assert!(worst < 0.02, "{label}, {inputs:?}, r = {noise_variance:e}: {worst}");
 
     for step in 0..200 {
         let (x, y) = Inputs::Uniform.reading(&mut random, 0.0);
-        model.observe_with_noise(x, y, Noise::std_dev(0.1)).unwrap_or_else(|e| panic!("{label} {step}: {e}"));
+        model
+            .observe_with_noise(x, y, Noise::std_dev(0.1))
+            .unwrap_or_else(|e| panic!("{label} {step}: {e}"));
     }
     for (x, p) in grid(3.0).map(|x| (x, model.predict(x))) {
-        assert!((p.mean - x.sin()).abs() < 0.02 + 4.0 * p.std_dev() && p.std_dev() < 0.3, "{label}: {p:?}");
+        assert!(
+            (p.mean - x.sin()).abs() < 0.02 + 4.0 * p.std_dev() && p.std_dev() < 0.3,
+            "{label}: {p:?}"
+        );
     }
 }
 
@@ -252,7 +292,12 @@ fn endure_tiny_noise(steps: usize) {
     for r in [1e-5, 1e-6, 1e-7, 1e-9, 0.0] {
         for inputs in Inputs::ALL {
             endure("window", Window::<_, 32>::new(smooth(), Noise::variance(r)), inputs, steps);
-            endure("informative", InformativeWindow::<_, 32>::new(smooth(), Noise::variance(r)), inputs, steps / 4);
+            endure(
+                "informative",
+                InformativeWindow::<_, 32>::new(smooth(), Noise::variance(r)),
+                inputs,
+                steps / 4,
+            );
             endure("sparse", sparse(r, 1.0), inputs, steps / 4);
         }
     }
@@ -272,12 +317,16 @@ fn too_little_noise_gives_no_garbage_for_long() {
 #[test]
 fn too_little_noise_gives_no_garbage_over_time() {
     let kernel: Scaled<_> = kernel::Matern52::new(LENGTHSCALE).with_variance(1.0);
-    for (r, ticks) in [1e-9, 1e-14, 0.0].into_iter().flat_map(|r| [1, 100, 10_000].map(|ticks| (r, ticks))) {
+    for (r, ticks) in
+        [1e-9, 1e-14, 0.0].into_iter().flat_map(|r| [1, 100, 10_000].map(|ticks| (r, ticks)))
+    {
         let mut model = TemporalGp::new(kernel, Noise::variance(r));
         let truth = |time: u64| (time as f64 / f64::from(LENGTHSCALE)).sin() as f32;
         for time in (1..20_000).map(|step| step * ticks) {
             match model.observe(time, truth(time)) {
-                Ok(()) => assert!((model.predict(time + ticks).mean - truth(time + ticks)).abs() < 0.02),
+                Ok(()) => {
+                    assert!((model.predict(time + ticks).mean - truth(time + ticks)).abs() < 0.02)
+                }
                 Err(cause) => assert_eq!(cause, Error::PrecisionLost),
             }
         }

@@ -1,19 +1,18 @@
 //! The frozen kernel view, and the mean of any kernel model.
 
-use super::narrow::{check_pivots, narrow_array, narrow_noise, narrow_points, narrow_triangle};
+use super::narrow::{narrow_array, narrow_factor, narrow_noise, narrow_points};
 use super::source::{Arguments, Item, source_method};
-use super::{Export, copy, points_v1, triangle_v1};
+use super::{Export, factor_v1, points_v1};
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::{Result, literal};
 use crate::input::{IntoInput, Words};
 use crate::kernel::Process;
-use crate::linalg::{front, packed_len};
+use crate::linalg::{Factor, copy, front};
 use crate::model::exact::{Buffers, ExactGp, WhenFull};
 use crate::model::expansion::Expansion;
 use crate::model::{Noise, Predict, Prediction, Sealed};
 use crate::scalar::Real;
-use crate::scalar::raw::Triangle;
 use core::borrow::BorrowMut;
 use core::fmt;
 use nalgebra::SVector;
@@ -98,7 +97,7 @@ where
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrozenGp<P: Process, const N: usize> {
     mean: FrozenMean<P, N>,
-    factor: Triangle<P::Scalar, N>,
+    factor: Factor<P::Scalar, N>,
     noise: Noise<P::Scalar>,
 }
 
@@ -107,11 +106,9 @@ impl<P: Process + Clone, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>
 {
     /// A predict-only copy. It is returned by value, so this is a job for a desktop.
     pub fn freeze(&self) -> FrozenGp<P, N> {
-        let Buffers { history, solution, .. } = self.buffers();
+        let Buffers { history, solution } = self.buffers();
         let mean = FrozenMean::new(self.process.clone(), history.inputs(), &solution.weights);
-        let mut frozen = FrozenGp { mean, factor: Triangle::ZERO, noise: self.noise };
-        copy(&mut frozen.factor, front(&solution.factor, packed_len(history.len())));
-        frozen
+        FrozenGp { mean, factor: solution.factor, noise: self.noise }
     }
 }
 
@@ -137,7 +134,7 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
         noise: Noise<T>,
     ) -> Self {
         let mean = FrozenMean::v1(process, points, weights);
-        Self { mean, factor: triangle_v1(factor), noise: literal(noise.checked()) }
+        Self { mean, factor: factor_v1(factor), noise: literal(noise.checked()) }
     }
 }
 
@@ -152,8 +149,8 @@ where
     /// [`Error::PrecisionLost`] if the noise is far too small for `f32`, and those of
     /// [`FrozenMean::to_f32`].
     pub fn to_f32(&self) -> Result<FrozenGp<P::Single, N>> {
-        let (mean, factor) = (self.mean.to_f32()?, narrow_triangle(&self.factor)?);
-        check_pivots(mean.process.kernel(), mean.expansion().points, &factor)?;
+        let mean = self.mean.to_f32()?;
+        let factor = narrow_factor(&self.factor, mean.process.kernel(), &mean.points)?;
         Ok(FrozenGp { mean, factor, noise: narrow_noise(self.noise)? })
     }
 
@@ -194,8 +191,7 @@ where
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
         self.mean.write_arguments(arguments)?;
-        arguments
-            .scalars("The factor of K + noise", front(&self.factor, packed_len(self.mean.len)))?;
+        arguments.scalars("The factor of K + noise", self.factor.entries())?;
         arguments.noise(self.noise)
     }
 }

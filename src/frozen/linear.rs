@@ -2,7 +2,7 @@
 
 use super::narrow::{narrow_array, narrow_noise, narrow_weights};
 use super::source::{Arguments, Item, source_method};
-use super::{Export, triangle_v1};
+use super::{Export, weights_v1};
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::{Result, literal};
@@ -46,8 +46,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     /// # Panics
     /// If the noise or the factor's length is wrong, which in a `static` is a compile error.
     pub const fn v1(map: M, targets: &[T; F], factor: &[T], noise: Noise<T>) -> Self {
-        let weights = Triangular { factor: triangle_v1(factor), targets: *targets };
-        Self { map, weights, noise: literal(noise.checked()) }
+        Self { map, weights: weights_v1(targets, factor), noise: literal(noise.checked()) }
     }
 
     /// The mean without the variance. Take it before converting to `f32`.
@@ -144,6 +143,6 @@ impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinearMean<M, F> {
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
         arguments.value(&self.map)?;
-        arguments.scalars("Weights", &self.weights)
+        arguments.scalars("Weights", self.weights)
     }
 }

@@ -17,8 +17,8 @@
 //!
 //! | Live model | Frozen, in scalars | Mean only |
 //! |---|---|---|
-//! | [`Gp`](crate::Gp) and the windows | [`FrozenGp`], N²/2 + (D + 1.5)N | [`FrozenMean`], (D + 1)N |
-//! | [`SparseGp`](crate::SparseGp) | [`FrozenSparse`], M² + (D + 2)M | [`FrozenMean`], (D + 1)M |
+//! | [`Gp`](crate::Gp) and the windows | [`FrozenGp`], N²/2 + (D + 4.5)N | [`FrozenMean`], (D + 1)N |
+//! | [`SparseGp`](crate::SparseGp) | [`FrozenSparse`], M² + (D + 5)M | [`FrozenMean`], (D + 1)M |
 //! | [`LinearModel`](crate::LinearModel) | [`FrozenLinear`], F²/2 + 1.5F | [`FrozenLinearMean`], F |
 //!
 //! The source calls the constructors named `v1`. Their arguments are a stored format, which
@@ -37,18 +37,27 @@ pub use linear::{FrozenLinear, FrozenLinearMean};
 pub use source::Source;
 pub use sparse::FrozenSparse;
 
+use crate::gaussian::Triangular;
 use crate::input::vector;
-use crate::linalg::packed_len;
+use crate::linalg::{Factor, packed_len};
 use crate::scalar::Real;
 use crate::scalar::raw::Triangle;
 use nalgebra::SVector;
 
-/// A factor from its rows, as version 1 lists them.
-const fn triangle_v1<T: Real, const N: usize>(rows: &[T]) -> Triangle<T, N> {
+/// Version 1 lists a factor row by row.
+const fn checked_rows<T, const N: usize>(rows: &[T]) -> &[T] {
     assert!(rows.len() == packed_len(N), "a factor of N rows has N(N + 1)/2 entries");
-    let mut triangle = Triangle::ZERO;
-    triangle.items_mut().copy_from_slice(rows);
-    triangle
+    rows
+}
+
+const fn factor_v1<T: Real, const N: usize>(rows: &[T]) -> Factor<T, N> {
+    Factor::from_entries(checked_rows::<T, N>(rows))
+}
+
+const fn weights_v1<T: Real, const F: usize>(targets: &[T; F], rows: &[T]) -> Triangular<T, F> {
+    let mut weights = Triangular { factor: Triangle::ZERO, targets: *targets };
+    weights.factor.items_mut().copy_from_slice(checked_rows::<T, F>(rows));
+    weights
 }
 
 const fn points_v1<T: Real, const D: usize, const N: usize>(
@@ -60,9 +69,4 @@ const fn points_v1<T: Real, const D: usize, const N: usize>(
         i += 1;
     }
     points
-}
-
-/// Copies as many items as both have.
-fn copy<X: Copy>(to: &mut [X], from: &[X]) {
-    to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
 }

@@ -4,10 +4,9 @@ use crate::error::{Error, Result, ensure};
 use crate::gaussian::Triangular;
 use crate::input::{entries, vector};
 use crate::kernel::Kernel;
-use crate::linalg::reciprocals;
+use crate::linalg::{Factor, diagonal};
 use crate::model::Noise;
 use crate::scalar::Real;
-use crate::scalar::raw::Triangle;
 use nalgebra::SVector;
 
 pub(super) fn narrow<T: Real>(value: T) -> Result<f32> {
@@ -15,7 +14,7 @@ pub(super) fn narrow<T: Real>(value: T) -> Result<f32> {
     ensure(single.is_finite(), Error::Overflow).map(|()| single)
 }
 
-pub(super) fn narrow_into<T: Real>(to: &mut [f32], from: &[T]) -> Result<()> {
+fn narrow_into<T: Real>(to: &mut [f32], from: &[T]) -> Result<()> {
     to.iter_mut().zip(from).try_for_each(|(to, &from)| narrow(from).map(|single| *to = single))
 }
 
@@ -34,38 +33,33 @@ pub(super) fn narrow_points<T: Real, const D: usize, const N: usize>(
     Ok(singles)
 }
 
-/// A diagonal entry that underflows would make the model look certain.
-pub(super) fn narrow_triangle<T: Real, const N: usize>(
-    factor: &Triangle<T, N>,
-) -> Result<Triangle<f32, N>> {
-    let mut single = Triangle::ZERO;
-    narrow_into(&mut single, factor)?;
-    let mut diagonals = reciprocals(factor).zip(reciprocals(&single));
-    let is_kept = diagonals.all(|(from, to): (T, f32)| from == T::ZERO || to.is_normal());
-    ensure(is_kept, Error::Overflow).map(|()| single)
-}
-
+/// A variance that underflows would make the model look certain.
 pub(super) fn narrow_weights<T: Real, const F: usize>(
     weights: &Triangular<T, F>,
 ) -> Result<Triangular<f32, F>> {
-    Ok(Triangular {
-        factor: narrow_triangle(&weights.factor)?,
-        targets: narrow_array(&weights.targets)?,
-    })
+    let mut single = Triangular { targets: narrow_array(&weights.targets)?, ..Triangular::ZERO };
+    narrow_into(&mut single.factor, &weights.factor)?;
+    let mut variances = diagonal(&weights.factor).zip(diagonal(&single.factor));
+    let is_kept = variances.all(|(from, to): (T, f32)| from == T::ZERO || to.is_normal());
+    ensure(is_kept, Error::Overflow).map(|()| single)
 }
 
 pub(super) fn narrow_noise<T: Real>(noise: Noise<T>) -> Result<Noise<f32>> {
     narrow(noise.to_variance()).map(Noise::variance)
 }
 
-/// Refuses a kernel's factor with a pivot that `f32` cannot tell from the rounding of its diagonal.
-pub(super) fn check_pivots<K: Kernel<Scalar = f32>>(
+/// Refuses a factor with a pivot that `f32` cannot tell from the rounding of the kernel's variance.
+pub(super) fn narrow_factor<T: Real, K: Kernel<Scalar = f32>, const N: usize>(
+    factor: &Factor<T, N>,
     kernel: &K,
     points: &[K::Input],
-    factor: &[f32],
-) -> Result<()> {
-    let mut pivots = points.iter().zip(reciprocals(factor));
-    let is_resolved =
-        pivots.all(|(x, reciprocal)| kernel.eval(x, x) * reciprocal * f32::EPSILON < 0.25);
-    ensure(is_resolved, Error::PrecisionLost)
+) -> Result<Factor<f32, N>> {
+    let mut single = Factor::EMPTY;
+    single.load(factor.len(), factor.entries().map(|entry| entry.to_f64() as f32));
+    ensure(single.entries().all(f32::is_finite), Error::Overflow)?;
+    for (x, &reciprocal) in points.iter().zip(single.reciprocals()) {
+        ensure(reciprocal.is_normal(), Error::Overflow)?;
+        ensure(kernel.eval(x, x) * reciprocal * f32::EPSILON < 0.25, Error::PrecisionLost)?;
+    }
+    Ok(single)
 }

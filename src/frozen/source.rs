@@ -103,13 +103,17 @@ impl Arguments<'_, '_> {
         self.scalars("The factor of its precision", front(&weights.factor, packed_len(len)))
     }
 
-    pub fn scalars<T: Real>(&mut self, label: &str, values: &[T]) -> fmt::Result {
-        writeln!(self.f, "    // {label}.\n    &[")?;
-        for line in values.chunks(24 / size_of::<T>()) {
-            write!(self.f, "       ")?;
-            line.iter().try_for_each(|value| write!(self.f, " {value:?},"))?;
-            writeln!(self.f)?;
+    pub fn scalars<V: fmt::Debug>(
+        &mut self,
+        label: &str,
+        values: impl IntoIterator<Item = V>,
+    ) -> fmt::Result {
+        write!(self.f, "    // {label}.\n    &[")?;
+        for (index, value) in values.into_iter().enumerate() {
+            let gap = if index % 5 == 0 { "\n        " } else { " " };
+            write!(self.f, "{gap}{value:?},")?;
         }
+        writeln!(self.f)?;
         writeln!(self.f, "    ],")
     }
 }

@@ -1,15 +1,14 @@
 //! The frozen sparse model.
 
-use super::narrow::{check_pivots, narrow_noise, narrow_points, narrow_triangle, narrow_weights};
+use super::narrow::{narrow_factor, narrow_noise, narrow_points, narrow_weights};
 use super::source::{Arguments, Item, source_method};
-use super::{Export, FrozenMean, copy, points_v1, triangle_v1};
+use super::{Export, FrozenMean, factor_v1, points_v1, weights_v1};
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::{Result, literal};
 use crate::gaussian::Triangular;
-use crate::input::IntoInput;
+use crate::input::{IntoInput, Words};
 use crate::kernel::Process;
-use crate::linalg::{front, packed_len};
 use crate::model::sparse::{Basis, SparseBuffers, SparseGp};
 use crate::model::{Noise, Predict, Prediction, Sealed};
 use crate::scalar::Real;
@@ -29,13 +28,15 @@ pub struct FrozenSparse<P: Process, const M: usize> {
 impl<P: Process + Clone, const M: usize, S: BorrowMut<SparseBuffers<P, M>>> SparseGp<P, M, S> {
     /// A predict-only copy. It is returned by value, so this is a job for a desktop.
     pub fn freeze(&self) -> FrozenSparse<P, M> {
-        let SparseBuffers { basis: live, regression } = self.buffers();
-        let mut basis = Basis { len: live.len, ..Basis::EMPTY };
-        copy(&mut basis.points, live.points());
-        copy(&mut basis.factor, front(&live.factor, packed_len(live.len)));
+        let SparseBuffers { basis, regression } = self.buffers();
         FrozenSparse {
             process: self.process.clone(),
-            basis,
+            basis: Basis {
+                points: core::array::from_fn(|i| {
+                    basis.points().get(i).copied().unwrap_or(Words::ORIGIN)
+                }),
+                ..*basis
+            },
             weights: regression.weights,
             noise: self.noise,
         }
@@ -67,8 +68,8 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
     ) -> Self {
         Self {
             process,
-            basis: Basis { points: points_v1(points), factor: triangle_v1(kernel_factor), len: M },
-            weights: Triangular { factor: triangle_v1(factor), targets: *targets },
+            basis: Basis { points: points_v1(points), factor: factor_v1(kernel_factor) },
+            weights: weights_v1(targets, factor),
             noise: literal(noise.checked()),
         }
     }
@@ -85,10 +86,9 @@ where
     /// [`Error::PrecisionLost`] if the jitter is far too small for `f32`, and those of
     /// [`FrozenMean::to_f32`].
     pub fn to_f32(&self) -> Result<FrozenSparse<P::Single, M>> {
-        let (process, Basis { points, factor, len }) = (self.process.to_f32()?, &self.basis);
+        let (process, points) = (self.process.to_f32()?, narrow_points(&self.basis.points)?);
         let basis =
-            Basis { points: narrow_points(points)?, factor: narrow_triangle(factor)?, len: *len };
-        check_pivots(process.kernel(), basis.points(), &basis.factor)?;
+            Basis { factor: narrow_factor(&self.basis.factor, process.kernel(), &points)?, points };
         let (weights, noise) = (narrow_weights(&self.weights)?, narrow_noise(self.noise)?);
         Ok(FrozenSparse { process, basis, weights, noise })
     }
@@ -112,7 +112,7 @@ where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
     fn shape(&self) -> (&'static str, usize) {
-        ("FrozenSparse", self.basis.len)
+        ("FrozenSparse", self.basis.factor.len())
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -120,12 +120,11 @@ where
     }
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
-        let Basis { factor, len, .. } = &self.basis;
         arguments.value(&self.process)?;
         arguments.points(self.basis.points())?;
         arguments
-            .scalars("The factor of the points' kernel matrix", front(factor, packed_len(*len)))?;
-        arguments.weights(&self.weights, *len)?;
+            .scalars("The factor of the points' kernel matrix", self.basis.factor.entries())?;
+        arguments.weights(&self.weights, self.basis.factor.len())?;
         arguments.noise(self.noise)
     }
 }

@@ -4,6 +4,7 @@ use super::{Gaussian, factor, symmetric};
 use crate::error::{Error, Result, ensure};
 use crate::input::{IntoInput, entries, finite, vector};
 use crate::linalg;
+use crate::scalar::raw::Padded;
 use crate::scalar::{Real, real};
 use core::array;
 use nalgebra::{SMatrix, SVector};
@@ -49,23 +50,24 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
     ) -> Result<Gaussian<T, A>> {
         let (a, b, values) = (self.marginal(of)?, self.marginal(given)?, finite(values)?);
         let factor = factor::<T, B>(|i, j| b.entry(i, j))?;
-        let whitened = |mut x: [T; B]| {
-            linalg::forward(&factor, &mut x);
-            x
+        let whitened = |x: [T; B]| {
+            let mut x = Padded::new(x);
+            factor.forward(&mut x);
+            *x.head()
         };
 
         let values = entries(&values);
         let surprise = whitened(array::from_fn(|i| values[i] - entries(&b.mean)[i]));
-        for (i, reciprocal) in (0..B).zip(linalg::reciprocals(&factor)) {
+        for (i, &reciprocal) in (0..B).zip(factor.reciprocals()) {
             let level = linalg::rounding_level::<T>(B);
             let slack = (level * b.entry(i, i)).sqrt() * real(4.0) + level * values[i].abs();
             ensure(reciprocal > T::ZERO || surprise[i].abs() <= slack, Error::Singular)?;
         }
 
         let cross = of.map(|i| whitened(given.map(|j| self.entry(i, j))));
-        let shift = |i: usize| linalg::pivot_dot(&factor, &cross[i], &surprise);
+        let shift = |i: usize| factor.pivot_dot(&cross[i], &surprise);
         Gaussian::derived(array::from_fn(|i| entries(&a.mean)[i] + shift(i)), |i, j| {
-            a.entry(i, j) - linalg::pivot_dot(&factor, &cross[i], &cross[j])
+            a.entry(i, j) - factor.pivot_dot(&cross[i], &cross[j])
         })
     }
 

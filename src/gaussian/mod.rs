@@ -2,14 +2,15 @@
 
 mod algebra;
 mod prior;
+mod triangular;
 
 pub use prior::WeightPrior;
-pub(crate) use prior::{Moments, Triangular};
+pub(crate) use triangular::{Moments, Triangular};
 
 use crate::error::{Error, Result, ensure};
-use crate::input::{IntoInput, Words, entries, entries_mut, finite, vector};
-use crate::linalg::{self, Definiteness};
-use crate::scalar::raw::Triangle;
+use crate::input::{IntoInput, Words, entries, finite, vector};
+use crate::linalg::{self, Definiteness, Factor};
+use crate::scalar::raw::Padded;
 use crate::scalar::{Real, log_normal_density};
 use core::array;
 use nalgebra::{ArrayStorage, SMatrix, SVector};
@@ -86,15 +87,13 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
     /// # Errors
     /// [`Error::Singular`] if there is no density, [`Error::NonFiniteInput`], [`Error::Overflow`].
     pub fn log_density(&self, x: impl IntoInput<SVector<T, N>>) -> Result<T> {
-        let mut residual = finite(x)?;
-        let residual = entries_mut(&mut residual);
-        residual.iter_mut().zip(entries(&self.mean)).for_each(|(x, &mean)| *x -= mean);
-
+        let x = finite(x)?;
+        let mut residual = Padded::new(array::from_fn(|i| entries(&x)[i] - entries(&self.mean)[i]));
         let factor = factor::<T, N>(|i, j| self.entry(i, j))?;
-        ensure(linalg::reciprocals(&factor).all(|r| r > T::ZERO), Error::Singular)?;
-        linalg::forward(&factor, residual);
-        let terms = residual.iter().zip(linalg::reciprocals(&factor));
-        let density: T = terms.map(|(&z, r)| log_normal_density(z, T::ONE / r)).sum();
+        ensure(factor.reciprocals().iter().all(|&r| r > T::ZERO), Error::Singular)?;
+        factor.forward(&mut residual);
+        let terms = residual.iter().zip(factor.reciprocals());
+        let density: T = terms.map(|(&z, &r)| log_normal_density(z, T::ONE / r)).sum();
         ensure(density.is_finite(), Error::Overflow)?;
         Ok(density)
     }
@@ -124,7 +123,7 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
 /// The symmetric matrix with this lower triangle.
 fn symmetric<T: Real, const N: usize>(lower: impl Fn(usize, usize) -> T) -> SMatrix<T, N, N> {
     let mut columns = [[T::ZERO; N]; N];
-    for (i, j) in (0..N).flat_map(|i| (0..=i).map(move |j| (i, j))) {
+    for (i, j) in linalg::packed_positions(N) {
         let entry = lower(i, j);
         (columns[i][j], columns[j][i]) = (entry, entry);
     }
@@ -132,12 +131,17 @@ fn symmetric<T: Real, const N: usize>(lower: impl Fn(usize, usize) -> T) -> SMat
 }
 
 /// The factor of a covariance, with 0 as the reciprocal of a pivot that is zero but for rounding.
-fn factor<T: Real, const N: usize>(entry: impl Fn(usize, usize) -> T) -> Result<Triangle<T, N>> {
-    let mut factor = Triangle::ZERO;
-    linalg::factorise::<T, N>(&mut factor, 0..N, &entry, |i, pivot| {
-        let is_zero = pivot <= linalg::rounding_level::<T>(i) * entry(i, i);
-        let reciprocal = if is_zero { T::ZERO } else { T::ONE / pivot };
-        ensure(reciprocal.is_finite(), Error::Overflow).map(|()| reciprocal)
-    })?;
+fn factor<T: Real, const N: usize>(entry: impl Fn(usize, usize) -> T) -> Result<Factor<T, N>> {
+    let mut factor = Factor::EMPTY;
+    for i in 0..N {
+        factor.push_row_of(
+            |j| entry(i, j),
+            |pivot| {
+                let is_zero = pivot <= linalg::rounding_level::<T>(i) * entry(i, i);
+                let reciprocal = if is_zero { T::ZERO } else { T::ONE / pivot };
+                ensure(reciprocal.is_finite(), Error::Overflow).map(|()| reciprocal)
+            },
+        )?;
+    }
     Ok(factor)
 }

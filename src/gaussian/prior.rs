@@ -1,69 +1,13 @@
-//! Gaussians over weights, in the triangular form that the weight view updates.
+//! The prior of the weight view.
 
-use super::{Gaussian, factor};
+use super::{Gaussian, Triangular, factor};
 use crate::error::{Error, Result, ensure, literal};
 use crate::identity::Identity;
 use crate::input::{IntoInput, entries, finite};
 use crate::linalg::{self, front, packed_len};
 use crate::scalar::Real;
-use crate::scalar::raw::{self, Triangle};
-use core::array;
+use crate::scalar::raw::{self, Padded};
 use nalgebra::SVector;
-
-/// A mean and a variance.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Moments<T> {
-    pub mean: T,
-    pub variance: T,
-}
-
-/// A Gaussian over w as independent statements Gᵢ·w ~ N(θᵢ, vᵢ), with G unit lower triangular.
-///
-/// This is the factor GᵀV⁻¹G of the precision. Its diagonal holds the reciprocal pivots v, so a
-/// weight that is known exactly is no special case.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Triangular<T: Real, const F: usize> {
-    pub factor: Triangle<T, F>,
-    pub targets: [T; F],
-}
-
-impl<T: Real, const F: usize> Triangular<T, F> {
-    pub const ZERO: Self = Self { factor: Triangle::ZERO, targets: [T::ZERO; F] };
-
-    /// The distribution of φᵀw, at F²/2 multiplications. Leaves G⁻ᵀφ in `features`.
-    #[inline(always)]
-    pub fn project(&self, features: &mut [T]) -> Moments<T> {
-        linalg::backward_inline(&self.factor, features);
-        Moments {
-            mean: linalg::dot(features, &self.targets),
-            variance: linalg::pivot_dot(&self.factor, features, features),
-        }
-    }
-
-    /// The mean of the first `len` weights, G⁻¹θ.
-    pub fn mean(&self, len: usize) -> [T; F] {
-        let mut mean = self.targets;
-        linalg::forward(&self.factor, linalg::front_mut(&mut mean, len));
-        mean
-    }
-
-    /// Replaces φ with Σφ.
-    pub fn apply_covariance(&self, features: &mut [T]) {
-        linalg::backward(&self.factor, features);
-        linalg::scale(&self.factor, features);
-        linalg::forward(&self.factor, features);
-    }
-
-    /// The joint distribution of `M` projections.
-    pub fn joint<const M: usize>(&self, mut features: [[T; F]; M]) -> Result<Gaussian<T, M>> {
-        let mean = array::from_fn(|i| self.project(&mut features[i]).mean);
-        Gaussian::derived(mean, |i, j| linalg::pivot_dot(&self.factor, &features[i], &features[j]))
-    }
-
-    pub fn to_gaussian(self) -> Result<Gaussian<T, F>> {
-        self.joint(array::from_fn(|i| array::from_fn(|j| if i == j { T::ONE } else { T::ZERO })))
-    }
-}
 
 /// What is believed of the F weights before any reading: w ~ N(μ, Σp).
 ///
@@ -120,12 +64,22 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
     /// [`Error::Overflow`].
     pub fn from_gaussian(gaussian: &Gaussian<T, F>) -> Result<Self> {
         // Σp = L V Lᵀ, so G = L⁻¹.
-        let mut factor = factor::<T, F>(|i, j| gaussian.entry(i, j))?;
-        linalg::invert_unit_triangle(&mut factor, F);
-        for (_, diagonal) in linalg::rows_mut(&mut factor).filter(|(_, d)| **d > T::ZERO) {
-            *diagonal = T::ONE / *diagonal;
+        let factor = factor::<T, F>(|i, j| gaussian.entry(i, j))?;
+        let mut prior = Triangular::ZERO;
+        for (j, &reciprocal) in factor.reciprocals().iter().enumerate() {
+            let mut column = Padded::unit(j);
+            factor.forward(&mut column);
+            let variance = if reciprocal > T::ZERO { T::ONE / reciprocal } else { T::ZERO };
+            for ((row, diagonal), &entry) in
+                linalg::rows_mut(&mut prior.factor).zip(&*column).skip(j)
+            {
+                match row.get_mut(j) {
+                    Some(left) => *left = entry,
+                    None => *diagonal = variance,
+                }
+            }
         }
-        Self(Triangular { factor, targets: [T::ZERO; F] }).with_mean(gaussian.mean())
+        Self(prior).with_mean(gaussian.mean())
     }
 
     /// The same covariance about another mean.

@@ -46,13 +46,12 @@ where
     type Input = M::Input;
 
     fn eval(&self, a: &M::Input, b: &M::Input) -> T {
-        let factor = &self.prior.0.factor;
         let [a, b] = [a, b].map(|x| {
             let mut features = *entries(&self.map.features(x));
-            linalg::backward(factor, &mut features);
+            self.prior.0.project(&mut features);
             features
         });
-        linalg::pivot_dot(factor, &a, &b)
+        self.prior.0.covariance(&a, &b)
     }
 
     fn identify(&self, identity: &mut Identity) {

@@ -4,6 +4,7 @@ use super::{Parameter, add_at};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::input::{entries, entries_mut};
+use crate::linalg::{sum_over, unroll};
 use crate::scalar::{Real, raw};
 use core::fmt::Debug;
 use core::marker::PhantomData;
@@ -71,9 +72,9 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
     #[inline(always)]
     pub fn squared(&self, difference: &[T; D], factor: T) -> T {
         if L::SHARED {
-            crate::linalg::dot(difference, difference) * (self.rates[0] * factor)
+            sum_over::<T, D>(|i| difference[i] * difference[i]) * (self.rates[0] * factor)
         } else {
-            (0..D).map(|i| difference[i] * difference[i] * (self.rates[i] * factor)).sum()
+            sum_over::<T, D>(|i| difference[i] * difference[i] * (self.rates[i] * factor))
         }
     }
 
@@ -122,8 +123,11 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
 #[inline(always)]
 pub(super) fn difference<T: Real, const D: usize>(a: &SVector<T, D>, b: &SVector<T, D>) -> [T; D] {
     let mut difference = *entries(a);
-    for (a, &b) in difference.iter_mut().zip(entries(b)) {
-        *a -= b;
+    unroll!(for i in 0..D {
+        difference[i] -= entries(b)[i]
+    });
+    for i in 4..D {
+        difference[i] -= entries(b)[i];
     }
     difference
 }

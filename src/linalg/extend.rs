@@ -1,91 +1,123 @@
-//! Growing the factor by rows, at N²/2 multiplications each.
+//! Growing the factor by a row or a whole panel, at N²/2 multiplications a row.
 
-use super::rows::{packed_len, span_mut};
-use super::solve::{forward, forward_many};
-use crate::error::{Error, Result};
+use super::factor::{BLOCK, Factor, Tile, panel_len, panel_start, slot};
+use super::solve::forward;
+use crate::error::{Error, Result, ensure};
 use crate::scalar::Real;
+use crate::scalar::raw::Padded;
 
-/// Appends `R` rows to a factor of `cross.len()` rows. The bits do not depend on `R`.
-///
-/// `cross` holds the new rows of A left of the corner, interleaved, and `corner` their lower
-/// triangle. `accept` judges the pivot of each new row, and returns the reciprocal to store.
-///
-/// `carried` is D⁻¹L⁻¹y for a right-hand side y, followed by the `R` new entries of y, which are
-/// brought into the same form.
-#[inline(always)]
-pub(crate) fn extend<T: Real, const R: usize>(
-    factor: &mut [T],
-    carried: &mut [T],
-    cross: &mut [[T; R]],
-    mut corner: [[T; R]; R],
-    mut accept: impl FnMut(usize, T) -> Result<T>,
-) -> Result<()> {
-    let len = cross.len();
-    let (old, mut free) = factor.split_at_mut_checked(packed_len(len)).ok_or(Error::Full)?;
-    let (carried, pending) = carried.split_at_mut_checked(len).ok_or(Error::Full)?;
-    let pending = pending.first_chunk_mut::<R>().ok_or(Error::Full)?;
-    let mut left: [&mut [T]; R] = core::array::from_fn(|_| Default::default());
-    let mut right: [&mut [T]; R] = core::array::from_fn(|_| Default::default());
-    unroll!(for r in 0..R {
-        left[r] = free.split_off_mut(..len).ok_or(Error::Full)?;
-        right[r] = free.split_off_mut(..r + 1).ok_or(Error::Full)?;
-    });
-
-    if R == 1 {
-        // Shares its code with prediction.
-        forward(old, cross.as_flattened_mut());
-    } else {
-        forward_many(old, cross);
+impl<T: Real, const N: usize> Factor<T, N> {
+    /// Appends a row of L and its 1/D. There must be room.
+    #[inline(always)]
+    pub fn push(&mut self, row: &Padded<T, N>, reciprocal: T) {
+        let len = self.len();
+        self.set_row(len, row, reciprocal);
+        self.truncate(len + 1);
     }
 
-    let mut residuals = *pending;
-    let mut diagonal = 0;
-    for (k, solved) in cross.iter().enumerate() {
-        let reciprocal = *old.get(diagonal).ok_or(Error::Full)?;
-        diagonal += k + 2;
-        unroll!(for r in 0..R {
-            let entry = solved[r] * reciprocal;
-            left[r][k] = entry;
-            residuals[r] -= solved[r] * carried[k];
-            unroll!(for below in 0..R {
-                if below >= r {
-                    corner[below][r] -= entry * solved[below];
+    /// Appends the row of A whose entries, the diagonal last, `entry` gives by column. `accept`
+    /// judges its pivot, and returns the reciprocal to store. An error changes nothing.
+    pub fn push_row_of(
+        &mut self,
+        entry: impl Fn(usize) -> T,
+        accept: impl FnOnce(T) -> Result<T>,
+    ) -> Result<()> {
+        ensure(self.len() < N, Error::Full)?;
+        let mut row = Padded::ZERO;
+        row.iter_mut().zip(0..self.len()).for_each(|(to, column)| *to = entry(column));
+        let reciprocal = accept(entry(self.len()) - self.forward(&mut row))?;
+        self.scale(&mut row);
+        self.push(&row, reciprocal);
+        Ok(())
+    }
+
+    /// Appends four rows of A to a factor of whole panels, with the bits that they would get one by
+    /// one. An error changes nothing in use.
+    ///
+    /// `fill` writes their columns left of the corner, straight into the new panel, and `corner` gives
+    /// their entries on and below the diagonal. `carried` is D⁻¹L⁻¹y for a right-hand side y. For each
+    /// new row, `finish` takes its index, its diagonal entry, and what the rows above explain of that
+    /// and of its entry of y. It returns the row's 1/D and its entry of `carried`.
+    #[inline(always)]
+    pub fn push_panel(
+        &mut self,
+        fill: impl FnOnce(&mut [[T; BLOCK]]),
+        corner: impl Fn(usize, usize) -> T,
+        carried: &mut Padded<T, N>,
+        finish: impl Fn(usize, T, T, T) -> Result<[T; 2]>,
+    ) -> Result<()> {
+        let panel = self.len() / BLOCK;
+        let (old, free) = self.lower.split_at_mut_checked(panel_start(panel)).ok_or(Error::Full)?;
+        let stored = free.get_mut(..panel_len(panel)).and_then(<[T]>::split_last_chunk_mut::<6>);
+        let (columns, stored_corner) = stored.ok_or(Error::Full)?;
+        let columns = columns.as_chunks_mut::<BLOCK>().0;
+        let (reciprocals, new_reciprocals) = split_at_panel(&mut self.reciprocals, panel)?;
+        let (carried, new_carried) = split_at_panel(carried, panel)?;
+
+        fill(columns);
+        forward_panel(old, reciprocals, columns);
+
+        let zeros = [T::ZERO; BLOCK];
+        let (mut diagonal, mut sums) =
+            (zeros, Sums { below: [zeros; BLOCK], diagonal: zeros, y: zeros });
+        unroll!(for r in 0..BLOCK {
+            unroll!(for k in 0..r {
+                sums.below[k][r] = corner(r, k)
+            });
+            diagonal[r] = corner(r, r);
+        });
+        for ((column, &reciprocal), &carried) in columns.iter_mut().zip(reciprocals).zip(carried) {
+            *column = sums.take(*column, reciprocal, carried);
+        }
+        unroll!(for k in 0..BLOCK {
+            [new_reciprocals[k], new_carried[k]] =
+                finish(k, diagonal[k], sums.diagonal[k], sums.y[k])?;
+            let column = sums.take(sums.below[k], new_reciprocals[k], new_carried[k]);
+            unroll!(for r in 0..BLOCK {
+                if r > k {
+                    stored_corner[slot(r, k)] = column[r];
                 }
             });
         });
+        self.len = BLOCK * (panel + 1);
+        Ok(())
     }
-
-    unroll!(for r in 0..R {
-        unroll!(for k in 0..r {
-            let entry = corner[r][k] * right[k][k];
-            right[r][k] = entry;
-            residuals[r] -= corner[r][k] * pending[k];
-            unroll!(for below in 0..R {
-                if below >= r {
-                    corner[below][r] = corner[below][r] - entry * corner[below][k];
-                }
-            });
-        });
-        right[r][r] = accept(r, corner[r][r])?;
-        pending[r] = residuals[r] * right[r][r];
-    });
-    Ok(())
 }
 
-/// Appends these rows, all below `N`, of a matrix given entry by entry.
-pub(crate) fn factorise<T: Real, const N: usize>(
-    factor: &mut [T],
-    rows: core::ops::Range<usize>,
-    entry: impl Fn(usize, usize) -> T,
-    mut accept: impl FnMut(usize, T) -> Result<T>,
-) -> Result<()> {
-    let (mut cross, mut unused) = ([[T::ZERO]; N], [T::ZERO; N]);
-    for row in rows {
-        let cross = span_mut(&mut cross, 0, row);
-        for (column, [value]) in cross.iter_mut().enumerate() {
-            *value = entry(row, column);
-        }
-        extend(factor, &mut unused, cross, [[entry(row, row)]], |_, pivot| accept(row, pivot))?;
+/// A new panel's corner, as the columns left of it are taken out.
+struct Sums<T> {
+    /// What is left below the diagonal.
+    below: Tile<T>,
+    /// What has been explained of the diagonal, and of the right-hand side.
+    diagonal: [T; BLOCK],
+    y: [T; BLOCK],
+}
+
+impl<T: Real> Sums<T> {
+    /// Takes out a column of LD, and returns that of L.
+    #[inline(always)]
+    fn take(&mut self, solved: [T; BLOCK], reciprocal: T, carried: T) -> [T; BLOCK] {
+        let mut column = solved;
+        unroll!(for r in 0..BLOCK {
+            column[r] *= reciprocal;
+            self.diagonal[r] += column[r] * solved[r];
+            self.y[r] += solved[r] * carried;
+            unroll!(for k in 0..r {
+                self.below[k][r] -= column[k] * solved[r]
+            });
+        });
+        column
     }
-    Ok(())
+}
+
+/// The entries before a panel, and its own.
+#[inline(always)]
+fn split_at_panel<T>(x: &mut [T], panel: usize) -> Result<(&[T], &mut [T; BLOCK])> {
+    let (before, rest) = x.split_at_mut_checked(BLOCK * panel).ok_or(Error::Full)?;
+    Ok((before, rest.first_chunk_mut().ok_or(Error::Full)?))
+}
+
+#[inline(never)]
+fn forward_panel<T: Real>(lower: &[T], reciprocals: &[T], columns: &mut [[T; BLOCK]]) {
+    forward(lower, reciprocals, columns);
 }

@@ -1,12 +1,13 @@
-//! Deleting a row and column of A from its factor, at 3N²/2 multiplications or fewer.
+//! Deleting a row and column of A from its factor, at 3N²/2 multiplications.
 //!
 //! The deleted column is folded into the rows below it by square-root-free Givens rotations, in
 //! Gentleman's form with three multiplications. The form with two is unstable where a pivot grows
 //! much, as it does with little noise.
 
-use super::BLOCK;
-use super::rows::{Panel, packed_len};
+use super::factor::{BLOCK, Factor, panel_len, slot, tiles};
+use super::slices::front_mut;
 use crate::scalar::Real;
+use crate::scalar::raw::Padded;
 use core::cell::Cell;
 
 #[derive(Clone, Copy)]
@@ -17,6 +18,8 @@ struct Rotation<T> {
 }
 
 impl<T: Real> Rotation<T> {
+    const ZERO: Self = Self { lead: T::ZERO, keep: T::ZERO, gain: T::ZERO };
+
     /// Returns the new entry, and takes the old one out of the deleted column's `spill`.
     #[inline(always)]
     fn apply(self, entry: T, spill: &mut T) -> T {
@@ -26,95 +29,135 @@ impl<T: Real> Rotation<T> {
     }
 }
 
-/// One deletion in progress. Each row is rewritten into the place of the row above it.
-struct Sweep<'a, T> {
-    factor: &'a [Cell<T>],
-    /// One more row below the factor, from the deleted column on.
-    carried: &'a [Cell<T>],
-    carried_spill: T,
-    rotations: &'a mut [Rotation<T>],
-    index: usize,
-    /// What is left of the deleted pivot.
-    weight: T,
-}
-
-/// Deletes row and column `index` from a factor of `carried.len()` ≤ `N` + 1 rows, and keeps
-/// `carried` = D⁻¹L⁻¹y in step.
-#[inline(never)]
-pub(crate) fn remove<T: Real, const N: usize>(
-    factor: &mut [T],
-    carried: &mut [T],
-    index: usize,
-) -> Option<()> {
-    let mut rotations = [Rotation { lead: T::ZERO, keep: T::ZERO, gain: T::ZERO }; N];
-    let mut sweep = Sweep {
-        weight: T::ONE / *factor.get(packed_len(index + 1).checked_sub(1)?)?,
-        carried_spill: *carried.get(index)?,
-        factor: Cell::from_mut(factor).as_slice_of_cells(),
-        carried: Cell::from_mut(carried.get_mut(index..)?).as_slice_of_cells(),
-        rotations: &mut rotations,
-        index,
-    };
-    let mut done = 0;
-    while sweep.move_up::<BLOCK>(done).is_some() {
-        done += BLOCK;
-    }
-    while sweep.move_up::<1>(done).is_some() {
-        done += 1;
-    }
-    Some(())
-}
-
-impl<T: Real> Sweep<'_, T> {
-    /// Rewrites the next `B` rows after the `done` ones, if there are that many.
+impl<T: Real, const N: usize> Factor<T, N> {
+    /// Deletes row and column `index`, and keeps D⁻¹L⁻¹a and D⁻¹L⁻¹b in step.
+    ///
+    /// Returns by how much aᵀA⁻¹a and aᵀA⁻¹b have fallen. The rest of the last panel is then not yet
+    /// zero, so [`push`](Self::push) or [`truncate`](Self::truncate) must follow.
     #[inline(always)]
-    fn move_up<const B: usize>(&mut self, done: usize) -> Option<()> {
-        let (index, first) = (self.index, self.index + done);
-        let (vacant, carried) = self.carried.get(done..)?.split_first()?;
-        let carried = carried.first_chunk::<B>()?;
-        let (known, fresh) = self.rotations.split_at_mut_checked(done)?;
-        let fresh = fresh.first_chunk_mut::<B>()?;
-        let to = Panel::<_, B>::at(self.factor, first)?;
-        let from = Panel::<_, B>::at(self.factor, first + 1)?;
-
-        for column in 0..index {
-            unroll!(for r in 0..B {
-                to.left[r].get(column)?.set(from.left[r].get(column)?.get())
-            });
+    pub fn remove(&mut self, index: usize, a: &mut Padded<T, N>, b: &mut Padded<T, N>) -> [T; 2] {
+        if index > 0 {
+            self.move_to_front(index);
+            for vector in [&mut *a, &mut *b] {
+                let mut moved = vector.get(index).copied().unwrap_or(T::ZERO);
+                front_mut(vector, index + 1)
+                    .iter_mut()
+                    .for_each(|x| core::mem::swap(x, &mut moved));
+            }
         }
-        let mut spills = [T::ZERO; B];
-        let (mut sources, mut targets) = (from.left, to.left);
-        unroll!(for r in 0..B {
-            let (spill, rest) = from.left[r].get(index..)?.split_first()?;
-            spills[r] = spill.get();
-            (sources[r], targets[r]) = (rest.get(..done)?, to.left[r].get(index..)?.get(..done)?);
-        });
+        // The rows past the end take part in the sweep, and must add nothing.
+        let len = self.len();
+        for row in len..len.next_multiple_of(BLOCK) {
+            if let (Some(a), Some(b)) = (a.get_mut(row), b.get_mut(row)) {
+                (*a, *b) = (T::ZERO, T::ZERO);
+            }
+        }
+        let fallen = self.remove_first(a, b).unwrap_or([T::NAN; 2]);
+        self.len = len.saturating_sub(1);
+        fallen
+    }
 
-        for (tile, known) in known.as_chunks::<B>().0.iter().enumerate() {
-            unroll!(for k in 0..B {
-                let rotation = known[k];
-                unroll!(for r in 0..B {
-                    let entry = sources[r].as_chunks::<B>().0.get(tile)?[k].get();
-                    let target = &targets[r].as_chunks::<B>().0.get(tile)?[k];
-                    target.set(rotation.apply(entry, &mut spills[r]));
+    /// A row above `index` has nothing in its column, so the sweep will leave that row as it is.
+    #[inline(never)]
+    fn move_to_front(&mut self, index: usize) {
+        for row in index + 1..self.len() {
+            let mut moved = self.get(row, index);
+            for column in 0..index + 1 {
+                let displaced = self.get(row, column);
+                self.set(row, column, core::mem::replace(&mut moved, displaced));
+            }
+        }
+        let reciprocal = self.get(index, index);
+        for row in (0..index).rev() {
+            self.set(row + 1, 0, T::ZERO);
+            for column in 0..row + 1 {
+                self.set(row + 1, column + 1, self.get(row, column));
+            }
+        }
+        self.set(0, 0, reciprocal);
+    }
+
+    /// Moves each entry one row up and one column left, through its column's rotation.
+    #[inline(never)]
+    fn remove_first(&mut self, a: &mut Padded<T, N>, b: &mut Padded<T, N>) -> Option<[T; 2]> {
+        let panels = self.len().div_ceil(BLOCK);
+        let mut rotations = const { [Rotation::ZERO; N] };
+        let rotations = rotations.as_chunks_mut::<BLOCK>().0;
+        let mut weight = T::ONE / self.reciprocals[0];
+        let mut carried_spills = [a[0], b[0]];
+        let whole = Cell::from_mut(&mut *self.lower).as_slice_of_cells();
+        let mut lower = whole;
+
+        for panel in 0..panels {
+            let own = lower.split_off(..panel_len(panel))?;
+            // The fourth row comes from the first of the next panel. For the last panel any numbers
+            // will do, since without a pivot they reach no other row.
+            let has_next = panel + 1 < panels;
+            let next = if has_next { lower } else { whole };
+            let (own_first, own_rest) = own.split_first_chunk::<BLOCK>()?;
+            let (next_first, next_rest) = next.split_first_chunk::<BLOCK>()?;
+            let (next_left, last_row) = next_rest.split_at_checked(16 * panel)?;
+            let last_row = last_row.first_chunk::<9>();
+            let (left, corner) = own.split_last_chunk::<6>()?;
+
+            let mut spills = shifted(own_first, next_first);
+            let sources = tiles(own_rest).iter().zip(tiles(next_left));
+            for ((target, (own, next)), known) in tiles(left).iter().zip(sources).zip(&*rotations) {
+                for k in 0..BLOCK {
+                    let (rotation, entries) = (known[k], shifted(&own[k], &next[k]));
+                    unroll!(for r in 0..BLOCK {
+                        target[k][r].set(rotation.apply(entries[r], &mut spills[r]))
+                    });
+                }
+            }
+
+            let (reciprocals, old_reciprocals) =
+                block_and_shifted(&mut self.reciprocals, panel, has_next)?;
+            let (a, old_a) = block_and_shifted(a, panel, has_next)?;
+            let (b, old_b) = block_and_shifted(b, panel, has_next)?;
+            let mut fresh = [Rotation::ZERO; BLOCK];
+            unroll!(for k in 0..BLOCK {
+                let pull = weight * spills[k] * old_reciprocals[k];
+                let keep = T::ONE / (T::ONE + pull * spills[k]);
+                let rotation = Rotation { lead: spills[k], keep, gain: pull * keep };
+                (fresh[k], reciprocals[k]) = (rotation, old_reciprocals[k] * keep);
+                weight *= keep;
+                a[k] = rotation.apply(old_a[k], &mut carried_spills[0]);
+                b[k] = rotation.apply(old_b[k], &mut carried_spills[1]);
+                unroll!(for r in 0..BLOCK {
+                    if r > k {
+                        let entry = if r == 3 {
+                            last_row?.get(BLOCK * k)
+                        } else {
+                            corner.get(slot(r + 1, k + 1))
+                        };
+                        corner[slot(r, k)].set(rotation.apply(entry?.get(), &mut spills[r]));
+                    }
                 });
             });
+            if let Some(stored) = rotations.get_mut(panel) {
+                *stored = fresh;
+            }
         }
-
-        unroll!(for r in 0..B {
-            unroll!(for k in 0..r {
-                to.corner[r][k].set(fresh[k].apply(from.corner[r][k].get(), &mut spills[r]));
-            });
-            let (lead, reciprocal) = (spills[r], from.corner[r][r].get());
-            let pull = self.weight * lead * reciprocal;
-            let keep = T::ONE / (T::ONE + pull * lead);
-            fresh[r] = Rotation { lead, keep, gain: pull * keep };
-            self.weight *= keep;
-            to.corner[r][r].set(reciprocal * keep);
-
-            let above = if r == 0 { vacant } else { &carried[r.saturating_sub(1)] };
-            above.set(fresh[r].apply(carried[r].get(), &mut self.carried_spill));
-        });
-        Some(())
+        let [spill_a, spill_b] = carried_spills;
+        Some([spill_a * weight * spill_a, spill_a * weight * spill_b])
     }
+}
+
+/// One column's entries of the four rows that move into a panel.
+#[inline(always)]
+fn shifted<T: Real>(own: &[Cell<T>; BLOCK], next: &[Cell<T>; BLOCK]) -> [T; BLOCK] {
+    [own[1].get(), own[2].get(), own[3].get(), next[0].get()]
+}
+
+/// A panel's block of a vector, and the entries that move into it.
+#[inline(always)]
+fn block_and_shifted<T: Real>(
+    vector: &mut [T],
+    panel: usize,
+    has_next: bool,
+) -> Option<(&mut [T; BLOCK], [T; BLOCK])> {
+    let (block, rest) = vector.get_mut(BLOCK * panel..)?.split_first_chunk_mut::<BLOCK>()?;
+    let shifted = [block[1], block[2], block[3], if has_next { *rest.first()? } else { T::ZERO }];
+    Some((block, shifted))
 }

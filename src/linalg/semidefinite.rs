@@ -1,8 +1,7 @@
 //! Small matrices that may be singular: classifying them, and splitting them into components.
 
-use super::extend::factorise;
+use super::Factor;
 use crate::error::{Error, ensure};
-use crate::scalar::raw::Triangle;
 use crate::scalar::{Real, real};
 use core::array;
 
@@ -73,10 +72,9 @@ pub(crate) fn definiteness<T: Real, const N: usize>(matrix: &[[T; N]; N]) -> Def
             let scaled = if entry == T::ZERO { entry } else { entry / scales[i] / scales[j] };
             if i == j { scaled - floor } else { scaled }
         };
-        let positive =
-            |_, pivot: T| ensure(pivot > T::ZERO, Error::Singular).map(|()| T::ONE / pivot);
-        let mut factor = Triangle::<T, N>::ZERO;
-        factorise::<T, N>(&mut factor, 0..N, shifted, positive).is_ok()
+        let positive = |pivot: T| ensure(pivot > T::ZERO, Error::Singular).map(|()| T::ONE / pivot);
+        let mut factor = Factor::<T, N>::EMPTY;
+        (0..N).all(|i| factor.push_row_of(|j| shifted(i, j), positive).is_ok())
     };
     if all_above(level) {
         Definiteness::PositiveDefinite

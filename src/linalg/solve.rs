@@ -1,143 +1,126 @@
 //! Forward and back substitution, each N²/2 multiplications.
+//!
+//! A vector's entries past the factor's length must be finite, and do not change. The loops work on
+//! slices, so that models of different sizes share them.
 
-use super::BLOCK;
-use super::rows::{Panel, reciprocals};
+use super::factor::{BLOCK, Corner, Factor, panel_len, panel_start, slot, tiles};
 use crate::scalar::Real;
+use crate::scalar::raw::Padded;
 
-/// Replaces x with L⁻¹x, and returns xᵀA⁻¹x.
+impl<T: Real, const N: usize> Factor<T, N> {
+    /// Replaces x with L⁻¹x, and returns xᵀA⁻¹x.
+    #[inline(always)]
+    pub fn forward(&self, x: &mut Padded<T, N>) -> T {
+        forward_one(&self.lower, &self.reciprocals, self.blocks(x).as_flattened_mut())
+    }
+
+    /// Replaces x with D⁻¹x.
+    pub fn scale(&self, x: &mut Padded<T, N>) {
+        x.iter_mut().zip(self.reciprocals()).for_each(|(x, &reciprocal)| *x *= reciprocal);
+    }
+
+    /// Replaces x with L⁻ᵀx.
+    #[inline(always)]
+    pub fn backward(&self, x: &mut Padded<T, N>) {
+        backward(&self.lower, self.blocks(x));
+    }
+
+    /// Column `index` of A⁻¹.
+    pub fn inverse_column(&self, index: usize) -> Padded<T, N> {
+        let mut column = Padded::unit(index);
+        self.forward(&mut column);
+        self.scale(&mut column);
+        self.backward(&mut column);
+        column
+    }
+
+    /// Entry (`index`, `index`) of A⁻¹.
+    pub fn inverse_diagonal(&self, index: usize) -> T {
+        self.forward(&mut Padded::unit(index))
+    }
+}
+
 #[inline(never)]
-pub(crate) fn forward<T: Real>(factor: &[T], x: &mut [T]) -> T {
-    let [form] = forward_many(factor, x.as_chunks_mut::<1>().0);
+fn forward_one<T: Real>(lower: &[T], reciprocals: &[T], x: &mut [T]) -> T {
+    let [form] = forward(lower, reciprocals, x.as_chunks_mut::<1>().0);
     form
 }
 
-/// [`forward`] for `R` interleaved vectors.
+/// Forward substitution on `R` interleaved vectors.
 #[inline(always)]
-pub(super) fn forward_many<T: Real, const R: usize>(factor: &[T], x: &mut [[T; R]]) -> [T; R] {
-    let mut form = [T::ZERO; R];
-    let mut row = 0;
-    while forward_rows::<T, BLOCK, R>(factor, x, row, &mut form).is_some() {
-        row += BLOCK;
-    }
-    while forward_rows::<T, 1, R>(factor, x, row, &mut form).is_some() {
-        row += 1;
-    }
-    form
-}
-
-/// Solves the `B` rows from `first` on, if there are that many.
-#[inline(always)]
-fn forward_rows<T: Real, const B: usize, const R: usize>(
-    factor: &[T],
+pub(super) fn forward<T: Real, const R: usize>(
+    mut lower: &[T],
+    reciprocals: &[T],
     x: &mut [[T; R]],
-    first: usize,
-    form: &mut [T; R],
-) -> Option<()> {
-    let (solved, rest) = x.split_at_mut_checked(first)?;
-    let unsolved = rest.first_chunk_mut::<B>()?;
-    let Panel { left, corner } = Panel::<T, B>::at(factor, first)?;
+) -> [T; R] {
+    let (x, mut form) = (x.as_chunks_mut::<BLOCK>().0, [T::ZERO; R]);
+    for (panel, reciprocals) in reciprocals.as_chunks::<BLOCK>().0.iter().enumerate() {
+        let Some((solved, [unsolved, ..])) = x.split_at_mut_checked(panel) else { break };
+        let Some(stored) = lower.split_off(..panel_len(panel)) else { break };
+        let Some((left, corner)): Option<(_, &Corner<T>)> = stored.split_last_chunk() else {
+            break;
+        };
 
-    let mut sums = *unsolved;
-    for (tile, solved) in solved.as_chunks::<B>().0.iter().enumerate() {
-        unroll!(for k in 0..B {
-            unroll!(for r in 0..B {
-                let entry = left[r].as_chunks::<B>().0.get(tile)?[k];
-                unroll!(for v in 0..R {
-                    sums[r][v] -= entry * solved[k][v]
+        let mut sums = *unsolved;
+        if R == 1 {
+            for (tile, solved) in tiles(left).iter().zip(&*solved) {
+                tile.iter().zip(solved).for_each(|(column, x)| eliminate(&mut sums, column, x));
+            }
+        } else {
+            // Sixteen sums leave no registers for a whole tile.
+            for (column, x) in left.as_chunks().0.iter().zip(solved.as_flattened()) {
+                eliminate(&mut sums, column, x);
+            }
+        }
+        *unsolved = sums;
+        for v in 0..R {
+            let mut lane = [T::ZERO; BLOCK];
+            unroll!(for r in 0..BLOCK {
+                lane[r] = unsolved[r][v];
+                unroll!(for k in 0..r {
+                    lane[r] = lane[r] - corner[slot(r, k)] * lane[k]
                 });
+                unsolved[r][v] = lane[r];
+                form[v] += lane[r] * reciprocals[r] * lane[r];
             });
-        });
+        }
     }
-    unroll!(for r in 0..B {
-        unroll!(for k in 0..r {
-            unroll!(for v in 0..R {
-                sums[r][v] = sums[r][v] - corner[r][k] * sums[k][v]
-            });
-        });
+    form
+}
+
+#[inline(always)]
+fn eliminate<T: Real, const R: usize>(sums: &mut [[T; R]; BLOCK], column: &[T; BLOCK], x: &[T; R]) {
+    unroll!(for r in 0..BLOCK {
         unroll!(for v in 0..R {
-            form[v] += sums[r][v] * corner[r][r] * sums[r][v]
+            sums[r][v] -= column[r] * x[v]
         });
     });
-    *unsolved = sums;
-    Some(())
 }
 
-/// Replaces x with L⁻ᵀx.
 #[inline(never)]
-pub(crate) fn backward<T: Real>(factor: &[T], x: &mut [T]) {
-    backward_inline(factor, x);
-}
+fn backward<T: Real>(lower: &[T], mut x: &mut [[T; BLOCK]]) -> Option<()> {
+    let mut lower = lower.get(..panel_start(x.len()))?;
+    while let [earlier @ .., unsolved] = x {
+        let (rest, corner): (_, &Corner<T>) = lower.split_last_chunk()?;
+        let left;
+        (lower, left) = rest.split_at_checked(rest.len().checked_sub(16 * earlier.len())?)?;
 
-/// [`backward`] for a caller that knows the size, for which a few rows become straight-line code.
-#[inline(always)]
-pub(crate) fn backward_inline<T: Real>(factor: &[T], x: &mut [T]) {
-    let blocks = x.len() / BLOCK;
-    for row in (blocks * BLOCK..x.len()).rev() {
-        backward_rows::<T, 1>(factor, x, row);
-    }
-    for block in (0..blocks).rev() {
-        backward_rows::<T, BLOCK>(factor, x, block * BLOCK);
-    }
-}
-
-/// Solves the `B` entries from `first` on, and takes them out of those before.
-#[inline(always)]
-fn backward_rows<T: Real, const B: usize>(factor: &[T], x: &mut [T], first: usize) -> Option<()> {
-    let (earlier, rest) = x.split_at_mut_checked(first)?;
-    let unsolved = rest.first_chunk_mut::<B>()?;
-    let Panel { left, corner } = Panel::<T, B>::at(factor, first)?;
-
-    let mut solved = *unsolved;
-    unroll!(for r in (0..B).rev() {
-        unroll!(for k in 0..r {
-            solved[k] = solved[k] - corner[r][k] * solved[r]
-        });
-    });
-    *unsolved = solved;
-    for (tile, earlier) in earlier.as_chunks_mut::<B>().0.iter_mut().enumerate() {
-        let mut sums = *earlier;
-        unroll!(for r in (0..B).rev() {
-            let entries = left[r].as_chunks::<B>().0.get(tile)?;
-            unroll!(for k in 0..B {
-                sums[k] -= entries[k] * solved[r]
+        let mut solved = *unsolved;
+        unroll!(for r in (0..BLOCK).rev() {
+            let known = solved[r];
+            unroll!(for k in 0..r {
+                solved[k] -= corner[slot(r, k)] * known
             });
         });
-        *earlier = sums;
+        *unsolved = solved;
+        for (tile, sums) in tiles(left).iter().zip(&mut *earlier) {
+            for (column, sum) in tile.iter().zip(sums) {
+                unroll!(for r in 0..BLOCK {
+                    *sum -= column[r] * solved[r]
+                });
+            }
+        }
+        x = earlier;
     }
     Some(())
-}
-
-/// Replaces x with D⁻¹x.
-pub(crate) fn scale<T: Real>(factor: &[T], x: &mut [T]) {
-    for (x, reciprocal) in x.iter_mut().zip(reciprocals(factor)) {
-        *x *= reciprocal;
-    }
-}
-
-/// Replaces x with A⁻¹x.
-pub(crate) fn solve<T: Real>(factor: &[T], x: &mut [T]) {
-    forward(factor, x);
-    scale(factor, x);
-    backward(factor, x);
-}
-
-/// aᵀb.
-#[inline(always)]
-pub(crate) fn dot<T: Real>(a: &[T], b: &[T]) -> T {
-    a.iter().zip(b).map(|(&a, &b)| a * b).sum()
-}
-
-/// aᵀD⁻¹b, with the same bits as bᵀD⁻¹a and without forming ab, which may leave the range.
-#[inline(always)]
-pub(crate) fn pivot_dot<T: Real>(factor: &[T], a: &[T], b: &[T]) -> T {
-    let terms = a.iter().zip(b).zip(reciprocals(factor));
-    terms.map(|((&a, &b), scale)| if a < b { a * scale * b } else { b * scale * a }).sum()
-}
-
-/// sums += multiple · terms.
-#[inline]
-pub(crate) fn add_multiple<T: Real>(sums: &mut [T], multiple: T, terms: &[T]) {
-    for (sum, &term) in sums.iter_mut().zip(terms) {
-        *sum += multiple * term;
-    }
 }

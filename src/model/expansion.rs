@@ -7,7 +7,8 @@ use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Gaussian, Moments};
 use crate::input::{IntoInput, Words, all_finite};
 use crate::kernel::{Differentiable, Kernel, Process};
-use crate::linalg::{self, front_mut};
+use crate::linalg::{Factor, dot, front};
+use crate::scalar::raw::Padded;
 use crate::scalar::{Real, real};
 
 /// A process, and the points at which its kernel is centred.
@@ -28,26 +29,29 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
         mean_or_nan(self.process.prior_mean(x) + sum, x.poison())
     }
 
+    /// Writes k(points, x) into `cross`, and returns k(x, x).
+    #[inline(never)]
+    pub fn covariances(&self, x: &P::Input, cross: &mut [T]) -> T {
+        let kernel = self.process.kernel();
+        for (covariance, point) in cross.iter_mut().zip(self.points) {
+            *covariance = kernel.eval(x, point);
+        }
+        kernel.eval(x, x)
+    }
+
     /// The kernel view's prediction, from the factor of K + σ²I and the weights (K + σ²I)⁻¹(y − m).
     #[inline]
     pub fn predict<const N: usize>(
         &self,
-        factor: &[T],
+        factor: &Factor<T, N>,
         weights: &[T],
         noise: Noise<T>,
         x: &P::Input,
     ) -> Result<Prediction<T>> {
-        let kernel = self.process.kernel();
-        let mut cross = [T::ZERO; N];
-        let cross = front_mut(&mut cross, self.points.len());
-        let mut sum = T::ZERO;
-        for ((covariance, point), &weight) in cross.iter_mut().zip(self.points).zip(weights) {
-            *covariance = kernel.eval(x, point);
-            sum += weight * *covariance;
-        }
-        let prior = kernel.eval(x, x);
-        let variance = prior - linalg::forward(factor, cross);
-        let mean = self.process.prior_mean(x) + sum;
+        let mut cross = Padded::ZERO;
+        let prior = self.covariances(x, &mut cross);
+        let mean = self.process.prior_mean(x) + dot(weights, front(&cross, self.points.len()));
+        let variance = prior - factor.forward(&mut cross);
         let mut prediction = Prediction::new(Moments { mean, variance }, noise, x.poison())?;
         if variance < T::ZERO {
             let is_rounding = -variance <= noise.to_variance() + prior * real(1e3) * T::EPSILON;
@@ -57,14 +61,11 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
         Ok(prediction)
     }
 
-    /// L⁻¹k(points, x) followed by zeros, and the variance kᵀA⁻¹k that the points explain.
-    pub fn whiten<const N: usize>(&self, factor: &[T], x: &P::Input) -> ([T; N], T) {
-        let mut cross = [T::ZERO; N];
-        for (covariance, point) in cross.iter_mut().zip(self.points) {
-            *covariance = self.process.kernel().eval(x, point);
-        }
-        let explained = linalg::forward(factor, front_mut(&mut cross, self.points.len()));
-        (cross, explained)
+    /// L⁻¹k(points, x), and the variance k(x, x) − kᵀA⁻¹k that the points leave.
+    pub fn whiten<const N: usize>(&self, factor: &Factor<T, N>, x: &P::Input) -> (Padded<T, N>, T) {
+        let mut cross = Padded::ZERO;
+        let variance = self.covariances(x, &mut cross) - factor.forward(&mut cross);
+        (cross, variance)
     }
 
     pub fn prior_joint<const M: usize>(

@@ -58,7 +58,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     /// variance near the largest number.
     pub fn set_forgetting(&mut self, factor: T) -> Result<()> {
         let forgetting = Forgetting::new(factor, F)?;
-        let mut variances = linalg::reciprocals(&self.prior.0.factor);
+        let mut variances = linalg::diagonal(&self.prior.0.factor);
         ensure(variances.all(|variance| forgetting.admits(variance)), Error::Overflow)?;
         self.forgetting = forgetting;
         self.regression.start_forgetting(&self.prior, forgetting);
@@ -140,7 +140,7 @@ impl<T: Real, const F: usize> Prior<T> for WeightPrior<T, F> {
     fn statement(&self, index: usize, row: &mut [T]) -> Moments<T> {
         let statement = linalg::rows(&self.0.factor).zip(self.0.targets).nth(index);
         let ((entries, &variance), mean) = statement.unwrap_or(((&[], &T::ZERO), T::ZERO));
-        row.iter_mut().zip(entries).for_each(|(to, &from)| *to = from);
+        linalg::copy(row, entries);
         span_mut(row, index, index + 1).fill(T::ONE);
         Moments { mean, variance }
     }

@@ -4,6 +4,7 @@
 
 use crate::error::{Error, Result, ensure};
 use crate::input::Input;
+use crate::linalg::{Factor, packed_len};
 use crate::scalar::Real;
 
 #[derive(Debug)]
@@ -24,6 +25,12 @@ impl Writer<'_> {
         for index in 0..room {
             self.word(values.get(index).map_or(0, |value| value.to_word()), size_of::<T>());
         }
+    }
+
+    /// Writes its entries, and then zeros up to its capacity.
+    pub(super) fn factor<T: Real, const N: usize>(&mut self, factor: &Factor<T, N>) {
+        factor.entries().for_each(|entry| self.scalars(&[entry], 1));
+        self.scalars::<T>(&[], packed_len(N) - packed_len(factor.len()));
     }
 
     /// Writes the inputs, and then zeros up to `room`.
@@ -56,6 +63,16 @@ impl Reader<'_> {
     /// Fills the first `room` values.
     pub fn scalars<T: Real>(&mut self, values: &mut [T], room: usize) {
         values.iter_mut().take(room).for_each(|value| *value = self.scalar());
+    }
+
+    pub(super) fn factor<T: Real, const N: usize>(
+        &mut self,
+        factor: &mut Factor<T, N>,
+        len: usize,
+    ) {
+        let mut entries =
+            Self(self.0.split_off(..packed_len(N) * size_of::<T>()).unwrap_or_default());
+        factor.load(len, core::iter::repeat_with(|| entries.scalar()));
     }
 
     pub fn input<T: Real, X: Input<T>>(&mut self) -> X {

@@ -5,10 +5,14 @@ use super::{State, points};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::kernel::Process;
-use crate::linalg::{front, front_mut, packed_len};
-use crate::model::exact::{Buffers, Eviction, ExactGp, Target, WhenFull};
+use crate::linalg::{front, packed_len};
+use crate::model::exact::{Buffers, Eviction, ExactGp, Ranking, Target, WhenFull};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
+
+const fn is_ranked<W: WhenFull>() -> bool {
+    matches!(W::EVICTION, Eviction::LeastInformative)
+}
 
 impl<T: Real, P, const N: usize, W: WhenFull, S> State for ExactGp<P, N, W, S>
 where
@@ -24,50 +28,50 @@ where
     const CAPACITY: usize = N;
     const PAYLOAD_SIZE: usize = points::size::<P>(N)
         + (packed_len(N) + 3 * N) * size_of::<T>()
-        + if Self::IS_RANKED { 4 + N * size_of::<T>() } else { 0 };
+        + if is_ranked::<W>() { 4 + N * size_of::<T>() } else { 0 };
 
     fn identify_model(&self, identity: &mut Identity) {
         points::identify(&self.process, self.noise, identity);
     }
 
     fn write(&self, to: &mut Writer<'_>) {
-        let (Buffers { history, solution, ranking }, len) = (self.buffers(), self.len());
+        let (Buffers { history, solution }, len) = (self.buffers(), self.len());
         points::write(&self.process, history.inputs(), N, to);
-        if Self::IS_RANKED {
+        if let Some(ranking) = self.ranking.precisions() {
             to.count(ranking.stalest);
         }
-        to.scalars(front(&solution.factor, packed_len(len)), packed_len(N));
+        to.factor(&solution.factor);
         to.scalars(front(&solution.innovations, len), N);
         for target in history.targets() {
             to.scalars(&[target.y, target.noise], 2);
         }
         to.scalars::<T>(&[], 2 * (N - len));
-        if Self::IS_RANKED {
-            to.scalars(front(&ranking.precisions, len), N);
+        if let Some(ranking) = self.ranking.precisions() {
+            to.scalars(front(&ranking.values, len), N);
         }
     }
 
     fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
         points::inspect(&self.process, N, &mut from)?;
-        ensure(!Self::IS_RANKED || from.count() <= N, Error::Corrupt)?;
+        ensure(!is_ranked::<W>() || from.count() <= N, Error::Corrupt)?;
         from.check_triangle::<T>(N)?;
         from.check_rest::<T>()
     }
 
     fn read(&mut self, mut from: Reader<'_>) {
-        let Buffers { history, solution, ranking } = self.buffers_mut();
-        history.len = points::read::<P>(front_mut(&mut history.inputs, N), &mut from);
-        if Self::IS_RANKED {
+        let (Buffers { history, solution }, ranking) = self.state_mut();
+        history.len = points::read::<P>(&mut history.inputs, &mut from);
+        if let Some(ranking) = ranking.precisions_mut() {
             ranking.stalest = from.count();
         }
-        from.scalars(&mut solution.factor, packed_len(N));
+        from.factor(&mut solution.factor, history.len);
         from.scalars(&mut solution.innovations, N);
-        for target in front_mut(&mut history.targets, N) {
+        solution.update_weights();
+        for target in &mut history.targets {
             *target = Target { y: from.scalar(), noise: from.scalar() };
         }
-        if Self::IS_RANKED {
-            from.scalars(&mut ranking.precisions, N);
+        if let Some(ranking) = ranking.precisions_mut() {
+            from.scalars(&mut ranking.values, N);
         }
-        self.update_weights();
     }
 }

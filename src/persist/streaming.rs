@@ -100,8 +100,8 @@ where
     fn write(&self, to: &mut Writer<'_>) {
         let SparseBuffers { basis, regression } = self.buffers();
         points::write(&self.process, basis.points(), M, to);
-        to.scalars(front(&basis.factor, packed_len(basis.len)), packed_len(M));
-        regression.write(basis.len, to);
+        to.factor(&basis.factor);
+        regression.write(basis.factor.len(), to);
     }
 
     fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
@@ -112,8 +112,8 @@ where
 
     fn read(&mut self, mut from: Reader<'_>) {
         let SparseBuffers { basis, regression } = self.buffers_mut();
-        basis.len = points::read::<P>(&mut basis.points, &mut from);
-        from.scalars(&mut basis.factor, packed_len(M));
+        let len = points::read::<P>(&mut basis.points, &mut from);
+        from.factor(&mut basis.factor, len);
         regression.read(from);
     }
 }

@@ -1,7 +1,7 @@
 //! All of the library's unsafe code: two things that stable Rust cannot say about a generic scalar.
 //!
 //! A `const fn` cannot call a trait's methods, so arithmetic on literals goes through a union. An
-//! array's length cannot be N + 1 or N(N + 1)/2, so such buffers are structs viewed as slices.
+//! array's length cannot be N + 3 or N(N + 1)/2, so such buffers are structs viewed as slices.
 
 #![allow(unsafe_code)]
 
@@ -75,21 +75,36 @@ pub(crate) const fn is_non_negative<T: Real>(value: T) -> bool {
     !less(value, T::ZERO) && less(value, T::INFINITY)
 }
 
-/// N + 1 items.
+/// N + 3 items, which is room for N rounded up to a multiple of four.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(crate) struct OneMore<X, const N: usize>([X; N], X);
+pub(crate) struct Padded<X, const N: usize>([X; N], [X; 3]);
 
-impl<X: Copy, const N: usize> OneMore<X, N> {
+impl<X: Copy, const N: usize> Padded<X, N> {
     #[inline(always)]
     pub const fn filled(item: X) -> Self {
-        Self([item; N], item)
+        Self([item; N], [item; 3])
     }
 
-    /// All but the last.
+    /// Without the padding.
     #[inline(always)]
     pub const fn head(&self) -> &[X; N] {
         &self.0
+    }
+}
+
+impl<T: Real, const N: usize> Padded<T, N> {
+    pub const ZERO: Self = Self::filled(T::ZERO);
+
+    pub const fn new(values: [T; N]) -> Self {
+        Self(values, [T::ZERO; 3])
+    }
+
+    /// One at `index`, and zero elsewhere.
+    pub fn unit(index: usize) -> Self {
+        let mut unit = Self::ZERO;
+        unit.0.get_mut(index).into_iter().for_each(|one| *one = T::ONE);
+        unit
     }
 }
 
@@ -102,13 +117,13 @@ impl<T: Real, const N: usize> Triangle<T, N> {
     pub const ZERO: Self = Self([], [[T::HALF_ZERO; N]; N], [T::HALF_ZERO; N]);
 }
 
-/// A packed triangle of N + 1 rows.
+/// The (N + 3)(N + 2)/2 scalars below the diagonal of a [`Padded`] number of rows.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(crate) struct TallTriangle<T: Real, const N: usize>(Triangle<T, N>, OneMore<T, N>);
+pub(crate) struct PaddedTriangle<T: Real, const N: usize>(Triangle<T, N>, [T; N], Padded<T, N>);
 
-impl<T: Real, const N: usize> TallTriangle<T, N> {
-    pub const ZERO: Self = Self(Triangle::ZERO, OneMore::filled(T::ZERO));
+impl<T: Real, const N: usize> PaddedTriangle<T, N> {
+    pub const ZERO: Self = Self(Triangle::ZERO, [T::ZERO; N], Padded::ZERO);
 }
 
 /// Lets a buffer be used as a slice. The buffer must be `repr(C)`, aligned as its items, and
@@ -155,6 +170,6 @@ macro_rules! slice_of {
     };
 }
 
-slice_of!(OneMore<X>, N + 1);
+slice_of!(Padded<X>, N + 3);
 slice_of!(Triangle<T: Real>, N * (N + 1) / 2);
-slice_of!(TallTriangle<T: Real>, (N + 1) * (N + 2) / 2);
+slice_of!(PaddedTriangle<T: Real>, (N + 3) * (N + 2) / 2);

@@ -3,13 +3,13 @@
 use super::{Report, Tuner};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Hyperparameters, Parameter, Process};
-use crate::linalg::{self, front};
-use crate::model::exact::{Buffers, ExactGp, Solution, WhenFull};
+use crate::linalg::front;
+use crate::model::exact::{Buffers, ExactGp, Hypothesis, Ranking, Solution, WhenFull};
 use crate::model::{Model, Noise};
 use crate::scalar::{Real, real};
 use core::borrow::BorrowMut;
 
-/// Room to factor a trial beside a model of N readings: about N²/2 + 3.5N scalars.
+/// Room to factor a trial beside a model of N readings: about N²/2 + 5.5N scalars.
 ///
 /// It starts as all zeros, so in a `static` it costs no flash, and holds nothing between calls.
 #[derive(Clone, Debug)]
@@ -62,15 +62,9 @@ where
     ///
     /// # Errors
     /// [`Error::WrongParameterCount`], [`Error::Overflow`].
-    pub fn log_marginal_likelihood_gradient(
-        &self,
-        gradient: &mut [T],
-        workspace: &mut Workspace<T, N>,
-    ) -> Result<()> {
+    pub fn log_marginal_likelihood_gradient(&self, gradient: &mut [T]) -> Result<()> {
         self.check_count(gradient.len())?;
-        workspace.0.copy_from(&self.buffers().solution, self.len());
-        let current = Trial { kernel: self.process.kernel().clone(), noise: self.noise };
-        self.gradient(&current, workspace, gradient);
+        self.gradient(self.process.kernel(), self.noise, &self.buffers().solution, gradient);
         ensure(gradient.iter().all(|slope| slope.is_finite()), Error::Overflow)
     }
 
@@ -91,43 +85,41 @@ where
             kernel.set_parameter(index, value)?;
         }
         let trial = Trial { kernel, noise: Noise::variance(noise).checked()? };
-        let history = &self.buffers().history;
-        workspace.0.extend::<P, W>(&self.process, &trial.kernel, noise, history, 0..history.len())?;
-        workspace.0.update_weights(history.len());
+        let hypothesis = Hypothesis { process: &self.process, kernel: &trial.kernel, noise };
+        workspace.0.factor.clear();
+        workspace.0.extend::<P, W>(&hypothesis, &self.buffers().history, self.len())?;
         Ok(trial)
     }
 
     fn adopt(&mut self, trial: &Trial<P::Kernel, T>, workspace: &Workspace<T, N>) {
         self.process.kernel_mut().clone_from(&trial.kernel);
         self.noise = trial.noise;
-        let len = self.len();
-        self.buffers_mut().solution.copy_from(&workspace.0, len);
-        self.update_ranking();
+        let (Buffers { solution, .. }, ranking) = self.state_mut();
+        *solution = workspace.0;
+        ranking.recompute(&solution.factor);
     }
 
-    /// Uses up the trial's solution in the workspace.
+    /// Takes K⁻¹ a column at a time, so that it needs no second matrix.
     fn gradient(
         &self,
-        trial: &Trial<P::Kernel, T>,
-        workspace: &mut Workspace<T, N>,
+        kernel: &P::Kernel,
+        noise: Noise<T>,
+        solution: &Solution<T, N>,
         gradient: &mut [T],
     ) {
-        let (history, Solution { factor, weights, .. }) =
-            (&self.buffers().history, &mut workspace.0);
         gradient.fill(T::ZERO);
         let Some((by_noise, by_kernel)) = gradient.split_last_mut() else { return };
-        linalg::invert(factor, history.len());
-        let points = || history.inputs().iter().zip(front(weights, history.len()));
-        for (((a, &weight), target), (row, &diagonal)) in
-            points().zip(history.targets()).zip(linalg::rows(factor))
-        {
-            for ((b, &other), &inverse) in points().zip(row) {
-                trial.kernel.add_gradient(a, b, weight * other - inverse, by_kernel);
-            }
-            let own = (weight * weight - diagonal) * real(0.5);
-            trial.kernel.add_gradient(a, a, own, by_kernel);
-            if target.own_noise().is_none() {
-                *by_noise += own * trial.noise.to_variance();
+        let history = &self.buffers().history;
+        let points = || history.inputs().iter().zip(&*solution.weights).enumerate();
+        for ((i, (a, &weight)), target) in points().zip(history.targets()) {
+            let column = solution.factor.inverse_column(i);
+            for ((j, (b, &other)), &inverse) in points().zip(front(&column, i + 1)) {
+                // An entry off the diagonal stands for its mirror image too.
+                let share = (weight * other - inverse) * if j < i { T::ONE } else { real(0.5) };
+                kernel.add_gradient(a, b, share, by_kernel);
+                if j == i && target.own_noise().is_none() {
+                    *by_noise += share * noise.to_variance();
+                }
             }
         }
     }
@@ -155,11 +147,11 @@ impl<T: Real, const C: usize> Tuner<T, C> {
         ensure(!model.is_empty(), Error::NotEnoughData)?;
         let report = self.step_with(|values, gradient| {
             let trial = model.try_out(values, workspace).ok()?;
-            let value = workspace.0.log_marginal_likelihood(model.len());
+            let value = workspace.0.log_marginal_likelihood();
             if value > model.log_marginal_likelihood() {
                 model.adopt(&trial, workspace);
             }
-            model.gradient(&trial, workspace, gradient);
+            model.gradient(&trial.kernel, trial.noise, &workspace.0, gradient);
             Some(value)
         });
         Ok(report.map(|report| Report {

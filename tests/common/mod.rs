@@ -44,7 +44,11 @@ pub fn errors<T: Real, U: Real>(actual: Prediction<T>, expected: Prediction<U>) 
 }
 
 #[track_caller]
-pub fn assert_agree<T: Real, U: Real>(actual: Prediction<T>, expected: Prediction<U>, tolerance: f64) {
+pub fn assert_agree<T: Real, U: Real>(
+    actual: Prediction<T>,
+    expected: Prediction<U>,
+    tolerance: f64,
+) {
     let errors = errors(actual, expected);
     assert!(errors[0].max(errors[1]) <= tolerance, "{actual:?} is off {expected:?} by {errors:?}");
 }

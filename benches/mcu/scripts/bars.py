@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from emulator import M4F, TARGETS
 
-KB = 1024
+KB = 1000
 
 # On the Cortex-M4F at opt-level 3: the best peer's instructions over ours, at least.
 SPEEDUPS = {"fit": 2.5, "mean": 2.2, "predict": 1.8, "slide": 4.0}
@@ -12,7 +12,7 @@ SPEEDUP_SIZES = ((32, 3), (64, 3))
 LINEAR_INSTRUCTIONS = {"linear_update": 170, "linear_predict": 60}
 
 # On the Cortex-M4F at N = 64, d = 3.
-STACK_BYTES = 1536
+STACK_BYTES = 1500
 RAM_BYTES = 11 * KB
 FLASH_BYTES = {"3": 14 * KB, "s": 6 * KB}
 

@@ -1,12 +1,10 @@
 //! The readings themselves, which retuning and removal need.
 
 use super::{Eviction, WhenFull};
-use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::linalg::front;
+use crate::linalg::{front, keep_loop};
 use crate::model::Observation;
 use crate::scalar::{Real, real};
-use crate::scalar::raw::OneMore;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Target<T> {
@@ -16,6 +14,13 @@ pub(crate) struct Target<T> {
 }
 
 impl<T: Real> Target<T> {
+    pub const ZERO: Self = Self { y: T::ZERO, noise: T::ZERO };
+
+    #[inline(always)]
+    pub fn of<X>(reading: &Observation<X, T>) -> Self {
+        Self { y: reading.y, noise: reading.noise.unwrap_or(-T::ONE) }
+    }
+
     #[inline(always)]
     pub fn own_noise(&self) -> Option<T> {
         (self.noise >= T::ZERO).then_some(self.noise)
@@ -33,20 +38,16 @@ impl<T: Real> Target<T> {
     }
 }
 
-/// Oldest first, with a spare place for the reading that is about to displace another.
+/// Oldest first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct History<X, T, const N: usize> {
-    pub inputs: OneMore<X, N>,
-    pub targets: OneMore<Target<T>, N>,
+    pub inputs: [X; N],
+    pub targets: [Target<T>; N],
     pub len: usize,
 }
 
 impl<T: Real, X: Input<T>, const N: usize> History<X, T, N> {
-    pub const EMPTY: Self = Self {
-        inputs: OneMore::filled(X::ORIGIN),
-        targets: OneMore::filled(Target { y: T::ZERO, noise: T::ZERO }),
-        len: 0,
-    };
+    pub const EMPTY: Self = Self { inputs: [X::ORIGIN; N], targets: [Target::ZERO; N], len: 0 };
 
     #[inline(always)]
     pub fn len(&self) -> usize {
@@ -63,30 +64,22 @@ impl<T: Real, X: Input<T>, const N: usize> History<X, T, N> {
         front(&self.targets, self.len())
     }
 
-    pub fn observations(&self) -> impl Iterator<Item = Observation<X, T>> {
-        let readings = self.inputs().iter().zip(self.targets());
-        readings.map(|(&x, target)| Observation { x, y: target.y, noise: target.own_noise() })
-    }
-
     /// Writes a reading past the end, where it has no effect until `len` grows.
     #[inline(always)]
-    pub fn stage(&mut self, index: usize, reading: Observation<X, T>) -> Result<()> {
-        let Observation { x, y, noise } = reading.checked()?;
-        *self.inputs.get_mut(index).ok_or(Error::Full)? = x;
-        *self.targets.get_mut(index).ok_or(Error::Full)? =
-            Target { y, noise: noise.unwrap_or(-T::ONE) };
-        Ok(())
+    pub fn stage(&mut self, index: usize, x: X, target: Target<T>) {
+        if index < N {
+            (self.inputs[index], self.targets[index]) = (x, target);
+        }
     }
 
-    /// Deletes one of the first `len` readings.
+    /// Deletes one reading.
     #[inline(always)]
-    pub fn remove(&mut self, index: usize, len: usize) {
-        // One loop over both arrays is shorter and faster than two calls to a generic memmove.
-        let len = len.min(N + 1);
-        for later in index.saturating_add(1)..len {
+    pub fn remove(&mut self, index: usize) {
+        for later in index.saturating_add(1)..self.len() {
             self.inputs[later - 1] = self.inputs[later];
             self.targets[later - 1] = self.targets[later];
+            keep_loop();
         }
-        self.len = len.saturating_sub(1);
+        self.len = self.len().saturating_sub(1);
     }
 }

@@ -1,9 +1,10 @@
 //! Adding and removing readings.
 
-use super::{Buffers, Eviction, ExactGp, WhenFull};
+use super::{Buffers, Eviction, ExactGp, Hypothesis, Ranking, Target, WhenFull};
 use crate::error::{Error, Result, ensure};
+use crate::input::Words;
 use crate::kernel::{Kernel, Process};
-use crate::linalg::{self, front_mut};
+use crate::linalg::front;
 use crate::model::{Model, Noise, Observation};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
@@ -13,61 +14,52 @@ where
     P: Process<Scalar = T>,
     S: BorrowMut<Buffers<P, N>>,
 {
-    pub(crate) const IS_RANKED: bool = matches!(W::EVICTION, Eviction::LeastInformative);
-
     /// Forgets one reading, counted from the oldest, and returns it. Costs O(N²).
     ///
     /// # Errors
     /// [`Error::IndexOutOfRange`].
     pub fn remove(&mut self, index: usize) -> Result<(P::Input, T)> {
-        let reading = self.readings().nth(index).ok_or(Error::IndexOutOfRange)?;
-        self.evict(index, self.len());
-        self.update_weights();
-        Ok(reading)
-    }
-
-    fn least_informative(&self) -> usize {
-        let (Buffers { history, ranking, .. }, kernel) = (self.buffers(), self.process.kernel());
-        let readings = history.inputs().iter().zip(history.targets());
-        ranking.least_informative(
-            readings.map(|(x, target)| target.noise_in::<W>(self.noise.to_variance(), kernel.eval(x, x))),
-        )
+        let (x, y) = self.readings().nth(index).ok_or(Error::IndexOutOfRange)?;
+        let (Buffers { history, solution }, ranking) = self.state_mut();
+        ranking.remove(&solution.factor, index);
+        solution.remove(index);
+        history.remove(index);
+        Ok((x, y))
     }
 
     #[inline(always)]
-    fn evict(&mut self, index: usize, len: usize) {
-        let Buffers { history, solution, ranking } = self.buffers_mut();
-        if Self::IS_RANKED {
-            ranking.remove(solution, index, len);
-        }
-        linalg::remove::<T, N>(
-            &mut solution.factor,
-            front_mut(&mut solution.innovations, len),
-            index,
-        );
-        history.remove(index, len);
+    fn split(&mut self) -> (Hypothesis<'_, P>, &mut Buffers<P, N>, &mut W::Ranking<T, N>) {
+        let Self { process, noise, buffers, ranking } = self;
+        let hypothesis =
+            Hypothesis { process: &*process, kernel: process.kernel(), noise: noise.to_variance() };
+        (hypothesis, (*buffers).borrow_mut(), ranking)
     }
 
-    /// Factors the staged readings up to `end`. They count only once `len` includes them.
+    /// Learns a reading that has been checked.
     #[inline(never)]
-    fn factor_staged(&mut self, end: usize) -> Result<()> {
-        let Buffers { history, solution, .. } = self.buffers.borrow_mut();
-        let (process, noise) = (&self.process, self.noise.to_variance());
-        solution.extend::<P, W>(process, process.kernel(), noise, history, history.len()..end)
-    }
-
-    #[inline(never)]
-    pub(crate) fn update_weights(&mut self) {
-        let len = self.len();
-        self.buffers_mut().solution.update_weights(len);
-    }
-
-    /// Call after changing many rows of the factor at once.
-    pub(crate) fn update_ranking(&mut self) {
-        if Self::IS_RANKED {
-            let Buffers { history, solution, ranking } = self.buffers_mut();
-            ranking.recompute(solution, history.len());
+    fn take(&mut self, x: &P::Input, target: &Target<T>) -> Result<()> {
+        let (hypothesis, Buffers { history, solution }, ranking) = self.split();
+        let (mut new_ranking, mut evicted) = (*ranking, None);
+        if history.len() == N {
+            ensure(W::EVICTION != Eviction::Never, Error::Full)?;
+            let readings = history.inputs().iter().zip(history.targets());
+            let index =
+                ranking.choose(readings.map(|(x, old)| {
+                    old.noise_in::<W>(hypothesis.noise, hypothesis.kernel.eval(x, x))
+                }));
+            new_ranking.remove(&solution.factor, index);
+            evicted = Some(index);
         }
+        solution.push::<P, W>(&hypothesis, history.inputs(), x, target, evicted)?;
+        solution.update_weights();
+        if let Some(index) = evicted {
+            history.remove(index);
+        }
+        history.stage(history.len(), *x, *target);
+        history.len = solution.factor.len();
+        new_ranking.push(&solution.factor);
+        *ranking = new_ranking;
+        Ok(())
     }
 
     /// Slides through a batch that does not fit. A slide cannot be undone, and a copy of the factor
@@ -75,17 +67,24 @@ where
     #[inline(never)]
     fn slide_through(
         &mut self,
-        mut readings: impl Iterator<Item = Observation<P::Input, T>> + Clone,
+        mut readings: impl Iterator<Item = Observation<P::Input, T>>,
     ) -> Result<()> {
-        readings.clone().try_for_each(|reading| reading.checked().map(drop))?;
-        let before = self.buffers().history;
-        readings.try_for_each(|reading| self.learn(reading)).inspect_err(|_| {
-            self.clear();
-            for reading in before.observations() {
-                // Only a reading at the very edge of the precision can fail where it once passed.
-                let _ = self.learn(reading);
-            }
-        })
+        let (history, len) = (&self.buffers().history, self.len());
+        let mut before = const { [(P::Input::ORIGIN, Target::ZERO); N] };
+        for (copy, (&x, &target)) in
+            before.iter_mut().zip(history.inputs().iter().zip(history.targets()))
+        {
+            *copy = (x, target);
+        }
+        readings.try_for_each(|reading| self.take(&reading.x, &Target::of(&reading))).inspect_err(
+            |_| {
+                self.clear();
+                for (x, target) in front(&before, len) {
+                    // Only a reading at the very edge of the precision can fail where it once passed.
+                    let _ = self.take(x, target);
+                }
+            },
+        )
     }
 }
 
@@ -94,49 +93,33 @@ where
     P: Process<Scalar = T>,
     S: BorrowMut<Buffers<P, N>>,
 {
-    #[inline(never)]
+    #[inline]
     fn learn(&mut self, reading: Observation<P::Input, T>) -> Result<()> {
-        let len = self.len();
-        self.buffers_mut().history.stage(len, reading)?;
-        ensure(len < N || W::EVICTION != Eviction::Never, Error::Full)?;
-        self.factor_staged(len + 1)?;
-
-        let Buffers { history, solution, ranking } = self.buffers_mut();
-        if Self::IS_RANKED {
-            ranking.push(solution, len + 1);
-        }
-        if len < N {
-            history.len = len + 1;
-        } else {
-            let index = if Self::IS_RANKED { self.least_informative() } else { 0 };
-            self.evict(index, len + 1);
-        }
-        self.update_weights();
-        Ok(())
+        self.take(&reading.x, &Target::of(&reading.checked()?))
     }
 
     fn learn_all(
         &mut self,
         readings: impl Iterator<Item = Observation<P::Input, T>> + Clone,
     ) -> Result<()> {
-        let mut end = self.len();
+        let (hypothesis, Buffers { history, solution }, ranking) = self.split();
+        let mut end = history.len();
         for reading in readings.clone() {
-            if end == N {
-                ensure(W::EVICTION != Eviction::Never, Error::Full)?;
-                return self.slide_through(readings);
-            }
-            self.buffers_mut().history.stage(end, reading)?;
-            end += 1;
+            ensure(end < N || W::EVICTION != Eviction::Never, Error::Full)?;
+            history.stage(end, reading.x, Target::of(&reading.checked()?));
+            end = end.saturating_add(1);
         }
-        self.factor_staged(end)?;
-        self.buffers_mut().history.len = end;
-        self.update_weights();
-        self.update_ranking();
+        if end > N {
+            return self.slide_through(readings);
+        }
+        solution.extend::<P, W>(&hypothesis, history, end)?;
+        history.len = end;
+        ranking.recompute(&solution.factor);
         Ok(())
     }
 
     fn log_marginal_likelihood(&self) -> T {
-        self.buffers().solution.log_marginal_likelihood(self.len())
+        self.buffers().solution.log_marginal_likelihood()
     }
 
     fn noise(&self) -> Noise<T> {
@@ -144,7 +127,8 @@ where
     }
 
     fn clear(&mut self) {
-        let buffers = self.buffers_mut();
-        (buffers.history.len, buffers.ranking.stalest) = (0, 0);
+        let (Buffers { history, solution }, ranking) = self.state_mut();
+        (history.len, *ranking) = (0, Ranking::EMPTY);
+        solution.factor.clear();
     }
 }

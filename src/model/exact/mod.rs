@@ -1,6 +1,7 @@
 //! The kernel view: an exact Gaussian process on at most N readings.
 
 mod history;
+mod hypothesis;
 mod learn;
 mod policy;
 mod predict;
@@ -8,6 +9,7 @@ mod ranking;
 mod solution;
 
 pub(crate) use history::{History, Target};
+pub(crate) use hypothesis::Hypothesis;
 pub(crate) use policy::Eviction;
 pub use policy::{DropLeastInformative, DropOldest, Refuse, WhenFull};
 pub(crate) use ranking::Ranking;
@@ -20,7 +22,6 @@ use crate::error::Error;
 use crate::error::literal;
 use crate::kernel::Process;
 use core::borrow::BorrowMut;
-use core::marker::PhantomData;
 
 /// An exact Gaussian process on at most N readings, which returns [`Error::Full`] for any more.
 ///
@@ -63,28 +64,27 @@ pub type InformativeWindow<P, const N: usize, S = Buffers<P, N>> =
 /// - If a batch that overfills the window overflows or loses precision part of the way, the earlier
 ///   readings are fitted afresh, so the model is as it was only up to rounding.
 #[derive(Clone, Debug)]
-pub struct ExactGp<P: Process, const N: usize, W, S = Buffers<P, N>> {
+pub struct ExactGp<P: Process, const N: usize, W: WhenFull, S = Buffers<P, N>> {
     pub(crate) process: P,
     pub(crate) noise: Noise<P::Scalar>,
     buffers: S,
-    when_full: PhantomData<W>,
+    pub(crate) ranking: W::Ranking<P::Scalar, N>,
 }
 
-/// The memory of a [`Gp`] or a window: about N²/2 + (D + 6.5)N scalars for D inputs.
+/// The memory of a [`Gp`] or a window: about N²/2 + (D + 7.5)N scalars for D inputs.
 ///
 /// It starts as all zeros, so in a `static` it costs no flash.
 #[derive(Clone, Debug)]
 pub struct Buffers<P: Process, const N: usize> {
     pub(crate) history: History<P::Input, P::Scalar, N>,
     pub(crate) solution: Solution<P::Scalar, N>,
-    pub(crate) ranking: Ranking<P::Scalar, N>,
 }
 
 impl<P: Process, const N: usize> Buffers<P, N> {
     /// Empty buffers.
     pub const fn new() -> Self {
         const { assert!(N > 0, "a model needs room for at least one reading") };
-        Self { history: History::EMPTY, solution: Solution::ZERO, ranking: Ranking::ZERO }
+        Self { history: History::EMPTY, solution: Solution::ZERO }
     }
 }
 
@@ -102,7 +102,7 @@ impl<P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W> {
     #[track_caller]
     pub const fn new(process: P, noise: Noise<P::Scalar>) -> Self {
         let noise = literal(noise.checked());
-        Self { process, noise, buffers: Buffers::new(), when_full: PhantomData }
+        Self { process, noise, buffers: Buffers::new(), ranking: Ranking::EMPTY }
     }
 }
 
@@ -118,8 +118,8 @@ impl<'a, P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W, &'a mut Buffe
         buffers: &'a mut Buffers<P, N>,
     ) -> Self {
         buffers.history.len = 0;
-        buffers.ranking.stalest = 0;
-        Self { process, noise: literal(noise.checked()), buffers, when_full: PhantomData }
+        buffers.solution.factor.clear();
+        Self { process, noise: literal(noise.checked()), buffers, ranking: Ranking::EMPTY }
     }
 }
 
@@ -157,8 +157,8 @@ impl<P: Process, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>> Exact
     }
 
     #[inline(always)]
-    pub(crate) fn buffers_mut(&mut self) -> &mut Buffers<P, N> {
-        self.buffers.borrow_mut()
+    pub(crate) fn state_mut(&mut self) -> (&mut Buffers<P, N>, &mut W::Ranking<P::Scalar, N>) {
+        (self.buffers.borrow_mut(), &mut self.ranking)
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! What a full model does with one more reading.
 
+use super::ranking::{Precisions, Ranking};
+use crate::scalar::Real;
 use core::fmt::Debug;
 
 /// What a full [`ExactGp`](super::ExactGp) does with one more reading.
@@ -8,6 +10,7 @@ pub trait WhenFull: Policy + Copy + Debug {}
 /// Unnameable outside, so it seals [`WhenFull`].
 pub trait Policy {
     const EVICTION: Eviction;
+    type Ranking<T: Real, const N: usize>: Ranking<T, N>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +21,7 @@ pub enum Eviction {
 }
 
 macro_rules! policies {
-    ($($(#[$doc:meta])* $policy:ident => $eviction:ident,)*) => {$(
+    ($($(#[$doc:meta])* $policy:ident => $eviction:ident, $ranking:ty;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum $policy {}
@@ -27,15 +30,16 @@ macro_rules! policies {
 
         impl Policy for $policy {
             const EVICTION: Eviction = Eviction::$eviction;
+            type Ranking<T: Real, const N: usize> = $ranking;
         }
     )*};
 }
 
 policies! {
     /// The policy of a [`Gp`](super::Gp).
-    Refuse => Never,
+    Refuse => Never, ();
     /// The policy of a [`Window`](super::Window).
-    DropOldest => Oldest,
+    DropOldest => Oldest, ();
     /// The policy of an [`InformativeWindow`](super::InformativeWindow).
-    DropLeastInformative => LeastInformative,
+    DropLeastInformative => LeastInformative, Precisions<T, N>;
 }

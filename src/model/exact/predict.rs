@@ -5,12 +5,11 @@ use crate::error::{Error, Result, ensure};
 use crate::gaussian::Gaussian;
 use crate::input::{IntoInput, all_finite, finite};
 use crate::kernel::{ConstantMean, Differentiable, Kernel, Process};
-use crate::linalg::{self, front, front_mut};
 use crate::model::{Accuracy, Joint, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 
-impl<P: Process, const N: usize, W, S> Sealed for ExactGp<P, N, W, S> {}
+impl<P: Process, const N: usize, W: WhenFull, S> Sealed for ExactGp<P, N, W, S> {}
 
 impl<T: Real, P, const N: usize, W: WhenFull, S> ExactGp<P, N, W, S>
 where
@@ -21,10 +20,10 @@ where
     ///
     /// With p = [(K + σ²I)⁻¹]ᵢᵢ, the mean is yᵢ − αᵢ/p and the observed variance is 1/p.
     pub fn leave_one_out(&self) -> impl ExactSizeIterator<Item = Prediction<T>> {
-        let Buffers { history, solution, .. } = self.buffers();
-        let readings = history.targets().iter().zip(&solution.weights).enumerate();
+        let Buffers { history, solution } = self.buffers();
+        let readings = history.targets().iter().zip(&*solution.weights).enumerate();
         readings.map(|(index, (target, &weight))| {
-            let observed_variance = T::ONE / solution.precision(index, history.len());
+            let observed_variance = T::ONE / solution.factor.inverse_diagonal(index);
             let noise_variance = target.own_noise().unwrap_or(self.noise.to_variance());
             Prediction {
                 mean: target.y - weight * observed_variance,
@@ -92,8 +91,7 @@ where
         let (points, factor) = (all_finite(points)?, &self.buffers().solution.factor);
         let whitened = points.map(|x| self.expansion().whiten::<N>(factor, &x).0);
         Gaussian::derived(points.map(|x| self.predict_mean(x)), |i, j| {
-            let explained =
-                linalg::pivot_dot(factor, front(&whitened[i], self.len()), &whitened[j]);
+            let explained = factor.pivot_dot(&whitened[i], &whitened[j]);
             self.process.kernel().eval(&points[i], &points[j]) - explained
         })
     }
@@ -107,9 +105,8 @@ where
     fn slopes(&self, x: impl IntoInput<P::Input>) -> Result<Slopes<P::Input>> {
         let (x, solution) = (finite(x)?, &self.buffers().solution);
         let (mut explaining, _) = self.expansion().whiten::<N>(&solution.factor, &x);
-        let explaining = front_mut(&mut explaining, self.len());
-        linalg::scale(&solution.factor, explaining);
-        linalg::backward(&solution.factor, explaining);
-        self.expansion().slopes(&solution.weights, explaining, &x)
+        solution.factor.scale(&mut explaining);
+        solution.factor.backward(&mut explaining);
+        self.expansion().slopes(&solution.weights, &explaining, &x)
     }
 }

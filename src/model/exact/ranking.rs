@@ -4,62 +4,61 @@
 //! (K + σ²I)⁻¹. Computing all of them is O(N³), so they are updated as readings come and go, and
 //! one is recomputed at each step so that rounding cannot build up.
 
-use super::Solution;
-use crate::linalg::front_mut;
-use crate::scalar::raw::OneMore;
+#![allow(private_interfaces, reason = "the trait is public only to seal `WhenFull`")]
+
+use crate::linalg::{Factor, front_mut};
 use crate::scalar::{Real, real};
+use core::fmt::Debug;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ranking<T, const N: usize> {
-    pub precisions: OneMore<T, N>,
-    /// The next to be recomputed, counted down because removals move readings down.
-    pub stalest: usize,
-}
+/// What a policy remembers of its readings: [`Precisions`], or nothing.
+pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
+    const EMPTY: Self;
 
-impl<T: Real, const N: usize> Ranking<T, N> {
-    pub const ZERO: Self = Self { precisions: OneMore::filled(T::ZERO), stalest: 0 };
+    fn precisions(&self) -> Option<&Precisions<T, N>> {
+        None
+    }
 
-    pub fn recompute(&mut self, solution: &Solution<T, N>, len: usize) {
-        for (index, precision) in front_mut(&mut self.precisions, len).iter_mut().enumerate() {
-            *precision = solution.precision(index, len);
+    fn precisions_mut(&mut self) -> Option<&mut Precisions<T, N>> {
+        None
+    }
+
+    /// Call after changing many rows of the factor at once.
+    fn recompute(&mut self, factor: &Factor<T, N>) {
+        let Some(precisions) = self.precisions_mut() else { return };
+        for (index, value) in front_mut(&mut precisions.values, factor.len()).iter_mut().enumerate()
+        {
+            *value = factor.inverse_diagonal(index);
         }
     }
 
     /// Call once the factor holds a new last reading.
-    pub fn push(&mut self, solution: &Solution<T, N>, len: usize) {
-        let last = len.saturating_sub(1);
-        if let Some(precision) = self.precisions.get_mut(last) {
-            *precision = T::ZERO;
-        }
-        self.add_share(solution, last, len, T::ONE);
-        self.stalest = self.stalest.checked_sub(1).unwrap_or(last).min(last);
-        if let Some(precision) = self.precisions.get_mut(self.stalest) {
-            *precision = solution.precision(self.stalest, len);
-        }
+    #[inline]
+    fn push(&mut self, factor: &Factor<T, N>) {
+        let Some(precisions) = self.precisions_mut() else { return };
+        let last = factor.len().saturating_sub(1).min(N - 1);
+        precisions.values[last] = T::ZERO;
+        precisions.add_share(factor, last, T::ONE);
+        precisions.stalest = precisions.stalest.checked_sub(1).unwrap_or(last).min(last);
+        precisions.values[precisions.stalest] = factor.inverse_diagonal(precisions.stalest);
     }
 
     /// Call while the factor still holds the reading.
-    pub fn remove(&mut self, solution: &Solution<T, N>, index: usize, len: usize) {
-        self.add_share(solution, index, len, -T::ONE);
-        for later in index.saturating_add(1)..len.min(N + 1) {
-            self.precisions[later - 1] = self.precisions[later];
+    #[inline]
+    fn remove(&mut self, factor: &Factor<T, N>, index: usize) {
+        let Some(precisions) = self.precisions_mut() else { return };
+        precisions.add_share(factor, index, -T::ONE);
+        for later in index.saturating_add(1)..factor.len() {
+            precisions.values[later - 1] = precisions.values[later];
         }
-        self.stalest -= usize::from(index < self.stalest);
+        precisions.stalest -= usize::from(index < precisions.stalest);
     }
 
-    /// Reading j accounts for cᵢ²/cⱼ of each pᵢ, where c is its column of the inverse.
-    fn add_share(&mut self, solution: &Solution<T, N>, index: usize, len: usize, sign: T) {
-        let column = solution.precision_column(index, len);
-        let Some(&own) = column.get(index) else { return };
-        for (precision, &entry) in self.precisions.iter_mut().zip(column.iter()) {
-            *precision += sign * (entry / own) * entry;
-        }
-    }
-
-    /// The oldest of the readings that tell least, given the noise variance of each.
-    pub fn least_informative(&self, noises: impl Iterator<Item = T>) -> usize {
+    /// The reading to drop, given the noise variance of each: the oldest of those that tell least.
+    #[inline]
+    fn choose(&self, noises: impl Iterator<Item = T>) -> usize {
+        let Some(precisions) = self.precisions() else { return 0 };
         let (mut least, mut most_redundant) = (0, T::ZERO);
-        for (index, (noise, &precision)) in noises.zip(self.precisions.iter()).enumerate() {
+        for (index, (noise, &precision)) in noises.zip(&precisions.values).enumerate() {
             // The floor lets exact readings be ranked among themselves.
             let redundancy = noise.at_least(real(1e-36)) * precision;
             if redundancy > most_redundant {
@@ -67,5 +66,39 @@ impl<T: Real, const N: usize> Ranking<T, N> {
             }
         }
         least
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Precisions<T, const N: usize> {
+    pub values: [T; N],
+    /// The next to be recomputed, counted down because removals move readings down.
+    pub stalest: usize,
+}
+
+impl<T: Real, const N: usize> Precisions<T, N> {
+    /// Reading j accounts for cᵢ²/cⱼ of each pᵢ, where c is its column of the inverse.
+    fn add_share(&mut self, factor: &Factor<T, N>, index: usize, sign: T) {
+        let column = factor.inverse_column(index);
+        let Some(&own) = column.get(index) else { return };
+        for (value, &entry) in self.values.iter_mut().zip(&*column) {
+            *value += sign * (entry / own) * entry;
+        }
+    }
+}
+
+impl<T: Real, const N: usize> Ranking<T, N> for () {
+    const EMPTY: Self = ();
+}
+
+impl<T: Real, const N: usize> Ranking<T, N> for Precisions<T, N> {
+    const EMPTY: Self = Self { values: [T::ZERO; N], stalest: 0 };
+
+    fn precisions(&self) -> Option<&Self> {
+        Some(self)
+    }
+
+    fn precisions_mut(&mut self) -> Option<&mut Self> {
+        Some(self)
     }
 }

@@ -1,151 +1,157 @@
 //! The solved system (K + σ²I) α = y − m.
 
-use super::{History, WhenFull};
-use crate::error::{Error, Result, ensure};
+use super::{History, Hypothesis, Target, WhenFull};
+use crate::error::Result;
+use crate::gaussian::Moments;
 use crate::kernel::{Kernel, Process};
-use crate::linalg::{self, BLOCK, front, front_mut, span, span_mut, unroll};
-use crate::scalar::raw::{OneMore, TallTriangle};
-use crate::scalar::{Real, log_normal_density, real};
-use core::ops::Range;
+use crate::linalg::{BLOCK, Factor, front, keep_loop, span};
+use crate::model::expansion::Expansion;
+use crate::scalar::raw::Padded;
+use crate::scalar::{Real, log_normal_density};
 
-/// Has one spare row, so that a window can check a new reading before it drops an old one.
+/// Four rows at a time fit twice as fast, for a third more code. The bits are the same.
+const USE_PANELS: bool = !cfg!(optimize_for_size);
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Solution<T: Real, const N: usize> {
-    /// Of K + σ²I = L D Lᵀ.
-    pub factor: TallTriangle<T, N>,
-    /// D⁻¹L⁻¹(y − m).
-    pub innovations: OneMore<T, N>,
     /// α.
-    pub weights: [T; N],
+    pub weights: Padded<T, N>,
+    /// D⁻¹L⁻¹(y − m).
+    pub innovations: Padded<T, N>,
+    /// Of K + σ²I = L D Lᵀ.
+    pub factor: Factor<T, N>,
 }
 
 impl<T: Real, const N: usize> Solution<T, N> {
-    pub const ZERO: Self = Self {
-        factor: TallTriangle::ZERO,
-        innovations: OneMore::filled(T::ZERO),
-        weights: [T::ZERO; N],
-    };
+    pub const ZERO: Self =
+        Self { weights: Padded::ZERO, innovations: Padded::ZERO, factor: Factor::EMPTY };
 
-    /// Factors these rows of the history, which changes nothing in the rows before them.
-    ///
-    /// `process` gives the mean alone, so that a tuner can try another `kernel` beside it.
+    /// Takes in the history's further readings up to `end`, or none of them.
     #[inline(always)]
     pub fn extend<P: Process<Scalar = T>, W: WhenFull>(
         &mut self,
-        process: &P,
-        kernel: &P::Kernel,
-        noise: T,
+        hypothesis: &Hypothesis<'_, P>,
         history: &History<P::Input, T, N>,
-        Range { mut start, end }: Range<usize>,
+        end: usize,
     ) -> Result<()> {
-        let readings =
-            span(&history.inputs, start, end).iter().zip(span(&history.targets, start, end));
-        for (residual, (x, target)) in
-            span_mut(&mut self.innovations, start, end).iter_mut().zip(readings)
+        let start = self.factor.len();
+        while let len = self.factor.len()
+            && let (inputs @ [x, ..], targets @ [target, ..]) =
+                (span(&history.inputs, len, end), span(&history.targets, len, end))
         {
-            *residual = target.y - process.prior_mean(x);
+            let old = front(&history.inputs, len);
+            match (inputs.first_chunk(), targets.first_chunk()) {
+                (Some(inputs), Some(targets)) if USE_PANELS && len.is_multiple_of(BLOCK) => {
+                    self.push_panel::<P, W>(hypothesis, old, inputs, targets)
+                }
+                _ => self.push::<P, W>(hypothesis, old, x, target, None),
+            }
+            .inspect_err(|_| self.factor.truncate(start))?;
         }
-        if end - start >= BLOCK {
-            start = self.append::<_, W, BLOCK>(kernel, noise, history, start..end)?;
-        }
-        if start < end {
-            self.append::<_, W, 1>(kernel, noise, history, start..end)?;
-        }
+        self.update_weights();
         Ok(())
     }
 
-    /// Appends `R` rows at a time, and returns the first that is left over.
+    /// Takes in one reading after the `old` ones, in place of the one at `evicted` if there is one, or
+    /// changes nothing. The weights are then out of date.
     #[inline(never)]
-    fn append<K: Kernel<Scalar = T>, W: WhenFull, const R: usize>(
+    pub fn push<P: Process<Scalar = T>, W: WhenFull>(
         &mut self,
-        kernel: &K,
-        noise: T,
-        history: &History<K::Input, T, N>,
-        Range { mut start, end }: Range<usize>,
-    ) -> Result<usize> {
-        let mut cross = [[T::ZERO; R]; N];
-        while let Some((old, new)) = front(&history.inputs, end).split_at_checked(start)
-            && let Some(&new) = new.first_chunk::<R>()
-            && let Some(targets) = span(&history.targets, start, end).first_chunk::<R>()
+        hypothesis: &Hypothesis<'_, P>,
+        old: &[P::Input],
+        x: &P::Input,
+        target: &Target<T>,
+        evicted: Option<usize>,
+    ) -> Result<()> {
+        let mut row = Padded::ZERO;
+        let prior = Expansion { process: hypothesis.kernel, points: old }.covariances(x, &mut row);
+        let mut explained = Moments { mean: T::ZERO, variance: self.factor.forward(&mut row) };
+        for ((entry, &reciprocal), &innovation) in
+            row.iter_mut().zip(self.factor.reciprocals()).zip(&*self.innovations)
         {
-            let cross = front_mut(&mut cross, start);
-            for (covariances, old) in cross.iter_mut().zip(old) {
-                unroll!(for r in 0..R {
-                    covariances[r] = kernel.eval(&new[r], old)
-                });
-            }
-            let (mut corner, mut noises) = ([[T::ZERO; R]; R], [noise; R]);
-            for r in 0..R {
-                for k in 0..r + 1 {
-                    corner[r][k] = kernel.eval(&new[r], &new[k]);
-                }
-                noises[r] = targets[r].noise_in::<W>(noise, corner[r][r]);
-                corner[r][r] += noises[r];
-            }
-
-            let mut pivots = [T::ZERO; R];
-            linalg::extend(&mut self.factor, &mut self.innovations, cross, corner, |r, pivot| {
-                pivots[r] = accept_pivot(pivot, corner[r][r], noises[r])?;
-                Ok(T::ONE / pivots[r])
-            })?;
-            // The room to spare keeps the weights and the likelihood finite too.
-            for (&innovation, pivot) in span(&self.innovations, start, end).iter().zip(pivots) {
-                let size = innovation * real(1e10) * T::ZERO + innovation * pivot * innovation;
-                ensure(size * real(1e4) < T::INFINITY, Error::Overflow)?;
-            }
-            start += R;
+            explained.mean += *entry * innovation;
+            *entry *= reciprocal;
         }
-        Ok(start)
+        let [mut pivot, mut residual] = hypothesis.judge::<W>(x, target, prior, explained)?;
+
+        // The reading has passed against all the old ones, and losing one only raises its pivot.
+        if let Some(index) = evicted {
+            let [variance, mean] = self.factor.remove(index, &mut row, &mut self.innovations);
+            pivot += variance;
+            residual += mean;
+        }
+        if let Some(innovation) = self.innovations.get_mut(self.factor.len()) {
+            *innovation = residual / pivot;
+        }
+        self.factor.push(&row, T::ONE / pivot);
+        Ok(())
     }
 
-    /// Makes the weights of the first `len` readings current, at N²/2 multiplications.
-    #[inline(always)]
-    pub fn update_weights(&mut self, len: usize) {
-        self.weights = *self.innovations.head();
-        linalg::backward(&self.factor, front_mut(&mut self.weights, len));
+    #[inline(never)]
+    fn push_panel<P: Process<Scalar = T>, W: WhenFull>(
+        &mut self,
+        hypothesis: &Hypothesis<'_, P>,
+        old: &[P::Input],
+        inputs: &[P::Input; BLOCK],
+        targets: &[Target<T>; BLOCK],
+    ) -> Result<()> {
+        let kernel = hypothesis.kernel;
+        self.factor.push_panel(
+            |columns| covariances(kernel, inputs, old, columns),
+            #[inline(always)]
+            |r, k| kernel.eval(&inputs[r], &inputs[k]),
+            &mut self.innovations,
+            |r, prior, variance, mean| {
+                let [pivot, residual] = hypothesis.judge::<W>(
+                    &inputs[r],
+                    &targets[r],
+                    prior,
+                    Moments { mean, variance },
+                )?;
+                Ok([T::ONE / pivot, residual / pivot])
+            },
+        )
     }
 
-    /// Copies the solution for `len` readings, without a temporary.
-    pub fn copy_from(&mut self, other: &Self, len: usize) {
-        let used = front(&other.factor, linalg::packed_len(len));
-        self.factor.iter_mut().zip(used).for_each(|(to, &from)| *to = from);
-        (self.innovations, self.weights) = (other.innovations, other.weights);
+    /// Forgets one reading.
+    pub fn remove(&mut self, index: usize) {
+        self.factor.remove(index, &mut { Padded::ZERO }, &mut self.innovations);
+        self.factor.truncate(self.factor.len());
+        self.update_weights();
+    }
+
+    /// α = L⁻ᵀ · innovations.
+    #[inline(never)]
+    pub fn update_weights(&mut self) {
+        for (weight, &innovation) in
+            self.weights.iter_mut().zip(front(&self.innovations, self.factor.len()))
+        {
+            *weight = innovation;
+            keep_loop();
+        }
+        self.factor.backward(&mut self.weights);
     }
 
     /// −½ (y − m)ᵀα − ½ ln |2π(K + σ²I)|.
-    pub fn log_marginal_likelihood(&self, len: usize) -> T {
-        let terms = front(&self.innovations, len).iter().zip(linalg::reciprocals(&self.factor));
-        terms.fold(T::ZERO, |sum, (&innovation, reciprocal)| {
+    pub fn log_marginal_likelihood(&self) -> T {
+        let terms = self.innovations.iter().zip(self.factor.reciprocals());
+        terms.fold(T::ZERO, |sum, (&innovation, &reciprocal)| {
             sum + log_normal_density(innovation / reciprocal, T::ONE / reciprocal)
         })
     }
-
-    /// Entry (index, index) of (K + σ²I)⁻¹ for `len` readings, in O(N²).
-    pub fn precision(&self, index: usize, len: usize) -> T {
-        linalg::forward(&self.factor, front_mut(&mut unit::<T, N>(index), len))
-    }
-
-    /// Column `index` of (K + σ²I)⁻¹ for `len` readings, in O(N²).
-    pub fn precision_column(&self, index: usize, len: usize) -> OneMore<T, N> {
-        let mut column = unit(index);
-        linalg::solve(&self.factor, front_mut(&mut column, len));
-        column
-    }
 }
 
-fn unit<T: Real, const N: usize>(index: usize) -> OneMore<T, N> {
-    let mut unit = OneMore::filled(T::ZERO);
-    span_mut(&mut unit, index, index + 1).fill(T::ONE);
-    unit
-}
-
-/// A pivot is the variance of a reading given the earlier ones, so it is at least the noise's. One
-/// far below that, or at the level of the rounding in its `diagonal` entry, has no correct digit.
-#[inline(always)]
-fn accept_pivot<T: Real>(pivot: T, diagonal: T, noise: T) -> Result<T> {
-    if pivot > noise * real(0.5) && pivot > diagonal.abs() * (T::EPSILON * real(32.0)) {
-        return Ok(pivot.at_least(noise));
+/// The kernel between four new inputs and each of the `points`.
+#[inline(never)]
+fn covariances<K: Kernel>(
+    kernel: &K,
+    new: &[K::Input; BLOCK],
+    points: &[K::Input],
+    columns: &mut [[K::Scalar; BLOCK]],
+) {
+    for (column, point) in columns.iter_mut().zip(points) {
+        for (covariance, x) in column.iter_mut().zip(new) {
+            *covariance = kernel.eval(x, point);
+        }
     }
-    core::hint::cold_path();
-    Err(if pivot.is_finite() { Error::PrecisionLost } else { Error::Overflow })
 }

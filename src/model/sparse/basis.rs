@@ -4,27 +4,26 @@ use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Moments, Triangular};
 use crate::input::{Input, Words};
 use crate::kernel::{Kernel, Process};
-use crate::linalg::{self, front, front_mut, span_mut};
+use crate::linalg::{Factor, front, front_mut, span_mut};
 use crate::model::expansion::Expansion;
 use crate::model::weights::Prior;
 use crate::model::{Noise, Prediction};
-use crate::scalar::raw::Triangle;
+use crate::scalar::raw::Padded;
 use crate::scalar::{Real, real};
 
 /// With k(Z, Z) + jitter = L D Lᵀ, the features are L⁻¹k(Z, x) and the prior is N(0, D⁻¹).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Basis<X, T: Real, const M: usize> {
     pub points: [X; M],
-    pub factor: Triangle<T, M>,
-    pub len: usize,
+    pub factor: Factor<T, M>,
 }
 
 impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
-    pub const EMPTY: Self = Self { points: [X::ORIGIN; M], factor: Triangle::ZERO, len: 0 };
+    pub const EMPTY: Self = Self { points: [X::ORIGIN; M], factor: Factor::EMPTY };
 
     #[inline(always)]
     pub fn points(&self) -> &[X] {
-        front(&self.points, self.len)
+        front(&self.points, self.len())
     }
 
     pub fn expansion<'a, P: Process<Input = X>>(&'a self, process: &'a P) -> Expansion<'a, P> {
@@ -38,28 +37,27 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         jitter: T,
         point: X,
     ) -> Result<()> {
-        *self.points.get_mut(self.len).ok_or(Error::Full)? = point;
+        let len = self.len();
+        *self.points.get_mut(len).ok_or(Error::Full)? = point;
         let floor = jitter * kernel.eval(&point, &point);
-        let entry = |_, column: usize| {
+        let entry = |column: usize| {
             let covariance = self.points.get(column).map_or(T::NAN, |old| kernel.eval(&point, old));
-            if column == self.len { covariance + floor } else { covariance }
+            if column == len { covariance + floor } else { covariance }
         };
-        linalg::factorise::<T, M>(&mut self.factor, self.len..self.len + 1, entry, |_, pivot| {
+        self.factor.push_row_of(entry, |pivot| {
             ensure(pivot.is_finite(), Error::Overflow)?;
             ensure(pivot > floor.abs() * real(0.5), Error::PrecisionLost)?;
             let reciprocal = T::ONE / pivot.at_least(floor);
             // Forgetting needs this much room.
             ensure((reciprocal * real(8.0) / T::EPSILON).is_finite(), Error::Overflow)?;
             Ok(reciprocal)
-        })?;
-        self.len += 1;
-        Ok(())
+        })
     }
 
     /// The features at x, and the prior variance that they leave out.
     pub fn features<P: Process<Scalar = T, Input = X>>(&self, process: &P, x: &X) -> ([T; M], T) {
-        let (features, explained) = self.expansion(process).whiten(&self.factor, x);
-        (features, (process.kernel().eval(x, x) - explained).at_least(T::ZERO))
+        let (features, unexplained) = self.expansion(process).whiten(&self.factor, x);
+        (*features.head(), unexplained.at_least(T::ZERO))
     }
 
     /// The sparse model's prediction, live or frozen.
@@ -71,7 +69,7 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         x: &X,
     ) -> Result<Prediction<T>> {
         let (mut features, unexplained) = self.features(process, x);
-        let Moments { mean, variance } = weights.project(front_mut(&mut features, self.len));
+        let Moments { mean, variance } = weights.project(front_mut(&mut features, self.len()));
         let latent =
             Moments { mean: process.prior_mean(x) + mean, variance: variance + unexplained };
         Prediction::new(latent, noise, Words::poison(x))
@@ -79,24 +77,24 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
 
     /// The mean as coefficients of k(Z, x).
     pub fn mean_coefficients(&self, weights: &Triangular<T, M>) -> [T; M] {
-        let mut coefficients = weights.mean(self.len);
-        linalg::backward(&self.factor, front_mut(&mut coefficients, self.len));
-        coefficients
+        let mut coefficients = Padded::new(weights.mean(self.len()));
+        self.factor.backward(&mut coefficients);
+        *coefficients.head()
     }
 }
 
 impl<T: Real, X: Input<T>, const M: usize> Prior<T> for Basis<X, T, M> {
     fn len(&self) -> usize {
-        self.len.min(M)
+        self.factor.len()
     }
 
     fn statement(&self, index: usize, row: &mut [T]) -> Moments<T> {
         span_mut(row, index, index + 1).fill(T::ONE);
-        let variance = self.factor.get(linalg::packed_len(index) + index).copied();
+        let variance = self.factor.reciprocals().get(index).copied();
         Moments { mean: T::ZERO, variance: variance.unwrap_or(T::ZERO) }
     }
 
     fn variance_of(&self, features: &mut [T]) -> T {
-        linalg::pivot_dot(&self.factor, features, features)
+        self.factor.pivot_dot(features, features)
     }
 }

@@ -92,7 +92,7 @@ impl<'a, P: Process, const M: usize> SparseGp<P, M, &'a mut SparseBuffers<P, M>>
         noise: Noise<P::Scalar>,
         buffers: &'a mut SparseBuffers<P, M>,
     ) -> Self {
-        buffers.basis.len = 0;
+        buffers.basis.factor.clear();
         buffers.regression.clear_sums();
         Self::around(process, noise, buffers)
     }
@@ -168,8 +168,8 @@ where
             triangular.factor.fill(T::ZERO);
             triangular.targets.fill(T::ZERO);
         }
-        let rows = linalg::rows_mut(&mut regression.weights.factor).take(basis.len);
-        for ((_, variance), prior) in rows.zip(linalg::reciprocals(&basis.factor)) {
+        let rows = linalg::rows_mut(&mut regression.weights.factor);
+        for ((_, variance), &prior) in rows.zip(basis.factor.reciprocals()) {
             *variance = prior;
         }
         regression.clear_sums();

@@ -4,6 +4,7 @@ use super::{Basis, SparseBuffers, SparseGp};
 use crate::error::{Error, Result, ensure};
 use crate::input::{IntoInput, finite, vector};
 use crate::kernel::{Kernel, Process};
+use crate::model::weights::Prior;
 use crate::scalar::{Real, real};
 use core::borrow::BorrowMut;
 use core::ops::RangeInclusive;
@@ -98,7 +99,7 @@ where
     /// [`Error::InvalidJitter`], [`Error::PrecisionLost`], [`Error::Overflow`].
     pub fn set_jitter(&mut self, jitter: T) -> Result<()> {
         ensure(jitter > T::ZERO && jitter < T::ONE, Error::InvalidJitter)?;
-        let (points, len) = (self.buffers().basis.points, self.buffers().basis.len);
+        let (points, len) = (self.buffers().basis.points, self.buffers().basis.len());
         if len > 0 {
             self.place(jitter, |basis, process, jitter| {
                 points.iter().take(len).try_for_each(|&x| basis.push(process.kernel(), jitter, x))
@@ -115,10 +116,11 @@ where
         fill: impl FnOnce(&mut Basis<P::Input, T, M>, &P, T) -> Result<()>,
     ) -> Result<()> {
         let basis = &mut self.buffers.borrow_mut().basis;
-        let (old_points, old_len) = (basis.points, core::mem::take(&mut basis.len));
+        let (old_points, old_len) = (basis.points, basis.len());
+        basis.factor.clear();
         let filled = fill(basis, &self.process, jitter);
-        if let Err(cause) = filled.and(ensure(basis.len > 0, Error::NoInducingPoints)) {
-            basis.len = 0;
+        if let Err(cause) = filled.and(ensure(basis.len() > 0, Error::NoInducingPoints)) {
+            basis.factor.clear();
             for &point in old_points.iter().take(old_len) {
                 basis.push(self.process.kernel(), self.jitter, point)?;
             }

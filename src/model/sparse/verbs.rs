@@ -6,7 +6,7 @@ use crate::gaussian::Gaussian;
 use crate::input::{IntoInput, all_finite, finite};
 use crate::kernel::{ConstantMean, Differentiable, Kernel, Process};
 use crate::linalg::{self, front, front_mut};
-use crate::model::weights::{Learner, Row};
+use crate::model::weights::{Learner, Prior, Row};
 use crate::model::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
@@ -44,8 +44,8 @@ fn row<T: Real, P: Process<Scalar = T>, const M: usize>(
     reading: Observation<P::Input, T>,
 ) -> Result<Row<T, M>> {
     let Observation { x, y, noise } = reading.checked()?;
-    ensure(basis.len > 0, Error::NoInducingPoints)?;
-    let (features, _) = basis.expansion(process).whiten(&basis.factor, &x);
+    ensure(basis.len() > 0, Error::NoInducingPoints)?;
+    let (features, _) = basis.features(process, &x);
     Ok(Row { features, target: y - process.prior_mean(&x), noise })
 }
 
@@ -100,14 +100,12 @@ where
         let features = points.map(|x| basis.features(&self.process, &x).0);
         let mut projected = features;
         let mean = core::array::from_fn(|i| {
-            let latent = weights.project(front_mut(&mut projected[i], basis.len));
+            let latent = weights.project(front_mut(&mut projected[i], basis.len()));
             self.process.prior_mean(&points[i]) + latent.mean
         });
         Gaussian::derived(mean, |i, j| {
-            let explained =
-                linalg::pivot_dot(&basis.factor, front(&features[i], basis.len), &features[j]);
-            let learnt =
-                linalg::pivot_dot(&weights.factor, front(&projected[i], basis.len), &projected[j]);
+            let explained = basis.factor.pivot_dot(&features[i], &features[j]);
+            let learnt = weights.covariance(front(&projected[i], basis.len()), &projected[j]);
             self.process.kernel().eval(&points[i], &points[j]) - explained + learnt
         })
     }
@@ -121,14 +119,13 @@ where
     /// The variance is k(x, x) − φᵀ(D⁻¹ − Σ)φ.
     fn slopes(&self, x: impl IntoInput<P::Input>) -> Result<Slopes<P::Input>> {
         let (x, SparseBuffers { basis, regression }) = (finite(x)?, self.buffers());
-        let (mut explaining, _) = basis.features(&self.process, &x);
+        let (mut explaining, _) = basis.expansion(&self.process).whiten(&basis.factor, &x);
         let mut learnt = explaining;
-        regression.weights.apply_covariance(front_mut(&mut learnt, basis.len));
-        let explaining = front_mut(&mut explaining, basis.len);
-        linalg::scale(&basis.factor, explaining);
-        linalg::add_multiple(explaining, -T::ONE, &learnt);
-        linalg::backward(&basis.factor, explaining);
+        regression.weights.apply_covariance(front_mut(&mut learnt, basis.len()));
+        basis.factor.scale(&mut explaining);
+        linalg::add_multiple(&mut explaining, -T::ONE, &learnt);
+        basis.factor.backward(&mut explaining);
         let weights = basis.mean_coefficients(&regression.weights);
-        basis.expansion(&self.process).slopes(&weights, explaining, &x)
+        basis.expansion(&self.process).slopes(&weights, &explaining, &x)
     }
 }

@@ -16,7 +16,7 @@ impl<T: Real, const F: usize> Regression<T, F> {
     pub fn log_marginal_likelihood(&self, prior: &impl Prior<T>, noise: Noise<T>) -> T {
         let per_reading = real::<T>(LN_TAU) + log_reference(noise.to_variance());
         let mut cost = self.misfit.sum + self.log_noise.sum + self.count.sum * per_reading;
-        let variances = linalg::reciprocals(&self.weights.factor).zip(self.excess);
+        let variances = linalg::diagonal(&self.weights.factor).zip(self.excess);
         for (index, (variance, excess)) in variances.take(prior.len()).enumerate() {
             let before = prior.statement(index, &mut []).variance / (T::ONE + excess);
             if before > T::ZERO {

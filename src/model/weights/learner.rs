@@ -2,6 +2,7 @@
 
 use super::{Forgetting, Prior, Regression};
 use crate::error::{Error, Result, ensure};
+use crate::gaussian::Moments;
 use crate::linalg::{dot, front, front_mut};
 use crate::scalar::{Real, real};
 
@@ -91,8 +92,9 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
     fn load(&self, row: &Row<T, F>, noise: T) -> T {
         let (len, mut features) = (self.prior.len(), row.features);
         let size = dot(front(&features, len), &features) + row.target * row.target;
-        let latent = self.regression.weights.project(front_mut(&mut features, len));
-        let (error, variance) = (row.target - latent.mean, noise + latent.variance);
+        let start = Moments { mean: -row.target, variance: noise };
+        let Moments { mean: error, variance } =
+            self.regression.weights.add_projection(front_mut(&mut features, len), start);
         // Forgetting may double the variance before the update.
         size / noise + error / variance * error + (variance + variance)
     }

@@ -4,7 +4,8 @@
 //! variances within a few readings of raw sensor values.
 
 use super::Regression;
-use crate::linalg::packed_len;
+use crate::gaussian::Moments;
+use crate::linalg::{for_each_row, packed_len};
 use crate::scalar::{Real, add_compensated, real};
 
 impl<T: Real, const F: usize> Regression<T, F> {
@@ -13,46 +14,62 @@ impl<T: Real, const F: usize> Regression<T, F> {
     /// With `FINE`, elimination counts the carries too. Otherwise an input that stands still leaves a
     /// steady rounding residue, which under forgetting the model takes for information.
     #[inline(always)]
-    pub(super) fn absorb<const FINE: bool>(&mut self, features: &mut [T], target: T, noise: T) -> Option<()> {
-        // What is left of the reading, and its variance, as the weights are eliminated in turn.
-        let (mut residual, mut variance) = (target, noise);
-        for i in (0..features.len().min(F)).rev() {
-            let (&mut lead, earlier) = features.get_mut(..=i)?.split_last_mut()?;
-            let row = packed_len(i)..packed_len(i + 1);
-            let (pivot, entries) = self.weights.factor.get_mut(row.clone())?.split_last_mut()?;
-            let (pivot_carry, carries) = self.carries.factor.get_mut(row)?.split_last_mut()?;
-            let columns = earlier.iter_mut().zip(entries).zip(carries);
-            let last =
-                ((&mut residual, &mut self.weights.targets[i]), &mut self.carries.targets[i]);
+    pub(super) fn absorb<const FINE: bool>(&mut self, features: &mut [T], target: T, noise: T) {
+        let mut rest = Moments { mean: target, variance: noise };
+        for_each_row(
+            features.len().min(F),
+            #[inline(always)]
+            |i| _ = self.absorb_row::<FINE>(i, features, &mut rest),
+        );
+        self.misfit.add(rest.mean / rest.variance * rest.mean);
+    }
 
-            let widened = variance + lead * *pivot * lead;
-            let gain = lead * *pivot / widened;
-            if gain * lead <= real(0.5) {
-                // A small change, which must not be rounded away.
-                add_compensated(pivot, pivot_carry, -(*pivot * (gain * lead)));
-                let nudge = |((x, entry), carry): ((&mut T, &mut T), &mut T)| {
-                    *x -= *entry * lead;
-                    if FINE {
-                        *x -= *carry * lead;
-                    }
-                    add_compensated(entry, carry, gain * *x);
-                };
-                columns.for_each(nudge);
-                nudge(last);
-            } else {
-                // A large one, which as a difference would cancel.
-                core::hint::cold_path();
-                (*pivot, *pivot_carry) = (*pivot / widened * variance, T::ZERO);
-                let keep = variance / widened;
-                let replace = |((x, entry), carry): ((&mut T, &mut T), &mut T)| {
-                    (*x, *entry, *carry) = (*x - *entry * lead, keep * *entry + gain * *x, T::ZERO);
-                };
-                columns.for_each(replace);
-                replace(last);
+    /// Rotates the reading into statement i, which eliminates weight i from what is left of it.
+    #[inline(always)]
+    fn absorb_row<const FINE: bool>(
+        &mut self,
+        i: usize,
+        features: &mut [T],
+        rest: &mut Moments<T>,
+    ) -> Option<()> {
+        let (&mut lead, features) = features.get_mut(..i + 1)?.split_last_mut()?;
+        let (pivot, entries) =
+            self.weights.factor.get_mut(packed_len(i)..)?.get_mut(..i + 1)?.split_last_mut()?;
+        let (pivot_carry, carries) =
+            self.carries.factor.get_mut(packed_len(i)..)?.get_mut(..i + 1)?.split_last_mut()?;
+        let (target, target_carry) =
+            (self.weights.targets.get_mut(i)?, self.carries.targets.get_mut(i)?);
+
+        let variance = rest.variance;
+        rest.variance += lead * *pivot * lead;
+        let gain = lead * *pivot / rest.variance;
+        if gain * lead <= real(0.5) {
+            // A small change, which must not be rounded away.
+            add_compensated(pivot, pivot_carry, -(*pivot * (gain * lead)));
+            let nudge = |x: &mut T, entry: &mut T, carry: &mut T| {
+                *x -= *entry * lead;
+                if FINE {
+                    *x -= *carry * lead;
+                }
+                add_compensated(entry, carry, gain * *x);
+            };
+            for k in 0..i {
+                nudge(&mut features[k], &mut entries[k], &mut carries[k]);
             }
-            variance = widened;
+            nudge(&mut rest.mean, target, target_carry);
+        } else {
+            // A large one, which as a difference would cancel.
+            core::hint::cold_path();
+            (*pivot, *pivot_carry) = (*pivot / rest.variance * variance, T::ZERO);
+            let keep = variance / rest.variance;
+            let replace = |x: &mut T, entry: &mut T, carry: &mut T| {
+                (*x, *entry, *carry) = (*x - *entry * lead, keep * *entry + gain * *x, T::ZERO);
+            };
+            for k in 0..i {
+                replace(&mut features[k], &mut entries[k], &mut carries[k]);
+            }
+            replace(&mut rest.mean, target, target_carry);
         }
-        self.misfit.add(residual / variance * residual);
         Some(())
     }
 

@@ -5,7 +5,7 @@
 
 use core::hint::black_box;
 
-use picogp::{Buffers, prelude::*};
+use picogp::prelude::*;
 
 type Se = kernel::Scaled<kernel::SquaredExponential<f32, 3>>;
 
@@ -19,11 +19,13 @@ fn main() -> ! {
     let buffers = &raw mut BUFFERS;
     // SAFETY: `main` runs once, and nothing else names the static.
     let buffers = unsafe { &mut *buffers };
-    let (kernel, noise) = black_box((KERNEL, const { Noise::variance(0.01_f32) }));
-    let mut gp = Window::new_in(kernel, noise, buffers);
+    let mut gp = Window::new_in(KERNEL, Noise::variance(0.01), buffers);
+    // So that the kernel and the noise are not folded into the code.
+    let gp = black_box(&mut gp);
 
     // The readings are the application's, so they live on the stack and are not counted.
-    let (xs, ys) = ([[0.0_f32; 3]; N], [0.0_f32; N]);
+    let xs = const { [[0.0_f32; 3]; N] };
+    let ys = [0.0_f32; N];
     let (xs, ys) = black_box((&xs, &ys));
     let fitted = gp.observe_all(xs.iter().zip(ys)).is_ok();
     black_box(gp.predict(black_box(&xs[0])));

@@ -4,7 +4,7 @@
 #![no_main]
 
 use mcu_bench::{self as bench, for_each_size, measure, workload::settings};
-use picogp::{Buffers, prelude::*};
+use picogp::prelude::*;
 
 type Se<const D: usize> = kernel::Scaled<kernel::SquaredExponential<f32, D>>;
 type Storage<const N: usize, const D: usize> = Buffers<Se<D>, N>;

@@ -1,0 +1,181 @@
+//! The square-root-free factor A = L D Lᵀ, and how it lies in memory.
+//!
+//! L is stored in panels of four rows, column by column. A hot loop then streams through one
+//! pointer, and keeps four rows in registers, so that each shared operand is loaded once for four
+//! products:
+//!
+//! ```text
+//! panel 0   ◺
+//! panel 1   ▢ ◺        ▢  a tile: four columns of four rows
+//! panel 2   ▢ ▢ ◺      ◺  the corner: the six entries below the unit diagonal
+//! ```
+//!
+//! The last panel is filled up with rows of zeros, so no loop has a remainder.
+
+use super::slices::{front, front_mut, packed_len, packed_positions, weighted_dot};
+use crate::scalar::Real;
+use crate::scalar::raw::{Padded, PaddedTriangle};
+
+/// The number of rows in a panel.
+pub(crate) const BLOCK: usize = 4;
+
+/// Indexed by column, and then by row.
+pub(super) type Tile<X> = [[X; BLOCK]; BLOCK];
+pub(super) type Corner<X> = [X; 6];
+
+/// Where a corner keeps an entry. Its first column has the places that it would have in a tile.
+#[inline(always)]
+pub(super) const fn slot(row: usize, column: usize) -> usize {
+    if column < 2 { row + 2 * column } else { 0 }
+}
+
+#[inline(always)]
+pub(super) const fn panel_len(panel: usize) -> usize {
+    16 * panel + 6
+}
+
+#[inline(always)]
+pub(super) const fn panel_start(panel: usize) -> usize {
+    (8 * panel).saturating_sub(2) * panel
+}
+
+#[inline(always)]
+const fn position(row: usize, column: usize) -> usize {
+    let (panel, lane) = (row / BLOCK, row % BLOCK);
+    panel_start(panel)
+        + match column.checked_sub(BLOCK * panel) {
+            None => BLOCK * column + lane,
+            Some(column) => 16 * panel + slot(lane, column),
+        }
+}
+
+#[inline(always)]
+pub(super) fn tiles<X>(entries: &[X]) -> &[Tile<X>] {
+    entries.as_chunks().0.as_chunks().0
+}
+
+/// The factor of up to N rows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Factor<T: Real, const N: usize> {
+    pub(super) len: usize,
+    /// 1/D, since a division takes many cycles.
+    pub(super) reciprocals: Padded<T, N>,
+    pub(super) lower: PaddedTriangle<T, N>,
+}
+
+impl<T: Real, const N: usize> Factor<T, N> {
+    pub const EMPTY: Self = Self { len: 0, reciprocals: Padded::ZERO, lower: PaddedTriangle::ZERO };
+
+    /// From the N rows that [`entries`](Self::entries) would list.
+    pub const fn from_entries(entries: &[T]) -> Self {
+        let mut factor = Self { len: N, ..Self::EMPTY };
+        let (lower, reciprocals) = (factor.lower.items_mut(), factor.reciprocals.items_mut());
+        let mut row = 0;
+        while row < N {
+            let (start, mut column) = (packed_len(row), 0);
+            while column < row {
+                lower[position(row, column)] = entries[start + column];
+                column += 1;
+            }
+            reciprocals[row] = entries[start + row];
+            row += 1;
+        }
+        factor
+    }
+
+    /// Row by row, the entries of L left of the diagonal and then 1/D: the order of the stored formats.
+    pub fn entries(&self) -> impl Iterator<Item = T> {
+        packed_positions(self.len()).map(|(row, column)| self.get(row, column))
+    }
+
+    /// Becomes the factor of `len` rows with these [`entries`](Self::entries).
+    pub fn load(&mut self, len: usize, entries: impl Iterator<Item = T>) {
+        for ((row, column), entry) in packed_positions(len.min(N)).zip(entries) {
+            self.set(row, column, entry);
+        }
+        self.truncate(len.min(N));
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len.min(N)
+    }
+
+    #[inline(always)]
+    pub const fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Keeps the first `len` rows, and zeroes the rest of their last panel.
+    #[inline(always)]
+    pub fn truncate(&mut self, len: usize) {
+        for row in len..len.next_multiple_of(BLOCK) {
+            self.set_row(row, &const { Padded::ZERO }, T::ZERO);
+        }
+        self.len = len;
+    }
+
+    /// 1/D.
+    #[inline(always)]
+    pub fn reciprocals(&self) -> &[T] {
+        front(&self.reciprocals, self.len())
+    }
+
+    /// aᵀD⁻¹b.
+    pub fn pivot_dot(&self, a: &[T], b: &[T]) -> T {
+        weighted_dot(self.reciprocals().iter().copied(), a, b)
+    }
+
+    /// Overwrites a row of L and its 1/D.
+    #[inline(never)]
+    pub(super) fn set_row(
+        &mut self,
+        row: usize,
+        entries: &Padded<T, N>,
+        reciprocal: T,
+    ) -> Option<()> {
+        let (panel, lane) = (row / BLOCK, row % BLOCK);
+        *self.reciprocals.get_mut(row)? = reciprocal;
+        let stored = self.lower.get_mut(panel_start(panel)..)?.get_mut(..panel_len(panel))?;
+        let (columns, corner) = stored.split_last_chunk_mut::<6>()?;
+        let (left, rest) = entries.split_at_checked(BLOCK * panel)?;
+        for (column, &entry) in columns.as_chunks_mut::<BLOCK>().0.iter_mut().zip(left) {
+            column[lane] = entry;
+        }
+        unroll!(for k in 0..lane {
+            *corner.get_mut(slot(lane, k))? = *rest.get(k)?
+        });
+        Some(())
+    }
+
+    pub(super) fn get(&self, row: usize, column: usize) -> T {
+        let entry = if row == column {
+            self.reciprocals.get(row)
+        } else {
+            self.lower.get(position(row, column))
+        };
+        entry.copied().unwrap_or(T::ZERO)
+    }
+
+    pub(super) fn set(&mut self, row: usize, column: usize, value: T) {
+        let Self { reciprocals, lower, .. } = self;
+        let entry = if row == column {
+            reciprocals.get_mut(row)
+        } else {
+            lower.get_mut(position(row, column))
+        };
+        entry.into_iter().for_each(|entry| *entry = value);
+    }
+
+    /// The part of a vector that the panels in use cover.
+    #[inline(always)]
+    pub(super) fn blocks<'a>(&self, x: &'a mut Padded<T, N>) -> &'a mut [[T; BLOCK]] {
+        front_mut(x.as_chunks_mut().0, self.len().div_ceil(BLOCK))
+    }
+}
+
+impl<T: Real, const N: usize> PartialEq for Factor<T, N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries().eq(other.entries())
+    }
+}

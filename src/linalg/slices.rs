@@ -1,0 +1,120 @@
+//! Vectors and row-packed triangles as slices. One that is too short only ends the work early.
+
+use crate::scalar::Real;
+use core::iter;
+use core::sync::atomic::{Ordering, compiler_fence};
+
+/// At most the first `len` items.
+#[inline(always)]
+pub(crate) fn front<X>(items: &[X], len: usize) -> &[X] {
+    items.get(..len).unwrap_or(items)
+}
+
+#[inline(always)]
+pub(crate) fn front_mut<X>(items: &mut [X], len: usize) -> &mut [X] {
+    let len = len.min(items.len());
+    &mut items[..len]
+}
+
+/// The items from `start` up to `end`, or none if there are too few.
+#[inline(always)]
+pub(crate) fn span<X>(items: &[X], start: usize, end: usize) -> &[X] {
+    items.get(start..end).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(crate) fn span_mut<X>(items: &mut [X], start: usize, end: usize) -> &mut [X] {
+    items.get_mut(start..end).unwrap_or_default()
+}
+
+/// Keeps a short copying loop from becoming a call to `memcpy` or `memmove`, which on a chip are no
+/// faster at these sizes and take 2.5 KB of flash. It emits no instruction.
+#[inline(always)]
+pub(crate) fn keep_loop() {
+    compiler_fence(Ordering::SeqCst);
+}
+
+/// Copies as many items as both have.
+pub(crate) fn copy<X: Copy>(to: &mut [X], from: &[X]) {
+    to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
+}
+
+/// Σ term(i) for i < D, as straight-line code for the few inputs that most kernels have.
+#[inline(always)]
+pub(crate) fn sum_over<T: Real, const D: usize>(term: impl Fn(usize) -> T) -> T {
+    // Adding to −0 changes no bit, so the compiler drops the first addition.
+    let mut sum = -T::ZERO;
+    unroll!(for i in 0..D {
+        sum += term(i)
+    });
+    (4..D).fold(sum, |sum, i| sum + term(i))
+}
+
+/// Visits the rows from `len − 1` down to 0, the last four as straight-line code.
+#[inline(always)]
+pub(crate) fn for_each_row(len: usize, mut visit: impl FnMut(usize)) {
+    for i in (4..len).rev() {
+        visit(i);
+    }
+    unroll!(for i in (0..len).rev() {
+        visit(i)
+    });
+}
+
+/// aᵀb.
+#[inline(always)]
+pub(crate) fn dot<T: Real>(a: &[T], b: &[T]) -> T {
+    a.iter().zip(b).map(|(&a, &b)| a * b).sum()
+}
+
+/// Σ wᵢaᵢbᵢ, with the same bits if a and b swap, and without forming ab, which may leave the range.
+#[inline(always)]
+pub(crate) fn weighted_dot<T: Real>(weights: impl Iterator<Item = T>, a: &[T], b: &[T]) -> T {
+    let terms = a.iter().zip(b).zip(weights);
+    terms.map(|((&a, &b), weight)| if a < b { a * weight * b } else { b * weight * a }).sum()
+}
+
+/// sums += multiple · terms.
+#[inline]
+pub(crate) fn add_multiple<T: Real>(sums: &mut [T], multiple: T, terms: &[T]) {
+    for (sum, &term) in sums.iter_mut().zip(terms) {
+        *sum += multiple * term;
+    }
+}
+
+/// The number of entries in the first `rows` rows of a triangle.
+#[inline(always)]
+pub(crate) const fn packed_len(rows: usize) -> usize {
+    rows * (rows + 1) / 2
+}
+
+/// The (row, column) of each entry of a triangle, row by row.
+pub(crate) fn packed_positions(rows: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..rows).flat_map(|row| (0..row + 1).map(move |column| (row, column)))
+}
+
+/// Each row of a triangle, as its entries left of the diagonal and its diagonal entry.
+#[inline(always)]
+pub(crate) fn rows<X>(mut packed: &[X]) -> impl Iterator<Item = (&[X], &X)> {
+    let mut len = 0;
+    iter::from_fn(move || {
+        len += 1;
+        let (diagonal, row) = packed.split_off(..len)?.split_last()?;
+        Some((row, diagonal))
+    })
+}
+
+#[inline(always)]
+pub(crate) fn rows_mut<X>(mut packed: &mut [X]) -> impl Iterator<Item = (&mut [X], &mut X)> {
+    let mut len = 0;
+    iter::from_fn(move || {
+        len += 1;
+        let (diagonal, row) = packed.split_off_mut(..len)?.split_last_mut()?;
+        Some((row, diagonal))
+    })
+}
+
+#[inline(always)]
+pub(crate) fn diagonal<X: Copy>(packed: &[X]) -> impl Iterator<Item = X> {
+    rows(packed).map(|(_, &entry)| entry)
+}

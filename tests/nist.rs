@@ -3,7 +3,7 @@
 #[path = "../data/mod.rs"]
 mod data;
 
-use picogp::nalgebra::SVector;
+use nalgebra::SVector;
 use picogp::prelude::*;
 
 /// The fewest correct digits among the coefficients and their deviations. `order[i]` is the certified

@@ -3,9 +3,9 @@
 mod common;
 
 use common::{assert_all_close, assert_close};
+use nalgebra::{SMatrix, SVector};
 use picogp::Gaussian;
 use picogp::kernel::{Differentiable, Hyperparameters};
-use picogp::nalgebra::{SMatrix, SVector};
 use picogp::prelude::*;
 use serde_json::Value;
 

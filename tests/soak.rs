@@ -39,8 +39,8 @@ impl Worst {
 }
 
 /// A model of one input.
-trait Line<T>: Model<Scalar = T, Input = picogp::nalgebra::Vector1<T>> {}
-impl<T, M: Model<Scalar = T, Input = picogp::nalgebra::Vector1<T>>> Line<T> for M {}
+trait Line<T>: Model<Scalar = T, Input = nalgebra::Vector1<T>> {}
+impl<T, M: Model<Scalar = T, Input = nalgebra::Vector1<T>>> Line<T> for M {}
 
 fn teach(single: &mut impl Line<f32>, double: &mut impl Line<f64>, x: f32, y: f32) {
     single.observe(x, y).unwrap();

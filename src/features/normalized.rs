@@ -15,10 +15,10 @@ use nalgebra::SVector;
 /// range are fine. The model's weights belong to the normalised inputs.
 ///
 /// ```
-/// use picogp::{FeatureMap, features::{Normalized, Quadratic}, nalgebra::vector};
+/// use picogp::{FeatureMap, features::{Normalized, Quadratic}};
 ///
 /// let map = Normalized::new(Quadratic::new(), [1000.0..=1010.0_f32]);
-/// assert_eq!(map.features(&vector![1000.0]), vector![1.0, -1.0, 1.0]);
+/// assert_eq!(map.features(&[1000.0].into()).as_slice(), [1.0, -1.0, 1.0]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Normalized<M: FeatureMap, const D: usize = 1> {

@@ -47,10 +47,10 @@ impl<T: Real> DifferentiableMap for Quadratic<T> {
 /// The F plain monomials of D inputs up to degree P: [1, x₁ … x_d, x₁², x₁x₂, …, x_d², x₁³, …].
 ///
 /// ```
-/// use picogp::{FeatureMap, features::Monomials, nalgebra::vector};
+/// use picogp::{FeatureMap, features::Monomials};
 ///
 /// let map = Monomials::<f32, 2, 2, 5>::without_constant();
-/// assert_eq!(map.features(&vector![2.0, 3.0]), vector![2.0, 3.0, 4.0, 6.0, 9.0]);
+/// assert_eq!(map.features(&[2.0, 3.0].into()).as_slice(), [2.0, 3.0, 4.0, 6.0, 9.0]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Monomials<T, const D: usize, const P: usize, const F: usize>(PhantomData<T>);

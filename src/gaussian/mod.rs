@@ -18,9 +18,9 @@ use nalgebra::{ArrayStorage, SMatrix, SVector};
 /// The normal distribution N(μ, Σ) of N components. Σ may be singular.
 ///
 /// ```
-/// use picogp::{Gaussian, nalgebra::matrix};
+/// use picogp::{Gaussian, nalgebra::Matrix2};
 ///
-/// let joint = Gaussian::new([0.0, 1.0], matrix![2.0, 1.0; 1.0, 4.0])?;
+/// let joint = Gaussian::new([0.0, 1.0], Matrix2::new(2.0, 1.0, 1.0, 4.0))?;
 /// let first = joint.conditional([0], [1], [3.0])?; // component 0, given that component 1 is 3
 /// assert_eq!((first.mean()[0], first.covariance()[0]), (0.5, 1.75));
 /// # Ok::<(), picogp::Error>(())
@@ -88,9 +88,9 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
     /// [`Error::Singular`] if there is no density, [`Error::NonFiniteInput`], [`Error::Overflow`].
     pub fn log_density(&self, x: impl IntoInput<SVector<T, N>>) -> Result<T> {
         let x = finite(x)?;
+        ensure(Definiteness::of(&self.covariance).is_invertible(), Error::Singular)?;
         let mut residual = Padded::new(array::from_fn(|i| entries(&x)[i] - entries(&self.mean)[i]));
         let factor = factor::<T, N>(|i, j| self.entry(i, j))?;
-        ensure(factor.reciprocals().iter().all(|&r| r > T::ZERO), Error::Singular)?;
         factor.forward(&mut residual);
         let terms = residual.iter().zip(factor.reciprocals());
         let density: T = terms.map(|(&z, &r)| log_normal_density(z, T::ONE / r)).sum();

@@ -12,11 +12,11 @@ use nalgebra::SVector;
 /// What is believed of the F weights before any reading: w ~ N(μ, Σp).
 ///
 /// ```
-/// use picogp::{Gaussian, WeightPrior, nalgebra::matrix};
+/// use picogp::{Gaussian, WeightPrior, nalgebra::Matrix2};
 ///
 /// const VAGUE: WeightPrior<f32, 2> = WeightPrior::variance(1e6);
 /// let near_unit_gain = WeightPrior::variances([0.01, 1.0]).with_mean([1.0, 0.0])?;
-/// let correlated = Gaussian::new([1.0, 0.0], matrix![2.0, 0.5; 0.5, 1.0])?;
+/// let correlated = Gaussian::new([1.0, 0.0], Matrix2::new(2.0, 0.5, 0.5, 1.0))?;
 /// let any = WeightPrior::from_gaussian(&correlated)?;
 /// # Ok::<(), picogp::Error>(())
 /// ```

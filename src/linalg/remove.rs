@@ -1,13 +1,13 @@
-//! Deleting a row and column of A from its factor, at 3N²/2 multiplications.
+//! Deleting a row and column of A from its factor, at about N² multiplications.
 //!
-//! The deleted column is folded into the rows below it by square-root-free Givens rotations, in
-//! Gentleman's form with three multiplications. The form with two is unstable where a pivot grows
-//! much, as it does with little noise.
+//! The deleted column is folded into the rows below it by Gentleman's square-root-free Givens
+//! rotations. Their form with two multiplications magnifies rounding by the root of the factor by which
+//! a pivot grows, so once a panel's pivots grow by 256 between them, the form with three takes over.
 
-use super::factor::{BLOCK, Factor, panel_len, slot, tiles};
-use super::slices::front_mut;
-use crate::scalar::Real;
+use super::factor::{BLOCK, Factor, Tile, panel_len, slot, tiles};
+use super::slices::{front_mut, keep_loop};
 use crate::scalar::raw::Padded;
+use crate::scalar::{Real, real};
 use core::cell::Cell;
 
 #[derive(Clone, Copy)]
@@ -26,6 +26,13 @@ impl<T: Real> Rotation<T> {
         let rotated = self.keep * entry + self.gain * *spill;
         *spill -= self.lead * entry;
         rotated
+    }
+
+    /// The same, with one multiplication less.
+    #[inline(always)]
+    fn apply_quickly(self, entry: T, spill: &mut T) -> T {
+        *spill -= self.lead * entry;
+        entry + self.gain * *spill
     }
 }
 
@@ -51,6 +58,7 @@ impl<T: Real, const N: usize> Factor<T, N> {
             if let (Some(a), Some(b)) = (a.get_mut(row), b.get_mut(row)) {
                 (*a, *b) = (T::ZERO, T::ZERO);
             }
+            keep_loop();
         }
         let fallen = self.remove_first(a, b).unwrap_or([T::NAN; 2]);
         self.len = len.saturating_sub(1);
@@ -84,38 +92,38 @@ impl<T: Real, const N: usize> Factor<T, N> {
         let mut rotations = const { [Rotation::ZERO; N] };
         let rotations = rotations.as_chunks_mut::<BLOCK>().0;
         let mut weight = T::ONE / self.reciprocals[0];
+        let mut is_gentle = true;
         let mut carried_spills = [a[0], b[0]];
-        let whole = Cell::from_mut(&mut *self.lower).as_slice_of_cells();
-        let mut lower = whole;
+        let mut lower = Cell::from_mut(&mut *self.lower).as_slice_of_cells();
 
         for panel in 0..panels {
             let own = lower.split_off(..panel_len(panel))?;
             // The fourth row comes from the first of the next panel. For the last panel any numbers
             // will do, since without a pivot they reach no other row.
             let has_next = panel + 1 < panels;
-            let next = if has_next { lower } else { whole };
+            let next = if has_next { lower } else { own };
             let (own_first, own_rest) = own.split_first_chunk::<BLOCK>()?;
             let (next_first, next_rest) = next.split_first_chunk::<BLOCK>()?;
             let (next_left, last_row) = next_rest.split_at_checked(16 * panel)?;
-            let last_row = last_row.first_chunk::<9>();
             let (left, corner) = own.split_last_chunk::<6>()?;
 
             let mut spills = shifted(own_first, next_first);
-            let sources = tiles(own_rest).iter().zip(tiles(next_left));
-            for ((target, (own, next)), known) in tiles(left).iter().zip(sources).zip(&*rotations) {
-                for k in 0..BLOCK {
-                    let (rotation, entries) = (known[k], shifted(&own[k], &next[k]));
-                    unroll!(for r in 0..BLOCK {
-                        target[k][r].set(rotation.apply(entries[r], &mut spills[r]))
-                    });
-                }
+            let tiles = [tiles(left), tiles(own_rest), tiles(next_left)];
+            if is_gentle {
+                rotate_tiles(tiles, rotations, &mut spills, Rotation::apply_quickly);
+            } else {
+                rotate_tiles(tiles, rotations, &mut spills, Rotation::apply);
             }
 
+            let last_row = match last_row {
+                [a, _, _, _, b, _, _, _, c, ..] => [a.get(), b.get(), c.get(), T::ZERO],
+                _ => [T::ZERO; BLOCK],
+            };
             let (reciprocals, old_reciprocals) =
                 block_and_shifted(&mut self.reciprocals, panel, has_next)?;
             let (a, old_a) = block_and_shifted(a, panel, has_next)?;
             let (b, old_b) = block_and_shifted(b, panel, has_next)?;
-            let mut fresh = [Rotation::ZERO; BLOCK];
+            let (mut fresh, weight_before) = ([Rotation::ZERO; BLOCK], weight);
             unroll!(for k in 0..BLOCK {
                 let pull = weight * spills[k] * old_reciprocals[k];
                 let keep = T::ONE / (T::ONE + pull * spills[k]);
@@ -127,20 +135,39 @@ impl<T: Real, const N: usize> Factor<T, N> {
                 unroll!(for r in 0..BLOCK {
                     if r > k {
                         let entry = if r == 3 {
-                            last_row?.get(BLOCK * k)
+                            last_row[k]
                         } else {
-                            corner.get(slot(r + 1, k + 1))
+                            corner.get(slot(r + 1, k + 1))?.get()
                         };
-                        corner[slot(r, k)].set(rotation.apply(entry?.get(), &mut spills[r]));
+                        corner[slot(r, k)].set(rotation.apply(entry, &mut spills[r]));
                     }
                 });
             });
+            // The weight falls by the factor by which each pivot grows.
+            is_gentle &= weight > weight_before * real(1.0 / 256.0);
             if let Some(stored) = rotations.get_mut(panel) {
                 *stored = fresh;
             }
         }
         let [spill_a, spill_b] = carried_spills;
         Some([spill_a * weight * spill_a, spill_a * weight * spill_b])
+    }
+}
+
+#[inline(always)]
+fn rotate_tiles<T: Real>(
+    [targets, own, next]: [&[Tile<Cell<T>>]; 3],
+    rotations: &[[Rotation<T>; BLOCK]],
+    spills: &mut [T; BLOCK],
+    apply: impl Fn(Rotation<T>, T, &mut T) -> T,
+) {
+    for (((target, own), next), rotations) in targets.iter().zip(own).zip(next).zip(rotations) {
+        for k in 0..BLOCK {
+            let (rotation, entries) = (rotations[k], shifted(&own[k], &next[k]));
+            unroll!(for r in 0..BLOCK {
+                target[k][r].set(apply(rotation, entries[r], &mut spills[r]))
+            });
+        }
     }
 }
 

@@ -87,14 +87,14 @@ pub(crate) fn definiteness<T: Real, const N: usize>(matrix: &[[T; N]; N]) -> Def
 
 /// Splits a covariance into Σ variance · direction directionᵀ, by Cholesky's method with pivoting.
 ///
-/// What rounding has made negative is left out. Equal rows get equal entries in every direction.
+/// What rounding can explain is left out. Equal rows get equal entries in every direction.
 pub(crate) fn for_each_component<T: Real, const N: usize>(
     covariance: &[[T; N]; N],
     mut visit: impl FnMut(T, &[T; N]),
 ) {
     let mut rest = *covariance;
     for _ in 0..N {
-        let (mut pivot, mut largest_share) = (N, T::EPSILON);
+        let (mut pivot, mut largest_share) = (N, rounding_level(N));
         for i in 0..N {
             let share = rest[i][i] / covariance[i][i];
             if share > largest_share && rest[i][i] > T::ZERO {

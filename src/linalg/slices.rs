@@ -2,7 +2,6 @@
 
 use crate::scalar::Real;
 use core::iter;
-use core::sync::atomic::{Ordering, compiler_fence};
 
 /// At most the first `len` items.
 #[inline(always)]
@@ -27,11 +26,13 @@ pub(crate) fn span_mut<X>(items: &mut [X], start: usize, end: usize) -> &mut [X]
     items.get_mut(start..end).unwrap_or_default()
 }
 
-/// Keeps a short copying loop from becoming a call to `memcpy` or `memmove`, which on a chip are no
-/// faster at these sizes and take 2.5 KB of flash. It emits no instruction.
+/// Keeps a short loop as it is written. On a chip the compiler would unroll it again, or make it a
+/// call to `memmove`, which at these lengths costs kilobytes of flash and gains nothing.
 #[inline(always)]
 pub(crate) fn keep_loop() {
-    compiler_fence(Ordering::SeqCst);
+    if cfg!(target_os = "none") {
+        core::hint::black_box(());
+    }
 }
 
 /// Copies as many items as both have.

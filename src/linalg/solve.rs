@@ -72,18 +72,20 @@ pub(super) fn forward<T: Real, const R: usize>(
                 eliminate(&mut sums, column, x);
             }
         }
-        *unsolved = sums;
-        for v in 0..R {
-            let mut lane = [T::ZERO; BLOCK];
-            unroll!(for r in 0..BLOCK {
-                lane[r] = unsolved[r][v];
-                unroll!(for k in 0..r {
-                    lane[r] = lane[r] - corner[slot(r, k)] * lane[k]
-                });
-                unsolved[r][v] = lane[r];
-                form[v] += lane[r] * reciprocals[r] * lane[r];
+        unroll!(for k in 0..BLOCK {
+            let solved = sums[k];
+            unsolved[k] = solved;
+            unroll!(for v in 0..R {
+                form[v] += solved[v] * reciprocals[k] * solved[v]
             });
-        }
+            unroll!(for r in 0..BLOCK {
+                if r > k {
+                    unroll!(for v in 0..R {
+                        sums[r][v] -= corner[slot(r, k)] * solved[v]
+                    });
+                }
+            });
+        });
     }
     form
 }

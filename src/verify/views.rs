@@ -60,9 +60,10 @@ where
     let ours = weight_view.predict_joint_observed(queries).map_err(refused)?;
     let theirs = kernel_view.predict_joint_observed(queries).map_err(refused)?;
 
-    let prior_variance =
-        |x: &M::Input| prior.0.project(&mut { *entries(&map.features(x)) }).variance;
-    let signal: T = readings.iter().map(|(x, _)| x).chain(queries).map(prior_variance).sum();
+    let before = |x: &M::Input| prior.0.project(&mut { *entries(&map.features(x)) });
+    let everywhere = || readings.iter().map(|(x, _)| x).chain(queries).map(before);
+    // A large mean costs digits as a large variance does.
+    let signal: T = everywhere().map(|p| p.variance + p.mean.abs() * noise.to_std_dev()).sum();
     let condition = T::ONE + signal / noise.to_variance();
     let tolerance = (condition * T::EPSILON * real(50.0)).at_most(real(0.05));
     // Targets far from the prior magnify every error.

@@ -30,7 +30,7 @@ impl<T: Real> Target<T> {
     #[inline(always)]
     pub fn noise_in<W: WhenFull>(&self, default: T, prior_variance: T) -> T {
         let noise = self.own_noise().unwrap_or(default);
-        if W::EVICTION == Eviction::Never || noise == T::ZERO {
+        if W::EVICTION == Eviction::Never {
             return noise;
         }
         // A window that refused readings as too alike would never move on.

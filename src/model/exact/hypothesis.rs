@@ -1,6 +1,6 @@
 //! Whether a reading can be taken in without losing precision.
 
-use super::{Target, WhenFull};
+use super::{Eviction, Target, WhenFull};
 use crate::error::{Error, Result};
 use crate::gaussian::Moments;
 use crate::kernel::Process;
@@ -32,7 +32,12 @@ impl<T: Real, P: Process<Scalar = T>> Hypothesis<'_, P> {
         let residual = target.y - self.process.prior_mean(x) - explained.mean;
         let is_resolved =
             pivot > noise * real(0.5) && pivot > prior.abs() * (T::EPSILON * real(32.0));
-        if !is_resolved {
+        // A window lends an exact reading some noise, but not so that it can contradict the others.
+        let is_contradiction = W::EVICTION != Eviction::Never
+            && pivot < noise * real(4.0)
+            && residual * residual > pivot * real(25.0)
+            && target.own_noise().unwrap_or(self.noise) == T::ZERO;
+        if !is_resolved || is_contradiction {
             return Err(if pivot * T::ZERO == T::ZERO {
                 Error::PrecisionLost
             } else {

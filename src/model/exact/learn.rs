@@ -4,7 +4,7 @@ use super::{Buffers, Eviction, ExactGp, Hypothesis, Ranking, Target, WhenFull};
 use crate::error::{Error, Result, ensure};
 use crate::input::Words;
 use crate::kernel::{Kernel, Process};
-use crate::linalg::front;
+use crate::linalg::{front, keep_loop};
 use crate::model::{Model, Noise, Observation};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
@@ -75,6 +75,7 @@ where
             before.iter_mut().zip(history.inputs().iter().zip(history.targets()))
         {
             *copy = (x, target);
+            keep_loop();
         }
         readings.try_for_each(|reading| self.take(&reading.x, &Target::of(&reading))).inspect_err(
             |_| {
@@ -108,6 +109,7 @@ where
             ensure(end < N || W::EVICTION != Eviction::Never, Error::Full)?;
             history.stage(end, reading.x, Target::of(&reading.checked()?));
             end = end.saturating_add(1);
+            keep_loop();
         }
         if end > N {
             return self.slide_through(readings);

@@ -55,12 +55,11 @@ pub type InformativeWindow<P, const N: usize, S = Buffers<P, N>> =
 /// Observing, removing and predicting are O(N²), and the mean alone is O(N). `S` holds the
 /// [`Buffers`]: in the model after [`new`](Self::new), or borrowed after [`new_in`](Self::new_in).
 ///
-/// Three things are particular to windows:
+/// Two things are particular to windows:
 ///
-/// - A positive noise variance counts as at least 64ε of the prior variance, which is 7.6e-6 in
-///   `f32`. So a window keeps learning where a [`Gp`] returns [`Error::PrecisionLost`].
-/// - A new reading is checked against all N before one leaves, so with zero noise it may not repeat
-///   the one that it replaces.
+/// - A noise variance counts as at least 64ε of the prior variance, which is 7.6e-6 in `f32`. So a
+///   window keeps learning where a [`Gp`] returns [`Error::PrecisionLost`]. It gives that error for
+///   a reading with zero noise that contradicts those it holds.
 /// - If a batch that overfills the window overflows or loses precision part of the way, the earlier
 ///   readings are fitted afresh, so the model is as it was only up to rounding.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@
 #![allow(private_interfaces, reason = "the trait is public only to seal `WhenFull`")]
 
 use crate::linalg::{Factor, front_mut};
-use crate::scalar::{Real, real};
+use crate::scalar::Real;
 use core::fmt::Debug;
 
 /// What a policy remembers of its readings: [`Precisions`], or nothing.
@@ -59,8 +59,7 @@ pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
         let Some(precisions) = self.precisions() else { return 0 };
         let (mut least, mut most_redundant) = (0, T::ZERO);
         for (index, (noise, &precision)) in noises.zip(&precisions.values).enumerate() {
-            // The floor lets exact readings be ranked among themselves.
-            let redundancy = noise.at_least(real(1e-36)) * precision;
+            let redundancy = noise * precision;
             if redundancy > most_redundant {
                 (least, most_redundant) = (index, redundancy);
             }

@@ -25,7 +25,8 @@ pub fn filip() -> Certified<1> {
 
 /// The certified values start at line 31, and the data, y first, at line 61.
 fn certified<const D: usize>(text: &str) -> Certified<D> {
-    let numbers = |line: &str| line.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    let numbers =
+        |line: &str| line.split_whitespace().filter_map(|word| word.parse().ok()).collect();
     let rows: Vec<Vec<f64>> = text.lines().map(numbers).collect();
     let estimates = || rows[30..].iter().take_while(|row| row.len() == 2);
     let reading = |row: &Vec<f64>| (row[1..].try_into().expect("D inputs"), row[0]);

@@ -123,9 +123,11 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
 /// The symmetric matrix with this lower triangle.
 fn symmetric<T: Real, const N: usize>(lower: impl Fn(usize, usize) -> T) -> SMatrix<T, N, N> {
     let mut columns = [[T::ZERO; N]; N];
-    for (i, j) in linalg::packed_positions(N) {
-        let entry = lower(i, j);
-        (columns[i][j], columns[j][i]) = (entry, entry);
+    for i in 0..N {
+        for j in 0..i + 1 {
+            let entry = lower(i, j);
+            (columns[i][j], columns[j][i]) = (entry, entry);
+        }
     }
     SMatrix::from_array_storage(ArrayStorage(columns))
 }

@@ -1,6 +1,6 @@
 //! Small matrices that may be singular: classifying them, and splitting them into components.
 
-use super::Factor;
+use super::{Factor, at, packed_positions};
 use crate::error::{Error, ensure};
 use crate::scalar::{Real, real};
 use core::array;
@@ -58,18 +58,21 @@ pub(crate) fn definiteness<T: Real, const N: usize>(matrix: &[[T; N]; N]) -> Def
     }
     let level = rounding_level::<T>(N);
     let scales: [T; N] = array::from_fn(|i| matrix[i][i].abs().sqrt());
-    let pairs = || (0..N).flat_map(|i| (0..N).map(move |j| (i.min(N - 1), j.min(N - 1))));
-    let bound = |i: usize, j: usize| (scales[i] * scales[j]).at_least(matrix[i][j].abs());
-    if pairs().any(|(i, j)| (matrix[i][j] - matrix[j][i]).abs() > level * bound(i, j)) {
+    let entry = |i, j| *at(at(matrix, i), j);
+    let scale = |i| *at(&scales, i);
+    let is_asymmetric = |(i, j)| {
+        let bound = (scale(i) * scale(j)).at_least(entry(i, j).abs());
+        (entry(i, j) - entry(j, i)).abs() > level * bound
+    };
+    if packed_positions(N).any(is_asymmetric) {
         return Definiteness::Asymmetric;
     }
 
     // A factorisation succeeds just if every eigenvalue is positive, so shift them and try.
     let all_above = |floor: T| {
         let shifted = |i: usize, j: usize| {
-            let (i, j) = (i.min(N - 1), j.min(N - 1));
-            let entry = matrix[i][j];
-            let scaled = if entry == T::ZERO { entry } else { entry / scales[i] / scales[j] };
+            let scaled =
+                if entry(i, j) == T::ZERO { T::ZERO } else { entry(i, j) / scale(i) / scale(j) };
             if i == j { scaled - floor } else { scaled }
         };
         let positive = |pivot: T| ensure(pivot > T::ZERO, Error::Singular).map(|()| T::ONE / pivot);

@@ -3,6 +3,12 @@
 use crate::scalar::Real;
 use core::iter;
 
+/// An item whose index is in range, where the compiler cannot see that and would keep a panic path.
+#[inline(always)]
+pub(crate) fn at<X, const N: usize>(items: &[X; N], index: usize) -> &X {
+    &items[index.min(N.saturating_sub(1))]
+}
+
 /// At most the first `len` items.
 #[inline(always)]
 pub(crate) fn front<X>(items: &[X], len: usize) -> &[X] {

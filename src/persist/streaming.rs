@@ -147,10 +147,8 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> State for Tempora
     fn read(&mut self, mut from: Reader<'_>) {
         let Filter { time, mean, covariance, log_likelihood } = &mut self.filter;
         *time = (from.count() == 1).then_some(from.word(8));
-        for (i, j) in [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2)] {
-            let entry = from.scalar();
-            (covariance[i][j], covariance[j][i]) = (entry, entry);
-        }
+        let [a, b, c, d, e, f] = [(); 6].map(|()| from.scalar());
+        *covariance = [[a, b, d], [b, c, e], [d, e, f]];
         mean.iter_mut().chain([log_likelihood]).for_each(|sum| *sum = read_sum(&mut from));
     }
 }

@@ -170,9 +170,9 @@ fn moments<T: Real>(tau: T, fade: T) -> [T; 5] {
         }
     }
     let mut moments = [real(0.5), real(0.25), real(0.25), real(0.375), real(0.75)];
-    for (moment, chance) in moments.iter_mut().zip(chances).rev() {
-        *moment *= tail;
-        tail += chance;
+    for k in (0..5).rev() {
+        moments[k] *= tail;
+        tail += chances[k];
     }
     moments
 }

@@ -1,0 +1,167 @@
+//! Links only if nothing that it calls can panic, because the panic handler is an undefined symbol.
+//! `./prove-no-panic` builds it; it is never run.
+
+#![no_std]
+#![no_main]
+
+use core::hint::black_box;
+use picogp::acquisition::{Acquisition, Goal};
+use picogp::kernel::{Hyperparameters, Process};
+use picogp::nalgebra::{SMatrix, SVector};
+use picogp::policy::WhenFull;
+use picogp::prelude::*;
+use picogp::tune::{Tuner, Workspace};
+use picogp::{Accuracy, Definiteness, ExactGp, Gaussian};
+
+#[cfg(not(feature = "double"))]
+type T = f32;
+#[cfg(feature = "double")]
+type T = f64;
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    unsafe extern "C" {
+        safe fn a_panic_is_possible() -> !;
+    }
+    a_panic_is_possible()
+}
+
+/// A value of which the compiler knows nothing, so a model in any state and any argument.
+fn any<X>() -> &'static mut X {
+    // SAFETY: this program is only linked.
+    unsafe { &mut *black_box(core::ptr::dangling_mut()) }
+}
+
+fn some<X: Copy + 'static>() -> X {
+    *any()
+}
+
+macro_rules! call {
+    ($($call:expr),* $(,)?) => { $(_ = black_box($call);)* };
+}
+
+#[inline(never)]
+fn predictor<M: Predict<Scalar = T>>(model: &M) {
+    let x = some::<M::Input>;
+    call!(model.predict(x()), model.predict_mean(x()), model.score(x(), some()));
+    call!(some::<Acquisition<T>>().choose(
+        some::<Goal>(),
+        model,
+        some::<&[M::Input]>().iter().copied()
+    ));
+}
+
+#[inline(never)]
+fn model<M: Persist<Scalar = T> + 'static>() -> &'static mut M {
+    let (model, x) = (any::<M>(), some::<M::Input>);
+    predictor(model);
+    call!(model.observe(x(), some()), model.observe_with_noise(x(), some(), some()));
+    call!(model.observe_all(some::<&[(M::Input, T, Noise<T>)]>()), model.log_marginal_likelihood());
+    call!(model.save(any::<&mut [u8]>()), model.restore(some()));
+    call!(model.save_next(some(), any::<&mut [u8]>()), model.restore_newest(some()));
+    model.clear();
+    model
+}
+
+#[inline(never)]
+fn smooth<M: Joint<Scalar = T> + Slope>(model: &M) {
+    let points = some::<[M::Input; 3]>();
+    call!(
+        model.slopes(points[0]),
+        model.prior_joint(&points),
+        model.predict_joint_observed(&points)
+    );
+}
+
+#[inline(never)]
+fn exact<P, const N: usize, W: WhenFull + 'static>() -> &'static mut ExactGp<P, N, W>
+where
+    P: Process<Scalar = T, Kernel: Hyperparameters> + 'static,
+{
+    let (gp, workspace) = (model::<ExactGp<P, N, W>>(), any::<Workspace<T, N>>());
+    call!(gp.remove(some()), gp.leave_one_out_accuracy(), gp.set_parameters(some(), workspace));
+    call!(gp.log_marginal_likelihood_gradient(any::<&mut [T]>()), Tuner::new(gp.parameters()));
+    call!(any::<Tuner<T>>().run(gp, workspace));
+    gp
+}
+
+#[inline(never)]
+fn linear<M, const D: usize, const F: usize>()
+where
+    M: features::DifferentiableMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, F>>
+        + 'static,
+{
+    let model = model::<LinearModel<M, F>>();
+    call!(model.set_forgetting(some()), model.weights(), model.estimate_noise());
+    smooth(model);
+}
+
+#[inline(never)]
+fn gaussians() {
+    let gaussian = any::<Gaussian<T, 3>>();
+    call!(Gaussian::new(some::<[T; 3]>(), some()), Definiteness::of(any::<SMatrix<T, 3, 3>>()));
+    call!(
+        gaussian.log_density(some::<[T; 3]>()),
+        gaussian.sample_with(some),
+        gaussian.marginal::<2>(some())
+    );
+    call!(
+        gaussian.conditional::<1, 2>(some(), some(), some::<[T; 2]>()),
+        gaussian.sum_with_independent(any())
+    );
+    call!(
+        gaussian.affine::<2>(any(), some::<[T; 2]>()),
+        gaussian.sum_of_components::<2>(some(), some())
+    );
+    call!(WeightPrior::from_gaussian(gaussian), any::<Accuracy<T>>().add(any(), some()));
+}
+
+#[board::entry]
+fn main() -> ! {
+    use kernel::*;
+    use picogp::frozen::*;
+    use picogp::policy::*;
+    type Plain = WithMean<Scaled<SquaredExponential<T, 3>>>;
+    type Stationary = Product<
+        Sum<Matern32<T, 2, PerInput>, RationalQuadratic<T, 2>>,
+        OnInputs<Periodic<T>, 2, 1>,
+    >;
+    type Trends =
+        Sum<Sum<Polynomial<T, 2, 3>, Monomials<T, 2, 3>>, Sum<LinearQuadratic<T, 2>, Linear<T, 2>>>;
+    type Explicit = Sum<FromFeatures<features::LinearQuadratic<T, 2, 5>, 5>, Constant<T, 2>>;
+
+    smooth(exact::<Sum<Stationary, Sum<Trends, Explicit>>, 7, Refuse>());
+    exact::<Plain, 32, DropOldest>();
+    exact::<OverTime<Sum<Matern12<T>, Sum<Matern52<T>, White<T>>>>, 10, DropLeastInformative>();
+    let tuner = any::<Tuner<T>>();
+    call!(tuner.fix(some()).is_ok(), tuner.bound(some(), some()..=some()).is_ok());
+
+    linear::<features::Quadratic<T>, 1, 3>();
+    linear::<features::Normalized<features::Polynomial<T, 2, 2, 6>, 2>, 2, 6>();
+    linear::<features::ExponentialSeries<T, 5>, 1, 5>();
+
+    let sparse = model::<SparseGp<Plain, 9>>();
+    call!(sparse.place_at(some::<&[[T; 3]]>()), sparse.place_among(some::<&[[T; 3]]>()));
+    call!(
+        sparse.place_on_grid([(); 3].map(|()| some()..=some()), some()),
+        sparse.set_jitter(some())
+    );
+    call!(sparse.set_forgetting(some()), sparse.estimate_noise());
+    smooth(sparse);
+
+    model::<TemporalGp<Matern12<T>>>();
+    call!(model::<TemporalGp<Scaled<Matern32<T>>>>().rate(some()));
+    call!(model::<TemporalGp<WithMean<Matern52<T>>>>().rate(some()));
+
+    predictor(any::<FrozenGp<Plain, 9>>());
+    predictor(any::<FrozenSparse<Plain, 9>>());
+    predictor(any::<FrozenLinear<features::Monomials<T, 2, 3, 10>, 10>>());
+    call!(any::<FrozenMean<Plain, 9>>().predict_mean(some::<[T; 3]>()));
+    call!(any::<FrozenLinearMean<features::Quadratic<T>, 3>>().predict_mean(some::<T>()));
+    gaussians();
+
+    // A constructor for literals panics on a bad one, so this must break the proof.
+    #[cfg(feature = "control")]
+    call!(Matern32::<T>::new(some()));
+    board::exit(true)
+}

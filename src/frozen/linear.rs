@@ -49,6 +49,11 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         Self { map, weights: weights_v1(targets, factor), noise: literal(noise.checked()) }
     }
 
+    /// The `targets` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
+    pub fn v1_numbers(&self) -> (impl Iterator<Item = T>, impl Iterator<Item = T>) {
+        (self.weights.targets.iter().copied(), self.weights.factor.iter().copied())
+    }
+
     /// The mean without the variance. Take it before converting to `f32`.
     pub fn mean_only(&self) -> FrozenLinearMean<M, F>
     where

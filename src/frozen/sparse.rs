@@ -3,12 +3,11 @@
 use super::narrow::{narrow_factor, narrow_noise, narrow_points, narrow_weights};
 use super::source::{Arguments, Item, source_method};
 use super::{Export, FrozenMean, factor_v1, points_v1, weights_v1};
-#[cfg(doc)]
-use crate::error::Error;
-use crate::error::{Result, literal};
+use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::Triangular;
 use crate::input::{IntoInput, Words};
 use crate::kernel::Process;
+use crate::linalg::{copy, front, packed_len};
 use crate::model::sparse::{Basis, SparseBuffers, SparseGp};
 use crate::model::{Noise, Predict, Prediction, Sealed};
 use crate::scalar::Real;
@@ -72,6 +71,41 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
             weights: weights_v1(targets, factor),
             noise: literal(noise.checked()),
         }
+    }
+
+    /// [`v1`](Self::v1) for up to M points, whose number is known only at run time.
+    ///
+    /// # Errors
+    /// [`Error::Full`], [`Error::InvalidNoise`]; [`Error::Corrupt`] if the lengths do not agree.
+    pub fn try_v1(
+        process: P,
+        points: &[SVector<T, D>],
+        kernel_factor: &[T],
+        targets: &[T],
+        factor: &[T],
+        noise: Noise<T>,
+    ) -> Result<Self> {
+        let len = points.len();
+        ensure(len <= M, Error::Full)?;
+        let lengths = [kernel_factor.len(), targets.len(), factor.len()];
+        ensure(lengths == [packed_len(len), len, packed_len(len)], Error::Corrupt)?;
+        let (mut basis, mut weights) = (Basis::EMPTY, Triangular::ZERO);
+        copy(&mut basis.points, points);
+        basis.factor.load(len, kernel_factor.iter().copied());
+        copy(&mut weights.targets, targets);
+        copy(&mut weights.factor, factor);
+        Ok(Self { process, basis, weights, noise: noise.checked()? })
+    }
+
+    /// The `kernel_factor`, `targets` and `factor` that [`v1`](Self::v1) takes, for a file format
+    /// of your own.
+    pub fn v1_numbers(
+        &self,
+    ) -> (impl Iterator<Item = T>, impl Iterator<Item = T>, impl Iterator<Item = T>) {
+        let len = self.basis.factor.len();
+        let targets = front(&self.weights.targets, len).iter().copied();
+        let factor = front(&self.weights.factor, packed_len(len)).iter().copied();
+        (self.basis.factor.entries(), targets, factor)
     }
 }
 

@@ -1,0 +1,90 @@
+//! The command line.
+
+use crate::kernel::Formula;
+use crate::limits::MAX_POINTS;
+use crate::table::Dialect;
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser};
+use std::path::PathBuf;
+
+/// Fits a Gaussian process or a polynomial to a CSV file, and exports it as Rust for firmware.
+#[derive(Parser)]
+#[command(name = "picogp", version)]
+pub enum Command {
+    /// Fit a model to a table and report how good it is
+    Fit(Fit),
+    /// Print the mean and its deviations for each row of a table, as CSV
+    Predict(Predict),
+    /// Write a model as Rust source that lives in flash
+    Export(Export),
+    /// Draw a model against a table, as SVG
+    Plot(Plot),
+}
+
+#[derive(Args)]
+pub struct Fit {
+    /// The table of readings
+    #[arg(value_name = "DATA.csv")]
+    pub data: PathBuf,
+    /// The column to predict, by name or by number from 1
+    #[arg(long, value_name = "COLUMN")]
+    pub target: String,
+    /// The columns to predict it from [default: every other column of numbers]
+    #[arg(long, value_name = "A,B")]
+    pub inputs: Option<String>,
+    /// Sums and products of se, matern12, matern32, matern52, rq, periodic, linear and constant
+    #[arg(long, value_name = "EXPR", default_value = "se")]
+    pub kernel: Formula,
+    /// Fit a polynomial by least squares, in place of a Gaussian process
+    #[arg(long, value_name = "DEGREE", conflicts_with_all = ["kernel", "points"])]
+    pub polynomial: Option<usize>,
+    /// The most points that the model keeps. More rows are summed up in a sparse model
+    #[arg(long, value_name = "N", default_value_t = 64)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_POINTS as u64))]
+    pub points: usize,
+    #[command(flatten)]
+    pub dialect: Dialect,
+    /// The model file to write
+    #[arg(short, long, value_name = "MODEL")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Predict {
+    /// A file from `picogp fit`
+    pub model: PathBuf,
+    /// A table with the model's input columns
+    #[arg(value_name = "QUERIES.csv")]
+    pub queries: PathBuf,
+    #[command(flatten)]
+    pub dialect: Dialect,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// A file from `picogp fit`
+    pub model: PathBuf,
+    /// Leave out the error bars, for a much smaller and faster model
+    #[arg(long)]
+    pub mean_only: bool,
+    /// Compute in f64, for precise sensors and for inputs that do not fit f32
+    #[arg(long = "f64")]
+    pub double: bool,
+    /// The Rust file to write
+    #[arg(short, long, value_name = "model.rs")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Plot {
+    /// A file from `picogp fit`
+    pub model: PathBuf,
+    /// A table with the model's input and target columns
+    #[arg(value_name = "DATA.csv")]
+    pub data: PathBuf,
+    #[command(flatten)]
+    pub dialect: Dialect,
+    /// The SVG file to write
+    #[arg(short, long, value_name = "fit.svg")]
+    pub output: PathBuf,
+}

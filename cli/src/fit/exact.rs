@@ -1,0 +1,90 @@
+//! Tuning and training the exact model.
+
+use super::data::{Data, Reading};
+use super::search::{Search, Values};
+use super::{Fitted, progress};
+use crate::kernel::{Expression, Formula};
+use crate::limits::MAX_POINTS;
+use crate::model::{Posterior, StoredKernel};
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use picogp::tune::Workspace;
+use picogp::{Buffers, Gp, Model};
+
+/// Every start is climbed on this many rows, since a step costs their number cubed.
+const SCOUTING_ROWS: usize = 200;
+const SCOUTING_STEPS: usize = 60;
+/// The best is then climbed on at least this many, if there are that many.
+const FINAL_ROWS: usize = 320;
+const FINAL_STEPS: usize = 50;
+
+pub type ExactBuffers = Buffers<Expression, MAX_POINTS>;
+
+pub fn fit(data: &Data, formula: &Formula) -> Result<Fitted> {
+    let search = Search::new(data, formula);
+    let (kernel, noise) = search.kernel_and_noise(&tune(data, &search, data.len())?)?;
+    let mut buffers = Box::new(ExactBuffers::new());
+    let mut gp = Gp::new_in(kernel.clone(), noise, &mut buffers);
+    gp.observe_all(data.readings())?;
+    let (points, targets) = data.readings().map(|(x, y)| (data.unpadded(&x), y)).unzip();
+    Ok(Fitted {
+        posterior: Posterior::Exact {
+            kernel: StoredKernel::new(formula, &kernel),
+            points,
+            targets,
+        },
+        noise_variance: noise.to_variance(),
+        accuracy: gp.leave_one_out_accuracy()?,
+        details: search.describe(&kernel),
+    })
+}
+
+/// The most likely hyperparameters for a sample of at least `rows` rows.
+pub fn tune(data: &Data, search: &Search, rows: usize) -> Result<Values> {
+    let sample = data.sample(rows.max(FINAL_ROWS));
+    let starts = search.starts()?;
+    let mut climber = Climber {
+        search,
+        buffers: Box::default(),
+        workspace: Box::default(),
+        bar: progress::bar("tuning", starts.len() * SCOUTING_STEPS + FINAL_STEPS),
+    };
+    let scouted = &sample[..sample.len().min(SCOUTING_ROWS)];
+    // A start that cannot be evaluated only drops out.
+    let tops = starts.iter().filter_map(|start| climber.climb(start, scouted, SCOUTING_STEPS).ok());
+    let (best, _) = tops
+        .reduce(|best, top| if top.1 > best.1 { top } else { best })
+        .context("this kernel cannot be evaluated on these rows: try a simpler one")?;
+    Ok(climber.climb(&best, &sample, FINAL_STEPS)?.0)
+}
+
+struct Climber<'a> {
+    search: &'a Search<'a>,
+    buffers: Box<ExactBuffers>,
+    workspace: Box<Workspace<f64, MAX_POINTS>>,
+    bar: ProgressBar,
+}
+
+impl Climber<'_> {
+    /// The top that is reached from `start`, and its log likelihood.
+    fn climb(
+        &mut self,
+        start: &Values,
+        readings: &[Reading],
+        steps: usize,
+    ) -> Result<(Values, f64)> {
+        let end = self.bar.position() + steps as u64;
+        let (kernel, noise) = self.search.kernel_and_noise(start)?;
+        let mut gp = Gp::new_in(kernel, noise, &mut self.buffers);
+        gp.observe_all(readings.iter().copied())?;
+        let mut tuner = self.search.tuner(start, steps)?;
+        while tuner.step(&mut gp, &mut self.workspace)?.is_none() {
+            self.bar.inc(1);
+        }
+        self.bar.set_position(end);
+        Ok((
+            Values(gp.parameters().map(|parameter| parameter.value).collect()),
+            gp.log_marginal_likelihood(),
+        ))
+    }
+}

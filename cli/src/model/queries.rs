@@ -1,0 +1,35 @@
+//! Reading a model's columns from another table.
+
+use super::{Column, Model};
+use crate::output::warn;
+use crate::table::{Dialect, Rows, with_table};
+use crate::text::quoted_list;
+use anyhow::Result;
+use std::path::Path;
+
+impl Model {
+    /// Reads these columns by name, with the markers for missing values that `fit` was given too.
+    pub fn read_columns<'a>(
+        &self,
+        path: &Path,
+        columns: impl IntoIterator<Item = &'a Column>,
+        dialect: &Dialect,
+    ) -> Result<Rows> {
+        let names: Vec<_> = columns.into_iter().map(|column| column.name.as_str()).collect();
+        let mut dialect = dialect.clone();
+        dialect.missing.extend_from_slice(&self.missing);
+        with_table(path, &names, dialect, |table| {
+            let by_name: Result<Vec<_>> =
+                names.iter().map(|name| table.column_named(name)).collect();
+            if by_name.is_err() && !table.has_header() && table.names().len() == names.len() {
+                let names = quoted_list(names.iter().copied());
+                warn(format_args!(
+                    "{} has no header, so its columns are read as {names}",
+                    path.display()
+                ));
+                return table.rows(&Vec::from_iter(0..table.names().len()));
+            }
+            table.rows(&by_name?)
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! Writing files without ever damaging one, and messages without ever panicking.
+
+use anyhow::{Context, Result, ensure};
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// A file that is replaced whole or not at all.
+pub struct Output(PathBuf);
+
+impl Output {
+    /// Checks the path before any long work, and refuses one of the command's `inputs`.
+    pub fn new(path: &Path, inputs: &[&Path]) -> Result<Self> {
+        // A symbolic link is written through, not replaced.
+        let output = Self(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+        let is_input = |input: &&Path| {
+            path.is_file()
+                && input.is_file()
+                && same_file::is_same_file(path, input).unwrap_or(false)
+        };
+        let name = path.display();
+        ensure!(
+            !inputs.iter().any(is_input),
+            "the output {name} is also an input: choose another name"
+        );
+        ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
+        ensure!(output.folder().is_dir(), "cannot write {name}: its folder does not exist");
+        Ok(output)
+    }
+
+    pub fn write(&self, text: &str) -> Result<()> {
+        self.replace(text).with_context(|| format!("cannot write {}", self.0.display()))
+    }
+
+    fn folder(&self) -> &Path {
+        self.0.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+
+    fn replace(&self, text: &str) -> io::Result<()> {
+        let existing = fs::metadata(&self.0).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            // A device or a pipe must stay what it is.
+            return fs::write(&self.0, text);
+        }
+        // Made by hand, it has a new file's usual permissions and not a temporary file's.
+        let mut draft =
+            tempfile::Builder::new().make_in(self.folder(), |path| fs::File::create_new(path))?;
+        draft.write_all(text.as_bytes())?;
+        if let Some(existing) = existing {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&self.0)?;
+        Ok(())
+    }
+}
+
+/// Prints labelled lines to standard output. An empty label continues the one before.
+pub fn print_report(lines: &[(&str, String)]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    Ok(lines.iter().try_for_each(|(label, line)| writeln!(stdout, "{label:<12}{line}"))?)
+}
+
+pub fn warn(message: impl Display) {
+    tell("warning", message);
+}
+
+pub fn tell(level: &str, message: impl Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{level}: {message}");
+}

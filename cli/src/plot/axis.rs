@@ -1,0 +1,55 @@
+//! An axis whose tick labels stay short, whatever the size and the offset of its values.
+
+use crate::model::extent;
+use crate::text::plain;
+use std::ops::Range;
+
+pub struct Axis {
+    offset: f64,
+    unit: f64,
+    pub range: Range<f64>,
+}
+
+impl Axis {
+    pub fn around(values: impl Iterator<Item = f64>) -> Self {
+        let (min, max) = extent(values.filter(|value| value.is_finite()));
+        let size = min.abs().max(max.abs());
+        let half_width =
+            [max / 2.0 - min / 2.0, size / 10.0].into_iter().find(|w| w.is_normal()).unwrap_or(1.0);
+        let exponent = half_width.log10().floor() as i32;
+        let round = 10.0_f64.powi(exponent + 1);
+        let offset = if size / half_width > 1e4 { (min / round).floor() * round } else { 0.0 };
+        let unit = if (-3..5).contains(&exponent) { 1.0 } else { 10.0_f64.powi(exponent) };
+        let mut axis = Self { offset, unit, range: 0.0..1.0 };
+        let margin = 0.06 * half_width / unit;
+        axis.range = axis.place(min) - margin..axis.place(max) + margin;
+        axis
+    }
+
+    /// Where a value is drawn.
+    pub fn place(&self, value: f64) -> f64 {
+        (value - self.offset) / self.unit
+    }
+
+    pub fn title(&self, name: &str) -> String {
+        let mut title = plain(name);
+        if self.offset != 0.0 {
+            let sign = if self.offset > 0.0 { '\u{2212}' } else { '+' };
+            title = format!("{title} {sign} {}", shortest(self.offset.abs()));
+        }
+        if self.unit != 1.0 {
+            title = format!("{title}, in units of {:.0e}", self.unit);
+        }
+        title
+    }
+}
+
+/// A round number without the rounding errors of the arithmetic that made it.
+pub fn shortest(value: f64) -> String {
+    let value = format!("{value:.14e}").parse().unwrap_or(value);
+    if value.abs() < 1e16 && value.abs() > 1e-6 || value == 0.0 {
+        format!("{}", value + 0.0)
+    } else {
+        format!("{value:e}")
+    }
+}

@@ -197,7 +197,7 @@ impl<'a> Reference<'a> {
                 quoted(&input.name),
                 rounded(size),
                 rounded(step),
-                input.min
+                input.min.floor()
             )
         })
     }

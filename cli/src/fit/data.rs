@@ -7,8 +7,8 @@ use crate::model::Column;
 use crate::output::warn;
 use crate::sample;
 use crate::table::{Rows, Table, split_line, with_table};
-use crate::text::{counted, quoted, quoted_list};
-use anyhow::{Result, ensure};
+use crate::text::{quoted, quoted_list};
+use anyhow::{Result, bail, ensure};
 
 /// With fewer, noise cannot be told from signal, so there would be no honest error bar.
 const MIN_ROWS: usize = 3;
@@ -146,9 +146,10 @@ fn numeric_inputs(table: &Table, target: usize) -> Result<(Vec<usize>, Vec<Strin
     }
     if columns.is_empty() {
         // A broken row explains more than a lack of columns does.
-        let rows = counted(table.rows(&[target])?.all().count(), "row");
+        let has_rows = table.rows(&[target])?.all().next().is_some();
+        ensure!(has_rows, "there are no rows below the header");
         let ignored: String = ignored.iter().map(|column| format!("; ignored {column}")).collect();
-        anyhow::bail!("in {rows} there is no column of numbers to use as an input{ignored}");
+        bail!("there is no column of numbers to use as an input{ignored}");
     }
     Ok((columns, ignored))
 }

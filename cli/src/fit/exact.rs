@@ -9,7 +9,7 @@ use crate::model::{Posterior, StoredKernel};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use picogp::tune::Workspace;
-use picogp::{Buffers, Gp, Model};
+use picogp::{Accuracy, Buffers, Gp, Model};
 
 /// Every start is climbed on this many rows, since a step costs their number cubed.
 const SCOUTING_ROWS: usize = 200;
@@ -22,7 +22,7 @@ pub type ExactBuffers = Buffers<Expression, MAX_POINTS>;
 
 pub fn fit(data: &Data, formula: &Formula) -> Result<Fitted> {
     let search = Search::new(data, formula);
-    let (kernel, noise) = search.kernel_and_noise(&tune(data, &search, data.len())?)?;
+    let (kernel, noise) = search.kernel_and_noise(&tune(data, &search, data.len())?.values)?;
     let mut buffers = Box::new(ExactBuffers::new());
     let mut gp = Gp::new_in(kernel.clone(), noise, &mut buffers);
     gp.observe_all(data.readings())?;
@@ -40,7 +40,7 @@ pub fn fit(data: &Data, formula: &Formula) -> Result<Fitted> {
 }
 
 /// The most likely hyperparameters for a sample of at least `rows` rows.
-pub fn tune(data: &Data, search: &Search, rows: usize) -> Result<Values> {
+pub fn tune(data: &Data, search: &Search, rows: usize) -> Result<Top> {
     let sample = data.sample(rows.max(FINAL_ROWS));
     let starts = search.starts()?;
     let mut climber = Climber {
@@ -52,10 +52,18 @@ pub fn tune(data: &Data, search: &Search, rows: usize) -> Result<Values> {
     let scouted = &sample[..sample.len().min(SCOUTING_ROWS)];
     // A start that cannot be evaluated only drops out.
     let tops = starts.iter().filter_map(|start| climber.climb(start, scouted, SCOUTING_STEPS).ok());
-    let (best, _) = tops
-        .reduce(|best, top| if top.1 > best.1 { top } else { best })
+    let best = tops
+        .reduce(|best, top| if top.log_likelihood > best.log_likelihood { top } else { best })
         .context("this kernel cannot be evaluated on these rows: try a simpler one")?;
-    Ok(climber.climb(&best, &sample, FINAL_STEPS)?.0)
+    climber.climb(&best.values, &sample, FINAL_STEPS)
+}
+
+/// Where a climb ends.
+pub struct Top {
+    pub values: Values,
+    log_likelihood: f64,
+    /// By leave-one-out, on the rows that it climbed on.
+    pub accuracy: Accuracy<f64>,
 }
 
 struct Climber<'a> {
@@ -66,13 +74,7 @@ struct Climber<'a> {
 }
 
 impl Climber<'_> {
-    /// The top that is reached from `start`, and its log likelihood.
-    fn climb(
-        &mut self,
-        start: &Values,
-        readings: &[Reading],
-        steps: usize,
-    ) -> Result<(Values, f64)> {
+    fn climb(&mut self, start: &Values, readings: &[Reading], steps: usize) -> Result<Top> {
         let end = self.bar.position() + steps as u64;
         let (kernel, noise) = self.search.kernel_and_noise(start)?;
         let mut gp = Gp::new_in(kernel, noise, &mut self.buffers);
@@ -82,9 +84,10 @@ impl Climber<'_> {
             self.bar.inc(1);
         }
         self.bar.set_position(end);
-        Ok((
-            Values(gp.parameters().map(|parameter| parameter.value).collect()),
-            gp.log_marginal_likelihood(),
-        ))
+        Ok(Top {
+            values: Values(gp.parameters().map(|parameter| parameter.value).collect()),
+            log_likelihood: gp.log_marginal_likelihood(),
+            accuracy: gp.leave_one_out_accuracy()?,
+        })
     }
 }

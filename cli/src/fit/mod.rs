@@ -11,6 +11,7 @@ mod progress;
 mod report;
 mod search;
 mod sparse;
+mod trainer;
 
 use crate::arguments::Fit;
 use crate::model::{Model, Posterior};

@@ -14,7 +14,7 @@ pub type Tuner = tune::Tuner<f64, { MAX_KERNELS * (MAX_INPUTS + 2) + 1 }>;
 
 /// Variances are relative to the target's. A larger signal would fit nearly straight data no
 /// better, and would use up the precision of `f32`.
-const SIGNAL_VARIANCES: [f64; 2] = [1e-8, 16.0];
+const SIGNAL_VARIANCES: [f64; 2] = [1e-8, 4.0];
 const NOISE_VARIANCES: [f64; 2] = [1e-11, 4.0];
 /// Lengthscales are relative to their input's standard deviation.
 const LENGTHSCALES: [f64; 2] = [1e-4, 1e3];

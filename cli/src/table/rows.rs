@@ -15,6 +15,8 @@ pub enum Gap {
     NotFinite,
     /// A line of units, a repeated header or a footer.
     Words,
+    /// A total or an average below the rows.
+    Summary,
     Comment,
     BlankLine,
 }
@@ -57,6 +59,7 @@ impl Rows {
                 Gap::Marked => format!("marked as missing in {column}"),
                 Gap::NotFinite => format!("with NaN or infinity in {column}"),
                 Gap::Words => "of text with no numbers".into(),
+                Gap::Summary => "labelled as a total or an average".into(),
                 Gap::Comment => "of comment".into(),
                 Gap::BlankLine => "left blank".into(),
             };
@@ -68,6 +71,12 @@ impl Rows {
     fn note(&mut self, gap: Gap, column: Option<usize>, line: usize) {
         self.gaps.entry((gap, column)).or_insert((0, line)).0 += 1;
     }
+}
+
+fn is_summary(record: &Record) -> bool {
+    const LABELS: [&str; 7] =
+        ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
+    LABELS.iter().any(|label| label.eq_ignore_ascii_case(record.cell(0).trim_end_matches(':')))
 }
 
 impl Table {
@@ -90,6 +99,8 @@ impl Table {
                 empty_lines.push((record.line, record.width() >= self.named_width()));
             } else if self.is_words(record, columns, rows.values.is_empty()) {
                 rows.note(Gap::Words, None, record.line);
+            } else if !rows.values.is_empty() && is_summary(record) {
+                rows.note(Gap::Summary, None, record.line);
             } else {
                 let is_between_rows = !rows.values.is_empty();
                 for (line, is_row) in empty_lines.drain(..).filter(|_| is_between_rows) {

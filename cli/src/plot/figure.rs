@@ -72,18 +72,36 @@ impl Figure {
             .label(self.line_label)
             .legend(|(x, y)| PathElement::new([(x, y), (x + 20, y)], LINE.stroke_width(2)));
 
-        // The upper corner that the line leaves free.
-        let is_rising = self.line.first().map(|at| at.1) <= self.line.last().map(|at| at.1);
+        let legend = emptiest_corner(all().map(place), &across, &up);
         chart
             .configure_series_labels()
-            .position(if is_rising {
-                SeriesLabelPosition::UpperLeft
-            } else {
-                SeriesLabelPosition::UpperRight
-            })
+            .position(legend)
             .background_style(WHITE.mix(0.8))
             .label_font((FONT, 16))
             .draw()?;
         Ok(area.present()?)
     }
+}
+
+fn emptiest_corner(
+    marks: impl Iterator<Item = (f64, f64)> + Clone,
+    across: &Axis,
+    up: &Axis,
+) -> SeriesLabelPosition {
+    use SeriesLabelPosition::{LowerLeft, LowerRight, UpperLeft, UpperRight};
+    let is_near = |axis: &Axis, end: f64, value: f64| {
+        (value - end).abs() < 0.3 * (axis.range.end - axis.range.start)
+    };
+    let (left, right, bottom, top) =
+        (across.range.start, across.range.end, up.range.start, up.range.end);
+    let corners = [
+        (UpperLeft, left, top),
+        (UpperRight, right, top),
+        (LowerLeft, left, bottom),
+        (LowerRight, right, bottom),
+    ];
+    let emptiest = corners.into_iter().min_by_key(|&(_, x, y)| {
+        marks.clone().filter(|at| is_near(across, x, at.0) && is_near(up, y, at.1)).count()
+    });
+    emptiest.map_or(UpperLeft, |(corner, ..)| corner)
 }

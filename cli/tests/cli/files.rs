@@ -1,0 +1,74 @@
+//! Outputs are never damaged, and damaged models are never used.
+
+use crate::support::*;
+use std::process::Stdio;
+
+#[test]
+fn a_failed_run_leaves_the_output_alone() {
+    let bench = Bench::with_data("x,y\n1,2\n2,oops\n3,4\n4,5\n");
+    bench.write("kept", "precious");
+    bench.refuses("fit data.csv --target y -o kept", "line 3, column \"y\"");
+    bench.refuses("export data.csv -o kept", "not a model file");
+    bench.refuses("plot data.csv data.csv -o kept", "not a model file");
+    assert_eq!(bench.read("kept"), "precious");
+    assert_eq!(bench.path("").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let csv = readings(1, 10, 0.1, f64::sin);
+    let bench = Bench::with_data(&csv);
+    bench.fit("");
+    std::fs::hard_link(bench.path("data.csv"), bench.path("alias")).unwrap();
+    bench.refuses("fit data.csv --target y -o ./data.csv", "also an input");
+    bench.refuses("plot model data.csv -o alias", "also an input");
+    bench.refuses("export model -o model", "also an input");
+    bench.refuses("export model -o nowhere/model.rs", "folder does not exist");
+    assert_eq!(bench.read("data.csv"), csv);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
+    for arguments in ["fit data.csv --target y --polynomial 1 -o model", "predict model data.csv"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output =
+            bench.command(arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+}
+
+#[test]
+fn damaged_edited_and_newer_models_are_refused() {
+    let bench = Bench::with_data(&project_file("tests/golden/queries.csv"));
+    let golden = project_file("tests/golden/sparse.json");
+    for (from, to, words) in [
+        ("\"version\": 1", "\"version\": 2", "install a newer picogp"),
+        ("\"rows\": ", "\"rows\": 1", "checksum"),
+        ("\"rows\"", "\"extra\": 1, \"rows\"", "unknown field"),
+        ("\"noise_variance\": ", "\"noise_variance\": -", "must be positive"),
+        ("\"scale\": ", "\"scale\": -", "impossible range or scale"),
+        ("[\"lengthscale\", ", "[\"lengthscale\", -", "lengthscale must be positive"),
+        ("matern52", "rq", "do not fit the kernel"),
+        ("\"targets\": [", "\"targets\": [1, ", "finite numbers"),
+        ("\"factor\": [", "\"factor\": [[1], ", "rows"),
+    ] {
+        bench.write("model", &golden.replace(from, to));
+        bench.refuses("predict model data.csv", words);
+    }
+    for end in (40..golden.len() - 2).step_by(199) {
+        bench.write("model", &golden[..golden.floor_char_boundary(end)]);
+        bench.refuses("predict model data.csv", "damaged");
+    }
+}
+
+#[test]
+fn white_space_in_a_model_is_free() {
+    let (bench, queries) = (Bench::new(), project_file("tests/golden/queries.csv"));
+    let golden = project_file("tests/golden/polynomial.json");
+    bench.write("model", &golden);
+    let expected = bench.predict(&queries);
+    bench.write("model", &golden.replace('\n', "\r\n").replace("  ", "\t"));
+    assert_eq!(bench.predict(&queries), expected);
+}

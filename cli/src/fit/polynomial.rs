@@ -75,7 +75,7 @@ fn fit_in<const F: usize>(data: &Data, basis: Basis) -> Result<Fitted> {
         leave_one_out::add(&mut accuracy, model.try_predict(x)?, 0.0, y)?;
     }
     let frozen = model.freeze();
-    let [targets, factor] = frozen.v1_numbers();
+    let (targets, factor) = frozen.v1_numbers();
     let weights = Weights::unpack(targets, factor, basis.len);
     Ok(Fitted {
         posterior: Posterior::Polynomial { degree: basis.degree, weights },

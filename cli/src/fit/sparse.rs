@@ -51,7 +51,7 @@ pub fn fit(data: &Data, formula: &Formula, most_points: usize) -> Result<Fitted>
     }
 
     let frozen = model.freeze();
-    let [kernel_factor, targets, factor] = frozen.v1_numbers();
+    let (kernel_factor, targets, factor) = frozen.v1_numbers();
     Ok(Fitted {
         posterior: Posterior::Sparse {
             kernel: StoredKernel::new(formula, model.process()),

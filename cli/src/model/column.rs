@@ -32,7 +32,7 @@ impl Column {
             values.fold((0.0, 0.0), |(sum, count), x| (sum + column.scaled(x), count + 1.0));
         column.center = column.raw(sum / count);
         let single = f64::from(column.center as f32);
-        if min < max && column.scaled(single).abs() < 0.01 {
+        if min < max && column.scaled(single).abs() < 0.25 {
             column.center = single;
         }
         column

@@ -141,15 +141,17 @@ impl Model {
     pub fn flash_bytes(&self, form: Form) -> usize {
         let inputs = self.inputs.len();
         let triangle = |rows: usize| rows * (rows + 1) / 2;
+        // The library stores a kernel's factor in panels, with room beside the diagonal.
+        let panels = |rows: usize| triangle(rows) + 3 * rows;
         // A kernel keeps each lengthscale's inverse square beside it.
         let expansion =
             |kernel: &StoredKernel, len| 2 * kernel.parameters.len() + len * (inputs + 1);
         let (mean, variance) = match &self.posterior {
             Posterior::Exact { kernel, points, .. } => {
-                (expansion(kernel, points.len()), triangle(points.len()))
+                (expansion(kernel, points.len()), panels(points.len()))
             }
             Posterior::Sparse { kernel, points, .. } => {
-                (expansion(kernel, points.len()), 2 * triangle(points.len()))
+                (expansion(kernel, points.len()), panels(points.len()) + triangle(points.len()))
             }
             Posterior::Polynomial { weights, .. } => {
                 (weights.targets.len(), triangle(weights.targets.len()))

@@ -28,10 +28,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String> {
         _ => WINDOWS_1252,
     };
     let (text, ..) = encoding.decode(bytes);
-    let is_binary = text.chars().take(64).any(|c| c == '\0');
-    ensure!(!is_binary, "this is not a text file: save a spreadsheet as CSV first");
     // DOS ends a file with Ctrl-Z, and a logger that loses power ends it with zeros.
     let text = text.trim_end_matches(['\x1a', '\0']);
+    let is_binary = text.chars().take(64).any(|c| c == '\0');
+    ensure!(!is_binary, "this is not a text file: save a spreadsheet as CSV first");
     Ok(if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {

@@ -52,6 +52,10 @@ impl Layout {
         }
         let mut found: Option<(Self, Vec<usize>)> = None;
         for line in lines {
+            if found.as_ref().is_some_and(|(layout, _)| line.offset < layout.body) {
+                // The rest of a header with wrapped names.
+                continue;
+            }
             let headers = DELIMITERS.iter().rev().filter_map(|&delimiter| {
                 let layout = Self::with_header(text, line, delimiter);
                 let position = |name| layout.names.iter().position(|own| is_same_name(own, name));
@@ -99,8 +103,11 @@ impl Layout {
         let Some(first_row) = content.iter().position(is_row) else {
             return Some(Self::with_header(text, content.first()?, delimiter));
         };
+        let row_width = cells(content[first_row]).iter().rposition(|cell| !cell.is_empty());
         let is_header = |line: &&&Line| {
-            cells(line).iter().filter(|cell| !cell.is_empty()).count() >= width.min(2)
+            let cells = cells(line);
+            let names = cells.iter().filter(|cell| !cell.is_empty()).count();
+            Some(cells.len()) > row_width && names >= width.min(2)
         };
         Some(match content[..first_row].last().filter(is_header) {
             Some(header) => Self::with_header(text, header, delimiter),

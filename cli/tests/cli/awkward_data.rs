@@ -95,7 +95,7 @@ fn queries_are_matched_by_name_and_keep_their_rows() {
     );
     assert_contains(
         &bench.run("predict model queries.csv").stderr,
-        "no value in \"b\", first on line 3",
+        "no value in \"B\", first on line 3",
     );
     assert_eq!(means("2,1\n3,4\n"), ["21.000", "34.000"]);
     bench.write("queries.csv", "a,c\n1,2\n");

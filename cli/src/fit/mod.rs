@@ -47,6 +47,6 @@ pub fn run(arguments: &Fit) -> Result<()> {
         posterior,
     };
     output.write(&model.to_text()?)?;
-    report::warn_about_coverage(&accuracy);
+    report::warn_about_quality(&data, &accuracy);
     print_report(&report::lines(&data, &model, details, &accuracy))
 }

@@ -37,12 +37,19 @@ pub fn lines(
     lines
 }
 
-pub fn warn_about_coverage(accuracy: &Accuracy<f64>) {
+pub fn warn_about_quality(data: &Data, accuracy: &Accuracy<f64>) {
     const FEW_ROWS: f64 = 10.0;
     let rows = accuracy.count() as f64;
     let chance = 3.0 * (0.95 * 0.05 / rows).sqrt();
     if rows < FEW_ROWS {
         warn("with so few rows the noise and the error bars are rough guesses");
+    } else if accuracy
+        .rmse()
+        .is_some_and(|rmse| rmse * rmse > 0.9 * data.variance(data.inputs.len()))
+    {
+        warn(
+            "the model predicts hardly better than the target's mean: look for outliers, or try other inputs or another kernel",
+        );
     } else if accuracy.coverage().is_some_and(|coverage| coverage < 0.93 - chance) {
         warn(
             "the error bars are too narrow: look for outliers, or try another kernel or more --points",

@@ -71,6 +71,17 @@ impl<'a> Search<'a> {
         )
     }
 
+    /// The same values with each input's lengthscales multiplied.
+    pub fn stretched(&self, values: &Values, stretch: f64) -> Values {
+        let mut stretched = values.clone();
+        for (slot, value) in self.slots.iter().zip(&mut stretched.0) {
+            if matches!(slot.role, Role::Lengthscale(_)) {
+                *value = (*value * stretch).min(self.bounds(slot.role, *value)[1]);
+            }
+        }
+        stretched
+    }
+
     pub fn starts(&self) -> Result<Vec<Values>> {
         let needs_period = self.slots.iter().any(|slot| slot.role == Role::Period(None));
         let periods = if needs_period { periods::candidates(self.data)? } else { Vec::new() };

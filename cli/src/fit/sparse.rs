@@ -25,7 +25,7 @@ pub fn fit(data: &Data, formula: &Formula, most_points: usize) -> Result<Fitted>
     let exact_noise = exact.values.noise_variance().sqrt();
     let sample = data.sample(leave_one_out::ROWS);
     let mut trainer = Trainer::new(&search, &sample, most_points);
-    let design = tune(&search, &mut trainer, exact.values)?;
+    let design = tune(&search, &mut trainer, &exact.values)?;
 
     let readings = data.readings().progress_with(progress::bar("training", data.len()));
     let model = trainer.train(&design, readings)?;
@@ -65,14 +65,13 @@ pub fn fit(data: &Data, formula: &Formula, most_points: usize) -> Result<Fitted>
     })
 }
 
-fn tune(search: &Search, trainer: &mut Trainer, start: Values) -> Result<Design> {
+fn tune(search: &Search, trainer: &mut Trainer, exact: &Values) -> Result<Design> {
     let bar = progress::bar("tuning the sparse model", ROUNDS * MOST_STEPS);
-    let mut design = Design::without_points(start);
+    let mut design = trainer.first_design(exact)?;
     for _ in 0..ROUNDS {
-        design = trainer.place(design)?;
         design = trainer.refine(design, &bar)?;
+        design = trainer.place(design)?;
     }
-    design = trainer.place(design)?;
     design = ready_for_f32(trainer, design)?;
     // A prediction adds the unexplained variance itself, so the noise must not count it again.
     let Misfit { residual, unexplained } = trainer.misfit(&design)?;

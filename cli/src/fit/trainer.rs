@@ -15,12 +15,16 @@ pub const MOST_STEPS: usize = 20;
 const WORK_PER_CLIMB: f64 = 5e9;
 /// The step of the finite differences, in the logarithm of a parameter.
 const NUDGE: f64 = 1e-5;
+/// Multiples of the exact model's lengthscales, tried until one is no better.
+const STRETCHES: [f64; 4] = [1.0, 4.0, 16.0, 64.0];
 /// What a point must add to the bound to be worth its flash.
 const PRICE_OF_A_POINT: f64 = 0.1;
 
 /// Jitter acts as noise, so it stays small beside the real noise, within these shares of the signal.
 const JITTER_BESIDE_NOISE: f64 = 0.02;
 const JITTERS: [f64; 2] = [1e-13, 3e-6];
+
+const NO_POINTS: &str = "no inducing points suit this kernel: try a simpler one";
 
 type Buffers = SparseBuffers<Expression, MAX_POINTS>;
 type Sparse<'a> = SparseGp<Expression, MAX_POINTS, &'a mut Buffers>;
@@ -51,10 +55,6 @@ pub struct Trainer<'a> {
 }
 
 impl Design {
-    pub fn without_points(values: Values) -> Self {
-        Self { values, points: Vec::new(), least_jitter: JITTERS[0] }
-    }
-
     /// The jitter as a share of the signal variance, and that variance.
     fn jitter_and_signal(&self, kernel: &Expression) -> (f64, f64) {
         let signal = kernel.eval(&Point::zeros(), &Point::zeros());
@@ -125,13 +125,30 @@ impl<'a> Trainer<'a> {
             Some((self.bound(&design)? - PRICE_OF_A_POINT * design.points.len() as f64, design))
         });
         let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(best.context("no inducing points suit this kernel: try a simpler one")?.1)
+        Ok(best.context(NO_POINTS)?.1)
+    }
+
+    /// The best first design, of those with the exact model's lengthscales and with longer ones.
+    /// Few points cannot follow a short lengthscale, and no climb leads away from there.
+    pub fn first_design(&mut self, exact: &Values) -> Result<Design> {
+        let mut best: Option<(f64, Design)> = None;
+        for stretch in STRETCHES {
+            let values = self.search.stretched(exact, stretch);
+            let mut design =
+                self.place(Design { values, points: Vec::new(), least_jitter: JITTERS[0] })?;
+            let Misfit { residual, unexplained } = self.quick_misfit(&design)?;
+            design.values = self.search.with_noise(&design.values, residual + unexplained);
+            let bound = self.bound(&design).unwrap_or(f64::NEG_INFINITY);
+            if best.as_ref().is_some_and(|(best, _)| *best >= bound) {
+                break;
+            }
+            best = Some((bound, design));
+        }
+        Ok(best.context(NO_POINTS)?.1)
     }
 
     /// Climbs the bound. The library has no gradient for it, so that is found by differences.
     pub fn refine(&mut self, mut design: Design, bar: &ProgressBar) -> Result<Design> {
-        let Misfit { residual, unexplained } = self.quick_misfit(&design)?;
-        design.values = self.search.with_noise(&design.values, residual + unexplained);
         let [parameters, rows, points] =
             [design.values.0.len(), self.tuning.len(), design.points.len()]
                 .map(|count| count as f64);

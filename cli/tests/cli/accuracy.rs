@@ -102,6 +102,12 @@ fn too_few_points_are_pointed_out() {
 }
 
 #[test]
+fn a_model_that_learns_nothing_is_pointed_out() {
+    let bench = Bench::with_data(&readings(1, 100, 1.0, |_| 0.0));
+    assert_contains(&bench.fit("--polynomial 1").stderr, "hardly better");
+}
+
+#[test]
 fn every_run_gives_the_same_file_which_does_not_grow_with_the_rows() {
     let bench = Bench::with_data(&readings(1, 100, 0.1, f64::sin));
     bench.fit("--points 8");

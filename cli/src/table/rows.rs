@@ -3,6 +3,7 @@
 use super::Table;
 use super::number::{Cell, Mark};
 use super::records::Record;
+use crate::output::warn;
 use crate::text::{counted, quoted};
 use anyhow::{Result, bail};
 use std::collections::BTreeMap;
@@ -92,6 +93,8 @@ impl Table {
         let mut rows = Rows { names, values: Vec::new(), gaps: BTreeMap::new() };
         // Empty lines, and whether each is as wide as a row. They count only between rows.
         let mut empty_lines = Vec::new();
+        // Where rows end in a number, a short one may have lost a cell anywhere.
+        let (width, mut ends_in_number, mut first_short_line) = (self.named_width(), false, None);
         let comments = self.for_each_record(|record| {
             let blank_lines = record.line - record.blank_lines_before..record.line;
             empty_lines.extend(blank_lines.map(|line| (line, self.names().len() == 1)));
@@ -115,10 +118,20 @@ impl Table {
                 }
                 if let Some((gap, index)) = first_gap {
                     rows.note(gap, Some(index), record.line);
+                } else if record.width() >= width {
+                    ends_in_number =
+                        ends_in_number || Cell::is_number(record.cell(width.saturating_sub(1)));
+                } else if ends_in_number {
+                    first_short_line.get_or_insert(record.line);
                 }
             }
             Ok(())
         })?;
+        if let Some(line) = first_short_line {
+            warn(format_args!(
+                "line {line} is the first with fewer than {width} cells: the missing ones are taken to be the last"
+            ));
+        }
         comments.into_iter().for_each(|line| rows.note(Gap::Comment, None, line));
         Ok(rows)
     }

@@ -62,6 +62,12 @@ fn too_little_data_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_row_that_may_have_lost_a_cell_is_pointed_out() {
+    let bench = Bench::with_data("x,y,z\n1,2,9\n2,9\n3,4,9\n4,5,9\n");
+    assert_contains(&bench.fit("--inputs x").stderr, "line 3 is the first with fewer than 3 cells");
+}
+
+#[test]
 fn limits_are_named() {
     let names: String = (1..=17).map(|i| format!("x{i},")).collect();
     let bench = Bench::with_data(&format!(

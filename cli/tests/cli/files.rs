@@ -29,7 +29,7 @@ fn an_input_is_never_overwritten() {
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
-    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
+    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sqrt));
     for arguments in ["fit data.csv --target y --polynomial 1 -o model", "predict model data.csv"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);

@@ -32,7 +32,7 @@ fn main() -> picogp::Result<()> {
     println!("{} readings{:>29}{:>14}{:>8}", readings.len(), "RMSE, ppm", "in 95% band", "bytes");
     println!("{:<32}{naive:>10.3}", "repeat the last value");
 
-    // Lengthscales are in weeks, and were chosen on this same series.
+    // Lengthscales are in weeks, and are set by hand for this series.
     let (level, noise) = (340.0, Noise::std_dev(0.29));
     let drift = Matern32::new(65.0).with_variance(225.0);
     let temporal =
@@ -40,7 +40,7 @@ fn main() -> picogp::Result<()> {
 
     let trend = SquaredExponential::new(1500.0).with_variance(400.0);
     let seasons = Periodic::new(1.3).with_period(52.18).with_variance(6.0);
-    let weather = Matern32::new(15.0).with_variance(0.2);
+    let weather = Matern32::new(10.0).with_variance(0.3);
     let process = (trend + seasons + weather).over_time().with_mean(level);
     let window =
         stream("window of 128, with seasons", Window::<_, 128>::new(process, noise), &readings)?;

@@ -1,4 +1,30 @@
-#![doc = include_str!("../README.md")]
+//! Gaussian processes and Bayesian linear regression for microcontrollers: `no_std`, without a heap, in
+//! `f32` or `f64`.
+//!
+//! ```
+//! use picogp::prelude::*;
+//!
+//! let mut gp = Gp::<_, 32>::new(kernel::Matern52::new(1.0_f32), Noise::std_dev(0.1));
+//! gp.observe(0.5, 2.0)?;
+//! let prediction = gp.predict(0.6);
+//! assert!((prediction.mean - 2.0).abs() < prediction.std_dev());
+//! # Ok::<(), picogp::Error>(())
+//! ```
+//!
+//! | To model | Use | With |
+//! |---|---|---|
+//! | a known form | [`LinearModel`] | [`features`] and a [`WeightPrior`] |
+//! | an unknown form, from few readings | [`Gp`] | a [`kernel`] |
+//! | the same on a stream | [`Window`], [`InformativeWindow`], [`SparseGp`] | a [`kernel`] |
+//! | drift over time | [`TemporalGp`] | a Matérn [`kernel`] |
+//!
+//! Their verbs are in the traits [`Model`], [`Predict`], [`Joint`], [`Slope`] and [`Persist`]. A model
+//! can be [tuned](tune), [frozen] into flash, and asked [where to measure next](acquisition). The
+//! manual is the `docs` folder of the package.
+//!
+//! The feature `defmt` gives errors and results `defmt::Format`. The feature `proptest`, which needs
+//! `std`, lets [`verify`] check your own kernels on random inputs.
+
 #![no_std]
 
 #[cfg(any(test, feature = "proptest"))]
@@ -51,11 +77,20 @@ pub mod policy {
     pub use crate::model::exact::{DropLeastInformative, DropOldest, Refuse, WhenFull};
 }
 
-/// The models, their traits, and the `kernel` and `features` modules: `use picogp::prelude::*`.
+/// The models, their traits, `SVector`, and the `kernel` and `features` modules: `use picogp::prelude::*`.
 pub mod prelude {
     pub use crate::{
         Buffers, Gp, InformativeWindow, LinearModel, SparseBuffers, SparseGp, TemporalGp, Window,
     };
     pub use crate::{FeatureMap, Joint, Kernel, Model, Persist, Predict, Real, Slope};
     pub use crate::{Noise, Prediction, WeightPrior, features, kernel};
+    pub use nalgebra::SVector;
 }
+
+/// The manual's code runs as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/models.md")]
+#[doc = include_str!("../docs/mathematics.md")]
+#[doc = include_str!("../docs/firmware.md")]
+struct Manual;

@@ -7,7 +7,7 @@ mod exported;
 use common::*;
 use nalgebra::Vector2;
 use picogp::Error;
-use picogp::frozen::Export;
+use picogp::frozen::{Export, FrozenSparse};
 use picogp::prelude::*;
 
 fn readings(count: usize, noise: f64) -> Vec<([f64; 2], f64)> {
@@ -88,6 +88,25 @@ fn what_does_not_fit_f32_is_refused() {
     for name in ["", "model", "1ST", "A B", "A: u8 = 0; static B"] {
         assert_eq!(precise.freeze().source(name).err(), Some(Error::InvalidName));
     }
+}
+
+#[test]
+fn a_sparse_model_goes_through_its_numbers() {
+    let (kernel, noise) = (kernel::Matern52::new(3.0), Noise::std_dev(0.1));
+    let mut sparse = SparseGp::<_, 6>::new(kernel, noise);
+    sparse.place_on_grid([-3.0..=3.0, -3.0..=3.0], [5, 1]).unwrap();
+    sparse.observe_all(readings(9, 0.1)).unwrap();
+    let (frozen, points) = (sparse.freeze(), sparse.inducing_points());
+    let (basis, targets, factor) = frozen.v1_numbers();
+    let [basis, targets, factor]: [Vec<f64>; 3] =
+        [basis.collect(), targets.collect(), factor.collect()];
+    let rebuilt =
+        |factor: &[f64]| FrozenSparse::try_v1(kernel, points, &basis, &targets, factor, noise);
+    assert_eq!(rebuilt(&factor), Ok(frozen.clone()));
+    assert_eq!(rebuilt(&factor[1..]), Err(Error::Corrupt));
+    assert_eq!(rebuilt(&[-1.0; 15]), Err(Error::Corrupt));
+    let cramped = FrozenSparse::<_, 4>::try_v1(kernel, points, &basis, &targets, &factor, noise);
+    assert_eq!(cramped, Err(Error::Full));
 }
 
 /// The golden file is what version 1 wrote for these models, which use every exportable type. It must

@@ -104,7 +104,7 @@ fn kernel_view() {
                 case,
             ),
             "matern12" => {
-                drop(check_kernel(Matern12::per_input([1.0; 3]).with_variance(1.0), &each, case))
+                check_kernel(Matern12::per_input([1.0; 3]).with_variance(1.0), &each, case);
             }
             "matern32" => {
                 check_smooth(Matern32::per_input([1.0; 3]).with_variance(1.0), &each, case)

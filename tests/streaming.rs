@@ -18,11 +18,11 @@ fn smooth<T: Real>() -> kernel::SquaredExponential<T> {
     kernel::SquaredExponential::new(T::ONE)
 }
 
-/// Applies the steps, each a reading and maybe a removal, and compares with a fresh fit after each.
-fn follow<T: Real, const N: usize, W: WhenFull>(
-    steps: &[((Vector2<T>, T), Option<usize>)],
-    drops_oldest: bool,
-) {
+/// A reading, and maybe a removal.
+type Step<T> = ((Vector2<T>, T), Option<usize>);
+
+/// Applies the steps, and compares with a fresh fit after each.
+fn follow<T: Real, const N: usize, W: WhenFull>(steps: &[Step<T>], drops_oldest: bool) {
     let mut model = ExactGp::<_, N, W>::new(rough(), Noise::std_dev(real(0.3)));
     let mut held: Vec<(Vector2<T>, T, Noise<T>)> = Vec::new();
     for (step, &((x, y), removal)) in steps.iter().enumerate() {

@@ -194,7 +194,7 @@ in_both_precisions! {
         assert_refused(&mut model, Error::PrecisionLost, |model| model.observe(0.5, 3.0));
         assert_refused(&mut model, Error::PrecisionLost, |model| model.observe_all([(2.0, 3.0), (2.0, 4.0)]));
         model.observe(2.0, 3.0).unwrap();
-        readings.into_iter().for_each(|(x, y)| assert_predicts(&model, f64::from(x as f32), f64::from(y as f32), 0.0));
+        readings.into_iter().for_each(|(x, y)| assert_predicts(&model, x.to_f64(), y.to_f64(), 0.0));
         let gram = model.prior_joint(&readings.map(|(x, _)| x)).unwrap();
         assert_close(model.log_marginal_likelihood(), gram.log_density(readings.map(|(_, y)| y)).unwrap(), 1e-5);
     }

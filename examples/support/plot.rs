@@ -107,7 +107,7 @@ impl Plot {
             .margin(16)
             .x_label_area_size(40)
             .y_label_area_size(56)
-            .build_cartesian_2d(range(|p| p.0, [0.0; 2]), range(|p| p.1, [0.04, 0.22]))?;
+            .build_cartesian_2d(range(|p| p.0, [0.0; 2]), range(|p| p.1, [0.04, 0.28]))?;
         let tick = |value: &f64| format!("{}", (value * 1e6).round() / 1e6 + 0.0);
         let mut mesh = chart.configure_mesh();
         mesh.max_light_lines(0).bold_line_style(GREY.mix(0.2)).label_style(("sans-serif", 15));
@@ -145,7 +145,7 @@ impl Plot {
             }
         }
         let mut legend = chart.configure_series_labels();
-        legend.position(SeriesLabelPosition::UpperLeft).label_font(("sans-serif", 15));
+        legend.position(SeriesLabelPosition::UpperMiddle).label_font(("sans-serif", 15));
         legend.background_style(WHITE.mix(0.8)).draw()?;
         canvas.present()?;
         println!("plot: {path}");

@@ -16,15 +16,15 @@
 //! let map = picogp::features::Monomials::<f32, 2, 2, 5>::new(); // has 6 features
 //! ```
 
-mod exponents;
 mod normalized;
 mod polynomial;
 mod series;
+mod terms;
 
-pub use exponents::monomial_count;
 pub use normalized::Normalized;
 pub use polynomial::{LinearQuadratic, Monomials, Polynomial, Quadratic};
 pub use series::ExponentialSeries;
+pub use terms::monomial_count;
 
 use crate::identity::Identity;
 use crate::input::{Input, entries, vector};

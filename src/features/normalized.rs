@@ -36,7 +36,6 @@ impl<T: Real, M: FeatureMap<Scalar = T, Input = SVector<T, D>>, const D: usize> 
     #[track_caller]
     pub const fn new(map: M, ranges: [RangeInclusive<T>; D]) -> Self {
         let ends = ends(&ranges);
-        core::mem::forget(ranges);
         Self { map, ranges: ends, frames: literal(frames(ends)) }
     }
 

@@ -1,6 +1,6 @@
 //! The polynomial feature maps.
 
-use super::exponents::{Term, add_slopes, graded, monomial_count, multinomial};
+use super::terms::{Term, graded, monomial_count, multinomial};
 use super::{DifferentiableMap, FeatureMap};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
@@ -57,7 +57,7 @@ pub struct Monomials<T, const D: usize, const P: usize, const F: usize>(PhantomD
 
 impl<T: Real, const D: usize, const P: usize, const F: usize> Monomials<T, D, P, F> {
     pub(crate) const HAS_CONSTANT: bool = F == monomial_count(D, P);
-    const TERMS: [Term<T, D>; F] = graded(!Self::HAS_CONSTANT as u8);
+    const TERMS: [Term<T, P>; F] = graded(D, !Self::HAS_CONSTANT as usize);
 
     /// With the constant, so that F is [`monomial_count(D, P)`](monomial_count).
     pub const fn new() -> Self {
@@ -76,7 +76,7 @@ impl<T: Real, const D: usize, const P: usize, const F: usize> Monomials<T, D, P,
     }
 
     #[inline(always)]
-    fn terms(&self) -> [Term<T, D>; F] {
+    fn terms(&self) -> [Term<T, P>; F] {
         Self::TERMS
     }
 
@@ -96,10 +96,10 @@ impl<T: Real, const D: usize, const P: usize, const F: usize> Default for Monomi
 pub struct LinearQuadratic<T, const D: usize, const F: usize>(PhantomData<T>);
 
 impl<T: Real, const D: usize, const F: usize> LinearQuadratic<T, D, F> {
-    const TERMS: [Term<T, D>; F] = {
-        let (mut terms, mut i) = (graded::<T, D, F>(1), D);
+    const TERMS: [Term<T, 2>; F] = {
+        let (mut terms, mut i) = (graded::<T, 2, F>(D, 1), D);
         while i < F {
-            terms[i] = terms[i].with_multinomial_weight(2);
+            terms[i] = terms[i].with_multinomial_weight();
             i += 1;
         }
         terms
@@ -112,7 +112,7 @@ impl<T: Real, const D: usize, const F: usize> LinearQuadratic<T, D, F> {
     }
 
     #[inline(always)]
-    fn terms(&self) -> [Term<T, D>; F] {
+    fn terms(&self) -> [Term<T, 2>; F] {
         Self::TERMS
     }
 
@@ -137,7 +137,7 @@ pub struct Polynomial<T, const D: usize, const P: usize, const F: usize> {
 }
 
 impl<T: Real, const D: usize, const P: usize, const F: usize> Polynomial<T, D, P, F> {
-    const TERMS: [Term<T, D>; F] = multinomial(P);
+    const TERMS: [Term<T, P>; F] = multinomial(D);
 
     /// The map with offset c, for a literal.
     ///
@@ -157,10 +157,10 @@ impl<T: Real, const D: usize, const P: usize, const F: usize> Polynomial<T, D, P
         if raw::is_non_negative(offset) { Ok(Self { offset }) } else { Err(Error::InvalidOffset) }
     }
 
-    fn terms(&self) -> [Term<T, D>; F] {
+    fn terms(&self) -> [Term<T, P>; F] {
         let (mut terms, root) = (Self::TERMS, self.offset.sqrt());
         for term in &mut terms {
-            term.weight *= power(root, P.saturating_sub(term.degree()));
+            term.weight *= power(root, P.saturating_sub(term.degree));
         }
         terms
     }
@@ -191,7 +191,9 @@ macro_rules! from_terms {
 
         impl<T: Real, $(const $size: usize),*> DifferentiableMap for $map<T, $($size),*> {
             fn add_slope(&self, x: &Self::Input, weights: &Self::Output, slope: &mut Self::Input) {
-                add_slopes(self.terms().as_slice(), entries(x), entries(weights), entries_mut(slope));
+                for (term, &weight) in self.terms().iter().zip(entries(weights)) {
+                    term.add_slope(entries(x), weight, entries_mut(slope));
+                }
             }
         }
     )*};

@@ -7,10 +7,10 @@ use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::Triangular;
 use crate::input::{IntoInput, Words};
 use crate::kernel::Process;
-use crate::linalg::{copy, front, packed_len};
+use crate::linalg::{copy, diagonal, front, packed_len};
 use crate::model::sparse::{Basis, SparseBuffers, SparseGp};
 use crate::model::{Noise, Predict, Prediction, Sealed};
-use crate::scalar::Real;
+use crate::scalar::{Real, raw};
 use core::borrow::BorrowMut;
 use core::fmt;
 use nalgebra::SVector;
@@ -76,7 +76,8 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
     /// [`v1`](Self::v1) for up to M points, whose number is known only at run time.
     ///
     /// # Errors
-    /// [`Error::Full`], [`Error::InvalidNoise`]; [`Error::Corrupt`] if the lengths do not agree.
+    /// [`Error::Full`], [`Error::InvalidNoise`]; [`Error::Corrupt`] if the lengths do not agree or a
+    /// row ends in a negative number.
     pub fn try_v1(
         process: P,
         points: &[SVector<T, D>],
@@ -94,6 +95,8 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
         basis.factor.load(len, kernel_factor.iter().copied());
         copy(&mut weights.targets, targets);
         copy(&mut weights.factor, factor);
+        let mut variances = diagonal(kernel_factor).chain(diagonal(factor));
+        ensure(variances.all(raw::is_non_negative), Error::Corrupt)?;
         Ok(Self { process, basis, weights, noise: noise.checked()? })
     }
 

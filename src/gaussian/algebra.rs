@@ -3,7 +3,7 @@
 use super::{Gaussian, factor, symmetric};
 use crate::error::{Error, Result, ensure};
 use crate::input::{IntoInput, entries, finite, vector};
-use crate::linalg::{self, at};
+use crate::linalg::{self, At};
 use crate::scalar::raw::Padded;
 use crate::scalar::{Real, real};
 use core::array;
@@ -32,7 +32,7 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
 
     fn select<const K: usize>(&self, components: [usize; K]) -> Gaussian<T, K> {
         let mean = components.map(|i| entries(&self.mean).get(i).copied().unwrap_or(T::NAN));
-        let covariance = symmetric(|i, j| self.entry(*at(&components, i), *at(&components, j)));
+        let covariance = symmetric(|i, j| self.entry(*components.at(i), *components.at(j)));
         Gaussian { mean: vector(mean), covariance }
     }
 
@@ -65,9 +65,9 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         }
 
         let cross = of.map(|i| whitened(given.map(|j| self.entry(i, j))));
-        let shift = |i: usize| factor.pivot_dot(at(&cross, i), &surprise);
+        let shift = |i: usize| factor.pivot_dot(cross.at(i), &surprise);
         Gaussian::derived(array::from_fn(|i| entries(&a.mean)[i] + shift(i)), |i, j| {
-            a.entry(i, j) - factor.pivot_dot(at(&cross, i), at(&cross, j))
+            a.entry(i, j) - factor.pivot_dot(cross.at(i), cross.at(j))
         })
     }
 
@@ -85,8 +85,8 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         let rows: [[T; N]; K] = array::from_fn(|i| matrix.data.0.map(|column| column[i]));
         let spread =
             rows.map(|row| self.covariance.data.0.map(|column| linalg::dot(&row, &column)));
-        let mean = |i: usize| linalg::dot(at(&rows, i), entries(&self.mean)) + entries(&offset)[i];
-        Gaussian::derived(array::from_fn(mean), |i, j| linalg::dot(at(&spread, i), at(&rows, j)))
+        let mean = |i: usize| linalg::dot(rows.at(i), entries(&self.mean)) + entries(&offset)[i];
+        Gaussian::derived(array::from_fn(mean), |i, j| linalg::dot(spread.at(i), rows.at(j)))
     }
 
     /// The sum with an **independent** Gaussian: N(μA + μB, ΣAA + ΣBB). For two parts of one joint
@@ -109,7 +109,7 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         b: [usize; K],
     ) -> Result<Gaussian<T, K>> {
         let (first, second) = (self.marginal(a)?, self.marginal(b)?);
-        let cross = |i, j| self.entry(*at(&a, i), *at(&b, j));
+        let cross = |i, j| self.entry(*a.at(i), *b.at(j));
         let mean = array::from_fn(|i| entries(&first.mean)[i] + entries(&second.mean)[i]);
         Gaussian::derived(mean, |i, j| {
             first.entry(i, j) + second.entry(i, j) + cross(i, j) + cross(j, i)

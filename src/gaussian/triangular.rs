@@ -2,7 +2,7 @@
 
 use super::Gaussian;
 use crate::error::Result;
-use crate::linalg::{self, at, dot, packed_len};
+use crate::linalg::{self, At, dot, packed_len};
 use crate::scalar::Real;
 use crate::scalar::raw::Triangle;
 use core::array;
@@ -90,7 +90,7 @@ impl<T: Real, const F: usize> Triangular<T, F> {
     /// The joint distribution of `M` projections.
     pub fn joint<const M: usize>(&self, mut features: [[T; F]; M]) -> Result<Gaussian<T, M>> {
         let mean = array::from_fn(|i| self.project(&mut features[i]).mean);
-        Gaussian::derived(mean, |i, j| self.covariance(at(&features, i), at(&features, j)))
+        Gaussian::derived(mean, |i, j| self.covariance(features.at(i), features.at(j)))
     }
 
     pub fn to_gaussian(self) -> Result<Gaussian<T, F>> {

@@ -12,7 +12,7 @@
 //!
 //! The last panel is filled up with rows of zeros, so no loop has a remainder.
 
-use super::slices::{front, front_mut, packed_len, packed_positions, weighted_dot};
+use super::slices::{front, front_mut, packed_len, packed_positions, span, weighted_dot};
 use crate::scalar::Real;
 use crate::scalar::raw::{Padded, PaddedTriangle};
 
@@ -124,6 +124,19 @@ impl<T: Real, const N: usize> Factor<T, N> {
     /// aᵀD⁻¹b.
     pub fn pivot_dot(&self, a: &[T], b: &[T]) -> T {
         weighted_dot(self.reciprocals().iter().copied(), a, b)
+    }
+
+    /// Reads a row of L, left of its diagonal.
+    pub(super) fn get_row(&self, row: usize, entries: &mut Padded<T, N>) {
+        let (panel, lane) = (row / BLOCK, row % BLOCK);
+        let columns =
+            span(&self.lower, panel_start(panel), panel_start(panel + 1)).as_chunks::<BLOCK>().0;
+        for (entry, column) in front_mut(entries, BLOCK * panel).iter_mut().zip(columns) {
+            *entry = column[lane];
+        }
+        for (column, entry) in entries.iter_mut().enumerate().take(row).skip(BLOCK * panel) {
+            *entry = self.get(row, column);
+        }
     }
 
     /// Overwrites a row of L and its 1/D.

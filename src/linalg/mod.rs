@@ -32,6 +32,6 @@ pub(crate) use factor::{BLOCK, Factor};
 pub use semidefinite::Definiteness;
 pub(crate) use semidefinite::{definiteness, for_each_component, rounding_level};
 pub(crate) use slices::{
-    add_multiple, at, copy, diagonal, dot, for_each_row, front, front_mut, keep_loop, packed_len,
+    At, add_multiple, copy, diagonal, dot, for_each_row, front, front_mut, keep_loop, packed_len,
     packed_positions, rows, rows_mut, span, span_mut, sum_over, weighted_dot,
 };

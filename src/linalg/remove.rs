@@ -45,12 +45,8 @@ impl<T: Real, const N: usize> Factor<T, N> {
     pub fn remove(&mut self, index: usize, a: &mut Padded<T, N>, b: &mut Padded<T, N>) -> [T; 2] {
         if index > 0 {
             self.move_to_front(index);
-            for vector in [&mut *a, &mut *b] {
-                let mut moved = vector.get(index).copied().unwrap_or(T::ZERO);
-                front_mut(vector, index + 1)
-                    .iter_mut()
-                    .for_each(|x| core::mem::swap(x, &mut moved));
-            }
+            bring_forward(a, index);
+            bring_forward(b, index);
         }
         // The rows past the end take part in the sweep, and must add nothing.
         let len = self.len();
@@ -68,21 +64,16 @@ impl<T: Real, const N: usize> Factor<T, N> {
     /// A row above `index` has nothing in its column, so the sweep will leave that row as it is.
     #[inline(never)]
     fn move_to_front(&mut self, index: usize) {
-        for row in index + 1..self.len() {
-            let mut moved = self.get(row, index);
-            for column in 0..index + 1 {
-                let displaced = self.get(row, column);
-                self.set(row, column, core::mem::replace(&mut moved, displaced));
+        let (mut entries, own_reciprocal) = (Padded::ZERO, self.get(index, index));
+        for row in (0..self.len()).rev().filter(|&row| row != index) {
+            self.get_row(row, &mut entries);
+            if row < index {
+                entries.get_mut(row).into_iter().for_each(|past_the_end| *past_the_end = T::ZERO);
             }
+            bring_forward(&mut entries, index.min(row));
+            self.set_row(row + usize::from(row < index), &entries, self.get(row, row));
         }
-        let reciprocal = self.get(index, index);
-        for row in (0..index).rev() {
-            self.set(row + 1, 0, T::ZERO);
-            for column in 0..row + 1 {
-                self.set(row + 1, column + 1, self.get(row, column));
-            }
-        }
-        self.set(0, 0, reciprocal);
+        self.set(0, 0, own_reciprocal);
     }
 
     /// Moves each entry one row up and one column left, through its column's rotation.
@@ -152,6 +143,12 @@ impl<T: Real, const N: usize> Factor<T, N> {
         let [spill_a, spill_b] = carried_spills;
         Some([spill_a * weight * spill_a, spill_a * weight * spill_b])
     }
+}
+
+/// Moves one entry to the front, and those before it back by one.
+fn bring_forward<T: Real>(entries: &mut [T], index: usize) {
+    let mut moved = entries.get(index).copied().unwrap_or(T::ZERO);
+    front_mut(entries, index + 1).iter_mut().for_each(|entry| core::mem::swap(entry, &mut moved));
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Small matrices that may be singular: classifying them, and splitting them into components.
 
-use super::{Factor, at, packed_positions};
+use super::{At, Factor, packed_positions};
 use crate::error::{Error, ensure};
 use crate::scalar::{Real, real};
 use core::array;
@@ -58,8 +58,8 @@ pub(crate) fn definiteness<T: Real, const N: usize>(matrix: &[[T; N]; N]) -> Def
     }
     let level = rounding_level::<T>(N);
     let scales: [T; N] = array::from_fn(|i| matrix[i][i].abs().sqrt());
-    let entry = |i, j| *at(at(matrix, i), j);
-    let scale = |i| *at(&scales, i);
+    let entry = |i, j| *matrix.at(i).at(j);
+    let scale = |i| *scales.at(i);
     let is_asymmetric = |(i, j)| {
         let bound = (scale(i) * scale(j)).at_least(entry(i, j).abs());
         (entry(i, j) - entry(j, i)).abs() > level * bound

@@ -3,10 +3,16 @@
 use crate::scalar::Real;
 use core::iter;
 
-/// An item whose index is in range, where the compiler cannot see that and would keep a panic path.
-#[inline(always)]
-pub(crate) fn at<X, const N: usize>(items: &[X; N], index: usize) -> &X {
-    &items[index.min(N.saturating_sub(1))]
+/// For an index that is in range, where the compiler cannot see that and would keep a panic path.
+pub(crate) trait At<X> {
+    fn at(&self, index: usize) -> &X;
+}
+
+impl<X, const N: usize> At<X> for [X; N] {
+    #[inline(always)]
+    fn at(&self, index: usize) -> &X {
+        &self[index.min(N.saturating_sub(1))]
+    }
 }
 
 /// At most the first `len` items.

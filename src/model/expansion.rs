@@ -7,7 +7,7 @@ use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Gaussian, Moments};
 use crate::input::{IntoInput, Words, all_finite};
 use crate::kernel::{Differentiable, Kernel, Process};
-use crate::linalg::{Factor, at, dot, front};
+use crate::linalg::{At, Factor, dot, front};
 use crate::scalar::raw::Padded;
 use crate::scalar::{Real, real};
 
@@ -74,7 +74,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
     ) -> Result<Gaussian<T, M>> {
         let points = all_finite(points)?;
         let mean = points.map(|x| self.process.prior_mean(&x));
-        Gaussian::derived(mean, |i, j| self.process.kernel().eval(at(&points, i), at(&points, j)))
+        Gaussian::derived(mean, |i, j| self.process.kernel().eval(points.at(i), points.at(j)))
     }
 
     /// The slopes of a mean with these `weights`, and of a variance k(x, x) − kᵀBk where Bk is

@@ -24,8 +24,14 @@ pub fn settings() -> Settings {
 }
 
 /// Noisy readings of a smooth function, at inputs uniform in [−3, 3].
-pub(crate) struct Readings {
+pub struct Readings {
     state: u32,
+}
+
+impl Default for Readings {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Readings {

@@ -5,7 +5,7 @@ use crate::error::{Error, Result, ensure};
 use crate::gaussian::Gaussian;
 use crate::input::{IntoInput, all_finite, finite};
 use crate::kernel::{ConstantMean, Differentiable, Kernel, Process};
-use crate::linalg::at;
+use crate::linalg::At;
 use crate::model::{Accuracy, Joint, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
@@ -92,8 +92,8 @@ where
         let (points, factor) = (all_finite(points)?, &self.buffers().solution.factor);
         let whitened = points.map(|x| self.expansion().whiten::<N>(factor, &x).0);
         Gaussian::derived(points.map(|x| self.predict_mean(x)), |i, j| {
-            let explained = factor.pivot_dot(at(&whitened, i), at(&whitened, j));
-            self.process.kernel().eval(at(&points, i), at(&points, j)) - explained
+            let explained = factor.pivot_dot(whitened.at(i), whitened.at(j));
+            self.process.kernel().eval(points.at(i), points.at(j)) - explained
         })
     }
 }

@@ -47,7 +47,7 @@ pub struct SparseGp<P: Process, const M: usize, S = SparseBuffers<P, M>> {
     buffers: S,
 }
 
-/// The memory of a [`SparseGp`]: about 1.5M² + (D + 4.5)M scalars for D inputs.
+/// The memory of a [`SparseGp`]: about 1.5M² + (D + 7.5)M scalars for D inputs.
 ///
 /// It starts as all zeros, so in a `static` it costs no flash.
 #[derive(Clone, Debug)]

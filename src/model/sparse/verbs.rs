@@ -5,7 +5,7 @@ use crate::error::{Error, Result, ensure};
 use crate::gaussian::Gaussian;
 use crate::input::{IntoInput, all_finite, finite};
 use crate::kernel::{ConstantMean, Differentiable, Kernel, Process};
-use crate::linalg::{self, at, front, front_mut};
+use crate::linalg::{self, At, front, front_mut};
 use crate::model::weights::{Learner, Prior, Row};
 use crate::model::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::scalar::Real;
@@ -101,13 +101,12 @@ where
         let mut projected = features;
         let mean = core::array::from_fn(|i| {
             let latent = weights.project(front_mut(&mut projected[i], basis.len()));
-            self.process.prior_mean(at(&points, i)) + latent.mean
+            self.process.prior_mean(points.at(i)) + latent.mean
         });
         Gaussian::derived(mean, |i, j| {
-            let explained = basis.factor.pivot_dot(at(&features, i), at(&features, j));
-            let learnt =
-                weights.covariance(front(at(&projected, i), basis.len()), at(&projected, j));
-            self.process.kernel().eval(at(&points, i), at(&points, j)) - explained + learnt
+            let explained = basis.factor.pivot_dot(features.at(i), features.at(j));
+            let learnt = weights.covariance(front(projected.at(i), basis.len()), projected.at(j));
+            self.process.kernel().eval(points.at(i), points.at(j)) - explained + learnt
         })
     }
 }

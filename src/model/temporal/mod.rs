@@ -16,7 +16,7 @@ use crate::input::{IntoInput, Words};
 use crate::kernel::{ConstantMean, Differentiable, Process};
 use crate::scalar::Real;
 
-/// An exact Gaussian process over time, at O(1) for each reading and in under 100 bytes in `f32`.
+/// An exact Gaussian process over time, at O(1) for each reading and in about 100 bytes in `f32`.
 ///
 /// Times are `u64` ticks of any clock, and the lengthscale is in the same ticks. Steps may be uneven
 /// or zero. It answers for the time of the last reading or any later one, and gives

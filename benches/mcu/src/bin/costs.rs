@@ -1,0 +1,88 @@
+//! What picogp's other models cost, and how cost grows with size. These have no peers.
+//!
+//! `cargo run --release --bin costs --target thumbv7em-none-eabihf`
+
+#![no_std]
+#![no_main]
+
+use board::{instructions, println, stack_bytes};
+use core::hint::black_box;
+use mcu_bench::workload::Readings;
+use picogp::nalgebra::SVector;
+use picogp::prelude::*;
+
+type Se = kernel::Scaled<kernel::SquaredExponential<f32, 3>>;
+
+const KERNEL: Se = kernel::SquaredExponential::new(1.0).with_variance(1.0);
+const NOISE: Noise<f32> = Noise::variance(0.01);
+
+/// Prints the cost of one more reading and of one prediction, once the model is in a steady state.
+#[inline(never)]
+fn report<M: Persist<Scalar = f32>>(
+    name: &str,
+    size: usize,
+    model: &mut M,
+    mut next: impl FnMut() -> (M::Input, f32),
+) {
+    let (model, mut accepted) = (black_box(model), true);
+    (0..300).map(|_| next()).for_each(|(x, y)| accepted &= model.observe(x, y).is_ok());
+    let (x, y) = next();
+    let predict = instructions(|| accepted &= black_box(model.predict(black_box(x))).is_valid());
+    let observe = instructions(|| accepted &= model.observe(black_box(x), y).is_ok());
+    let stack = stack_bytes(|| accepted &= model.observe(black_box(x), y).is_ok());
+    assert!(accepted, "{name} failed");
+    println!("{name},{size},{observe},{predict},{},{stack},{}", size_of::<M>(), M::SAVED_SIZE);
+}
+
+fn in_space<const D: usize>() -> impl FnMut() -> (SVector<f32, D>, f32) {
+    let mut readings = Readings::new();
+    move || {
+        let x: [f32; D] = readings.input();
+        (x.into(), readings.target(&x))
+    }
+}
+
+/// Steps of a hundredth of a lengthscale of 1,000 ticks.
+fn in_time() -> impl FnMut() -> (u64, f32) {
+    let mut time = 0_u32;
+    move || {
+        time += 10;
+        (time.into(), libm::sinf(time as f32 / 1000.0))
+    }
+}
+
+fn sparse<const M: usize>(name: &str, forgetting: f32) {
+    let (mut model, mut readings) = (SparseGp::<_, M>::new(KERNEL, NOISE), Readings::new());
+    let placed = model.place_at((0..M).map(|_| readings.input::<3>()));
+    assert!(placed.and(model.set_forgetting(forgetting)).is_ok(), "placing failed");
+    report(name, M, &mut model, in_space());
+}
+
+#[board::entry]
+fn main() -> ! {
+    println!("model,size,observe,predict,ram_bytes,stack_bytes,saved_bytes");
+    let mut quadratic =
+        LinearModel::new(features::Quadratic::new(), WeightPrior::variance(1.0), NOISE);
+    report("linear", 3, &mut quadratic, in_space());
+    assert!(quadratic.set_forgetting(0.99).is_ok());
+    report("linear with forgetting", 3, &mut quadratic, in_space());
+    let ten = features::Monomials::<_, 3, 2, 10>::new();
+    report("linear", 10, &mut LinearModel::new(ten, WeightPrior::variance(1.0), NOISE), in_space());
+
+    macro_rules! each_size {
+        ($name:literal, $model:ident: $($n:literal)*) => {
+            $(report($name, $n, &mut $model::<_, $n>::new(KERNEL, NOISE), in_space());)*
+        };
+    }
+    each_size!("window", Window: 8 16 32 64 128);
+    each_size!("informative window", InformativeWindow: 32 64);
+    sparse::<16>("sparse", 1.0);
+    sparse::<32>("sparse", 1.0);
+    sparse::<64>("sparse", 1.0);
+    sparse::<32>("sparse with forgetting", 0.999);
+
+    report("temporal", 1, &mut TemporalGp::new(kernel::Matern12::new(1000.0), NOISE), in_time());
+    report("temporal", 2, &mut TemporalGp::new(kernel::Matern32::new(1000.0), NOISE), in_time());
+    report("temporal", 3, &mut TemporalGp::new(kernel::Matern52::new(1000.0), NOISE), in_time());
+    board::exit(board::counter_is_exact())
+}

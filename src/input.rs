@@ -66,7 +66,7 @@ impl<T: Real> Words<T> for u64 {
 /// Anything that stands for the input `X`: a number where there is one input, an array, an
 /// `SVector`, a `u64` timestamp, or a reference to one of them.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not an input of this model",
+    message = "`{Self}` is not an input of this model, which takes `{X}`",
     note = "give a number for one input, an array `[T; D]` for D inputs, or a `u64` for a time, \
             in the model's own scalar type"
 )]

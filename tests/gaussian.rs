@@ -93,6 +93,13 @@ in_both_precisions! {
     }
 
     #[test]
+    fn a_draw_is_the_mean_plus_deviations_in_any_units() {
+        let gaussian = Gaussian::<T, 2>::new([0.0, 1.0], matrix![4e-24, 0.0; 0.0, 9.0]).unwrap();
+        let draw = gaussian.sample_with(|| 1.0);
+        assert_all_close(&[draw[0] * 1e12, draw[1]], &[2.0, 4.0], 1e-6);
+    }
+
+    #[test]
     fn sample_moments_match() {
         const DRAWS: usize = 40_000;
         // Of rank 2: the third component is the sum of the others.
@@ -146,7 +153,7 @@ in_both_precisions! {
         let far = Gaussian::new([huge, 0.0], Matrix2::identity()).unwrap();
         assert_eq!(far.sum_with_independent(&far), Err(Error::Overflow));
         assert_eq!(WeightPrior::try_variances([1.0, -1.0 as T]), Err(Error::InvalidVariance));
-        assert_eq!(WeightPrior::variance(1.0).with_mean([0.0, nan]), Err(Error::NonFiniteMean));
+        assert_eq!(WeightPrior::variance(1.0).try_with_mean([0.0, nan]), Err(Error::NonFiniteMean));
     }
 
     #[test]
@@ -154,5 +161,10 @@ in_both_precisions! {
         let twins = Gaussian::<T, 3>::new([0.0; 3], matrix![2.0, 1.0, 1.0; 1.0, 1.0, 1.0; 1.0, 1.0, 1.0]).unwrap();
         assert_is(twins.conditional([0], [1, 2], [3.0, 3.0]).unwrap(), vector![3.0], matrix![1.0]);
         assert_eq!(twins.conditional([0], [1, 2], [3.0, 3.1]), Err(Error::Singular));
+        // What counts as the same value follows the units, and the values' own rounding.
+        let small = twins.affine(&(SMatrix::<T, 3, 3>::identity() * 1e-6), [0.0; 3]).unwrap();
+        assert_eq!(small.conditional([0], [1, 2], [3e-6, 3.1e-6]), Err(Error::Singular));
+        assert!(twins.conditional([0], [1, 2], [3.0, 3.0 + T::EPSILON.sqrt() * 8.0]).is_ok());
+        assert!(twins.conditional([0], [1, 2], [1e12, 1e12 * (1.0 + 4.0 * T::EPSILON)]).is_ok());
     }
 }

@@ -208,6 +208,12 @@ fn another_model_is_refused() {
         Error::DifferentPrior,
     );
 
+    let named = |name| {
+        let map = features::FromFn::new(|x: [f32; 1]| x).named(name);
+        LinearModel::new(map, WeightPrior::variance(1.0), noise())
+    };
+    differs(named("v1"), named("v2"), Error::DifferentPrior);
+
     let mut steady = linear::<f32>();
     steady.set_forgetting(1.0).unwrap();
     differs(linear::<f32>(), steady.clone(), Error::DifferentPrior);

@@ -10,7 +10,9 @@ use picogp::verify::strategies;
 use picogp::{Error, ExactGp, Gaussian, StateSpace};
 use proptest::prelude::*;
 
-fn rough<T: Real>() -> kernel::WithMean<kernel::Scaled<kernel::Matern32<T, 2>>> {
+type Rough<T> = kernel::WithMean<kernel::Scaled<kernel::Matern32<T, 2>>>;
+
+fn rough<T: Real>() -> Rough<T> {
     kernel::Matern32::new(real(1.5)).with_variance(real(2.0)).with_mean(real(0.5))
 }
 
@@ -437,4 +439,44 @@ fn the_rate_is_the_derivative_of_the_kernel_view() {
         &[1.0; 2],
         1e-5,
     );
+}
+
+#[test]
+fn the_units_of_the_target_do_not_matter() {
+    fn check<M: Model<Scalar = f32, Input = Vector2<f32>>>(
+        new: impl Fn(Rough<f32>, Noise<f32>) -> M,
+    ) {
+        let run = |unit: f32| {
+            let process = kernel::Matern32::new(6.0).with_variance(unit * unit).with_mean(unit);
+            let mut model = new(process, Noise::std_dev(0.01 * unit));
+            (0..20)
+                .map(|i| i as f32 / 10.0)
+                .for_each(|x| model.observe([x, 0.0], x.sin() * unit).unwrap());
+            let prediction = model.predict([1.05, 0.0]);
+            [prediction.mean / unit, prediction.std_dev() / unit * 100.0]
+        };
+        for unit in [1e-12, 1e-9, 1e12] {
+            assert_all_close(&run(unit), &run(1.0), 0.02);
+        }
+    }
+    check(Window::<_, 9>::new);
+    check(|process, noise| {
+        let mut model = SparseGp::<_, 5>::new(process, noise);
+        model.place_on_grid([0.0..=2.0, -1.0..=1.0], [5, 1]).map(|()| model).unwrap()
+    });
+}
+
+#[test]
+fn removing_one_of_two_close_readings_loses_no_digits() {
+    // The second reading's pivot grows by 10¹², which the cheaper rotation cannot follow.
+    let readings: Vec<_> =
+        [0.0, 1e-6].into_iter().chain((1..12).map(f64::from)).map(|x| (x, x.sin())).collect();
+    let fresh = Gp::<_, 13>::new(smooth::<f64>(), Noise::variance(1e-13));
+    let (mut reduced, mut direct) = (fresh.clone(), fresh);
+    reduced.observe_all(&readings).and(direct.observe_all(&readings[1..])).unwrap();
+    reduced.remove(0).unwrap();
+    for x in [0.5, 3.5, 4.5, 5.5] {
+        assert_close(reduced.predict(x).mean, direct.predict(x).mean, 1e-14);
+        assert_close(reduced.predict(x).variance, direct.predict(x).variance, 1e-14);
+    }
 }

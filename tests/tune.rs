@@ -173,7 +173,7 @@ fn the_optimiser_solves_known_problems() {
     assert_eq!(stop, Stop::Converged);
     assert_all_close(&top, &[1.0, 1.0], 1e-3);
     let (stop, top) = climb(tuner().bound("a", 0.1..=0.5_f64.exp()).unwrap(), rosenbrock);
-    assert_eq!(stop, Stop::Converged);
+    assert_eq!(stop, Stop::AtBound);
     assert_all_close(&top, &[0.5, 0.25], 1e-4);
     assert_eq!(climb(tuner().max_steps(3), rosenbrock).0, Stop::StepLimit);
     assert_eq!(climb(&mut tuner(), |_, _| None).0, Stop::Failed);

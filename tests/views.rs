@@ -268,7 +268,7 @@ in_both_precisions! {
         let mut random = Random::new(2);
         let readings: Vec<(T, T)> = (0..12).map(|i| f64::from(i) / 6.0).map(|x| (real(x), real(x * x + 0.7 * random.normal()))).collect();
         let fit = |noise: Noise<T>| {
-            let mut model = LinearModel::new(features::Quadratic::new(), WeightPrior::variances([0.3, 0.0, 2.0]).with_mean([0.5, 0.2, 0.0]).unwrap(), noise);
+            let mut model = LinearModel::new(features::Quadratic::new(), WeightPrior::variances([0.3, 0.0, 2.0]).with_mean([0.5, 0.2, 0.0]), noise);
             model.observe_all(&readings).map(|()| model).unwrap()
         };
         let noise = (0..20).fold(Noise::std_dev(0.05), |noise, _| fit(noise).estimate_noise().unwrap());

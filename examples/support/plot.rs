@@ -146,7 +146,7 @@ impl Plot {
         }
         let mut legend = chart.configure_series_labels();
         legend.position(SeriesLabelPosition::UpperMiddle).label_font(("sans-serif", 15));
-        legend.background_style(WHITE.mix(0.8)).draw()?;
+        legend.draw()?;
         canvas.present()?;
         println!("plot: {path}");
         Ok(())

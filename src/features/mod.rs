@@ -10,7 +10,8 @@
 //! | [`FromFn`] | your own function | [`kernel::FromFeatures`] |
 //! | [`Normalized`] | another map's, of centred and scaled inputs | [`kernel::FromFeatures`] |
 //!
-//! A map whose size `F` is wrong for its inputs and degree does not compile:
+//! A map whose size `F` is wrong for its inputs and degree does not build, though `cargo check`
+//! lets it pass:
 //!
 //! ```compile_fail
 //! let map = picogp::features::Monomials::<f32, 2, 2, 5>::new(); // has 6 features
@@ -76,6 +77,7 @@ pub trait DifferentiableMap: FeatureMap {
 #[derive(Clone, Copy)]
 pub struct FromFn<T, const D: usize, const F: usize, Function = fn([T; D]) -> [T; F]> {
     function: Function,
+    name: &'static str,
     scalar: PhantomData<T>,
 }
 
@@ -85,7 +87,15 @@ where
 {
     /// The map φ(x) = function(x).
     pub const fn new(function: Function) -> Self {
-        Self { function, scalar: PhantomData }
+        Self { function, name: "custom", scalar: PhantomData }
+    }
+
+    /// Names the function for saved models, which cannot see inside it. Change the name when you change
+    /// the function, and [`restore`](crate::Persist::restore) refuses what the old one learnt.
+    #[must_use]
+    pub const fn named(mut self, name: &'static str) -> Self {
+        self.name = name;
+        self
     }
 }
 
@@ -101,10 +111,14 @@ where
     fn features(&self, x: &SVector<T, D>) -> SVector<T, F> {
         vector((self.function)(*entries(x)))
     }
+
+    fn identify(&self, identity: &mut Identity) {
+        identity.name(self.name);
+    }
 }
 
 impl<T, const D: usize, const F: usize, Function> fmt::Debug for FromFn<T, D, F, Function> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("FromFn").finish_non_exhaustive()
+        f.debug_struct("FromFn").field("name", &self.name).finish_non_exhaustive()
     }
 }

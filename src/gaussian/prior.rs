@@ -1,13 +1,12 @@
 //! The prior of the weight view.
 
 use super::{Gaussian, Triangular, factor};
-use crate::error::{Error, Result, ensure, literal};
+use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
-use crate::input::{IntoInput, entries, finite};
-use crate::linalg::{self, front, packed_len};
+use crate::input::entries;
+use crate::linalg::{self, packed_len};
 use crate::scalar::Real;
 use crate::scalar::raw::{self, Padded};
-use nalgebra::SVector;
 
 /// What is believed of the F weights before any reading: w ~ N(μ, Σp).
 ///
@@ -15,7 +14,7 @@ use nalgebra::SVector;
 /// use picogp::{Gaussian, WeightPrior, nalgebra::Matrix2};
 ///
 /// const VAGUE: WeightPrior<f32, 2> = WeightPrior::variance(1e6);
-/// let near_unit_gain = WeightPrior::variances([0.01, 1.0]).with_mean([1.0, 0.0])?;
+/// const FACTORY: WeightPrior<f32, 2> = WeightPrior::variances([0.01, 1.0]).with_mean([1.0, 0.0]);
 /// let correlated = Gaussian::new([1.0, 0.0], Matrix2::new(2.0, 0.5, 0.5, 1.0))?;
 /// let any = WeightPrior::from_gaussian(&correlated)?;
 /// # Ok::<(), picogp::Error>(())
@@ -27,10 +26,18 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
     /// N(0, variance · I), for a literal.
     ///
     /// # Panics
-    /// Where [`try_variances`](Self::try_variances) returns an error.
+    /// Where [`try_variance`](Self::try_variance) returns an error.
     #[track_caller]
     pub const fn variance(variance: T) -> Self {
-        Self::variances([variance; F])
+        literal(Self::try_variance(variance))
+    }
+
+    /// N(0, variance · I).
+    ///
+    /// # Errors
+    /// [`Error::InvalidVariance`].
+    pub const fn try_variance(variance: T) -> Result<Self> {
+        Self::try_variances([variance; F])
     }
 
     /// Independent weights with mean 0 and these variances, for literals.
@@ -79,19 +86,42 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
                 }
             }
         }
-        Self(prior).with_mean(gaussian.mean())
+        Self(prior).try_with_mean(*entries(gaussian.mean()))
+    }
+
+    /// The same covariance about another mean, for literals.
+    ///
+    /// # Panics
+    /// Where [`try_with_mean`](Self::try_with_mean) returns an error.
+    #[track_caller]
+    pub const fn with_mean(self, mean: [T; F]) -> Self {
+        literal(self.try_with_mean(mean))
     }
 
     /// The same covariance about another mean.
     ///
     /// # Errors
     /// [`Error::NonFiniteMean`], [`Error::Overflow`].
-    pub fn with_mean(mut self, mean: impl IntoInput<SVector<T, F>>) -> Result<Self> {
-        let mean = *entries(&finite(mean).map_err(|_| Error::NonFiniteMean)?);
-        let rows = linalg::rows(&self.0.factor).zip(mean);
-        for (target, ((row, _), own)) in self.0.targets.iter_mut().zip(rows) {
-            *target = own + linalg::dot(row, front(&mean, row.len()));
-            ensure(target.is_finite(), Error::Overflow)?;
+    pub const fn try_with_mean(mut self, mean: [T; F]) -> Result<Self> {
+        // θ = Gμ.
+        let (mut rows, mut i) = (&*self.0.factor.items_mut(), 0);
+        while i < F
+            && let Some((row, rest)) = rows.split_at_checked(i + 1)
+        {
+            let (mut target, mut k) = (mean[i], 0);
+            while k < i {
+                target = raw::add(target, raw::multiply(row[k], mean[k]));
+                k += 1;
+            }
+            if !raw::is_finite(target) {
+                return Err(if raw::is_finite(mean[i]) {
+                    Error::Overflow
+                } else {
+                    Error::NonFiniteMean
+                });
+            }
+            (self.0.targets[i], rows) = (target, rest);
+            i += 1;
         }
         Ok(self)
     }

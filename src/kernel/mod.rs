@@ -87,6 +87,10 @@ use nalgebra::{ArrayStorage, SMatrix, SVector};
 /// let gp = Gp::<_, 8>::new(Brownian.with_variance(2.0), Noise::std_dev(0.1));
 /// assert_eq!(gp.predict(3.0).variance, 6.0);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a kernel",
+    note = "`with_mean` and `with_mean_fn` come last, after `+`, `*` and `with_variance`"
+)]
 pub trait Kernel: Sized {
     /// `f32` or `f64`.
     type Scalar: Real;

@@ -28,7 +28,8 @@ use reading::{Observation, Parts};
 /// Unnameable outside, so it seals the traits below.
 pub trait Sealed {}
 
-/// Anything that predicts: every model, live or [frozen](crate::frozen).
+/// Anything that predicts with error bars: every live model, and the [frozen](crate::frozen) ones but
+/// for those that keep only a mean.
 pub trait Predict: Sealed {
     /// `f32` or `f64`.
     type Scalar: Real;

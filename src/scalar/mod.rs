@@ -20,6 +20,8 @@ use rand_distr::{Distribution, StandardNormal};
 
 /// `f32` or `f64`: the only bound that code generic over both needs.
 ///
+/// What the compiler lets you reach through its private supertraits is not part of the API.
+///
 /// ```
 /// use picogp::Real;
 ///
@@ -57,6 +59,10 @@ pub trait Real:
     fn is_finite(self) -> bool;
     /// |x|.
     fn abs(self) -> Self;
+    /// The larger, or the one that is not NaN.
+    fn max(self, other: Self) -> Self;
+    /// The smaller, or the one that is not NaN.
+    fn min(self, other: Self) -> Self;
     /// √x.
     fn sqrt(self) -> Self;
     /// eˣ.
@@ -102,6 +108,8 @@ macro_rules! real {
                 to_f64(self: Self) -> f64 { self.into() }
                 is_finite(self: Self) -> bool { $float::is_finite(self) }
                 abs(self: Self) -> Self { $float::abs(self) }
+                max(self: Self, other: Self) -> Self { $float::max(self, other) }
+                min(self: Self, other: Self) -> Self { $float::min(self, other) }
                 sqrt(self: Self) -> Self { libm::Libm::<Self>::sqrt(self) }
                 exp(self: Self) -> Self { libm::Libm::<Self>::exp(self) }
                 ln(self: Self) -> Self { libm::Libm::<Self>::log(self) }

@@ -49,6 +49,11 @@ pub(crate) const fn divide<T: Real>(a: T, b: T) -> T {
 }
 
 #[inline(always)]
+pub(crate) const fn add<T: Real>(a: T, b: T) -> T {
+    concretely!(a, b => a + b, a + b)
+}
+
+#[inline(always)]
 pub(crate) const fn subtract<T: Real>(a: T, b: T) -> T {
     concretely!(a, b => a - b, a - b)
 }
@@ -61,6 +66,11 @@ pub(crate) const fn less<T: Real>(a: T, b: T) -> bool {
     unsafe {
         if size_of::<T>() == size_of::<f32>() { a.single < b.single } else { a.double < b.double }
     }
+}
+
+#[inline(always)]
+pub(crate) const fn is_finite<T: Real>(value: T) -> bool {
+    less(multiply(value, T::ZERO), T::ONE)
 }
 
 /// Finite and above zero.

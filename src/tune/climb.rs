@@ -22,6 +22,7 @@ pub(super) struct Climb<T, const P: usize> {
     inverse: [[T; P]; P],
     /// Whether `inverse` holds no curvature yet.
     is_fresh: bool,
+    is_at_bound: bool,
     slow_steps: u8,
 }
 
@@ -34,6 +35,7 @@ impl<T: Real, const P: usize> Climb<T, P> {
             gradient: [T::ZERO; P],
             inverse: [[T::ZERO; P]; P],
             is_fresh: true,
+            is_at_bound: false,
             slow_steps: 0,
         }
     }
@@ -62,10 +64,14 @@ impl<T: Real, const P: usize> Climb<T, P> {
                 self.trial = array::from_fn(|i| self.point[i] + step[i] * share);
                 return None;
             }
-            _ if self.is_fresh => return Some(Stop::NoProgress),
+            _ if self.is_fresh => return self.stop(Stop::NoProgress),
             _ => self.reset(),
         }
         self.aim(bounds)
+    }
+
+    fn stop(&self, reason: Stop) -> Option<Stop> {
+        Some(if self.is_at_bound { Stop::AtBound } else { reason })
     }
 
     /// Falls back to the gradient's direction.
@@ -102,20 +108,23 @@ impl<T: Real, const P: usize> Climb<T, P> {
 
     /// Sets the next trial by a quasi-Newton step in the coordinates that are free to move.
     fn aim(&mut self, bounds: &Bounds<T, P>) -> Option<Stop> {
+        let flat = T::EPSILON.sqrt().sqrt();
         let mut pull = self.gradient;
+        self.is_at_bound = false;
         for (i, &[lower, upper]) in bounds.iter().enumerate() {
             let is_held =
                 if pull[i] > T::ZERO { self.point[i] >= upper } else { self.point[i] <= lower };
             if is_held {
+                self.is_at_bound |= lower < upper && pull[i].abs() > flat;
                 pull[i] = T::ZERO;
                 self.decouple(i);
             }
         }
-        if largest(&pull) <= T::EPSILON.sqrt().sqrt() {
-            return Some(Stop::Converged);
+        if largest(&pull) <= flat {
+            return self.stop(Stop::Converged);
         }
         if self.slow_steps >= 3 {
-            return Some(Stop::NoProgress);
+            return self.stop(Stop::NoProgress);
         }
         let direction: [T; P] = array::from_fn(|i| dot(&self.inverse[i], &pull));
         // No parameter changes by more than a factor of e² at once.

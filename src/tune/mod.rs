@@ -45,8 +45,11 @@ pub struct Report<T> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Stop {
-    /// The gradient vanished, but for parameters held by a bound.
+    /// The gradient vanished.
     Converged,
+    /// It is the top within the bounds, but one of them holds a parameter back. If you set none, the
+    /// start was off by a factor of a million: check the units and the mean.
+    AtBound,
     /// No step gained anything at this precision. In `f32` this is a usual way to reach the top.
     NoProgress,
     /// It used up its steps: see [`Tuner::max_steps`].

@@ -7,6 +7,9 @@ from emulator import M4F, PACKAGE
 PATH = PACKAGE / "baseline.csv"
 HEADER = ("opt_level", "target", "operation", "n", "d", "quantity", "value")
 
+# The checkout's path changes the order of functions, and so the padding between them.
+FLASH_SLACK = 16
+
 
 def figures(rows, footprints):
     """Maps every column but the last to the value. Both arguments are keyed by opt-level."""
@@ -42,8 +45,9 @@ def changes(current):
     for key in accepted | current:
         old, new = accepted.get(key), current.get(key)
         text = f"{','.join(key)}: {old} -> {new}"
-        if old is None or new is None or new > old:
+        slack = FLASH_SLACK if key[-1] == "flash_bytes" else 0
+        if old is None or new is None or new > old + slack:
             regressions.append(text)
-        elif new < old:
+        elif new < old - slack:
             improvements.append(text)
     return regressions, improvements

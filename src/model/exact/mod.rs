@@ -42,7 +42,7 @@ pub type Window<P, const N: usize, S = Buffers<P, N>> = ExactGp<P, N, DropOldest
 /// one that the others predict best.
 ///
 /// A sensor that dwells at one value then keeps its calibration elsewhere. Age plays no part, so a
-/// reading far from all the later ones stays for good.
+/// reading far from all the later ones stays for good. Rounding decides between equals.
 pub type InformativeWindow<P, const N: usize, S = Buffers<P, N>> =
     ExactGp<P, N, DropLeastInformative, S>;
 

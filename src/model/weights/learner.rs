@@ -3,7 +3,7 @@
 use super::{Forgetting, Prior, Regression};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
-use crate::linalg::{dot, front, front_mut};
+use crate::linalg::{dot, front_mut};
 use crate::scalar::{Real, real};
 
 /// A reading as features, with the prior mean function already taken out of its target.
@@ -31,8 +31,9 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
             return false;
         }
         // Zero noise makes the load infinite or NaN.
-        if (self.regression.misfit.sum + self.load(&row, self.noise)) * T::ZERO + poison != T::ZERO
-        {
+        let size = (dot(&row.features, &row.features) + row.target * row.target) / self.noise;
+        let load = self.regression.misfit.sum + size + self.surprise(&row, self.noise);
+        if load * T::ZERO + poison != T::ZERO {
             return false;
         }
         self.regression.absorb::<false>(&mut row.features, row.target, self.noise);
@@ -88,15 +89,20 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
     /// A sum that is finite only if the update will be.
     ///
     /// No entry of the posterior can exceed √(prior variance · Σ φ²/σ²), or the same of the targets.
-    #[inline(always)]
     fn load(&self, row: &Row<T, F>, noise: T) -> T {
+        let size: T = row.features.iter().chain([&row.target]).map(|&x| x / noise * x).sum();
+        size + self.surprise(row, noise)
+    }
+
+    /// The part of the load that is the reading's misfit and variance.
+    #[inline(always)]
+    fn surprise(&self, row: &Row<T, F>, noise: T) -> T {
         let (len, mut features) = (self.prior.len(), row.features);
-        let size = dot(front(&features, len), &features) + row.target * row.target;
         let start = Moments { mean: -row.target, variance: noise };
         let Moments { mean: error, variance } =
             self.regression.weights.add_projection(front_mut(&mut features, len), start);
         // Forgetting may double the variance before the update.
-        size / noise + error / variance * error + (variance + variance)
+        error / variance * error + (variance + variance)
     }
 
     fn admit(&self, load: T) -> Result<()> {

@@ -58,9 +58,10 @@ impl<T: Real, const F: usize> Regression<T, F> {
             }
             nudge(&mut rest.mean, target, target_carry);
         } else {
-            // A large one, which as a difference would cancel.
+            // A large one, which as a difference would cancel. The gain is about 1/lead here, so this
+            // order keeps the new pivot in range at every step.
             core::hint::cold_path();
-            (*pivot, *pivot_carry) = (*pivot / rest.variance * variance, T::ZERO);
+            (*pivot, *pivot_carry) = (variance / lead * gain, T::ZERO);
             let keep = variance / rest.variance;
             let replace = |x: &mut T, entry: &mut T, carry: &mut T| {
                 (*x, *entry, *carry) = (*x - *entry * lead, keep * *entry + gain * *x, T::ZERO);

@@ -103,6 +103,8 @@ fn a_sparse_model_goes_through_its_numbers() {
     let rebuilt =
         |factor: &[f64]| FrozenSparse::try_v1(kernel, points, &basis, &targets, factor, noise);
     assert_eq!(rebuilt(&factor), Ok(frozen.clone()));
+    let other = FrozenSparse::try_v1(kernel, points, &[1.0; 15], &targets, &factor, noise);
+    assert_ne!(other, rebuilt(&factor));
     assert_eq!(rebuilt(&factor[1..]), Err(Error::Corrupt));
     assert_eq!(rebuilt(&[-1.0; 15]), Err(Error::Corrupt));
     let cramped = FrozenSparse::<_, 4>::try_v1(kernel, points, &basis, &targets, &factor, noise);

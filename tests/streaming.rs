@@ -480,3 +480,24 @@ fn removing_one_of_two_close_readings_loses_no_digits() {
         assert_close(reduced.predict(x).variance, direct.predict(x).variance, 1e-14);
     }
 }
+
+#[test]
+fn a_head_start_for_forgetting_is_a_narrower_prior() {
+    // The second of two statements is renewed one step later, so it starts at 1/λ of its precision.
+    let new = |variances| {
+        LinearModel::new(
+            features::FromFn::new(|x: [f64; 2]| x),
+            WeightPrior::variances(variances),
+            Noise::variance(1.0),
+        )
+    };
+    let (mut fading, mut narrower) = (new([2.0, 2.0]), new([2.0, 2.0 * 0.95]));
+    let readings = [([1.0, 0.5], 3.0), ([0.0, 1.0], -2.0), ([0.3, 0.3], 1.0)];
+    fading.observe_all(readings).and(narrower.observe_all(readings)).unwrap();
+    fading.set_forgetting(0.95).unwrap();
+    assert_agree(fading.predict([1.0, 1.0]), narrower.predict([1.0, 1.0]), 1e-14);
+    assert_close(fading.log_marginal_likelihood(), narrower.log_marginal_likelihood(), 1e-14);
+    let [ours, theirs] =
+        [fading, narrower].map(|model| model.estimate_noise().unwrap().to_variance());
+    assert_close(ours, theirs, 1e-14);
+}

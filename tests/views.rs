@@ -418,3 +418,24 @@ fn leave_one_out_equals_refitting() {
         1e-12,
     );
 }
+
+#[test]
+fn the_noise_estimate_follows_its_formula() {
+    // One weight: precision 1/3 + 5/2, mean (5/2)/(17/6) = 15/17, and γ = 1 − (6/17)/3 = 15/17.
+    let mut model = LinearModel::new(
+        features::FromFn::new(|x: [f64; 1]| x),
+        WeightPrior::variance(3.0),
+        Noise::variance(2.0),
+    );
+    model.observe_all([(1.0, 3.0), (2.0, 1.0)]).unwrap();
+    let weight = 15.0_f64 / 17.0;
+    let squares = (3.0 - weight).powi(2) + (1.0 - 2.0 * weight).powi(2);
+    assert_close(model.estimate_noise().unwrap().to_variance(), squares / (2.0 - weight), 1e-14);
+}
+
+#[test]
+fn a_kernel_sums_over_all_of_many_inputs() {
+    let gram =
+        kernel::SquaredExponential::new(10.0).gram(&[[0.0; 6], [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]]);
+    assert_close(gram[(0, 1)], (-91.0_f64 / 200.0).exp(), 1e-15);
+}

@@ -1,0 +1,102 @@
+//! Any magnitudes at all: a reading is refused and changes nothing, or leaves a sound model.
+
+mod common;
+
+use common::*;
+use picogp::Error;
+use picogp::prelude::*;
+
+/// A power of ten from the whole range of `f32`, or more often from near one of a few scales.
+fn magnitude(random: &mut Random) -> f32 {
+    let exponent = match random.uniform(0.0, 3.0) {
+        ..1.0 => random.uniform(-1.0, 1.0),
+        ..2.0 => random.uniform(-20.0, 20.0),
+        _ => random.uniform(-37.0, 38.4),
+    };
+    10.0_f64.powf(exponent) as f32
+}
+
+fn signed(random: &mut Random) -> f32 {
+    magnitude(random).copysign(random.normal() as f32)
+}
+
+/// Returns how many calls were accepted, and how many refused.
+fn endure<M>(new: impl Fn(&mut Random) -> M) -> [usize; 2]
+where
+    M: Persist<Scalar = f32, Input = SVector<f32, 2>> + Clone + std::fmt::Debug,
+{
+    let mut counts = [0; 2];
+    for seed in 0..1500 {
+        let mut random = Random::new(seed);
+        let mut model = new(&mut random);
+        for step in 0..4 {
+            let readings =
+                [(); 2].map(|()| ([signed(&mut random), signed(&mut random)], signed(&mut random)));
+            let before = model.clone();
+            let outcome = if (seed + step) % 3 == 0 {
+                model.observe_all(readings)
+            } else {
+                model.observe(readings[0].0, readings[0].1)
+            };
+            counts[usize::from(outcome.is_err())] += 1;
+            let bytes = saved(&model);
+            match outcome {
+                // Restoring checks that every number is finite, and no variance negative.
+                Ok(()) => assert!(
+                    model.restore(&bytes).is_ok() && model.log_marginal_likelihood().is_finite(),
+                    "{readings:?} turned {before:?} into {model:?}"
+                ),
+                Err(Error::Overflow | Error::PrecisionLost) => assert!(bytes == saved(&before)),
+                Err(other) => panic!("{other}"),
+            }
+            assert!(model.predict(readings[1].0).variance >= 0.0);
+        }
+    }
+    counts
+}
+
+#[test]
+fn the_weight_view_is_sound_or_refuses() {
+    for forgetting in [1.0, 0.6] {
+        let [accepted, refused] = endure(|random| {
+            let prior = WeightPrior::variances([magnitude(random), magnitude(random)]);
+            let map = features::FromFn::<f32, 2, 2>::new(|x| x);
+            let mut model = LinearModel::new(map, prior, Noise::variance(magnitude(random)));
+            assert!(matches!(model.set_forgetting(forgetting), Ok(()) | Err(Error::Overflow)));
+            model
+        });
+        assert!(accepted > 2000 && refused > 2000, "{accepted} {refused}");
+    }
+}
+
+#[test]
+fn the_kernel_view_is_sound_or_refuses() {
+    let [accepted, refused] = endure(|random| {
+        let kernel =
+            kernel::Linear::new().with_variance(magnitude(random)).with_mean(signed(random));
+        Gp::<_, 8>::new(kernel, Noise::variance(magnitude(random)))
+    });
+    assert!(accepted > 1000 && refused > 2000, "{accepted} {refused}");
+}
+
+#[test]
+fn the_sparse_model_is_sound_or_refuses() {
+    let [accepted, refused] = endure(|random| {
+        loop {
+            let kernel = kernel::SquaredExponential::new(1.0).with_variance(magnitude(random));
+            let mut model = SparseGp::<_, 4>::new(kernel, Noise::variance(magnitude(random)));
+            if model.place_on_grid([0.0..=1.0, 0.0..=1.0], [2, 2]).is_ok() {
+                break model;
+            }
+        }
+    });
+    assert!(accepted > 2000 && refused > 500, "{accepted} {refused}");
+}
+
+#[test]
+fn an_infinite_input_is_refused_even_if_its_features_are_finite() {
+    let clipped = features::FromFn::new(|[x]: [f32; 1]| [x.clamp(-1.0, 1.0)]);
+    let mut model = LinearModel::new(clipped, WeightPrior::variance(1.0), Noise::std_dev(0.1));
+    assert_refused(&mut model, Error::NonFiniteInput, |model| model.observe(f32::INFINITY, 1.0));
+    assert_eq!(model.try_predict(f32::INFINITY), Err(Error::NonFiniteInput));
+}

@@ -100,3 +100,23 @@ fn an_infinite_input_is_refused_even_if_its_features_are_finite() {
     assert_refused(&mut model, Error::NonFiniteInput, |model| model.observe(f32::INFINITY, 1.0));
     assert_eq!(model.try_predict(f32::INFINITY), Err(Error::NonFiniteInput));
 }
+
+#[test]
+fn each_way_to_overflow_is_refused_on_its_own() {
+    let new = |variance: f32, mean: f32, noise: f32| {
+        let prior = WeightPrior::variance(variance).with_mean([mean]);
+        LinearModel::new(features::FromFn::new(|x: [f32; 1]| x), prior, Noise::variance(noise))
+    };
+    // The information φ²/σ², the predictive variance, and the misfit.
+    for (mut model, x) in
+        [(new(1e-30, 0.0, 1e-10), 1e18), (new(1e30, 0.0, 1.0), 1e5), (new(0.0, 1e20, 1.0), 1.0)]
+    {
+        assert_refused(&mut model, Error::Overflow, |model| model.observe(x, 0.0));
+        assert_refused(&mut model, Error::Overflow, |model| model.observe_all([(x, 0.0)]));
+    }
+    // Misfits of 1e38, which only add up to too much.
+    let mut model = new(0.0, 1e19, 1.0);
+    assert_refused(&mut model, Error::Overflow, |model| model.observe_all([(1.0, 0.0); 4]));
+    (0..3).for_each(|_| model.observe(1.0, 0.0).unwrap());
+    assert_refused(&mut model, Error::Overflow, |model| model.observe(1.0, 0.0));
+}

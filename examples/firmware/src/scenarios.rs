@@ -155,8 +155,7 @@ fn window<T: Real, W: WhenFull>(
 #[inline(never)]
 fn forgetting<T: Real>(data: &Data, report: Report<'_, T>) -> Result<()> {
     let line = features::FromFn::new(|[week]: [T; 1]| [T::ONE, week - real(100.0)]);
-    let prior =
-        WeightPrior::variances([real(25.0), real(0.1)]).with_mean([real(332.0), T::ZERO]);
+    let prior = WeightPrior::variances([real(25.0), real(0.1)]).with_mean([real(332.0), T::ZERO]);
     let mut model = LinearModel::new(line, prior, Noise::std_dev(real(0.35)));
     model.set_forgetting(real(0.7))?;
     survive::<T, _, BYTES>("forgetting", &mut model, week, data, report)

@@ -114,7 +114,12 @@ fn row<T: Real, M, const F: usize>(map: &M, reading: Observation<M::Input, T>) -
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
-    Row { features: *entries(&map.features(&reading.x)), target: reading.y, noise: reading.noise }
+    Row {
+        features: *entries(&map.features(&reading.x)),
+        target: reading.y,
+        noise: reading.noise,
+        unexplained: T::ZERO,
+    }
 }
 
 /// The weight view's prediction, live or frozen.

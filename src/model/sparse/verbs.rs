@@ -45,8 +45,8 @@ fn row<T: Real, P: Process<Scalar = T>, const M: usize>(
 ) -> Result<Row<T, M>> {
     let Observation { x, y, noise } = reading.checked()?;
     ensure(basis.len() > 0, Error::NoInducingPoints)?;
-    let (features, _) = basis.features(process, &x);
-    Ok(Row { features, target: y - process.prior_mean(&x), noise })
+    let (features, unexplained) = basis.features(process, &x);
+    Ok(Row { features, target: y - process.prior_mean(&x), noise, unexplained })
 }
 
 impl<T: Real, P: Process<Scalar = T>, const M: usize, S> Model for SparseGp<P, M, S>

@@ -12,6 +12,8 @@ pub(crate) struct Row<T, const F: usize> {
     pub features: [T; F],
     pub target: T,
     pub noise: Option<T>,
+    /// The variance that the features leave out, which even an exact reading cannot undercut.
+    pub unexplained: T,
 }
 
 /// A posterior, with everything that its model holds beside it.
@@ -113,15 +115,17 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
         self.prior.variance_of(front_mut(&mut { row.features }, self.prior.len()))
     }
 
-    /// An exact reading is given the noise of rounding, unless the model knows the value already.
+    /// An exact reading is given the noise of rounding and of the features, unless the model knows the value already.
     fn noise_for_exact(&self, row: &Row<T, F>) -> Result<T> {
         let mut features = row.features;
         let latent = self.regression.weights.project(front_mut(&mut features, self.prior.len()));
         ensure(latent.variance.is_finite(), Error::Overflow)?;
         let rounding = T::EPSILON * T::EPSILON;
-        let is_news = latent.variance > self.prior_variance(row) * rounding * real(4096.0);
+        let known =
+            self.prior_variance(row) * rounding * real(4096.0) + row.unexplained * real(2.0);
+        let is_news = latent.variance > known;
         ensure(is_news, Error::PrecisionLost)?;
-        Ok(latent.variance * rounding)
+        Ok(latent.variance * rounding + row.unexplained)
     }
 
     fn commit(&mut self, mut row: Row<T, F>, noise: T) {

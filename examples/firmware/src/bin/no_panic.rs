@@ -121,6 +121,12 @@ fn main() -> ! {
     use kernel::*;
     use picogp::frozen::*;
     use picogp::policy::*;
+
+    if cfg!(feature = "control") {
+        // A constructor for literals panics on a bad one, so this must break the proof.
+        call!(Matern32::<T>::new(some()));
+        board::exit(true)
+    }
     type Plain = WithMean<Scaled<SquaredExponential<T, 3>>>;
     type Stationary = Product<
         Sum<Matern32<T, 2, PerInput>, RationalQuadratic<T, 2>>,
@@ -159,9 +165,5 @@ fn main() -> ! {
     call!(any::<FrozenMean<Plain, 9>>().predict_mean(some::<[T; 3]>()));
     call!(any::<FrozenLinearMean<features::Quadratic<T>, 3>>().predict_mean(some::<T>()));
     gaussians();
-
-    // A constructor for literals panics on a bad one, so this must break the proof.
-    #[cfg(feature = "control")]
-    call!(Matern32::<T>::new(some()));
     board::exit(true)
 }

@@ -66,6 +66,9 @@ causes! {
     DifferentScalar => "the model was saved with another scalar type",
     DifferentModel => "the saved model is of another kind or size",
     DifferentPrior => "the model was saved with another kernel, mean, prior or hyperparameter",
+
+    // Later causes go last, since a cause can be cast to a number.
+    ReadingsHaveFaded => "the model forgets, so its readings no longer count in full",
 }
 
 impl fmt::Display for Error {

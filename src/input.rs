@@ -2,13 +2,13 @@
 
 use crate::error::{Error, Result, ensure};
 use crate::linalg::sum_over;
-use crate::scalar::Real;
+use crate::scalar::{Real, nan_unless_finite};
 use core::fmt::Debug;
 use nalgebra::{ArrayStorage, SVector};
 
 /// The input of a kernel or a model: an `SVector<T, D>`, or a `u64` timestamp.
 pub trait Input<T: Real>:
-    Words<T> + IntoInput<Self> + Copy + Debug + PartialEq + Send + Sync + 'static
+    StoredInput<T> + IntoInput<Self> + Copy + Debug + PartialEq + Send + Sync + 'static
 {
 }
 
@@ -16,24 +16,24 @@ impl<T: Real, const D: usize> Input<T> for SVector<T, D> {}
 impl<T: Real> Input<T> for u64 {}
 
 /// An input as the library stores and checks it. Unnameable outside, so it seals [`Input`].
-pub trait Words<T>: Sized {
+pub trait StoredInput<T>: Sized {
     const ORIGIN: Self;
     /// The number of words, and the bytes in each.
     const SHAPE: (usize, usize);
 
-    /// Zero if the input is finite, and otherwise NaN, which poisons any sum that it joins.
-    fn poison(&self) -> T;
+    /// Zero if the input is finite, and otherwise NaN.
+    fn nan_unless_finite(&self) -> T;
     fn words(&self) -> impl Iterator<Item = u64>;
     fn from_words(next: impl FnMut() -> u64) -> Self;
 }
 
-impl<T: Real, const D: usize> Words<T> for SVector<T, D> {
+impl<T: Real, const D: usize> StoredInput<T> for SVector<T, D> {
     const ORIGIN: Self = vector([T::ZERO; D]);
     const SHAPE: (usize, usize) = (D, size_of::<T>());
 
     #[inline(always)]
-    fn poison(&self) -> T {
-        sum_over::<T, D>(|i| entries(self)[i] * T::ZERO)
+    fn nan_unless_finite(&self) -> T {
+        sum_over::<T, D>(|i| nan_unless_finite(entries(self)[i]))
     }
 
     fn words(&self) -> impl Iterator<Item = u64> {
@@ -45,12 +45,12 @@ impl<T: Real, const D: usize> Words<T> for SVector<T, D> {
     }
 }
 
-impl<T: Real> Words<T> for u64 {
+impl<T: Real> StoredInput<T> for u64 {
     const ORIGIN: Self = 0;
     const SHAPE: (usize, usize) = (1, size_of::<u64>());
 
     #[inline(always)]
-    fn poison(&self) -> T {
+    fn nan_unless_finite(&self) -> T {
         T::ZERO
     }
 
@@ -104,7 +104,7 @@ into_input! {
 #[inline(always)]
 pub(crate) fn finite<T: Real, X: Input<T>>(x: impl IntoInput<X>) -> Result<X> {
     let x = x.into_input();
-    ensure(x.poison() == T::ZERO, Error::NonFiniteInput)?;
+    ensure(x.nan_unless_finite() == T::ZERO, Error::NonFiniteInput)?;
     Ok(x)
 }
 

@@ -23,7 +23,8 @@
 //! manual is the `docs` folder of the package.
 //!
 //! The feature `defmt` gives errors and results `defmt::Format`. The feature `proptest`, which needs
-//! `std`, lets [`verify`] check your own kernels on random inputs.
+//! `std`, lets [`verify`] check your own kernels on random inputs. The feature `bytemuck` lets a
+//! desktop make large buffers on the heap, with `bytemuck::zeroed_box`.
 
 #![no_std]
 
@@ -54,6 +55,8 @@ mod persist;
 pub mod tune;
 
 pub mod verify;
+#[cfg(feature = "bytemuck")]
+mod zeroed;
 
 pub use error::{Error, Result};
 pub use features::FeatureMap;

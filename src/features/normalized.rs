@@ -4,7 +4,7 @@ use super::{DifferentiableMap, FeatureMap};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::input::{entries, entries_mut, vector};
-use crate::scalar::{Real, raw};
+use crate::scalar::{Real, const_ops};
 use core::array;
 use core::ops::RangeInclusive;
 use nalgebra::SVector;
@@ -67,11 +67,12 @@ const fn frames<T: Real, const D: usize>(mut ranges: [[T; 2]; D]) -> Result<[[T;
     let mut i = 0;
     while i < D {
         let [low, high] = ranges[i];
-        let half_width = raw::multiply(raw::subtract(high, low), raw::constant(0.5));
-        if !raw::is_positive(half_width) {
+        let half_width =
+            const_ops::multiply(const_ops::subtract(high, low), const_ops::constant(0.5));
+        if !const_ops::is_positive(half_width) {
             return Err(Error::InvalidRange);
         }
-        ranges[i] = [raw::subtract(high, half_width), half_width];
+        ranges[i] = [const_ops::subtract(high, half_width), half_width];
         i += 1;
     }
     Ok(ranges)

@@ -5,7 +5,7 @@ use super::{DifferentiableMap, FeatureMap};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::input::{entries, entries_mut, vector};
-use crate::scalar::{Real, power, raw};
+use crate::scalar::{Real, const_ops, power};
 use core::array;
 use core::marker::PhantomData;
 use nalgebra::SVector;
@@ -154,7 +154,11 @@ impl<T: Real, const D: usize, const P: usize, const F: usize> Polynomial<T, D, P
     /// [`Error::InvalidOffset`].
     pub const fn try_new(offset: T) -> Result<Self> {
         const { assert!(F == monomial_count(D, P), "F must be monomial_count(D, P) = (D + P)!/(D! P!)") };
-        if raw::is_non_negative(offset) { Ok(Self { offset }) } else { Err(Error::InvalidOffset) }
+        if const_ops::is_non_negative(offset) {
+            Ok(Self { offset })
+        } else {
+            Err(Error::InvalidOffset)
+        }
     }
 
     fn terms(&self) -> [Term<T, P>; F] {

@@ -4,7 +4,7 @@ use super::{DifferentiableMap, FeatureMap};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::input::{IntoInput, entries, entries_mut, vector};
-use crate::scalar::{Real, raw, real};
+use crate::scalar::{Real, const_ops, real};
 use nalgebra::SVector;
 
 /// The first F terms of the series for exp(−(x − z)²/(2ℓ²)), of one input:
@@ -32,7 +32,7 @@ impl<T: Real, const F: usize> ExponentialSeries<T, F> {
     /// # Errors
     /// [`Error::InvalidLengthscale`].
     pub const fn try_new(lengthscale: T) -> Result<Self> {
-        if raw::is_positive(lengthscale) {
+        if const_ops::is_positive(lengthscale) {
             Ok(Self { lengthscale })
         } else {
             Err(Error::InvalidLengthscale)

@@ -1,7 +1,7 @@
 //! Tables of monomials, built at compile time, and their values and slopes.
 
 use crate::linalg::{At, front};
-use crate::scalar::{Real, raw};
+use crate::scalar::{Real, const_ops};
 
 /// The number of monomials in `inputs` variables up to `degree`, the constant included:
 /// (inputs + degree)! / (inputs! degree!).
@@ -50,7 +50,7 @@ impl<T: Real, const P: usize> Term<T, P> {
         {
             root = next;
         }
-        self.weight = raw::constant(root);
+        self.weight = const_ops::constant(root);
         self
     }
 

@@ -1,14 +1,14 @@
 //! The frozen kernel view, and the mean of any kernel model.
 
-use super::narrow::{narrow_array, narrow_factor, narrow_noise, narrow_points};
+use super::narrow::{narrow_factor, narrow_into, narrow_noise, narrow_points};
 use super::source::{Arguments, Item, source_method};
 use super::{Export, factor_v1, points_v1};
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::{Result, literal};
-use crate::input::{IntoInput, Words};
+use crate::input::{IntoInput, StoredInput};
 use crate::kernel::Process;
-use crate::linalg::{Factor, copy, front};
+use crate::linalg::{PanelFactor, copy_and_fill, front, panel_factor_scalars};
 use crate::model::exact::{Buffers, ExactGp, WhenFull};
 use crate::model::expansion::Expansion;
 use crate::model::{Noise, Predict, Prediction, Sealed};
@@ -27,13 +27,14 @@ pub struct FrozenMean<P: Process, const N: usize> {
 }
 
 impl<T: Real, P: Process<Scalar = T>, const N: usize> FrozenMean<P, N> {
-    pub(super) fn new(process: P, points: &[P::Input], weights: &[T]) -> Self {
-        let len = points.len();
-        let mut frozen =
-            Self { process, points: [P::Input::ORIGIN; N], weights: [T::ZERO; N], len };
-        copy(&mut frozen.points, points);
-        copy(&mut frozen.weights, front(weights, len));
-        frozen
+    pub(super) const fn empty(process: P) -> Self {
+        Self { process, points: [P::Input::ORIGIN; N], weights: [T::ZERO; N], len: 0 }
+    }
+
+    pub(super) fn set(&mut self, points: &[P::Input], weights: &[T]) {
+        self.len = points.len();
+        copy_and_fill(&mut self.points, points, P::Input::ORIGIN);
+        copy_and_fill(&mut self.weights, front(weights, self.len), T::ZERO);
     }
 
     /// The mean at `x`, or NaN for a query that cannot be answered.
@@ -67,8 +68,15 @@ where
     /// # Errors
     /// [`Error::Overflow`], or the cause that makes a hyperparameter invalid in `f32`.
     pub fn to_f32(&self) -> Result<FrozenMean<P::Single, N>> {
-        let (points, weights) = (narrow_points(&self.points)?, narrow_array(&self.weights)?);
-        Ok(FrozenMean { process: self.process.to_f32()?, points, weights, len: self.len })
+        let mut single = FrozenMean::empty(self.process.to_f32()?);
+        self.narrow_numbers(&mut single).map(|()| single)
+    }
+
+    fn narrow_numbers(&self, single: &mut FrozenMean<P::Single, N>) -> Result<()> {
+        narrow_points(&mut single.points, &self.points)?;
+        narrow_into(&mut single.weights, &self.weights)?;
+        single.len = self.len;
+        Ok(())
     }
 
     source_method!();
@@ -80,6 +88,10 @@ where
 {
     fn shape(&self) -> (&'static str, usize) {
         ("FrozenMean", self.len)
+    }
+
+    fn scalar_count(&self, inputs: usize) -> usize {
+        self.len * (inputs.min(D) + 1)
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -97,7 +109,7 @@ where
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrozenGp<P: Process, const N: usize> {
     mean: FrozenMean<P, N>,
-    factor: Factor<P::Scalar, N>,
+    factor: PanelFactor<P::Scalar, N>,
     noise: Noise<P::Scalar>,
 }
 
@@ -106,9 +118,25 @@ impl<P: Process + Clone, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>
 {
     /// A predict-only copy. It is returned by value, so this is a job for a desktop.
     pub fn freeze(&self) -> FrozenGp<P, N> {
+        let mut frozen = FrozenGp::empty(self.process.clone());
+        self.freeze_into(&mut frozen);
+        frozen
+    }
+
+    /// [`freeze`](Self::freeze) in place of another frozen model, without a copy on the stack. Costs O(N²).
+    pub fn freeze_into(&self, frozen: &mut FrozenGp<P, N>) {
         let Buffers { history, solution } = self.buffers();
-        let mean = FrozenMean::new(self.process.clone(), history.inputs(), &solution.weights);
-        FrozenGp { mean, factor: solution.factor, noise: self.noise }
+        frozen.mean.process.clone_from(&self.process);
+        frozen.mean.set(history.inputs(), &solution.weights);
+        frozen.factor.copy_from(&solution.factor);
+        frozen.noise = self.noise;
+    }
+}
+
+impl<T: Real, P: Process<Scalar = T>, const N: usize> FrozenGp<P, N> {
+    const fn empty(process: P) -> Self {
+        let mean = FrozenMean::empty(process);
+        Self { mean, factor: PanelFactor::EMPTY, noise: Noise::variance(T::ZERO) }
     }
 }
 
@@ -149,9 +177,28 @@ where
     /// [`Error::PrecisionLost`] if the noise is far too small for `f32`, and those of
     /// [`FrozenMean::to_f32`].
     pub fn to_f32(&self) -> Result<FrozenGp<P::Single, N>> {
-        let mean = self.mean.to_f32()?;
-        let factor = narrow_factor(&self.factor, mean.process.kernel(), &mean.points)?;
-        Ok(FrozenGp { mean, factor, noise: narrow_noise(self.noise)? })
+        let mut single = FrozenGp::empty(self.mean.process.to_f32()?);
+        self.to_f32_into(&mut single).map(|()| single)
+    }
+
+    /// [`to_f32`](Self::to_f32) in place of another frozen model, without a copy on the stack.
+    ///
+    /// # Errors
+    /// Those of [`to_f32`](Self::to_f32). `single` is then left without readings.
+    pub fn to_f32_into(&self, single: &mut FrozenGp<P::Single, N>) -> Result<()> {
+        self.narrow_all(single).inspect_err(|_| {
+            single.mean.len = 0;
+            single.factor.clear();
+        })
+    }
+
+    fn narrow_all(&self, single: &mut FrozenGp<P::Single, N>) -> Result<()> {
+        let FrozenGp { mean, factor, noise } = single;
+        mean.process = self.mean.process.to_f32()?;
+        self.mean.narrow_numbers(mean)?;
+        narrow_factor(factor, &self.factor, mean.process.kernel(), &mean.points)?;
+        *noise = narrow_noise(self.noise)?;
+        Ok(())
     }
 
     source_method!();
@@ -183,6 +230,10 @@ where
 {
     fn shape(&self) -> (&'static str, usize) {
         ("FrozenGp", self.mean.len)
+    }
+
+    fn scalar_count(&self, inputs: usize) -> usize {
+        self.mean.scalar_count(inputs) + panel_factor_scalars(self.mean.len) + 1
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

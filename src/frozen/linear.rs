@@ -7,9 +7,9 @@ use super::{Export, weights_v1};
 use crate::error::Error;
 use crate::error::{Result, literal};
 use crate::features::FeatureMap;
-use crate::gaussian::Triangular;
-use crate::input::{IntoInput, Words, entries};
-use crate::linalg::dot;
+use crate::gaussian::WeightBelief;
+use crate::input::{IntoInput, StoredInput, entries};
+use crate::linalg::{dot, packed_len};
 use crate::model::prediction::mean_or_nan;
 use crate::model::{LinearModel, Noise, Predict, Prediction, Sealed, linear};
 use crate::scalar::Real;
@@ -20,7 +20,7 @@ use nalgebra::SVector;
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrozenLinear<M: FeatureMap, const F: usize> {
     map: M,
-    weights: Triangular<M::Scalar, F>,
+    weights: WeightBelief<M::Scalar, F>,
     noise: Noise<M::Scalar>,
 }
 
@@ -69,7 +69,9 @@ impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize> F
     /// # Errors
     /// [`Error::Overflow`], or the cause that makes the map invalid in `f32`.
     pub fn to_f32(&self) -> Result<FrozenLinear<M::Single, F>> {
-        let (weights, noise) = (narrow_weights(&self.weights)?, narrow_noise(self.noise)?);
+        let mut weights = WeightBelief::ZERO;
+        narrow_weights(&mut weights, &self.weights, F)?;
+        let noise = narrow_noise(self.noise)?;
         Ok(FrozenLinear { map: self.map.to_f32()?, weights, noise })
     }
 
@@ -88,7 +90,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     #[inline]
     pub fn predict_mean(&self, x: impl IntoInput<M::Input>) -> T {
         let x = x.into_input();
-        mean_or_nan(dot(entries(&self.map.features(&x)), &self.weights), x.poison())
+        mean_or_nan(dot(entries(&self.map.features(&x)), &self.weights), x.nan_unless_finite())
     }
 }
 
@@ -126,6 +128,10 @@ impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinear<M, F> {
         ("FrozenLinear", F)
     }
 
+    fn scalar_count(&self, _: usize) -> usize {
+        F + packed_len(F) + 1
+    }
+
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.map.write_type(f)
     }
@@ -140,6 +146,10 @@ impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinear<M, F> {
 impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinearMean<M, F> {
     fn shape(&self) -> (&'static str, usize) {
         ("FrozenLinearMean", F)
+    }
+
+    fn scalar_count(&self, _: usize) -> usize {
+        F
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

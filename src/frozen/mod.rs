@@ -37,11 +37,10 @@ pub use linear::{FrozenLinear, FrozenLinearMean};
 pub use source::Source;
 pub use sparse::FrozenSparse;
 
-use crate::gaussian::Triangular;
+use crate::gaussian::WeightBelief;
 use crate::input::vector;
-use crate::linalg::{Factor, packed_len};
+use crate::linalg::{PanelFactor, RowFactor, packed_len};
 use crate::scalar::Real;
-use crate::scalar::raw::Triangle;
 use nalgebra::SVector;
 
 /// Version 1 lists a factor row by row.
@@ -50,12 +49,12 @@ const fn checked_rows<T, const N: usize>(rows: &[T]) -> &[T] {
     rows
 }
 
-const fn factor_v1<T: Real, const N: usize>(rows: &[T]) -> Factor<T, N> {
-    Factor::from_entries(checked_rows::<T, N>(rows))
+const fn factor_v1<T: Real, const N: usize>(rows: &[T]) -> PanelFactor<T, N> {
+    PanelFactor::from_entries(checked_rows::<T, N>(rows))
 }
 
-const fn weights_v1<T: Real, const F: usize>(targets: &[T; F], rows: &[T]) -> Triangular<T, F> {
-    let mut weights = Triangular { factor: Triangle::ZERO, targets: *targets };
+const fn weights_v1<T: Real, const F: usize>(targets: &[T; F], rows: &[T]) -> WeightBelief<T, F> {
+    let mut weights = WeightBelief { factor: RowFactor::ZERO, targets: *targets };
     weights.factor.items_mut().copy_from_slice(checked_rows::<T, F>(rows));
     weights
 }

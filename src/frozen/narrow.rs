@@ -1,10 +1,10 @@
 //! Converting the parts of a model to `f32`, or saying why they do not fit.
 
 use crate::error::{Error, Result, ensure};
-use crate::gaussian::Triangular;
-use crate::input::{entries, vector};
+use crate::gaussian::WeightBelief;
+use crate::input::{entries, entries_mut};
 use crate::kernel::Kernel;
-use crate::linalg::{Factor, diagonal};
+use crate::linalg::{PanelFactor, diagonal, front, packed_len};
 use crate::model::Noise;
 use crate::scalar::Real;
 use nalgebra::SVector;
@@ -14,7 +14,7 @@ pub(super) fn narrow<T: Real>(value: T) -> Result<f32> {
     ensure(single.is_finite(), Error::Overflow).map(|()| single)
 }
 
-fn narrow_into<T: Real>(to: &mut [f32], from: &[T]) -> Result<()> {
+pub(super) fn narrow_into<T: Real>(to: &mut [f32], from: &[T]) -> Result<()> {
     to.iter_mut().zip(from).try_for_each(|(to, &from)| narrow(from).map(|single| *to = single))
 }
 
@@ -23,25 +23,26 @@ pub(super) fn narrow_array<T: Real, const N: usize>(values: &[T; N]) -> Result<[
     narrow_into(&mut singles, values).map(|()| singles)
 }
 
-pub(super) fn narrow_points<T: Real, const D: usize, const N: usize>(
-    points: &[SVector<T, D>; N],
-) -> Result<[SVector<f32, D>; N]> {
-    let mut singles = [vector([0.0; D]); N];
-    for (single, point) in singles.iter_mut().zip(points) {
-        *single = vector(narrow_array(entries(point))?);
-    }
-    Ok(singles)
+pub(super) fn narrow_points<T: Real, const D: usize>(
+    singles: &mut [SVector<f32, D>],
+    points: &[SVector<T, D>],
+) -> Result<()> {
+    let mut pairs = singles.iter_mut().zip(points);
+    pairs.try_for_each(|(single, point)| narrow_into(entries_mut(single), entries(point)))
 }
 
-/// A variance that underflows would make the model look certain.
+/// Converts the first `len` statements. A variance that underflows would make the model look certain.
 pub(super) fn narrow_weights<T: Real, const F: usize>(
-    weights: &Triangular<T, F>,
-) -> Result<Triangular<f32, F>> {
-    let mut single = Triangular { targets: narrow_array(&weights.targets)?, ..Triangular::ZERO };
-    narrow_into(&mut single.factor, &weights.factor)?;
-    let mut variances = diagonal(&weights.factor).zip(diagonal(&single.factor));
+    single: &mut WeightBelief<f32, F>,
+    weights: &WeightBelief<T, F>,
+    len: usize,
+) -> Result<()> {
+    let factor = front(&weights.factor, packed_len(len));
+    narrow_into(&mut single.targets, front(&weights.targets, len))?;
+    narrow_into(&mut single.factor, factor)?;
+    let mut variances = diagonal(factor).zip(diagonal(&single.factor));
     let is_kept = variances.all(|(from, to): (T, f32)| from == T::ZERO || to.is_normal());
-    ensure(is_kept, Error::Overflow).map(|()| single)
+    ensure(is_kept, Error::Overflow)
 }
 
 pub(super) fn narrow_noise<T: Real>(noise: Noise<T>) -> Result<Noise<f32>> {
@@ -50,16 +51,16 @@ pub(super) fn narrow_noise<T: Real>(noise: Noise<T>) -> Result<Noise<f32>> {
 
 /// Refuses a factor with a pivot that `f32` cannot tell from the rounding of the kernel's variance.
 pub(super) fn narrow_factor<T: Real, K: Kernel<Scalar = f32>, const N: usize>(
-    factor: &Factor<T, N>,
+    single: &mut PanelFactor<f32, N>,
+    factor: &PanelFactor<T, N>,
     kernel: &K,
     points: &[K::Input],
-) -> Result<Factor<f32, N>> {
-    let mut single = Factor::EMPTY;
-    single.load(factor.len(), factor.entries().map(|entry| entry.to_f64() as f32));
+) -> Result<()> {
+    single.set_entries(factor.len(), factor.entries().map(|entry| entry.to_f64() as f32));
     ensure(single.entries().all(f32::is_finite), Error::Overflow)?;
     for (x, &reciprocal) in points.iter().zip(single.reciprocals()) {
         ensure(reciprocal.is_normal(), Error::Overflow)?;
         ensure(kernel.eval(x, x) * reciprocal * f32::EPSILON < 0.25, Error::PrecisionLost)?;
     }
-    Ok(single)
+    Ok(())
 }

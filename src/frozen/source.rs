@@ -2,7 +2,7 @@
 
 use super::Export;
 use crate::error::{Error, Result, ensure};
-use crate::gaussian::Triangular;
+use crate::gaussian::WeightBelief;
 use crate::input::entries;
 use crate::linalg::{front, packed_len};
 use crate::model::Noise;
@@ -35,6 +35,12 @@ impl<'a> Source<'a> {
     pub fn truncate_inputs(self, inputs: usize) -> Self {
         Self { inputs, ..self }
     }
+
+    /// How many scalars the `static` holds beside its kernel or feature map, which is what it costs in
+    /// flash. A count and the padding of a factor add up to a dozen more, whatever the size.
+    pub fn scalar_count(&self) -> usize {
+        self.model.scalar_count(self.inputs)
+    }
 }
 
 impl Display for Source<'_> {
@@ -64,6 +70,9 @@ impl fmt::Debug for Source<'_> {
 pub(super) trait Item {
     /// The name of its type, and its size.
     fn shape(&self) -> (&'static str, usize);
+
+    /// See [`Source::scalar_count`]. Each point has at most this many `inputs`.
+    fn scalar_count(&self, inputs: usize) -> usize;
 
     /// The type of its process or feature map.
     fn write_parameter(&self, f: &mut Formatter<'_>) -> fmt::Result;
@@ -96,7 +105,7 @@ impl Arguments<'_, '_> {
 
     pub fn weights<T: Real, const F: usize>(
         &mut self,
-        weights: &Triangular<T, F>,
+        weights: &WeightBelief<T, F>,
         len: usize,
     ) -> fmt::Result {
         self.scalars("The targets of the weights' posterior", front(&weights.targets, len))?;

@@ -4,13 +4,13 @@ use super::narrow::{narrow_factor, narrow_noise, narrow_points, narrow_weights};
 use super::source::{Arguments, Item, source_method};
 use super::{Export, FrozenMean, factor_v1, points_v1, weights_v1};
 use crate::error::{Error, Result, ensure, literal};
-use crate::gaussian::Triangular;
-use crate::input::{IntoInput, Words};
+use crate::gaussian::WeightBelief;
+use crate::input::{IntoInput, StoredInput};
 use crate::kernel::Process;
-use crate::linalg::{copy, diagonal, front, packed_len};
+use crate::linalg::{copy_and_fill, diagonal, front, front_mut, packed_len, panel_factor_scalars};
 use crate::model::sparse::{Basis, SparseBuffers, SparseGp};
 use crate::model::{Noise, Predict, Prediction, Sealed};
-use crate::scalar::{Real, raw};
+use crate::scalar::{Real, const_ops};
 use core::borrow::BorrowMut;
 use core::fmt;
 use nalgebra::SVector;
@@ -20,25 +20,51 @@ use nalgebra::SVector;
 pub struct FrozenSparse<P: Process, const M: usize> {
     process: P,
     basis: Basis<P::Input, P::Scalar, M>,
-    weights: Triangular<P::Scalar, M>,
+    weights: WeightBelief<P::Scalar, M>,
     noise: Noise<P::Scalar>,
 }
 
 impl<P: Process + Clone, const M: usize, S: BorrowMut<SparseBuffers<P, M>>> SparseGp<P, M, S> {
     /// A predict-only copy. It is returned by value, so this is a job for a desktop.
     pub fn freeze(&self) -> FrozenSparse<P, M> {
+        let mut frozen = FrozenSparse::empty(self.process.clone());
+        self.freeze_into(&mut frozen);
+        frozen
+    }
+
+    /// [`freeze`](Self::freeze) in place of another frozen model, without a copy on the stack. Costs O(M²).
+    pub fn freeze_into(&self, frozen: &mut FrozenSparse<P, M>) {
         let SparseBuffers { basis, regression } = self.buffers();
-        FrozenSparse {
-            process: self.process.clone(),
-            basis: Basis {
-                points: core::array::from_fn(|i| {
-                    basis.points().get(i).copied().unwrap_or(Words::ORIGIN)
-                }),
-                ..*basis
-            },
-            weights: regression.weights,
-            noise: self.noise,
-        }
+        let (len, weights) = (basis.factor.len(), &regression.weights);
+        frozen.set(
+            basis.points(),
+            front(&weights.targets, len),
+            front(&weights.factor, packed_len(len)),
+        );
+        frozen.basis.factor.copy_from(&basis.factor);
+        frozen.process.clone_from(&self.process);
+        frozen.noise = self.noise;
+    }
+}
+
+impl<T: Real, P: Process<Scalar = T>, const M: usize> FrozenSparse<P, M> {
+    const fn empty(process: P) -> Self {
+        let noise = Noise::variance(T::ZERO);
+        Self { process, basis: Basis::EMPTY, weights: WeightBelief::ZERO, noise }
+    }
+
+    /// Replaces the points and the weights. What they leave unused is zeroed, so that equal models
+    /// compare equal.
+    fn set(&mut self, points: &[P::Input], targets: &[T], factor: &[T]) {
+        let in_use = packed_len(self.basis.factor.len()).max(factor.len());
+        copy_and_fill(&mut self.basis.points, points, StoredInput::ORIGIN);
+        copy_and_fill(&mut self.weights.targets, targets, T::ZERO);
+        copy_and_fill(front_mut(&mut self.weights.factor, in_use), factor, T::ZERO);
+    }
+
+    fn clear(&mut self) {
+        self.set(&[], &[], &[]);
+        self.basis.factor.clear();
     }
 }
 
@@ -46,7 +72,9 @@ impl<P: Process + Clone, const M: usize> FrozenSparse<P, M> {
     /// The mean without the variance. Take it before converting to `f32`.
     pub fn mean_only(&self) -> FrozenMean<P, M> {
         let weights = self.basis.mean_coefficients(&self.weights);
-        FrozenMean::new(self.process.clone(), self.basis.points(), &weights)
+        let mut mean = FrozenMean::empty(self.process.clone());
+        mean.set(self.basis.points(), &weights);
+        mean
     }
 }
 
@@ -86,18 +114,46 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
         factor: &[T],
         noise: Noise<T>,
     ) -> Result<Self> {
+        let mut frozen = Self::empty(process);
+        frozen.set_numbers(points, kernel_factor, targets, factor, noise).map(|()| frozen)
+    }
+
+    /// [`try_v1`](Self::try_v1) in place of this model, without a copy on the stack.
+    ///
+    /// # Errors
+    /// Those of [`try_v1`](Self::try_v1). Nothing changes.
+    pub fn set_v1(
+        &mut self,
+        process: P,
+        points: &[SVector<T, D>],
+        kernel_factor: &[T],
+        targets: &[T],
+        factor: &[T],
+        noise: Noise<T>,
+    ) -> Result<()> {
+        self.set_numbers(points, kernel_factor, targets, factor, noise)?;
+        self.process = process;
+        Ok(())
+    }
+
+    fn set_numbers(
+        &mut self,
+        points: &[SVector<T, D>],
+        kernel_factor: &[T],
+        targets: &[T],
+        factor: &[T],
+        noise: Noise<T>,
+    ) -> Result<()> {
         let len = points.len();
         ensure(len <= M, Error::Full)?;
         let lengths = [kernel_factor.len(), targets.len(), factor.len()];
         ensure(lengths == [packed_len(len), len, packed_len(len)], Error::Corrupt)?;
-        let (mut basis, mut weights) = (Basis::EMPTY, Triangular::ZERO);
-        copy(&mut basis.points, points);
-        basis.factor.load(len, kernel_factor.iter().copied());
-        copy(&mut weights.targets, targets);
-        copy(&mut weights.factor, factor);
         let mut variances = diagonal(kernel_factor).chain(diagonal(factor));
-        ensure(variances.all(raw::is_non_negative), Error::Corrupt)?;
-        Ok(Self { process, basis, weights, noise: noise.checked()? })
+        ensure(variances.all(const_ops::is_non_negative), Error::Corrupt)?;
+        self.noise = noise.checked()?;
+        self.set(points, targets, factor);
+        self.basis.factor.set_entries(len, kernel_factor.iter().copied());
+        Ok(())
     }
 
     /// The `kernel_factor`, `targets` and `factor` that [`v1`](Self::v1) takes, for a file format
@@ -123,11 +179,27 @@ where
     /// [`Error::PrecisionLost`] if the jitter is far too small for `f32`, and those of
     /// [`FrozenMean::to_f32`].
     pub fn to_f32(&self) -> Result<FrozenSparse<P::Single, M>> {
-        let (process, points) = (self.process.to_f32()?, narrow_points(&self.basis.points)?);
-        let basis =
-            Basis { factor: narrow_factor(&self.basis.factor, process.kernel(), &points)?, points };
-        let (weights, noise) = (narrow_weights(&self.weights)?, narrow_noise(self.noise)?);
-        Ok(FrozenSparse { process, basis, weights, noise })
+        let mut single = FrozenSparse::empty(self.process.to_f32()?);
+        self.to_f32_into(&mut single).map(|()| single)
+    }
+
+    /// [`to_f32`](Self::to_f32) in place of another frozen model, without a copy on the stack.
+    ///
+    /// # Errors
+    /// Those of [`to_f32`](Self::to_f32). `single` is then left without points.
+    pub fn to_f32_into(&self, single: &mut FrozenSparse<P::Single, M>) -> Result<()> {
+        single.clear();
+        self.narrow_all(single).inspect_err(|_| single.clear())
+    }
+
+    fn narrow_all(&self, single: &mut FrozenSparse<P::Single, M>) -> Result<()> {
+        let FrozenSparse { process, basis, weights, noise } = single;
+        *process = self.process.to_f32()?;
+        narrow_points(&mut basis.points, &self.basis.points)?;
+        narrow_factor(&mut basis.factor, &self.basis.factor, process.kernel(), &basis.points)?;
+        narrow_weights(weights, &self.weights, self.basis.factor.len())?;
+        *noise = narrow_noise(self.noise)?;
+        Ok(())
     }
 
     source_method!();
@@ -150,6 +222,11 @@ where
 {
     fn shape(&self) -> (&'static str, usize) {
         ("FrozenSparse", self.basis.factor.len())
+    }
+
+    fn scalar_count(&self, inputs: usize) -> usize {
+        let len = self.basis.factor.len();
+        len * (inputs.min(D) + 1) + panel_factor_scalars(len) + packed_len(len) + 1
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

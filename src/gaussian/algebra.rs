@@ -3,8 +3,8 @@
 use super::{Gaussian, factor, symmetric};
 use crate::error::{Error, Result, ensure};
 use crate::input::{IntoInput, entries, finite, vector};
+use crate::linalg::Padded;
 use crate::linalg::{self, At};
-use crate::scalar::raw::Padded;
 use crate::scalar::{Real, real};
 use core::array;
 use nalgebra::{SMatrix, SVector};
@@ -57,15 +57,15 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         };
 
         let values = entries(&values);
-        let surprise = whitened(array::from_fn(|i| values[i] - entries(&b.mean)[i]));
+        let residuals = whitened(array::from_fn(|i| values[i] - entries(&b.mean)[i]));
         for (i, &reciprocal) in (0..B).zip(factor.reciprocals()) {
             let level = linalg::rounding_level::<T>(B);
             let slack = (level * b.entry(i, i)).sqrt() * real(4.0) + level * values[i].abs();
-            ensure(reciprocal > T::ZERO || surprise[i].abs() <= slack, Error::Singular)?;
+            ensure(reciprocal > T::ZERO || residuals[i].abs() <= slack, Error::Singular)?;
         }
 
         let cross = of.map(|i| whitened(given.map(|j| self.entry(i, j))));
-        let shift = |i: usize| factor.pivot_dot(cross.at(i), &surprise);
+        let shift = |i: usize| factor.pivot_dot(cross.at(i), &residuals);
         Gaussian::derived(array::from_fn(|i| entries(&a.mean)[i] + shift(i)), |i, j| {
             a.entry(i, j) - factor.pivot_dot(cross.at(i), cross.at(j))
         })

@@ -1,16 +1,16 @@
 //! The multivariate normal distribution.
 
 mod algebra;
+mod belief;
 mod prior;
-mod triangular;
 
+pub(crate) use belief::{Moments, WeightBelief};
 pub use prior::WeightPrior;
-pub(crate) use triangular::{Moments, Triangular};
 
 use crate::error::{Error, Result, ensure};
-use crate::input::{IntoInput, Words, entries, finite, vector};
-use crate::linalg::{self, Definiteness, Factor};
-use crate::scalar::raw::Padded;
+use crate::input::{IntoInput, StoredInput, entries, finite, vector};
+use crate::linalg::Padded;
+use crate::linalg::{self, Definiteness, PanelFactor};
 use crate::scalar::{Real, log_normal_density};
 use core::array;
 use nalgebra::{ArrayStorage, SMatrix, SVector};
@@ -51,7 +51,8 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
     pub(crate) fn derived(mean: [T; N], lower: impl Fn(usize, usize) -> T) -> Result<Self> {
         let (mean, mut covariance) = (vector(mean), symmetric(lower));
         let definiteness = Definiteness::of(&covariance);
-        let is_finite = mean.poison() == T::ZERO && definiteness != Definiteness::NonFinite;
+        let is_finite =
+            mean.nan_unless_finite() == T::ZERO && definiteness != Definiteness::NonFinite;
         ensure(is_finite, Error::Overflow)?;
         if definiteness == Definiteness::Indefinite {
             let mut rebuilt = [[T::ZERO; N]; N];
@@ -133,8 +134,8 @@ fn symmetric<T: Real, const N: usize>(lower: impl Fn(usize, usize) -> T) -> SMat
 }
 
 /// The factor of a covariance, with 0 as the reciprocal of a pivot that is zero but for rounding.
-fn factor<T: Real, const N: usize>(entry: impl Fn(usize, usize) -> T) -> Result<Factor<T, N>> {
-    let mut factor = Factor::EMPTY;
+fn factor<T: Real, const N: usize>(entry: impl Fn(usize, usize) -> T) -> Result<PanelFactor<T, N>> {
+    let mut factor = PanelFactor::EMPTY;
     for i in 0..N {
         factor.push_row_of(
             |j| entry(i, j),

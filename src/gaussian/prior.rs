@@ -1,12 +1,13 @@
 //! The prior of the weight view.
 
-use super::{Gaussian, Triangular, factor};
+use super::{Gaussian, WeightBelief, factor};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::input::entries;
+use crate::linalg::Padded;
 use crate::linalg::{self, packed_len};
 use crate::scalar::Real;
-use crate::scalar::raw::{self, Padded};
+use crate::scalar::const_ops;
 
 /// What is believed of the F weights before any reading: w ~ N(μ, Σp).
 ///
@@ -20,7 +21,7 @@ use crate::scalar::raw::{self, Padded};
 /// # Ok::<(), picogp::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct WeightPrior<T: Real, const F: usize>(pub(crate) Triangular<T, F>);
+pub struct WeightPrior<T: Real, const F: usize>(pub(crate) WeightBelief<T, F>);
 
 impl<T: Real, const F: usize> WeightPrior<T, F> {
     /// N(0, variance · I), for a literal.
@@ -54,9 +55,9 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
     /// # Errors
     /// [`Error::InvalidVariance`].
     pub const fn try_variances(variances: [T; F]) -> Result<Self> {
-        let (mut prior, mut i) = (Triangular::ZERO, 0);
+        let (mut prior, mut i) = (WeightBelief::ZERO, 0);
         while i < F {
-            if !raw::is_non_negative(variances[i]) {
+            if !const_ops::is_non_negative(variances[i]) {
                 return Err(Error::InvalidVariance);
             }
             prior.factor.items_mut()[packed_len(i) + i] = variances[i];
@@ -72,7 +73,7 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
     pub fn from_gaussian(gaussian: &Gaussian<T, F>) -> Result<Self> {
         // Σp = L V Lᵀ, so G = L⁻¹.
         let factor = factor::<T, F>(|i, j| gaussian.entry(i, j))?;
-        let mut prior = Triangular::ZERO;
+        let mut prior = WeightBelief::ZERO;
         for (j, &reciprocal) in factor.reciprocals().iter().enumerate() {
             let mut column = Padded::unit(j);
             factor.forward(&mut column);
@@ -110,11 +111,11 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
         {
             let (mut target, mut k) = (mean[i], 0);
             while k < i {
-                target = raw::add(target, raw::multiply(row[k], mean[k]));
+                target = const_ops::add(target, const_ops::multiply(row[k], mean[k]));
                 k += 1;
             }
-            if !raw::is_finite(target) {
-                return Err(if raw::is_finite(mean[i]) {
+            if !const_ops::is_finite(target) {
+                return Err(if const_ops::is_finite(mean[i]) {
                     Error::Overflow
                 } else {
                     Error::NonFiniteMean

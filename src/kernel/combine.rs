@@ -3,7 +3,7 @@
 use super::{Differentiable, Hyperparameters, Kernel, Parameter, Stationary, add_at};
 use crate::error::{Error, Result, ensure, literal};
 use crate::identity::Identity;
-use crate::scalar::raw;
+use crate::scalar::const_ops;
 
 /// variance · k, from [`Kernel::with_variance`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl<K: Kernel> Scaled<K> {
     }
 
     const fn check(variance: K::Scalar) -> Result<()> {
-        ensure(raw::is_non_negative(variance), Error::InvalidVariance)
+        ensure(const_ops::is_non_negative(variance), Error::InvalidVariance)
     }
 }
 

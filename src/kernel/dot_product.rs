@@ -6,7 +6,7 @@ use crate::error::{Error, Result, ensure, literal};
 use crate::identity::Identity;
 use crate::input::{entries, entries_mut};
 use crate::linalg;
-use crate::scalar::{Real, power, raw};
+use crate::scalar::{Real, const_ops, power};
 use core::marker::PhantomData;
 use nalgebra::SVector;
 
@@ -66,7 +66,11 @@ impl<T: Real, const D: usize, const P: usize> Polynomial<T, D, P> {
     /// # Errors
     /// [`Error::InvalidOffset`].
     pub const fn try_new(offset: T) -> Result<Self> {
-        if raw::is_non_negative(offset) { Ok(Self { offset }) } else { Err(Error::InvalidOffset) }
+        if const_ops::is_non_negative(offset) {
+            Ok(Self { offset })
+        } else {
+            Err(Error::InvalidOffset)
+        }
     }
 
     /// ∂k/∂(xᵀz), which is also ∂k/∂c.

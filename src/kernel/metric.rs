@@ -5,7 +5,8 @@ use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::input::{entries, entries_mut};
 use crate::linalg::{sum_over, unroll};
-use crate::scalar::{Real, raw};
+use crate::scalar::range::LENGTHSCALE_MARGIN;
+use crate::scalar::{Real, const_ops};
 use core::fmt::Debug;
 use core::marker::PhantomData;
 use nalgebra::SVector;
@@ -51,15 +52,14 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
 
     pub const fn new(lengthscales: [T; D]) -> Result<Self> {
         const { assert!(D > 0, "a kernel needs at least one input") };
-        // With this much room, a squared difference overflows only 100 lengthscales away.
-        let room = raw::constant(1e4);
+        let room = const_ops::constant(LENGTHSCALE_MARGIN);
         let (mut rates, mut i) = (lengthscales, 0);
         while i < D {
-            let square = raw::multiply(lengthscales[i], lengthscales[i]);
-            rates[i] = raw::divide(T::ONE, square);
-            if !(raw::is_positive(lengthscales[i])
-                && raw::is_positive(raw::multiply(square, room))
-                && raw::is_positive(raw::multiply(rates[i], room)))
+            let square = const_ops::multiply(lengthscales[i], lengthscales[i]);
+            rates[i] = const_ops::divide(T::ONE, square);
+            if !(const_ops::is_positive(lengthscales[i])
+                && const_ops::is_positive(const_ops::multiply(square, room))
+                && const_ops::is_positive(const_ops::multiply(rates[i], room)))
             {
                 return Err(Error::InvalidLengthscale);
             }
@@ -100,17 +100,17 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
         Ok(())
     }
 
-    /// Adds ∂k/∂ln ℓ, for a kernel whose `fall` is −∂k/∂(r²/2).
-    pub fn add_gradient(&self, difference: &[T; D], fall: T, gradient: &mut [T]) {
+    /// Adds ∂k/∂ln ℓ, for a kernel whose `steepness` is −∂k/∂(r²/2).
+    pub fn add_gradient(&self, difference: &[T; D], steepness: T, gradient: &mut [T]) {
         for (i, (&d, &rate)) in difference.iter().zip(&self.rates).enumerate() {
-            add_at(gradient, if L::SHARED { 0 } else { i }, fall * d * d * rate);
+            add_at(gradient, if L::SHARED { 0 } else { i }, steepness * d * d * rate);
         }
     }
 
-    /// Adds ∂k/∂a, for a kernel whose `fall` is −∂k/∂(r²/2).
-    pub fn add_slope(&self, difference: &[T; D], fall: T, slope: &mut SVector<T, D>) {
+    /// Adds ∂k/∂a, for a kernel whose `steepness` is −∂k/∂(r²/2).
+    pub fn add_slope(&self, difference: &[T; D], steepness: T, slope: &mut SVector<T, D>) {
         for (i, slope) in entries_mut(slope).iter_mut().enumerate() {
-            *slope -= fall * difference[i] * self.rates[i];
+            *slope -= steepness * difference[i] * self.rates[i];
         }
     }
 
@@ -206,7 +206,7 @@ macro_rules! shape_parameter {
             /// # Errors
             #[doc = concat!("[`Error::", stringify!($invalid), "`](crate::Error).")]
             pub const fn $try_with(self, $field: T) -> $crate::Result<Self> {
-                if $crate::scalar::raw::is_positive($field) {
+                if $crate::scalar::const_ops::is_positive($field) {
                     Ok(Self { $field, ..self })
                 } else {
                     Err($crate::Error::$invalid)

@@ -10,12 +10,12 @@ use nalgebra::SVector;
 pub(crate) const SQRT_3: f64 = 1.732_050_807_568_877_2;
 pub(crate) const SQRT_5: f64 = 2.236_067_977_499_79;
 
-/// Defines a kernel from its `value`, and its `fall` −∂k/∂(r²/2), both functions of `at`.
+/// Defines a kernel from its `value`, and its `steepness` −∂k/∂(r²/2), both functions of `at`.
 macro_rules! radial {
     (
         $(#[$doc:meta])* $kernel:ident, $name:literal,
         |$metric:ident, $difference:ident| let $at:ident = $argument:expr;
-        value: $value:expr, fall: $fall:expr $(, $differentiable:ident)?
+        value: $value:expr, steepness: $steepness:expr $(, $differentiable:ident)?
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,9 +32,9 @@ macro_rules! radial {
                 $argument
             }
 
-            fn fall(&self, difference: &[T; D]) -> T {
+            fn steepness(&self, difference: &[T; D]) -> T {
                 let $at = self.argument(difference);
-                $fall
+                $steepness
             }
         }
 
@@ -64,14 +64,14 @@ macro_rules! radial {
 
             fn add_gradient(&self, a: &Self::Input, b: &Self::Input, weight: T, gradient: &mut [T]) {
                 let difference = difference(a, b);
-                self.metric.add_gradient(&difference, weight * self.fall(&difference), gradient);
+                self.metric.add_gradient(&difference, weight * self.steepness(&difference), gradient);
             }
         }
 
         $(impl<T: Real, const D: usize, L: Lengthscales> $differentiable for $kernel<T, D, L> {
             fn add_slope(&self, a: &Self::Input, b: &Self::Input, weight: T, slope: &mut Self::Input) {
                 let difference = difference(a, b);
-                self.metric.add_slope(&difference, weight * self.fall(&difference), slope);
+                self.metric.add_slope(&difference, weight * self.steepness(&difference), slope);
             }
         })?
     };
@@ -83,7 +83,7 @@ radial! {
     SquaredExponential, "squared_exponential",
     |metric, difference| let steps = metric.squared(difference, real(STEPS_PER_NEPER / 2.0));
     value: T::decay_by_steps(steps),
-    fall: T::decay_by_steps(steps),
+    steepness: T::decay_by_steps(steps),
     Differentiable
 }
 
@@ -92,7 +92,7 @@ radial! {
     Matern12, "matern12",
     |metric, difference| let r = metric.distance(difference, T::ONE);
     value: decay(r),
-    fall: if r > T::ZERO { decay(r) / r } else { T::ZERO }
+    steepness: if r > T::ZERO { decay(r) / r } else { T::ZERO }
 }
 
 radial! {
@@ -100,7 +100,7 @@ radial! {
     Matern32, "matern32",
     |metric, difference| let s = metric.distance(difference, real(SQRT_3));
     value: (T::ONE + s) * decay(s),
-    fall: decay(s) * real(3.0),
+    steepness: decay(s) * real(3.0),
     Differentiable
 }
 
@@ -109,6 +109,6 @@ radial! {
     Matern52, "matern52",
     |metric, difference| let s = metric.distance(difference, real(SQRT_5));
     value: (T::ONE + s * (T::ONE + s * real(1.0 / 3.0))) * decay(s),
-    fall: (T::ONE + s) * decay(s) * real(5.0 / 3.0),
+    steepness: (T::ONE + s) * decay(s) * real(5.0 / 3.0),
     Differentiable
 }

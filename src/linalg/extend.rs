@@ -1,12 +1,12 @@
 //! Growing the factor by a row or a whole panel, at N²/2 multiplications a row.
 
-use super::factor::{BLOCK, Factor, Tile, panel_len, panel_start, slot};
+use super::panels::{CORNER_LEN, PanelFactor, Tile, panel_len, panel_start, slot};
 use super::solve::forward;
+use super::storage::{PANEL_ROWS, Padded, RightSides};
 use crate::error::{Error, Result, ensure};
 use crate::scalar::Real;
-use crate::scalar::raw::Padded;
 
-impl<T: Real, const N: usize> Factor<T, N> {
+impl<T: Real, const N: usize> PanelFactor<T, N> {
     /// Appends a row of L and its 1/D. There must be room.
     #[inline(always)]
     pub fn push(&mut self, row: &Padded<T, N>, reciprocal: T) {
@@ -16,16 +16,18 @@ impl<T: Real, const N: usize> Factor<T, N> {
     }
 
     /// Appends the row of A whose entries, the diagonal last, `entry` gives by column. `accept`
-    /// judges its pivot, and returns the reciprocal to store. An error changes nothing.
+    /// checks its pivot, and returns the reciprocal to store. An error changes nothing.
     pub fn push_row_of(
         &mut self,
         entry: impl Fn(usize) -> T,
         accept: impl FnOnce(T) -> Result<T>,
     ) -> Result<()> {
         ensure(self.len() < N, Error::Full)?;
-        let mut row = Padded::ZERO;
+        let mut row = Padded::<T, N>::ZERO;
         row.iter_mut().zip(0..self.len()).for_each(|(to, column)| *to = entry(column));
-        let reciprocal = accept(entry(self.len()) - self.forward(&mut row))?;
+        let diagonal = entry(self.len());
+        let [explained] = self.forward(&mut row);
+        let reciprocal = accept(diagonal - explained)?;
         self.scale(&mut row);
         self.push(&row, reciprocal);
         Ok(())
@@ -35,73 +37,83 @@ impl<T: Real, const N: usize> Factor<T, N> {
     /// one. An error changes nothing in use.
     ///
     /// `fill` writes their columns left of the corner, straight into the new panel, and `corner` gives
-    /// their entries on and below the diagonal. `carried` is D⁻¹L⁻¹y for a right-hand side y. For each
-    /// new row, `finish` takes its index, its diagonal entry, and what the rows above explain of that
-    /// and of its entry of y. It returns the row's 1/D and its entry of `carried`.
+    /// their entries on and below the diagonal. `carried` is D⁻¹L⁻¹y for each right-hand side y. For
+    /// each new row, `finish` takes its index, its diagonal entry, and what the rows above explain of
+    /// that and of its entries of y. It returns the row's 1/D and its entries of `carried`.
     #[inline(always)]
-    pub fn push_panel(
+    pub fn push_panel<const R: usize>(
         &mut self,
-        fill: impl FnOnce(&mut [[T; BLOCK]]),
+        fill: impl FnOnce(&mut [[T; PANEL_ROWS]]),
         corner: impl Fn(usize, usize) -> T,
-        carried: &mut Padded<T, N>,
-        finish: impl Fn(usize, T, T, T) -> Result<[T; 2]>,
+        carried: &mut impl RightSides<T, N, R>,
+        finish: impl Fn(usize, T, T, [T; R]) -> Result<(T, [T; R])>,
     ) -> Result<()> {
-        let panel = self.len() / BLOCK;
+        let panel = self.len() / PANEL_ROWS;
         let (old, free) = self.lower.split_at_mut_checked(panel_start(panel)).ok_or(Error::Full)?;
-        let stored = free.get_mut(..panel_len(panel)).and_then(<[T]>::split_last_chunk_mut::<6>);
+        let stored =
+            free.get_mut(..panel_len(panel)).and_then(<[T]>::split_last_chunk_mut::<CORNER_LEN>);
         let (columns, stored_corner) = stored.ok_or(Error::Full)?;
-        let columns = columns.as_chunks_mut::<BLOCK>().0;
+        let columns = columns.as_chunks_mut::<PANEL_ROWS>().0;
         let (reciprocals, new_reciprocals) = split_at_panel(&mut self.reciprocals, panel)?;
-        let (carried, new_carried) = split_at_panel(carried, panel)?;
+        let (carried, new_carried) = split_at_panel(carried.rows_mut(), panel)?;
 
         fill(columns);
         forward_panel(old, reciprocals, columns);
 
-        let zeros = [T::ZERO; BLOCK];
-        let (mut diagonal, mut sums) =
-            (zeros, Sums { below: [zeros; BLOCK], diagonal: zeros, y: zeros });
-        unroll!(for r in 0..BLOCK {
+        let zeros = [T::ZERO; PANEL_ROWS];
+        let (mut diagonal, mut sums) = (
+            zeros,
+            Sums { below: [zeros; PANEL_ROWS], diagonal: zeros, y: [[T::ZERO; R]; PANEL_ROWS] },
+        );
+        unroll!(for r in 0..PANEL_ROWS {
             unroll!(for k in 0..r {
                 sums.below[k][r] = corner(r, k)
             });
             diagonal[r] = corner(r, r);
         });
-        for ((column, &reciprocal), &carried) in columns.iter_mut().zip(reciprocals).zip(carried) {
-            *column = sums.take(*column, reciprocal, carried);
+        for ((column, &reciprocal), carried) in columns.iter_mut().zip(reciprocals).zip(carried) {
+            *column = sums.take_out(*column, reciprocal, carried);
         }
-        unroll!(for k in 0..BLOCK {
-            [new_reciprocals[k], new_carried[k]] =
+        unroll!(for k in 0..PANEL_ROWS {
+            (new_reciprocals[k], new_carried[k]) =
                 finish(k, diagonal[k], sums.diagonal[k], sums.y[k])?;
-            let column = sums.take(sums.below[k], new_reciprocals[k], new_carried[k]);
-            unroll!(for r in 0..BLOCK {
+            let column = sums.take_out(sums.below[k], new_reciprocals[k], &new_carried[k]);
+            unroll!(for r in 0..PANEL_ROWS {
                 if r > k {
                     stored_corner[slot(r, k)] = column[r];
                 }
             });
         });
-        self.len = BLOCK * (panel + 1);
+        self.len = PANEL_ROWS * (panel + 1);
         Ok(())
     }
 }
 
 /// A new panel's corner, as the columns left of it are taken out.
-struct Sums<T> {
+struct Sums<T, const R: usize> {
     /// What is left below the diagonal.
     below: Tile<T>,
-    /// What has been explained of the diagonal, and of the right-hand side.
-    diagonal: [T; BLOCK],
-    y: [T; BLOCK],
+    /// What has been explained of the diagonal, and of the right-hand sides.
+    diagonal: [T; PANEL_ROWS],
+    y: [[T; R]; PANEL_ROWS],
 }
 
-impl<T: Real> Sums<T> {
+impl<T: Real, const R: usize> Sums<T, R> {
     /// Takes out a column of LD, and returns that of L.
     #[inline(always)]
-    fn take(&mut self, solved: [T; BLOCK], reciprocal: T, carried: T) -> [T; BLOCK] {
+    fn take_out(
+        &mut self,
+        solved: [T; PANEL_ROWS],
+        reciprocal: T,
+        carried: &[T; R],
+    ) -> [T; PANEL_ROWS] {
         let mut column = solved;
-        unroll!(for r in 0..BLOCK {
+        unroll!(for r in 0..PANEL_ROWS {
             column[r] *= reciprocal;
             self.diagonal[r] += column[r] * solved[r];
-            self.y[r] += solved[r] * carried;
+            for (y, &carried) in self.y[r].iter_mut().zip(carried) {
+                *y += solved[r] * carried;
+            }
             unroll!(for k in 0..r {
                 self.below[k][r] -= column[k] * solved[r]
             });
@@ -112,12 +124,12 @@ impl<T: Real> Sums<T> {
 
 /// The entries before a panel, and its own.
 #[inline(always)]
-fn split_at_panel<T>(x: &mut [T], panel: usize) -> Result<(&[T], &mut [T; BLOCK])> {
-    let (before, rest) = x.split_at_mut_checked(BLOCK * panel).ok_or(Error::Full)?;
+fn split_at_panel<T>(x: &mut [T], panel: usize) -> Result<(&[T], &mut [T; PANEL_ROWS])> {
+    let (before, rest) = x.split_at_mut_checked(PANEL_ROWS * panel).ok_or(Error::Full)?;
     Ok((before, rest.first_chunk_mut().ok_or(Error::Full)?))
 }
 
 #[inline(never)]
-fn forward_panel<T: Real>(lower: &[T], reciprocals: &[T], columns: &mut [[T; BLOCK]]) {
+fn forward_panel<T: Real>(lower: &[T], reciprocals: &[T], columns: &mut [[T; PANEL_ROWS]]) {
     forward(lower, reciprocals, columns);
 }

@@ -1,5 +1,9 @@
 //! Linear algebra that works in place and cannot panic.
 //!
+//! There are two square-root-free factors: [`PanelFactor`] of a covariance, which grows and shrinks, and
+//! [`RowFactor`] of a precision, which takes in one equation at a time. Neither holds its right-hand
+//! sides. The caller keeps them, and each operation carries along any number R of them.
+//!
 //! nalgebra's decompositions are not used, because they take a stack frame of several matrices,
 //! cannot grow or shrink in place, and keep panic paths.
 
@@ -21,17 +25,25 @@ macro_rules! unroll {
 }
 pub(crate) use unroll;
 
+const _: () = assert!(PANEL_ROWS == 4, "`unroll!` and the order within a corner are for four rows");
+
 mod extend;
-mod factor;
+mod panels;
 mod remove;
+mod rows;
 mod semidefinite;
 mod slices;
 mod solve;
+mod storage;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use factor::{BLOCK, Factor};
+pub(crate) use panels::PanelFactor;
+pub(crate) use rows::{Equation, RowFactor, RowSystem};
 pub use semidefinite::Definiteness;
 pub(crate) use semidefinite::{definiteness, for_each_component, rounding_level};
 pub(crate) use slices::{
-    At, add_multiple, copy, diagonal, dot, for_each_row, front, front_mut, keep_loop, packed_len,
+    At, add_multiple, copy, copy_and_fill, diagonal, dot, front, front_mut, keep_loop, packed_len,
     packed_positions, rows, rows_mut, span, span_mut, sum_over, weighted_dot,
 };
+pub(crate) use storage::{PANEL_ROWS, Padded, panel_factor_scalars};

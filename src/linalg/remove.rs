@@ -2,61 +2,74 @@
 //!
 //! The deleted column is folded into the rows below it by Gentleman's square-root-free Givens
 //! rotations. Their form with two multiplications magnifies rounding by the root of the factor by which
-//! a pivot grows, so once a panel's pivots grow by 256 between them, the form with three takes over.
+//! a pivot grows, so once pivots grow steeply, the form with three takes over.
 
-use super::factor::{BLOCK, Factor, Tile, panel_len, slot, tiles};
+use super::panels::{CORNER_LEN, PanelFactor, TILE_LEN, Tile, panel_len, slot, tiles};
 use super::slices::{front_mut, keep_loop};
-use crate::scalar::raw::Padded;
+use super::storage::{PANEL_ROWS, Padded, RightSides};
 use crate::scalar::{Real, real};
 use core::cell::Cell;
 
+/// How much a panel's pivots may grow between them under the quick rotation. It costs four bits.
+const GENTLE_GROWTH: f64 = 256.0;
+
+/// What folds the deleted column into one column of the factor.
 #[derive(Clone, Copy)]
 struct Rotation<T> {
+    /// What is left of the deleted column in this column's own row.
     lead: T,
+    /// The old pivot over the new.
     keep: T,
+    /// How much of the deleted column each new entry takes.
     gain: T,
 }
 
 impl<T: Real> Rotation<T> {
     const ZERO: Self = Self { lead: T::ZERO, keep: T::ZERO, gain: T::ZERO };
 
-    /// Returns the new entry, and takes the old one out of the deleted column's `spill`.
+    /// Returns the new entry, and takes the old one out of what is `left` of the deleted column.
     #[inline(always)]
-    fn apply(self, entry: T, spill: &mut T) -> T {
-        let rotated = self.keep * entry + self.gain * *spill;
-        *spill -= self.lead * entry;
+    fn apply(self, entry: T, left: &mut T) -> T {
+        let rotated = self.keep * entry + self.gain * *left;
+        *left -= self.lead * entry;
         rotated
     }
 
     /// The same, with one multiplication less.
     #[inline(always)]
-    fn apply_quickly(self, entry: T, spill: &mut T) -> T {
-        *spill -= self.lead * entry;
-        entry + self.gain * *spill
+    fn apply_quickly(self, entry: T, left: &mut T) -> T {
+        *left -= self.lead * entry;
+        entry + self.gain * *left
     }
 }
 
-impl<T: Real, const N: usize> Factor<T, N> {
-    /// Deletes row and column `index`, and keeps D⁻¹L⁻¹a and D⁻¹L⁻¹b in step.
+impl<T: Real, const N: usize> PanelFactor<T, N> {
+    /// Deletes row and column `index`, and keeps D⁻¹L⁻¹a in step for a row a that is about
+    /// to be appended, and D⁻¹L⁻¹b for each right-hand side b.
     ///
-    /// Returns by how much aᵀA⁻¹a and aᵀA⁻¹b have fallen. The rest of the last panel is then not yet
+    /// Returns by how much aᵀA⁻¹a and each aᵀA⁻¹b have fallen. The rest of the last panel is then not yet
     /// zero, so [`push`](Self::push) or [`truncate`](Self::truncate) must follow.
     #[inline(always)]
-    pub fn remove(&mut self, index: usize, a: &mut Padded<T, N>, b: &mut Padded<T, N>) -> [T; 2] {
+    pub fn remove<const R: usize>(
+        &mut self,
+        index: usize,
+        a: &mut Padded<T, N>,
+        b: &mut impl RightSides<T, N, R>,
+    ) -> (T, [T; R]) {
         if index > 0 {
             self.move_to_front(index);
             bring_forward(a, index);
-            bring_forward(b, index);
+            bring_forward(b.rows_mut(), index);
         }
         // The rows past the end take part in the sweep, and must add nothing.
         let len = self.len();
-        for row in len..len.next_multiple_of(BLOCK) {
-            if let (Some(a), Some(b)) = (a.get_mut(row), b.get_mut(row)) {
-                (*a, *b) = (T::ZERO, T::ZERO);
+        for row in len..len.next_multiple_of(PANEL_ROWS) {
+            if let (Some(a), Some(b)) = (a.get_mut(row), b.rows_mut().get_mut(row)) {
+                (*a, *b) = (T::ZERO, [T::ZERO; R]);
             }
             keep_loop();
         }
-        let fallen = self.remove_first(a, b).unwrap_or([T::NAN; 2]);
+        let fallen = self.remove_first(a, b).unwrap_or((T::NAN, [T::NAN; R]));
         self.len = len.saturating_sub(1);
         fallen
     }
@@ -78,13 +91,18 @@ impl<T: Real, const N: usize> Factor<T, N> {
 
     /// Moves each entry one row up and one column left, through its column's rotation.
     #[inline(never)]
-    fn remove_first(&mut self, a: &mut Padded<T, N>, b: &mut Padded<T, N>) -> Option<[T; 2]> {
-        let panels = self.len().div_ceil(BLOCK);
+    fn remove_first<const R: usize>(
+        &mut self,
+        a: &mut Padded<T, N>,
+        b: &mut impl RightSides<T, N, R>,
+    ) -> Option<(T, [T; R])> {
+        let b = b.rows_mut();
+        let panels = self.len().div_ceil(PANEL_ROWS);
         let mut rotations = const { [Rotation::ZERO; N] };
-        let rotations = rotations.as_chunks_mut::<BLOCK>().0;
+        let rotations = rotations.as_chunks_mut::<PANEL_ROWS>().0;
         let mut weight = T::ONE / self.reciprocals[0];
         let mut is_gentle = true;
-        let mut carried_spills = [a[0], b[0]];
+        let (mut left_of_a, mut left_of_b) = (a[0], *b.first()?);
         let mut lower = Cell::from_mut(&mut *self.lower).as_slice_of_cells();
 
         for panel in 0..panels {
@@ -93,76 +111,80 @@ impl<T: Real, const N: usize> Factor<T, N> {
             // will do, since without a pivot they reach no other row.
             let has_next = panel + 1 < panels;
             let next = if has_next { lower } else { own };
-            let (own_first, own_rest) = own.split_first_chunk::<BLOCK>()?;
-            let (next_first, next_rest) = next.split_first_chunk::<BLOCK>()?;
-            let (next_left, last_row) = next_rest.split_at_checked(16 * panel)?;
-            let (left, corner) = own.split_last_chunk::<6>()?;
+            let (own_first, own_rest) = own.split_first_chunk::<PANEL_ROWS>()?;
+            let (next_first, next_rest) = next.split_first_chunk::<PANEL_ROWS>()?;
+            let (next_left, last_row) = next_rest.split_at_checked(TILE_LEN * panel)?;
+            let (own_left, corner) = own.split_last_chunk::<CORNER_LEN>()?;
 
-            let mut spills = shifted(own_first, next_first);
-            let tiles = [tiles(left), tiles(own_rest), tiles(next_left)];
+            let mut leftovers = shifted(own_first, next_first);
+            let tiles = [tiles(own_left), tiles(own_rest), tiles(next_left)];
             if is_gentle {
-                rotate_tiles(tiles, rotations, &mut spills, Rotation::apply_quickly);
+                rotate_tiles(tiles, rotations, &mut leftovers, Rotation::apply_quickly);
             } else {
-                rotate_tiles(tiles, rotations, &mut spills, Rotation::apply);
+                rotate_tiles(tiles, rotations, &mut leftovers, Rotation::apply);
             }
 
             let last_row = match last_row {
                 [a, _, _, _, b, _, _, _, c, ..] => [a.get(), b.get(), c.get(), T::ZERO],
-                _ => [T::ZERO; BLOCK],
+                _ => [T::ZERO; PANEL_ROWS],
             };
             let (reciprocals, old_reciprocals) =
                 block_and_shifted(&mut self.reciprocals, panel, has_next)?;
             let (a, old_a) = block_and_shifted(a, panel, has_next)?;
-            let (b, old_b) = block_and_shifted(b, panel, has_next)?;
-            let (mut fresh, weight_before) = ([Rotation::ZERO; BLOCK], weight);
-            unroll!(for k in 0..BLOCK {
-                let pull = weight * spills[k] * old_reciprocals[k];
-                let keep = T::ONE / (T::ONE + pull * spills[k]);
-                let rotation = Rotation { lead: spills[k], keep, gain: pull * keep };
+            let (b, next_b) =
+                b.get_mut(PANEL_ROWS * panel..)?.split_first_chunk_mut::<PANEL_ROWS>()?;
+            let next_b = if has_next { next_b.first()? } else { &[T::ZERO; R] };
+            let (mut fresh, weight_before) = ([Rotation::ZERO; PANEL_ROWS], weight);
+            unroll!(for k in 0..PANEL_ROWS {
+                let pull = weight * leftovers[k] * old_reciprocals[k];
+                let keep = T::ONE / (T::ONE + pull * leftovers[k]);
+                let rotation = Rotation { lead: leftovers[k], keep, gain: pull * keep };
                 (fresh[k], reciprocals[k]) = (rotation, old_reciprocals[k] * keep);
                 weight *= keep;
-                a[k] = rotation.apply(old_a[k], &mut carried_spills[0]);
-                b[k] = rotation.apply(old_b[k], &mut carried_spills[1]);
-                unroll!(for r in 0..BLOCK {
+                a[k] = rotation.apply(old_a[k], &mut left_of_a);
+                for v in 0..R {
+                    let old = b.get(k + 1).unwrap_or(next_b)[v];
+                    b[k][v] = rotation.apply(old, &mut left_of_b[v]);
+                }
+                unroll!(for r in 0..PANEL_ROWS {
                     if r > k {
-                        let entry = if r == 3 {
+                        let entry = if r == PANEL_ROWS - 1 {
                             last_row[k]
                         } else {
                             corner.get(slot(r + 1, k + 1))?.get()
                         };
-                        corner[slot(r, k)].set(rotation.apply(entry, &mut spills[r]));
+                        corner[slot(r, k)].set(rotation.apply(entry, &mut leftovers[r]));
                     }
                 });
             });
             // The weight falls by the factor by which each pivot grows.
-            is_gentle &= weight > weight_before * real(1.0 / 256.0);
+            is_gentle &= weight > weight_before * real(1.0 / GENTLE_GROWTH);
             if let Some(stored) = rotations.get_mut(panel) {
                 *stored = fresh;
             }
         }
-        let [spill_a, spill_b] = carried_spills;
-        Some([spill_a * weight * spill_a, spill_a * weight * spill_b])
+        Some((left_of_a * weight * left_of_a, left_of_b.map(|left| left_of_a * weight * left)))
     }
 }
 
 /// Moves one entry to the front, and those before it back by one.
-fn bring_forward<T: Real>(entries: &mut [T], index: usize) {
-    let mut moved = entries.get(index).copied().unwrap_or(T::ZERO);
+fn bring_forward<X: Copy>(entries: &mut [X], index: usize) {
+    let Some(&(mut moved)) = entries.get(index) else { return };
     front_mut(entries, index + 1).iter_mut().for_each(|entry| core::mem::swap(entry, &mut moved));
 }
 
 #[inline(always)]
 fn rotate_tiles<T: Real>(
     [targets, own, next]: [&[Tile<Cell<T>>]; 3],
-    rotations: &[[Rotation<T>; BLOCK]],
-    spills: &mut [T; BLOCK],
+    rotations: &[[Rotation<T>; PANEL_ROWS]],
+    leftovers: &mut [T; PANEL_ROWS],
     apply: impl Fn(Rotation<T>, T, &mut T) -> T,
 ) {
     for (((target, own), next), rotations) in targets.iter().zip(own).zip(next).zip(rotations) {
-        for k in 0..BLOCK {
+        for k in 0..PANEL_ROWS {
             let (rotation, entries) = (rotations[k], shifted(&own[k], &next[k]));
-            unroll!(for r in 0..BLOCK {
-                target[k][r].set(apply(rotation, entries[r], &mut spills[r]))
+            unroll!(for r in 0..PANEL_ROWS {
+                target[k][r].set(apply(rotation, entries[r], &mut leftovers[r]))
             });
         }
     }
@@ -170,7 +192,7 @@ fn rotate_tiles<T: Real>(
 
 /// One column's entries of the four rows that move into a panel.
 #[inline(always)]
-fn shifted<T: Real>(own: &[Cell<T>; BLOCK], next: &[Cell<T>; BLOCK]) -> [T; BLOCK] {
+fn shifted<T: Real>(own: &[Cell<T>; PANEL_ROWS], next: &[Cell<T>; PANEL_ROWS]) -> [T; PANEL_ROWS] {
     [own[1].get(), own[2].get(), own[3].get(), next[0].get()]
 }
 
@@ -180,8 +202,9 @@ fn block_and_shifted<T: Real>(
     vector: &mut [T],
     panel: usize,
     has_next: bool,
-) -> Option<(&mut [T; BLOCK], [T; BLOCK])> {
-    let (block, rest) = vector.get_mut(BLOCK * panel..)?.split_first_chunk_mut::<BLOCK>()?;
+) -> Option<(&mut [T; PANEL_ROWS], [T; PANEL_ROWS])> {
+    let (block, rest) =
+        vector.get_mut(PANEL_ROWS * panel..)?.split_first_chunk_mut::<PANEL_ROWS>()?;
     let shifted = [block[1], block[2], block[3], if has_next { *rest.first()? } else { T::ZERO }];
     Some((block, shifted))
 }

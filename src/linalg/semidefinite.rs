@@ -1,6 +1,6 @@
 //! Small matrices that may be singular: classifying them, and splitting them into components.
 
-use super::{At, Factor, packed_positions};
+use super::{At, PanelFactor, packed_positions};
 use crate::error::{Error, ensure};
 use crate::scalar::{Real, real};
 use core::array;
@@ -47,7 +47,8 @@ impl Definiteness {
     }
 }
 
-/// The share of a diagonal entry that rounding can explain in a matrix of this size.
+/// The share of a diagonal entry that rounding can explain in a matrix of this size: a sum of that many
+/// terms, each of which has been through a few operations.
 pub(crate) fn rounding_level<T: Real>(size: usize) -> T {
     T::from_count(size) * real(8.0) * T::EPSILON
 }
@@ -76,7 +77,7 @@ pub(crate) fn definiteness<T: Real, const N: usize>(matrix: &[[T; N]; N]) -> Def
             if i == j { scaled - floor } else { scaled }
         };
         let positive = |pivot: T| ensure(pivot > T::ZERO, Error::Singular).map(|()| T::ONE / pivot);
-        let mut factor = Factor::<T, N>::EMPTY;
+        let mut factor = PanelFactor::<T, N>::EMPTY;
         (0..N).all(|i| factor.push_row_of(|j| shifted(i, j), positive).is_ok())
     };
     if all_above(level) {

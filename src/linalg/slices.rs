@@ -52,6 +52,13 @@ pub(crate) fn copy<X: Copy>(to: &mut [X], from: &[X]) {
     to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
 }
 
+/// Copies `from` to the front of `to`, and fills the rest with `blank`.
+pub(crate) fn copy_and_fill<X: Copy>(to: &mut [X], from: &[X], blank: X) {
+    for (index, to) in to.iter_mut().enumerate() {
+        *to = from.get(index).copied().unwrap_or(blank);
+    }
+}
+
 /// Σ term(i) for i < D, as straight-line code for the few inputs that most kernels have.
 #[inline(always)]
 pub(crate) fn sum_over<T: Real, const D: usize>(term: impl Fn(usize) -> T) -> T {
@@ -65,7 +72,7 @@ pub(crate) fn sum_over<T: Real, const D: usize>(term: impl Fn(usize) -> T) -> T 
 
 /// Visits the rows from `len − 1` down to 0, the last four as straight-line code.
 #[inline(always)]
-pub(crate) fn for_each_row(len: usize, mut visit: impl FnMut(usize)) {
+pub(super) fn for_each_row(len: usize, mut visit: impl FnMut(usize)) {
     for i in (4..len).rev() {
         visit(i);
     }
@@ -92,6 +99,18 @@ pub(crate) fn weighted_dot<T: Real>(weights: impl Iterator<Item = T>, a: &[T], b
 pub(crate) fn add_multiple<T: Real>(sums: &mut [T], multiple: T, terms: &[T]) {
     for (sum, &term) in sums.iter_mut().zip(terms) {
         *sum += multiple * term;
+    }
+}
+
+/// One step of an elimination, for each of R right-hand sides.
+#[inline(always)]
+pub(super) fn subtract_multiple<T: Real, const R: usize>(
+    sums: &mut [T; R],
+    multiple: T,
+    x: &[T; R],
+) {
+    for v in 0..R {
+        sums[v] -= multiple * x[v];
     }
 }
 

@@ -1,27 +1,34 @@
-//! Forward and back substitution, each N²/2 multiplications.
+//! Forward and back substitution, each N²/2 multiplications for a right-hand side.
 //!
 //! A vector's entries past the factor's length must be finite, and do not change. The loops work on
 //! slices, so that models of different sizes share them.
 
-use super::factor::{BLOCK, Corner, Factor, panel_len, panel_start, slot, tiles};
+use super::panels::{Corner, PanelFactor, TILE_LEN, panel_len, panel_start, slot, tiles};
+use super::slices::subtract_multiple;
+use super::storage::{PANEL_ROWS, Padded, RightSides};
 use crate::scalar::Real;
-use crate::scalar::raw::Padded;
 
-impl<T: Real, const N: usize> Factor<T, N> {
-    /// Replaces x with L⁻¹x, and returns xᵀA⁻¹x.
+impl<T: Real, const N: usize> PanelFactor<T, N> {
+    /// Replaces each x with L⁻¹x, and returns its xᵀA⁻¹x.
     #[inline(always)]
-    pub fn forward(&self, x: &mut Padded<T, N>) -> T {
-        forward_one(&self.lower, &self.reciprocals, self.blocks(x).as_flattened_mut())
+    pub fn forward<const R: usize>(&self, x: &mut impl RightSides<T, N, R>) -> [T; R] {
+        let x = self.blocks(x).as_flattened_mut();
+        if R == 1 {
+            return [forward_one(&self.lower, &self.reciprocals, x.as_flattened_mut()); R];
+        }
+        forward(&self.lower, &self.reciprocals, x)
     }
 
-    /// Replaces x with D⁻¹x.
-    pub fn scale(&self, x: &mut Padded<T, N>) {
-        x.iter_mut().zip(self.reciprocals()).for_each(|(x, &reciprocal)| *x *= reciprocal);
+    /// Replaces each x with D⁻¹x.
+    pub fn scale<const R: usize>(&self, x: &mut impl RightSides<T, N, R>) {
+        for (row, &reciprocal) in x.rows_mut().iter_mut().zip(self.reciprocals()) {
+            row.iter_mut().for_each(|x| *x *= reciprocal);
+        }
     }
 
-    /// Replaces x with L⁻ᵀx.
+    /// Replaces each x with L⁻ᵀx.
     #[inline(always)]
-    pub fn backward(&self, x: &mut Padded<T, N>) {
+    pub fn backward<const R: usize>(&self, x: &mut impl RightSides<T, N, R>) {
         backward(&self.lower, self.blocks(x));
     }
 
@@ -36,25 +43,27 @@ impl<T: Real, const N: usize> Factor<T, N> {
 
     /// Entry (`index`, `index`) of A⁻¹.
     pub fn inverse_diagonal(&self, index: usize) -> T {
-        self.forward(&mut Padded::unit(index))
+        let [entry] = self.forward(&mut Padded::<T, N>::unit(index));
+        entry
     }
 }
 
+/// The usual case has a function of its own, because a scalar is returned in the FPU and an array is not.
 #[inline(never)]
 fn forward_one<T: Real>(lower: &[T], reciprocals: &[T], x: &mut [T]) -> T {
     let [form] = forward(lower, reciprocals, x.as_chunks_mut::<1>().0);
     form
 }
 
-/// Forward substitution on `R` interleaved vectors.
+/// Inlined, so that a caller that drops the result does not pay for it.
 #[inline(always)]
 pub(super) fn forward<T: Real, const R: usize>(
     mut lower: &[T],
     reciprocals: &[T],
     x: &mut [[T; R]],
 ) -> [T; R] {
-    let (x, mut form) = (x.as_chunks_mut::<BLOCK>().0, [T::ZERO; R]);
-    for (panel, reciprocals) in reciprocals.as_chunks::<BLOCK>().0.iter().enumerate() {
+    let (x, mut form) = (x.as_chunks_mut::<PANEL_ROWS>().0, [T::ZERO; R]);
+    for (panel, reciprocals) in reciprocals.as_chunks::<PANEL_ROWS>().0.iter().enumerate() {
         let Some((solved, [unsolved, ..])) = x.split_at_mut_checked(panel) else { break };
         let Some(stored) = lower.split_off(..panel_len(panel)) else { break };
         let Some((left, corner)): Option<(_, &Corner<T>)> = stored.split_last_chunk() else {
@@ -72,17 +81,15 @@ pub(super) fn forward<T: Real, const R: usize>(
                 eliminate(&mut sums, column, x);
             }
         }
-        unroll!(for k in 0..BLOCK {
+        unroll!(for k in 0..PANEL_ROWS {
             let solved = sums[k];
             unsolved[k] = solved;
-            unroll!(for v in 0..R {
-                form[v] += solved[v] * reciprocals[k] * solved[v]
-            });
-            unroll!(for r in 0..BLOCK {
+            for v in 0..R {
+                form[v] += solved[v] * reciprocals[k] * solved[v];
+            }
+            unroll!(for r in 0..PANEL_ROWS {
                 if r > k {
-                    unroll!(for v in 0..R {
-                        sums[r][v] -= corner[slot(r, k)] * solved[v]
-                    });
+                    subtract_multiple(&mut sums[r], corner[slot(r, k)], &solved);
                 }
             });
         });
@@ -91,34 +98,39 @@ pub(super) fn forward<T: Real, const R: usize>(
 }
 
 #[inline(always)]
-fn eliminate<T: Real, const R: usize>(sums: &mut [[T; R]; BLOCK], column: &[T; BLOCK], x: &[T; R]) {
-    unroll!(for r in 0..BLOCK {
-        unroll!(for v in 0..R {
-            sums[r][v] -= column[r] * x[v]
-        });
+fn eliminate<T: Real, const R: usize>(
+    sums: &mut [[T; R]; PANEL_ROWS],
+    column: &[T; PANEL_ROWS],
+    x: &[T; R],
+) {
+    unroll!(for r in 0..PANEL_ROWS {
+        subtract_multiple(&mut sums[r], column[r], x)
     });
 }
 
 #[inline(never)]
-fn backward<T: Real>(lower: &[T], mut x: &mut [[T; BLOCK]]) -> Option<()> {
+fn backward<T: Real, const R: usize>(
+    lower: &[T],
+    mut x: &mut [[[T; R]; PANEL_ROWS]],
+) -> Option<()> {
     let mut lower = lower.get(..panel_start(x.len()))?;
     while let [earlier @ .., unsolved] = x {
         let (rest, corner): (_, &Corner<T>) = lower.split_last_chunk()?;
         let left;
-        (lower, left) = rest.split_at_checked(rest.len().checked_sub(16 * earlier.len())?)?;
+        (lower, left) = rest.split_at_checked(rest.len().checked_sub(TILE_LEN * earlier.len())?)?;
 
         let mut solved = *unsolved;
-        unroll!(for r in (0..BLOCK).rev() {
+        unroll!(for r in (0..PANEL_ROWS).rev() {
             let known = solved[r];
             unroll!(for k in 0..r {
-                solved[k] -= corner[slot(r, k)] * known
+                subtract_multiple(&mut solved[k], corner[slot(r, k)], &known)
             });
         });
         *unsolved = solved;
         for (tile, sums) in tiles(left).iter().zip(&mut *earlier) {
             for (column, sum) in tile.iter().zip(sums) {
-                unroll!(for r in 0..BLOCK {
-                    *sum -= column[r] * solved[r]
+                unroll!(for r in 0..PANEL_ROWS {
+                    subtract_multiple(sum, column[r], &solved[r])
                 });
             }
         }

@@ -2,7 +2,11 @@
 
 use super::Prediction;
 use crate::error::{Error, Result, ensure};
+use crate::scalar::range::CARRY_MARGIN;
 use crate::scalar::{Compensated, Real, real};
+
+/// 1.96²: a normal variable is within 1.96 deviations of its mean 95% of the time.
+const BAND_95_SQUARED: f64 = 3.841_458_820_694_124;
 
 /// The error of predictions, and the honesty of their error bars, over any number of readings.
 ///
@@ -40,8 +44,8 @@ impl<T: Real> Accuracy<T> {
         ensure(prediction.is_valid(), Error::NonFiniteMean)?;
         ensure(y.is_finite(), Error::NonFiniteTarget)?;
         let square = (y - prediction.mean) * (y - prediction.mean);
-        ensure(((self.squares.sum + square) * real(2.0)).is_finite(), Error::Overflow)?;
-        let band_squared = prediction.observed_variance() * real(3.841_458_820_694_124);
+        ensure(((self.squares.sum + square) * real(CARRY_MARGIN)).is_finite(), Error::Overflow)?;
+        let band_squared = prediction.observed_variance() * real(BAND_95_SQUARED);
         self.squares.add(square);
         self.covered += u64::from(square <= band_squared);
         self.count += 1;

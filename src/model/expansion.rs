@@ -5,11 +5,15 @@ use super::prediction::mean_or_nan;
 use super::{Noise, Prediction, Slopes};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Gaussian, Moments};
-use crate::input::{IntoInput, Words, all_finite};
+use crate::input::{IntoInput, StoredInput, all_finite};
 use crate::kernel::{Differentiable, Kernel, Process};
-use crate::linalg::{At, Factor, dot, front};
-use crate::scalar::raw::Padded;
+use crate::linalg::Padded;
+use crate::linalg::{At, PanelFactor, dot, front};
 use crate::scalar::{Real, real};
+
+/// How far below zero rounding may take a variance, in units of ε · prior variance: one unit for each
+/// term of a sum over a thousand readings.
+const VARIANCE_ROUNDING: f64 = 1e3;
 
 /// A process, and the points at which its kernel is centred.
 pub(crate) struct Expansion<'a, P: Process> {
@@ -26,7 +30,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
         for (point, &weight) in self.points.iter().zip(weights) {
             sum += weight * kernel.eval(x, point);
         }
-        mean_or_nan(self.process.prior_mean(x) + sum, x.poison())
+        mean_or_nan(self.process.prior_mean(x) + sum, x.nan_unless_finite())
     }
 
     /// Writes k(points, x) into `cross`, and returns k(x, x).
@@ -43,7 +47,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
     #[inline]
     pub fn predict<const N: usize>(
         &self,
-        factor: &Factor<T, N>,
+        factor: &PanelFactor<T, N>,
         weights: &[T],
         noise: Noise<T>,
         x: &P::Input,
@@ -51,10 +55,13 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
         let mut cross = Padded::ZERO;
         let prior = self.covariances(x, &mut cross);
         let mean = self.process.prior_mean(x) + dot(weights, front(&cross, self.points.len()));
-        let variance = prior - factor.forward(&mut cross);
-        let mut prediction = Prediction::new(Moments { mean, variance }, noise, x.poison())?;
+        let [explained] = factor.forward(&mut cross);
+        let variance = prior - explained;
+        let mut prediction =
+            Prediction::new(Moments { mean, variance }, noise, x.nan_unless_finite())?;
         if variance < T::ZERO {
-            let is_rounding = -variance <= noise.to_variance() + prior * real(1e3) * T::EPSILON;
+            let is_rounding =
+                -variance <= noise.to_variance() + prior * real(VARIANCE_ROUNDING) * T::EPSILON;
             ensure(is_rounding, Error::PrecisionLost)?;
             prediction.variance = T::ZERO;
         }
@@ -62,10 +69,15 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
     }
 
     /// L⁻¹k(points, x), and the variance k(x, x) − kᵀA⁻¹k that the points leave.
-    pub fn whiten<const N: usize>(&self, factor: &Factor<T, N>, x: &P::Input) -> (Padded<T, N>, T) {
+    pub fn whiten<const N: usize>(
+        &self,
+        factor: &PanelFactor<T, N>,
+        x: &P::Input,
+    ) -> (Padded<T, N>, T) {
         let mut cross = Padded::ZERO;
-        let variance = self.covariances(x, &mut cross) - factor.forward(&mut cross);
-        (cross, variance)
+        let prior = self.covariances(x, &mut cross);
+        let [explained] = factor.forward(&mut cross);
+        (cross, prior - explained)
     }
 
     pub fn prior_joint<const M: usize>(

@@ -1,7 +1,7 @@
 //! Measurement noise.
 
 use crate::error::{Error, Result};
-use crate::scalar::{Real, raw};
+use crate::scalar::{Real, const_ops};
 
 /// The size of the measurement error, named so that a deviation is never taken for a variance.
 ///
@@ -17,8 +17,8 @@ pub struct Noise<T> {
 impl<T: Real> Noise<T> {
     /// Noise with standard deviation σ, in the target's units. Zero means exact readings.
     pub const fn std_dev(std_dev: T) -> Self {
-        let variance = raw::multiply(std_dev, std_dev);
-        Self { variance: if raw::less(std_dev, T::ZERO) { T::NAN } else { variance } }
+        let variance = const_ops::multiply(std_dev, std_dev);
+        Self { variance: if const_ops::less(std_dev, T::ZERO) { T::NAN } else { variance } }
     }
 
     /// Noise with variance σ².
@@ -32,7 +32,7 @@ impl<T: Real> Noise<T> {
     /// [`Error::InvalidNoise`] if it is negative or not finite.
     #[inline]
     pub const fn checked(self) -> Result<Self> {
-        if raw::is_non_negative(self.variance) { Ok(self) } else { Err(Error::InvalidNoise) }
+        if const_ops::is_non_negative(self.variance) { Ok(self) } else { Err(Error::InvalidNoise) }
     }
 
     /// σ.

@@ -3,7 +3,7 @@
 use super::Noise;
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
-use crate::scalar::{Real, log_normal_density};
+use crate::scalar::{Real, log_normal_density, nan_unless_finite};
 
 /// The belief about the function's value f* at one input, and about a new reading y* = f* + noise.
 ///
@@ -25,15 +25,15 @@ impl<T: Real> Prediction<T> {
     pub(crate) const INVALID: Self =
         Self { mean: T::NAN, variance: T::INFINITY, noise_variance: T::INFINITY };
 
-    /// Checks that the moments are finite. `poison` is the input's: see `Words::poison`.
+    /// Checks that the moments are finite. `input_check` is the input's `nan_unless_finite`.
     #[inline(always)]
-    pub(crate) fn new(latent: Moments<T>, noise: Noise<T>, poison: T) -> Result<Self> {
+    pub(crate) fn new(latent: Moments<T>, noise: Noise<T>, input_check: T) -> Result<Self> {
         let Moments { mean, variance } = latent;
-        if poison + mean * T::ZERO + variance * T::ZERO == T::ZERO {
+        if input_check + nan_unless_finite(mean) + nan_unless_finite(variance) == T::ZERO {
             return Ok(Self { mean, variance, noise_variance: noise.to_variance() });
         }
         core::hint::cold_path();
-        Err(if poison == T::ZERO { Error::Overflow } else { Error::NonFiniteInput })
+        Err(if input_check == T::ZERO { Error::Overflow } else { Error::NonFiniteInput })
     }
 
     /// Whether the query could be answered.
@@ -97,13 +97,16 @@ impl<X> Slopes<X> {
     where
         X: crate::Input<T>,
     {
-        ensure(self.mean.poison() + self.variance.poison() == T::ZERO, Error::Overflow)?;
+        ensure(
+            self.mean.nan_unless_finite() + self.variance.nan_unless_finite() == T::ZERO,
+            Error::Overflow,
+        )?;
         Ok(self)
     }
 }
 
 /// A mean without a variance, or NaN where [`Prediction::new`] would give an error.
 #[inline(always)]
-pub(crate) fn mean_or_nan<T: Real>(mean: T, poison: T) -> T {
-    mean + (poison + mean * T::ZERO)
+pub(crate) fn mean_or_nan<T: Real>(mean: T, input_check: T) -> T {
+    mean + (input_check + nan_unless_finite(mean))
 }

@@ -3,7 +3,7 @@
 use super::Noise;
 use crate::error::{Error, Result, ensure};
 use crate::input::{Input, IntoInput, finite};
-use crate::scalar::Real;
+use crate::scalar::{Real, stays_finite};
 use core::borrow::Borrow;
 
 /// An item of [`observe_all`](crate::Model::observe_all): `(x, y)`, or `(x, y, noise)` for a
@@ -31,10 +31,14 @@ pub struct Observation<X, T> {
 }
 
 impl<T: Real, X: Input<T>> Observation<X, T> {
+    pub(crate) fn of(reading: &impl Reading<X, T>) -> Self {
+        reading.parts()
+    }
+
     #[inline(always)]
     pub fn checked(self) -> Result<Self> {
         finite(self.x)?;
-        ensure(self.y * T::ZERO == T::ZERO, Error::NonFiniteTarget)?;
+        ensure(stays_finite(self.y), Error::NonFiniteTarget)?;
         if let Some(variance) = self.noise {
             Noise::variance(variance).checked()?;
         }

@@ -4,7 +4,7 @@
 
 use crate::error::{Error, Result, ensure};
 use crate::input::Input;
-use crate::linalg::{Factor, packed_len};
+use crate::linalg::{PanelFactor, packed_len};
 use crate::scalar::Real;
 
 #[derive(Debug)]
@@ -28,7 +28,7 @@ impl Writer<'_> {
     }
 
     /// Writes its entries, and then zeros up to its capacity.
-    pub(super) fn factor<T: Real, const N: usize>(&mut self, factor: &Factor<T, N>) {
+    pub(super) fn factor<T: Real, const N: usize>(&mut self, factor: &PanelFactor<T, N>) {
         factor.entries().for_each(|entry| self.scalars(&[entry], 1));
         self.scalars::<T>(&[], packed_len(N) - packed_len(factor.len()));
     }
@@ -67,12 +67,12 @@ impl Reader<'_> {
 
     pub(super) fn factor<T: Real, const N: usize>(
         &mut self,
-        factor: &mut Factor<T, N>,
+        factor: &mut PanelFactor<T, N>,
         len: usize,
     ) {
         let mut entries =
             Self(self.0.split_off(..packed_len(N) * size_of::<T>()).unwrap_or_default());
-        factor.load(len, core::iter::repeat_with(|| entries.scalar()));
+        factor.set_entries(len, core::iter::repeat_with(|| entries.scalar()));
     }
 
     pub fn input<T: Real, X: Input<T>>(&mut self) -> X {
@@ -83,7 +83,7 @@ impl Reader<'_> {
     pub fn check_triangle<T: Real>(&mut self, rows: usize) -> Result<()> {
         for row in 0..rows {
             ensure((0..row).all(|_| self.scalar::<T>().is_finite()), Error::Corrupt)?;
-            ensure(crate::scalar::raw::is_non_negative(self.scalar::<T>()), Error::Corrupt)?;
+            ensure(crate::scalar::const_ops::is_non_negative(self.scalar::<T>()), Error::Corrupt)?;
         }
         Ok(())
     }

@@ -80,7 +80,7 @@ pub trait Persist: Model + State {
     fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> Result<usize> {
         let sequence = sequence(slots[0]).max(sequence(slots[1]));
         record::seal(self, sequence.map_or(0, |last| last.saturating_add(1)), buffer)?;
-        Ok(usize::from(standing(self, slots[0]) > standing(self, slots[1])))
+        Ok(usize::from(slot_rank(self, slots[0]) > slot_rank(self, slots[1])))
     }
 
     /// Restores from the newer of the slots that hold a whole copy of this model.
@@ -89,7 +89,7 @@ pub trait Persist: Model + State {
     /// If neither does, the more telling of their errors from [`restore`](Self::restore).
     fn restore_newest(&mut self, slots: [&[u8]; 2]) -> Result<()> {
         let [first, second] = slots;
-        self.restore(if standing(self, second) > standing(self, first) { second } else { first })
+        self.restore(if slot_rank(self, second) > slot_rank(self, first) { second } else { first })
     }
 }
 
@@ -100,7 +100,7 @@ fn sequence(slot: &[u8]) -> Option<u32> {
 }
 
 /// Orders slots by how much they are worth keeping.
-fn standing(model: &(impl State + ?Sized), slot: &[u8]) -> (bool, Option<u32>, bool) {
+fn slot_rank(model: &(impl State + ?Sized), slot: &[u8]) -> (bool, Option<u32>, bool) {
     let fault = record::payload_for(model, slot).err();
     (fault.is_none(), sequence(slot), fault != Some(Error::NotASavedModel))
 }

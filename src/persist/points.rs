@@ -6,7 +6,7 @@
 use super::bytes::{Reader, Writer};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
-use crate::input::Words;
+use crate::input::StoredInput;
 use crate::kernel::{Kernel, Process};
 use crate::model::Noise;
 use crate::scalar::{Real, real};
@@ -15,7 +15,7 @@ const PROBES: usize = 4;
 
 /// The bytes of a count, the probes, and room for `capacity` inputs.
 pub(super) const fn size<P: Process>(capacity: usize) -> usize {
-    let (words, word_size) = <P::Input as Words<P::Scalar>>::SHAPE;
+    let (words, word_size) = <P::Input as StoredInput<P::Scalar>>::SHAPE;
     4 + PROBES * size_of::<P::Scalar>() + capacity * words * word_size
 }
 
@@ -59,7 +59,8 @@ pub(super) fn inspect<T: Real, P: Process<Scalar = T>>(
     let (len, mut saved) = (from.count(), [T::ZERO; PROBES]);
     from.scalars(&mut saved, PROBES);
     let mut inputs = from.clone();
-    let is_finite = (0..capacity).all(|_| from.input::<T, P::Input>().poison() == T::ZERO);
+    let is_finite =
+        (0..capacity).all(|_| from.input::<T, P::Input>().nan_unless_finite() == T::ZERO);
     ensure(len <= capacity && is_finite, Error::Corrupt)?;
 
     let ours = probes(process, (0..len).map(|_| inputs.input()));

@@ -28,9 +28,9 @@ impl<T: Real, const F: usize> Regression<T, F> {
 
     fn write(&self, len: usize, to: &mut Writer<'_>) {
         to.count(self.phase);
-        for triangular in [&self.weights, &self.carries] {
-            to.scalars(front(&triangular.factor, packed_len(len)), packed_len(F));
-            to.scalars(front(&triangular.targets, len), F);
+        for belief in [&self.weights, &self.carries] {
+            to.scalars(front(&belief.factor, packed_len(len)), packed_len(F));
+            to.scalars(front(&belief.targets, len), F);
         }
         to.scalars(&self.excess, F);
         write_sums(&[self.misfit, self.count, self.log_noise], to);
@@ -44,9 +44,9 @@ impl<T: Real, const F: usize> Regression<T, F> {
 
     fn read(&mut self, mut from: Reader<'_>) {
         self.phase = from.count();
-        for triangular in [&mut self.weights, &mut self.carries] {
-            from.scalars(&mut triangular.factor, packed_len(F));
-            from.scalars(&mut triangular.targets, F);
+        for belief in [&mut self.weights, &mut self.carries] {
+            from.scalars(&mut belief.factor, packed_len(F));
+            from.scalars(&mut belief.targets, F);
         }
         from.scalars(&mut self.excess, F);
         for sum in [&mut self.misfit, &mut self.count, &mut self.log_noise] {

@@ -4,12 +4,14 @@
 //! compute the same bits.
 
 mod compensated;
+pub(crate) mod const_ops;
 mod decay;
-pub(crate) mod raw;
+pub(crate) mod range;
 mod sine;
 
 pub(crate) use compensated::{Compensated, add_compensated};
 pub(crate) use decay::{STEPS_PER_NEPER, decay};
+pub(crate) use range::{nan_unless_finite, stays_finite};
 pub(crate) use sine::sin_pi;
 
 use core::fmt::{Debug, Display};

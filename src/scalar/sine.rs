@@ -1,13 +1,13 @@
 //! A sine that stays in its own precision: libm's `sinf` computes in software `f64`.
 
-use super::{Real, raw, real};
+use super::{Real, const_ops, nan_unless_finite, real};
 use core::f64::consts::PI;
 
 /// The Taylor coefficients of sin(πx)/x in x².
 const fn coefficients<T: Real>() -> [T; 11] {
     let (mut table, mut term, mut i) = ([T::ZERO; 11], PI, 0);
     while i < table.len() {
-        table[i] = raw::constant(term);
+        table[i] = const_ops::constant(term);
         i += 1;
         term *= -PI * PI / (2 * i * (2 * i + 1)) as f64;
     }
@@ -21,7 +21,7 @@ pub(crate) fn sin_pi<T: Real>(x: T) -> T {
     let whole = T::ONE / T::EPSILON;
     let magnitude = x.abs();
     if magnitude >= whole {
-        return x * T::ZERO;
+        return nan_unless_finite(x);
     }
     let rounded = magnitude + whole;
     let rest = magnitude - (rounded - whole);

@@ -21,10 +21,10 @@
 //! is whole and no worse.
 
 mod climb;
-mod likelihood;
+mod exact;
 mod tuner;
 
-pub use likelihood::Workspace;
+pub use crate::model::exact::Workspace;
 pub use tuner::Tuner;
 
 /// How tuning ended.

@@ -5,7 +5,7 @@ use super::{Report, Stop};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Parameter;
 use crate::linalg::{front, front_mut};
-use crate::scalar::{Real, raw, real};
+use crate::scalar::{Real, const_ops, real};
 use core::array;
 use core::ops::RangeInclusive;
 
@@ -69,13 +69,13 @@ impl<T: Real, const P: usize> Tuner<T, P> {
     pub fn with_capacity(parameters: impl IntoIterator<Item = Parameter<T>>) -> Result<Self> {
         let (mut start, mut count) = ([Parameter::new("", T::ZERO); P], 0);
         for parameter in parameters {
-            ensure(raw::is_non_negative(parameter.value), Error::InvalidBounds)?;
+            ensure(const_ops::is_non_negative(parameter.value), Error::InvalidBounds)?;
             *start.get_mut(count).ok_or(Error::WrongParameterCount)? = parameter;
             count += 1;
         }
         let limits = start.map(|Parameter { value, .. }| {
             let limits = [value * real(1e-6), value * real(1e6)];
-            limits.map(|limit| if raw::is_positive(limit) { limit } else { value })
+            limits.map(|limit| if const_ops::is_positive(limit) { limit } else { value })
         });
         let (climb, progress) = (Climb::new([T::ZERO; P]), Progress::new(&start));
         Ok(Self { start, count, limits, restarts: 0, max_steps: 200, climb, progress })
@@ -96,7 +96,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
     /// and holds their starting values.
     pub fn bound(&mut self, name: &str, range: RangeInclusive<T>) -> Result<&mut Self> {
         let limits = [*range.start(), *range.end()];
-        let is_valid = limits.into_iter().all(raw::is_positive);
+        let is_valid = limits.into_iter().all(const_ops::is_positive);
         self.limit(name, |value| (is_valid && range.contains(&value)).then_some(limits))
     }
 

@@ -1,10 +1,15 @@
 //! The readings themselves, which retuning and removal need.
 
+use super::hypothesis::LEAST_PIVOT;
 use super::{Eviction, WhenFull};
 use crate::input::Input;
 use crate::linalg::{front, keep_loop};
 use crate::model::Observation;
 use crate::scalar::{Real, real};
+
+/// The least noise variance that a window counts, in units of ε · prior variance. It is twice the least
+/// pivot that is accepted, so that rounding cannot bring a pivot below that.
+const WINDOW_NOISE_FLOOR: f64 = 2.0 * LEAST_PIVOT;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Target<T> {
@@ -34,7 +39,7 @@ impl<T: Real> Target<T> {
             return noise;
         }
         // A window that refused readings as too alike would never move on.
-        noise.at_least(prior_variance * (T::EPSILON * real(64.0)))
+        noise.at_least(prior_variance * (T::EPSILON * real(WINDOW_NOISE_FLOOR)))
     }
 }
 

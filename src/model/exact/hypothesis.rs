@@ -4,7 +4,19 @@ use super::{Eviction, Target, WhenFull};
 use crate::error::{Error, Result};
 use crate::gaussian::Moments;
 use crate::kernel::Process;
-use crate::scalar::{Real, real};
+use crate::scalar::range::WEIGHTS_MARGIN;
+use crate::scalar::{Real, real, stays_finite};
+
+/// The least pivot, in units of ε · prior variance. A pivot is the prior variance less a sum of about
+/// that size, so it carries a rounding error of several such units.
+pub(super) const LEAST_PIVOT: f64 = 32.0;
+
+/// A pivot below this many noise variances means that the other readings already fix the value. One
+/// repeated input gives 2.
+const KNOWN_VALUE: f64 = 4.0;
+
+/// A residual of this many standard deviations is not explained by the noise that a window lends.
+const CONTRADICTION: f64 = 5.0;
 
 /// What to solve under. `process` gives the mean alone, so that a tuner can try another `kernel`.
 pub(crate) struct Hypothesis<'a, P: Process> {
@@ -20,7 +32,7 @@ impl<T: Real, P: Process<Scalar = T>> Hypothesis<'_, P> {
     /// A pivot is at least the noise variance. One far below that, or at the level of the prior's
     /// rounding, has no correct digit.
     #[inline(always)]
-    pub fn judge<W: WhenFull>(
+    pub fn checked_innovation<W: WhenFull>(
         &self,
         x: &P::Input,
         target: &Target<T>,
@@ -31,26 +43,18 @@ impl<T: Real, P: Process<Scalar = T>> Hypothesis<'_, P> {
         let pivot = prior - explained.variance + noise;
         let residual = target.y - self.process.prior_mean(x) - explained.mean;
         let is_resolved =
-            pivot > noise * real(0.5) && pivot > prior.abs() * (T::EPSILON * real(32.0));
+            pivot > noise * real(0.5) && pivot > prior.abs() * (T::EPSILON * real(LEAST_PIVOT));
         // A window lends an exact reading some noise, but not so that it can contradict the others.
         let is_contradiction = W::EVICTION != Eviction::Never
-            && pivot < noise * real(4.0)
-            && residual * residual > pivot * real(25.0)
+            && pivot < noise * real(KNOWN_VALUE)
+            && residual * residual > pivot * real(CONTRADICTION * CONTRADICTION)
             && target.own_noise().unwrap_or(self.noise) == T::ZERO;
         if !is_resolved || is_contradiction {
-            return Err(if pivot * T::ZERO == T::ZERO {
-                Error::PrecisionLost
-            } else {
-                Error::Overflow
-            });
+            return Err(if stays_finite(pivot) { Error::PrecisionLost } else { Error::Overflow });
         }
         let pivot = pivot.at_least(noise);
-        // The room to spare keeps the weights and the likelihood finite too.
-        let size = residual * (T::ONE / pivot) * real(1e8) * (residual.abs() + T::ONE);
-        if (size + pivot) * T::ZERO == T::ZERO {
-            Ok([pivot, residual])
-        } else {
-            Err(Error::Overflow)
-        }
+        // The last factor covers the likelihood's residual²/pivot.
+        let size = residual * (T::ONE / pivot) * real(WEIGHTS_MARGIN) * (residual.abs() + T::ONE);
+        if stays_finite(size + pivot) { Ok([pivot, residual]) } else { Err(Error::Overflow) }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Buffers, Eviction, ExactGp, Hypothesis, Ranking, Target, WhenFull};
 use crate::error::{Error, Result, ensure};
-use crate::input::Words;
+use crate::input::StoredInput;
 use crate::kernel::{Kernel, Process};
 use crate::linalg::{front, keep_loop};
 use crate::model::{Model, Noise, Observation};
@@ -37,7 +37,7 @@ where
 
     /// Learns a reading that has been checked.
     #[inline(never)]
-    fn take(&mut self, x: &P::Input, target: &Target<T>) -> Result<()> {
+    fn add_reading(&mut self, x: &P::Input, target: &Target<T>) -> Result<()> {
         let (hypothesis, Buffers { history, solution }, ranking) = self.split();
         let (mut new_ranking, mut evicted) = (*ranking, None);
         if history.len() == N {
@@ -77,15 +77,15 @@ where
             *copy = (x, target);
             keep_loop();
         }
-        readings.try_for_each(|reading| self.take(&reading.x, &Target::of(&reading))).inspect_err(
-            |_| {
+        readings
+            .try_for_each(|reading| self.add_reading(&reading.x, &Target::of(&reading)))
+            .inspect_err(|_| {
                 self.clear();
                 for (x, target) in front(&before, len) {
                     // Only a reading at the very edge of the precision can fail where it once passed.
-                    let _ = self.take(x, target);
+                    let _ = self.add_reading(x, target);
                 }
-            },
-        )
+            })
     }
 }
 
@@ -96,7 +96,7 @@ where
 {
     #[inline]
     fn learn(&mut self, reading: Observation<P::Input, T>) -> Result<()> {
-        self.take(&reading.x, &Target::of(&reading.checked()?))
+        self.add_reading(&reading.x, &Target::of(&reading.checked()?))
     }
 
     fn learn_all(

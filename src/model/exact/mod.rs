@@ -3,6 +3,7 @@
 mod history;
 mod hypothesis;
 mod learn;
+mod parameters;
 mod policy;
 mod predict;
 mod ranking;
@@ -10,6 +11,7 @@ mod solution;
 
 pub(crate) use history::{History, Target};
 pub(crate) use hypothesis::Hypothesis;
+pub use parameters::Workspace;
 pub(crate) use policy::Eviction;
 pub use policy::{DropLeastInformative, DropOldest, Refuse, WhenFull};
 pub(crate) use ranking::Ranking;

@@ -6,7 +6,7 @@
 
 #![allow(private_interfaces, reason = "the trait is public only to seal `WhenFull`")]
 
-use crate::linalg::{Factor, front_mut};
+use crate::linalg::{PanelFactor, front_mut};
 use crate::scalar::Real;
 use core::fmt::Debug;
 
@@ -23,7 +23,7 @@ pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
     }
 
     /// Call after changing many rows of the factor at once.
-    fn recompute(&mut self, factor: &Factor<T, N>) {
+    fn recompute(&mut self, factor: &PanelFactor<T, N>) {
         let Some(precisions) = self.precisions_mut() else { return };
         for (index, value) in front_mut(&mut precisions.values, factor.len()).iter_mut().enumerate()
         {
@@ -33,7 +33,7 @@ pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
 
     /// Call once the factor holds a new last reading.
     #[inline]
-    fn push(&mut self, factor: &Factor<T, N>) {
+    fn push(&mut self, factor: &PanelFactor<T, N>) {
         let Some(precisions) = self.precisions_mut() else { return };
         let last = factor.len().saturating_sub(1).min(N - 1);
         precisions.values[last] = T::ZERO;
@@ -44,7 +44,7 @@ pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
 
     /// Call while the factor still holds the reading.
     #[inline]
-    fn remove(&mut self, factor: &Factor<T, N>, index: usize) {
+    fn remove(&mut self, factor: &PanelFactor<T, N>, index: usize) {
         let Some(precisions) = self.precisions_mut() else { return };
         precisions.add_share(factor, index, -T::ONE);
         for later in index.saturating_add(1)..factor.len() {
@@ -77,7 +77,7 @@ pub struct Precisions<T, const N: usize> {
 
 impl<T: Real, const N: usize> Precisions<T, N> {
     /// Reading j accounts for cᵢ²/cⱼ of each pᵢ, where c is its column of the inverse.
-    fn add_share(&mut self, factor: &Factor<T, N>, index: usize, sign: T) {
+    fn add_share(&mut self, factor: &PanelFactor<T, N>, index: usize, sign: T) {
         let column = factor.inverse_column(index);
         let Some(&own) = column.get(index) else { return };
         for (value, &entry) in self.values.iter_mut().zip(&*column) {

@@ -4,9 +4,9 @@ use super::{History, Hypothesis, Target, WhenFull};
 use crate::error::Result;
 use crate::gaussian::Moments;
 use crate::kernel::{Kernel, Process};
-use crate::linalg::{BLOCK, Factor, front, keep_loop, span};
+use crate::linalg::Padded;
+use crate::linalg::{PANEL_ROWS, PanelFactor, front, keep_loop, span};
 use crate::model::expansion::Expansion;
-use crate::scalar::raw::Padded;
 use crate::scalar::{Real, log_normal_density};
 
 /// Four rows at a time fit twice as fast, for a third more code. The bits are the same.
@@ -19,12 +19,17 @@ pub(crate) struct Solution<T: Real, const N: usize> {
     /// D⁻¹L⁻¹(y − m).
     pub innovations: Padded<T, N>,
     /// Of K + σ²I = L D Lᵀ.
-    pub factor: Factor<T, N>,
+    pub factor: PanelFactor<T, N>,
 }
 
 impl<T: Real, const N: usize> Solution<T, N> {
     pub const ZERO: Self =
-        Self { weights: Padded::ZERO, innovations: Padded::ZERO, factor: Factor::EMPTY };
+        Self { weights: Padded::ZERO, innovations: Padded::ZERO, factor: PanelFactor::EMPTY };
+
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.weights, self.innovations) = (other.weights, other.innovations);
+        self.factor.copy_from(&other.factor);
+    }
 
     /// Takes in the history's further readings up to `end`, or none of them.
     #[inline(always)]
@@ -41,7 +46,7 @@ impl<T: Real, const N: usize> Solution<T, N> {
         {
             let old = front(&history.inputs, len);
             match (inputs.first_chunk(), targets.first_chunk()) {
-                (Some(inputs), Some(targets)) if USE_PANELS && len.is_multiple_of(BLOCK) => {
+                (Some(inputs), Some(targets)) if USE_PANELS && len.is_multiple_of(PANEL_ROWS) => {
                     self.push_panel::<P, W>(hypothesis, old, inputs, targets)
                 }
                 _ => self.push::<P, W>(hypothesis, old, x, target, None),
@@ -65,18 +70,20 @@ impl<T: Real, const N: usize> Solution<T, N> {
     ) -> Result<()> {
         let mut row = Padded::ZERO;
         let prior = Expansion { process: hypothesis.kernel, points: old }.covariances(x, &mut row);
-        let mut explained = Moments { mean: T::ZERO, variance: self.factor.forward(&mut row) };
+        let [variance] = self.factor.forward(&mut row);
+        let mut explained = Moments { mean: T::ZERO, variance };
         for ((entry, &reciprocal), &innovation) in
             row.iter_mut().zip(self.factor.reciprocals()).zip(&*self.innovations)
         {
             explained.mean += *entry * innovation;
             *entry *= reciprocal;
         }
-        let [mut pivot, mut residual] = hypothesis.judge::<W>(x, target, prior, explained)?;
+        let [mut pivot, mut residual] =
+            hypothesis.checked_innovation::<W>(x, target, prior, explained)?;
 
         // The reading has passed against all the old ones, and losing one only raises its pivot.
         if let Some(index) = evicted {
-            let [variance, mean] = self.factor.remove(index, &mut row, &mut self.innovations);
+            let (variance, [mean]) = self.factor.remove(index, &mut row, &mut self.innovations);
             pivot += variance;
             residual += mean;
         }
@@ -92,8 +99,8 @@ impl<T: Real, const N: usize> Solution<T, N> {
         &mut self,
         hypothesis: &Hypothesis<'_, P>,
         old: &[P::Input],
-        inputs: &[P::Input; BLOCK],
-        targets: &[Target<T>; BLOCK],
+        inputs: &[P::Input; PANEL_ROWS],
+        targets: &[Target<T>; PANEL_ROWS],
     ) -> Result<()> {
         let kernel = hypothesis.kernel;
         self.factor.push_panel(
@@ -101,14 +108,14 @@ impl<T: Real, const N: usize> Solution<T, N> {
             #[inline(always)]
             |r, k| kernel.eval(&inputs[r], &inputs[k]),
             &mut self.innovations,
-            |r, prior, variance, mean| {
-                let [pivot, residual] = hypothesis.judge::<W>(
+            |r, prior, variance, [mean]| {
+                let [pivot, residual] = hypothesis.checked_innovation::<W>(
                     &inputs[r],
                     &targets[r],
                     prior,
                     Moments { mean, variance },
                 )?;
-                Ok([T::ONE / pivot, residual / pivot])
+                Ok((T::ONE / pivot, [residual / pivot]))
             },
         )
     }
@@ -145,9 +152,9 @@ impl<T: Real, const N: usize> Solution<T, N> {
 #[inline(never)]
 fn covariances<K: Kernel>(
     kernel: &K,
-    new: &[K::Input; BLOCK],
+    new: &[K::Input; PANEL_ROWS],
     points: &[K::Input],
-    columns: &mut [[K::Scalar; BLOCK]],
+    columns: &mut [[K::Scalar; PANEL_ROWS]],
 ) {
     for (column, point) in columns.iter_mut().zip(points) {
         for (covariance, x) in column.iter_mut().zip(new) {

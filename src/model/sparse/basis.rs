@@ -1,25 +1,26 @@
 //! The inducing points, as a feature map and a prior for its weights.
 
 use crate::error::{Error, Result, ensure};
-use crate::gaussian::{Moments, Triangular};
-use crate::input::{Input, Words};
+use crate::gaussian::{Moments, WeightBelief};
+use crate::input::{Input, StoredInput};
 use crate::kernel::{Kernel, Process};
-use crate::linalg::{Factor, front, front_mut, span_mut};
+use crate::linalg::Padded;
+use crate::linalg::{PanelFactor, front, front_mut, span_mut};
 use crate::model::expansion::Expansion;
 use crate::model::weights::Prior;
 use crate::model::{Noise, Prediction};
-use crate::scalar::raw::Padded;
+use crate::scalar::range::with_room_to_forget;
 use crate::scalar::{Real, real};
 
 /// With k(Z, Z) + jitter = L D Lᵀ, the features are L⁻¹k(Z, x) and the prior is N(0, D⁻¹).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Basis<X, T: Real, const M: usize> {
     pub points: [X; M],
-    pub factor: Factor<T, M>,
+    pub factor: PanelFactor<T, M>,
 }
 
 impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
-    pub const EMPTY: Self = Self { points: [X::ORIGIN; M], factor: Factor::EMPTY };
+    pub const EMPTY: Self = Self { points: [X::ORIGIN; M], factor: PanelFactor::EMPTY };
 
     #[inline(always)]
     pub fn points(&self) -> &[X] {
@@ -48,8 +49,7 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
             ensure(pivot.is_finite(), Error::Overflow)?;
             ensure(pivot > floor.abs() * real(0.5), Error::PrecisionLost)?;
             let reciprocal = T::ONE / pivot.at_least(floor);
-            // Forgetting needs this much room.
-            ensure((reciprocal * real(8.0) / T::EPSILON).is_finite(), Error::Overflow)?;
+            ensure(with_room_to_forget(reciprocal).is_finite(), Error::Overflow)?;
             Ok(reciprocal)
         })
     }
@@ -64,7 +64,7 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
     pub fn predict<P: Process<Scalar = T, Input = X>>(
         &self,
         process: &P,
-        weights: &Triangular<T, M>,
+        weights: &WeightBelief<T, M>,
         noise: Noise<T>,
         x: &X,
     ) -> Result<Prediction<T>> {
@@ -72,11 +72,11 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         let Moments { mean, variance } = weights.project(front_mut(&mut features, self.len()));
         let latent =
             Moments { mean: process.prior_mean(x) + mean, variance: variance + unexplained };
-        Prediction::new(latent, noise, Words::poison(x))
+        Prediction::new(latent, noise, StoredInput::nan_unless_finite(x))
     }
 
     /// The mean as coefficients of k(Z, x).
-    pub fn mean_coefficients(&self, weights: &Triangular<T, M>) -> [T; M] {
+    pub fn mean_coefficients(&self, weights: &WeightBelief<T, M>) -> [T; M] {
         let mut coefficients = Padded::new(weights.mean(self.len()));
         self.factor.backward(&mut coefficients);
         *coefficients.head()

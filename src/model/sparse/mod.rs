@@ -2,6 +2,7 @@
 
 mod basis;
 mod placement;
+mod validation;
 mod verbs;
 
 pub(crate) use basis::Basis;
@@ -9,11 +10,11 @@ pub(crate) use basis::Basis;
 use super::Noise;
 use super::weights::{Forgetting, Regression};
 use crate::error::{Error, Result, ensure, literal};
-use crate::gaussian::Triangular;
+use crate::gaussian::WeightBelief;
 use crate::input::{IntoInput, finite};
 use crate::kernel::Process;
 use crate::linalg;
-use crate::scalar::{Real, raw};
+use crate::scalar::{Real, const_ops};
 use core::borrow::BorrowMut;
 
 /// A Gaussian process that sums up any number of readings at up to M inducing points Z.
@@ -60,7 +61,7 @@ impl<P: Process, const M: usize> SparseBuffers<P, M> {
     /// Empty buffers.
     pub const fn new() -> Self {
         const { assert!(M > 0, "a sparse model needs room for at least one inducing point") };
-        Self { basis: Basis::EMPTY, regression: Regression::new(Triangular::ZERO) }
+        Self { basis: Basis::EMPTY, regression: Regression::new(WeightBelief::ZERO) }
     }
 }
 
@@ -103,7 +104,7 @@ where
     S: BorrowMut<SparseBuffers<P, M>>,
 {
     /// The least jitter that holds in `f32`. `f64` has the same, so that it is the same model.
-    const JITTER: T = raw::constant(3e-6);
+    const JITTER: T = const_ops::constant(3e-6);
 
     #[track_caller]
     #[inline(always)]
@@ -164,9 +165,11 @@ where
     /// Sets the posterior to the prior, in place.
     fn reset(&mut self) {
         let SparseBuffers { basis, regression } = self.buffers.borrow_mut();
-        for triangular in [&mut regression.weights, &mut regression.carries] {
-            triangular.factor.fill(T::ZERO);
-            triangular.targets.fill(T::ZERO);
+        for belief in [&mut regression.weights, &mut regression.carries] {
+            // The rows past the last point are never read.
+            linalg::front_mut(&mut belief.factor, linalg::packed_len(basis.factor.len()))
+                .fill(T::ZERO);
+            belief.targets.fill(T::ZERO);
         }
         let rows = linalg::rows_mut(&mut regression.weights.factor);
         for ((_, variance), &prior) in rows.zip(basis.factor.reciprocals()) {

@@ -10,6 +10,10 @@ use core::borrow::BorrowMut;
 use core::ops::RangeInclusive;
 use nalgebra::SVector;
 
+/// A candidate is explained once what is left of its variance is within this many jitters. A point leaves
+/// one jitter of its own, and rounding in `f32` about as much again.
+const EXPLAINED: f64 = 4.0;
+
 impl<T: Real, P: Process<Scalar = T>, const M: usize, S> SparseGp<P, M, S>
 where
     S: BorrowMut<SparseBuffers<P, M>>,
@@ -37,17 +41,43 @@ where
         &mut self,
         candidates: impl IntoIterator<Item: IntoInput<P::Input>, IntoIter: Clone>,
     ) -> Result<()> {
+        self.place_among_up_to(M, self.jitter * real(EXPLAINED), candidates, &mut [])
+    }
+
+    /// [`place_among`](Self::place_among) for at most `count` points, and with memory to speed it up.
+    ///
+    /// It stops early once no candidate has more than the share `tolerance` of its prior variance
+    /// unexplained, or two [jitters](Self::set_jitter) if that is more.
+    ///
+    /// `scratch` remembers how badly each candidate was last explained. That can only improve, so most
+    /// need not be looked at again. The picks are the same with room for all candidates, some or none.
+    ///
+    /// # Errors
+    /// Those of [`place_among`](Self::place_among).
+    pub fn place_among_up_to(
+        &mut self,
+        count: usize,
+        tolerance: T,
+        candidates: impl IntoIterator<Item: IntoInput<P::Input>, IntoIter: Clone>,
+        scratch: &mut [T],
+    ) -> Result<()> {
         let candidates = candidates.into_iter();
+        scratch.fill(T::INFINITY);
         self.place(self.jitter, |basis, process, jitter| {
-            for _ in 0..M {
+            for _ in 0..count.min(M) {
                 let (mut pick, mut worst) = (None, T::ZERO);
-                for x in candidates.clone() {
+                for (index, x) in candidates.clone().enumerate() {
+                    let mut unknown = T::INFINITY;
+                    let unexplained = scratch.get_mut(index).unwrap_or(&mut unknown);
+                    if *unexplained <= worst {
+                        continue;
+                    }
                     let x = finite(x)?;
-                    let (_, unexplained) = basis.features(process, &x);
+                    (_, *unexplained) = basis.features(process, &x);
                     ensure(unexplained.is_finite(), Error::Overflow)?;
-                    let floor = process.kernel().eval(&x, &x) * jitter * real(4.0);
-                    if unexplained > worst.at_least(floor) {
-                        (pick, worst) = (Some(x), unexplained);
+                    let floor = process.kernel().eval(&x, &x) * tolerance.max(jitter + jitter);
+                    if *unexplained > worst.at_least(floor) {
+                        (pick, worst) = (Some(x), *unexplained);
                     }
                 }
                 let Some(x) = pick else { break };

@@ -3,6 +3,7 @@
 use super::state_space::{FOREVER, Matrix, Step, System};
 use crate::error::{Error, Result, ensure};
 use crate::linalg::{dot, front};
+use crate::scalar::range::STATE_MARGIN;
 use crate::scalar::{Compensated, Real, log_normal_density, real};
 
 /// The belief about the state at one time.
@@ -71,7 +72,7 @@ impl<T: Real> Filter<T> {
                 (self.covariance[i][j], self.covariance[j][i]) = (entry, entry);
             }
             ensure(self.covariance[i][i] >= T::ZERO, Error::PrecisionLost)?;
-            size += (self.mean[i].sum + self.covariance[i][i]) * real(1e4);
+            size += (self.mean[i].sum + self.covariance[i][i]) * real(STATE_MARGIN);
         }
         ensure(size.is_finite(), Error::Overflow)
     }

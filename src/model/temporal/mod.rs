@@ -12,7 +12,7 @@ use super::{Model, Noise, Observation, Predict, Prediction, Sealed};
 use crate::error::Error;
 use crate::error::{Result, literal};
 use crate::gaussian::Moments;
-use crate::input::{IntoInput, Words};
+use crate::input::{IntoInput, StoredInput};
 use crate::kernel::{ConstantMean, Differentiable, Process};
 use crate::scalar::Real;
 

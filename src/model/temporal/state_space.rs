@@ -5,7 +5,7 @@
 use crate::kernel::{
     Kernel, Lengthscales, Matern12, Matern32, Matern52, OverTime, SQRT_3, SQRT_5, Scaled,
 };
-use crate::scalar::{Real, decay, raw, real};
+use crate::scalar::{Real, const_ops, decay, real};
 
 /// A kernel of one input that a [`TemporalGp`](super::TemporalGp) can run: [`Matern12`],
 /// [`Matern32`] or [`Matern52`], with or without a variance.
@@ -95,7 +95,7 @@ const fn transition_polynomial<T: Real>(order: usize) -> [Matrix<T>; 3] {
     };
     let (mut converted, mut i) = ([[[T::ZERO; 3]; 3]; 3], 0);
     while i < 27 {
-        converted[i / 9][i / 3 % 3][i % 3] = raw::constant(table[i / 9][i / 3 % 3][i % 3]);
+        converted[i / 9][i / 3 % 3][i % 3] = const_ops::constant(table[i / 9][i / 3 % 3][i % 3]);
         i += 1;
     }
     converted

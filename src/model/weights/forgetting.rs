@@ -7,13 +7,17 @@
 use super::{Prior, Regression};
 use crate::error::{Error, Result, ensure};
 use crate::linalg::{self, front_mut};
+use crate::scalar::range::RENEWAL_MARGIN;
 use crate::scalar::{Real, add_compensated, real};
+
+/// How much of a renewed statement is left when its next turn comes. More would cost more passes.
+const LEAST_SHARE_LEFT: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Forgetting<T> {
     /// λ.
     pub factor: T,
-    /// The longest period over which λ leaves 0.9 of the prior.
+    /// The longest period over which λ leaves [`LEAST_SHARE_LEFT`] of the prior.
     longest_period: usize,
 }
 
@@ -24,7 +28,8 @@ impl<T: Real> Forgetting<T> {
     pub fn new(factor: T, size: usize) -> Result<Self> {
         ensure(factor >= real(0.5) && factor <= T::ONE, Error::InvalidForgetting)?;
         let remaining = core::iter::successors(Some(T::ONE), |&left| Some(left * factor));
-        let longest_period = remaining.take(size).take_while(|&left| left >= real(0.9)).count();
+        let longest_period =
+            remaining.take(size).take_while(|&left| left >= real(LEAST_SHARE_LEFT)).count();
         Ok(if factor == T::ONE { Self::NONE } else { Self { factor, longest_period } })
     }
 
@@ -48,8 +53,8 @@ impl<T: Real> Forgetting<T> {
     }
 
     /// Whether a prior variance leaves room for the weak statements that renew it.
-    pub fn admits(&self, variance: T) -> bool {
-        !self.is_on() || (variance / self.rate() * real(4.0)).is_finite()
+    pub fn has_room_for(&self, variance: T) -> bool {
+        !self.is_on() || (variance / self.rate() * real(RENEWAL_MARGIN)).is_finite()
     }
 }
 

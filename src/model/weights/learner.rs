@@ -4,7 +4,11 @@ use super::{Forgetting, Prior, Regression};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
 use crate::linalg::{dot, front_mut};
-use crate::scalar::{Real, real};
+use crate::scalar::{Real, nan_unless_finite, real};
+
+/// A value is known if its deviation is within this many times ε · its prior deviation. An exact
+/// reading leaves one such unit, and projecting onto tens of features adds about one for each.
+const KNOWN_ROUNDINGS: f64 = 64.0;
 
 /// A reading as features, with the prior mean function already taken out of its target.
 #[derive(Clone, Copy)]
@@ -26,16 +30,16 @@ pub(crate) struct Learner<'a, T: Real, P, const F: usize> {
 
 impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
     /// Learns a reading of the usual kind inline, or returns false and changes nothing.
-    /// `poison` is the input's.
+    /// `input_check` is the input's `nan_unless_finite`.
     #[inline(always)]
-    pub fn learn_quickly(&mut self, mut row: Row<T, F>, poison: T) -> bool {
+    pub fn learn_quickly(&mut self, mut row: Row<T, F>, input_check: T) -> bool {
         if row.noise.is_some() || self.forgetting.is_on() {
             return false;
         }
-        // Zero noise makes the load infinite or NaN.
+        // Zero noise makes the bound infinite or NaN.
         let size = (dot(&row.features, &row.features) + row.target * row.target) / self.noise;
-        let load = self.regression.misfit.sum + size + self.surprise(&row, self.noise);
-        if load * T::ZERO + poison != T::ZERO {
+        let bound = self.regression.misfit.sum + size + self.misfit_and_variance(&row, self.noise);
+        if nan_unless_finite(bound) + input_check != T::ZERO {
             return false;
         }
         self.regression.absorb::<false>(&mut row.features, row.target, self.noise);
@@ -48,7 +52,7 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
             noise if noise > T::ZERO => noise,
             _ => self.noise_for_exact(&row)?,
         };
-        self.admit(self.load(&row, noise))?;
+        self.ensure_room_for(self.overflow_bound(&row, noise))?;
         self.commit(row, noise);
         Ok(())
     }
@@ -58,7 +62,7 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
         &mut self,
         rows: impl Iterator<Item = Result<Row<T, F>>> + Clone,
     ) -> Result<()> {
-        let mut load = T::ZERO;
+        let mut bound = T::ZERO;
         for row in rows.clone() {
             let row = row?;
             let noise = row.noise.unwrap_or(self.noise);
@@ -69,11 +73,11 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
             let (len, mut features) = (self.prior.len(), row.features);
             let error =
                 row.target - self.regression.weights.project(front_mut(&mut features, len)).mean;
-            load += self.load(&row, noise)
+            bound += self.overflow_bound(&row, noise)
                 + error / noise * error
-                + self.prior_variance(&row) * T::ZERO;
+                + nan_unless_finite(self.prior_variance(&row));
         }
-        self.admit(load)?;
+        self.ensure_room_for(bound)?;
         for row in rows.flatten() {
             self.commit(row, row.noise.unwrap_or(self.noise));
         }
@@ -91,14 +95,14 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
     /// A sum that is finite only if the update will be.
     ///
     /// No entry of the posterior can exceed √(prior variance · Σ φ²/σ²), or the same of the targets.
-    fn load(&self, row: &Row<T, F>, noise: T) -> T {
+    fn overflow_bound(&self, row: &Row<T, F>, noise: T) -> T {
         let size: T = row.features.iter().chain([&row.target]).map(|&x| x / noise * x).sum();
-        size + self.surprise(row, noise)
+        size + self.misfit_and_variance(row, noise)
     }
 
-    /// The part of the load that is the reading's misfit and variance.
+    /// The part of the bound that is the reading's misfit and variance.
     #[inline(always)]
-    fn surprise(&self, row: &Row<T, F>, noise: T) -> T {
+    fn misfit_and_variance(&self, row: &Row<T, F>, noise: T) -> T {
         let (len, mut features) = (self.prior.len(), row.features);
         let start = Moments { mean: -row.target, variance: noise };
         let Moments { mean: error, variance } =
@@ -107,8 +111,8 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
         error / variance * error + (variance + variance)
     }
 
-    fn admit(&self, load: T) -> Result<()> {
-        ensure((self.regression.misfit.sum + load).is_finite(), Error::Overflow)
+    fn ensure_room_for(&self, bound: T) -> Result<()> {
+        ensure((self.regression.misfit.sum + bound).is_finite(), Error::Overflow)
     }
 
     fn prior_variance(&self, row: &Row<T, F>) -> T {
@@ -121,8 +125,8 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
         let latent = self.regression.weights.project(front_mut(&mut features, self.prior.len()));
         ensure(latent.variance.is_finite(), Error::Overflow)?;
         let rounding = T::EPSILON * T::EPSILON;
-        let known =
-            self.prior_variance(row) * rounding * real(4096.0) + row.unexplained * real(2.0);
+        let known = self.prior_variance(row) * rounding * real(KNOWN_ROUNDINGS * KNOWN_ROUNDINGS)
+            + row.unexplained * real(2.0);
         let is_news = latent.variance > known;
         ensure(is_news, Error::PrecisionLost)?;
         Ok(latent.variance * rounding + row.unexplained)

@@ -4,21 +4,23 @@
 mod evidence;
 mod forgetting;
 mod learner;
+mod leave_one_out;
 mod update;
 
 pub(crate) use forgetting::Forgetting;
 pub(crate) use learner::{Learner, Row};
+pub(crate) use leave_one_out::{accuracy_of, without_reading};
 
-use crate::gaussian::{Moments, Triangular};
+use crate::gaussian::{Moments, WeightBelief};
 use crate::scalar::{Compensated, Real};
 
 /// The posterior over F weights, and the sums that its likelihood needs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Regression<T: Real, const F: usize> {
-    pub weights: Triangular<T, F>,
+    pub weights: WeightBelief<T, F>,
     /// What rounding dropped from each entry of `weights`. Without it, learning in `f32` stalls
     /// after some millions of readings.
-    pub carries: Triangular<T, F>,
+    pub carries: WeightBelief<T, F>,
     /// Σ residual²/variance, of each reading against the prediction before it.
     pub misfit: Compensated<T>,
     pub count: Compensated<T>,
@@ -31,10 +33,10 @@ pub(crate) struct Regression<T: Real, const F: usize> {
 }
 
 impl<T: Real, const F: usize> Regression<T, F> {
-    pub const fn new(weights: Triangular<T, F>) -> Self {
+    pub const fn new(weights: WeightBelief<T, F>) -> Self {
         Self {
             weights,
-            carries: Triangular::ZERO,
+            carries: WeightBelief::ZERO,
             misfit: Compensated::ZERO,
             count: Compensated::ZERO,
             log_noise: Compensated::ZERO,
@@ -50,7 +52,7 @@ impl<T: Real, const F: usize> Regression<T, F> {
     }
 }
 
-/// A prior as independent statements about the weights, as in [`Triangular`].
+/// A prior as independent statements about the weights, as in [`WeightBelief`].
 pub(crate) trait Prior<T> {
     /// The number of weights in use.
     fn len(&self) -> usize;

@@ -2,9 +2,8 @@
 
 use super::Gaussian;
 use crate::error::Result;
-use crate::linalg::{self, At, dot, packed_len};
+use crate::linalg::{self, At, Equation, RowFactor, RowSystem};
 use crate::scalar::Real;
-use crate::scalar::raw::Triangle;
 use core::array;
 
 /// A mean and a variance.
@@ -14,21 +13,22 @@ pub(crate) struct Moments<T> {
     pub variance: T,
 }
 
-/// A Gaussian over w as independent statements Gᵢ·w ~ N(θᵢ, vᵢ), with G unit lower triangular.
-///
-/// This is the factor GᵀV⁻¹G of the precision. It keeps v, not 1/v, so a weight that is known exactly
-/// is no special case. It lies in plain rows, not in the panels of a kernel's factor, because an
-/// update goes row by row and three features must not pay for four.
+/// A Gaussian over w as independent statements Gᵢ·w ~ N(θᵢ, vᵢ): a factor and its right-hand side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Triangular<T: Real, const F: usize> {
-    /// Row i is Gᵢ left of the diagonal, and then vᵢ.
-    pub factor: Triangle<T, F>,
+pub(crate) struct WeightBelief<T: Real, const F: usize> {
+    /// G and v.
+    pub factor: RowFactor<T, F>,
     /// θ.
     pub targets: [T; F],
 }
 
-impl<T: Real, const F: usize> Triangular<T, F> {
-    pub const ZERO: Self = Self { factor: Triangle::ZERO, targets: [T::ZERO; F] };
+impl<T: Real, const F: usize> WeightBelief<T, F> {
+    pub const ZERO: Self = Self { factor: RowFactor::ZERO, targets: [T::ZERO; F] };
+
+    #[inline(always)]
+    pub fn system(&mut self) -> RowSystem<'_, T, F, 1> {
+        RowSystem { factor: &mut self.factor, sides: self.targets.as_chunks_mut().0 }
+    }
 
     /// The distribution of φᵀw, at F²/2 multiplications. Leaves G⁻ᵀφ in `features`.
     #[inline(always)]
@@ -38,23 +38,11 @@ impl<T: Real, const F: usize> Triangular<T, F> {
 
     /// [`project`](Self::project), added to `sum` term by term, in the order of an update.
     #[inline(always)]
-    pub fn add_projection(&self, features: &mut [T], mut sum: Moments<T>) -> Moments<T> {
-        linalg::for_each_row(
-            features.len().min(F),
-            #[inline(always)]
-            |i| {
-                let row = self.factor.get(packed_len(i)..).and_then(|rest| rest.get(..i + 1));
-                if let Some([entries @ .., variance]) = row
-                    && let Some([earlier @ .., lead]) = features.get_mut(..i + 1)
-                    && let Some(&target) = self.targets.get(i)
-                {
-                    earlier.iter_mut().zip(entries).for_each(|(x, &entry)| *x -= entry * *lead);
-                    sum.mean += target * *lead;
-                    sum.variance += *lead * *variance * *lead;
-                }
-            },
-        );
-        sum
+    pub fn add_projection(&self, features: &mut [T], sum: Moments<T>) -> Moments<T> {
+        let sum = Equation { values: [sum.mean], variance: sum.variance };
+        let Equation { values: [mean], variance } =
+            self.factor.project(self.targets.as_chunks().0, features, sum);
+        Moments { mean, variance }
     }
 
     /// The covariance of two projections, from what [`project`](Self::project) left of their features.
@@ -81,10 +69,7 @@ impl<T: Real, const F: usize> Triangular<T, F> {
 
     /// Replaces x with G⁻¹x.
     fn solve(&self, x: &mut [T]) {
-        for (row, _) in linalg::rows(&self.factor) {
-            let Some((solved, [next, ..])) = x.split_at_mut_checked(row.len()) else { break };
-            *next -= dot(row, solved);
-        }
+        self.factor.solve(x.as_chunks_mut::<1>().0);
     }
 
     /// The joint distribution of `M` projections.

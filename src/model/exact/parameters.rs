@@ -1,10 +1,9 @@
-//! The kernel view's likelihood as a function of its hyperparameters.
+//! The kernel view's hyperparameters: listing them, changing them, and the likelihood's gradient.
 
-use super::{Report, Tuner};
+use super::{Buffers, ExactGp, Hypothesis, Ranking, Solution, WhenFull};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Hyperparameters, Parameter, Process};
 use crate::linalg::front;
-use crate::model::exact::{Buffers, ExactGp, Hypothesis, Ranking, Solution, WhenFull};
 use crate::model::{Model, Noise};
 use crate::scalar::{Real, real};
 use core::borrow::BorrowMut;
@@ -68,7 +67,23 @@ where
         ensure(gradient.iter().all(|slope| slope.is_finite()), Error::Overflow)
     }
 
-    fn check_count(&self, count: usize) -> Result<()> {
+    /// The likelihood under other values, and its `gradient`. The model takes them if they beat its own.
+    pub(crate) fn try_to_improve(
+        &mut self,
+        values: &[T],
+        gradient: &mut [T],
+        workspace: &mut Workspace<T, N>,
+    ) -> Result<T> {
+        let trial = self.try_out(values, workspace)?;
+        let likelihood = workspace.0.log_marginal_likelihood();
+        if likelihood > self.log_marginal_likelihood() {
+            self.adopt(&trial, workspace);
+        }
+        self.gradient(&trial.kernel, trial.noise, &workspace.0, gradient);
+        Ok(likelihood)
+    }
+
+    pub(crate) fn check_count(&self, count: usize) -> Result<()> {
         ensure(count == self.process.kernel().parameter_count() + 1, Error::WrongParameterCount)
     }
 
@@ -95,7 +110,7 @@ where
         self.process.kernel_mut().clone_from(&trial.kernel);
         self.noise = trial.noise;
         let (Buffers { solution, .. }, ranking) = self.state_mut();
-        *solution = workspace.0;
+        solution.copy_from(&workspace.0);
         ranking.recompute(&solution.factor);
     }
 
@@ -120,61 +135,6 @@ where
                 if j == i && target.own_noise().is_none() {
                     *by_noise += share * noise.to_variance();
                 }
-            }
-        }
-    }
-}
-
-impl<T: Real, const C: usize> Tuner<T, C> {
-    /// Tries one set of values, in O(N³), and gives it to the model if it is better than the model's
-    /// own. Returns a report once the search is over.
-    ///
-    /// The model may predict between steps. If it learns between them it comes to no harm, but the
-    /// search may stop early.
-    ///
-    /// # Errors
-    /// [`Error::NotEnoughData`] if the model is empty, [`Error::WrongParameterCount`] if the tuner
-    /// was made for another.
-    pub fn step<P, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>>(
-        &mut self,
-        model: &mut ExactGp<P, N, W, S>,
-        workspace: &mut Workspace<T, N>,
-    ) -> Result<Option<Report<T>>>
-    where
-        P: Process<Scalar = T, Kernel: Hyperparameters>,
-    {
-        model.check_count(self.count())?;
-        ensure(!model.is_empty(), Error::NotEnoughData)?;
-        let report = self.step_with(|values, gradient| {
-            let trial = model.try_out(values, workspace).ok()?;
-            let value = workspace.0.log_marginal_likelihood();
-            if value > model.log_marginal_likelihood() {
-                model.adopt(&trial, workspace);
-            }
-            model.gradient(&trial.kernel, trial.noise, &workspace.0, gradient);
-            Some(value)
-        });
-        Ok(report.map(|report| Report {
-            log_marginal_likelihood: model.log_marginal_likelihood(),
-            ..report
-        }))
-    }
-
-    /// Takes [steps](Self::step) until the search is over.
-    ///
-    /// # Errors
-    /// Those of [`step`](Self::step).
-    pub fn run<P, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>>(
-        &mut self,
-        model: &mut ExactGp<P, N, W, S>,
-        workspace: &mut Workspace<T, N>,
-    ) -> Result<Report<T>>
-    where
-        P: Process<Scalar = T, Kernel: Hyperparameters>,
-    {
-        loop {
-            if let Some(report) = self.step(model, workspace)? {
-                return Ok(report);
             }
         }
     }

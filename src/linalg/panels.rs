@@ -12,18 +12,19 @@
 //!
 //! The last panel is filled up with rows of zeros, so no loop has a remainder.
 
-use super::slices::{front, front_mut, packed_len, packed_positions, span, weighted_dot};
+use super::slices::{copy, front, front_mut, packed_len, packed_positions, span, weighted_dot};
+use super::storage::{PANEL_ROWS, Padded, Panels, RightSides};
 use crate::scalar::Real;
-use crate::scalar::raw::{Padded, PaddedTriangle};
 
-/// The number of rows in a panel.
-pub(crate) const BLOCK: usize = 4;
+pub(super) const TILE_LEN: usize = PANEL_ROWS * PANEL_ROWS;
+pub(super) const CORNER_LEN: usize = packed_len(PANEL_ROWS - 1);
 
 /// Indexed by column, and then by row.
-pub(super) type Tile<X> = [[X; BLOCK]; BLOCK];
-pub(super) type Corner<X> = [X; 6];
+pub(super) type Tile<X> = [[X; PANEL_ROWS]; PANEL_ROWS];
+pub(super) type Corner<X> = [X; CORNER_LEN];
 
-/// Where a corner keeps an entry. Its first column has the places that it would have in a tile.
+/// Where a corner keeps an entry. Its first column has the places that it would have in a tile, its
+/// second comes next, and the one entry of its third takes the place that the diagonal leaves free.
 #[inline(always)]
 pub(super) const fn slot(row: usize, column: usize) -> usize {
     if column < 2 { row + 2 * column } else { 0 }
@@ -31,21 +32,22 @@ pub(super) const fn slot(row: usize, column: usize) -> usize {
 
 #[inline(always)]
 pub(super) const fn panel_len(panel: usize) -> usize {
-    16 * panel + 6
+    TILE_LEN * panel + CORNER_LEN
 }
 
+/// The sum of the lengths of the panels before this one.
 #[inline(always)]
 pub(super) const fn panel_start(panel: usize) -> usize {
-    (8 * panel).saturating_sub(2) * panel
+    (TILE_LEN / 2 * panel).saturating_sub(TILE_LEN / 2 - CORNER_LEN) * panel
 }
 
 #[inline(always)]
 const fn position(row: usize, column: usize) -> usize {
-    let (panel, lane) = (row / BLOCK, row % BLOCK);
+    let (panel, lane) = (row / PANEL_ROWS, row % PANEL_ROWS);
     panel_start(panel)
-        + match column.checked_sub(BLOCK * panel) {
-            None => BLOCK * column + lane,
-            Some(column) => 16 * panel + slot(lane, column),
+        + match column.checked_sub(PANEL_ROWS * panel) {
+            None => PANEL_ROWS * column + lane,
+            Some(column) => TILE_LEN * panel + slot(lane, column),
         }
 }
 
@@ -56,15 +58,15 @@ pub(super) fn tiles<X>(entries: &[X]) -> &[Tile<X>] {
 
 /// The factor of up to N rows.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Factor<T: Real, const N: usize> {
+pub(crate) struct PanelFactor<T: Real, const N: usize> {
     pub(super) len: usize,
     /// 1/D, since a division takes many cycles.
     pub(super) reciprocals: Padded<T, N>,
-    pub(super) lower: PaddedTriangle<T, N>,
+    pub(super) lower: Panels<T, N>,
 }
 
-impl<T: Real, const N: usize> Factor<T, N> {
-    pub const EMPTY: Self = Self { len: 0, reciprocals: Padded::ZERO, lower: PaddedTriangle::ZERO };
+impl<T: Real, const N: usize> PanelFactor<T, N> {
+    pub const EMPTY: Self = Self { len: 0, reciprocals: Padded::ZERO, lower: Panels::ZERO };
 
     /// From the N rows that [`entries`](Self::entries) would list.
     pub const fn from_entries(entries: &[T]) -> Self {
@@ -89,11 +91,19 @@ impl<T: Real, const N: usize> Factor<T, N> {
     }
 
     /// Becomes the factor of `len` rows with these [`entries`](Self::entries).
-    pub fn load(&mut self, len: usize, entries: impl Iterator<Item = T>) {
+    pub fn set_entries(&mut self, len: usize, entries: impl Iterator<Item = T>) {
         for ((row, column), entry) in packed_positions(len.min(N)).zip(entries) {
             self.set(row, column, entry);
         }
         self.truncate(len.min(N));
+    }
+
+    /// Becomes a copy of `other`. Unlike an assignment, it needs no stack and skips the unused rows.
+    pub fn copy_from(&mut self, other: &Self) {
+        let panels = other.len().div_ceil(PANEL_ROWS);
+        copy(&mut self.lower, front(&other.lower, panel_start(panels)));
+        copy(&mut self.reciprocals, front(&other.reciprocals, PANEL_ROWS * panels));
+        self.len = other.len;
     }
 
     #[inline(always)]
@@ -109,7 +119,7 @@ impl<T: Real, const N: usize> Factor<T, N> {
     /// Keeps the first `len` rows, and zeroes the rest of their last panel.
     #[inline(always)]
     pub fn truncate(&mut self, len: usize) {
-        for row in len..len.next_multiple_of(BLOCK) {
+        for row in len..len.next_multiple_of(PANEL_ROWS) {
             self.set_row(row, &const { Padded::ZERO }, T::ZERO);
         }
         self.len = len;
@@ -128,13 +138,14 @@ impl<T: Real, const N: usize> Factor<T, N> {
 
     /// Reads a row of L, left of its diagonal.
     pub(super) fn get_row(&self, row: usize, entries: &mut Padded<T, N>) {
-        let (panel, lane) = (row / BLOCK, row % BLOCK);
-        let columns =
-            span(&self.lower, panel_start(panel), panel_start(panel + 1)).as_chunks::<BLOCK>().0;
-        for (entry, column) in front_mut(entries, BLOCK * panel).iter_mut().zip(columns) {
+        let (panel, lane) = (row / PANEL_ROWS, row % PANEL_ROWS);
+        let columns = span(&self.lower, panel_start(panel), panel_start(panel + 1))
+            .as_chunks::<PANEL_ROWS>()
+            .0;
+        for (entry, column) in front_mut(entries, PANEL_ROWS * panel).iter_mut().zip(columns) {
             *entry = column[lane];
         }
-        for (column, entry) in entries.iter_mut().enumerate().take(row).skip(BLOCK * panel) {
+        for (column, entry) in entries.iter_mut().enumerate().take(row).skip(PANEL_ROWS * panel) {
             *entry = self.get(row, column);
         }
     }
@@ -147,12 +158,12 @@ impl<T: Real, const N: usize> Factor<T, N> {
         entries: &Padded<T, N>,
         reciprocal: T,
     ) -> Option<()> {
-        let (panel, lane) = (row / BLOCK, row % BLOCK);
+        let (panel, lane) = (row / PANEL_ROWS, row % PANEL_ROWS);
         *self.reciprocals.get_mut(row)? = reciprocal;
         let stored = self.lower.get_mut(panel_start(panel)..)?.get_mut(..panel_len(panel))?;
-        let (columns, corner) = stored.split_last_chunk_mut::<6>()?;
-        let (left, rest) = entries.split_at_checked(BLOCK * panel)?;
-        for (column, &entry) in columns.as_chunks_mut::<BLOCK>().0.iter_mut().zip(left) {
+        let (columns, corner) = stored.split_last_chunk_mut::<CORNER_LEN>()?;
+        let (left, rest) = entries.split_at_checked(PANEL_ROWS * panel)?;
+        for (column, &entry) in columns.as_chunks_mut::<PANEL_ROWS>().0.iter_mut().zip(left) {
             column[lane] = entry;
         }
         unroll!(for k in 0..lane {
@@ -180,14 +191,17 @@ impl<T: Real, const N: usize> Factor<T, N> {
         entry.into_iter().for_each(|entry| *entry = value);
     }
 
-    /// The part of a vector that the panels in use cover.
+    /// The part of the right-hand sides that the panels in use cover, panel by panel.
     #[inline(always)]
-    pub(super) fn blocks<'a>(&self, x: &'a mut Padded<T, N>) -> &'a mut [[T; BLOCK]] {
-        front_mut(x.as_chunks_mut().0, self.len().div_ceil(BLOCK))
+    pub(super) fn blocks<'a, const R: usize>(
+        &self,
+        x: &'a mut impl RightSides<T, N, R>,
+    ) -> &'a mut [[[T; R]; PANEL_ROWS]] {
+        front_mut(x.rows_mut().as_chunks_mut().0, self.len().div_ceil(PANEL_ROWS))
     }
 }
 
-impl<T: Real, const N: usize> PartialEq for Factor<T, N> {
+impl<T: Real, const N: usize> PartialEq for PanelFactor<T, N> {
     fn eq(&self, other: &Self) -> bool {
         self.entries().eq(other.entries())
     }

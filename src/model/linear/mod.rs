@@ -1,11 +1,13 @@
 //! The weight view: Bayesian linear regression on explicit features.
 
+mod validation;
+
 use super::weights::{Forgetting, Learner, Prior, Regression, Row};
 use super::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::{DifferentiableMap, FeatureMap};
-use crate::gaussian::{Gaussian, Moments, Triangular, WeightPrior};
-use crate::input::{IntoInput, Words, all_finite, entries, finite, vector};
+use crate::gaussian::{Gaussian, Moments, WeightBelief, WeightPrior};
+use crate::input::{IntoInput, StoredInput, all_finite, entries, finite, vector};
 use crate::linalg::{self, span_mut};
 use crate::scalar::Real;
 use nalgebra::SVector;
@@ -59,7 +61,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     pub fn set_forgetting(&mut self, factor: T) -> Result<()> {
         let forgetting = Forgetting::new(factor, F)?;
         let mut variances = linalg::diagonal(&self.prior.0.factor);
-        ensure(variances.all(|variance| forgetting.admits(variance)), Error::Overflow)?;
+        ensure(variances.all(|variance| forgetting.has_room_for(variance)), Error::Overflow)?;
         self.forgetting = forgetting;
         self.regression.start_forgetting(&self.prior, forgetting);
         Ok(())
@@ -102,7 +104,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
 
     fn joint<const K: usize>(
         &self,
-        weights: &Triangular<T, F>,
+        weights: &WeightBelief<T, F>,
         points: &[impl IntoInput<M::Input>; K],
     ) -> Result<Gaussian<T, K>> {
         weights.joint(all_finite(points)?.map(|x| *entries(&self.map.features(&x))))
@@ -126,14 +128,18 @@ where
 #[inline(always)]
 pub(crate) fn predict<T: Real, M, const F: usize>(
     map: &M,
-    weights: &Triangular<T, F>,
+    weights: &WeightBelief<T, F>,
     noise: Noise<T>,
     x: &M::Input,
 ) -> Result<Prediction<T>>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
-    Prediction::new(weights.project(&mut { *entries(&map.features(x)) }), noise, x.poison())
+    Prediction::new(
+        weights.project(&mut { *entries(&map.features(x)) }),
+        noise,
+        x.nan_unless_finite(),
+    )
 }
 
 impl<T: Real, const F: usize> Prior<T> for WeightPrior<T, F> {
@@ -177,7 +183,7 @@ where
     #[inline]
     fn learn(&mut self, reading: Observation<M::Input, T>) -> Result<()> {
         let (map, mut learner) = self.split();
-        if learner.learn_quickly(row(map, reading), reading.x.poison()) {
+        if learner.learn_quickly(row(map, reading), reading.x.nan_unless_finite()) {
             return Ok(());
         }
         self.learn_carefully(reading.x, reading.y, reading.noise)

@@ -1,0 +1,112 @@
+//! [`Export`] for the feature maps.
+
+use super::{Export, monomials_constructor, type_of, value_of};
+use crate::error::Result;
+use crate::features::{
+    ExponentialSeries, FeatureMap, LinearQuadratic, Monomials, Normalized, Polynomial, Quadratic,
+};
+use crate::frozen::narrow::narrow;
+use crate::scalar::Real;
+use core::fmt::{self, Formatter};
+use nalgebra::SVector;
+
+impl<T: Real> Export for Quadratic<T> {
+    type Single = Quadratic<f32>;
+
+    fn to_f32(&self) -> Result<Self::Single> {
+        Ok(Quadratic::new())
+    }
+
+    fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::Quadratic<{}>", T::NAME)
+    }
+
+    fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str("picogp::features::Quadratic::new()")
+    }
+}
+
+impl<T: Real, const D: usize, const P: usize, const F: usize> Export for Monomials<T, D, P, F> {
+    type Single = Monomials<f32, D, P, F>;
+
+    fn to_f32(&self) -> Result<Self::Single> {
+        Ok(self.cast())
+    }
+
+    fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::Monomials<{}, {D}, {P}, {F}>", T::NAME)
+    }
+
+    fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::Monomials::{}", monomials_constructor(Self::HAS_CONSTANT))
+    }
+}
+
+impl<T: Real, const D: usize, const F: usize> Export for LinearQuadratic<T, D, F> {
+    type Single = LinearQuadratic<f32, D, F>;
+
+    fn to_f32(&self) -> Result<Self::Single> {
+        Ok(LinearQuadratic::new())
+    }
+
+    fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::LinearQuadratic<{}, {D}, {F}>", T::NAME)
+    }
+
+    fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str("picogp::features::LinearQuadratic::new()")
+    }
+}
+
+impl<T: Real, const D: usize, const P: usize, const F: usize> Export for Polynomial<T, D, P, F> {
+    type Single = Polynomial<f32, D, P, F>;
+
+    fn to_f32(&self) -> Result<Self::Single> {
+        Polynomial::try_new(narrow(self.offset)?)
+    }
+
+    fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::Polynomial<{}, {D}, {P}, {F}>", T::NAME)
+    }
+
+    fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::Polynomial::new({:?})", self.offset)
+    }
+}
+
+impl<T: Real, const F: usize> Export for ExponentialSeries<T, F> {
+    type Single = ExponentialSeries<f32, F>;
+
+    fn to_f32(&self) -> Result<Self::Single> {
+        ExponentialSeries::try_new(narrow(self.lengthscale)?)
+    }
+
+    fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::ExponentialSeries<{}, {F}>", T::NAME)
+    }
+
+    fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::ExponentialSeries::new({:?})", self.lengthscale)
+    }
+}
+
+impl<M, const D: usize> Export for Normalized<M, D>
+where
+    M: FeatureMap + Export<Single: FeatureMap<Scalar = f32, Input = SVector<f32, D>>>,
+{
+    type Single = Normalized<M::Single, D>;
+
+    fn to_f32(&self) -> Result<Self::Single> {
+        let ranges = self.ranges.map(|[low, high]| low.to_f64() as f32..=high.to_f64() as f32);
+        Normalized::try_new(self.map.to_f32()?, ranges)
+    }
+
+    fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::Normalized<{}, {D}>", type_of(&self.map))
+    }
+
+    fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let ranges = self.ranges.map(|[low, high]| low..=high);
+        write!(f, "picogp::features::Normalized::new({}, {ranges:?})", value_of(&self.map))
+    }
+}

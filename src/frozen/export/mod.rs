@@ -1,0 +1,50 @@
+//! How each built-in kernel and feature map converts to `f32` and writes itself as Rust.
+
+mod combinators;
+mod features;
+mod kernels;
+
+use crate::error::Result;
+use core::fmt::{self, Display, Formatter};
+
+/// A kernel, process or feature map that can be converted to `f32` and written as Rust source.
+///
+/// The built-in ones can, but for those that hold a function, a [`WeightPrior`](crate::WeightPrior)
+/// or a timestamp. Implement it to export your own.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be converted to f32 or written as source"
+)]
+pub trait Export {
+    /// The same in `f32`.
+    type Single;
+
+    /// Converts to `f32`.
+    ///
+    /// # Errors
+    /// The cause that makes a parameter invalid in `f32`.
+    fn to_f32(&self) -> Result<Self::Single>;
+
+    /// Writes the type, with its full path.
+    ///
+    /// # Errors
+    /// The formatter's.
+    fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result;
+
+    /// Writes a `const` expression of that type for this value.
+    ///
+    /// # Errors
+    /// The formatter's.
+    fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result;
+}
+
+fn type_of(item: &impl Export) -> impl Display {
+    fmt::from_fn(|f| item.write_type(f))
+}
+
+fn value_of(item: &impl Export) -> impl Display {
+    fmt::from_fn(|f| item.write_value(f))
+}
+
+const fn monomials_constructor(has_constant: bool) -> &'static str {
+    if has_constant { "new()" } else { "without_constant()" }
+}

@@ -1,0 +1,41 @@
+//! What a regression would have predicted for a reading, had it not learnt that reading.
+
+use super::Forgetting;
+use crate::error::{Error, Result, ensure};
+use crate::model::{Accuracy, Prediction};
+use crate::scalar::Real;
+
+/// From a `prediction` that was made with the target `y`, and has that reading's noise. `unexplained`
+/// is the part of its latent variance that no reading changes.
+///
+/// With leverage h, the learnt variance over the noise's, leaving the reading out divides its residual
+/// and the learnt variance by 1 − h.
+pub(crate) fn without_reading<T: Real>(
+    mut prediction: Prediction<T>,
+    unexplained: T,
+    y: T,
+    forgetting: Forgetting<T>,
+) -> Result<Prediction<T>> {
+    ensure(!forgetting.is_on(), Error::ReadingsHaveFaded)?;
+    let learnt = (prediction.variance - unexplained).at_least(T::ZERO);
+    let rest = T::ONE - learnt / prediction.noise_variance;
+    // Below this, half of its digits have cancelled: the other readings say next to nothing of this one.
+    ensure(rest >= T::EPSILON.sqrt(), Error::NotEnoughData)?;
+    prediction.mean = y - (y - prediction.mean) / rest;
+    prediction.variance = unexplained + learnt / rest;
+    ensure(prediction.is_valid() && prediction.variance.is_finite(), Error::Overflow)?;
+    Ok(prediction)
+}
+
+/// The accuracy of predictions against their targets, but for those that the others leave open.
+pub(crate) fn accuracy_of<T: Real>(
+    left_out: impl Iterator<Item = (Result<Prediction<T>>, T)>,
+) -> Result<Accuracy<T>> {
+    let mut accuracy = Accuracy::new();
+    for (prediction, y) in left_out {
+        if prediction != Err(Error::NotEnoughData) {
+            accuracy.add(&prediction?, y)?;
+        }
+    }
+    ensure(accuracy.count() > 0, Error::NotEnoughData).map(|()| accuracy)
+}

@@ -1,0 +1,82 @@
+//! Arithmetic on a generic scalar inside a `const fn`, which cannot call a trait's methods. It goes
+//! through a union instead.
+
+#![allow(unsafe_code)]
+
+use super::Real;
+
+/// `Real` is sealed, so a `T` is whichever of the other two fields has its size.
+#[repr(C)]
+union Float<T: Real> {
+    generic: T,
+    single: f32,
+    double: f64,
+}
+
+/// Evaluates an expression on `T`s as the concrete type, and reads the result as `generic`.
+macro_rules! concretely {
+    ($($operand:ident),* => $single:expr, $double:expr) => {
+        // SAFETY: each field that is read has the type of the one that was written; see `Float`.
+        unsafe {
+            if size_of::<T>() == size_of::<f32>() {
+                $(let $operand = Float { generic: $operand }.single;)*
+                Float { single: $single }.generic
+            } else {
+                $(let $operand = Float { generic: $operand }.double;)*
+                Float { double: $double }.generic
+            }
+        }
+    };
+}
+
+#[inline(always)]
+pub(crate) const fn constant<T: Real>(value: f64) -> T {
+    concretely!(=> value as f32, value)
+}
+
+#[inline(always)]
+pub(crate) const fn multiply<T: Real>(a: T, b: T) -> T {
+    concretely!(a, b => a * b, a * b)
+}
+
+#[inline(always)]
+pub(crate) const fn divide<T: Real>(a: T, b: T) -> T {
+    concretely!(a, b => a / b, a / b)
+}
+
+#[inline(always)]
+pub(crate) const fn add<T: Real>(a: T, b: T) -> T {
+    concretely!(a, b => a + b, a + b)
+}
+
+#[inline(always)]
+pub(crate) const fn subtract<T: Real>(a: T, b: T) -> T {
+    concretely!(a, b => a - b, a - b)
+}
+
+/// a < b, which is false for NaN.
+#[inline(always)]
+pub(crate) const fn less<T: Real>(a: T, b: T) -> bool {
+    let (a, b) = (Float { generic: a }, Float { generic: b });
+    // SAFETY: as in `concretely`.
+    unsafe {
+        if size_of::<T>() == size_of::<f32>() { a.single < b.single } else { a.double < b.double }
+    }
+}
+
+#[inline(always)]
+pub(crate) const fn is_finite<T: Real>(value: T) -> bool {
+    less(subtract(T::ZERO, T::INFINITY), value) && less(value, T::INFINITY)
+}
+
+/// Finite and above zero.
+#[inline(always)]
+pub(crate) const fn is_positive<T: Real>(value: T) -> bool {
+    less(T::ZERO, value) && less(value, T::INFINITY)
+}
+
+/// Finite and not below zero.
+#[inline(always)]
+pub(crate) const fn is_non_negative<T: Real>(value: T) -> bool {
+    !less(value, T::ZERO) && less(value, T::INFINITY)
+}

@@ -1,0 +1,54 @@
+//! Guards on the range of a scalar: the test for finiteness, and the room that is left below overflow.
+//!
+//! A model changes in place, so it must know beforehand that the change will stay finite. It multiplies
+//! a quantity that it already has by one of the margins here, each a bound on how much larger the
+//! later ones can be, and refuses the call unless the product is finite.
+
+use super::Real;
+
+/// Zero for a finite value, and otherwise NaN. A sum of these tests many values with one comparison.
+#[inline(always)]
+pub(crate) fn nan_unless_finite<T: Real>(value: T) -> T {
+    value * T::ZERO
+}
+
+/// Whether a value is finite, tested without moving it out of the FPU as [`Real::is_finite`] does.
+#[inline(always)]
+pub(crate) fn stays_finite<T: Real>(value: T) -> bool {
+    nan_unless_finite(value) == T::ZERO
+}
+
+/// From a reading's residual/pivot to the kernel view's weights.
+///
+/// A weight is a sum of N such ratios, each times an entry of L⁻¹, which is at most about the root of
+/// the matrix's condition number. The least pivot that is accepted keeps that number near N/32ε, so in
+/// `f32` the sum is within 512 N^1.5 of its largest term: 2e7 for a thousand readings.
+pub(crate) const WEIGHTS_MARGIN: f64 = 1e8;
+
+/// From a squared lengthscale to a squared difference, and from its inverse to a kernel's exponent.
+///
+/// A difference then overflows only 100 lengthscales away, and the inverse may be multiplied by the 46
+/// steps of the exponential's table that make half a neper.
+pub(crate) const LENGTHSCALE_MARGIN: f64 = 1e4;
+
+/// From a temporal model's state to its state at any later time.
+///
+/// No row of a transition matrix A sums to more than 3 in magnitude, so Am is within 3 of the largest
+/// mean and APAᵀ within 9 of the largest variance. The rest is for the residual of the next reading and
+/// its gain, which for a slope is up to the root of the ratio of two variances.
+pub(crate) const STATE_MARGIN: f64 = 1e4;
+
+/// From a prior variance over the rate of forgetting, 1 − λ, to the largest variance that it handles.
+///
+/// It renews the prior by statements that count for at least half of that rate, which doubles their
+/// variance, and an update adds the posterior's to that, which at most doubles it again.
+pub(crate) const RENEWAL_MARGIN: f64 = 4.0;
+
+/// From a prior variance to the same, at any rate of forgetting. The slowest is ε/2, the gap below 1.
+#[inline(always)]
+pub(crate) fn with_room_to_forget<T: Real>(variance: T) -> T {
+    variance * T::from_f64(2.0 * RENEWAL_MARGIN) / T::EPSILON
+}
+
+/// From a sum to the same with its carry, which is less than the sum itself.
+pub(crate) const CARRY_MARGIN: f64 = 2.0;

@@ -1,0 +1,26 @@
+//! [`Zeroable`] for the large types, so that `bytemuck::zeroed_box` makes them without the stack.
+//!
+//! All zeros is what `new` gives for the buffers, and a frozen model without points or noise.
+
+#![allow(unsafe_code)]
+
+use crate::frozen::{FrozenGp, FrozenSparse};
+use crate::kernel::Process;
+use crate::tune::Workspace;
+use crate::{Buffers, Real, SparseBuffers};
+use bytemuck::Zeroable;
+
+// SAFETY: it holds only floats, integers and inputs, which are sealed to arrays of floats and `u64`.
+unsafe impl<P: Process, const N: usize> Zeroable for Buffers<P, N> {}
+
+// SAFETY: as for `Buffers`.
+unsafe impl<P: Process, const M: usize> Zeroable for SparseBuffers<P, M> {}
+
+// SAFETY: as for `Buffers`.
+unsafe impl<T: Real, const N: usize> Zeroable for Workspace<T, N> {}
+
+// SAFETY: as for `Buffers`, but for the process, which has the bound.
+unsafe impl<P: Process + Zeroable, const N: usize> Zeroable for FrozenGp<P, N> {}
+
+// SAFETY: as for `FrozenGp`.
+unsafe impl<P: Process + Zeroable, const M: usize> Zeroable for FrozenSparse<P, M> {}

@@ -1,10 +1,10 @@
 //! The command line.
 
-use crate::kernel::Formula;
-use crate::limits::MAX_POINTS;
 use crate::table::Dialect;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser};
+use picogp_fit::Formula;
+use picogp_fit::limits::MAX_POINTS;
 use std::path::PathBuf;
 
 /// Fits a Gaussian process or a polynomial to a CSV file, and exports it as Rust for firmware.

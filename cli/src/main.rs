@@ -4,16 +4,13 @@
 mod limits;
 
 mod output;
-mod sample;
-mod text;
+mod progress;
 
 mod table;
 
-mod kernel;
-
-mod model;
-
 mod arguments;
+mod model_file;
+mod queries;
 
 mod export;
 mod fit;
@@ -22,26 +19,19 @@ mod predict;
 
 use arguments::Command;
 use clap::Parser;
+use std::io;
 use std::process::ExitCode;
-use std::{io, thread};
-
-/// Frozen models of the largest capacity are returned by value.
-const STACK_BYTES: usize = 256 << 20;
 
 fn main() -> ExitCode {
-    let command = Command::parse();
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match command {
+    let result = match Command::parse() {
         Command::Fit(arguments) => fit::run(&arguments),
         Command::Predict(arguments) => predict::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Plot(arguments) => plot::run(&arguments),
-    });
-    let result = worker
-        .map_err(anyhow::Error::from)
-        .and_then(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    };
     match result {
         Err(error) if !is_closed_pipe(&error) => {
-            output::tell("error", format_args!("{error:#}"));
+            output::tell_error(&error);
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -1,6 +1,7 @@
 //! Writing files without ever damaging one, and messages without ever panicking.
 
 use anyhow::{Context, Result, ensure};
+use picogp_fit::Notice;
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
@@ -66,7 +67,26 @@ pub fn warn(message: impl Display) {
     tell("warning", message);
 }
 
-pub fn tell(level: &str, message: impl Display) {
+pub fn warn_of(notices: &[Notice]) {
+    notices.iter().for_each(|notice| warn(notice.message(as_flag)));
+}
+
+/// Prints an error after the places where it arose.
+pub fn tell_error(error: &anyhow::Error) {
+    let part = |cause: &(dyn std::error::Error + 'static)| match cause
+        .downcast_ref::<picogp_fit::Error>()
+    {
+        Some(error) => error.message(as_flag),
+        None => cause.to_string(),
+    };
+    tell("error", error.chain().map(part).collect::<Vec<_>>().join(": "));
+}
+
+pub fn as_flag(option: &str) -> String {
+    format!("--{option}")
+}
+
+fn tell(level: &str, message: impl Display) {
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{level}: {message}");
 }

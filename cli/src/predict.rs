@@ -1,16 +1,18 @@
 //! `picogp predict`.
 
 use crate::arguments::Predict;
-use crate::model::{Estimate, Form, Model};
+use crate::model_file;
 use crate::output::warn;
-use crate::text::counted;
+use crate::queries::read_columns;
 use anyhow::Result;
+use picogp_fit::Estimate;
+use picogp_fit::text::counted;
 use std::io::{self, BufWriter, Write};
 
 pub fn run(arguments: &Predict) -> Result<()> {
-    let model = Model::load(&arguments.model)?;
-    let rows = model.read_columns(&arguments.queries, &model.inputs, &arguments.dialect)?;
-    let frozen = model.to_frozen(Form::AS_FITTED)?;
+    let model = model_file::load(&arguments.model)?;
+    let rows = read_columns(&model, &arguments.queries, model.inputs(), &arguments.dialect)?;
+    let predictor = model.predictor()?;
     for (gap, lines) in rows.gaps() {
         warn(format_args!(
             "{} for {lines}",
@@ -22,7 +24,7 @@ pub fn run(arguments: &Predict) -> Result<()> {
     let mut overflows = 0;
     writeln!(stdout, "mean,std_dev,observed_std_dev")?;
     for row in rows.all() {
-        let Estimate { mean, std_dev, observed_std_dev } = model.predict(&frozen, row);
+        let Estimate { mean, std_dev, observed_std_dev, .. } = predictor.predict(row);
         if mean.is_finite() && observed_std_dev.is_finite() {
             writeln!(stdout, "{mean:?},{std_dev:?},{observed_std_dev:?}")?;
         } else {

@@ -1,52 +1,42 @@
 //! `picogp fit`.
 
-mod coefficients;
-mod data;
-mod exact;
-mod leave_one_out;
-mod periods;
-mod placement;
-mod polynomial;
-mod progress;
+mod columns;
 mod report;
-mod search;
-mod sparse;
-mod trainer;
 
 use crate::arguments::Fit;
-use crate::model::{Model, Posterior};
-use crate::output::{Output, print_report};
-use anyhow::Result;
-use data::Data;
-use picogp::Accuracy;
-
-/// What each kind of fit gives, in scaled units but for the `details`.
-struct Fitted {
-    posterior: Posterior,
-    noise_variance: f64,
-    /// By leave-one-out.
-    accuracy: Accuracy<f64>,
-    /// The hyperparameters or coefficients, as lines of the report.
-    details: Vec<String>,
-}
+use crate::output::{Output, as_flag, print_report, warn_of};
+use crate::progress;
+use anyhow::{Result, anyhow};
+use columns::Columns;
+use picogp_fit::{Error, Method, Options};
 
 pub fn run(arguments: &Fit) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.data])?;
-    let data = Data::read(arguments)?;
-    let Fitted { posterior, noise_variance, accuracy, details } = match arguments.polynomial {
-        Some(degree) => polynomial::fit(&data, degree)?,
-        None if data.len() <= arguments.points => exact::fit(&data, &arguments.kernel)?,
-        None => sparse::fit(&data, &arguments.kernel, arguments.points)?,
+    let columns = Columns::read(arguments)?;
+    let mut options = Options::default();
+    options.points = arguments.points;
+    options.method = match arguments.polynomial {
+        Some(degree) => Method::Polynomial { degree },
+        None => Method::Kernel(arguments.kernel.clone()),
     };
-    let model = Model {
-        target: data.target.clone(),
-        inputs: data.inputs.clone(),
-        missing: arguments.dialect.missing.clone(),
-        rows: data.len(),
-        noise_variance,
-        posterior,
-    };
-    output.write(&model.to_text()?)?;
-    report::warn_about_quality(&data, &accuracy);
-    print_report(&report::lines(&data, &model, details, &accuracy))
+    let (inputs, target) = columns.inputs_and_target();
+    let fit = picogp_fit::fit(&inputs, target, &options, &mut progress::bar());
+    let mut fit = fit.map_err(|error| explained(error, arguments, &columns))?;
+    fit.model.set_missing_markers(arguments.dialect.missing.clone());
+    output.write(&fit.model.to_text())?;
+    warn_of(&fit.notices);
+    print_report(&report::lines(&columns, &fit)?)
+}
+
+/// Adds what only the table knows to an error about its rows.
+fn explained(error: Error, arguments: &Fit, columns: &Columns) -> anyhow::Error {
+    let (file, message) = (arguments.data.display(), error.message(as_flag));
+    match error {
+        Error::TooFewRows { .. } => {
+            let skipped = columns.skipped_rows.iter().map(|lines| format!("; skipped {lines}"));
+            anyhow!("{file}: {message}{}", skipped.collect::<String>())
+        }
+        Error::NoInputVaries(_) => anyhow!("{file}: {message}"),
+        _ => error.into(),
+    }
 }

@@ -1,7 +1,7 @@
 //! An axis whose tick labels stay short, whatever the size and the offset of its values.
 
-use crate::model::extent;
-use crate::text::plain;
+use picogp_fit::extent;
+use picogp_fit::text::plain;
 use std::ops::Range;
 
 pub struct Axis {

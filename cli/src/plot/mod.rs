@@ -4,11 +4,12 @@ mod axis;
 mod figure;
 
 use crate::arguments::Plot;
-use crate::model::{Estimate, Form, Model, extent};
+use crate::model_file;
 use crate::output::{Output, warn};
-use crate::sample;
+use crate::queries::read_columns;
 use anyhow::{Result, ensure};
 use figure::Figure;
+use picogp_fit::{Estimate, Model, extent, fair_sample};
 
 /// More dots would only make the file large.
 const MOST_DOTS: usize = 4000;
@@ -16,17 +17,17 @@ const CURVE_STEPS: usize = 1000;
 
 pub fn run(arguments: &Plot) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.model, &arguments.data])?;
-    let model = Model::load(&arguments.model)?;
-    let columns = model.inputs.iter().chain([&model.target]);
-    let table = model.read_columns(&arguments.data, columns, &arguments.dialect)?;
+    let model = model_file::load(&arguments.model)?;
+    let columns = model.inputs().iter().chain([model.target()]);
+    let table = read_columns(&model, &arguments.data, columns, &arguments.dialect)?;
     table.gaps().for_each(|(_, lines)| warn(format_args!("skipped {lines}")));
     let rows: Vec<_> = table.complete().collect();
     ensure!(!rows.is_empty(), "{}: there is no complete row to plot", arguments.data.display());
 
-    let frozen = model.to_frozen(Form::AS_FITTED)?;
-    let predict = |inputs: &[f64]| model.predict(&frozen, inputs);
-    let shown: Vec<_> = sample::indices(rows.len(), MOST_DOTS).map(|index| rows[index]).collect();
-    let mut figure = match model.inputs.len() {
+    let predictor = model.predictor()?;
+    let predict = |inputs: &[f64]| predictor.predict(inputs);
+    let shown: Vec<_> = fair_sample(rows.len(), MOST_DOTS).map(|index| rows[index]).collect();
+    let mut figure = match model.inputs().len() {
         1 => along_input(&model, &shown, predict),
         _ => against_measured(&model, &shown, predict),
     };
@@ -41,7 +42,7 @@ pub fn run(arguments: &Plot) -> Result<()> {
 }
 
 fn along_input(model: &Model, rows: &[&[f64]], predict: impl Fn(&[f64]) -> Estimate) -> Figure {
-    let mut input = model.inputs[0].clone();
+    let mut input = model.inputs()[0].clone();
     (input.min, input.max) = extent(rows.iter().map(|row| row[0]).chain([input.min, input.max]));
     let steps = (0..=CURVE_STEPS).map(|step| input.at(step as f64 / CURVE_STEPS as f64));
     let curve: Vec<_> = steps
@@ -50,8 +51,8 @@ fn along_input(model: &Model, rows: &[&[f64]], predict: impl Fn(&[f64]) -> Estim
         .collect();
     let edge = |side: f64| curve.iter().map(move |(x, at)| (*x, at.mean + side * at.margin()));
     Figure {
-        title: model.description(),
-        axis_names: [input.name.clone(), model.target.name.clone()],
+        title: model.summary(),
+        axis_names: [input.name.clone(), model.target().name.clone()],
         dots: rows.iter().map(|row| (row[0], row[1])).collect(),
         dots_label: "measured".into(),
         line: edge(0.0).collect(),
@@ -70,8 +71,8 @@ fn against_measured(
     let dots: Vec<_> = rows.iter().filter_map(dot).filter(|(_, mean)| mean.is_finite()).collect();
     let (min, max) = extent(dots.iter().flat_map(|&(measured, mean)| [measured, mean]));
     Figure {
-        title: model.description(),
-        axis_names: ["measured", "predicted"].map(|kind| format!("{kind} {}", model.target.name)),
+        title: model.summary(),
+        axis_names: ["measured", "predicted"].map(|kind| format!("{kind} {}", model.target().name)),
         dots,
         dots_label: "rows".into(),
         line: vec![(min, min), (max, max)],

@@ -2,8 +2,8 @@
 
 use super::Table;
 use super::number::{Cell, Mark};
-use crate::text::quoted;
 use anyhow::{Result, bail};
+use picogp_fit::text::quoted;
 
 /// What the cells say of one mark. Each is the first such cell, as a message names it.
 #[derive(Default)]

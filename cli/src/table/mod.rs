@@ -13,10 +13,10 @@ pub use records::split_line;
 pub use rows::{Gap, Rows};
 
 use crate::limits::MAX_ROWS;
-use crate::text::{quoted, quoted_list};
 use anyhow::{Context, Result, bail, ensure};
 use layout::Layout;
 use number::{Cell, Mark};
+use picogp_fit::text::{quoted, quoted_list};
 use std::path::Path;
 
 /// What a file cannot say about itself.

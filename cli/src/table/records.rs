@@ -2,9 +2,9 @@
 
 use super::Table;
 use super::number::Cell;
-use crate::text::quoted;
 use anyhow::{Result, bail};
 use csv::{Reader, ReaderBuilder, StringRecord};
+use picogp_fit::text::quoted;
 
 pub struct Record<'a> {
     pub line: usize,

@@ -4,8 +4,8 @@ use super::Table;
 use super::number::{Cell, Mark};
 use super::records::Record;
 use crate::output::warn;
-use crate::text::{counted, quoted};
 use anyhow::{Result, bail};
+use picogp_fit::text::{counted, quoted};
 use std::collections::BTreeMap;
 
 /// Why a line gives no complete row.

@@ -14,6 +14,23 @@ fn a_failed_run_leaves_the_output_alone() {
     assert_eq!(bench.path("").read_dir().unwrap().count(), 2);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_halfway_leaves_the_output_alone() {
+    let bench = Bench::with_data(&readings(1, 30, 0.1, f64::sin));
+    bench.fit("--polynomial 5");
+    bench.write("kept", "precious");
+    // A limit of one block on a file's size stands for a disk that fills up. The source is longer.
+    let script = r#"trap "" XFSZ; ulimit -f 1; exec "$0" export model -o kept"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_picogp")]).current_dir(bench.path(""));
+    let output = shell.output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_contains(&String::from_utf8(output.stderr).unwrap(), "File too large");
+    assert_eq!(bench.read("kept"), "precious");
+    assert_eq!(bench.path("").read_dir().unwrap().count(), 3, "the draft is removed");
+}
+
 #[test]
 fn an_input_is_never_overwritten() {
     let csv = readings(1, 10, 0.1, f64::sin);

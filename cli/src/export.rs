@@ -1,0 +1,34 @@
+//! `picogp export`.
+
+use crate::arguments::Export;
+use crate::model_file;
+use crate::output::{Output, print_report, warn_of};
+use anyhow::Result;
+use picogp_fit::ExportOptions;
+use picogp_fit::text::{plain, rounded};
+
+pub fn run(arguments: &Export) -> Result<()> {
+    let output = Output::new(&arguments.output, &[&arguments.model])?;
+    let model = model_file::load(&arguments.model)?;
+    let mut options = ExportOptions::default();
+    (options.mean_only, options.double) = (arguments.mean_only, arguments.double);
+    let export = model.export(&options)?;
+    warn_of(&export.notices);
+    output.write(&export.source)?;
+
+    let inputs: Vec<_> = model.inputs().iter().map(|input| plain(&input.name)).collect();
+    let mut report = vec![("inputs", format!("[{}]", inputs.join(", ")))];
+    if let Some(difference) = export.difference {
+        let [mean, std_dev, noise] =
+            [difference.mean, difference.std_dev, model.noise_std_dev()].map(rounded);
+        let line = format!(
+            "largest difference from the f64 fit: {mean} in the mean (the noise is {noise})"
+        );
+        report.push(("f32", line));
+        if !options.mean_only {
+            report.push(("", format!("and {std_dev} in the observed standard deviation")));
+        }
+    }
+    report.push(("flash", format!("about {} bytes, and the code", export.flash_bytes)));
+    print_report(&report)
+}

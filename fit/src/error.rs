@@ -1,0 +1,175 @@
+//! The one error type.
+
+use crate::limits::{MAX_DEPTH, MAX_INPUTS, MAX_KERNELS, MAX_POINTS};
+use crate::text::{Spelling, as_code, counted, quoted, quoted_list};
+use std::fmt;
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why there is no fit, model or source.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A kernel expression cannot be read.
+    Syntax {
+        /// What should have come.
+        expected: String,
+        /// At which character, counted from 1.
+        position: usize,
+        /// The rest of the text from there.
+        found: String,
+    },
+    /// A kernel expression names more than [`MAX_KERNELS`].
+    TooManyKernels,
+    /// A kernel expression is nested deeper than [`MAX_DEPTH`].
+    NestedTooDeeply,
+
+    /// There are this many inputs, and not 1 to [`MAX_INPUTS`].
+    InputCount(usize),
+    /// The number of points is not 1 to [`MAX_POINTS`].
+    PointCount,
+    /// The series of this name is not as long as the target.
+    UnequalLengths(String),
+    /// There are too few complete rows.
+    TooFewRows {
+        /// How many there must be.
+        needed: usize,
+        /// How many there are.
+        found: usize,
+    },
+    /// These inputs, which are all that there are, are constant.
+    NoInputVaries(Vec<String>),
+    /// There is no polynomial of that degree.
+    Degree {
+        /// The number of inputs.
+        inputs: usize,
+        /// The highest degree for so many.
+        highest: usize,
+    },
+    /// A polynomial leaves no row from which to find the noise.
+    TooManyCoefficients {
+        /// How many it has.
+        coefficients: usize,
+        /// The complete rows.
+        rows: usize,
+    },
+    /// The rows do not determine the polynomial.
+    Undetermined,
+    /// The kernel's likelihood cannot be computed from any start.
+    UnusableKernel,
+    /// No placement of points gives a sparse model.
+    NoInducingPoints,
+
+    /// The text is not a model file.
+    NotAModelFile,
+    /// The model file has this version, which is unknown.
+    UnknownVersion(u64),
+    /// The model file is damaged, in this way.
+    Damaged(String),
+    /// The fit gave numbers that are no model, in this way.
+    UnusableFit(String),
+
+    /// A column's values leave the range of the exported scalar.
+    OutOfScalarRange {
+        /// The column's name.
+        column: String,
+        /// Whether the scalar is `f32`.
+        single: bool,
+    },
+    /// No form of the model works in `f32`.
+    NeedsF64,
+
+    /// The library refused a computation.
+    Numerics(picogp::Error),
+}
+
+impl Error {
+    /// The cause and any advice, as one sentence with the options in this spelling.
+    pub fn message(&self, option: Spelling) -> String {
+        match self {
+            Self::Syntax { expected, position, found } => {
+                let found = if found.is_empty() { "the end".into() } else { quoted(found) };
+                format!("expected {expected} at character {position}, but found {found}")
+            }
+            Self::TooManyKernels => {
+                format!("there are more kernels than the limit of {MAX_KERNELS}")
+            }
+            Self::NestedTooDeeply => {
+                format!("parentheses are nested deeper than the limit of {MAX_DEPTH}")
+            }
+            Self::InputCount(0) => "there is no input".into(),
+            Self::InputCount(count) => format!(
+                "there are {count} inputs and the limit is {MAX_INPUTS}: choose some with {}",
+                option("inputs")
+            ),
+            Self::PointCount => format!("{} must be from 1 to {MAX_POINTS}", option("points")),
+            Self::UnequalLengths(name) => {
+                format!("{} and the target have different numbers of rows", quoted(name))
+            }
+            Self::TooFewRows { needed, found } => format!(
+                "a fit needs at least {needed} complete rows to tell noise from signal, and found {found}"
+            ),
+            Self::NoInputVaries(names) => format!(
+                "no input varies: every row has the same {}",
+                quoted_list(names.iter().map(String::as_str))
+            ),
+            Self::Degree { inputs, highest } => format!(
+                "with {} the degree of a polynomial must be from 1 to the limit of {highest}",
+                counted(*inputs, "input")
+            ),
+            Self::TooManyCoefficients { coefficients, rows } => format!(
+                "this polynomial has {coefficients} coefficients, and to find the noise too it needs \
+                 more rows than that, but there are {rows}: lower the degree"
+            ),
+            Self::Undetermined => format!(
+                "the rows do not determine this polynomial: an input has too few different values for \
+                 the degree, or follows from the others. Lower the degree, or choose {}",
+                option("inputs")
+            ),
+            Self::UnusableKernel => {
+                "this kernel cannot be evaluated on these rows: try a simpler one".into()
+            }
+            Self::NoInducingPoints => {
+                "no inducing points suit this kernel: try a simpler one".into()
+            }
+            Self::NotAModelFile => "this is not a model file from `picogp fit`".into(),
+            Self::UnknownVersion(version) => format!(
+                "the model file has version {version}, and this picogp reads version 1: install a \
+                 newer picogp"
+            ),
+            Self::Damaged(how) => {
+                format!("the model file is damaged or was edited, so fit it again: {how}")
+            }
+            Self::UnusableFit(how) => format!("the fit did not give a usable model: {how}"),
+            Self::OutOfScalarRange { column, single: true } => format!(
+                "{} does not fit f32: fit it in other units, or export with {}",
+                quoted(column),
+                option("f64")
+            ),
+            Self::OutOfScalarRange { column, single: false } => {
+                format!("{} does not fit f64: fit it in other units", quoted(column))
+            }
+            Self::NeedsF64 => format!("f32 cannot hold this model: export with {}", option("f64")),
+            Self::Numerics(cause) => cause.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message(as_code))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<picogp::Error> for Error {
+    fn from(cause: picogp::Error) -> Self {
+        Self::Numerics(cause)
+    }
+}
+
+pub(crate) fn ensure<E>(condition: bool, cause: E) -> Result<(), E> {
+    if condition { Ok(()) } else { Err(cause) }
+}

@@ -1,0 +1,189 @@
+//! What `f32` does to a model, and what to do about it.
+
+use super::arithmetic::Scaling;
+use crate::error::{Error, Result, ensure};
+use crate::kernel::padded;
+use crate::model::{Column, Description, Estimate, Form, Frozen, Posterior, Predictor};
+use crate::notice::Notice;
+use crate::sample;
+use picogp::Kernel;
+use rand::RngExt;
+
+const RANDOM_PROBES: usize = 1000;
+/// A difference matters beyond this share of a reading's standard deviation.
+const TOLERANCE: f64 = 0.2;
+/// Noise variances, beside the signal's, that `f32` can work with.
+const NOISE_FLOORS: [f64; 2] = [1e-6, 1e-5];
+
+/// The largest differences from the `f64` fit, which are infinite if a prediction fails.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Difference {
+    /// Of the mean.
+    pub mean: f64,
+    /// Of the observed standard deviation.
+    pub std_dev: f64,
+    /// Of either, in the fit's observed standard deviations at that point.
+    beside_noise: f64,
+}
+
+pub struct Narrowed {
+    pub model: Description,
+    pub frozen: Box<dyn Frozen>,
+    pub difference: Difference,
+    pub notices: Vec<Notice>,
+}
+
+/// Refuses units in which the exported arithmetic would overflow or vanish.
+pub fn check_ranges(model: &Description, form: Form) -> Result<()> {
+    let fits =
+        |value: f64| if form.single { (value as f32).is_normal() } else { value.is_normal() };
+    let check = |column: &Column, sizes: [f64; 2]| {
+        let cause = Error::OutOfScalarRange { column: column.name.clone(), single: form.single };
+        ensure(sizes.into_iter().all(fits), cause)
+    };
+    let target = &model.target;
+    for column in model.inputs.iter().chain([target]) {
+        check(column, [column.scale, column.scale + column.min.abs().max(column.max.abs())])?;
+    }
+    if form.mean_only {
+        return Ok(());
+    }
+    // A prediction holds variances.
+    check(target, [model.noise_std_dev().powi(2), (8.0 * target.scale).powi(2)])
+}
+
+/// The model in `f32`, or where that fails it, a noisier one that is closer to the fit.
+pub fn narrow(fitted: &Description, form: Form) -> Result<Narrowed> {
+    let reference = Reference::new(fitted)?;
+    let attempt = |model: Description| {
+        let frozen = model.to_frozen(form).ok()?;
+        let difference = reference.compare(form, |x| predict_in_f32(&model, &*frozen, x));
+        let narrowed = Narrowed { model, frozen, difference, notices: Vec::new() };
+        difference.beside_noise.is_finite().then_some(narrowed)
+    };
+    let mut best = attempt(fitted.clone());
+    for floor in NOISE_FLOORS {
+        let to_beat = best.as_ref().map_or(f64::INFINITY, |best| best.difference.beside_noise);
+        if to_beat > TOLERANCE {
+            let other = reference.with_noise_floor(floor).and_then(attempt);
+            best = other.filter(|other| other.difference.beside_noise < to_beat / 2.0).or(best);
+        }
+    }
+    let mut best = best.ok_or(Error::NeedsF64)?;
+
+    best.notices.extend((0..fitted.inputs.len()).filter_map(|input| reference.input_notice(input)));
+    if best.model.noise_variance > fitted.noise_variance {
+        let (fitted, exported) = (fitted.noise_std_dev(), best.model.noise_std_dev());
+        best.notices.push(Notice::NoiseRaised { fitted, exported });
+    }
+    if best.difference.beside_noise > TOLERANCE {
+        best.notices.push(Notice::ChangedByF32 {
+            std_devs: best.difference.beside_noise,
+            is_polynomial: fitted.kernel_and_points().is_none(),
+        });
+    }
+    Ok(best)
+}
+
+/// What the exported functions answer.
+fn predict_in_f32(model: &Description, frozen: &dyn Frozen, inputs: &[f64]) -> Estimate {
+    let scaling =
+        |column: &Column| Scaling { center: column.center as f32, scale: column.scale as f32 };
+    let scaled = model
+        .inputs
+        .iter()
+        .zip(inputs)
+        .map(|(column, &x)| scaling(column).to_model(x as f32).into());
+    let (answer, target) = (frozen.predict(&scaled.collect::<Vec<f64>>()), scaling(&model.target));
+    let [variance, noise_variance] = [answer.variance, answer.noise_variance]
+        .map(|variance| variance as f32 * target.variance_factor());
+    Estimate {
+        mean: target.to_raw(answer.mean as f32).into(),
+        std_dev: variance.sqrt().into(),
+        observed_std_dev: (variance + noise_variance).sqrt().into(),
+    }
+}
+
+/// The `f64` fit's predictions at its own points and all over the inputs' ranges.
+struct Reference<'a> {
+    model: &'a Description,
+    predictor: Predictor,
+    probes: Vec<(Vec<f64>, Estimate)>,
+}
+
+impl<'a> Reference<'a> {
+    fn new(model: &'a Description) -> Result<Self> {
+        let predictor = model.predictor()?;
+        let mut generator = sample::generator();
+        let anywhere = (0..RANDOM_PROBES)
+            .map(|_| model.inputs.iter().map(|input| input.at(generator.random())).collect());
+        let raw = |point: &Vec<f64>| {
+            model.inputs.iter().zip(point).map(|(input, &x)| input.raw(x)).collect()
+        };
+        let own = model.kernel_and_points().into_iter().flat_map(|(_, points)| points).map(raw);
+        let probe = |x: Vec<f64>| {
+            let estimate = predictor.predict(&x);
+            (x, estimate)
+        };
+        let probes = anywhere.chain(own).map(probe).collect();
+        Ok(Self { model, predictor, probes })
+    }
+
+    fn compare(&self, form: Form, predict: impl Fn(&[f64]) -> Estimate) -> Difference {
+        let gap = |a: f64, b: f64| if (a - b).is_nan() { f64::INFINITY } else { (a - b).abs() };
+        self.probes.iter().fold(Difference::default(), |largest, (x, expected)| {
+            let actual = predict(x);
+            let mean = gap(actual.mean, expected.mean);
+            let std_dev = if form.mean_only {
+                0.0
+            } else {
+                gap(actual.observed_std_dev, expected.observed_std_dev)
+            };
+            Difference {
+                mean: largest.mean.max(mean),
+                std_dev: largest.std_dev.max(std_dev),
+                beside_noise: largest
+                    .beside_noise
+                    .max(mean.max(std_dev) / expected.observed_std_dev),
+            }
+        })
+    }
+
+    /// An exact model through the fit's means at its points, if the fit's noise is below the floor.
+    fn with_noise_floor(&self, floor: f64) -> Option<Description> {
+        let (kernel, points) = self.model.kernel_and_points()?;
+        let expression = kernel.to_expression(self.model.inputs.len()).ok()?;
+        let signal =
+            points.iter().map(|x| expression.eval(&padded(x), &padded(x))).fold(0.0, f64::max);
+        let targets =
+            points.iter().map(|point| self.predictor.frozen.predict(point).mean).collect();
+        (floor * signal > self.model.noise_variance).then(|| Description {
+            noise_variance: floor * signal,
+            posterior: Posterior::Exact {
+                kernel: kernel.clone(),
+                points: points.to_vec(),
+                targets,
+            },
+            ..self.model.clone()
+        })
+    }
+
+    /// Names an input whose offset uses up its digits, as a timestamp's does.
+    fn input_notice(&self, index: usize) -> Option<Notice> {
+        let input = &self.model.inputs[index];
+        let (size, width) = (input.min.abs().max(input.max.abs()), input.max - input.min);
+        let step = f64::from((size as f32).next_up() - size as f32);
+        let moves_predictions = || {
+            let with_rounded_input = |x: &[f64]| {
+                let mut x = x.to_vec();
+                x[index] = f64::from(x[index] as f32);
+                self.predictor.predict(&x)
+            };
+            self.compare(Form::AS_FITTED, with_rounded_input).beside_noise > TOLERANCE
+        };
+        let has_offset = size > 4.0 * width;
+        (has_offset && (step > 1.0 || step > 1e-4 * width || moves_predictions())).then(|| {
+            Notice::InputOffset { input: input.name.clone(), size, step, origin: input.min.floor() }
+        })
+    }
+}

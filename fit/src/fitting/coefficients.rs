@@ -1,0 +1,65 @@
+//! A polynomial's coefficients for the raw inputs, from its weights for the scaled ones.
+
+use super::data::Data;
+use crate::model::Column;
+use crate::model::monomials::Basis;
+use crate::text::plain;
+use picogp::Gaussian;
+use picogp::nalgebra::SVector;
+
+/// One term of a polynomial in the raw inputs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Coefficient {
+    /// Such as `constant` or `volts^2*celsius`.
+    pub term: String,
+    /// What the term is multiplied by.
+    pub value: f64,
+    /// The standard deviation of that.
+    pub std_dev: f64,
+}
+
+pub fn of<const F: usize>(
+    data: &Data,
+    basis: Basis,
+    weights: &Gaussian<f64, F>,
+) -> Vec<Coefficient> {
+    let exponents = basis.exponents();
+    let coefficient = |powers: &Vec<i32>| {
+        let shares = SVector::<f64, F>::from_fn(|term, _| {
+            exponents.get(term).map_or(0.0, |scaled| share(&data.inputs, scaled, powers))
+        });
+        let to_raw = |value: f64| {
+            let per_input = |value, (input, &power): (&Column, _)| {
+                (0..power).fold(value, |v, _| v / input.scale)
+            };
+            data.inputs.iter().zip(powers).fold(value * data.target.scale, per_input)
+        };
+        let offset = if powers.iter().all(|&power| power == 0) { data.target.center } else { 0.0 };
+        let value = to_raw(shares.dot(weights.mean())) + offset;
+        let std_dev = to_raw(shares.dot(&(weights.covariance() * shares)).max(0.0).sqrt());
+        Coefficient { term: term_name(&data.inputs, powers), value, std_dev }
+    };
+    exponents.iter().map(coefficient).collect()
+}
+
+/// The coefficient of Π (x/scale)^raw in Π ((x − center)/scale)^scaled, by the binomial theorem.
+fn share(inputs: &[Column], scaled: &[i32], raw: &[i32]) -> f64 {
+    let binomial = |n: i32, k: i32| {
+        (0..k).fold(1.0, |product, i| product * f64::from(n - i) / f64::from(i + 1))
+    };
+    let factor = |(input, (&n, &k)): (&Column, (&i32, &i32))| {
+        if k > n { 0.0 } else { binomial(n, k) * input.scaled(0.0).powi(n - k) }
+    };
+    inputs.iter().zip(scaled.iter().zip(raw)).map(factor).product()
+}
+
+fn term_name(inputs: &[Column], powers: &[i32]) -> String {
+    let factor = |(input, &power): (&Column, &i32)| match power {
+        0 => None,
+        1 => Some(plain(&input.name)),
+        _ => Some(format!("{}^{power}", plain(&input.name))),
+    };
+    let factors: Vec<_> = inputs.iter().zip(powers).filter_map(factor).collect();
+    if factors.is_empty() { "constant".into() } else { factors.join("*") }
+}

@@ -1,0 +1,51 @@
+//! Where inducing points may go, and the placement that serves most of the data best. The one that
+//! covers all of it is the library's.
+
+use super::data::Reading;
+use crate::kernel::Point;
+use crate::limits::MAX_INPUTS;
+
+const LLOYD_ROUNDS: usize = 20;
+
+/// The first `count` points of a shuffled sample, and its outermost along each input.
+pub fn candidates(sample: &[Reading], count: usize) -> Vec<Point> {
+    let points = || sample.iter().map(|(point, _)| *point);
+    let outermost = (0..MAX_INPUTS).flat_map(|input| {
+        let order = |a: &Point, b: &Point| a[input].total_cmp(&b[input]);
+        [points().min_by(order), points().max_by(order)]
+    });
+    points().take(count).chain(outermost.flatten()).collect()
+}
+
+/// The centres of k-means clusters, with distances in lengthscales. `candidates` must be shuffled.
+pub fn cluster_centers(lengthscales: &[f64], candidates: &[Point], count: usize) -> Vec<Point> {
+    let rates =
+        Point::from_fn(|i, _| lengthscales.get(i).map_or(0.0, |lengthscale| lengthscale.recip()));
+    let mut centers: Vec<Point> = Vec::new();
+    for candidate in candidates {
+        if centers.len() < count && !centers.contains(candidate) {
+            centers.push(*candidate);
+        }
+    }
+    for _ in 0..LLOYD_ROUNDS {
+        let mut clusters = vec![(Point::zeros(), 0.0); centers.len()];
+        for candidate in candidates {
+            let distance = |center: &Point| {
+                (0..lengthscales.len())
+                    .map(|i| ((center[i] - candidate[i]) * rates[i]).powi(2))
+                    .sum::<f64>()
+            };
+            let distances = centers.iter().map(distance).zip(&mut clusters);
+            if let Some((_, (sum, members))) = distances.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                *sum += candidate;
+                *members += 1.0;
+            }
+        }
+        centers = clusters
+            .iter()
+            .filter(|(_, members)| *members > 0.0)
+            .map(|(sum, members)| sum / *members)
+            .collect();
+    }
+    centers
+}

@@ -1,0 +1,208 @@
+//! Where the search for hyperparameters starts, and how far it may go.
+
+use super::data::Data;
+use super::periods;
+use crate::error::Result;
+use crate::kernel::{Expression, Formula, Role, Slot};
+use crate::limits::{MAX_INPUTS, MAX_KERNELS};
+use picogp::kernel::{Hyperparameters, Parameter};
+use picogp::{Noise, tune};
+
+/// Each kernel may have a variance, a lengthscale for each input and a shape. Last is the noise.
+pub type Tuner = tune::Tuner<f64, { MAX_KERNELS * (MAX_INPUTS + 2) + 1 }>;
+
+/// Variances are relative to the target's. A larger signal would fit nearly straight data no
+/// better, and would use up the precision of `f32`.
+const SIGNAL_VARIANCES: [f64; 2] = [1e-8, 4.0];
+const NOISE_VARIANCES: [f64; 2] = [1e-11, 4.0];
+/// Lengthscales are relative to their input's standard deviation.
+const LENGTHSCALES: [f64; 2] = [1e-4, 1e3];
+/// For each start: the lengthscales of the odd and of the even kernels, and the noise variance.
+const STARTS: [([f64; 2], f64); 4] =
+    [([2.0, 0.3], 0.1), ([0.3, 2.0], 0.01), ([4.0, 4.0], 0.001), ([0.05, 0.05], 0.03)];
+/// Peaks of the periodogram that are tried.
+const PERIODS: usize = 3;
+
+/// A tuned parameter of a kernel.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hyperparameter {
+    /// The kernel or the product that it belongs to, as the expression spells it.
+    pub owner: String,
+    /// What it is.
+    pub meaning: Meaning,
+    /// In the user's units.
+    pub value: f64,
+}
+
+/// What a [`Hyperparameter`] is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    /// How far the term strays, as a standard deviation of the target.
+    Amplitude,
+    /// How far the input of this name moves before the function is new.
+    Lengthscale(String),
+    /// The length of a cycle in the input of this name.
+    Period(String),
+    /// A periodic kernel's lengthscale, which has no unit.
+    Smoothness,
+    /// A rational quadratic kernel's mixture of scales.
+    Alpha,
+    /// A linear kernel's constant, which has no unit.
+    Offset,
+}
+
+/// A kernel's parameters, and last the noise variance.
+#[derive(Clone)]
+pub struct Values(pub Vec<f64>);
+
+impl Values {
+    pub fn noise_variance(&self) -> f64 {
+        self.0[self.0.len() - 1]
+    }
+}
+
+pub struct Search<'a> {
+    data: &'a Data,
+    kernel: Expression,
+    slots: Vec<Slot>,
+    input_std_devs: Vec<f64>,
+    target_variance: f64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(data: &'a Data, formula: &Formula) -> Self {
+        let inputs = data.inputs.len();
+        Self {
+            data,
+            kernel: Expression::new(formula, inputs),
+            slots: formula.slots(inputs),
+            input_std_devs: (0..inputs).map(|input| data.variance(input).sqrt()).collect(),
+            target_variance: if data.target.is_constant() { 1e-6 } else { data.variance(inputs) },
+        }
+    }
+
+    pub fn kernel_and_noise(&self, values: &Values) -> picogp::Result<(Expression, Noise<f64>)> {
+        let kernel = self.kernel.with_values(&values.0[..self.slots.len()])?;
+        Ok((kernel, Noise::variance(values.noise_variance()).checked()?))
+    }
+
+    /// The same values with another noise variance, as far as that is allowed.
+    pub fn with_noise(&self, values: &Values, variance: f64) -> Values {
+        let [least, most] = NOISE_VARIANCES.map(|share| share * self.target_variance);
+        Values(
+            values.0[..self.slots.len()]
+                .iter()
+                .copied()
+                .chain([variance.clamp(least, most)])
+                .collect(),
+        )
+    }
+
+    /// The same values with each input's lengthscales multiplied.
+    pub fn stretched(&self, values: &Values, stretch: f64) -> Values {
+        let mut stretched = values.clone();
+        for (slot, value) in self.slots.iter().zip(&mut stretched.0) {
+            if matches!(slot.role, Role::Lengthscale(_)) {
+                *value = (*value * stretch).min(self.bounds(slot.role, *value)[1]);
+            }
+        }
+        stretched
+    }
+
+    pub fn starts(&self) -> Result<Vec<Values>> {
+        let needs_period = self.slots.iter().any(|slot| slot.role == Role::Period(None));
+        let periods = if needs_period { periods::candidates(self.data)? } else { Vec::new() };
+        let mut starts = Vec::from(STARTS.map(|start| self.start(start, &periods)));
+        if let Some(&highest) = periods.first() {
+            // The highest peak may be a harmonic, or no cycle at all.
+            starts.push(self.start(STARTS[0], &[2.0 * highest]));
+            starts.extend(
+                (1..periods.len().min(PERIODS)).map(|rank| self.start(STARTS[0], &periods[rank..])),
+            );
+        }
+        Ok(starts)
+    }
+
+    fn start(&self, (lengthscales, noise): ([f64; 2], f64), periods: &[f64]) -> Values {
+        let mut periods = periods.iter().copied().cycle();
+        // Points lie further apart in more inputs.
+        let room = (self.input_std_devs.len() as f64).sqrt();
+        let value = |slot: &Slot| match slot.role {
+            Role::Variance => self.target_variance,
+            Role::Lengthscale(input) => {
+                lengthscales[slot.position % 2] * room * self.input_std_devs[input]
+            }
+            Role::Period(Some(guess)) => guess / self.data.inputs[0].scale,
+            Role::Period(None) => periods.next().unwrap_or(1.0),
+            Role::Alpha | Role::Smoothness | Role::Offset => 1.0,
+        };
+        Values(self.slots.iter().map(value).chain([noise * self.target_variance]).collect())
+    }
+
+    pub fn tuner(&self, start: &Values, max_steps: usize) -> Result<Box<Tuner>> {
+        // With one name for all, the tuner's indices are ours.
+        let mut tuner = Box::new(Tuner::with_capacity(
+            start.0.iter().map(|&value| Parameter::new("value", value)),
+        )?);
+        let noise_bounds = NOISE_VARIANCES.map(|share| share * self.target_variance);
+        let bounds =
+            self.slots.iter().zip(&start.0).map(|(slot, &value)| self.bounds(slot.role, value));
+        for (index, ([low, high], &value)) in bounds.chain([noise_bounds]).zip(&start.0).enumerate()
+        {
+            tuner.bound(&format!("value[{index}]"), low.min(value)..=high.max(value))?;
+        }
+        tuner.max_steps(max_steps);
+        Ok(tuner)
+    }
+
+    fn bounds(&self, role: Role, start: f64) -> [f64; 2] {
+        match role {
+            Role::Variance => SIGNAL_VARIANCES.map(|share| share * self.target_variance),
+            Role::Lengthscale(input) => {
+                LENGTHSCALES.map(|share| share * self.input_std_devs[input])
+            }
+            Role::Alpha | Role::Offset => [1e-2, 1e3],
+            Role::Smoothness => [0.05, 30.0],
+            Role::Period(_) => {
+                // Stay on this peak: gain or lose at most one cycle over the data.
+                let slack = 1.0 + (start / periods::span(self.data)).min(0.5);
+                [start / slack, start * slack]
+            }
+        }
+    }
+
+    /// For each scaled input, the shortest distance over which the kernel changes.
+    pub fn shortest_lengthscales(&self, values: &Values) -> Vec<f64> {
+        let shortest = |input: usize| {
+            let own = self
+                .slots
+                .iter()
+                .zip(&values.0)
+                .filter(|(slot, _)| slot.role == Role::Lengthscale(input));
+            own.map(|(_, &value)| value).reduce(f64::min).unwrap_or(self.input_std_devs[input])
+        };
+        (0..self.data.inputs.len()).map(shortest).collect()
+    }
+
+    /// The kernel's parameters in the user's units.
+    pub fn describe(&self, kernel: &Expression) -> Vec<Hyperparameter> {
+        let inputs = &self.data.inputs;
+        let describe = |(slot, Parameter { value, .. }): (&Slot, Parameter<f64>)| {
+            let (meaning, value) = match slot.role {
+                Role::Variance => (Meaning::Amplitude, value.sqrt() * self.data.target.scale),
+                Role::Lengthscale(i) => {
+                    (Meaning::Lengthscale(inputs[i].name.clone()), value * inputs[i].scale)
+                }
+                Role::Period(_) => {
+                    (Meaning::Period(inputs[0].name.clone()), value * inputs[0].scale)
+                }
+                Role::Smoothness => (Meaning::Smoothness, value),
+                Role::Alpha => (Meaning::Alpha, value),
+                Role::Offset => (Meaning::Offset, value),
+            };
+            Hyperparameter { owner: slot.owner.clone(), meaning, value }
+        };
+        self.slots.iter().zip(kernel.parameters()).map(describe).collect()
+    }
+}

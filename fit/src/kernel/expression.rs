@@ -1,0 +1,175 @@
+//! A tree of the library's kernels, which is itself a kernel.
+
+use super::formula::Factor;
+use super::roles::has_variance;
+use super::{Base, Formula, Point};
+use crate::limits::MAX_INPUTS;
+use bytemuck::Zeroable;
+use picogp::kernel::{
+    Constant, Hyperparameters, Matern12, Matern32, Matern52, OnInputs, Parameter, PerInput,
+    Periodic, Polynomial, Product, RationalQuadratic, Scaled, SquaredExponential, Sum,
+};
+use picogp::{Kernel, Real};
+
+/// A kernel on points that are padded with zeros. The padding has no parameters.
+#[derive(Clone, Debug, Zeroable)]
+#[zeroable(bound = "")]
+pub struct Expression<T: Real = f64> {
+    /// `None`, which a zeroed frozen model holds until it is filled, is the constant kernel.
+    pub(super) node: Option<Box<Node<T>>>,
+    pub(super) inputs: usize,
+    /// Kept, because a gradient asks for it at every pair of points.
+    pub(super) parameter_count: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Node<T: Real> {
+    SquaredExponential(SquaredExponential<T, MAX_INPUTS, PerInput>),
+    Matern12(Matern12<T, MAX_INPUTS, PerInput>),
+    Matern32(Matern32<T, MAX_INPUTS, PerInput>),
+    Matern52(Matern52<T, MAX_INPUTS, PerInput>),
+    RationalQuadratic(RationalQuadratic<T, MAX_INPUTS, PerInput>),
+    Periodic(OnInputs<Periodic<T>, MAX_INPUTS, 1>),
+    Linear(Polynomial<T, MAX_INPUTS, 1>),
+    Constant(Constant<T, MAX_INPUTS>),
+    Scaled(Scaled<Expression<T>>),
+    Sum(Sum<Expression<T>, Expression<T>>),
+    Product(Product<Expression<T>, Expression<T>>),
+}
+
+/// Evaluates `$body` on the kernel in a node. With `as`, it can also wrap a result in the same variant.
+macro_rules! each_node {
+    ($node:expr, |$kernel:ident| $body:expr) => {
+        each_node!($node, |$kernel as _wrap: f32| $body)
+    };
+    ($node:expr, |$kernel:ident as $wrap:ident: $scalar:ty| $body:expr) => {
+        each_node!(
+            @arms $node, $kernel, $wrap, $scalar, $body, SquaredExponential Matern12 Matern32 Matern52
+            RationalQuadratic Periodic Linear Constant Scaled Sum Product
+        )
+    };
+    (@arms $node:expr, $kernel:ident, $wrap:ident, $scalar:ty, $body:expr, $($variant:ident)*) => {
+        match $node {
+            $(Node::$variant($kernel) => {
+                let $wrap = Node::<$scalar>::$variant;
+                $body
+            })*
+        }
+    };
+}
+pub(super) use each_node;
+
+impl Expression {
+    /// The kernel with every parameter at 1.
+    pub fn new(formula: &Formula, inputs: usize) -> Self {
+        let factor = |factor: &Factor| match factor {
+            Factor::Base(base) => Self::around(Node::of(*base), inputs),
+            Factor::Sum(sum) => Self::new(sum, inputs),
+        };
+        let product = |factors: &Vec<Factor>| {
+            let times = |a, b| Self::around(Node::Product(Product(a, b)), inputs);
+            let product = factors.iter().map(factor).reduce(times)?;
+            let scaled =
+                |product: Self| Self::around(Node::Scaled(product.with_variance(1.0)), inputs);
+            Some(if has_variance(factors) { scaled(product) } else { product })
+        };
+        let plus = |a, b| Self::around(Node::Sum(Sum(a, b)), inputs);
+        formula.0.iter().filter_map(product).reduce(plus).expect("a parsed formula names a kernel")
+    }
+
+    fn around(node: Node<f64>, inputs: usize) -> Self {
+        let mut expression = Self { node: Some(Box::new(node)), inputs, parameter_count: 0 };
+        expression.parameter_count = expression.parameters().count();
+        expression
+    }
+
+    pub fn with_values(&self, values: &[f64]) -> picogp::Result<Self> {
+        let mut changed = self.clone();
+        values
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, &value)| changed.set_parameter(index, value))?;
+        Ok(changed)
+    }
+}
+
+impl Node<f64> {
+    fn of(base: Base) -> Self {
+        const ONES: [f64; MAX_INPUTS] = [1.0; MAX_INPUTS];
+        match base {
+            Base::SquaredExponential => {
+                Self::SquaredExponential(SquaredExponential::per_input(ONES))
+            }
+            Base::Matern12 => Self::Matern12(Matern12::per_input(ONES)),
+            Base::Matern32 => Self::Matern32(Matern32::per_input(ONES)),
+            Base::Matern52 => Self::Matern52(Matern52::per_input(ONES)),
+            Base::RationalQuadratic => Self::RationalQuadratic(RationalQuadratic::per_input(ONES)),
+            Base::Periodic(_) => Self::Periodic(Periodic::new(1.0).on_inputs([0])),
+            Base::Linear => Self::Linear(Polynomial::new(1.0)),
+            Base::Constant => Self::Constant(Constant::new()),
+        }
+    }
+}
+
+impl<T: Real> Expression<T> {
+    pub(super) fn node(&self) -> &Node<T> {
+        self.node.as_deref().unwrap_or(&const { Node::Constant(Constant::new()) })
+    }
+
+    fn node_mut(&mut self) -> &mut Node<T> {
+        self.node.get_or_insert_with(|| Box::new(Node::Constant(Constant::new())))
+    }
+
+    fn has_lengthscale_per_input(&self) -> bool {
+        use Node::{Matern12, Matern32, Matern52, RationalQuadratic, SquaredExponential};
+        matches!(
+            self.node(),
+            SquaredExponential(_) | Matern12(_) | Matern32(_) | Matern52(_) | RationalQuadratic(_)
+        )
+    }
+
+    /// The node's own index of a parameter, which counts the padding's lengthscales too.
+    fn padded_index(&self, index: usize) -> usize {
+        let is_past_padding = self.has_lengthscale_per_input() && index >= self.inputs;
+        if is_past_padding { index + MAX_INPUTS - self.inputs } else { index }
+    }
+}
+
+impl<T: Real> Kernel for Expression<T> {
+    type Scalar = T;
+    type Input = Point<T>;
+
+    fn eval(&self, a: &Point<T>, b: &Point<T>) -> T {
+        each_node!(self.node(), |kernel| kernel.eval(a, b))
+    }
+}
+
+impl<T: Real> Hyperparameters for Expression<T> {
+    fn parameter(&self, index: usize) -> Option<Parameter<T>> {
+        each_node!(self.node(), |kernel| kernel.parameter(self.padded_index(index)))
+    }
+
+    fn set_parameter(&mut self, index: usize, value: T) -> picogp::Result<()> {
+        let index = self.padded_index(index);
+        each_node!(self.node_mut(), |kernel| kernel.set_parameter(index, value))
+    }
+
+    fn add_gradient(&self, a: &Point<T>, b: &Point<T>, weight: T, gradient: &mut [T]) {
+        let count = self.parameter_count.min(gradient.len());
+        let gradient = &mut gradient[..count];
+        if let Node::RationalQuadratic(kernel) = self.node() {
+            // Its alpha comes after the padding.
+            let mut padded = [T::ZERO; MAX_INPUTS + 1];
+            kernel.add_gradient(a, b, weight, &mut padded);
+            for (index, sum) in gradient.iter_mut().enumerate() {
+                *sum += padded[self.padded_index(index)];
+            }
+        } else {
+            each_node!(self.node(), |kernel| kernel.add_gradient(a, b, weight, gradient));
+        }
+    }
+
+    fn parameter_count(&self) -> usize {
+        self.parameter_count
+    }
+}

@@ -1,0 +1,83 @@
+//! The model file: JSON, with a version and a checksum around the model.
+
+use super::{Description, Model};
+use crate::error::{Error, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+const FORMAT: &str = "picogp-model";
+const VERSION: u64 = 1;
+const CHECKSUM_KEY: &str = "\"crc32\"";
+
+/// What every version has.
+#[derive(Deserialize)]
+struct Preamble {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File<M> {
+    format: String,
+    version: u64,
+    model: M,
+    crc32: String,
+}
+
+impl Model {
+    /// The text of the model's file.
+    pub fn to_text(&self) -> String {
+        const IS_JSON: &str = "a model has only texts, numbers and lists";
+        let file = |crc32| File { format: FORMAT.into(), version: VERSION, model: &self.0, crc32 };
+        let crc32 = checksum(&serde_json::to_string(&file(String::new())).expect(IS_JSON));
+        join_rows(&serde_json::to_string_pretty(&file(crc32)).expect(IS_JSON))
+    }
+
+    /// The model in the text of a file, from this release or an earlier one.
+    ///
+    /// # Errors
+    /// [`Error::NotAModelFile`], [`Error::UnknownVersion`], [`Error::Damaged`].
+    pub fn from_text(text: &str) -> Result<Self> {
+        let damaged = |error: serde_json::Error| Error::Damaged(error.to_string());
+        let version = match serde_json::from_str(text) {
+            Ok(Preamble { format, version }) if format == FORMAT => version,
+            Err(error) if text.contains(FORMAT) => return Err(damaged(error)),
+            _ => return Err(Error::NotAModelFile),
+        };
+        ensure(version == VERSION, Error::UnknownVersion(version))?;
+        let file: File<Description> = serde_json::from_str(text).map_err(damaged)?;
+        file.model.validate().map_err(Error::Damaged)?;
+        ensure(file.crc32 == checksum(text), Error::Damaged("its checksum does not match".into()))?;
+        Ok(Self(file.model))
+    }
+}
+
+/// Covers what comes before the checksum's key, but for white space, which editors and git change.
+fn checksum(text: &str) -> String {
+    let covered = text.rsplit_once(CHECKSUM_KEY).map_or(text, |(before, _)| before);
+    let crc = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    let mut digest = crc.digest();
+    covered.split_ascii_whitespace().for_each(|word| digest.update(word.as_bytes()));
+    format!("{:08x}", digest.finalize())
+}
+
+/// Puts each innermost array of indented JSON on one line.
+fn join_rows(indented: &str) -> String {
+    let (mut text, mut is_in_row) = (String::new(), false);
+    let mut lines = indented.lines().peekable();
+    while let Some(line) = lines.next() {
+        text.push_str(if is_in_row { line.trim_start() } else { line });
+        let next = lines.peek().map_or("", |next| next.trim_start());
+        is_in_row = if is_in_row {
+            !line.trim_start().starts_with(']')
+        } else {
+            line.ends_with('[') && !next.starts_with(['[', '{'])
+        };
+        if !is_in_row {
+            text.push('\n');
+        } else if line.ends_with(',') {
+            text.push(' ');
+        }
+    }
+    text
+}

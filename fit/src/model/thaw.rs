@@ -1,0 +1,73 @@
+//! From a file's numbers to a model that predicts. The large ones are built in place on the heap.
+
+use super::{Description, Form, Frozen, Posterior, monomials};
+use crate::error::Result;
+use crate::kernel::{Expression, Point, padded};
+use crate::limits::MAX_POINTS;
+use bytemuck::zeroed_box;
+use picogp::frozen::{FrozenGp, FrozenMean, FrozenSparse};
+use picogp::{Buffers, Gp, Model as _, Noise};
+
+type Exact<T> = Box<FrozenGp<Expression<T>, MAX_POINTS>>;
+type Sparse<T> = Box<FrozenSparse<Expression<T>, MAX_POINTS>>;
+
+impl Description {
+    pub fn to_frozen(&self, form: Form) -> Result<Box<dyn Frozen>> {
+        let (inputs, noise) = (self.inputs.len(), Noise::variance(self.noise_variance).checked()?);
+        let pad =
+            |points: &[Vec<f64>]| points.iter().map(|point| padded(point)).collect::<Vec<Point>>();
+        match &self.posterior {
+            Posterior::Exact { kernel, points, targets } => {
+                let mut buffers: Box<Buffers<_, MAX_POINTS>> = zeroed_box();
+                let mut gp = Gp::new_in(kernel.to_expression(inputs)?, noise, &mut buffers);
+                gp.observe_all(pad(points).iter().zip(targets))?;
+                let mut frozen: Exact<f64> = zeroed_box();
+                gp.freeze_into(&mut frozen);
+                exact_in_form(frozen, form)
+            }
+            Posterior::Sparse { kernel, points, kernel_factor, weights } => {
+                let mut frozen: Sparse<f64> = zeroed_box();
+                frozen.set_v1(
+                    kernel.to_expression(inputs)?,
+                    &pad(points),
+                    &kernel_factor.packed(),
+                    &weights.targets,
+                    &weights.factor.packed(),
+                    noise,
+                )?;
+                sparse_in_form(frozen, form)
+            }
+            Posterior::Polynomial { degree, weights } => {
+                (monomials::Basis::new(inputs, *degree)?.freeze)(weights, noise, form)
+            }
+        }
+    }
+}
+
+fn exact_in_form(frozen: Exact<f64>, form: Form) -> Result<Box<dyn Frozen>> {
+    if form.mean_only {
+        mean_in_form(&frozen.mean_only(), form)
+    } else if form.single {
+        let mut single: Exact<f32> = zeroed_box();
+        frozen.to_f32_into(&mut single)?;
+        Ok(single)
+    } else {
+        Ok(frozen)
+    }
+}
+
+fn sparse_in_form(frozen: Sparse<f64>, form: Form) -> Result<Box<dyn Frozen>> {
+    if form.mean_only {
+        mean_in_form(&frozen.mean_only(), form)
+    } else if form.single {
+        let mut single: Sparse<f32> = zeroed_box();
+        frozen.to_f32_into(&mut single)?;
+        Ok(single)
+    } else {
+        Ok(frozen)
+    }
+}
+
+fn mean_in_form(mean: &FrozenMean<Expression, MAX_POINTS>, form: Form) -> Result<Box<dyn Frozen>> {
+    Ok(if form.single { Box::new(mean.to_f32()?) } else { Box::new(mean.clone()) })
+}

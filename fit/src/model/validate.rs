@@ -1,0 +1,83 @@
+//! What must hold of a model before anything computes with it.
+
+use super::{Column, Description, Posterior, Triangle, Weights, monomials};
+use crate::error::{Error, ensure};
+use crate::limits::{MAX_INPUTS, MAX_POINTS};
+use crate::text::quoted;
+
+/// What is wrong, in words.
+type Result<T> = std::result::Result<T, String>;
+
+impl Description {
+    pub fn validate(&self) -> Result<()> {
+        let inputs = self.inputs.len();
+        ensure(
+            (1..=MAX_INPUTS).contains(&inputs),
+            format!("a model has 1 to {MAX_INPUTS} inputs"),
+        )?;
+        self.inputs.iter().chain([&self.target]).try_for_each(Column::validate)?;
+        ensure(is_positive(self.noise_variance), "the noise variance must be positive")?;
+        if let Some((kernel, points)) = self.kernel_and_points() {
+            kernel.to_expression(inputs).map_err(|error| match error {
+                Error::Damaged(how) => how,
+                other => other.to_string(),
+            })?;
+            ensure(
+                (1..=MAX_POINTS).contains(&points.len()),
+                format!("a model has 1 to {MAX_POINTS} points"),
+            )?;
+            points.iter().try_for_each(|point| validate_numbers("a point", point, inputs))?;
+        }
+        match &self.posterior {
+            Posterior::Exact { points, targets, .. } => {
+                validate_numbers("the targets", targets, points.len())
+            }
+            Posterior::Sparse { points, kernel_factor, weights, .. } => {
+                kernel_factor.validate(points.len())?;
+                weights.validate(points.len())
+            }
+            Posterior::Polynomial { degree, weights } => weights.validate(
+                monomials::Basis::new(inputs, *degree).map_err(|error| error.to_string())?.len,
+            ),
+        }
+    }
+}
+
+impl Column {
+    fn validate(&self) -> Result<()> {
+        let is_valid = is_positive(self.scale) && self.center.is_finite() && self.min <= self.max;
+        ensure(
+            is_valid,
+            format!("the column {} has an impossible range or scale", quoted(&self.name)),
+        )?;
+        Ok(())
+    }
+}
+
+impl Weights {
+    fn validate(&self, len: usize) -> Result<()> {
+        validate_numbers("the weights' targets", &self.targets, len)?;
+        self.factor.validate(len)
+    }
+}
+
+impl Triangle {
+    fn validate(&self, rows: usize) -> Result<()> {
+        ensure(self.0.len() == rows, format!("a factor must have {rows} rows"))?;
+        self.0.iter().enumerate().try_for_each(|(i, row)| {
+            validate_numbers("a factor's row", row, i + 1)?;
+            ensure(is_positive(row[i]), "a factor's diagonal must be positive")?;
+            Ok(())
+        })
+    }
+}
+
+fn validate_numbers(what: &str, numbers: &[f64], len: usize) -> Result<()> {
+    let is_valid = numbers.len() == len && numbers.iter().all(|number| number.is_finite());
+    ensure(is_valid, format!("{what} must be {len} finite numbers"))?;
+    Ok(())
+}
+
+fn is_positive(value: f64) -> bool {
+    value > 0.0 && value.is_finite()
+}

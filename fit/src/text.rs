@@ -1,0 +1,49 @@
+//! Names and numbers as people read them.
+
+/// Text from a file, with control and invisible characters spelt out, so that it cannot act on a
+/// terminal, end a comment or break an XML document.
+pub fn plain(text: &str) -> String {
+    let is_ordinary = |c: char| {
+        // After a letter, `escape_debug` leaves a combining mark alone.
+        matches!(c, '"' | '\'' | '\\') || format!("a{c}").escape_debug().count() == 2
+    };
+    text.chars()
+        .map(|c| if is_ordinary(c) { c.into() } else { c.escape_debug().to_string() })
+        .collect()
+}
+
+/// A name or a cell within a message.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("\"{}...\"", plain(&text[..end])),
+        None => format!("\"{}\"", plain(text)),
+    }
+}
+
+/// Several names within a message.
+pub fn quoted_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    names.into_iter().map(quoted).collect::<Vec<_>>().join(", ")
+}
+
+/// A number to four significant digits.
+pub fn rounded(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size @ 1e-3..1e6 => format!("{value:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
+        _ => format!("{value:.3e}"),
+    }
+}
+
+/// "1 row", "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// How a front end spells an option in advice. It is given the tool's name for it, such as `mean-only`.
+pub type Spelling = fn(&str) -> String;
+
+/// The spelling for no front end in particular.
+pub(crate) fn as_code(option: &str) -> String {
+    format!("`{option}`")
+}

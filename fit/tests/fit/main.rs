@@ -1,0 +1,5 @@
+//! The crate as a program uses it. One binary, so that it links once.
+
+mod arrays;
+mod export;
+mod support;

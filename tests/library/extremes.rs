@@ -1,8 +1,6 @@
 //! Any magnitudes at all: a reading is refused and changes nothing, or leaves a sound model.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use picogp::Error;
 use picogp::prelude::*;
 

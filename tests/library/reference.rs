@@ -1,8 +1,6 @@
-//! Answers computed in 50-digit arithmetic by `reference/generate.py`.
+//! Answers computed in 50-digit arithmetic by `tests/reference/generate.py`.
 
-mod common;
-
-use common::{assert_all_close, assert_close};
+use crate::common::{assert_all_close, assert_close};
 use nalgebra::{SMatrix, SVector};
 use picogp::Gaussian;
 use picogp::kernel::{Differentiable, Hyperparameters};
@@ -93,7 +91,7 @@ fn kernel_view() {
     use kernel::*;
     let each = ["variance", "lengthscale_0", "lengthscale_1", "lengthscale_2"];
     let (line, periodic) = (SquaredExponential::<_, 1>::new(1.0), Periodic::<_, 1>::new(1.0));
-    let cases = cases(include_str!("reference/kernel_view.json"));
+    let cases = cases(include_str!("../reference/kernel_view.json"));
     assert_eq!(cases.len(), 9);
     for case in &cases {
         match case["name"].as_str().unwrap() {
@@ -146,7 +144,7 @@ fn kernel_view() {
 
 #[test]
 fn weight_view_and_its_kernel() {
-    let cases = cases(include_str!("reference/weight_space.json"));
+    let cases = cases(include_str!("../reference/weight_space.json"));
     assert_eq!(cases.len(), 2);
     for case in &cases {
         let covariance = SMatrix::from_row_slice(&numbers(&case["prior_covariance"]));
@@ -166,7 +164,7 @@ fn weight_view_and_its_kernel() {
 
 #[test]
 fn gaussian() {
-    let case = &cases(include_str!("reference/gaussian.json"))[0];
+    let case = &cases(include_str!("../reference/gaussian.json"))[0];
     let covariance = SMatrix::from_row_slice(&numbers(&case["covariance"]));
     let joint = Gaussian::new(points::<4>(&case["mean"])[0], covariance).unwrap();
     let conditional =

@@ -1,0 +1,101 @@
+//! Every feature map has its kernel, and its documented order.
+
+use crate::common::*;
+use crate::kernel::assert_lawful;
+use nalgebra::vector;
+use picogp::prelude::*;
+use picogp::verify::{Laws, strategies};
+
+in_both_precisions!(each_map_has_its_kernel_and_both_views_agree);
+fn each_map_has_its_kernel_and_both_views_agree<T: Real>() {
+    use {features as f, kernel as k};
+    let (kernel, map) = (k::Monomials::<T, 1, 2>::new(), f::Quadratic::new());
+    assert_lawful(Laws::of(&kernel).with_slopes().with_features(&map));
+    let (kernel, map) =
+        (k::Polynomial::<T, 2, 2>::new(T::ONE), f::Polynomial::<T, 2, 2, 6>::new(T::ONE));
+    assert_lawful(Laws::of(&kernel).with_slopes().with_features(&map));
+    let (kernel, map) =
+        (k::Polynomial::<T, 2, 3>::new(real(0.4)), f::Polynomial::<T, 2, 3, 10>::new(real(0.4)));
+    assert_lawful(Laws::of(&kernel).with_slopes().with_features(&map));
+    let (kernel, map) = (
+        k::Monomials::<T, 3, 2>::without_constant(),
+        f::Monomials::<T, 3, 2, 9>::without_constant(),
+    );
+    assert_lawful(Laws::of(&kernel).with_slopes().with_features(&map));
+    let (kernel, map) = (k::Monomials::<T, 1, 10>::new(), f::Monomials::<T, 1, 10, 11>::new());
+    assert_lawful(Laws::of(&kernel).with_features(&map));
+    let (kernel, map) = (k::LinearQuadratic::<T, 3>::new(), f::LinearQuadratic::<T, 3, 9>::new());
+    assert_lawful(Laws::of(&kernel).with_slopes().with_features(&map));
+    let (kernel, map) = (k::Linear::<T, 3>::new(), f::FromFn::new(|x: [T; 3]| x));
+    assert_lawful(Laws::of(&kernel).with_slopes().with_features(&map));
+
+    let series = f::ExponentialSeries::<T, 6>::new(real(1.3));
+    assert_lawful(
+        Laws::of(&k::FromFeatures::new(series, WeightPrior::variance(T::ONE)))
+            .with_slopes()
+            .with_features(&series),
+    );
+    let normalized = f::Normalized::new(
+        f::Polynomial::<T, 2, 2, 6>::new(real(2.0)),
+        [span(-1.0, 3.0), span(0.0, 5.0)],
+    );
+    assert_lawful(
+        Laws::of(&k::FromFeatures::new(normalized, WeightPrior::variance(T::ONE)))
+            .with_slopes()
+            .with_features(&normalized),
+    );
+}
+
+in_both_precisions!(the_series_is_within_its_bound);
+fn the_series_is_within_its_bound<T: Real>() {
+    let cases = (strategies::input::<T, 2>(span(-3.0, 3.0)), 0.3..3.0);
+    for_all(256, cases, |(points, lengthscale)| {
+        let (map, kernel) = (
+            features::ExponentialSeries::<T, 12>::new(real(lengthscale)),
+            kernel::SquaredExponential::new(real(lengthscale)),
+        );
+        let (x, z) = (vector![points[0]], vector![points[1]]);
+        let rounding = T::EPSILON * real(30.0);
+        let error = (map.features(&x).dot(&map.features(&z)) - kernel.eval(&x, &z)).abs();
+        assert!(error <= map.truncation_bound(x, z) + rounding);
+        // Where it matters, the bound on k(x, x) is close.
+        let left_out = T::ONE - map.features(&x).dot(&map.features(&x));
+        assert!(
+            left_out > real(0.01) || map.truncation_bound(x, x) <= left_out * real(1.1) + rounding
+        );
+    });
+}
+
+in_both_precisions!(the_series_survives_large_arguments);
+fn the_series_survives_large_arguments<T: Real>() {
+    let map = features::ExponentialSeries::<T, 600>::new(T::ONE);
+    let [a, b] = [20.0, 21.0].map(|x| map.features(&vector![real(x)]));
+    assert_close(a.dot(&b), (-0.5_f64).exp(), by_precision::<T>(1e-4, 1e-9));
+    assert_eq!(widen(&map.features(&vector![largest::<T>()])).amax(), 0.0);
+}
+
+#[test]
+fn features_come_in_the_documented_order() {
+    let (x, root) = (vector![2.0, 3.0], 2.0_f64.sqrt());
+    assert_eq!(features::Quadratic::new().features(&vector![3.0]), vector![9.0, 3.0, 1.0]);
+    let polynomial = features::Polynomial::<_, 2, 2, 6>::new(1.0).features(&x);
+    assert_all_close(
+        polynomial.as_slice(),
+        &[1.0, 4.0, 9.0, root * 2.0, root * 3.0, root * 6.0],
+        1e-15,
+    );
+    let weighted = features::LinearQuadratic::<_, 2, 5>::new().features(&x);
+    assert_all_close(weighted.as_slice(), &[2.0, 3.0, 4.0, root * 6.0, 9.0], 1e-15);
+    let plain =
+        features::Monomials::<_, 3, 2, 9>::without_constant().features(&vector![2.0, 3.0, 5.0]);
+    assert_eq!(plain, vector![2.0, 3.0, 5.0, 4.0, 6.0, 10.0, 9.0, 15.0, 25.0]);
+    let series = features::ExponentialSeries::<_, 4>::new(0.5_f64.sqrt()).features(&vector![0.7]);
+    let term = |k: i32, factorial: f64| {
+        (2.0_f64.powi(k) / factorial).sqrt() * (-0.49_f64).exp() * 0.7_f64.powi(k)
+    };
+    assert_all_close(
+        series.as_slice(),
+        &[term(0, 1.0), term(1, 1.0), term(2, 2.0), term(3, 6.0)],
+        1e-15,
+    );
+}

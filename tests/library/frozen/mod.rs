@@ -1,0 +1,117 @@
+//! Frozen models, and their conversion to `f32`.
+
+mod source;
+
+use crate::common::*;
+use nalgebra::Vector2;
+use picogp::Error;
+use picogp::frozen::{Export, FrozenSparse};
+use picogp::prelude::*;
+
+fn readings(count: usize, noise: f64) -> Vec<([f64; 2], f64)> {
+    let mut random = Random::new(1);
+    let mut reading = || {
+        let x = [(); 2].map(|()| f64::from(random.uniform(-3.0, 3.0) as f32));
+        (x, x[0].sin() + 0.2 * x[1] + noise * random.normal())
+    };
+    (0..count).map(|_| reading()).collect()
+}
+
+fn queries() -> impl Iterator<Item = [f32; 2]> {
+    (-6..=6).flat_map(|i| (-3..=3).map(move |j| [i as f32 / 2.0, j as f32]))
+}
+
+/// Checks the frozen forms of a model against it, with tolerances for [mean, variance, mean only].
+fn check_frozen(
+    live: &impl Predict<Scalar = f64, Input = Vector2<f64>>,
+    frozen: &impl Predict<Scalar = f64, Input = Vector2<f64>>,
+    single: &impl Predict<Scalar = f32, Input = Vector2<f32>>,
+    mean_only: impl Fn([f32; 2]) -> f32,
+    tolerances: [f64; 3],
+) {
+    for x in queries() {
+        let expected = live.predict(x.map(f64::from));
+        assert_eq!(frozen.predict(x.map(f64::from)), expected);
+        let [mean, variance] = errors(single.predict(x), expected);
+        let alone = (f64::from(mean_only(x)) - expected.mean).abs() / expected.observed_std_dev();
+        assert!(
+            [mean, variance, alone].iter().zip(tolerances).all(|(&error, most)| error <= most),
+            "{mean} {variance} {alone}"
+        );
+    }
+    assert!(
+        !single.predict([f32::INFINITY, 0.0]).is_valid()
+            && mean_only([0.0, f32::INFINITY]).is_nan()
+    );
+}
+
+#[test]
+fn frozen_models_keep_their_accuracy_in_f32() {
+    for (std_dev, tolerances) in [(0.1, [2e-4, 1.5e-4, 5e-4]), (0.01, [2e-2, 1.5e-2, 6e-2])] {
+        let (smooth, noise) =
+            (kernel::SquaredExponential::per_input([1.0, 4.0]), Noise::std_dev(std_dev));
+        let mut gp = Gp::<_, 64>::new(smooth, noise);
+        gp.observe_all(readings(63, std_dev)).unwrap();
+        let frozen = gp.freeze();
+        let (single, mean) = (frozen.to_f32().unwrap(), frozen.mean_only().to_f32().unwrap());
+        check_frozen(&gp, &frozen, &single, |x| mean.predict_mean(x), tolerances);
+
+        let mut sparse = SparseGp::<_, 40>::new(smooth, noise);
+        sparse
+            .place_on_grid([-3.0..=3.0, -3.0..=3.0], [12, 3])
+            .and(sparse.observe_all(readings(500, std_dev)))
+            .unwrap();
+        let frozen = sparse.freeze();
+        let (single, mean) = (frozen.to_f32().unwrap(), frozen.mean_only().to_f32().unwrap());
+        check_frozen(&sparse, &frozen, &single, |x| mean.predict_mean(x), tolerances);
+
+        let mut linear = LinearModel::new(
+            features::Monomials::<_, 2, 3, 10>::new(),
+            WeightPrior::variance(1e4),
+            noise,
+        );
+        linear.observe_all(readings(500, std_dev)).unwrap();
+        let frozen = linear.freeze();
+        let (single, mean) = (frozen.to_f32().unwrap(), frozen.mean_only().to_f32().unwrap());
+        check_frozen(&linear, &frozen, &single, |x| mean.predict_mean(x), tolerances);
+    }
+}
+
+#[test]
+fn what_does_not_fit_f32_is_refused() {
+    let mut precise = Gp::<_, 40>::new(kernel::SquaredExponential::new(30.0), Noise::std_dev(1e-5));
+    precise.observe_all(readings(40, 0.0)).unwrap();
+    assert_eq!(precise.freeze().to_f32().err(), Some(Error::PrecisionLost));
+    let mut huge = LinearModel::new(
+        features::Quadratic::new(),
+        WeightPrior::variance(1e30),
+        Noise::std_dev(1e-30),
+    );
+    huge.observe(1.0, 1.0).unwrap();
+    assert_eq!(huge.freeze().to_f32().err(), Some(Error::Overflow));
+    assert_eq!(kernel::Matern12::<f64>::new(1e-30).to_f32(), Err(Error::InvalidLengthscale));
+    for name in ["", "model", "1ST", "A B", "A: u8 = 0; static B"] {
+        assert_eq!(precise.freeze().source(name).err(), Some(Error::InvalidName));
+    }
+}
+
+#[test]
+fn a_sparse_model_goes_through_its_numbers() {
+    let (kernel, noise) = (kernel::Matern52::new(3.0), Noise::std_dev(0.1));
+    let mut sparse = SparseGp::<_, 6>::new(kernel, noise);
+    sparse.place_on_grid([-3.0..=3.0, -3.0..=3.0], [5, 1]).unwrap();
+    sparse.observe_all(readings(9, 0.1)).unwrap();
+    let (frozen, points) = (sparse.freeze(), sparse.inducing_points());
+    let (basis, targets, factor) = frozen.v1_numbers();
+    let [basis, targets, factor]: [Vec<f64>; 3] =
+        [basis.collect(), targets.collect(), factor.collect()];
+    let rebuilt =
+        |factor: &[f64]| FrozenSparse::try_v1(kernel, points, &basis, &targets, factor, noise);
+    assert_eq!(rebuilt(&factor), Ok(frozen.clone()));
+    let other = FrozenSparse::try_v1(kernel, points, &[1.0; 15], &targets, &factor, noise);
+    assert_ne!(other, rebuilt(&factor));
+    assert_eq!(rebuilt(&factor[1..]), Err(Error::Corrupt));
+    assert_eq!(rebuilt(&[-1.0; 15]), Err(Error::Corrupt));
+    let cramped = FrozenSparse::<_, 4>::try_v1(kernel, points, &basis, &targets, &factor, noise);
+    assert_eq!(cramped, Err(Error::Full));
+}

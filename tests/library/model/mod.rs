@@ -1,0 +1,12 @@
+//! The models, each in its own module, and what several of them share.
+
+mod exact;
+mod formulas;
+mod linear;
+mod prediction;
+mod slopes;
+mod sparse;
+mod temporal;
+mod verbs;
+mod views;
+mod weights;

@@ -1,0 +1,103 @@
+//! The sparse model.
+
+use crate::common::*;
+use nalgebra::Vector2;
+use picogp::Error;
+use picogp::prelude::*;
+use picogp::verify::strategies;
+
+in_both_precisions!(inducing_points_at_the_data_give_the_kernel_view);
+fn inducing_points_at_the_data_give_the_kernel_view<T: Real>() {
+    let readings = strategies::data_set::<T, 2>(span(-2.0, 2.0), 10);
+    for_all(24, (readings, strategies::input(span(-4.0, 4.0))), |(readings, x)| {
+        let (process, noise) = (rough::<T, 2>(1.5), Noise::std_dev(real(0.3)));
+        let (mut sparse, mut exact) =
+            (SparseGp::<_, 11>::new(process, noise), Gp::<_, 10>::new(process, noise));
+        sparse.place_at(readings.iter().map(|(x, _)| x)).unwrap();
+        sparse.set_jitter(real(by_precision::<T>(3e-6, 1e-12))).unwrap();
+        sparse.observe_all(&readings).and(exact.observe_all(&readings)).unwrap();
+        let (tolerance, queries) = (by_precision::<T>(5e-3, 1e-8), [x, readings[0].0]);
+        queries
+            .into_iter()
+            .for_each(|x| assert_agree(sparse.predict(x), exact.predict(x), tolerance));
+        assert_close(sparse.log_marginal_likelihood(), exact.log_marginal_likelihood(), tolerance);
+        let (ours, theirs) =
+            (sparse.predict_joint(&queries).unwrap(), exact.predict_joint(&queries).unwrap());
+        assert_all_close(ours.mean().as_slice(), theirs.mean().as_slice(), tolerance);
+        assert_all_close(ours.covariance().as_slice(), theirs.covariance().as_slice(), tolerance);
+        assert_eq!(sparse.prior_joint(&queries), exact.prior_joint(&queries));
+    });
+}
+
+#[test]
+fn the_sparse_model_is_near_the_exact_one_and_returns_to_the_prior() {
+    let mut random = Random::new(4);
+    let readings: Vec<(f32, f32)> = (0..100)
+        .map(|_| random.uniform(-3.0, 3.0))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .map(|x| (x as f32, (x.sin() + 0.1 * random.normal()) as f32))
+        .collect();
+    let mut exact = Gp::<_, 100>::new(smooth::<f64>(), Noise::std_dev(0.1));
+    exact.observe_all(readings.iter().map(|&(x, y)| (f64::from(x), f64::from(y)))).unwrap();
+    let mut buffers = SparseBuffers::<_, 20>::new();
+    for from_data in [false, true] {
+        let mut sparse = SparseGp::new_in(smooth::<f32>(), Noise::std_dev(0.1), &mut buffers);
+        assert_eq!(sparse.log_marginal_likelihood(), 0.0);
+        if from_data {
+            sparse.place_among(readings.iter().map(|(x, _)| x))
+        } else {
+            sparse.place_on_grid([-3.75..=3.75], [16])
+        }
+        .unwrap();
+        assert!(sparse.inducing_points().len() < 20);
+        sparse.observe_all(&readings).unwrap();
+        (-11..=11)
+            .map(|i| i as f32 / 4.0)
+            .for_each(|x| assert_agree(sparse.predict(x), exact.predict(f64::from(x)), 6e-3));
+        assert_eq!(
+            (
+                sparse.predict(30.0).mean,
+                sparse.predict(30.0).variance,
+                sparse.unexplained_variance(30.0)
+            ),
+            (0.0, 1.0, Ok(1.0))
+        );
+        assert_close(sparse.estimate_noise().unwrap().to_std_dev(), 0.1, 0.015);
+
+        sparse.set_forgetting(0.98).unwrap();
+        (0..1500).for_each(|_| sparse.observe(-2.0, 1.0).unwrap());
+        assert_close(sparse.predict(-2.0).mean, 1.0, 1e-3);
+        assert!((0.9..=1.0).contains(&sparse.predict(2.5).variance));
+    }
+}
+
+#[test]
+fn a_failed_placement_changes_nothing() {
+    let mut sparse = SparseGp::<_, 6>::new(rough::<f32, 2>(1.5), Noise::std_dev(0.1));
+    assert_refused(&mut sparse, Error::NoInducingPoints, |model| model.observe([0.0; 2], 1.0));
+    sparse.place_on_grid([0.0..=2.0, 0.0..=4.0], [3, 1]).unwrap();
+    assert_eq!(sparse.inducing_points(), [0.0, 1.0, 2.0].map(|x| Vector2::new(x, 2.0)));
+    sparse.observe([0.5; 2], 1.0).unwrap();
+    assert_refused(&mut sparse, Error::Full, |model| {
+        model.place_on_grid([0.0..=1.0, 0.0..=1.0], [usize::MAX, 2])
+    });
+    assert_refused(&mut sparse, Error::InvalidRange, |model| {
+        model.place_on_grid([0.0..=1.0, 0.0..=f32::NAN], [2, 2])
+    });
+    assert_refused(&mut sparse, Error::Full, |model| model.place_at((0..7).map(|i| [i as f32; 2])));
+    assert_refused(&mut sparse, Error::NonFiniteInput, |model| {
+        model.place_among([[1.0; 2], [f32::NAN; 2]])
+    });
+    assert_refused(&mut sparse, Error::NoInducingPoints, |model| {
+        model.place_on_grid([0.0..=1.0, 0.0..=1.0], [0, 2])
+    });
+    assert_refused(&mut sparse, Error::InvalidJitter, |model| model.set_jitter(0.0));
+    assert_refused(&mut sparse, Error::Overflow, |model| {
+        model.observe_all([([0.0; 2], 1.0), ([1.0; 2], f32::MAX)])
+    });
+    assert_refused(&mut sparse, Error::NonFiniteInput, |model| {
+        model.observe([0.0, f32::INFINITY], 1.0)
+    });
+    assert!(!sparse.predict([0.0, f32::INFINITY]).is_valid());
+}

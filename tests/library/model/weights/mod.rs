@@ -1,0 +1,4 @@
+//! What the weight view and the sparse model share, tested through the weight view.
+
+mod evidence;
+mod forgetting;

@@ -1,0 +1,122 @@
+//! Saving and restoring: the identity, every kind of wrong bytes, and power cuts.
+
+mod fingerprint;
+mod record;
+
+use crate::common::stock::{noise, process};
+use crate::common::*;
+use picogp::Error;
+use picogp::prelude::*;
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+fn carries_on<M: Persist<Input: At> + Clone>(name: &str, fresh: M, steps: u64, stale_steps: u64) {
+    let original = taught(fresh.clone(), 0..steps);
+    let mut bytes = vec![0xA5; M::SAVED_SIZE + 3];
+    assert_eq!(original.save(&mut bytes), Ok(M::SAVED_SIZE));
+    let mut restored = taught(fresh, 40..40 + stale_steps);
+    restored.restore(&bytes).unwrap();
+    assert!(bytes == [saved(&restored), vec![0xA5; 3]].concat(), "{name}");
+    assert_eq!(original.predict(M::Input::at(99)), restored.predict(M::Input::at(99)), "{name}");
+    let [original, restored] = [original, restored].map(|model| taught(model, steps..steps + 9));
+    assert!(saved(&original) == saved(&restored), "{name}");
+}
+
+#[test]
+fn restore_after_save_is_the_identity() {
+    for_all(128, (0..20_u64, 0..20_u64), |(steps, stale_steps)| {
+        each_model!(f32, carries_on, steps, stale_steps);
+        each_model!(f64, carries_on, steps, stale_steps);
+    });
+}
+
+fn refuses<M: Persist<Input: At>>(name: &str, fresh: M, bytes: &[u8]) {
+    let mut model = taught(fresh, 0..4);
+    let before = saved(&model);
+    assert!(
+        model.restore(bytes).is_err() && model.restore_newest([bytes, bytes]).is_err(),
+        "{name}"
+    );
+    assert!(saved(&model) == before, "{name}");
+}
+
+#[test]
+fn arbitrary_bytes_never_load() {
+    for_all(128, (vec(any::<u8>(), 0..900), 0..900_u32), |(bytes, size)| {
+        each_model!(f32, refuses, &bytes);
+        each_model!(f32, refuses, &[b"pcgp", &size.to_le_bytes()[..], &bytes].concat());
+    });
+}
+
+/// Even with a right checksum, altered bytes are refused or give a model that answers honestly.
+fn survives_forgery<M: Persist<Input: At>>(_: &str, fresh: M, edits: &[(usize, u8)]) {
+    let mut model = taught(fresh, 0..9);
+    let mut bytes = saved(&model);
+    edits.iter().for_each(|&(index, byte)| bytes[index % M::SAVED_SIZE] = byte);
+    reseal(&mut bytes);
+    let before = saved(&model);
+    assert!(model.restore(&bytes).is_ok() || saved(&model) == before);
+    let _ = model.observe(M::Input::at(20), Real::ONE);
+    let prediction = model.predict(M::Input::at(21));
+    assert!(prediction.variance >= Real::ZERO, "{prediction:?}");
+}
+
+#[test]
+fn forged_bytes_never_panic() {
+    let byte = prop_oneof![any::<u8>(), Just(0x7F), Just(0xFF)];
+    for_all(128, vec((any::<usize>(), byte), 1..6), |edits| {
+        each_model!(f32, survives_forgery, &edits);
+    });
+}
+
+fn notices_damage<M: Persist<Input: At>>(name: &str, fresh: M) {
+    let mut model = taught(fresh, 0..9);
+    let bytes = saved(&model);
+    for index in 0..bytes.len() {
+        assert_eq!(model.restore(&bytes[..index]), Err(Error::BufferTooSmall), "{name}");
+        let mut flipped = bytes.clone();
+        flipped[index] ^= 1 << (index % 8);
+        let cause = model.restore(&flipped).unwrap_err();
+        assert!(index < 8 || cause == Error::Corrupt, "{name} at {index}: {cause}");
+    }
+    for erased in [0x00, 0xFF] {
+        assert_eq!(model.restore(&vec![erased; bytes.len()]), Err(Error::NotASavedModel));
+    }
+    assert_eq!(model.save(&mut vec![0; bytes.len() - 1]), Err(Error::BufferTooSmall));
+    let mut newer = bytes.clone();
+    newer[12] = 2;
+    reseal(&mut newer);
+    assert_eq!(model.restore(&newer), Err(Error::UnsupportedVersion));
+    assert!(saved(&model) == bytes, "{name}");
+}
+
+#[test]
+fn damage_is_noticed() {
+    each_model!(f32, notices_damage);
+}
+
+#[test]
+fn a_power_cut_at_any_byte_leaves_the_old_model_or_the_new() {
+    type Tracker = Window<Rough<f32>, 4>;
+    let fresh = Tracker::new(process(), noise());
+    let mut flash = [[0xFF; Tracker::SAVED_SIZE]; 2];
+    let reboot = |flash: &[[u8; Tracker::SAVED_SIZE]; 2]| {
+        let mut model = fresh.clone();
+        model.restore_newest([&flash[0], &flash[1]]).map(|()| saved(&model)).ok()
+    };
+    let mut old = None;
+    for generation in 1..5 {
+        let model = taught(fresh.clone(), 0..3 * generation);
+        let (new, mut buffer) = (Some(saved(&model)), [0; Tracker::SAVED_SIZE]);
+        let slot = model.save_next([&flash[0], &flash[1]], &mut buffer).unwrap();
+        // Flash is erased and then written; EEPROM is overwritten.
+        let erasing = (0..buffer.len()).map(|index| (index, 0xFF)).filter(|_| generation % 2 == 0);
+        for (index, byte) in erasing.chain(buffer.into_iter().enumerate()) {
+            let found = reboot(&flash);
+            assert!(found == old || found == new, "generation {generation}, byte {index}");
+            flash[slot][index] = byte;
+        }
+        assert!(reboot(&flash) == new);
+        old = new;
+    }
+}

@@ -67,7 +67,7 @@ pub trait DifferentiableMap: FeatureMap {
 /// ```
 /// use picogp::prelude::*;
 ///
-/// let map = features::FromFn::new(|[raw, celsius]: [f32; 2]| [1.0, const_ops, raw * celsius]);
+/// let map = features::FromFn::new(|[raw, celsius]: [f32; 2]| [1.0, raw, raw * celsius]);
 /// let mut model = LinearModel::new(map, WeightPrior::variance(1e4), Noise::std_dev(0.1));
 /// model.observe([0.5, 21.0], 1.2)?;
 /// # Ok::<(), picogp::Error>(())

@@ -1,7 +1,7 @@
 //! The frozen kernel view, and the mean of any kernel model.
 
 use super::narrow::{narrow_factor, narrow_into, narrow_noise, narrow_points};
-use super::source::{Arguments, Item, source_method};
+use super::source::{Arguments, Item, Limits, source_method};
 use super::{Export, factor_v1, points_v1};
 #[cfg(doc)]
 use crate::error::Error;
@@ -86,12 +86,12 @@ impl<T: Real, P, const D: usize, const N: usize> Item for FrozenMean<P, N>
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
-    fn shape(&self) -> (&'static str, usize) {
+    fn shape(&self, _: Limits) -> (&'static str, usize) {
         ("FrozenMean", self.len)
     }
 
-    fn scalar_count(&self, inputs: usize) -> usize {
-        self.len * (inputs.min(D) + 1)
+    fn scalar_count(&self, limits: Limits) -> usize {
+        self.len * (limits.inputs.min(D) + 1)
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -228,12 +228,12 @@ impl<T: Real, P, const D: usize, const N: usize> Item for FrozenGp<P, N>
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
-    fn shape(&self) -> (&'static str, usize) {
+    fn shape(&self, _: Limits) -> (&'static str, usize) {
         ("FrozenGp", self.mean.len)
     }
 
-    fn scalar_count(&self, inputs: usize) -> usize {
-        self.mean.scalar_count(inputs) + panel_factor_scalars(self.mean.len) + 1
+    fn scalar_count(&self, limits: Limits) -> usize {
+        self.mean.scalar_count(limits) + panel_factor_scalars(self.mean.len) + 1
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

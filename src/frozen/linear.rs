@@ -1,7 +1,7 @@
 //! The frozen weight view.
 
 use super::narrow::{narrow_array, narrow_noise, narrow_weights};
-use super::source::{Arguments, Item, source_method};
+use super::source::{Arguments, Item, Limits, source_method};
 use super::{Export, weights_v1};
 #[cfg(doc)]
 use crate::error::Error;
@@ -9,7 +9,7 @@ use crate::error::{Result, literal};
 use crate::features::FeatureMap;
 use crate::gaussian::WeightBelief;
 use crate::input::{IntoInput, StoredInput, entries};
-use crate::linalg::{dot, packed_len};
+use crate::linalg::{dot, front, packed_len};
 use crate::model::prediction::mean_or_nan;
 use crate::model::{LinearModel, Noise, Predict, Prediction, Sealed, linear};
 use crate::scalar::Real;
@@ -124,12 +124,13 @@ where
 }
 
 impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinear<M, F> {
-    fn shape(&self) -> (&'static str, usize) {
-        ("FrozenLinear", F)
+    fn shape(&self, limits: Limits) -> (&'static str, usize) {
+        ("FrozenLinear", limits.features.min(F))
     }
 
-    fn scalar_count(&self, _: usize) -> usize {
-        F + packed_len(F) + 1
+    fn scalar_count(&self, limits: Limits) -> usize {
+        let len = limits.features.min(F);
+        len + packed_len(len) + 1
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -138,18 +139,18 @@ impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinear<M, F> {
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
         arguments.value(&self.map)?;
-        arguments.weights(&self.weights, F)?;
+        arguments.weights(&self.weights, arguments.limits.features.min(F))?;
         arguments.noise(self.noise)
     }
 }
 
 impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinearMean<M, F> {
-    fn shape(&self) -> (&'static str, usize) {
-        ("FrozenLinearMean", F)
+    fn shape(&self, limits: Limits) -> (&'static str, usize) {
+        ("FrozenLinearMean", limits.features.min(F))
     }
 
-    fn scalar_count(&self, _: usize) -> usize {
-        F
+    fn scalar_count(&self, limits: Limits) -> usize {
+        limits.features.min(F)
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -158,6 +159,6 @@ impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinearMean<M, F> {
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
         arguments.value(&self.map)?;
-        arguments.scalars("Weights", self.weights)
+        arguments.scalars("Weights", front(&self.weights, arguments.limits.features))
     }
 }

@@ -17,7 +17,14 @@ use nalgebra::SVector;
 pub struct Source<'a> {
     model: &'a dyn Item,
     name: &'a str,
-    inputs: usize,
+    limits: Limits,
+}
+
+/// How much of each point and of a map's features is written.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub inputs: usize,
+    pub features: usize,
 }
 
 impl<'a> Source<'a> {
@@ -26,26 +33,32 @@ impl<'a> Source<'a> {
         let is_valid =
             name.starts_with(|c: char| c.is_ascii_uppercase()) && name.chars().all(is_allowed);
         ensure(is_valid, Error::InvalidName)?;
-        Ok(Self { model, name, inputs: usize::MAX })
+        Ok(Self { model, name, limits: Limits { inputs: usize::MAX, features: usize::MAX } })
     }
 
     /// Writes only the first `inputs` coordinates of each point. It is for a kernel that is chosen at
     /// run time, pads its inputs with zeros, and [exports](Export) itself without the padding.
     #[must_use]
     pub fn truncate_inputs(self, inputs: usize) -> Self {
-        Self { inputs, ..self }
+        Self { limits: Limits { inputs, ..self.limits }, ..self }
+    }
+
+    /// Writes only the first `features` weights of a linear model, for a map that pads in the same way.
+    #[must_use]
+    pub fn truncate_features(self, features: usize) -> Self {
+        Self { limits: Limits { features, ..self.limits }, ..self }
     }
 
     /// How many scalars the `static` holds beside its kernel or feature map, which is what it costs in
     /// flash. A count and the padding of a factor add up to a dozen more, whatever the size.
     pub fn scalar_count(&self) -> usize {
-        self.model.scalar_count(self.inputs)
+        self.model.scalar_count(self.limits)
     }
 }
 
 impl Display for Source<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (kind, size) = self.model.shape();
+        let (kind, size) = self.model.shape(self.limits);
         writeln!(f, "/// A model frozen by picogp.")?;
         writeln!(f, "#[rustfmt::skip]")?;
         writeln!(
@@ -55,7 +68,7 @@ impl Display for Source<'_> {
         write!(f, "pub static {}: picogp::frozen::{kind}<\n    ", self.name)?;
         self.model.write_parameter(f)?;
         writeln!(f, ",\n    {size},\n> = picogp::frozen::{kind}::v1(")?;
-        self.model.write_arguments(&mut Arguments { f, inputs: self.inputs })?;
+        self.model.write_arguments(&mut Arguments { f, limits: self.limits })?;
         writeln!(f, ");")
     }
 }
@@ -69,10 +82,10 @@ impl fmt::Debug for Source<'_> {
 /// A frozen model, as its source needs it.
 pub(super) trait Item {
     /// The name of its type, and its size.
-    fn shape(&self) -> (&'static str, usize);
+    fn shape(&self, limits: Limits) -> (&'static str, usize);
 
-    /// See [`Source::scalar_count`]. Each point has at most this many `inputs`.
-    fn scalar_count(&self, inputs: usize) -> usize;
+    /// See [`Source::scalar_count`].
+    fn scalar_count(&self, limits: Limits) -> usize;
 
     /// The type of its process or feature map.
     fn write_parameter(&self, f: &mut Formatter<'_>) -> fmt::Result;
@@ -83,7 +96,7 @@ pub(super) trait Item {
 /// Writes the arguments of a `v1` constructor.
 pub(super) struct Arguments<'a, 'b> {
     f: &'a mut Formatter<'b>,
-    inputs: usize,
+    pub limits: Limits,
 }
 
 impl Arguments<'_, '_> {
@@ -98,7 +111,7 @@ impl Arguments<'_, '_> {
     pub fn points<T: Real, const D: usize>(&mut self, points: &[SVector<T, D>]) -> fmt::Result {
         writeln!(self.f, "    // Points.\n    &[")?;
         for point in points {
-            writeln!(self.f, "        {:?},", front(entries(point), self.inputs))?;
+            writeln!(self.f, "        {:?},", front(entries(point), self.limits.inputs))?;
         }
         writeln!(self.f, "    ],")
     }

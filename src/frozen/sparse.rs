@@ -1,7 +1,7 @@
 //! The frozen sparse model.
 
 use super::narrow::{narrow_factor, narrow_noise, narrow_points, narrow_weights};
-use super::source::{Arguments, Item, source_method};
+use super::source::{Arguments, Item, Limits, source_method};
 use super::{Export, FrozenMean, factor_v1, points_v1, weights_v1};
 use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::WeightBelief;
@@ -220,13 +220,13 @@ impl<T: Real, P, const D: usize, const M: usize> Item for FrozenSparse<P, M>
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
-    fn shape(&self) -> (&'static str, usize) {
+    fn shape(&self, _: Limits) -> (&'static str, usize) {
         ("FrozenSparse", self.basis.factor.len())
     }
 
-    fn scalar_count(&self, inputs: usize) -> usize {
+    fn scalar_count(&self, limits: Limits) -> usize {
         let len = self.basis.factor.len();
-        len * (inputs.min(D) + 1) + panel_factor_scalars(len) + packed_len(len) + 1
+        len * (limits.inputs.min(D) + 1) + panel_factor_scalars(len) + packed_len(len) + 1
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -84,7 +84,7 @@ impl<'a, T: Real, K: Kernel<Scalar = T, Input = SVector<T, D>>, const D: usize> 
             let priors = strategies::gaussian::<T, F>()
                 .prop_filter_map("a valid prior", |prior| WeightPrior::from_gaussian(&prior).ok());
             let queries = proptest::array::uniform3(strategies::input(range.clone()));
-            search(range, (priors, queries), |readings, (prior, queries)| {
+            search(range, (priors, queries), &|readings, (prior, queries)| {
                 // Noise in step with the signal keeps the kernel view well within its precision.
                 let variance = |x| prior.0.project(&mut { *entries(&map.features(x)) }).variance;
                 let signal: T = readings.iter().map(|(x, _)| variance(x)).sum();
@@ -109,7 +109,7 @@ impl<'a, T: Real, K: Kernel<Scalar = T, Input = SVector<T, D>>, const D: usize> 
     ) -> Self {
         let kernel = self.kernel;
         self.checks.push(Box::new(move |range| {
-            search(range, Just(()), |readings, ()| {
+            search(range, Just(()), &|readings, ()| {
                 law(kernel, &readings.iter().map(|(x, _)| *x).collect::<Vec<_>>())
             })
         }));
@@ -118,10 +118,11 @@ impl<'a, T: Real, K: Kernel<Scalar = T, Input = SVector<T, D>>, const D: usize> 
 }
 
 /// Tries a law on random readings and whatever `extra` draws.
+#[allow(clippy::type_complexity, reason = "with `dyn`, proptest is compiled once for all kernels")]
 fn search<T: Real, S: Strategy, const D: usize>(
     range: &RangeInclusive<T>,
     extra: S,
-    law: impl Fn(&[(SVector<T, D>, T)], &S::Value) -> Result<(), Violation>,
+    law: &dyn Fn(&[(SVector<T, D>, T)], &S::Value) -> Result<(), Violation>,
 ) -> Outcome<T, D> {
     let config =
         Config { failure_persistence: None, rng_seed: RngSeed::Fixed(1), ..Config::default() };

@@ -7,8 +7,9 @@ mod rust;
 pub use precision::Difference;
 
 use crate::error::Result;
-use crate::model::{Description, Form, Model};
+use crate::model::{Description, Form, Frozen, Model, Posterior};
 use crate::notice::Notice;
+use picogp::frozen::Source;
 use picogp::kernel::Hyperparameters;
 
 /// The name of the library's model within the source.
@@ -73,6 +74,17 @@ impl Model {
 }
 
 impl Description {
+    /// The library's source for a form of this model, without the padding.
+    fn item<'a>(&self, frozen: &'a dyn Frozen) -> Result<Source<'a>> {
+        let source = frozen.source(STATIC_NAME)?.truncate_inputs(self.inputs.len());
+        Ok(match &self.posterior {
+            Posterior::Polynomial { weights, .. } => {
+                source.truncate_features(weights.targets.len())
+            }
+            Posterior::Exact { .. } | Posterior::Sparse { .. } => source,
+        })
+    }
+
     pub(crate) fn flash_bytes(&self, form: Form) -> Result<usize> {
         /// A kernel may keep a number that it derives from a parameter beside it.
         const SCALARS_FOR_A_PARAMETER: usize = 2;
@@ -86,7 +98,7 @@ impl Description {
         };
         // The count is the same in either scalar, and `f32` may not hold the model.
         let frozen = self.to_frozen(Form { single: false, ..form })?;
-        let scalars = frozen.source(STATIC_NAME)?.truncate_inputs(inputs).scalar_count()
+        let scalars = self.item(&*frozen)?.scalar_count()
             + SCALARS_FOR_A_PARAMETER * parameters
             + SCALARS_FOR_A_COLUMN * (inputs + 1);
         Ok(scalars * if form.single { size_of::<f32>() } else { size_of::<f64>() })

@@ -2,7 +2,6 @@
 //!
 //! It has no inner attributes and no imports, so that it works as a module and with `include!`.
 
-use super::STATIC_NAME;
 use super::arithmetic::{Code, Scaling};
 use crate::error::Result;
 use crate::model::{Column, Description, Form, Frozen};
@@ -64,11 +63,7 @@ pub fn predict(inputs: [{scalar}; {count}]) -> picogp::Prediction<{scalar}> {{
     };
     let mean = names.to_raw(Code::atom(mean));
     // It is in scaled units, so nothing outside should call it.
-    let item = frozen.source(STATIC_NAME)?.truncate_inputs(count).to_string().replacen(
-        "pub static",
-        "static",
-        1,
-    );
+    let item = model.item(frozen)?.to_string().replacen("pub static", "static", 1);
 
     Ok(format!(
         "\

@@ -3,12 +3,10 @@
 use super::data::Data;
 use super::{Fitted, SCORED_ROWS, coefficients, quality};
 use crate::error::{Error, Result, ensure};
-use crate::kernel::Point;
 use crate::model::monomials::{Basis, MAX_TERMS};
 use crate::model::{Posterior, Weights};
 use crate::progress::{Meter, OnProgress, Stage};
-use picogp::nalgebra::SVector;
-use picogp::{FeatureMap, LinearModel, Model, Noise, WeightPrior};
+use picogp::{LinearModel, Model, Noise, WeightPrior};
 
 /// A prior variance that moves no digit of a weight.
 const VAGUE: f64 = 1e30;
@@ -18,22 +16,6 @@ const UNDETERMINED: f64 = 1e20;
 const LEAST_NOISE_VARIANCE: f64 = 1e-30;
 /// A smaller capacity for the usual fits, because each row costs the capacity squared.
 const FEW_TERMS: usize = 11;
-
-/// The monomials, followed by zeros.
-#[derive(Clone)]
-struct Padded<const F: usize>(Basis);
-
-impl<const F: usize> FeatureMap for Padded<F> {
-    type Scalar = f64;
-    type Input = Point;
-    type Output = SVector<f64, F>;
-
-    fn features(&self, x: &Point) -> SVector<f64, F> {
-        let mut terms = [0.0; F];
-        (self.0.evaluate)(x.as_slice(), &mut terms);
-        terms.into()
-    }
-}
 
 pub fn fit(data: &Data, degree: usize, on_progress: OnProgress) -> Result<Fitted> {
     let basis = Basis::new(data.inputs.len(), degree)?;
@@ -53,7 +35,7 @@ fn fit_in<const F: usize>(data: &Data, basis: Basis, on_progress: OnProgress) ->
         WeightPrior::variances(std::array::from_fn(|i| if i < basis.len { VAGUE } else { 0.0 }));
     let mut learn = |stage, noise_variance| -> Result<_> {
         let mut model =
-            LinearModel::new(Padded::<F>(basis), prior, Noise::variance(noise_variance));
+            LinearModel::new(basis.terms::<F>(), prior, Noise::variance(noise_variance));
         let mut meter = Meter::start(on_progress, stage, data.len());
         data.readings().inspect(|_| meter.step()).try_for_each(|(x, y)| model.observe(x, y))?;
         Ok(model)

@@ -1,8 +1,8 @@
 //! Any of the library's frozen models behind one trait.
 
+use super::monomials::{MAX_TERMS, Terms};
 use crate::kernel::{Expression, padded};
 use crate::limits::{MAX_INPUTS, MAX_POINTS};
-use picogp::features::Monomials;
 use picogp::frozen::{FrozenGp, FrozenLinear, FrozenLinearMean, FrozenMean, FrozenSparse, Source};
 use picogp::{Predict, Prediction, Real};
 
@@ -44,7 +44,7 @@ pub trait Frozen: Send + Sync {
     /// At scaled inputs.
     fn predict(&self, inputs: &[f64]) -> Answer;
 
-    /// The library's source for a `static` of this name. Its points still have their padding.
+    /// The library's source for a `static` of this name. It still has its padding.
     fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>>;
 }
 
@@ -78,11 +78,9 @@ impl<T: Real> Frozen for FrozenMean<Expression<T>, MAX_POINTS> {
     }
 }
 
-impl<T: Real, const D: usize, const P: usize, const F: usize> Frozen
-    for FrozenLinear<Monomials<T, D, P, F>, F>
-{
+impl<T: Real> Frozen for FrozenLinear<Terms<T>, MAX_TERMS> {
     fn predict(&self, inputs: &[f64]) -> Answer {
-        Answer::full(Predict::predict(self, padded::<T, D>(inputs)))
+        Answer::full(Predict::predict(self, padded::<T, MAX_INPUTS>(inputs)))
     }
 
     fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>> {
@@ -90,11 +88,9 @@ impl<T: Real, const D: usize, const P: usize, const F: usize> Frozen
     }
 }
 
-impl<T: Real, const D: usize, const P: usize, const F: usize> Frozen
-    for FrozenLinearMean<Monomials<T, D, P, F>, F>
-{
+impl<T: Real> Frozen for FrozenLinearMean<Terms<T>, MAX_TERMS> {
     fn predict(&self, inputs: &[f64]) -> Answer {
-        Answer::mean_only(self.predict_mean(padded::<T, D>(inputs)))
+        Answer::mean_only(self.predict_mean(padded::<T, MAX_INPUTS>(inputs)))
     }
 
     fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>> {

@@ -1,23 +1,82 @@
 //! The library's monomials, for a number of inputs and a degree that are known only at run time.
 
-use super::{Form, Frozen, Weights};
 use crate::error::{Error, Result};
-use crate::kernel::padded;
+use crate::kernel::Point;
 use picogp::features::{Monomials, monomial_count};
-use picogp::frozen::FrozenLinear;
-use picogp::{FeatureMap, Noise};
+use picogp::frozen::Export;
+use picogp::nalgebra::SVector;
+use picogp::{FeatureMap, Real};
+use std::fmt::{self, Formatter};
 
 /// The most terms of any basis below.
 pub const MAX_TERMS: usize = monomial_count(5, 3);
 
+/// The monomials up to a degree.
 #[derive(Clone, Copy)]
 pub struct Basis {
-    pub inputs: usize,
     pub degree: usize,
     pub len: usize,
+    inputs: usize,
+    single: Typed<f32>,
+    double: Typed<f64>,
+}
+
+/// The only code that is compiled for each size. The models are compiled once, for [`Terms`].
+#[derive(Clone, Copy)]
+struct Typed<T> {
     /// Writes the monomials of some inputs to the start of a slice.
-    pub evaluate: fn(&[f64], &mut [f64]),
-    pub(super) freeze: fn(&Weights, Noise<f64>, Form) -> Result<Box<dyn Frozen>>,
+    evaluate: fn(&[T], &mut [T]),
+    write_type: fn(&mut Formatter<'_>) -> fmt::Result,
+    write_value: fn(&mut Formatter<'_>) -> fmt::Result,
+}
+
+impl<T: Real> Typed<T> {
+    const fn of<const D: usize, const P: usize, const F: usize>() -> Self {
+        Self {
+            evaluate: |inputs, terms| {
+                let inputs = std::array::from_fn(|i| inputs[i]).into();
+                terms[..F]
+                    .copy_from_slice(&Monomials::<T, D, P, F>::new().features(&inputs).data.0[0]);
+            },
+            write_type: |f| Monomials::<T, D, P, F>::new().write_type(f),
+            write_value: |f| Monomials::<T, D, P, F>::new().write_value(f),
+        }
+    }
+}
+
+/// A basis as a feature map: its monomials, followed by zeros up to F.
+#[derive(Clone, Copy)]
+pub struct Terms<T, const F: usize = MAX_TERMS> {
+    basis: Basis,
+    typed: Typed<T>,
+}
+
+impl<T: Real, const F: usize> FeatureMap for Terms<T, F> {
+    type Scalar = T;
+    type Input = Point<T>;
+    type Output = SVector<T, F>;
+
+    fn features(&self, x: &Point<T>) -> SVector<T, F> {
+        let mut terms = [T::ZERO; F];
+        (self.typed.evaluate)(x.as_slice(), &mut terms);
+        terms.into()
+    }
+}
+
+impl<T: Real> Export for Terms<T> {
+    type Single = Terms<f32>;
+
+    fn to_f32(&self) -> picogp::Result<Terms<f32>> {
+        Ok(Terms { basis: self.basis, typed: self.basis.single })
+    }
+
+    fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        (self.typed.write_type)(f)
+    }
+
+    fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        (self.typed.write_value)(f)
+    }
 }
 
 macro_rules! bases {
@@ -47,26 +106,12 @@ impl Basis {
 
     const fn of<const D: usize, const P: usize, const F: usize>() -> Self {
         assert!(F <= MAX_TERMS);
-        Self {
-            inputs: D,
-            degree: P,
-            len: F,
-            evaluate: |inputs, terms| {
-                let features = Monomials::<f64, D, P, F>::new().features(&padded(inputs));
-                terms[..F].copy_from_slice(features.as_slice());
-            },
-            freeze: |weights, noise, form| {
-                let (map, targets) =
-                    (Monomials::<f64, D, P, F>::new(), std::array::from_fn(|i| weights.targets[i]));
-                let frozen = FrozenLinear::v1(map, &targets, &weights.factor.packed(), noise);
-                Ok(match (form.mean_only, form.single) {
-                    (false, false) => Box::new(frozen),
-                    (false, true) => Box::new(frozen.to_f32()?),
-                    (true, false) => Box::new(frozen.mean_only()),
-                    (true, true) => Box::new(frozen.mean_only().to_f32()?),
-                })
-            },
-        }
+        let (single, double) = (Typed::of::<D, P, F>(), Typed::of::<D, P, F>());
+        Self { inputs: D, degree: P, len: F, single, double }
+    }
+
+    pub fn terms<const F: usize>(self) -> Terms<f64, F> {
+        Terms { basis: self, typed: self.double }
     }
 
     /// For each term, the power of each input: the base-2 logarithm of the term with that input at 2.
@@ -75,7 +120,7 @@ impl Basis {
         for input in 0..self.inputs {
             let (mut point, mut terms) = (vec![1.0; self.inputs], [0.0; MAX_TERMS]);
             point[input] = 2.0;
-            (self.evaluate)(&point, &mut terms);
+            (self.double.evaluate)(&point, &mut terms);
             exponents
                 .iter_mut()
                 .zip(terms)

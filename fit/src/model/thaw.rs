@@ -1,11 +1,12 @@
 //! From a file's numbers to a model that predicts. The large ones are built in place on the heap.
 
-use super::{Description, Form, Frozen, Posterior, monomials};
+use super::monomials::{Basis, MAX_TERMS, Terms};
+use super::{Description, Form, Frozen, Posterior, Weights};
 use crate::error::Result;
 use crate::kernel::{Expression, Point, padded};
 use crate::limits::MAX_POINTS;
 use bytemuck::zeroed_box;
-use picogp::frozen::{FrozenGp, FrozenMean, FrozenSparse};
+use picogp::frozen::{FrozenGp, FrozenLinear, FrozenMean, FrozenSparse};
 use picogp::{Buffers, Gp, Model as _, Noise};
 
 type Exact<T> = Box<FrozenGp<Expression<T>, MAX_POINTS>>;
@@ -38,7 +39,7 @@ impl Description {
                 sparse_in_form(frozen, form)
             }
             Posterior::Polynomial { degree, weights } => {
-                (monomials::Basis::new(inputs, *degree)?.freeze)(weights, noise, form)
+                linear_in_form(Basis::new(inputs, *degree)?.terms(), weights, noise, form)
             }
         }
     }
@@ -70,4 +71,22 @@ fn sparse_in_form(frozen: Sparse<f64>, form: Form) -> Result<Box<dyn Frozen>> {
 
 fn mean_in_form(mean: &FrozenMean<Expression, MAX_POINTS>, form: Form) -> Result<Box<dyn Frozen>> {
     Ok(if form.single { Box::new(mean.to_f32()?) } else { Box::new(mean.clone()) })
+}
+
+fn linear_in_form(
+    terms: Terms<f64>,
+    weights: &Weights,
+    noise: Noise<f64>,
+    form: Form,
+) -> Result<Box<dyn Frozen>> {
+    let mut factor = weights.factor.packed();
+    factor.resize(MAX_TERMS * (MAX_TERMS + 1) / 2, 0.0);
+    let targets = padded::<f64, MAX_TERMS>(&weights.targets).into();
+    let frozen = FrozenLinear::v1(terms, &targets, &factor, noise);
+    Ok(match (form.mean_only, form.single) {
+        (false, false) => Box::new(frozen),
+        (false, true) => Box::new(frozen.to_f32()?),
+        (true, false) => Box::new(frozen.mean_only()),
+        (true, true) => Box::new(frozen.mean_only().to_f32()?),
+    })
 }

@@ -115,3 +115,24 @@ fn a_sparse_model_goes_through_its_numbers() {
     let cramped = FrozenSparse::<_, 4>::try_v1(kernel, points, &basis, &targets, &factor, noise);
     assert_eq!(cramped, Err(Error::Full));
 }
+
+#[test]
+fn a_model_frozen_in_place_of_a_larger_one_keeps_nothing_of_it() {
+    let new = |lengthscale| (kernel::Matern52::new(lengthscale), Noise::std_dev(lengthscale / 9.0));
+    let [large, small] = [(11, new(1.0)), (5, new(2.0))].map(|(count, (kernel, noise))| {
+        let (mut gp, mut sparse) =
+            (Gp::<_, 11>::new(kernel, noise), SparseGp::<_, 11>::new(kernel, noise));
+        let readings = readings(count, 0.1);
+        sparse.place_at(readings.iter().map(|(x, _)| x)).unwrap();
+        gp.observe_all(&readings).and(sparse.observe_all(&readings)).unwrap();
+        (gp, sparse)
+    });
+    let (mut gp, mut sparse) = (large.0.freeze(), large.1.freeze());
+    let (mut single_gp, mut single_sparse) = (gp.to_f32().unwrap(), sparse.to_f32().unwrap());
+    small.0.freeze_into(&mut gp);
+    small.1.freeze_into(&mut sparse);
+    gp.to_f32_into(&mut single_gp).and(sparse.to_f32_into(&mut single_sparse)).unwrap();
+    assert_eq!((gp, sparse), (small.0.freeze(), small.1.freeze()));
+    assert_eq!(Ok(single_gp), small.0.freeze().to_f32());
+    assert_eq!(Ok(single_sparse), small.1.freeze().to_f32());
+}

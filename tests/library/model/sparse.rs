@@ -101,3 +101,40 @@ fn a_failed_placement_changes_nothing() {
     });
     assert!(!sparse.predict([0.0, f32::INFINITY]).is_valid());
 }
+
+#[test]
+fn the_variational_bound_rises_to_the_exact_likelihood() {
+    let (process, noise) = (rough::<f64, 1>(3.0), Noise::std_dev(0.05));
+    let reading = |i: u32| {
+        (f64::from(i) / 2.0, f64::from(i).sin() / 4.0, Noise::std_dev(0.05 * f64::from(1 + i % 2)))
+    };
+    let readings: Vec<_> = (0..9).map(reading).collect();
+    let mut exact = Gp::<_, 9>::new(process, noise);
+    exact.observe_all(&readings).unwrap();
+    let gaps = [2, 3, 5, 9].map(|count| {
+        let mut sparse = SparseGp::<_, 9>::new(process, noise);
+        sparse.set_jitter(1e-13).and(sparse.place_on_grid([0.0..=4.0], [count])).unwrap();
+        sparse.observe_all(&readings).unwrap();
+        exact.log_marginal_likelihood() - sparse.variational_bound(&readings).unwrap()
+    });
+    assert!(gaps.is_sorted_by(|a, b| a > b) && gaps[2] > 1.0 && gaps[3].abs() < 1e-8, "{gaps:?}");
+}
+
+#[test]
+fn greedy_picks_are_the_worst_explained_with_any_scratch() {
+    let mut random = Random::new(5);
+    let candidates: Vec<_> = (0..40).map(|_| [random.normal(), random.normal()]).collect();
+    let mut sparse = SparseGp::<_, 12>::new(rough::<f64, 2>(1.5), Noise::std_dev(0.1));
+    sparse.place_among(&candidates).unwrap();
+    let picks = sparse.inducing_points().to_vec();
+    for (count, room) in [(1, 0), (5, 17), (11, 40), (7, 99)] {
+        sparse.place_among_up_to(count, 0.0, &candidates, &mut vec![0.0; room]).unwrap();
+        assert_eq!(sparse.inducing_points(), &picks[..count]);
+        let next = sparse.unexplained_variance(picks[count]).unwrap();
+        assert!(candidates.iter().all(|x| sparse.unexplained_variance(x).unwrap() <= next));
+    }
+    // The prior variance is 2.
+    sparse.place_among_up_to(12, 0.4, &candidates, &mut []).unwrap();
+    assert!(sparse.inducing_points().len() < 12);
+    assert!(candidates.iter().all(|x| sparse.unexplained_variance(x).unwrap() <= 0.8));
+}

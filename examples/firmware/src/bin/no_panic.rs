@@ -93,6 +93,7 @@ where
 {
     let model = model::<LinearModel<M, F>>();
     call!(model.set_forgetting(some()), model.weights(), model.estimate_noise());
+    call!(model.leave_one_out_accuracy(some::<&[([T; D], T)]>()));
     smooth(model);
 }
 
@@ -137,7 +138,7 @@ fn main() -> ! {
     type Explicit = Sum<FromFeatures<features::LinearQuadratic<T, 2, 5>, 5>, Constant<T, 2>>;
 
     smooth(exact::<Sum<Stationary, Sum<Trends, Explicit>>, 7, Refuse>());
-    exact::<Plain, 32, DropOldest>();
+    exact::<Plain, 32, DropOldest>().freeze_into(any());
     exact::<OverTime<Sum<Matern12<T>, Sum<Matern52<T>, White<T>>>>, 10, DropLeastInformative>();
     let tuner = any::<Tuner<T>>();
     call!(tuner.fix(some()).is_ok(), tuner.bound(some(), some()..=some()).is_ok());
@@ -153,6 +154,10 @@ fn main() -> ! {
         sparse.set_jitter(some())
     );
     call!(sparse.set_forgetting(some()), sparse.estimate_noise());
+    let readings = some::<&[([T; 3], T, Noise<T>)]>();
+    call!(sparse.leave_one_out_accuracy(readings), sparse.variational_bound(readings));
+    call!(sparse.place_among_up_to(some(), some(), some::<&[[T; 3]]>(), any::<&mut [T]>()));
+    sparse.freeze_into(any());
     smooth(sparse);
 
     model::<TemporalGp<Matern12<T>>>();

@@ -2,3 +2,4 @@
 
 mod evidence;
 mod forgetting;
+mod leave_one_out;

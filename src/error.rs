@@ -8,7 +8,8 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 /// Declares each cause once: its sentence is both the documentation and the message.
 macro_rules! causes {
     ($($cause:ident => $message:literal,)*) => {
-        /// Why a call was refused. A model that returns an error is as it was before the call.
+        /// Why a call was refused. A model that returns an error is as it was before the call,
+        /// with the exceptions that [`Model`](crate::Model) names.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[non_exhaustive]
@@ -69,6 +70,9 @@ causes! {
 
     // Later causes go last, since a cause can be cast to a number.
     ReadingsHaveFaded => "the model forgets, so its readings no longer count in full",
+    ReadingsChanged => "a batch gave other readings the second time through; those before the bad one were learnt",
+    GapTooLong => "the time is further after the last reading's than the longest gap that was set",
+    InputsTooFarFromZero => "f32 cannot resolve inputs this far from zero: subtract an origin from them",
 }
 
 impl fmt::Display for Error {

@@ -12,16 +12,20 @@ pub(crate) static CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_
 ///
 /// See [`Kernel::identify`](crate::Kernel::identify).
 #[derive(Clone)]
-pub struct Identity(Digest<'static, u32, NoTable>);
+pub struct Identity {
+    digest: Digest<'static, u32, NoTable>,
+    /// The bits of the shortest period of a built-in kernel, which sort as positive numbers do.
+    shortest_period: Option<u64>,
+}
 
 impl Identity {
     pub(crate) fn new() -> Self {
-        Self(CRC.digest())
+        Self { digest: CRC.digest(), shortest_period: None }
     }
 
     /// Adds a name. Change it when the formula changes.
     pub fn name(&mut self, name: &str) -> &mut Self {
-        self.count(name.len()).0.update(name.as_bytes());
+        self.count(name.len()).digest.update(name.as_bytes());
         self
     }
 
@@ -29,19 +33,29 @@ impl Identity {
     pub fn values<T: Real>(&mut self, values: &[T]) -> &mut Self {
         for &value in values {
             // Adding zero turns −0 into 0.
-            self.0.update(&(value + T::ZERO).to_word().to_le_bytes());
+            self.digest.update(&(value + T::ZERO).to_word().to_le_bytes());
         }
         self
     }
 
     /// Adds a size, a degree or an index.
     pub fn count(&mut self, count: usize) -> &mut Self {
-        self.0.update(&(count as u32).to_le_bytes());
+        self.digest.update(&(count as u32).to_le_bytes());
         self
     }
 
+    /// Adds a period as a value, and remembers it.
+    pub(crate) fn period<T: Real>(&mut self, period: T) -> &mut Self {
+        self.shortest_period = Some(self.shortest_period.unwrap_or(u64::MAX).min(period.to_word()));
+        self.values(&[period])
+    }
+
+    pub(crate) fn shortest_period<T: Real>(&self) -> Option<T> {
+        self.shortest_period.map(T::from_word)
+    }
+
     pub(crate) fn finish(self) -> u32 {
-        self.0.finalize()
+        self.digest.finalize()
     }
 }
 

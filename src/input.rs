@@ -23,6 +23,10 @@ pub trait StoredInput<T>: Sized {
 
     /// Zero if the input is finite, and otherwise NaN.
     fn nan_unless_finite(&self) -> T;
+    /// The input this far from the origin, along its first coordinate.
+    fn after(ticks: u64) -> Self;
+    /// The largest difference in any coordinate.
+    fn distance_to(&self, other: &Self) -> T;
     fn words(&self) -> impl Iterator<Item = u64>;
     fn from_words(next: impl FnMut() -> u64) -> Self;
 }
@@ -34,6 +38,16 @@ impl<T: Real, const D: usize> StoredInput<T> for SVector<T, D> {
     #[inline(always)]
     fn nan_unless_finite(&self) -> T {
         sum_over::<T, D>(|i| nan_unless_finite(entries(self)[i]))
+    }
+
+    #[inline(always)]
+    fn after(ticks: u64) -> Self {
+        vector(core::array::from_fn(|i| if i == 0 { T::from_ticks(ticks) } else { T::ZERO }))
+    }
+
+    fn distance_to(&self, other: &Self) -> T {
+        let pairs = entries(self).iter().zip(entries(other));
+        pairs.fold(T::ZERO, |largest, (&a, &b)| largest.at_least((a - b).abs()))
     }
 
     fn words(&self) -> impl Iterator<Item = u64> {
@@ -52,6 +66,14 @@ impl<T: Real> StoredInput<T> for u64 {
     #[inline(always)]
     fn nan_unless_finite(&self) -> T {
         T::ZERO
+    }
+
+    fn after(ticks: u64) -> Self {
+        ticks
+    }
+
+    fn distance_to(&self, other: &Self) -> T {
+        T::from_ticks(self.abs_diff(*other))
     }
 
     fn words(&self) -> impl Iterator<Item = u64> {

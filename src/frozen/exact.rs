@@ -1,5 +1,6 @@
 //! The frozen kernel view, and the mean of any kernel model.
 
+use super::agreement::{Notes, TOLERANCE, check_kernel_model, least_spread, mean_and_spread};
 use super::narrow::{narrow_factor, narrow_into, narrow_noise, narrow_points};
 use super::source::{Arguments, Item, Limits, source_method};
 use super::{Export, factor_v1, points_v1};
@@ -11,7 +12,7 @@ use crate::kernel::Process;
 use crate::linalg::{PanelFactor, copy_and_fill, front, panel_factor_scalars};
 use crate::model::exact::{Buffers, ExactGp, WhenFull};
 use crate::model::expansion::Expansion;
-use crate::model::{Noise, Predict, Prediction, Sealed};
+use crate::model::{Model, Noise, Predict, Prediction, Sealed};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 use core::fmt;
@@ -24,17 +25,31 @@ pub struct FrozenMean<P: Process, const N: usize> {
     points: [P::Input; N],
     weights: [P::Scalar; N],
     len: usize,
+    /// The first is the deviation of the noise.
+    notes: Notes<P::Scalar>,
 }
 
 impl<T: Real, P: Process<Scalar = T>, const N: usize> FrozenMean<P, N> {
     pub(super) const fn empty(process: P) -> Self {
-        Self { process, points: [P::Input::ORIGIN; N], weights: [T::ZERO; N], len: 0 }
+        Self {
+            process,
+            points: [P::Input::ORIGIN; N],
+            weights: [T::ZERO; N],
+            len: 0,
+            notes: Notes::NONE,
+        }
     }
 
     pub(super) fn set(&mut self, points: &[P::Input], weights: &[T]) {
         self.len = points.len();
         copy_and_fill(&mut self.points, points, P::Input::ORIGIN);
         copy_and_fill(&mut self.weights, front(weights, self.len), T::ZERO);
+    }
+
+    /// Remembers the noise by which a conversion is measured.
+    pub(super) fn with_noise(mut self, noise: Noise<T>) -> Self {
+        self.notes = Notes::new(|| [noise.to_std_dev(), T::ZERO, T::ZERO]);
+        self
     }
 
     /// The mean at `x`, or NaN for a query that cannot be answered.
@@ -54,7 +69,7 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
 {
     /// The model as exported source holds it.
     pub const fn v1(process: P, points: &[[T; D]; N], weights: &[T; N]) -> Self {
-        Self { process, points: points_v1(points), weights: *weights, len: N }
+        Self { process, points: points_v1(points), weights: *weights, len: N, notes: Notes::NONE }
     }
 }
 
@@ -63,13 +78,30 @@ where
     P: Process<Scalar = T, Input = SVector<T, D>>,
     P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
 {
-    /// The same model in `f32`. Compare their predictions: large weights lose digits.
+    /// The same model in `f32`. The check costs O(N²).
     ///
     /// # Errors
+    /// [`Error::InputsTooFarFromZero`]; [`Error::PrecisionLost`] if the noise is too small for `f32`;
     /// [`Error::Overflow`], or the cause that makes a hyperparameter invalid in `f32`.
     pub fn to_f32(&self) -> Result<FrozenMean<P::Single, N>> {
+        self.to_f32_within(TOLERANCE)
+    }
+
+    /// [`to_f32`](Self::to_f32) with another `tolerance` than [`TOLERANCE`]. Infinity skips the check.
+    ///
+    /// # Errors
+    /// Those of [`to_f32`](Self::to_f32).
+    pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenMean<P::Single, N>> {
         let mut single = FrozenMean::empty(self.process.to_f32()?);
-        self.narrow_numbers(&mut single).map(|()| single)
+        self.narrow_numbers(&mut single)?;
+        let [noise, ..] = self.notes.get();
+        check_kernel_model(
+            front(&self.points, self.len),
+            tolerance,
+            |x| ([self.predict_mean(x).to_f64(), 0.0], least_spread(&self.process, noise, x)),
+            |x| [single.predict_mean(x).into(), 0.0],
+        )?;
+        Ok(single)
     }
 
     fn narrow_numbers(&self, single: &mut FrozenMean<P::Single, N>) -> Result<()> {
@@ -129,7 +161,7 @@ impl<P: Process + Clone, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>
         frozen.mean.process.clone_from(&self.process);
         frozen.mean.set(history.inputs(), &solution.weights);
         frozen.factor.copy_from(&solution.factor);
-        frozen.noise = self.noise;
+        frozen.noise = self.noise();
     }
 }
 
@@ -143,7 +175,7 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize> FrozenGp<P, N> {
 impl<P: Process + Clone, const N: usize> FrozenGp<P, N> {
     /// The mean without the variance.
     pub fn mean_only(&self) -> FrozenMean<P, N> {
-        self.mean.clone()
+        self.mean.clone().with_noise(self.noise)
     }
 }
 
@@ -171,34 +203,40 @@ where
     P: Process<Scalar = T, Input = SVector<T, D>>,
     P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
 {
-    /// The same model in `f32`.
+    /// The same model in `f32`. The check costs O(N³).
     ///
     /// # Errors
-    /// [`Error::PrecisionLost`] if the noise is far too small for `f32`, and those of
-    /// [`FrozenMean::to_f32`].
+    /// Those of [`FrozenMean::to_f32`].
     pub fn to_f32(&self) -> Result<FrozenGp<P::Single, N>> {
         let mut single = FrozenGp::empty(self.mean.process.to_f32()?);
-        self.to_f32_into(&mut single).map(|()| single)
+        self.to_f32_into(&mut single, TOLERANCE).map(|()| single)
     }
 
-    /// [`to_f32`](Self::to_f32) in place of another frozen model, without a copy on the stack.
+    /// [`to_f32`](Self::to_f32) in place of another frozen model, without a copy on the stack, and with
+    /// any `tolerance` for [`TOLERANCE`]. Infinity skips the check.
     ///
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32). `single` is then left without readings.
-    pub fn to_f32_into(&self, single: &mut FrozenGp<P::Single, N>) -> Result<()> {
-        self.narrow_all(single).inspect_err(|_| {
+    pub fn to_f32_into(&self, single: &mut FrozenGp<P::Single, N>, tolerance: f64) -> Result<()> {
+        self.narrow_all(single, tolerance).inspect_err(|_| {
             single.mean.len = 0;
             single.factor.clear();
         })
     }
 
-    fn narrow_all(&self, single: &mut FrozenGp<P::Single, N>) -> Result<()> {
+    fn narrow_all(&self, single: &mut FrozenGp<P::Single, N>, tolerance: f64) -> Result<()> {
         let FrozenGp { mean, factor, noise } = single;
         mean.process = self.mean.process.to_f32()?;
         self.mean.narrow_numbers(mean)?;
         narrow_factor(factor, &self.factor, mean.process.kernel(), &mean.points)?;
         *noise = narrow_noise(self.noise)?;
-        Ok(())
+        let (process, noise) = (&self.mean.process, self.noise.to_std_dev().to_f64());
+        check_kernel_model(
+            front(&self.mean.points, self.mean.len),
+            tolerance,
+            |x| (mean_and_spread(self.predict(x)), least_spread(process, noise, x)),
+            |x| mean_and_spread(single.predict(x)),
+        )
     }
 
     source_method!();
@@ -214,7 +252,7 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize> Predict for FrozenGp<P, N>
         self.mean.expansion().predict::<N>(
             &self.factor,
             &self.mean.weights,
-            self.noise,
+            |_| self.noise,
             &x.into_input(),
         )
     }

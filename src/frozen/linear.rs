@@ -1,5 +1,7 @@
 //! The frozen weight view.
 
+use super::agreement::{Notes, TOLERANCE};
+use super::cancellation::{check_linear_model, notes_of};
 use super::narrow::{narrow_array, narrow_noise, narrow_weights};
 use super::source::{Arguments, Item, Limits, source_method};
 use super::{Export, weights_v1};
@@ -22,6 +24,7 @@ pub struct FrozenLinear<M: FeatureMap, const F: usize> {
     map: M,
     weights: WeightBelief<M::Scalar, F>,
     noise: Noise<M::Scalar>,
+    notes: Notes<M::Scalar>,
 }
 
 /// The mean wᵀφ(x) of a [`LinearModel`], in O(F) memory and time.
@@ -29,12 +32,18 @@ pub struct FrozenLinear<M: FeatureMap, const F: usize> {
 pub struct FrozenLinearMean<M: FeatureMap, const F: usize> {
     map: M,
     weights: [M::Scalar; F],
+    notes: Notes<M::Scalar>,
 }
 
 impl<M: FeatureMap + Clone, const F: usize> LinearModel<M, F> {
-    /// A predict-only copy.
+    /// A predict-only copy. In `f64` it costs O(F³), to prepare the check of [`to_f32`](FrozenLinear::to_f32).
     pub fn freeze(&self) -> FrozenLinear<M, F> {
-        FrozenLinear { map: self.map.clone(), weights: self.regression.weights, noise: self.noise }
+        FrozenLinear {
+            map: self.map.clone(),
+            weights: self.regression.weights,
+            noise: self.noise,
+            notes: notes_of(self),
+        }
     }
 }
 
@@ -46,7 +55,12 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     /// # Panics
     /// If the noise or the factor's length is wrong, which in a `static` is a compile error.
     pub const fn v1(map: M, targets: &[T; F], factor: &[T], noise: Noise<T>) -> Self {
-        Self { map, weights: weights_v1(targets, factor), noise: literal(noise.checked()) }
+        Self {
+            map,
+            weights: weights_v1(targets, factor),
+            noise: literal(noise.checked()),
+            notes: Notes::NONE,
+        }
     }
 
     /// The `targets` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
@@ -59,20 +73,33 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     where
         M: Clone,
     {
-        FrozenLinearMean { map: self.map.clone(), weights: self.weights.mean(F) }
+        FrozenLinearMean { map: self.map.clone(), weights: self.weights.mean(F), notes: self.notes }
     }
 }
 
 impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize> FrozenLinear<M, F> {
     /// The same model in `f32`.
     ///
+    /// The model keeps no inputs, so the check is an estimate from the sizes of its terms. One from
+    /// [`v1`](Self::v1) knows nothing of its readings, and is not checked.
+    ///
     /// # Errors
-    /// [`Error::Overflow`], or the cause that makes the map invalid in `f32`.
+    /// [`Error::InputsTooFarFromZero`]; [`Error::PrecisionLost`] if the noise is too small beside the
+    /// targets; [`Error::Overflow`], or the cause that makes the map invalid in `f32`.
     pub fn to_f32(&self) -> Result<FrozenLinear<M::Single, F>> {
+        self.to_f32_within(TOLERANCE)
+    }
+
+    /// [`to_f32`](Self::to_f32) with another `tolerance` than [`TOLERANCE`]. Infinity skips the check.
+    ///
+    /// # Errors
+    /// Those of [`to_f32`](Self::to_f32).
+    pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenLinear<M::Single, F>> {
         let mut weights = WeightBelief::ZERO;
         narrow_weights(&mut weights, &self.weights, F)?;
-        let noise = narrow_noise(self.noise)?;
-        Ok(FrozenLinear { map: self.map.to_f32()?, weights, noise })
+        let (map, noise) = (self.map.to_f32()?, narrow_noise(self.noise)?);
+        check_linear_model(&self.map, &self.weights.mean(F), self.notes, tolerance)?;
+        Ok(FrozenLinear { map, weights, noise, notes: Notes::NONE })
     }
 
     source_method!();
@@ -83,7 +110,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
 {
     /// The model as exported source holds it.
     pub const fn v1(map: M, weights: &[T; F]) -> Self {
-        Self { map, weights: *weights }
+        Self { map, weights: *weights, notes: Notes::NONE }
     }
 
     /// The mean at `x`, or NaN for a query that cannot be answered.
@@ -102,7 +129,17 @@ impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize>
     /// # Errors
     /// Those of [`FrozenLinear::to_f32`].
     pub fn to_f32(&self) -> Result<FrozenLinearMean<M::Single, F>> {
-        Ok(FrozenLinearMean { map: self.map.to_f32()?, weights: narrow_array(&self.weights)? })
+        self.to_f32_within(TOLERANCE)
+    }
+
+    /// [`to_f32`](Self::to_f32) with another `tolerance` than [`TOLERANCE`]. Infinity skips the check.
+    ///
+    /// # Errors
+    /// Those of [`to_f32`](Self::to_f32).
+    pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenLinearMean<M::Single, F>> {
+        let (map, weights) = (self.map.to_f32()?, narrow_array(&self.weights)?);
+        check_linear_model(&self.map, &self.weights, self.notes, tolerance)?;
+        Ok(FrozenLinearMean { map, weights, notes: Notes::NONE })
     }
 
     source_method!();

@@ -15,6 +15,10 @@
 //! # Ok::<(), picogp::Error>(())
 //! ```
 //!
+//! `to_f32` checks its result. If `f32` would move a mean or a deviation by more than [`TOLERANCE`] of a
+//! reading's deviation, at or between the readings, it fails with the cause. For a noise of zero, 1% of
+//! the prior's deviation stands in.
+//!
 //! | Live model | Frozen, in scalars | Mean only |
 //! |---|---|---|
 //! | [`Gp`](crate::Gp) and the windows | [`FrozenGp`], N²/2 + (D + 4.5)N | [`FrozenMean`], (D + 1)N |
@@ -24,6 +28,8 @@
 //! The source calls the constructors named `v1`. Their arguments are a stored format, which
 //! `docs/formats.md` specifies, and which will compile in every later release.
 
+mod agreement;
+mod cancellation;
 mod exact;
 mod export;
 mod linear;
@@ -31,6 +37,7 @@ mod narrow;
 mod source;
 mod sparse;
 
+pub use agreement::TOLERANCE;
 pub use exact::{FrozenGp, FrozenMean};
 pub use export::Export;
 pub use linear::{FrozenLinear, FrozenLinearMean};

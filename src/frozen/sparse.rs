@@ -1,5 +1,6 @@
 //! The frozen sparse model.
 
+use super::agreement::{TOLERANCE, check_kernel_model, least_spread, mean_and_spread};
 use super::narrow::{narrow_factor, narrow_noise, narrow_points, narrow_weights};
 use super::source::{Arguments, Item, Limits, source_method};
 use super::{Export, FrozenMean, factor_v1, points_v1, weights_v1};
@@ -74,7 +75,7 @@ impl<P: Process + Clone, const M: usize> FrozenSparse<P, M> {
         let weights = self.basis.mean_coefficients(&self.weights);
         let mut mean = FrozenMean::empty(self.process.clone());
         mean.set(self.basis.points(), &weights);
-        mean
+        mean.with_noise(self.noise)
     }
 }
 
@@ -173,33 +174,44 @@ where
     P: Process<Scalar = T, Input = SVector<T, D>>,
     P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
 {
-    /// The same model in `f32`.
+    /// The same model in `f32`. The check costs O(M³).
     ///
     /// # Errors
     /// [`Error::PrecisionLost`] if the jitter is far too small for `f32`, and those of
     /// [`FrozenMean::to_f32`].
     pub fn to_f32(&self) -> Result<FrozenSparse<P::Single, M>> {
         let mut single = FrozenSparse::empty(self.process.to_f32()?);
-        self.to_f32_into(&mut single).map(|()| single)
+        self.to_f32_into(&mut single, TOLERANCE).map(|()| single)
     }
 
-    /// [`to_f32`](Self::to_f32) in place of another frozen model, without a copy on the stack.
+    /// [`to_f32`](Self::to_f32) in place of another frozen model, without a copy on the stack, and with
+    /// any `tolerance` for [`TOLERANCE`]. Infinity skips the check.
     ///
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32). `single` is then left without points.
-    pub fn to_f32_into(&self, single: &mut FrozenSparse<P::Single, M>) -> Result<()> {
+    pub fn to_f32_into(
+        &self,
+        single: &mut FrozenSparse<P::Single, M>,
+        tolerance: f64,
+    ) -> Result<()> {
         single.clear();
-        self.narrow_all(single).inspect_err(|_| single.clear())
+        self.narrow_all(single, tolerance).inspect_err(|_| single.clear())
     }
 
-    fn narrow_all(&self, single: &mut FrozenSparse<P::Single, M>) -> Result<()> {
+    fn narrow_all(&self, single: &mut FrozenSparse<P::Single, M>, tolerance: f64) -> Result<()> {
         let FrozenSparse { process, basis, weights, noise } = single;
         *process = self.process.to_f32()?;
         narrow_points(&mut basis.points, &self.basis.points)?;
         narrow_factor(&mut basis.factor, &self.basis.factor, process.kernel(), &basis.points)?;
         narrow_weights(weights, &self.weights, self.basis.factor.len())?;
         *noise = narrow_noise(self.noise)?;
-        Ok(())
+        let noise = self.noise.to_std_dev().to_f64();
+        check_kernel_model(
+            self.basis.points(),
+            tolerance,
+            |x| (mean_and_spread(self.predict(x)), least_spread(&self.process, noise, x)),
+            |x| mean_and_spread(single.predict(x)),
+        )
     }
 
     source_method!();

@@ -57,6 +57,13 @@ impl<T: Real, const F: usize> WeightBelief<T, F> {
         mean
     }
 
+    /// How far zero is from the first `len` statements, as Σ θᵢ²/vᵢ.
+    pub fn misfit_of_zero(&self, len: usize) -> T {
+        let statements =
+            linalg::front(&self.targets, len).iter().zip(linalg::diagonal(&self.factor));
+        statements.map(|(&value, variance)| value / variance.at_least(T::SMALLEST) * value).sum()
+    }
+
     /// Replaces φ with Σφ.
     pub fn apply_covariance(&self, features: &mut [T]) {
         self.project(features);

@@ -100,6 +100,9 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
     }
 
     /// A random draw. Costs O(N³), and in `f32` uses `f64` to make its normal numbers.
+    ///
+    /// Those come from rand_distr, so their last bits may change where another crate turns on the feature
+    /// `std` of num-traits. [`sample_with`](Self::sample_with) has the same bits everywhere.
     pub fn sample(&self, rng: &mut (impl rand_core::Rng + ?Sized)) -> SVector<T, N> {
         self.sample_with(|| T::standard_normal(rng))
     }

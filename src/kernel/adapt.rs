@@ -3,8 +3,8 @@
 use super::{Differentiable, Hyperparameters, Kernel, Parameter, Stationary};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
-use crate::input::{entries, entries_mut, vector};
-use crate::scalar::Real;
+use crate::input::{StoredInput, entries, entries_mut, vector};
+use crate::scalar::{Real, split_ticks};
 use nalgebra::SVector;
 
 /// A kernel of S inputs that sees only the chosen ones of D.
@@ -83,9 +83,16 @@ where
     }
 }
 
-impl<T: Real, K, const D: usize, const S: usize> Stationary for OnInputs<K, D, S> where
-    K: Stationary<Scalar = T, Input = SVector<T, S>>
+impl<T: Real, K, const D: usize, const S: usize> Stationary for OnInputs<K, D, S>
+where
+    K: Stationary<Scalar = T, Input = SVector<T, S>>,
 {
+    fn eval_apart(&self, ticks: u64) -> T {
+        match self.inputs.as_slice() {
+            [0] => self.kernel.eval_apart(ticks),
+            _ => self.eval(&StoredInput::after(ticks), &StoredInput::ORIGIN),
+        }
+    }
 }
 
 impl<T: Real, K, const D: usize, const S: usize> Differentiable for OnInputs<K, D, S>
@@ -103,7 +110,8 @@ where
 
 /// A stationary kernel on `u64` timestamps, with its lengthscale and period in ticks.
 ///
-/// Times are subtracted as integers, so the model is as accurate after years as in its first minute.
+/// Times are subtracted as integers, and whole periods are taken out before the rest is rounded. So the
+/// model is as accurate after years as in its first minute.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -126,9 +134,10 @@ impl<K> OverTime<K> {
         Self { kernel }
     }
 
-    #[inline(always)]
+    /// Two inputs as far apart as the times, which between them hold twice the scalar's digits.
     fn adapt<T: Real>(&self, a: &u64, b: &u64) -> [SVector<T, 1>; 2] {
-        [vector([T::from_ticks(a.abs_diff(*b))]), vector([T::ZERO])]
+        let (leading, rest) = split_ticks(a.abs_diff(*b));
+        [vector([leading]), vector([-T::from_ticks(rest)])]
     }
 }
 
@@ -138,8 +147,7 @@ impl<T: Real, K: Stationary<Scalar = T, Input = SVector<T, 1>>> Kernel for OverT
 
     #[inline]
     fn eval(&self, a: &u64, b: &u64) -> T {
-        let [a, b] = self.adapt(a, b);
-        self.kernel.eval(&a, &b)
+        self.kernel.eval_apart(a.abs_diff(*b))
     }
 
     fn identify(&self, identity: &mut Identity) {

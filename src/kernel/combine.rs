@@ -46,7 +46,12 @@ impl<K: Kernel> Kernel for Scaled<K> {
     }
 }
 
-impl<K: Stationary> Stationary for Scaled<K> {}
+impl<K: Stationary> Stationary for Scaled<K> {
+    #[inline(always)]
+    fn eval_apart(&self, ticks: u64) -> K::Scalar {
+        self.variance * self.kernel.eval_apart(ticks)
+    }
+}
 
 impl<K: Differentiable> Differentiable for Scaled<K> {
     fn add_slope(&self, a: &K::Input, b: &K::Input, weight: K::Scalar, slope: &mut K::Input) {
@@ -124,6 +129,10 @@ macro_rules! pair {
             A: Stationary,
             B: Stationary<Scalar = A::Scalar, Input = A::Input>,
         {
+            #[inline]
+            fn eval_apart(&self, ticks: u64) -> A::Scalar {
+                self.0.eval_apart(ticks) $operator self.1.eval_apart(ticks)
+            }
         }
 
         impl<A, B> Differentiable for $pair<A, B>

@@ -182,8 +182,6 @@ macro_rules! constructors {
                 Self::from_lengthscales(lengthscales)
             }
         }
-
-        impl<T: Real, const D: usize, L: Lengthscales> super::Stationary for $kernel<T, D, L> {}
     };
 }
 pub(super) use constructors;
@@ -229,7 +227,7 @@ macro_rules! shape_parameter {
             }
 
             fn add_gradient(&self, a: &Self::Input, b: &Self::Input, weight: T, gradient: &mut [T]) {
-                let own = self.add_lengthscale_gradient(&difference(a, b), weight, gradient);
+                let own = self.add_lengthscale_gradient(a, b, weight, gradient);
                 super::add_at(gradient, Metric::<T, D, L>::COUNT, own);
             }
         }

@@ -60,7 +60,7 @@ pub use rational_quadratic::RationalQuadratic;
 use crate::error::Error;
 use crate::error::Result;
 use crate::identity::Identity;
-use crate::input::{Input, IntoInput};
+use crate::input::{Input, IntoInput, StoredInput};
 use crate::scalar::Real;
 use core::array;
 use nalgebra::{ArrayStorage, SMatrix, SVector};
@@ -178,7 +178,16 @@ pub trait Kernel: Sized {
 }
 
 /// A kernel that depends on a − b alone.
-pub trait Stationary: Kernel {}
+pub trait Stationary: Kernel {
+    /// k between two times that are `ticks` apart along the first input. [`OverTime`] calls it.
+    ///
+    /// By default the count is rounded to the scalar first. A kernel that repeats must take its periods
+    /// out before that, and one that wraps another should pass the call on.
+    #[inline]
+    fn eval_apart(&self, ticks: u64) -> Self::Scalar {
+        self.eval(&StoredInput::after(ticks), &StoredInput::ORIGIN)
+    }
+}
 
 /// A kernel with a derivative in its input, which gives its models a [`Slope`](crate::Slope).
 ///

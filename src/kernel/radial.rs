@@ -1,10 +1,12 @@
 //! The kernels that are a fixed function of the distance r = ‖(x − z)/ℓ‖.
 
 use super::metric::{constructors, difference};
-use super::{Differentiable, Hyperparameters, Kernel, Lengthscales, Metric, Parameter, Shared};
+use super::{
+    Differentiable, Hyperparameters, Kernel, Lengthscales, Metric, Parameter, Shared, Stationary,
+};
 use crate::error::Result;
 use crate::identity::Identity;
-use crate::scalar::{Real, STEPS_PER_NEPER, decay, real};
+use crate::scalar::{Real, STEPS_PER_NEPER, decay, decay_times, real};
 use nalgebra::SVector;
 
 pub(crate) const SQRT_3: f64 = 1.732_050_807_568_877_2;
@@ -24,6 +26,8 @@ macro_rules! radial {
         }
 
         constructors!($kernel);
+
+        impl<T: Real, const D: usize, L: Lengthscales> Stationary for $kernel<T, D, L> {}
 
         impl<T: Real, const D: usize, L: Lengthscales> $kernel<T, D, L> {
             #[inline(always)]
@@ -99,7 +103,7 @@ radial! {
     /// (1 + s) exp(−s) with s = √3 ‖(x − z)/ℓ‖. Its functions have one derivative.
     Matern32, "matern32",
     |metric, difference| let s = metric.distance(difference, real(SQRT_3));
-    value: (T::ONE + s) * decay(s),
+    value: decay_times(s, T::ONE + s),
     steepness: decay(s) * real(3.0),
     Differentiable
 }
@@ -108,7 +112,7 @@ radial! {
     /// (1 + s + s²/3) exp(−s) with s = √5 ‖(x − z)/ℓ‖. Its functions have two derivatives.
     Matern52, "matern52",
     |metric, difference| let s = metric.distance(difference, real(SQRT_5));
-    value: (T::ONE + s * (T::ONE + s * real(1.0 / 3.0))) * decay(s),
-    steepness: (T::ONE + s) * decay(s) * real(5.0 / 3.0),
+    value: decay_times(s, T::ONE + s * (T::ONE + s * real(1.0 / 3.0))),
+    steepness: decay_times(s, T::ONE + s) * real(5.0 / 3.0),
     Differentiable
 }

@@ -1,7 +1,7 @@
 //! The rational quadratic kernel.
 
 use super::metric::{constructors, difference, shape_parameter};
-use super::{Differentiable, Kernel, Lengthscales, Metric, Shared};
+use super::{Differentiable, Kernel, Lengthscales, Metric, Shared, Stationary};
 use crate::identity::Identity;
 use crate::scalar::{Real, decay, real};
 use nalgebra::SVector;
@@ -21,17 +21,34 @@ impl<T: Real, const D: usize, L: Lengthscales> RationalQuadratic<T, D, L> {
     #[inline]
     fn parts(&self, difference: &[T; D]) -> (T, T, T) {
         let q = self.metric.squared(difference, real(0.5)) / self.alpha;
-        let log = q.ln_1p();
-        (q, log, decay(self.alpha * log))
+        let log = if q < T::INFINITY { q.ln_1p() } else { self.log_far_away(difference) };
+        (q.at_most(T::LARGEST), log, decay(self.alpha * log))
+    }
+
+    /// ln q where q overflows. For a small α the kernel is far from zero even there.
+    #[cold]
+    fn log_far_away(&self, difference: &[T; D]) -> T {
+        let largest = difference.iter().fold(T::ZERO, |largest, d| d.abs().at_least(largest));
+        let shrunk = self.metric.squared(&difference.map(|d| d / largest), real(0.5));
+        shrunk.ln() + largest.ln() * real(2.0) - self.alpha.ln()
     }
 
     /// Also returns weight · ∂k/∂ln α.
-    fn add_lengthscale_gradient(&self, difference: &[T; D], weight: T, gradient: &mut [T]) -> T {
-        let (q, log, value) = self.parts(difference);
-        self.metric.add_gradient(difference, weight * value / (T::ONE + q), gradient);
+    fn add_lengthscale_gradient(
+        &self,
+        a: &SVector<T, D>,
+        b: &SVector<T, D>,
+        weight: T,
+        gradient: &mut [T],
+    ) -> T {
+        let difference = difference(a, b);
+        let (q, log, value) = self.parts(&difference);
+        self.metric.add_gradient(&difference, weight * value / (T::ONE + q), gradient);
         weight * value * self.alpha * (q / (T::ONE + q) - log)
     }
 }
+
+impl<T: Real, const D: usize, L: Lengthscales> Stationary for RationalQuadratic<T, D, L> {}
 
 impl<T: Real, const D: usize, L: Lengthscales> Kernel for RationalQuadratic<T, D, L> {
     type Scalar = T;

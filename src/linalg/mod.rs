@@ -39,6 +39,7 @@ mod storage;
 mod tests;
 
 pub(crate) use panels::PanelFactor;
+pub(crate) use remove::Fall;
 pub(crate) use rows::{Equation, RowFactor, RowSystem};
 pub use semidefinite::Definiteness;
 pub(crate) use semidefinite::{definiteness, for_each_component, rounding_level};

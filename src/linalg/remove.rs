@@ -43,11 +43,19 @@ impl<T: Real> Rotation<T> {
     }
 }
 
+/// What a deletion takes from products: aᵀA⁻¹b falls by `of_a` · `weight` · `of_b`, and likewise aᵀA⁻¹a
+/// and bᵀA⁻¹b.
+pub(crate) struct Fall<T, const R: usize> {
+    pub weight: T,
+    pub of_a: T,
+    pub of_b: [T; R],
+}
+
 impl<T: Real, const N: usize> PanelFactor<T, N> {
     /// Deletes row and column `index`, and keeps D⁻¹L⁻¹a in step for a row a that is about
     /// to be appended, and D⁻¹L⁻¹b for each right-hand side b.
     ///
-    /// Returns by how much aᵀA⁻¹a and each aᵀA⁻¹b have fallen. The rest of the last panel is then not yet
+    /// The rest of the last panel is then not yet
     /// zero, so [`push`](Self::push) or [`truncate`](Self::truncate) must follow.
     #[inline(always)]
     pub fn remove<const R: usize>(
@@ -55,7 +63,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         index: usize,
         a: &mut Padded<T, N>,
         b: &mut impl RightSides<T, N, R>,
-    ) -> (T, [T; R]) {
+    ) -> Fall<T, R> {
         if index > 0 {
             self.move_to_front(index);
             bring_forward(a, index);
@@ -69,7 +77,11 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
             }
             keep_loop();
         }
-        let fallen = self.remove_first(a, b).unwrap_or((T::NAN, [T::NAN; R]));
+        let fallen = self.remove_first(a, b).unwrap_or(Fall {
+            weight: T::NAN,
+            of_a: T::NAN,
+            of_b: [T::NAN; R],
+        });
         self.len = len.saturating_sub(1);
         fallen
     }
@@ -95,7 +107,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         &mut self,
         a: &mut Padded<T, N>,
         b: &mut impl RightSides<T, N, R>,
-    ) -> Option<(T, [T; R])> {
+    ) -> Option<Fall<T, R>> {
         let b = b.rows_mut();
         let panels = self.len().div_ceil(PANEL_ROWS);
         let mut rotations = const { [Rotation::ZERO; N] };
@@ -163,7 +175,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
                 *stored = fresh;
             }
         }
-        Some((left_of_a * weight * left_of_a, left_of_b.map(|left| left_of_a * weight * left)))
+        Some(Fall { weight, of_a: left_of_a, of_b: left_of_b })
     }
 }
 

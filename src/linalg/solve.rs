@@ -4,7 +4,7 @@
 //! slices, so that models of different sizes share them.
 
 use super::panels::{Corner, PanelFactor, TILE_LEN, panel_len, panel_start, slot, tiles};
-use super::slices::subtract_multiple;
+use super::slices::{keep_loop, subtract_multiple};
 use super::storage::{PANEL_ROWS, Padded, RightSides};
 use crate::scalar::Real;
 
@@ -23,6 +23,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
     pub fn scale<const R: usize>(&self, x: &mut impl RightSides<T, N, R>) {
         for (row, &reciprocal) in x.rows_mut().iter_mut().zip(self.reciprocals()) {
             row.iter_mut().for_each(|x| *x *= reciprocal);
+            keep_loop();
         }
     }
 

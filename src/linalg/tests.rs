@@ -1,7 +1,9 @@
 //! Both factors against nalgebra, at every size around a panel's edge and with none, one and many
 //! right-hand sides.
 
-use super::{Equation, PANEL_ROWS, Padded, PanelFactor, RowFactor, RowSystem, rows, rows_mut};
+use super::{
+    Equation, Fall, PANEL_ROWS, Padded, PanelFactor, RowFactor, RowSystem, rows, rows_mut,
+};
 use crate::error::Error;
 use nalgebra::{DMatrix, DVector};
 use std::vec::Vec;
@@ -152,7 +154,7 @@ fn shrinks<const R: usize>() {
         let mut factor = factor_of(&matrix);
         let mut row = Padded::new(carried::<1>(&factor, &a).head().map(|[entry]| entry));
         let mut sides = carried::<R>(&factor, &b);
-        let (fall, falls) = factor.remove(index, &mut row, &mut sides);
+        let Fall { weight, of_a, of_b } = factor.remove(index, &mut row, &mut sides);
         factor.truncate(size - 1);
 
         let smaller = matrix.clone().remove_row(index).remove_column(index);
@@ -165,8 +167,8 @@ fn shrinks<const R: usize>() {
         let fall_of = |large, small| {
             a.transpose() * solved(&matrix, large) - small_a.transpose() * solved(&smaller, small)
         };
-        assert_close(&[fall], fall_of(&a, &small_a).as_slice());
-        assert_close(&falls, fall_of(&b, &small_b).as_slice());
+        assert_close(&[of_a * weight * of_a], fall_of(&a, &small_a).as_slice());
+        assert_close(&of_b.map(|of_b| of_a * weight * of_b), fall_of(&b, &small_b).as_slice());
     }
 }
 

@@ -49,7 +49,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
         &self,
         factor: &PanelFactor<T, N>,
         weights: &[T],
-        noise: Noise<T>,
+        noise_for_prior: impl FnOnce(T) -> Noise<T>,
         x: &P::Input,
     ) -> Result<Prediction<T>> {
         let mut cross = Padded::ZERO;
@@ -57,6 +57,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
         let mean = self.process.prior_mean(x) + dot(weights, front(&cross, self.points.len()));
         let [explained] = factor.forward(&mut cross);
         let variance = prior - explained;
+        let noise = noise_for_prior(prior);
         let mut prediction =
             Prediction::new(Moments { mean, variance }, noise, x.nan_unless_finite())?;
         if variance < T::ZERO {

@@ -22,6 +22,7 @@ use crate::error::Error;
 use crate::error::Result;
 use crate::gaussian::Gaussian;
 use crate::input::{Input, IntoInput, entries};
+use crate::linalg::At;
 use crate::scalar::Real;
 use reading::{Observation, Parts};
 
@@ -80,7 +81,8 @@ pub trait Predict: Sealed {
     }
 }
 
-/// Anything that learns. A call that returns an error leaves the model as it was.
+/// Anything that learns. A call that returns an error leaves the model as it was, but for two cases
+/// that [`observe_all`](Self::observe_all) and [`ExactGp`](crate::ExactGp) describe.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -100,8 +102,8 @@ pub trait Model: Predict {
     ///
     /// # Errors
     /// [`Error::NonFiniteInput`], [`Error::NonFiniteTarget`], [`Error::Overflow`] or
-    /// [`Error::PrecisionLost`]; and by model, [`Error::Full`], [`Error::NoInducingPoints`] or
-    /// [`Error::TimeRunsBackwards`].
+    /// [`Error::PrecisionLost`]; and by model, [`Error::Full`], [`Error::NoInducingPoints`],
+    /// [`Error::TimeRunsBackwards`] or [`Error::GapTooLong`].
     #[inline]
     fn observe(&mut self, x: impl IntoInput<Self::Input>, y: Self::Scalar) -> Result<()> {
         self.learn((x, y).parts())
@@ -121,7 +123,12 @@ pub trait Model: Predict {
         self.learn((x, y, noise).parts())
     }
 
-    /// Learns all the readings in order, or none of them. They may be gone through twice.
+    /// Learns all the readings in order, or none of them.
+    ///
+    /// A model too large to copy goes through them twice: to check them, and to learn them. So read a
+    /// sensor into an array first, or call [`observe`](Self::observe). If the second pass gives a bad
+    /// reading all the same, a window refits what it held. A linear or sparse model of more than 1.5 KB
+    /// keeps the readings before that one, and returns [`Error::ReadingsChanged`].
     ///
     /// ```
     /// # use picogp::prelude::*;
@@ -152,6 +159,11 @@ pub trait Model: Predict {
 
     /// Forgets every reading, and keeps the prior and the settings.
     fn clear(&mut self);
+
+    #[doc(hidden)]
+    fn noise_of_reading_at(&self, _: &Self::Input) -> Noise<Self::Scalar> {
+        self.noise()
+    }
 
     #[doc(hidden)]
     fn learn(&mut self, reading: Observation<Self::Input, Self::Scalar>) -> Result<()>;
@@ -206,9 +218,10 @@ pub trait Joint: Model {
         &self,
         points: &[impl IntoInput<Self::Input>; M],
     ) -> Result<Gaussian<Self::Scalar, M>> {
-        let (latent, noise) = (self.predict_joint(points)?, self.noise().to_variance());
+        let latent = self.predict_joint(points)?;
+        let noises = points.map(|x| self.noise_of_reading_at(&x.into_input()).to_variance());
         Gaussian::derived(*entries(latent.mean()), |i, j| {
-            latent.entry(i, j) + if i == j { noise } else { Real::ZERO }
+            latent.entry(i, j) + if i == j { *noises.at(i) } else { Real::ZERO }
         })
     }
 }

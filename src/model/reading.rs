@@ -7,7 +7,7 @@ use crate::scalar::{Real, stays_finite};
 use core::borrow::Borrow;
 
 /// An item of [`observe_all`](crate::Model::observe_all): `(x, y)`, or `(x, y, noise)` for a
-/// reading with its own [`Noise`]. The tuple, its x and its y may each be a reference.
+/// reading with its own [`Noise`], which may be an `Option`. The tuple, its x and its y may each be a reference.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a reading for this model",
     note = "a reading is `(x, y)` or `(x, y, Noise)`"
@@ -57,6 +57,14 @@ impl<X, T: Real, I: IntoInput<X>, Y: Borrow<T>> Parts<X, T> for (I, Y, Noise<T>)
     #[inline(always)]
     fn parts(&self) -> Observation<X, T> {
         let noise = Some(self.2.to_variance());
+        Observation { x: self.0.into_input(), y: *self.1.borrow(), noise }
+    }
+}
+
+impl<X, T: Real, I: IntoInput<X>, Y: Borrow<T>> Parts<X, T> for (I, Y, Option<Noise<T>>) {
+    #[inline(always)]
+    fn parts(&self) -> Observation<X, T> {
+        let noise = self.2.map(Noise::to_variance);
         Observation { x: self.0.into_input(), y: *self.1.borrow(), noise }
     }
 }

@@ -6,7 +6,7 @@ mod points;
 mod record;
 mod streaming;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::model::Model;
 use bytes::{Reader, Writer};
@@ -48,7 +48,8 @@ pub trait Persist: Model + State {
         record::seal(self, 0, buffer).map(|()| Self::SAVED_SIZE)
     }
 
-    /// Replaces what the model has learnt by the saved model at the front of `bytes`.
+    /// Replaces what the model has learnt by the saved model at the front of `bytes`. For a sparse model
+    /// that includes its points, and for a temporal one its last time.
     ///
     /// # Errors
     /// [`Error::BufferTooSmall`] for truncated bytes, [`Error::NotASavedModel`] for erased ones,
@@ -76,8 +77,13 @@ pub trait Persist: Model + State {
     /// ```
     ///
     /// # Errors
-    /// [`Error::BufferTooSmall`].
+    /// [`Error::BufferTooSmall`], also for slots that are cut short: only all their bytes show which
+    /// of them is whole.
     fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> Result<usize> {
+        // One short slot may be a file that a power cut left so, and an empty one stands for none.
+        let is_cut =
+            |slot: &[u8]| (1..Self::SAVED_SIZE).contains(&slot.len()) && sequence(slot).is_none();
+        ensure(!(is_cut(slots[0]) && is_cut(slots[1])), Error::BufferTooSmall)?;
         let sequence = sequence(slots[0]).max(sequence(slots[1]));
         record::seal(self, sequence.map_or(0, |last| last.saturating_add(1)), buffer)?;
         Ok(usize::from(slot_rank(self, slots[0]) > slot_rank(self, slots[1])))

@@ -13,6 +13,13 @@ use crate::scalar::{Real, real};
 
 const PROBES: usize = 4;
 
+/// The share by which a probe may differ: far above any rounding, and below a change that was meant.
+const TOLERANCE: f64 = 1e-4;
+
+/// A periodic kernel changes by at most 2/ℓ of its variance over one period's worth of phase. This allows
+/// for ℓ down to 0.01.
+const STEEPEST_CYCLE: f64 = 200.0;
+
 /// The bytes of a count, the probes, and room for `capacity` inputs.
 pub(super) const fn size<P: Process>(capacity: usize) -> usize {
     let (words, word_size) = <P::Input as StoredInput<P::Scalar>>::SHAPE;
@@ -58,15 +65,32 @@ pub(super) fn inspect<T: Real, P: Process<Scalar = T>>(
 ) -> Result<()> {
     let (len, mut saved) = (from.count(), [T::ZERO; PROBES]);
     from.scalars(&mut saved, PROBES);
-    let mut inputs = from.clone();
+    let inputs = from.clone();
     let is_finite =
         (0..capacity).all(|_| from.input::<T, P::Input>().nan_unless_finite() == T::ZERO);
     ensure(len <= capacity && is_finite, Error::Corrupt)?;
 
-    let ours = probes(process, (0..len).map(|_| inputs.input()));
+    let saved_inputs = (0..len).scan(inputs, |from, _| Some(from.input::<T, P::Input>()));
+    let ours = probes(process, saved_inputs.clone());
     let scales = [ours[0], ours[1] + ours[0] * real(1e-2), ours[2] + ours[3], ours[2] + ours[3]];
-    let agrees = |i: usize| (ours[i] - saved[i]).abs() <= scales[i] * real(1e-4);
+    let mut tolerances = scales.map(|scale| scale * real(TOLERANCE));
+    tolerances[1] += ours[0] * phase_rounding(process, saved_inputs);
+    let agrees = |i: usize| (ours[i] - saved[i]).abs() <= tolerances[i];
     ensure((0..PROBES).all(agrees), Error::DifferentPrior)
+}
+
+/// The share of its variance by which a periodic kernel between neighbours may be off in a record whose
+/// writer rounded their distance before it took out the periods, as release 0.1 did.
+fn phase_rounding<T: Real, P: Process<Scalar = T>>(
+    process: &P,
+    inputs: impl Iterator<Item = P::Input> + Clone,
+) -> T {
+    let mut identity = Identity::new();
+    process.identify_process(&mut identity);
+    let Some(period) = identity.shortest_period::<T>() else { return T::ZERO };
+    let distances = inputs.clone().zip(inputs.skip(1)).map(|(a, b)| a.distance_to(&b));
+    let periods = distances.fold(T::ZERO, T::at_least) / period;
+    (periods * T::EPSILON * real(STEEPEST_CYCLE)).at_most(T::ONE)
 }
 
 /// Returns how many of the inputs are in use.

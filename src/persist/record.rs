@@ -12,6 +12,7 @@ const CHECKSUM_SIZE: usize = 4;
 pub(super) const OVERHEAD: usize = HEADER_SIZE + CHECKSUM_SIZE;
 
 pub(super) struct Header {
+    size: usize,
     version: u64,
     kind: u64,
     scalar_size: u64,
@@ -21,24 +22,37 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// Checks a record of any version and any model, and returns its payload.
-    pub fn open(bytes: &[u8]) -> Result<(Self, Reader<'_>)> {
+    /// Reads the header of any version and any model, without checking it.
+    fn read(bytes: &[u8]) -> Result<Self> {
         ensure(bytes.len() >= OVERHEAD, Error::BufferTooSmall)?;
         let mut reader = Reader(bytes);
         ensure(reader.word(4) == MAGIC, Error::NotASavedModel)?;
-        let size = reader.count();
-        let header = Self {
+        Ok(Self {
+            size: reader.count(),
             sequence: reader.word(4) as u32,
             version: reader.word(2),
             kind: reader.word(1),
             scalar_size: reader.word(1),
             capacity: reader.count(),
             fingerprint: reader.word(4),
-        };
-        let record = bytes.get(..size).ok_or(Error::BufferTooSmall)?;
+        })
+    }
+
+    /// Checks a record of any version and any model, and returns its payload.
+    pub fn open(bytes: &[u8]) -> Result<(Self, Reader<'_>)> {
+        let header = Self::read(bytes)?;
+        let record = bytes.get(..header.size).ok_or(Error::BufferTooSmall)?;
         let (body, checksum) = record.split_last_chunk().ok_or(Error::Corrupt)?;
         ensure(CRC.checksum(body) == u32::from_le_bytes(*checksum), Error::Corrupt)?;
         Ok((header, Reader(body.get(HEADER_SIZE..).ok_or(Error::Corrupt)?)))
+    }
+
+    /// Whether it is the header of a model of the type `M`.
+    fn check_shape<M: State + ?Sized>(&self) -> Result<()> {
+        ensure(self.version == VERSION, Error::UnsupportedVersion)?;
+        ensure(self.scalar_size == M::SCALAR_SIZE as u64, Error::DifferentScalar)?;
+        let ours = (M::KIND.into(), M::CAPACITY, OVERHEAD + M::PAYLOAD_SIZE);
+        ensure((self.kind, self.capacity, self.size) == ours, Error::DifferentModel)
     }
 }
 
@@ -68,11 +82,15 @@ pub(super) fn seal<M: State + ?Sized>(model: &M, sequence: u32, buffer: &mut [u8
 
 /// The payload of a record that this model can read.
 pub(super) fn payload_for<'a, M: State + ?Sized>(model: &M, bytes: &'a [u8]) -> Result<Reader<'a>> {
+    let header = Header::read(bytes)?;
+    if header.size > bytes.len() {
+        // The checksum is out of reach, but the header shows whether more bytes would have helped. One
+        // whose writing was cut off has no scalar's size.
+        ensure(matches!(header.scalar_size, 4 | 8), Error::Corrupt)?;
+        header.check_shape::<M>()?;
+    }
     let (header, payload) = Header::open(bytes)?;
-    ensure(header.version == VERSION, Error::UnsupportedVersion)?;
-    ensure(header.scalar_size == M::SCALAR_SIZE as u64, Error::DifferentScalar)?;
-    let shape = (header.kind, header.capacity, payload.0.len());
-    ensure(shape == (M::KIND.into(), M::CAPACITY, M::PAYLOAD_SIZE), Error::DifferentModel)?;
+    header.check_shape::<M>()?;
     ensure(header.fingerprint == fingerprint(model), Error::DifferentPrior)?;
     model.inspect(payload.clone())?;
     Ok(payload)

@@ -19,9 +19,21 @@ pub(crate) fn decay<T: Real>(x: T) -> T {
     T::decay_by_steps(x * real(STEPS_PER_NEPER))
 }
 
+/// factor · e⁻ˣ, which is zero where e⁻ˣ underflows, even if the factor has overflowed.
+#[inline(always)]
+pub(crate) fn decay_times<T: Real>(x: T, factor: T) -> T {
+    T::decay_then(x * real(STEPS_PER_NEPER), |value| factor * value)
+}
+
 pub trait Decay: Sized {
     /// 2^(−steps/64) for steps ≥ 0.
-    fn decay_by_steps(steps: Self) -> Self;
+    #[inline(always)]
+    fn decay_by_steps(steps: Self) -> Self {
+        Self::decay_then(steps, |value| value)
+    }
+
+    /// The same through `finish`, which is skipped for zero and NaN.
+    fn decay_then(steps: Self, finish: impl FnOnce(Self) -> Self) -> Self;
 }
 
 /// eˣ by its series, for 0 ≤ x < 1 at compile time.
@@ -38,7 +50,7 @@ macro_rules! decay {
     ($float:ident, $bits:ty, $signed:ty, |$x:ident| $polynomial:expr) => {
         impl Decay for $float {
             #[inline(always)]
-            fn decay_by_steps(steps: Self) -> Self {
+            fn decay_then(steps: Self, finish: impl FnOnce(Self) -> Self) -> Self {
                 const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
                 const SHIFT: u32 = FRACTION_BITS - STEP_BITS;
                 /// Adding this rounds to an integer and leaves it in the low bits.
@@ -64,7 +76,7 @@ macro_rules! decay {
                 let entry = TABLE[whole as usize % STEPS];
                 let scale = Self::from_bits(entry.wrapping_add(whole << SHIFT));
                 let $x = (ROUND - rounded) - steps;
-                scale + scale * $x * $polynomial
+                finish(scale + scale * $x * $polynomial)
             }
         }
     };

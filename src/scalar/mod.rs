@@ -7,11 +7,13 @@ mod compensated;
 pub(crate) mod const_ops;
 mod decay;
 pub(crate) mod range;
+mod remainder;
 mod sine;
 
 pub(crate) use compensated::{Compensated, add_compensated};
-pub(crate) use decay::{STEPS_PER_NEPER, decay};
-pub(crate) use range::{nan_unless_finite, stays_finite};
+pub(crate) use decay::{STEPS_PER_NEPER, decay, decay_times};
+pub(crate) use range::{least_accurate_noise, nan_unless_finite, stays_finite};
+pub(crate) use remainder::{remainder, remainder_of_ticks, split_ticks};
 pub(crate) use sine::sin_pi;
 
 use core::fmt::{Debug, Display};
@@ -78,11 +80,17 @@ pub trait Primitive: decay::Decay {
     /// An integer half as wide, from which a triangle's storage is built.
     type Half: Copy + Send + Sync;
     const HALF_ZERO: Self::Half;
+    /// Three numbers in `f64` and none in `f32`: what a frozen model notes for its conversion to `f32`.
+    type Notes: AsRef<[f32]> + AsMut<[f32]> + Copy + Debug + Send + Sync;
+    const NO_NOTES: Self::Notes;
     const NAME: &'static str;
     const NAN: Self;
     const INFINITY: Self;
-    /// The smallest positive number.
+    /// The smallest normal number. Some chips flush smaller ones to zero.
     const SMALLEST: Self;
+    const LARGEST: Self;
+    /// The binary digits of a number, the leading one included.
+    const DIGITS: u32;
 
     fn from_count(count: usize) -> Self;
     fn from_ticks(ticks: u64) -> Self;
@@ -99,7 +107,7 @@ pub trait Primitive: decay::Decay {
 }
 
 macro_rules! real {
-    ($float:ident, $bits:ty, $half:ty) => {
+    ($float:ident, $bits:ty, $half:ty, $notes:literal) => {
         impl Real for $float {
             const ZERO: Self = 0.0;
             const ONE: Self = 1.0;
@@ -121,10 +129,14 @@ macro_rules! real {
         impl Primitive for $float {
             type Half = $half;
             const HALF_ZERO: $half = 0;
+            type Notes = [f32; $notes];
+            const NO_NOTES: Self::Notes = [0.0; $notes];
             const NAME: &'static str = stringify!($float);
             const NAN: Self = $float::NAN;
             const INFINITY: Self = $float::INFINITY;
-            const SMALLEST: Self = $float::from_bits(1);
+            const SMALLEST: Self = $float::MIN_POSITIVE;
+            const LARGEST: Self = $float::MAX;
+            const DIGITS: u32 = $float::MANTISSA_DIGITS;
 
             real!(@inline
                 from_count(count: usize) -> Self { count as Self }
@@ -148,8 +160,8 @@ macro_rules! real {
     };
 }
 
-real!(f32, u32, u16);
-real!(f64, u64, u32);
+real!(f32, u32, u16, 0);
+real!(f64, u64, u32, 3);
 
 /// A literal in generic code. Always inlined, so that no `f64` reaches an `f32` build.
 #[inline(always)]

@@ -18,12 +18,22 @@ pub(crate) fn stays_finite<T: Real>(value: T) -> bool {
     nan_unless_finite(value) == T::ZERO
 }
 
-/// From a reading's residual/pivot to the kernel view's weights.
+/// From one reading's own size, (y − m)²/σ², to all that a model ever computes from its targets.
 ///
-/// A weight is a sum of N such ratios, each times an entry of L⁻¹, which is at most about the root of
-/// the matrix's condition number. The least pivot that is accepted keeps that number near N/32ε, so in
-/// `f32` the sum is within 512 N^1.5 of its largest term: 2e7 for a thousand readings.
-pub(crate) const WEIGHTS_MARGIN: f64 = 1e8;
+/// The sum of these sizes bounds the misfit of any set of the readings, and so each residual²/variance.
+/// A model that leaves this much room for each reading alone can therefore never be driven to refuse
+/// the ordinary ones that follow. It is for ten thousand such readings, times [`RESIDUAL_MARGIN`].
+pub(crate) const TARGET_MARGIN: f64 = 1e4 * RESIDUAL_MARGIN;
+
+/// From a reading's residual/pivot to the kernel view's weights, and from its residual²/pivot to the
+/// likelihood. Each is a sum of one such term for each reading, of which there are at most thousands.
+pub(crate) const RESIDUAL_MARGIN: f64 = 1e4;
+
+/// Whether a target this far from the prior mean, and its weight offset/σ², leave the [`TARGET_MARGIN`].
+#[inline(always)]
+pub(crate) fn leaves_room<T: Real>(offset: T, noise: T) -> bool {
+    offset.abs() * (T::from_f64(TARGET_MARGIN) / T::LARGEST) * (offset.abs() + T::ONE) <= noise
+}
 
 /// From a squared lengthscale to a squared difference, and from its inverse to a kernel's exponent.
 ///
@@ -52,3 +62,10 @@ pub(crate) fn with_room_to_forget<T: Real>(variance: T) -> T {
 
 /// From a sum to the same with its carry, which is less than the sum itself.
 pub(crate) const CARRY_MARGIN: f64 = 2.0;
+
+/// The least noise variance for which the kernel view is accurate beside this prior variance: 1e-4 of it
+/// in `f32`, and as many units of ε in `f64`. `docs/performance.md` has the errors there.
+#[inline(always)]
+pub(crate) fn least_accurate_noise<T: Real>(prior_variance: T) -> T {
+    prior_variance * (T::from_f64(1e-4 / f32::EPSILON as f64) * T::EPSILON)
+}

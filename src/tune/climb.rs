@@ -7,6 +7,18 @@ use crate::linalg::{add_multiple, dot};
 use crate::scalar::{Real, real};
 use core::array;
 
+/// A step must gain this share of what the slope promised (Armijo's rule).
+const SUFFICIENT_GAIN: f64 = 1e-4;
+/// A slope below this is the top. It is the fourth root of the ε of `f64`, and holds for `f32` too: a
+/// plateau far from the top can be flatter than the root of its own ε.
+const FLAT: f64 = 1.0 / 8192.0;
+/// A gain below this share of the value is slow: a hundred times the ε of `f64`.
+const NEGLIGIBLE_GAIN: f64 = 100.0 * f64::EPSILON;
+const MOST_SLOW_STEPS: u8 = 3;
+/// Steps without a gain that the values show. Strides double on a plateau, and from [`FLAT`] it takes
+/// 13 to reach a length of 1, and some more to gain. At the top they only follow the rounding of the gradient.
+const MOST_BLIND_STEPS: u8 = 20;
+
 /// The limits of each coordinate. Equal ones fix it.
 pub(super) type Bounds<T, const P: usize> = [[T; 2]; P];
 
@@ -24,6 +36,9 @@ pub(super) struct Climb<T, const P: usize> {
     is_fresh: bool,
     is_at_bound: bool,
     slow_steps: u8,
+    /// The last value that was clearly higher than the one before, and the steps since then.
+    record: T,
+    blind_steps: u8,
 }
 
 impl<T: Real, const P: usize> Climb<T, P> {
@@ -37,26 +52,39 @@ impl<T: Real, const P: usize> Climb<T, P> {
             is_fresh: true,
             is_at_bound: false,
             slow_steps: 0,
+            record: -T::INFINITY,
+            blind_steps: 0,
         }
     }
 
     /// Takes the value and gradient at `trial`, if there are any, and chooses the next trial or stops.
-    pub fn advance(&mut self, result: Option<(T, [T; P])>, bounds: &Bounds<T, P>) -> Option<Stop> {
+    /// `rounding` is how far that value may be off.
+    pub fn advance(
+        &mut self,
+        result: Option<(T, [T; P])>,
+        rounding: T,
+        bounds: &Bounds<T, P>,
+    ) -> Option<Stop> {
         let step: [T; P] = array::from_fn(|i| self.trial[i] - self.point[i]);
         let promised = dot(&self.gradient, &step);
         let is_first = !self.value.is_finite();
-        match result {
+        self.blind_steps = self.blind_steps.saturating_add(1);
+        let gain = result.map(|(value, gradient)| self.gain(value, rounding, &gradient, &step));
+        match result.zip(gain) {
             None if is_first => return Some(Stop::Failed),
-            Some((value, gradient))
-                if value > self.value + promised.at_least(T::ZERO) * real(1e-4) =>
+            Some(((value, gradient), gain))
+                if gain > promised.at_least(T::ZERO) * real(SUFFICIENT_GAIN) =>
             {
-                let is_slow =
-                    value - self.value <= T::EPSILON * real(100.0) * (T::ONE + value.abs());
+                let is_slow = gain <= real::<T>(NEGLIGIBLE_GAIN) * (T::ONE + value.abs());
                 self.slow_steps = if is_slow { self.slow_steps.saturating_add(1) } else { 0 };
+                if value > self.record + rounding {
+                    (self.record, self.blind_steps) = (value, 0);
+                }
                 let change = array::from_fn(|i| self.gradient[i] - gradient[i]);
                 (self.point, self.value, self.gradient) = (self.trial, value, gradient);
                 if is_first { self.reset() } else { self.learn_curvature(step, change) }
             }
+            _ if self.blind_steps > MOST_BLIND_STEPS => return self.stop(Stop::NoProgress),
             _ if promised > T::ZERO && largest(&step) > T::EPSILON.sqrt() => {
                 // Back to the top of the parabola through what we know, within reason.
                 let top = |(value, _)| promised * real(0.5) / (promised + self.value - value);
@@ -68,6 +96,15 @@ impl<T: Real, const P: usize> Climb<T, P> {
             _ => self.reset(),
         }
         self.aim(bounds)
+    }
+
+    /// How much higher the trial is. Where the values are too close to tell, the slopes at both ends
+    /// still can, which carries `f32` across the plateaus that `f64` crosses.
+    fn gain(&self, value: T, rounding: T, gradient: &[T; P], step: &[T; P]) -> T {
+        if (value - self.value).abs() > rounding {
+            return value - self.value;
+        }
+        (dot(&self.gradient, step) + dot(gradient, step)) * real(0.5)
     }
 
     fn stop(&self, reason: Stop) -> Option<Stop> {
@@ -90,7 +127,7 @@ impl<T: Real, const P: usize> Climb<T, P> {
         let change: [T; P] =
             array::from_fn(|i| if step[i] == T::ZERO { T::ZERO } else { change[i] });
         let (curvature, size) = (dot(&step, &change), dot(&change, &change));
-        if curvature <= T::EPSILON.sqrt() * (size * dot(&step, &step)).sqrt() {
+        if curvature <= real::<T>(FLAT * FLAT) * (size * dot(&step, &step)).sqrt() {
             // The slope is not easing yet, so stride out.
             self.inverse.as_flattened_mut().iter_mut().for_each(|entry| *entry *= real(2.0));
             return;
@@ -108,7 +145,7 @@ impl<T: Real, const P: usize> Climb<T, P> {
 
     /// Sets the next trial by a quasi-Newton step in the coordinates that are free to move.
     fn aim(&mut self, bounds: &Bounds<T, P>) -> Option<Stop> {
-        let flat = T::EPSILON.sqrt().sqrt();
+        let flat = real(FLAT);
         let mut pull = self.gradient;
         self.is_at_bound = false;
         for (i, &[lower, upper]) in bounds.iter().enumerate() {
@@ -123,7 +160,7 @@ impl<T: Real, const P: usize> Climb<T, P> {
         if largest(&pull) <= flat {
             return self.stop(Stop::Converged);
         }
-        if self.slow_steps >= 3 {
+        if self.slow_steps >= MOST_SLOW_STEPS || self.blind_steps > MOST_BLIND_STEPS {
             return self.stop(Stop::NoProgress);
         }
         let direction: [T; P] = array::from_fn(|i| dot(&self.inverse[i], &pull));

@@ -18,7 +18,7 @@
 //!
 //! Firmware calls [`Tuner::step`] instead, between other work. Trials are factored in the
 //! [`Workspace`], and only one that beats the model is copied into it, so after any step the model
-//! is whole and no worse.
+//! is whole and no worse. The one exception is a start with too little noise for the scalar.
 
 mod climb;
 mod exact;
@@ -56,4 +56,8 @@ pub enum Stop {
     StepLimit,
     /// The likelihood could not be evaluated at any start.
     Failed,
+    /// The readings favour less noise, beside the kernel's variance, than the scalar is accurate for: see
+    /// [`Tuner::step`]. They are smoother than `f32` can tell, or a large offset belongs in `with_mean`.
+    /// The weight view and `f64` go further.
+    PrecisionLimit,
 }

@@ -1,6 +1,7 @@
 //! Named parameters, their bounds, and restarts around the climbs.
 
 use super::climb::{Bounds, Climb};
+use super::exact::Range;
 use super::{Report, Stop};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Parameter;
@@ -8,6 +9,11 @@ use crate::linalg::{front, front_mut};
 use crate::scalar::{Real, const_ops, real};
 use core::array;
 use core::ops::RangeInclusive;
+
+/// How far a parameter may move from its start, as a factor, unless it is bounded.
+const DEFAULT_REACH: f64 = 1e6;
+/// How far from the start a restart may begin, in the logarithm: a factor of 100.
+const RESTART_REACH: f64 = 4.6;
 
 /// A bounded quasi-Newton search over the logarithms of up to P parameters, in about P² + 12P scalars.
 ///
@@ -23,6 +29,7 @@ pub struct Tuner<T, const P: usize = 16> {
     max_steps: usize,
     climb: Climb<T, P>,
     progress: Progress<T, P>,
+    pub(super) range: Option<Range<T>>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,7 +40,29 @@ struct Progress<T, const P: usize> {
     steps_in_climb: usize,
     /// Whether the current climb holds the best point.
     is_leading: bool,
+    /// Whether the accurate range holds the best point back.
+    is_limited: bool,
     random: u32,
+}
+
+/// What an objective found at one trial.
+#[derive(Clone, Copy)]
+pub(super) struct Evaluation<T> {
+    pub value: T,
+    /// What the climb takes off the value, to keep away from a limit.
+    pub penalty: T,
+    /// Whether that acts on a parameter that is free to move.
+    pub is_limited: bool,
+    /// How far the value may be off.
+    pub rounding: T,
+}
+
+impl<T: Real> Evaluation<T> {
+    pub fn of(value: T) -> Self {
+        // A likelihood is a sum of up to hundreds of terms of about its size.
+        let rounding = T::EPSILON * real(100.0) * (T::ONE + value.abs());
+        Self { value, penalty: T::ZERO, is_limited: false, rounding }
+    }
 }
 
 impl<T: Real, const P: usize> Progress<T, P> {
@@ -44,6 +73,7 @@ impl<T: Real, const P: usize> Progress<T, P> {
             climbs: 0,
             steps_in_climb: 0,
             is_leading: false,
+            is_limited: false,
             random: 1,
         }
     }
@@ -74,11 +104,11 @@ impl<T: Real, const P: usize> Tuner<T, P> {
             count += 1;
         }
         let limits = start.map(|Parameter { value, .. }| {
-            let limits = [value * real(1e-6), value * real(1e6)];
+            let limits = [value * real(1.0 / DEFAULT_REACH), value * real(DEFAULT_REACH)];
             limits.map(|limit| if const_ops::is_positive(limit) { limit } else { value })
         });
         let (climb, progress) = (Climb::new([T::ZERO; P]), Progress::new(&start));
-        Ok(Self { start, count, limits, restarts: 0, max_steps: 200, climb, progress })
+        Ok(Self { start, count, limits, restarts: 0, max_steps: 200, climb, progress, range: None })
     }
 
     /// Keeps the named parameters as they are.
@@ -128,34 +158,48 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         &mut self,
         objective: impl FnOnce(&[T], &mut [T]) -> Option<T>,
     ) -> Option<Report<T>> {
+        self.advance(|values, gradient| objective(values, gradient).map(Evaluation::of))
+    }
+
+    /// The gradient is that of the value less the penalty.
+    pub(super) fn advance(
+        &mut self,
+        objective: impl FnOnce(&[T], &mut [T]) -> Option<Evaluation<T>>,
+    ) -> Option<Report<T>> {
         if self.progress.climbs > self.restarts {
             return Some(self.progress.report);
         }
         let values = self.trial_values();
         let mut gradient = [T::ZERO; P];
-        let value = objective(front(&values, self.count), front_mut(&mut gradient, self.count))
-            .filter(|value| value.is_finite() && gradient.iter().all(|slope| slope.is_finite()));
+        let found = objective(front(&values, self.count), front_mut(&mut gradient, self.count))
+            .filter(|found| {
+                found.value.is_finite() && gradient.iter().all(|slope| slope.is_finite())
+            });
         let bounds = self.bounds();
-        let stop = self.climb.advance(value.map(|value| (value, gradient)), &bounds);
+        let result = found.map(|found| (found.value - found.penalty, gradient));
+        let stop =
+            self.climb.advance(result, found.map_or(T::ZERO, |found| found.rounding), &bounds);
 
         let progress = &mut self.progress;
-        if let Some(value) = value.filter(|&value| value > progress.report.log_marginal_likelihood)
+        if let Some(found) =
+            found.filter(|found| found.value > progress.report.log_marginal_likelihood)
         {
-            (progress.best, progress.report.log_marginal_likelihood) = (values, value);
-            progress.is_leading = true;
+            (progress.best, progress.report.log_marginal_likelihood) = (values, found.value);
+            (progress.is_leading, progress.is_limited) = (true, found.is_limited);
         }
         progress.report.steps += 1;
         progress.steps_in_climb += 1;
         let stop =
             stop.or((progress.steps_in_climb >= self.max_steps).then_some(Stop::StepLimit))?;
         if core::mem::take(&mut progress.is_leading) {
-            progress.report.stop = stop;
+            progress.report.stop = if progress.is_limited { Stop::PrecisionLimit } else { stop };
         }
         (progress.climbs, progress.steps_in_climb) = (progress.climbs.saturating_add(1), 0);
         self.climb = Climb::new(bounds.map(|[lower, upper]| {
             progress.random = progress.random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             let share = T::from_count((progress.random >> 16) as usize) / real(65_536.0);
-            let (lower, upper) = (lower.at_least(real(-4.6)), upper.at_most(real(4.6)));
+            let (lower, upper) =
+                (lower.at_least(real(-RESTART_REACH)), upper.at_most(real(RESTART_REACH)));
             lower + (upper - lower) * share
         }));
         (progress.climbs > self.restarts).then_some(progress.report)
@@ -163,6 +207,31 @@ impl<T: Real, const P: usize> Tuner<T, P> {
 
     pub(super) fn count(&self) -> usize {
         self.count
+    }
+
+    pub(super) fn free_parameters(&self) -> [bool; P] {
+        self.limits.map(|[lower, upper]| lower < upper)
+    }
+
+    pub(super) fn is_starting_a_climb(&self) -> bool {
+        self.progress.steps_in_climb == 0
+    }
+
+    /// Starts this climb with a larger value of the last parameter, unless the user's bounds forbid it.
+    pub(super) fn start_last_from(&mut self, value: T) {
+        let last = self.count.saturating_sub(1);
+        let (Some(start), Some([lower, upper]), Some(trial)) =
+            (self.start.get(last), self.limits.get_mut(last), self.climb.trial.get_mut(last))
+        else {
+            return;
+        };
+        let is_unbounded = lower < upper && *upper == start.value * real(DEFAULT_REACH);
+        if is_unbounded && self.progress.climbs == 0 {
+            *upper = (value * real(DEFAULT_REACH)).at_most(T::LARGEST);
+        }
+        if value <= *upper {
+            *trial = value.ln() - start.value.ln();
+        }
     }
 
     /// The climb works on ln(value/start).
@@ -174,7 +243,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         })
     }
 
-    fn trial_values(&self) -> [T; P] {
+    pub(super) fn trial_values(&self) -> [T; P] {
         array::from_fn(|i| {
             let [lower, upper] = self.limits[i];
             (self.start[i].value * self.climb.trial[i].exp()).at_least(lower).at_most(upper)
@@ -202,6 +271,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
 
     fn rewind(&mut self) -> &mut Self {
         (self.climb, self.progress) = (Climb::new([T::ZERO; P]), Progress::new(&self.start));
+        self.range = None;
         self
     }
 }

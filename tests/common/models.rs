@@ -50,3 +50,25 @@ pub fn sine<T: Real>(lengthscale: f64, noise: f64) -> Window<Smooth<T>, 24> {
     }
     gp
 }
+
+/// A sparse model's latent mean and variance by the formulas of `docs/formats.md`, from its stored
+/// numbers and the kernel's values k(Z, x) and k(x, x).
+pub fn sparse_by_formula(
+    [kernel_factor, targets, factor]: [&[f64]; 3],
+    cross: &[f64],
+    prior: f64,
+) -> [f64; 2] {
+    use nalgebra::{DMatrix, DVector};
+    let len = cross.len();
+    let unpack = |rows: &[f64]| {
+        let at = |i: usize, j: usize| if j <= i { rows[i * (i + 1) / 2 + j] } else { 0.0 };
+        let unit = DMatrix::from_fn(len, len, |i, j| if i == j { 1.0 } else { at(i, j) });
+        (unit.try_inverse().unwrap(), DVector::from_fn(len, |i, _| at(i, i)))
+    };
+    let ((whiten, reciprocals), (solve, variances)) = (unpack(kernel_factor), unpack(factor));
+    let features = whiten * DVector::from_column_slice(cross);
+    let projected = solve.transpose() * &features;
+    let explained = features.component_mul(&features).dot(&reciprocals);
+    let learnt = projected.component_mul(&projected).dot(&variances);
+    [projected.dot(&DVector::from_column_slice(&targets[..len])), prior - explained + learnt]
+}

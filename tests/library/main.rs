@@ -5,9 +5,9 @@
 mod common;
 
 mod acquisition;
-mod extremes;
 mod frozen;
 mod persist;
+mod properties;
 mod reference;
 mod tune;
 

@@ -7,11 +7,10 @@ use crate::model::{Column, Description, Estimate, Form, Frozen, Posterior, Predi
 use crate::notice::Notice;
 use crate::sample;
 use picogp::Kernel;
+use picogp::frozen::TOLERANCE;
 use rand::RngExt;
 
 const RANDOM_PROBES: usize = 1000;
-/// A difference matters beyond this share of a reading's standard deviation.
-const TOLERANCE: f64 = 0.2;
 /// Noise variances, beside the signal's, that `f32` can work with.
 const NOISE_FLOORS: [f64; 2] = [1e-6, 1e-5];
 

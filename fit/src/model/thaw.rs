@@ -9,6 +9,9 @@ use bytemuck::zeroed_box;
 use picogp::frozen::{FrozenGp, FrozenLinear, FrozenMean, FrozenSparse};
 use picogp::{Buffers, Gp, Model as _, Noise};
 
+/// Export makes its own comparison, in raw units and over the whole range, and reports it.
+const UNCHECKED: f64 = f64::INFINITY;
+
 type Exact<T> = Box<FrozenGp<Expression<T>, MAX_POINTS>>;
 type Sparse<T> = Box<FrozenSparse<Expression<T>, MAX_POINTS>>;
 
@@ -50,7 +53,7 @@ fn exact_in_form(frozen: Exact<f64>, form: Form) -> Result<Box<dyn Frozen>> {
         mean_in_form(&frozen.mean_only(), form)
     } else if form.single {
         let mut single: Exact<f32> = zeroed_box();
-        frozen.to_f32_into(&mut single)?;
+        frozen.to_f32_into(&mut single, UNCHECKED)?;
         Ok(single)
     } else {
         Ok(frozen)
@@ -62,7 +65,7 @@ fn sparse_in_form(frozen: Sparse<f64>, form: Form) -> Result<Box<dyn Frozen>> {
         mean_in_form(&frozen.mean_only(), form)
     } else if form.single {
         let mut single: Sparse<f32> = zeroed_box();
-        frozen.to_f32_into(&mut single)?;
+        frozen.to_f32_into(&mut single, UNCHECKED)?;
         Ok(single)
     } else {
         Ok(frozen)
@@ -70,7 +73,7 @@ fn sparse_in_form(frozen: Sparse<f64>, form: Form) -> Result<Box<dyn Frozen>> {
 }
 
 fn mean_in_form(mean: &FrozenMean<Expression, MAX_POINTS>, form: Form) -> Result<Box<dyn Frozen>> {
-    Ok(if form.single { Box::new(mean.to_f32()?) } else { Box::new(mean.clone()) })
+    Ok(if form.single { Box::new(mean.to_f32_within(UNCHECKED)?) } else { Box::new(mean.clone()) })
 }
 
 fn linear_in_form(
@@ -85,8 +88,8 @@ fn linear_in_form(
     let frozen = FrozenLinear::v1(terms, &targets, &factor, noise);
     Ok(match (form.mean_only, form.single) {
         (false, false) => Box::new(frozen),
-        (false, true) => Box::new(frozen.to_f32()?),
+        (false, true) => Box::new(frozen.to_f32_within(UNCHECKED)?),
         (true, false) => Box::new(frozen.mean_only()),
-        (true, true) => Box::new(frozen.mean_only().to_f32()?),
+        (true, true) => Box::new(frozen.mean_only().to_f32_within(UNCHECKED)?),
     })
 }

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::features::{
     ExponentialSeries, FeatureMap, LinearQuadratic, Monomials, Normalized, Polynomial, Quadratic,
 };
+use crate::frozen::cancellation::largest_shift;
 use crate::frozen::narrow::narrow;
 use crate::scalar::Real;
 use core::fmt::{self, Formatter};
@@ -24,6 +25,10 @@ impl<T: Real> Export for Quadratic<T> {
     fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("picogp::features::Quadratic::new()")
     }
+
+    fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
+        largest_shift(self, weight, input_errors)
+    }
 }
 
 impl<T: Real, const D: usize, const P: usize, const F: usize> Export for Monomials<T, D, P, F> {
@@ -39,6 +44,10 @@ impl<T: Real, const D: usize, const P: usize, const F: usize> Export for Monomia
 
     fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "picogp::features::Monomials::{}", monomials_constructor(Self::HAS_CONSTANT))
+    }
+
+    fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
+        largest_shift(self, weight, input_errors)
     }
 }
 
@@ -56,6 +65,10 @@ impl<T: Real, const D: usize, const F: usize> Export for LinearQuadratic<T, D, F
     fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("picogp::features::LinearQuadratic::new()")
     }
+
+    fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
+        largest_shift(self, weight, input_errors)
+    }
 }
 
 impl<T: Real, const D: usize, const P: usize, const F: usize> Export for Polynomial<T, D, P, F> {
@@ -72,6 +85,10 @@ impl<T: Real, const D: usize, const P: usize, const F: usize> Export for Polynom
     fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "picogp::features::Polynomial::new({:?})", self.offset)
     }
+
+    fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
+        largest_shift(self, weight, input_errors)
+    }
 }
 
 impl<T: Real, const F: usize> Export for ExponentialSeries<T, F> {
@@ -87,6 +104,10 @@ impl<T: Real, const F: usize> Export for ExponentialSeries<T, F> {
 
     fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "picogp::features::ExponentialSeries::new({:?})", self.lengthscale)
+    }
+
+    fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
+        largest_shift(self, weight, input_errors)
     }
 }
 
@@ -108,5 +129,22 @@ where
     fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let ranges = self.ranges.map(|[low, high]| low..=high);
         write!(f, "picogp::features::Normalized::new({}, {ranges:?})", value_of(&self.map))
+    }
+
+    fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
+        let errors: [f64; D] = core::array::from_fn(|i| {
+            let [low, high] = self.ranges[i].map(Real::to_f64);
+            let (single_low, single_high) = (low as f32, high as f32);
+            let size = single_low.abs().max(single_high.abs());
+            let input_error =
+                input_errors.get(i).unwrap_or(&0.0) + f64::from(size.next_up() - size) / 2.0;
+            // The centre is found from the ends, and rounded again.
+            let single_half_width = (single_high - single_low) / 2.0;
+            let (half_width, centre) = (high / 2.0 - low / 2.0, high / 2.0 + low / 2.0);
+            let frame_error = (f64::from(single_high - single_half_width) - centre).abs()
+                + (f64::from(single_half_width) - half_width).abs();
+            (input_error + frame_error) / half_width
+        });
+        self.map.shift_by_inputs(weight, &errors)
     }
 }

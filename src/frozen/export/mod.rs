@@ -35,6 +35,14 @@ pub trait Export {
     /// # Errors
     /// The formatter's.
     fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result;
+
+    /// For a feature map, how far the weighted sum of its features moves if inputs within ±1 have these
+    /// errors. By default each feature is taken to have a slope of 1.
+    #[doc(hidden)]
+    fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
+        let slope: f64 = (0..usize::MAX).map_while(weight).map(f64::abs).sum();
+        slope * input_errors.iter().sum::<f64>()
+    }
 }
 
 fn type_of(item: &impl Export) -> impl Display {

@@ -34,13 +34,24 @@ impl<T: Real> Target<T> {
     /// The noise variance that counts in a model with this policy and default.
     #[inline(always)]
     pub fn noise_in<W: WhenFull>(&self, default: T, prior_variance: T) -> T {
-        let noise = self.own_noise().unwrap_or(default);
-        if W::EVICTION == Eviction::Never {
-            return noise;
-        }
-        // A window that refused readings as too alike would never move on.
-        noise.at_least(prior_variance * (T::EPSILON * real(WINDOW_NOISE_FLOOR)))
+        noise_in::<T, W>(self.own_noise().unwrap_or(default), prior_variance)
     }
+}
+
+/// The least noise variance of a window, as a share of the prior variance.
+#[inline(always)]
+pub(super) fn window_floor<T: Real>() -> T {
+    T::EPSILON * real(WINDOW_NOISE_FLOOR)
+}
+
+/// What a noise variance counts as under a policy.
+#[inline(always)]
+pub(super) fn noise_in<T: Real, W: WhenFull>(noise: T, prior_variance: T) -> T {
+    if W::EVICTION == Eviction::Never {
+        return noise;
+    }
+    // A window that refused readings as too alike would never move on.
+    noise.at_least(prior_variance * window_floor())
 }
 
 /// Oldest first.

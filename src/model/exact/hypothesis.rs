@@ -4,7 +4,7 @@ use super::{Eviction, Target, WhenFull};
 use crate::error::{Error, Result};
 use crate::gaussian::Moments;
 use crate::kernel::Process;
-use crate::scalar::range::WEIGHTS_MARGIN;
+use crate::scalar::range::{RESIDUAL_MARGIN, leaves_room};
 use crate::scalar::{Real, real, stays_finite};
 
 /// The least pivot, in units of ε · prior variance. A pivot is the prior variance less a sum of about
@@ -41,9 +41,10 @@ impl<T: Real, P: Process<Scalar = T>> Hypothesis<'_, P> {
     ) -> Result<[T; 2]> {
         let noise = target.noise_in::<W>(self.noise, prior);
         let pivot = prior - explained.variance + noise;
-        let residual = target.y - self.process.prior_mean(x) - explained.mean;
-        let is_resolved =
-            pivot > noise * real(0.5) && pivot > prior.abs() * (T::EPSILON * real(LEAST_PIVOT));
+        let offset = target.y - self.process.prior_mean(x);
+        let residual = offset - explained.mean;
+        let least_pivot = prior.abs() * (T::EPSILON * real(LEAST_PIVOT));
+        let is_resolved = pivot > noise * real(0.5) && pivot > least_pivot;
         // A window lends an exact reading some noise, but not so that it can contradict the others.
         let is_contradiction = W::EVICTION != Eviction::Never
             && pivot < noise * real(KNOWN_VALUE)
@@ -54,7 +55,11 @@ impl<T: Real, P: Process<Scalar = T>> Hypothesis<'_, P> {
         }
         let pivot = pivot.at_least(noise);
         // The last factor covers the likelihood's residual²/pivot.
-        let size = residual * (T::ONE / pivot) * real(WEIGHTS_MARGIN) * (residual.abs() + T::ONE);
-        if stays_finite(size + pivot) { Ok([pivot, residual]) } else { Err(Error::Overflow) }
+        let size = residual * (T::ONE / pivot) * real(RESIDUAL_MARGIN) * (residual.abs() + T::ONE);
+        if stays_finite(size + pivot) && leaves_room(offset, noise + least_pivot) {
+            Ok([pivot, residual])
+        } else {
+            Err(Error::Overflow)
+        }
     }
 }

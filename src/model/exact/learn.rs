@@ -1,5 +1,7 @@
 //! Adding and removing readings.
 
+use super::history::noise_in;
+use super::solution::Innovations;
 use super::{Buffers, Eviction, ExactGp, Hypothesis, Ranking, Target, WhenFull};
 use crate::error::{Error, Result, ensure};
 use crate::input::StoredInput;
@@ -20,10 +22,13 @@ where
     /// [`Error::IndexOutOfRange`].
     pub fn remove(&mut self, index: usize) -> Result<(P::Input, T)> {
         let (x, y) = self.readings().nth(index).ok_or(Error::IndexOutOfRange)?;
-        let (Buffers { history, solution }, ranking) = self.state_mut();
+        let (hypothesis, Buffers { history, solution }, ranking) = self.split();
         ranking.remove(&solution.factor, index);
-        solution.remove(index);
         history.remove(index);
+        if solution.remove(index) == Innovations::Tainted {
+            solution.recompute_innovations(hypothesis.process, history);
+        }
+        solution.update_weights();
         Ok((x, y))
     }
 
@@ -50,13 +55,17 @@ where
             new_ranking.remove(&solution.factor, index);
             evicted = Some(index);
         }
-        solution.push::<P, W>(&hypothesis, history.inputs(), x, target, evicted)?;
-        solution.update_weights();
+        let innovations =
+            solution.push::<P, W>(&hypothesis, history.inputs(), x, target, evicted)?;
         if let Some(index) = evicted {
             history.remove(index);
         }
         history.stage(history.len(), *x, *target);
         history.len = solution.factor.len();
+        if innovations == Innovations::Tainted {
+            solution.recompute_innovations(hypothesis.process, history);
+        }
+        solution.update_weights();
         new_ranking.push(&solution.factor);
         *ranking = new_ranking;
         Ok(())
@@ -77,15 +86,13 @@ where
             *copy = (x, target);
             keep_loop();
         }
-        readings
-            .try_for_each(|reading| self.add_reading(&reading.x, &Target::of(&reading)))
-            .inspect_err(|_| {
-                self.clear();
-                for (x, target) in front(&before, len) {
-                    // Only a reading at the very edge of the precision can fail where it once passed.
-                    let _ = self.add_reading(x, target);
-                }
-            })
+        readings.try_for_each(|reading| self.learn(reading)).inspect_err(|_| {
+            self.clear();
+            for (x, target) in front(&before, len) {
+                // Only a reading at the very edge of the precision can fail where it once passed.
+                let _ = self.add_reading(x, target);
+            }
+        })
     }
 }
 
@@ -124,8 +131,16 @@ where
         self.buffers().solution.log_marginal_likelihood()
     }
 
+    /// In a window it is at least the floor at the newest reading.
     fn noise(&self) -> Noise<T> {
-        self.noise
+        self.noise_of_reading_at(
+            self.buffers().history.inputs().last().unwrap_or(&P::Input::ORIGIN),
+        )
+    }
+
+    fn noise_of_reading_at(&self, x: &P::Input) -> Noise<T> {
+        let prior = self.process.kernel().eval(x, x);
+        Noise::variance(noise_in::<T, W>(self.noise.to_variance(), prior))
     }
 
     fn clear(&mut self) {

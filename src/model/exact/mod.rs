@@ -7,14 +7,17 @@ mod parameters;
 mod policy;
 mod predict;
 mod ranking;
+mod resolution;
 mod solution;
 
 pub(crate) use history::{History, Target};
 pub(crate) use hypothesis::Hypothesis;
+pub(crate) use parameters::Trial;
 pub use parameters::Workspace;
 pub(crate) use policy::Eviction;
 pub use policy::{DropLeastInformative, DropOldest, Refuse, WhenFull};
 pub(crate) use ranking::Ranking;
+pub(crate) use resolution::Resolution;
 pub(crate) use solution::Solution;
 
 use super::Noise;
@@ -57,13 +60,18 @@ pub type InformativeWindow<P, const N: usize, S = Buffers<P, N>> =
 /// Observing, removing and predicting are O(N²), and the mean alone is O(N). `S` holds the
 /// [`Buffers`]: in the model after [`new`](Self::new), or borrowed after [`new_in`](Self::new_in).
 ///
+/// An outlier leaves nothing behind once it is removed or evicted. That removal costs N²/2
+/// multiplications more.
+///
 /// Two things are particular to windows:
 ///
 /// - A noise variance counts as at least 64ε of the prior variance, which is 7.6e-6 in `f32`. So a
 ///   window keeps learning where a [`Gp`] returns [`Error::PrecisionLost`]. It gives that error for
-///   a reading with zero noise that contradicts those it holds.
-/// - If a batch that overfills the window overflows or loses precision part of the way, the earlier
-///   readings are fitted afresh, so the model is as it was only up to rounding.
+///   a reading with zero noise that contradicts those it holds. Predictions and
+///   [`noise`](crate::Model::noise) report the noise that counts, and
+///   [`parameters`](Self::parameters) the one that was set.
+/// - If a batch that overfills the window fails part of the way, the earlier readings are fitted afresh
+///   from a copy on the stack, so the model is as it was only up to rounding.
 #[derive(Clone, Debug)]
 pub struct ExactGp<P: Process, const N: usize, W: WhenFull, S = Buffers<P, N>> {
     pub(crate) process: P,
@@ -141,10 +149,34 @@ impl<P: Process, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>> Exact
         self.len() == N
     }
 
-    /// The readings `(x, y)`, oldest first.
+    /// The readings `(x, y)`, oldest first, without [their noise](Self::readings_with_noise).
     pub fn readings(&self) -> impl ExactSizeIterator<Item = (P::Input, P::Scalar)> + Clone {
         let history = &self.buffers().history;
         history.inputs().iter().zip(history.targets()).map(|(&x, target)| (x, target.y))
+    }
+
+    /// The readings `(x, y, noise)`, oldest first, with the noise of each that brought its own.
+    ///
+    /// Unlike [`readings`](Self::readings), they teach another model just what they taught this one.
+    ///
+    /// ```
+    /// use picogp::prelude::*;
+    ///
+    /// let (kernel, noise) = (kernel::Matern32::new(1.0_f32), Noise::std_dev(0.03));
+    /// let (mut small, mut large) = (Gp::<_, 2>::new(kernel, noise), Gp::<_, 8>::new(kernel, noise));
+    /// small.observe(20.0, 0.0)?;
+    /// small.observe_with_noise(20.0, 1.0, Noise::std_dev(1.0))?;
+    /// large.observe_all(small.readings_with_noise())?;
+    /// assert_eq!(large.predict(20.0), small.predict(20.0));
+    /// # Ok::<(), picogp::Error>(())
+    /// ```
+    pub fn readings_with_noise(
+        &self,
+    ) -> impl ExactSizeIterator<Item = (P::Input, P::Scalar, Option<Noise<P::Scalar>>)> + Clone
+    {
+        let history = &self.buffers().history;
+        let readings = history.inputs().iter().zip(history.targets());
+        readings.map(|(&x, target)| (x, target.y, target.own_noise().map(Noise::variance)))
     }
 
     /// The kernel and the mean, as they are after any tuning.

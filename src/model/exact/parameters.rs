@@ -1,10 +1,11 @@
 //! The kernel view's hyperparameters: listing them, changing them, and the likelihood's gradient.
 
-use super::{Buffers, ExactGp, Hypothesis, Ranking, Solution, WhenFull};
+use super::history::window_floor;
+use super::{Buffers, ExactGp, Hypothesis, Ranking, Solution, Target, WhenFull};
 use crate::error::{Error, Result, ensure};
-use crate::kernel::{Hyperparameters, Parameter, Process};
-use crate::linalg::front;
-use crate::model::{Model, Noise};
+use crate::kernel::{Hyperparameters, Kernel, Parameter, Process};
+use crate::linalg::{front, front_mut};
+use crate::model::Noise;
 use crate::scalar::{Real, real};
 use core::borrow::BorrowMut;
 
@@ -12,7 +13,7 @@ use core::borrow::BorrowMut;
 ///
 /// It starts as all zeros, so in a `static` it costs no flash, and holds nothing between calls.
 #[derive(Clone, Debug)]
-pub struct Workspace<T: Real, const N: usize>(Solution<T, N>);
+pub struct Workspace<T: Real, const N: usize>(pub(crate) Solution<T, N>);
 
 impl<T: Real, const N: usize> Workspace<T, N> {
     /// An empty workspace.
@@ -28,9 +29,9 @@ impl<T: Real, const N: usize> Default for Workspace<T, N> {
 }
 
 /// Hyperparameters on trial.
-struct Trial<K, T> {
-    kernel: K,
-    noise: Noise<T>,
+pub(crate) struct Trial<K, T> {
+    pub kernel: K,
+    pub noise: Noise<T>,
 }
 
 impl<T: Real, P, const N: usize, W: WhenFull, S> ExactGp<P, N, W, S>
@@ -51,13 +52,16 @@ where
     /// [`Error::WrongParameterCount`], the cause that makes a value invalid,
     /// [`Error::PrecisionLost`] or [`Error::Overflow`].
     pub fn set_parameters(&mut self, values: &[T], workspace: &mut Workspace<T, N>) -> Result<()> {
-        let trial = self.try_out(values, workspace)?;
+        let trial = self.trial(values)?;
+        self.solve(&trial, workspace)?;
         self.adopt(&trial, workspace);
         Ok(())
     }
 
     /// Writes ∂ ln p(y)/∂ ln θ = ½ tr((ααᵀ − K⁻¹) ∂K/∂ ln θ) for each of the
     /// [`parameters`](Self::parameters) θ, where K includes the noise. Costs O(N³).
+    ///
+    /// Below a window's floor the noise has no effect, and the floor moves with the kernel's variance.
     ///
     /// # Errors
     /// [`Error::WrongParameterCount`], [`Error::Overflow`].
@@ -67,46 +71,39 @@ where
         ensure(gradient.iter().all(|slope| slope.is_finite()), Error::Overflow)
     }
 
-    /// The likelihood under other values, and its `gradient`. The model takes them if they beat its own.
-    pub(crate) fn try_to_improve(
-        &mut self,
-        values: &[T],
-        gradient: &mut [T],
-        workspace: &mut Workspace<T, N>,
-    ) -> Result<T> {
-        let trial = self.try_out(values, workspace)?;
-        let likelihood = workspace.0.log_marginal_likelihood();
-        if likelihood > self.log_marginal_likelihood() {
-            self.adopt(&trial, workspace);
-        }
-        self.gradient(&trial.kernel, trial.noise, &workspace.0, gradient);
-        Ok(likelihood)
-    }
-
     pub(crate) fn check_count(&self, count: usize) -> Result<()> {
         ensure(count == self.process.kernel().parameter_count() + 1, Error::WrongParameterCount)
     }
 
-    /// Solves the model under other values, in the workspace.
-    fn try_out(
-        &self,
-        values: &[T],
-        workspace: &mut Workspace<T, N>,
-    ) -> Result<Trial<P::Kernel, T>> {
+    /// The model's own hyperparameters.
+    pub(crate) fn current(&self) -> Trial<P::Kernel, T> {
+        Trial { kernel: self.process.kernel().clone(), noise: self.noise }
+    }
+
+    /// Checks other values.
+    pub(crate) fn trial(&self, values: &[T]) -> Result<Trial<P::Kernel, T>> {
         self.check_count(values.len())?;
         let (&noise, values) = values.split_last().ok_or(Error::WrongParameterCount)?;
         let mut kernel = self.process.kernel().clone();
         for (index, &value) in values.iter().enumerate() {
             kernel.set_parameter(index, value)?;
         }
-        let trial = Trial { kernel, noise: Noise::variance(noise).checked()? };
-        let hypothesis = Hypothesis { process: &self.process, kernel: &trial.kernel, noise };
-        workspace.0.factor.clear();
-        workspace.0.extend::<P, W>(&hypothesis, &self.buffers().history, self.len())?;
-        Ok(trial)
+        Ok(Trial { kernel, noise: Noise::variance(noise).checked()? })
     }
 
-    fn adopt(&mut self, trial: &Trial<P::Kernel, T>, workspace: &Workspace<T, N>) {
+    /// Solves the model's readings under a trial, in the workspace.
+    pub(crate) fn solve(
+        &self,
+        trial: &Trial<P::Kernel, T>,
+        workspace: &mut Workspace<T, N>,
+    ) -> Result<()> {
+        let noise = trial.noise.to_variance();
+        let hypothesis = Hypothesis { process: &self.process, kernel: &trial.kernel, noise };
+        workspace.0.factor.clear();
+        workspace.0.extend::<P, W>(&hypothesis, &self.buffers().history, self.len())
+    }
+
+    pub(crate) fn adopt(&mut self, trial: &Trial<P::Kernel, T>, workspace: &Workspace<T, N>) {
         self.process.kernel_mut().clone_from(&trial.kernel);
         self.noise = trial.noise;
         let (Buffers { solution, .. }, ranking) = self.state_mut();
@@ -115,7 +112,7 @@ where
     }
 
     /// Takes K⁻¹ a column at a time, so that it needs no second matrix.
-    fn gradient(
+    pub(crate) fn gradient(
         &self,
         kernel: &P::Kernel,
         noise: Noise<T>,
@@ -123,7 +120,7 @@ where
         gradient: &mut [T],
     ) {
         gradient.fill(T::ZERO);
-        let Some((by_noise, by_kernel)) = gradient.split_last_mut() else { return };
+        let for_kernel = gradient.len().saturating_sub(1);
         let history = &self.buffers().history;
         let points = || history.inputs().iter().zip(&*solution.weights).enumerate();
         for ((i, (a, &weight)), target) in points().zip(history.targets()) {
@@ -131,11 +128,28 @@ where
             for ((j, (b, &other)), &inverse) in points().zip(front(&column, i + 1)) {
                 // An entry off the diagonal stands for its mirror image too.
                 let share = (weight * other - inverse) * if j < i { T::ONE } else { real(0.5) };
-                kernel.add_gradient(a, b, share, by_kernel);
-                if j == i && target.own_noise().is_none() {
-                    *by_noise += share * noise.to_variance();
+                kernel.add_gradient(a, b, share, front_mut(gradient, for_kernel));
+                if j == i {
+                    Self::add_noise_gradient(kernel, noise, (a, target), share, gradient);
                 }
             }
+        }
+    }
+
+    /// Adds weight · ∂σ²/∂ ln θ, for the noise variance with which a reading counts.
+    pub(super) fn add_noise_gradient(
+        kernel: &P::Kernel,
+        noise: Noise<T>,
+        (x, target): (&P::Input, &Target<T>),
+        weight: T,
+        gradient: &mut [T],
+    ) {
+        let Some((by_noise, by_kernel)) = gradient.split_last_mut() else { return };
+        let (default, own) = (noise.to_variance(), target.own_noise());
+        if target.noise_in::<W>(default, kernel.eval(x, x)) > own.unwrap_or(default) {
+            kernel.add_gradient(x, x, weight * window_floor(), by_kernel);
+        } else if own.is_none() {
+            *by_noise += weight * default;
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Everything that reads the kernel view without changing it.
 
+use super::history::noise_in;
 use super::{Buffers, ExactGp, WhenFull};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Gaussian;
 use crate::input::{IntoInput, all_finite, finite};
 use crate::kernel::{ConstantMean, Differentiable, Kernel, Process};
 use crate::linalg::At;
-use crate::model::{Accuracy, Joint, Predict, Prediction, Sealed, Slope, Slopes};
+use crate::model::{Accuracy, Joint, Noise, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 
@@ -22,10 +23,11 @@ where
     /// With p = [(K + σ²I)⁻¹]ᵢᵢ, the mean is yᵢ − αᵢ/p and the observed variance is 1/p.
     pub fn leave_one_out(&self) -> impl ExactSizeIterator<Item = Prediction<T>> {
         let Buffers { history, solution } = self.buffers();
-        let readings = history.targets().iter().zip(&*solution.weights).enumerate();
-        readings.map(|(index, (target, &weight))| {
+        let readings = history.inputs().iter().zip(history.targets()).zip(&*solution.weights);
+        readings.enumerate().map(|(index, ((x, target), &weight))| {
             let observed_variance = T::ONE / solution.factor.inverse_diagonal(index);
-            let noise_variance = target.own_noise().unwrap_or(self.noise.to_variance());
+            let noise_variance =
+                target.noise_in::<W>(self.noise.to_variance(), self.process.kernel().eval(x, x));
             Prediction {
                 mean: target.y - weight * observed_variance,
                 variance: (observed_variance - noise_variance).at_least(T::ZERO),
@@ -62,7 +64,7 @@ where
         self.expansion().predict::<N>(
             &solution.factor,
             &solution.weights,
-            self.noise,
+            |prior| Noise::variance(noise_in::<T, W>(self.noise.to_variance(), prior)),
             &x.into_input(),
         )
     }

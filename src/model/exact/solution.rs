@@ -5,12 +5,34 @@ use crate::error::Result;
 use crate::gaussian::Moments;
 use crate::kernel::{Kernel, Process};
 use crate::linalg::Padded;
-use crate::linalg::{PANEL_ROWS, PanelFactor, front, keep_loop, span};
+use crate::linalg::{Fall, PANEL_ROWS, PanelFactor, front, keep_loop, span};
 use crate::model::expansion::Expansion;
-use crate::scalar::{Real, log_normal_density};
+use crate::scalar::{Real, log_normal_density, real};
 
 /// Four rows at a time fit twice as fast, for a third more code. The bits are the same.
 const USE_PANELS: bool = !cfg!(optimize_for_size);
+
+/// A reading this many deviations from what the others predict leaves that many times the usual rounding
+/// in their innovations. Up to here that is within the accuracy of a slide.
+const OUTLIER: f64 = 32.0;
+
+/// The state of the innovations after a reading has left.
+#[derive(Clone, Copy, PartialEq)]
+#[must_use]
+pub(crate) enum Innovations {
+    Accurate,
+    /// They hold the rounding of an outlier's much larger numbers, and must be recomputed.
+    Tainted,
+}
+
+impl Innovations {
+    /// The misfit falls by the square of the reading's error in deviations.
+    #[inline(always)]
+    fn after<T: Real>(fall: &Fall<T, 1>) -> Self {
+        let misfit = fall.of_b[0] * fall.weight * fall.of_b[0];
+        if misfit <= real(OUTLIER * OUTLIER) { Self::Accurate } else { Self::Tainted }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Solution<T: Real, const N: usize> {
@@ -49,7 +71,7 @@ impl<T: Real, const N: usize> Solution<T, N> {
                 (Some(inputs), Some(targets)) if USE_PANELS && len.is_multiple_of(PANEL_ROWS) => {
                     self.push_panel::<P, W>(hypothesis, old, inputs, targets)
                 }
-                _ => self.push::<P, W>(hypothesis, old, x, target, None),
+                _ => self.push::<P, W>(hypothesis, old, x, target, None).map(drop),
             }
             .inspect_err(|_| self.factor.truncate(start))?;
         }
@@ -67,7 +89,7 @@ impl<T: Real, const N: usize> Solution<T, N> {
         x: &P::Input,
         target: &Target<T>,
         evicted: Option<usize>,
-    ) -> Result<()> {
+    ) -> Result<Innovations> {
         let mut row = Padded::ZERO;
         let prior = Expansion { process: hypothesis.kernel, points: old }.covariances(x, &mut row);
         let [variance] = self.factor.forward(&mut row);
@@ -82,16 +104,18 @@ impl<T: Real, const N: usize> Solution<T, N> {
             hypothesis.checked_innovation::<W>(x, target, prior, explained)?;
 
         // The reading has passed against all the old ones, and losing one only raises its pivot.
+        let mut innovations = Innovations::Accurate;
         if let Some(index) = evicted {
-            let (variance, [mean]) = self.factor.remove(index, &mut row, &mut self.innovations);
-            pivot += variance;
-            residual += mean;
+            let fall = self.factor.remove(index, &mut row, &mut self.innovations);
+            pivot += fall.of_a * fall.weight * fall.of_a;
+            residual += fall.of_a * fall.weight * fall.of_b[0];
+            innovations = Innovations::after(&fall);
         }
         if let Some(innovation) = self.innovations.get_mut(self.factor.len()) {
             *innovation = residual / pivot;
         }
         self.factor.push(&row, T::ONE / pivot);
-        Ok(())
+        Ok(innovations)
     }
 
     #[inline(never)]
@@ -120,11 +144,28 @@ impl<T: Real, const N: usize> Solution<T, N> {
         )
     }
 
-    /// Forgets one reading.
-    pub fn remove(&mut self, index: usize) {
-        self.factor.remove(index, &mut { Padded::ZERO }, &mut self.innovations);
+    /// Forgets one reading. The weights are then out of date.
+    pub fn remove(&mut self, index: usize) -> Innovations {
+        let fall = self.factor.remove(index, &mut { Padded::ZERO }, &mut self.innovations);
         self.factor.truncate(self.factor.len());
-        self.update_weights();
+        Innovations::after(&fall)
+    }
+
+    /// Computes the innovations afresh from the targets, at N²/2 multiplications.
+    #[cold]
+    #[inline(never)]
+    pub fn recompute_innovations<P: Process<Scalar = T>>(
+        &mut self,
+        process: &P,
+        history: &History<P::Input, T, N>,
+    ) {
+        let readings = history.inputs().iter().zip(history.targets());
+        for (innovation, (x, target)) in self.innovations.iter_mut().zip(readings) {
+            *innovation = target.y - process.prior_mean(x);
+            keep_loop();
+        }
+        self.factor.forward(&mut self.innovations);
+        self.factor.scale(&mut self.innovations);
     }
 
     /// α = L⁻ᵀ · innovations.

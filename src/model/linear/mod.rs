@@ -78,9 +78,13 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
 
     /// The noise that the readings so far suggest. Costs O(F³).
     ///
-    /// It is √(RSS/(n − γ)), where γ ≤ F counts the weights that the readings determine: MacKay's
-    /// step towards the most likely noise. Under a vague prior that one step is exact. Otherwise, if
-    /// it is far from the model's noise, fit again with it and repeat.
+    /// It is σ √(Σ(rᵢ/σᵢ)²/(n − γ)), for the model's noise σ, the residuals rᵢ and the noise σᵢ with which
+    /// each reading was learnt. γ ≤ F counts the weights that the readings determine. If no reading brings
+    /// its own noise, that is √(RSS/(n − γ)): MacKay's step towards the most likely noise. Under a vague
+    /// prior that one step is exact. Otherwise, if it is far from σ, fit again with it and repeat.
+    ///
+    /// With noises of their own, the estimate over σ is the factor by which all the noises are off. So
+    /// readings that are as noisy as they say confirm σ, whatever their noise.
     ///
     /// # Errors
     /// [`Error::NotEnoughData`], [`Error::InvalidNoise`] if the model's is zero, [`Error::Overflow`].
@@ -206,7 +210,13 @@ where
     }
 
     fn clear(&mut self) {
-        self.regression = Regression::new(self.prior.0);
+        // In place: a new posterior would be built on the stack.
+        let (Regression { weights, carries, .. }, prior) = (&mut self.regression, &self.prior.0);
+        linalg::copy(&mut weights.factor, &prior.factor);
+        linalg::copy(&mut weights.targets, &prior.targets);
+        carries.factor.fill(T::ZERO);
+        carries.targets.fill(T::ZERO);
+        self.regression.clear_sums();
         self.regression.start_forgetting(&self.prior, self.forgetting);
     }
 }

@@ -23,7 +23,10 @@ use core::borrow::BorrowMut;
 /// what those cannot express, so that far from Z it returns to the prior. This is the
 /// "deterministic training conditional". Observing and predicting are O(M²).
 ///
-/// Place the points first, at most half a lengthscale apart.
+/// Place the points first, at most half a lengthscale apart. A reading that they cannot express counts
+/// for less: its noise variance is taken to be at least its
+/// [unexplained variance](Self::unexplained_variance). The points are part of what is saved, so
+/// [`restore`](crate::Persist::restore) replaces them.
 ///
 /// ```
 /// use picogp::prelude::*;

@@ -4,7 +4,7 @@ use super::{SparseBuffers, SparseGp};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Process;
 use crate::model::reading::Observation;
-use crate::model::weights::{accuracy_of, without_reading};
+use crate::model::weights::{accuracy_of, counted_noise, without_reading};
 use crate::model::{Accuracy, Model, Predict, Prediction, Reading};
 use crate::scalar::{Real, real};
 use core::borrow::BorrowMut;
@@ -40,7 +40,8 @@ where
     /// A lower bound on the log marginal likelihood that a [`Gp`](crate::Gp) would give these readings,
     /// which must be all that the model has learnt. Costs O(M²) for each.
     ///
-    /// It is Titsias's variational bound: the model's own likelihood less ½ Σ uᵢ/σᵢ², where uᵢ is the
+    /// It is the variational bound of the model's posterior. Where the points are fine enough, that is
+    /// Titsias's: the model's own likelihood less ½ Σ uᵢ/σᵢ², with uᵢ the
     /// [unexplained variance](Self::unexplained_variance) at a reading. Unlike the likelihood, it does
     /// not reward points that miss the data, so compare points and hyperparameters by it.
     ///
@@ -52,17 +53,20 @@ where
         readings: impl IntoIterator<Item: Reading<P::Input, T>>,
     ) -> Result<T> {
         ensure(!self.forgetting.is_on(), Error::ReadingsHaveFaded)?;
-        let (mut at_usual_noise, mut penalty) = (T::ZERO, T::ZERO);
+        let mut penalty = T::ZERO;
         for reading in readings {
-            let Observation { x, noise, .. } = Observation::of(&reading).checked()?;
-            ensure(noise.unwrap_or(self.noise.to_variance()) > T::ZERO, Error::InvalidNoise)?;
-            match noise {
-                Some(own) => penalty += self.unexplained_variance(x)? / own,
-                None => at_usual_noise += self.unexplained_variance(x)?,
+            let Observation { x, y, noise } = Observation::of(&reading).checked()?;
+            let noise = noise.unwrap_or(self.noise.to_variance());
+            ensure(noise > T::ZERO, Error::InvalidNoise)?;
+            let unexplained = self.unexplained_variance(x)?;
+            penalty += unexplained / noise;
+            let counted = counted_noise(noise, unexplained);
+            if counted > noise {
+                // The likelihood has this reading with the counted noise, so put the true one in its place.
+                let Prediction { mean, variance, .. } = self.try_predict(x)?;
+                let square = (y - mean) * (y - mean) + (variance - unexplained);
+                penalty += square / noise - square / counted + (noise / counted).ln();
             }
-        }
-        if at_usual_noise > T::ZERO {
-            penalty += at_usual_noise / self.noise.to_variance();
         }
         let bound = self.log_marginal_likelihood() - penalty * real(0.5);
         ensure(bound.is_finite(), Error::Overflow).map(|()| bound)

@@ -8,15 +8,14 @@ pub use state_space::StateSpace;
 pub(crate) use state_space::System;
 
 use super::{Model, Noise, Observation, Predict, Prediction, Sealed};
-#[cfg(doc)]
-use crate::error::Error;
-use crate::error::{Result, literal};
+use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::Moments;
 use crate::input::{IntoInput, StoredInput};
 use crate::kernel::{ConstantMean, Differentiable, Process};
 use crate::scalar::Real;
+use crate::scalar::range::leaves_room;
 
-/// An exact Gaussian process over time, at O(1) for each reading and in about 100 bytes in `f32`.
+/// An exact Gaussian process over time, at O(1) for each reading and in about 110 bytes in `f32`.
 ///
 /// Times are `u64` ticks of any clock, and the lengthscale is in the same ticks. Steps may be uneven
 /// or zero. It answers for the time of the last reading or any later one, and gives
@@ -41,6 +40,7 @@ pub struct TemporalGp<P: Process> {
     pub(crate) process: P,
     pub(crate) noise: Noise<P::Scalar>,
     pub(crate) filter: Filter<P::Scalar>,
+    longest_gap: u64,
 }
 
 impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> TemporalGp<P> {
@@ -50,12 +50,47 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> TemporalGp<P> {
     /// If the noise is not valid: see [`Noise::checked`].
     #[track_caller]
     pub const fn new(process: P, noise: Noise<T>) -> Self {
-        Self { process, noise: literal(noise.checked()), filter: Filter::EMPTY }
+        Self {
+            process,
+            noise: literal(noise.checked()),
+            filter: Filter::EMPTY,
+            longest_gap: u64::MAX,
+        }
     }
 
     /// The time of the last reading, if there is one.
     pub fn last_time(&self) -> Option<u64> {
         self.filter.time
+    }
+
+    /// From now on a reading more than `ticks` after the last is refused with [`Error::GapTooLong`].
+    ///
+    /// One corrupt timestamp far in the future makes the model forget its state, and then refuse the
+    /// true times as [`Error::TimeRunsBackwards`]. With a limit it is refused instead. After a real pause,
+    /// lift the limit with `u64::MAX` for one reading. Forecasts have no limit. Like the kernel, it is a
+    /// setting that is not saved, and it can be set in a `const`.
+    pub const fn set_longest_gap(&mut self, ticks: u64) {
+        self.longest_gap = ticks;
+    }
+
+    /// Takes the last reading to have been at `time`, earlier or later, and keeps all that was learnt.
+    ///
+    /// It is for a clock that was set or has started again, and for the way back from a corrupt
+    /// timestamp. Without a reading it does nothing.
+    ///
+    /// ```
+    /// use picogp::{Error, prelude::*};
+    ///
+    /// let mut model = TemporalGp::new(kernel::Matern32::new(100.0_f32), Noise::std_dev(0.1));
+    /// model.observe(5000, 0.7)?;
+    /// let forecast = model.predict(5010);
+    /// assert_eq!(model.observe(10, 0.7), Err(Error::TimeRunsBackwards)); // after a reboot
+    /// model.set_last_time(0);
+    /// assert_eq!(model.predict(10), forecast);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn set_last_time(&mut self, time: u64) {
+        self.filter.time = self.filter.time.and(Some(time));
     }
 
     /// The rate of change at `time`, per tick and without noise. `Matern12` has none.
@@ -104,8 +139,13 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Predict for Tempo
 impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Model for TemporalGp<P> {
     fn learn(&mut self, reading: Observation<u64, T>) -> Result<()> {
         let Observation { x: time, y, noise } = reading.checked()?;
-        let mut filter = self.filter.advanced(self.process.kernel(), time)?;
-        filter.update::<P::Kernel>(y - self.level(), noise.unwrap_or(self.noise.to_variance()))?;
+        let gap = time.saturating_sub(self.filter.time.unwrap_or(time));
+        ensure(gap <= self.longest_gap, Error::GapTooLong)?;
+        let kernel = self.process.kernel();
+        let (offset, noise) = (y - self.level(), noise.unwrap_or(self.noise.to_variance()));
+        let mut filter = self.filter.advanced(kernel, time)?;
+        filter.update::<P::Kernel>(offset, noise)?;
+        ensure(leaves_room(offset, noise + kernel.variance() * T::EPSILON), Error::Overflow)?;
         self.filter = filter;
         Ok(())
     }

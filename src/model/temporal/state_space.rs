@@ -77,8 +77,8 @@ impl<T, K: System<T>> System<T> for OverTime<K> {
 /// Room for the largest state. Smaller ones use the top left corner.
 pub(super) type Matrix<T> = [[T; 3]; 3];
 
-/// After this long the state is independent of its past, in either precision.
-pub(super) const FOREVER: f64 = 60.0;
+/// After this long e^−τ is zero in either precision, so nothing is left of even the largest state.
+pub(super) const FOREVER: f64 = 750.0;
 
 /// The coefficients of s⁰, s¹ and s² in eˢA(s), where A is the transition matrix.
 const fn transition_polynomial<T: Real>(order: usize) -> [Matrix<T>; 3] {

@@ -20,7 +20,7 @@ impl<T: Real, const F: usize> Regression<T, F> {
         for (index, (variance, excess)) in variances.take(prior.len()).enumerate() {
             let before = prior.statement(index, &mut []).variance / (T::ONE + excess);
             if before > T::ZERO {
-                cost += before.ln() - variance.at_least(T::SMALLEST).ln();
+                cost += before.at_least(T::SMALLEST).ln() - variance.at_least(T::SMALLEST).ln();
             }
         }
         cost * real(-0.5)

@@ -3,12 +3,17 @@
 use super::{Forgetting, Prior, Regression};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
-use crate::linalg::{dot, front_mut};
+use crate::linalg::{dot, front, front_mut};
+use crate::scalar::range::{RENEWAL_MARGIN, TARGET_MARGIN};
 use crate::scalar::{Real, nan_unless_finite, real};
 
 /// A value is known if its deviation is within this many times ε · its prior deviation. An exact
 /// reading leaves one such unit, and projecting onto tens of features adds about one for each.
 const KNOWN_ROUNDINGS: f64 = 64.0;
+
+/// A batch keeps a copy of a posterior up to this size on the stack, which is what a slide of 64 readings
+/// takes. It covers 17 weights in `f32`.
+const MOST_BYTES_TO_COPY: usize = 1536;
 
 /// A reading as features, with the prior mean function already taken out of its target.
 #[derive(Clone, Copy)]
@@ -16,8 +21,23 @@ pub(crate) struct Row<T, const F: usize> {
     pub features: [T; F],
     pub target: T,
     pub noise: Option<T>,
-    /// The variance that the features leave out, which even an exact reading cannot undercut.
+    /// The variance that the features leave out, which no noise can undercut.
     pub unexplained: T,
+}
+
+impl<T: Real, const F: usize> Row<T, F> {
+    /// See [`counted_noise`]. `None` for an exact reading.
+    fn counted_noise(&self, default: T) -> Option<T> {
+        let noise = self.noise.unwrap_or(default);
+        (noise > T::ZERO).then(|| counted_noise(noise, self.unexplained))
+    }
+}
+
+/// The noise variance with which a reading is learnt. What the features cannot express would otherwise
+/// bend the weights, and they would still claim the noise's accuracy.
+pub(crate) fn counted_noise<T: Real>(noise: T, unexplained: T) -> T {
+    // This order keeps a NaN in `unexplained`, for the test of overflow.
+    unexplained.at_least(noise)
 }
 
 /// A posterior, with everything that its model holds beside it.
@@ -37,7 +57,9 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
             return false;
         }
         // Zero noise makes the bound infinite or NaN.
-        let size = (dot(&row.features, &row.features) + row.target * row.target) / self.noise;
+        let size = (dot(&row.features, &row.features)
+            + row.target * row.target * real(TARGET_MARGIN))
+            / self.noise;
         let bound = self.regression.misfit.sum + size + self.misfit_and_variance(&row, self.noise);
         if nan_unless_finite(bound) + input_check != T::ZERO {
             return false;
@@ -48,67 +70,78 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
     }
 
     pub fn learn(&mut self, row: Row<T, F>) -> Result<()> {
-        let noise = match row.noise.unwrap_or(self.noise) {
-            noise if noise > T::ZERO => noise,
-            _ => self.noise_for_exact(&row)?,
+        let noise = match row.counted_noise(self.noise) {
+            Some(noise) => noise,
+            None => self.noise_for_exact(&row)?,
         };
         self.ensure_room_for(self.overflow_bound(&row, noise))?;
         self.commit(row, noise);
         Ok(())
     }
 
-    /// Checks every row before it learns any.
+    /// Learns all the rows or none, unless a large model finds other rows on its second pass.
     pub fn learn_all(
         &mut self,
-        rows: impl Iterator<Item = Result<Row<T, F>>> + Clone,
+        mut rows: impl Iterator<Item = Result<Row<T, F>>> + Clone,
     ) -> Result<()> {
-        let mut bound = T::ZERO;
+        if size_of::<Regression<T, F>>() <= MOST_BYTES_TO_COPY {
+            return self.learn_all_or_go_back(rows);
+        }
+        let (mut bound, mut misfit_if_unmoved) = (T::ZERO, T::ZERO);
         for row in rows.clone() {
             let row = row?;
-            let noise = row.noise.unwrap_or(self.noise);
-            if noise == T::ZERO {
-                return self.learn_all_exact(rows);
-            }
+            // Whether an exact reading is acceptable depends on those before it.
+            let Some(noise) = row.counted_noise(self.noise) else {
+                return self.learn_all_or_go_back(rows);
+            };
+            let Moments { mean: error, .. } = self.forecast(&row, noise);
+            misfit_if_unmoved += error / noise * error;
             // Whatever comes before it, a reading's variance lies between the noise's and the prior's.
-            let (len, mut features) = (self.prior.len(), row.features);
-            let error =
-                row.target - self.regression.weights.project(front_mut(&mut features, len)).mean;
-            bound += self.overflow_bound(&row, noise)
-                + error / noise * error
-                + nan_unless_finite(self.prior_variance(&row));
+            let variance = (self.prior_variance(&row) + noise) * real(RENEWAL_MARGIN);
+            bound += self.own_size(&row, noise) + nan_unless_finite(variance);
         }
-        self.ensure_room_for(bound)?;
-        for row in rows.flatten() {
-            self.commit(row, row.noise.unwrap_or(self.noise));
-        }
-        Ok(())
+        // The weights that fit best do no worse than staying where they are, or than going to zero.
+        self.ensure_room_for(
+            bound + misfit_if_unmoved.min(self.regression.weights.misfit_of_zero(self.prior.len())),
+        )?;
+        rows.try_for_each(|row| self.learn(row?)).map_err(|_| Error::ReadingsChanged)
     }
 
-    /// Whether an exact reading is acceptable depends on those before it, so this one case keeps a
-    /// copy of the posterior.
+    /// Goes through the rows once, with a copy of the posterior on the stack.
     #[inline(never)]
-    fn learn_all_exact(&mut self, mut rows: impl Iterator<Item = Result<Row<T, F>>>) -> Result<()> {
+    fn learn_all_or_go_back(
+        &mut self,
+        mut rows: impl Iterator<Item = Result<Row<T, F>>>,
+    ) -> Result<()> {
         let before = *self.regression;
         rows.try_for_each(|row| self.learn(row?)).inspect_err(|_| *self.regression = before)
     }
 
     /// A sum that is finite only if the update will be.
-    ///
-    /// No entry of the posterior can exceed √(prior variance · Σ φ²/σ²), or the same of the targets.
     fn overflow_bound(&self, row: &Row<T, F>, noise: T) -> T {
-        let size: T = row.features.iter().chain([&row.target]).map(|&x| x / noise * x).sum();
-        size + self.misfit_and_variance(row, noise)
+        self.own_size(row, noise) + self.misfit_and_variance(row, noise)
     }
 
-    /// The part of the bound that is the reading's misfit and variance.
+    /// No entry of the posterior can exceed √(prior variance · Σ φ²/σ²), or the same of the targets.
+    fn own_size(&self, row: &Row<T, F>, noise: T) -> T {
+        let size: T = front(&row.features, self.prior.len()).iter().map(|&x| x / noise * x).sum();
+        size + row.target / noise * row.target * real(TARGET_MARGIN)
+    }
+
+    /// The part of the bound that depends on the posterior.
     #[inline(always)]
     fn misfit_and_variance(&self, row: &Row<T, F>, noise: T) -> T {
-        let (len, mut features) = (self.prior.len(), row.features);
-        let start = Moments { mean: -row.target, variance: noise };
-        let Moments { mean: error, variance } =
-            self.regression.weights.add_projection(front_mut(&mut features, len), start);
+        let Moments { mean: error, variance } = self.forecast(row, noise);
         // Forgetting may double the variance before the update.
         error / variance * error + (variance + variance)
+    }
+
+    /// The error of the posterior's prediction for a row, and the variance of that.
+    #[inline(always)]
+    fn forecast(&self, row: &Row<T, F>, noise: T) -> Moments<T> {
+        let (len, mut features) = (self.prior.len(), row.features);
+        let start = Moments { mean: -row.target, variance: noise };
+        self.regression.weights.add_projection(front_mut(&mut features, len), start)
     }
 
     fn ensure_room_for(&self, bound: T) -> Result<()> {

@@ -1,6 +1,6 @@
 //! What a regression would have predicted for a reading, had it not learnt that reading.
 
-use super::Forgetting;
+use super::{Forgetting, counted_noise};
 use crate::error::{Error, Result, ensure};
 use crate::model::{Accuracy, Prediction};
 use crate::scalar::Real;
@@ -18,7 +18,7 @@ pub(crate) fn without_reading<T: Real>(
 ) -> Result<Prediction<T>> {
     ensure(!forgetting.is_on(), Error::ReadingsHaveFaded)?;
     let learnt = (prediction.variance - unexplained).at_least(T::ZERO);
-    let rest = T::ONE - learnt / prediction.noise_variance;
+    let rest = T::ONE - learnt / counted_noise(prediction.noise_variance, unexplained);
     // Below this, half of its digits have cancelled: the other readings say next to nothing of this one.
     ensure(rest >= T::EPSILON.sqrt(), Error::NotEnoughData)?;
     prediction.mean = y - (y - prediction.mean) / rest;

@@ -5,7 +5,7 @@ mod source;
 use crate::common::*;
 use nalgebra::Vector2;
 use picogp::Error;
-use picogp::frozen::{Export, FrozenSparse};
+use picogp::frozen::{Export, FrozenSparse, TOLERANCE};
 use picogp::prelude::*;
 
 fn readings(count: usize, noise: f64) -> Vec<([f64; 2], f64)> {
@@ -131,7 +131,9 @@ fn a_model_frozen_in_place_of_a_larger_one_keeps_nothing_of_it() {
     let (mut single_gp, mut single_sparse) = (gp.to_f32().unwrap(), sparse.to_f32().unwrap());
     small.0.freeze_into(&mut gp);
     small.1.freeze_into(&mut sparse);
-    gp.to_f32_into(&mut single_gp).and(sparse.to_f32_into(&mut single_sparse)).unwrap();
+    gp.to_f32_into(&mut single_gp, TOLERANCE)
+        .and(sparse.to_f32_into(&mut single_sparse, TOLERANCE))
+        .unwrap();
     assert_eq!((gp, sparse), (small.0.freeze(), small.1.freeze()));
     assert_eq!(Ok(single_gp), small.0.freeze().to_f32());
     assert_eq!(Ok(single_sparse), small.1.freeze().to_f32());

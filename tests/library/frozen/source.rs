@@ -88,6 +88,30 @@ fn check_exported(
     }
 }
 
+/// The sparse model was written before a reading that coarse points miss counted for less. So it is
+/// checked against its own numbers, and only its points against a fresh one.
+fn check_exported_sparse(candidates: &[([f64; 2], f64)]) {
+    let kernel = kernel::Matern52::new(3.0);
+    let mut placed = SparseGp::<_, 6>::new(kernel, Noise::std_dev(0.1));
+    placed.place_among(candidates.iter().map(|(x, _)| x)).unwrap();
+    let (kernel_factor, targets, factor) = exported::SPARSE.v1_numbers();
+    let numbers: [Vec<f64>; 3] = [
+        kernel_factor.map(f64::from).collect(),
+        targets.map(f64::from).collect(),
+        factor.map(f64::from).collect(),
+    ];
+    for x in queries() {
+        let query = Vector2::from(x.map(f64::from));
+        let cross: Vec<_> =
+            placed.inducing_points().iter().map(|z| kernel.eval(&query, z)).collect();
+        let [mean, variance] =
+            sparse_by_formula(numbers.each_ref().map(Vec::as_slice), &cross, 1.0);
+        let prediction = exported::SPARSE.predict(x);
+        let actual = [prediction.mean, exported::SPARSE_MEAN.predict_mean(x), prediction.variance];
+        assert_all_close(&actual, &[mean, mean, variance], 1e-5);
+    }
+}
+
 fn untaught<M, const F: usize>(map: M) -> LinearModel<M, F>
 where
     M: FeatureMap<Scalar = f64, Output = SVector<f64, F>>,
@@ -113,17 +137,15 @@ fn version_1_source_still_compiles_and_is_still_what_we_write() {
     let (data, noise) = (readings(6, 0.1), Noise::std_dev(0.1));
     let mut gp =
         Gp::<_, 8>::new((stationary + trends.with_variance(0.001)).with_mean(-0.25), noise);
-    let mut sparse = SparseGp::<_, 6>::new(Matern52::new(3.0), noise);
-    sparse.place_among(data.iter().take(5).map(|(x, _)| x)).unwrap();
     let mut linear = LinearModel::new(
         f::Normalized::new(f::Monomials::<_, 2, 2, 6>::new(), [-3.0..=3.0, -2.0..=4.0]),
         WeightPrior::variance(9.0),
         noise,
     );
-    gp.observe_all(&data).and(sparse.observe_all(&data)).and(linear.observe_all(&data)).unwrap();
+    gp.observe_all(&data).and(linear.observe_all(&data)).unwrap();
 
     check_exported(&gp, &exported::GP, None);
-    check_exported(&sparse, &exported::SPARSE, Some(|x| exported::SPARSE_MEAN.predict_mean(x)));
+    check_exported_sparse(&data[..5]);
     check_exported(&linear, &exported::LINEAR, Some(|x| exported::LINEAR_MEAN.predict_mean(x)));
 
     let quadratic = untaught(f::Quadratic::new());
@@ -137,8 +159,8 @@ fn version_1_source_still_compiles_and_is_still_what_we_write() {
 
     let source = [
         gp.freeze().to_f32().unwrap().source("GP"),
-        sparse.freeze().to_f32().unwrap().source("SPARSE"),
-        sparse.freeze().mean_only().to_f32().unwrap().source("SPARSE_MEAN"),
+        exported::SPARSE.source("SPARSE"),
+        exported::SPARSE_MEAN.source("SPARSE_MEAN"),
         linear.freeze().to_f32().unwrap().source("LINEAR"),
         linear.freeze().mean_only().to_f32().unwrap().source("LINEAR_MEAN"),
         quadratic.freeze().source("QUADRATIC"),

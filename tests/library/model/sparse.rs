@@ -138,3 +138,20 @@ fn greedy_picks_are_the_worst_explained_with_any_scratch() {
     assert!(sparse.inducing_points().len() < 12);
     assert!(candidates.iter().all(|x| sparse.unexplained_variance(x).unwrap() <= 0.8));
 }
+
+in_both_precisions!(readings_beyond_the_points_do_not_bend_the_curve);
+fn readings_beyond_the_points_do_not_bend_the_curve<T: Real>() {
+    let fresh = SparseGp::<_, 21>::new(kernel::Matern52::new(T::ONE), Noise::std_dev(real(0.01)));
+    let readings =
+        (0..=220).map(|i| 0.05 * f64::from(i)).map(|x| (real::<T>(x), real::<T>(x.sin())));
+    for is_batch in [false, true] {
+        let mut sparse = fresh.clone();
+        sparse.place_on_grid([span(0.0, 10.0)], [21]).unwrap();
+        match is_batch {
+            true => sparse.observe_all(readings.clone()).unwrap(),
+            false => readings.clone().for_each(|(x, y)| sparse.observe(x, y).unwrap()),
+        }
+        let score = sparse.score(real::<T>(10.0), real(10.0_f64.sin())).unwrap();
+        assert!(score.standardized_residual.abs() < T::ONE, "{score:?}");
+    }
+}

@@ -79,3 +79,26 @@ fn the_rate_is_the_derivative_of_the_kernel_view() {
         1e-5,
     );
 }
+
+#[test]
+fn one_bad_timestamp_is_refused_or_undone() {
+    let fresh = TemporalGp::new(kernel::Matern32::new(100.0_f32), Noise::std_dev(0.1));
+    let (mut guarded, mut clean, mut unguarded) = (fresh.clone(), fresh.clone(), fresh.clone());
+    guarded.set_longest_gap(60);
+    guarded.observe(1000, 1.0).unwrap();
+    assert_refused(&mut guarded, Error::GapTooLong, |model| model.observe(4_294_967_295, 1.0));
+    assert_refused(&mut guarded, Error::GapTooLong, |model| {
+        model.observe_all([(1060, 1.0), (1121, 1.0)])
+    });
+    guarded.observe(1001, 1.1).and(clean.observe_all([(1000, 1.0), (1001, 1.1)])).unwrap();
+    assert_eq!(saved(&guarded), saved(&clean));
+
+    unguarded.set_last_time(9999);
+    assert_eq!(saved(&unguarded), saved(&fresh));
+    unguarded.observe_all([(1000, 1.0), (4_294_967_295, 1.0)]).unwrap();
+    let mut rebooted = fresh;
+    rebooted.restore(&saved(&unguarded)).unwrap();
+    rebooted.set_last_time(1000);
+    rebooted.observe(1001, 1.1).unwrap();
+    assert_eq!(rebooted.predict(1005), clean.predict(1005));
+}

@@ -120,3 +120,43 @@ fn the_units_of_the_target_do_not_matter() {
         model.place_on_grid([0.0..=2.0, -1.0..=1.0], [5, 1]).map(|()| model).unwrap()
     });
 }
+
+/// Teaches six readings from a sensor, whose read number `bad_read` gives `bad`, and counts the reads.
+fn teach_from_a_sensor(
+    model: &mut impl Line<f32>,
+    bad_read: usize,
+    bad: f32,
+) -> picogp::Result<()> {
+    let reads = std::cell::Cell::new(0);
+    let read = |i: usize| {
+        reads.set(reads.get() + 1);
+        (i as f32 / 4.0, if reads.get() == bad_read { bad } else { 1.0 })
+    };
+    model.observe_all((0..6).map(read))
+}
+
+#[test]
+fn a_batch_that_changes_between_its_passes_spoils_nothing() {
+    fn check<M: Line<f32> + Persist + Clone>(fresh: M, may_keep_some: bool) {
+        let mut clean = fresh.clone();
+        teach_from_a_sensor(&mut clean, 0, 0.0).unwrap();
+        for (bad_read, bad) in (1..=12).flat_map(|read| [(read, f32::NAN), (read, 1e30)]) {
+            let (mut model, mut expected) = (fresh.clone(), fresh.clone());
+            match teach_from_a_sensor(&mut model, bad_read, bad) {
+                Ok(()) => expected = clean.clone(),
+                Err(Error::ReadingsChanged) if may_keep_some => {
+                    expected.observe_all((0..bad_read - 7).map(|i| (i as f32 / 4.0, 1.0))).unwrap();
+                }
+                Err(cause) => assert!(matches!(cause, Error::NonFiniteTarget | Error::Overflow)),
+            }
+            assert!(saved(&model) == saved(&expected), "{bad} at read {bad_read}");
+        }
+    }
+    let mut large = SparseGp::<_, 24>::new(smooth(), Noise::std_dev(0.1));
+    large.place_on_grid([0.0..=9.0], [20]).unwrap();
+    check(large, true);
+    check(stock::sparse(), false);
+    check(quadratic(0.01), false);
+    check(gp(0.01), false);
+    check(Window::<_, 4>::new(smooth(), Noise::std_dev(0.1)), false);
+}

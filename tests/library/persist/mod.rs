@@ -120,3 +120,39 @@ fn a_power_cut_at_any_byte_leaves_the_old_model_or_the_new() {
         old = new;
     }
 }
+
+#[test]
+fn slots_that_are_cut_short_are_refused() {
+    let model = taught(stock::gp::<f32>(), 0..5);
+    let (record, erased) = (saved(&model), vec![0xFF; saved(&model).len()]);
+    let mut buffer = record.clone();
+    for len in [1, 24, 28, record.len() - 1] {
+        for slots in [[&record, &erased], [&erased, &erased], [&record, &record]] {
+            let cut = slots.map(|slot| &slot[..len]);
+            assert_eq!(model.save_next(cut, &mut buffer), Err(Error::BufferTooSmall));
+        }
+        // A file that a power cut left short is the one to write again.
+        assert_eq!(model.save_next([&record, &record[..len]], &mut buffer), Ok(1));
+    }
+    assert_eq!(model.save_next([&[], &[]], &mut buffer), Ok(0));
+}
+
+#[test]
+fn the_front_of_a_larger_record_names_the_difference() {
+    let mut small = Gp::<_, 4>::new(process::<f32>(), noise());
+    let len = saved(&small).len();
+    let mut torn = saved(&small);
+    torn[5..].fill(0xFF);
+    for (bytes, cause) in [
+        (saved(&stock::gp::<f32>()), Error::DifferentModel),
+        (saved(&stock::sparse::<f32>()), Error::DifferentModel),
+        (saved(&Gp::<_, 4>::new(rough::<f32, 2>(4.0), noise())), Error::DifferentModel),
+        (saved(&Gp::<_, 4>::new(process::<f64>(), noise())), Error::DifferentScalar),
+        (torn, Error::Corrupt),
+    ] {
+        assert_refused(&mut small, cause, |model| model.restore(&bytes[..len]));
+        assert_refused(&mut small, cause, |model| {
+            model.restore_newest([&[0xFF; 99], &bytes[..len]])
+        });
+    }
+}

@@ -14,9 +14,48 @@ fn opens_golden<M: Persist<Input: At> + Clone>(name: &str, fresh: M) {
     let (bytes, mut restored) = (std::fs::read(&path).unwrap(), fresh);
     restored.restore(&bytes).unwrap_or_else(|cause| panic!("{path}: {cause}"));
     assert!(saved(&restored) == bytes, "{path}");
+    if name == "sparse" {
+        // Its points are coarse, and it was written before such readings counted for less.
+        return predicts_by_its_numbers(&restored, &bytes);
+    }
     let [restored, relearnt] = [restored, relearnt].map(|model| taught(model, 9..11));
     assert_agree(restored.predict(M::Input::at(12)), relearnt.predict(M::Input::at(12)), 1e-4);
     assert_close(restored.log_marginal_likelihood(), relearnt.log_marginal_likelihood(), 1e-4);
+}
+
+/// For the stock sparse model, which has five points in room for six.
+fn predicts_by_its_numbers<M: Persist<Input: At>>(model: &M, bytes: &[u8]) {
+    let size = size_of::<M::Scalar>();
+    let scalar = |bytes: &[u8]| match bytes.try_into() {
+        Ok(single) => f32::from_le_bytes(single).into(),
+        Err(_) => f64::from_le_bytes(bytes.try_into().unwrap()),
+    };
+    // After the header come a count; four probes, the points and their factor; a phase; and the weights.
+    let (basis, weights) = bytes[28..].split_at((4 + 6 + 21) * size);
+    let [basis, weights]: [Vec<f64>; 2] =
+        [basis, &weights[4..]].map(|part| part.chunks_exact(size).map(scalar).collect());
+    let kernel = kernel::Matern32::new(4.0).with_variance(2.0);
+    for step in 0..17 {
+        let x = nalgebra::Vector1::<f64>::at(step);
+        let cross: Vec<_> =
+            basis[4..9].iter().map(|&point| kernel.eval(&x, &[point].into())).collect();
+        let [mean, variance] =
+            sparse_by_formula([&basis[10..], &weights[21..], &weights], &cross, 2.0);
+        let prediction = model.predict(M::Input::at(step));
+        assert_all_close(&[prediction.mean, prediction.variance], &[0.5 + mean, variance], 1e-5);
+    }
+}
+
+/// Its writer rounded long gaps before it took the periods out, so its probes are not today's.
+#[test]
+fn a_periodic_record_with_long_gaps_still_opens() {
+    let kernel = kernel::Periodic::new(1.0_f32).with_period(1000.0).over_time();
+    let (mut window, bytes) = (
+        Window::<_, 4>::new(kernel, Noise::std_dev(0.5)),
+        include_bytes!("../../golden/v1_periodic_f32.bin"),
+    );
+    window.restore(bytes).unwrap();
+    assert!(window.readings().eq([(0, 0.0), (86_400_253, 1.0), (950_400_750, -1.0)]));
 }
 
 #[test]

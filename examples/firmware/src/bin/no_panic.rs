@@ -81,7 +81,8 @@ where
     let (gp, workspace) = (model::<ExactGp<P, N, W>>(), any::<Workspace<T, N>>());
     call!(gp.remove(some()), gp.leave_one_out_accuracy(), gp.set_parameters(some(), workspace));
     call!(gp.log_marginal_likelihood_gradient(any::<&mut [T]>()), Tuner::new(gp.parameters()));
-    call!(any::<Tuner<T>>().run(gp, workspace));
+    call!(any::<Tuner<T>>().run(gp, workspace), gp.noise());
+    call!(any::<ExactGp<P, N, W>>().observe_all(gp.readings_with_noise()));
     gp
 }
 
@@ -139,11 +140,14 @@ fn main() -> ! {
 
     smooth(exact::<Sum<Stationary, Sum<Trends, Explicit>>, 7, Refuse>());
     exact::<Plain, 32, DropOldest>().freeze_into(any());
-    exact::<OverTime<Sum<Matern12<T>, Sum<Matern52<T>, White<T>>>>, 10, DropLeastInformative>();
+    type InTime = Sum<Product<Matern12<T>, Periodic<T>>, Sum<Matern52<T>, White<T>>>;
+    exact::<OverTime<InTime>, 10, DropLeastInformative>();
     let tuner = any::<Tuner<T>>();
     call!(tuner.fix(some()).is_ok(), tuner.bound(some(), some()..=some()).is_ok());
 
     linear::<features::Quadratic<T>, 1, 3>();
+    // Too large to copy for a batch.
+    model::<SparseGp<Plain, 24>>();
     linear::<features::Normalized<features::Polynomial<T, 2, 2, 6>, 2>, 2, 6>();
     linear::<features::ExponentialSeries<T, 5>, 1, 5>();
 
@@ -160,7 +164,9 @@ fn main() -> ! {
     sparse.freeze_into(any());
     smooth(sparse);
 
-    model::<TemporalGp<Matern12<T>>>();
+    let temporal = model::<TemporalGp<Matern12<T>>>();
+    temporal.set_longest_gap(some());
+    temporal.set_last_time(some());
     call!(model::<TemporalGp<Scaled<Matern32<T>>>>().rate(some()));
     call!(model::<TemporalGp<WithMean<Matern52<T>>>>().rate(some()));
 
@@ -169,6 +175,14 @@ fn main() -> ! {
     predictor(any::<FrozenLinear<features::Monomials<T, 2, 3, 10>, 10>>());
     call!(any::<FrozenMean<Plain, 9>>().predict_mean(some::<[T; 3]>()));
     call!(any::<FrozenLinearMean<features::Quadratic<T>, 3>>().predict_mean(some::<T>()));
+    // Conversion checks in `f64` whatever it converts from.
+    #[cfg(feature = "double")]
+    {
+        type Normalized = features::Normalized<features::Monomials<T, 2, 2, 6>, 2>;
+        call!(any::<FrozenGp<Plain, 9>>().to_f32(), any::<FrozenSparse<Plain, 9>>().to_f32());
+        call!(any::<FrozenMean<Plain, 9>>().to_f32());
+        call!(any::<LinearModel<Normalized, 6>>().freeze().to_f32());
+    }
     gaussians();
     board::exit(true)
 }

@@ -153,3 +153,42 @@ fn a_window_over_time_does_not_age() {
     assert_eq!(run(180 * 86_400_000), run(0));
     assert_eq!(run(1_800_000_000_000), run(0));
 }
+
+#[test]
+fn a_stuck_converter_leaves_nothing_behind() {
+    fn check<W: WhenFull>(outlier: f32) {
+        let mut readings: Vec<_> = (0..20).map(|i| i as f32 / 4.0).map(|x| (x, x.sin())).collect();
+        readings.insert(5, (1.3, outlier));
+        let mut model = ExactGp::<_, 21, W>::new(smooth(), Noise::std_dev(0.01));
+        model.observe_all(&readings).unwrap();
+        let mut slid = model.clone();
+        model.remove(5).unwrap();
+        assert_close(model.predict(2.75).mean, 2.75_f64.sin(), 1e-3);
+        // Readings beside it make it the least informative, too.
+        for x in (0..200).map(|i| 1.25 + 0.1 * (i as f32).sin()) {
+            if slid.readings().any(|(_, y)| y == outlier) {
+                slid.observe(x, x.sin()).unwrap();
+            }
+        }
+        assert_close(slid.predict(2.75).mean, 2.75_f64.sin(), 1e-3);
+    }
+    for outlier in [65_535.0, 4_294_967_295.0] {
+        check::<DropOldest>(outlier);
+        check::<DropLeastInformative>(outlier);
+    }
+}
+
+#[test]
+fn a_huge_first_input_does_not_stop_a_window() {
+    let mut window = Window::<_, 4>::new(kernel::Matern52::new(1.0_f32), Noise::std_dev(0.1));
+    window.observe_all([(1e20, 5.0), (0.0, 1.0)]).unwrap();
+    assert_close(window.predict(0.0).mean, 1.0 / 1.01, 1e-6);
+    assert_eq!(window.slopes(0.0).unwrap().mean[0], 0.0);
+}
+
+#[test]
+fn replaying_readings_with_their_noise_gives_the_same_model() {
+    let (original, mut replayed) = (taught(stock::gp::<f32>(), 0..9), stock::gp());
+    replayed.observe_all(original.readings_with_noise()).unwrap();
+    assert_eq!(saved(&replayed), saved(&original));
+}

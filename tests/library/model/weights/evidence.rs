@@ -40,3 +40,15 @@ fn the_noise_estimate_converges_on_the_most_likely_noise<T: Real>() {
     assert_eq!(quadratic::<T>(1.0).estimate_noise(), Err(Error::NotEnoughData));
     assert_eq!(quadratic::<T>(0.0).estimate_noise(), Err(Error::InvalidNoise));
 }
+
+#[test]
+fn the_noise_estimate_counts_each_residual_in_its_own_noise() {
+    let level = features::FromFn::new(|_: [f64; 1]| [1.0]);
+    for own in [1.0, 4.0] {
+        let mut model = LinearModel::new(level, WeightPrior::variance(1e12), Noise::std_dev(0.1));
+        let signs = [1.0, -1.0].into_iter().cycle().take(100);
+        model.observe_all(signs.map(|y| (0.0, y, Noise::std_dev(own)))).unwrap();
+        let expected = 0.1 * (100.0 / (own * own) / 99.0_f64).sqrt();
+        assert_close(model.estimate_noise().unwrap().to_std_dev(), expected, 1e-12);
+    }
+}

@@ -1,0 +1,105 @@
+//! Whether a model in `f32` still predicts what the original does.
+
+use crate::error::{Error, Result};
+use crate::input::{entries, vector};
+use crate::kernel::{Kernel, Process};
+use crate::linalg::front;
+use crate::model::Prediction;
+use crate::scalar::{Real, least_accurate_noise};
+use core::array;
+use nalgebra::SVector;
+
+/// How far `to_f32` lets a mean or a deviation move, in standard deviations of a reading. An error this
+/// large takes the coverage of a 95% band to 94.5%.
+pub const TOLERANCE: f64 = 0.2;
+
+/// Inputs are to blame for a disagreement if they are this many times further from zero than from each
+/// other, since that costs four of their bits.
+pub(super) const FAR_FROM_ZERO: f64 = 16.0;
+
+/// Where predictions are compared, as shares of the way from each point to the next. The small ones find
+/// the flanks of a point that stands alone. None is round, so that `f32` has to round the query too.
+const SHARES: [f64; 4] = [0.0, 0.011, 0.089, 0.382];
+
+/// What a frozen model remembers of the live one, to check its conversion. It takes no room in `f32`, and
+/// plays no part in equality. A model from stored numbers has all zeros.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Notes<T: Real>(T::Notes);
+
+impl<T: Real> Notes<T> {
+    pub const NONE: Self = Self(T::NO_NOTES);
+
+    /// Calls `notes` only if there is room for them.
+    pub fn new(notes: impl FnOnce() -> [T; 3]) -> Self {
+        let mut kept = T::NO_NOTES;
+        if !kept.as_ref().is_empty() {
+            kept.as_mut().iter_mut().zip(notes()).for_each(|(to, note)| *to = note.to_f64() as f32);
+        }
+        Self(kept)
+    }
+
+    pub fn get(&self) -> [f64; 3] {
+        array::from_fn(|i| self.0.as_ref().get(i).map_or(0.0, |&note| note.into()))
+    }
+}
+
+impl<T: Real> PartialEq for Notes<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A prediction's mean and observed deviation.
+pub(super) fn mean_and_spread<T: Real>(prediction: Prediction<T>) -> [f64; 2] {
+    [prediction.mean.to_f64(), prediction.observed_std_dev().to_f64()]
+}
+
+/// The deviation that stands in for a noise of zero: the least that `f32` is accurate for.
+pub(super) fn stand_in_noise(prior_variance: f64) -> f64 {
+    Real::sqrt(prior_variance * f64::from(least_accurate_noise(1.0_f32)))
+}
+
+/// The deviation of the noise, or what stands in for it at `x`.
+pub(super) fn least_spread<P: Process>(process: &P, noise: f64, x: &P::Input) -> f64 {
+    if noise > 0.0 { noise } else { stand_in_noise(process.kernel().eval(x, x).to_f64()) }
+}
+
+/// Compares two kernel models at and between their points. Each gives a mean and a deviation, and the
+/// original also the least deviation by which to measure their difference.
+pub(super) fn check_kernel_model<T: Real, const D: usize>(
+    points: &[SVector<T, D>],
+    tolerance: f64,
+    original: impl Fn(&SVector<T, D>) -> ([f64; 2], f64),
+    single: impl Fn(&SVector<f32, D>) -> [f64; 2],
+) -> Result<()> {
+    if tolerance == f64::INFINITY || size_of::<T>() == size_of::<f32>() {
+        return Ok(());
+    }
+    let agrees_at = |x: [T; D]| {
+        let ([mean, spread], least_spread) = original(&vector(x));
+        let [single_mean, single_spread] = single(&vector(x.map(|x| x.to_f64() as f32)));
+        let allowed = tolerance * spread.max(least_spread);
+        (single_mean - mean).abs() <= allowed && (single_spread - spread).abs() <= allowed
+    };
+    let next_points = points.iter().skip(1).chain(front(points, 1));
+    let agrees = points.iter().zip(next_points).all(|(from, to)| {
+        let (from, to) = (entries(from), entries(to));
+        let on_the_way =
+            |share| array::from_fn(|i| from[i] + (to[i] - from[i]) * T::from_f64(share));
+        SHARES.into_iter().all(|share| agrees_at(on_the_way(share)))
+    });
+    if agrees {
+        Ok(())
+    } else if (0..D)
+        .any(|input| is_far_from_zero(points.iter().map(|x| entries(x)[input].to_f64())))
+    {
+        Err(Error::InputsTooFarFromZero)
+    } else {
+        Err(Error::PrecisionLost)
+    }
+}
+
+fn is_far_from_zero(values: impl Iterator<Item = f64>) -> bool {
+    let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
+    low < high && low.abs().min(high.abs()) > FAR_FROM_ZERO * (high - low)
+}

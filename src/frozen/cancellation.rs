@@ -1,0 +1,111 @@
+//! What `f32` does to a linear model.
+//!
+//! It keeps no inputs at which to compare predictions, but its posterior shows how large each feature has
+//! been: the diagonal of the precision is Σφⱼ²/σ². Rounding moves each term wⱼφⱼ of a mean by about ε of
+//! its size, and a deviation likewise by ε of each sd(wⱼ)·φⱼ.
+
+use super::Export;
+use super::agreement::{FAR_FROM_ZERO, Notes, stand_in_noise};
+use crate::error::{Error, Result, ensure};
+use crate::features::{DifferentiableMap, FeatureMap};
+use crate::gaussian::WeightBelief;
+use crate::input::{entries, vector};
+use crate::linalg::{add_multiple, rows};
+use crate::model::LinearModel;
+use crate::scalar::Real;
+use nalgebra::SVector;
+
+/// The worst error over the readings, in units of ε · the typical size of the terms. A feature at the
+/// end of its range is about twice its typical size, and goes through several roundings of ε/2, of which
+/// some cancel.
+const WORST_ROUNDING: f64 = 2.0;
+
+/// The deviation of a reading; and in units of that, the typical sizes of the terms and of their sum.
+/// Costs O(F³) in `f64`, and nothing in `f32`.
+pub(super) fn notes_of<M: FeatureMap<Scalar = T>, T: Real, const F: usize>(
+    model: &LinearModel<M, F>,
+) -> Notes<T> {
+    Notes::new(|| {
+        let (posterior, prior) = (&model.regression.weights, &model.prior.0);
+        let (count, noise) = (model.regression.count.sum, model.noise.to_std_dev());
+        if count == T::ZERO {
+            return [T::ZERO; 3];
+        }
+        let (weights, mut information) = (posterior.mean(F), precision_diagonal(posterior));
+        add_multiple(&mut information, -T::ONE, &precision_diagonal(prior));
+        let mut terms = T::ZERO;
+        for (index, (weight, information)) in weights.into_iter().zip(information).enumerate() {
+            let mut unit: [T; F] =
+                core::array::from_fn(|j| if j == index { T::ONE } else { T::ZERO });
+            let std_dev = posterior.project(&mut unit).variance.sqrt();
+            terms += (weight.abs() + std_dev) * (information.at_least(T::ZERO) / count).sqrt();
+        }
+        let sum = (posterior.misfit_of_zero(F) / count).sqrt().at_least(T::ONE);
+        if noise > T::ZERO {
+            return [noise, terms, sum];
+        }
+        // Exact readings: only the ratio is known, so the mean's size stands for the prior's.
+        let share = T::from_f64(stand_in_noise(1.0));
+        [T::ZERO, terms / sum / share, T::ONE / share]
+    })
+}
+
+/// Of GᵀV⁻¹G, without the statements that are certain.
+fn precision_diagonal<T: Real, const F: usize>(belief: &WeightBelief<T, F>) -> [T; F] {
+    let mut diagonal = [T::ZERO; F];
+    for (row, &variance) in rows(&belief.factor).filter(|&(_, &variance)| variance > T::ZERO) {
+        for (sum, &entry) in diagonal.iter_mut().zip(row.iter().chain([&T::ONE])) {
+            *sum += entry / variance * entry;
+        }
+    }
+    diagonal
+}
+
+/// Refuses a model whose predictions `f32` would move by more than `tolerance` deviations of a reading.
+pub(super) fn check_linear_model<T: Real>(
+    map: &impl Export,
+    weights: &[T],
+    notes: Notes<T>,
+    tolerance: f64,
+) -> Result<()> {
+    let [noise, terms, sum] = notes.get();
+    if terms == 0.0 || tolerance == f64::INFINITY {
+        return Ok(());
+    }
+    let by_inputs =
+        map.shift_by_inputs(&|feature| weights.get(feature).map(|weight| weight.to_f64()), &[]);
+    let size: f64 = weights.iter().map(|weight| weight.to_f64().abs()).sum();
+    let deviation = if noise > 0.0 { noise } else { stand_in_noise(size * size) };
+    let by_inputs = if by_inputs > 0.0 { by_inputs / deviation } else { 0.0 };
+    let by_terms = WORST_ROUNDING * f64::from(f32::EPSILON) * terms;
+
+    let is_offset = terms > FAR_FROM_ZERO * sum || by_inputs > FAR_FROM_ZERO * by_terms;
+    let cause = if is_offset { Error::InputsTooFarFromZero } else { Error::PrecisionLost };
+    ensure(by_inputs + by_terms <= tolerance, cause)
+}
+
+/// [`Export::shift_by_inputs`] by the map's slope, at inputs all over −1 to 1.
+pub(super) fn largest_shift<T: Real, const D: usize, const F: usize>(
+    map: &impl DifferentiableMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, F>>,
+    weight: &dyn Fn(usize) -> Option<f64>,
+    input_errors: &[f64],
+) -> f64 {
+    /// A prime, so that each input goes through all of its values in an order of its own.
+    const PROBES: usize = 31;
+    if input_errors.is_empty() {
+        return 0.0;
+    }
+    let weights = vector(core::array::from_fn(|i| T::from_f64(weight(i).unwrap_or(0.0))));
+    let shift_at = |probe: usize| {
+        let share = |input: usize| (probe * (input + 1) % PROBES) as f64 / (PROBES - 1) as f64;
+        let x = vector(core::array::from_fn(|input| T::from_f64(2.0 * share(input) - 1.0)));
+        let mut slope = vector([T::ZERO; D]);
+        map.add_slope(&x, &weights, &mut slope);
+        entries(&slope)
+            .iter()
+            .zip(input_errors)
+            .map(|(slope, error)| slope.to_f64().abs() * error)
+            .sum()
+    };
+    (0..PROBES).map(shift_at).fold(0.0, f64::max)
+}

@@ -34,6 +34,8 @@ pub struct Rows {
     names: Vec<String>,
     /// Row by row, with NaN for a missing value.
     values: Vec<f64>,
+    /// The line of each row.
+    lines: Vec<usize>,
     /// By cause and by the column at fault: how many lines, and the first.
     gaps: BTreeMap<(Gap, Option<usize>), (usize, usize)>,
 }
@@ -49,6 +51,11 @@ impl Rows {
 
     pub fn complete(&self) -> impl Iterator<Item = &[f64]> + Clone {
         self.all().filter(|row| row.iter().all(|value| value.is_finite()))
+    }
+
+    /// The line of each of [`all`](Self::all) the rows.
+    pub fn lines(&self) -> &[usize] {
+        &self.lines
     }
 
     /// One sentence for each cause and column.
@@ -90,7 +97,7 @@ impl Table {
         };
         let markers: Vec<f64> = self.dialect.missing.iter().filter_map(as_number).collect();
         let names = columns.iter().map(|&column| self.names()[column].clone()).collect();
-        let mut rows = Rows { names, values: Vec::new(), gaps: BTreeMap::new() };
+        let mut rows = Rows { names, values: Vec::new(), lines: Vec::new(), gaps: BTreeMap::new() };
         // Empty lines, and whether each is as wide as a row. They count only between rows.
         let mut empty_lines = Vec::new();
         // Where rows end in a number, a short one may have lost a cell anywhere.
@@ -109,7 +116,9 @@ impl Table {
                 for (line, is_row) in empty_lines.drain(..).filter(|_| is_between_rows) {
                     rows.note(if is_row { Gap::Empty } else { Gap::BlankLine }, None, line);
                     rows.values.extend(columns.iter().filter(|_| is_row).map(|_| f64::NAN));
+                    rows.lines.extend(is_row.then_some(line));
                 }
+                rows.lines.push(record.line);
                 let mut first_gap = None;
                 for (index, &column) in columns.iter().enumerate() {
                     let value = self.value(record, column, mark, &markers)?;

@@ -3,8 +3,8 @@
 use super::state_space::{FOREVER, Matrix, Step, System};
 use crate::error::{Error, Result, ensure};
 use crate::linalg::{dot, front};
-use crate::scalar::range::STATE_MARGIN;
-use crate::scalar::{Compensated, Real, log_normal_density, real};
+use crate::scalar::range::{STATE_MARGIN, TARGET_MARGIN};
+use crate::scalar::{Compensated, Real, log_normal_density, real, stays_finite};
 
 /// The belief about the state at one time.
 #[derive(Clone, Copy, Debug)]
@@ -25,11 +25,18 @@ impl<T: Real> Filter<T> {
     };
 
     /// The belief at a later time: m ← Am and P ← APAᵀ + Q.
-    pub(super) fn advanced<K: System<T>>(&self, kernel: &K, time: u64) -> Result<Self> {
+    #[inline(always)]
+    pub(super) fn advanced<K: System<T>>(
+        &self,
+        kernel: &K,
+        time: u64,
+        longest_gap: u64,
+    ) -> Result<Self> {
         let tau = match self.time {
             None => real(FOREVER),
             Some(last) => {
                 let ticks = time.checked_sub(last).ok_or(Error::TimeRunsBackwards)?;
+                ensure(ticks <= longest_gap, Error::GapTooLong)?;
                 (T::from_ticks(ticks) * kernel.frequency()).at_most(real(FOREVER))
             }
         };
@@ -55,13 +62,16 @@ impl<T: Real> Filter<T> {
     }
 
     /// Conditions on a reading of the first state. Call it on a copy: an error leaves it spoilt.
-    pub(super) fn update<K: System<T>>(&mut self, target: T, noise: T) -> Result<()> {
+    pub(super) fn update<K: System<T>>(&mut self, kernel: &K, target: T, noise: T) -> Result<()> {
         let (cross, residual) = (self.covariance[0], target - self.mean[0].sum);
         let variance = cross[0] + noise;
         ensure(variance > T::ZERO && cross[0] >= T::ZERO, Error::PrecisionLost)?;
         self.log_likelihood.add(log_normal_density(residual, variance));
 
-        let mut size = self.log_likelihood.sum;
+        // An exact reading is resolved no finer than the rounding of the prior.
+        let mut size = target / (noise + kernel.variance() * T::EPSILON)
+            * target
+            * real(TARGET_MARGIN / STATE_MARGIN);
         for i in 0..K::ORDER {
             let gain = cross[i] / variance;
             self.mean[i].add(gain * residual);
@@ -72,8 +82,8 @@ impl<T: Real> Filter<T> {
                 (self.covariance[i][j], self.covariance[j][i]) = (entry, entry);
             }
             ensure(self.covariance[i][i] >= T::ZERO, Error::PrecisionLost)?;
-            size += (self.mean[i].sum + self.covariance[i][i]) * real(STATE_MARGIN);
+            size += self.mean[i].sum + self.covariance[i][i];
         }
-        ensure(size.is_finite(), Error::Overflow)
+        ensure(stays_finite(size * real(STATE_MARGIN) + self.log_likelihood.sum), Error::Overflow)
     }
 }

@@ -8,12 +8,13 @@ pub use state_space::StateSpace;
 pub(crate) use state_space::System;
 
 use super::{Model, Noise, Observation, Predict, Prediction, Sealed};
-use crate::error::{Error, Result, ensure, literal};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::{Result, literal};
 use crate::gaussian::Moments;
 use crate::input::{IntoInput, StoredInput};
 use crate::kernel::{ConstantMean, Differentiable, Process};
 use crate::scalar::Real;
-use crate::scalar::range::leaves_room;
 
 /// An exact Gaussian process over time, at O(1) for each reading and in about 110 bytes in `f32`.
 ///
@@ -114,7 +115,8 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> TemporalGp<P> {
 
     #[inline(always)]
     fn state(&self, component: usize, time: u64) -> Result<Moments<T>> {
-        let Filter { mean, covariance, .. } = self.filter.advanced(self.process.kernel(), time)?;
+        let Filter { mean, covariance, .. } =
+            self.filter.advanced(self.process.kernel(), time, u64::MAX)?;
         let variance = covariance[component][component].at_least(T::ZERO);
         Ok(Moments { mean: mean[component].sum, variance })
     }
@@ -139,13 +141,9 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Predict for Tempo
 impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Model for TemporalGp<P> {
     fn learn(&mut self, reading: Observation<u64, T>) -> Result<()> {
         let Observation { x: time, y, noise } = reading.checked()?;
-        let gap = time.saturating_sub(self.filter.time.unwrap_or(time));
-        ensure(gap <= self.longest_gap, Error::GapTooLong)?;
-        let kernel = self.process.kernel();
-        let (offset, noise) = (y - self.level(), noise.unwrap_or(self.noise.to_variance()));
-        let mut filter = self.filter.advanced(kernel, time)?;
-        filter.update::<P::Kernel>(offset, noise)?;
-        ensure(leaves_room(offset, noise + kernel.variance() * T::EPSILON), Error::Overflow)?;
+        let (kernel, noise) = (self.process.kernel(), noise.unwrap_or(self.noise.to_variance()));
+        let mut filter = self.filter.advanced(kernel, time, self.longest_gap)?;
+        filter.update(kernel, y - self.level(), noise)?;
         self.filter = filter;
         Ok(())
     }

@@ -7,8 +7,18 @@ use crate::model::Noise;
 use crate::scalar::{LN_TAU, Real, real};
 
 /// ln σ², from which the noise of single readings is counted; 0 if the model has no noise.
-pub(super) fn log_reference<T: Real>(noise: T) -> T {
+fn log_reference<T: Real>(noise: T) -> T {
     if noise > T::ZERO { noise.ln() } else { T::ZERO }
+}
+
+/// ln(noise) less the [`log_reference`] of the model's, by one logarithm where their ratio is in range.
+pub(super) fn log_ratio<T: Real>(noise: T, model_noise: T) -> T {
+    let ratio = noise / model_noise;
+    if ratio >= T::SMALLEST && ratio <= T::LARGEST {
+        ratio.ln()
+    } else {
+        noise.ln() - log_reference(model_noise)
+    }
 }
 
 impl<T: Real, const F: usize> Regression<T, F> {

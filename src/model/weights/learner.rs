@@ -173,7 +173,7 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
         self.regression.absorb_outlined(features, row.target, noise);
         self.regression.count.add(T::ONE);
         if noise != self.noise {
-            self.regression.log_noise.add(noise.ln() - super::evidence::log_reference(self.noise));
+            self.regression.log_noise.add(super::evidence::log_ratio(noise, self.noise));
         }
     }
 }

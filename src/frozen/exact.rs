@@ -161,7 +161,8 @@ impl<P: Process + Clone, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>
         frozen.mean.process.clone_from(&self.process);
         frozen.mean.set(history.inputs(), &solution.weights);
         frozen.factor.copy_from(&solution.factor);
-        frozen.noise = self.noise();
+        frozen.noise =
+            self.noise_of_reading_at(history.inputs().last().unwrap_or(&P::Input::ORIGIN));
     }
 }
 

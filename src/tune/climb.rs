@@ -178,7 +178,10 @@ impl<T: Real, const P: usize> Climb<T, P> {
         let column = self.inverse[held];
         if column[held] > T::ZERO {
             for (row, &entry) in self.inverse.iter_mut().zip(&column) {
-                add_multiple(row, -entry / column[held], &column);
+                // Unused coordinates are all held, and have nothing to pass on.
+                if entry != T::ZERO {
+                    add_multiple(row, -entry / column[held], &column);
+                }
                 row[held] = T::ZERO;
             }
             self.inverse[held][held] = column[held];

@@ -131,8 +131,12 @@ where
         self.buffers().solution.log_marginal_likelihood()
     }
 
-    /// In a window it is at least the floor at the newest reading.
+    /// In a window it is at least the floor at the newest reading, unless it is zero, which still marks
+    /// the readings as exact.
     fn noise(&self) -> Noise<T> {
+        if self.noise.to_variance() == T::ZERO {
+            return self.noise;
+        }
         self.noise_of_reading_at(
             self.buffers().history.inputs().last().unwrap_or(&P::Input::ORIGIN),
         )

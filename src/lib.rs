@@ -52,6 +52,7 @@ mod model;
 pub mod acquisition;
 pub mod frozen;
 mod persist;
+mod transform;
 pub mod tune;
 
 pub mod verify;
@@ -73,6 +74,7 @@ pub use model::{
 };
 pub use persist::Persist;
 pub use scalar::Real;
+pub use transform::Transform;
 pub use {nalgebra, rand_core};
 
 /// What a full [`ExactGp`] does with one more reading. Its aliases choose for you.

@@ -7,6 +7,7 @@
 //! | [`Polynomial`] | the same, weighted | [`kernel::Polynomial`], (c + xᵀz)ᵖ |
 //! | [`LinearQuadratic`] | xᵢ, xᵢ², √2xᵢxⱼ | [`kernel::LinearQuadratic`], xᵀz + (xᵀz)² |
 //! | [`ExponentialSeries`] | F terms of a series | nearly [`kernel::SquaredExponential`] |
+//! | [`Splines`] | F local bumps over a range | [`kernel::FromFeatures`] |
 //! | [`FromFn`] | your own function | [`kernel::FromFeatures`] |
 //! | [`Normalized`] | another map's, of centred and scaled inputs | [`kernel::FromFeatures`] |
 //!
@@ -20,11 +21,13 @@
 mod normalized;
 mod polynomial;
 mod series;
+mod splines;
 mod terms;
 
 pub use normalized::Normalized;
 pub use polynomial::{LinearQuadratic, Monomials, Polynomial, Quadratic};
 pub use series::ExponentialSeries;
+pub use splines::Splines;
 pub use terms::monomial_count;
 
 use crate::identity::Identity;

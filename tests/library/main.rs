@@ -9,6 +9,7 @@ mod frozen;
 mod persist;
 mod properties;
 mod reference;
+mod transform;
 mod tune;
 
 // These draw their cases from `picogp::verify::strategies`, or check `Laws`.

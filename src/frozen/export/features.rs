@@ -3,10 +3,12 @@
 use super::{Export, monomials_constructor, type_of, value_of};
 use crate::error::Result;
 use crate::features::{
-    ExponentialSeries, FeatureMap, LinearQuadratic, Monomials, Normalized, Polynomial, Quadratic,
+    DifferentiableMap, ExponentialSeries, FeatureMap, LinearQuadratic, Monomials, Normalized,
+    Polynomial, Quadratic, Splines,
 };
 use crate::frozen::cancellation::largest_shift;
-use crate::frozen::narrow::narrow;
+use crate::frozen::narrow::{narrow, narrow_array};
+use crate::input::{entries, vector};
 use crate::scalar::Real;
 use core::fmt::{self, Formatter};
 use nalgebra::SVector;
@@ -146,5 +148,34 @@ where
             (input_error + frame_error) / half_width
         });
         self.map.shift_by_inputs(weight, &errors)
+    }
+}
+
+impl<T: Real, const F: usize> Export for Splines<T, F> {
+    type Single = Splines<f32, F>;
+
+    fn to_f32(&self) -> Result<Self::Single> {
+        Splines::try_with_knots(narrow_array(&self.knots)?)
+    }
+
+    fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::Splines<{}, {F}>", T::NAME)
+    }
+
+    fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "picogp::features::Splines::with_knots({:?})", self.knots)
+    }
+
+    fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
+        let weights = vector(core::array::from_fn(|i| T::from_f64(weight(i).unwrap_or(0.0))));
+        let shift_at = |knot: T| {
+            let mut slope = vector([T::ZERO]);
+            self.add_slope(&vector([knot]), &weights, &mut slope);
+            // The input and the knots are each rounded by up to half a step.
+            let size = knot.to_f64().abs() as f32;
+            let error = f64::from(size.next_up() - size) + input_errors.iter().sum::<f64>();
+            entries(&slope)[0].to_f64().abs() * error
+        };
+        self.knots.into_iter().map(shift_at).fold(0.0, f64::max)
     }
 }

@@ -11,7 +11,7 @@ use picogp::nalgebra::{SMatrix, SVector};
 use picogp::policy::WhenFull;
 use picogp::prelude::*;
 use picogp::tune::{Tuner, Workspace};
-use picogp::{Accuracy, Definiteness, ExactGp, Gaussian};
+use picogp::{Accuracy, Definiteness, ExactGp, Gaussian, Transform};
 
 #[cfg(not(feature = "double"))]
 type T = f32;
@@ -150,6 +150,9 @@ fn main() -> ! {
     model::<SparseGp<Plain, 24>>();
     linear::<features::Normalized<features::Polynomial<T, 2, 2, 6>, 2>, 2, 6>();
     linear::<features::ExponentialSeries<T, 5>, 1, 5>();
+    linear::<features::Splines<T, 7>, 1, 7>();
+    call!(features::Splines::<T, 7>::try_new(some()..=some()));
+    call!(some::<Transform>().apply::<T>(some()), some::<Transform>().undo_prediction::<T>(some()));
 
     let sparse = model::<SparseGp<Plain, 9>>();
     call!(sparse.place_at(some::<&[[T; 3]]>()), sparse.place_among(some::<&[[T; 3]]>()));

@@ -1,0 +1,82 @@
+//! Changes of variable that straighten a sensor's curve.
+
+use crate::model::Prediction;
+use crate::scalar::{Real, nan_unless_finite};
+
+/// A function that a model's input or target goes through, so that a simpler model fits.
+///
+/// A value outside the domain gives NaN, which every model refuses as an input and as a target.
+///
+/// ```
+/// use picogp::{Transform, prelude::*};
+///
+/// let line = features::Monomials::<f32, 1, 1, 2>::new();
+/// let mut model = LinearModel::new(line, WeightPrior::variance(100.0), Noise::std_dev(0.01));
+/// for (volts, lux) in [(0.0, 1.0), (2.0, 100.0)] {
+///     model.observe(volts, Transform::Ln.apply(lux))?;
+/// }
+/// let lux = Transform::Ln.undo_prediction(model.predict(1.0));
+/// assert!((lux.mean - 10.0).abs() < 0.01 && (lux.std_dev() - 0.07).abs() < 0.01);
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Transform {
+    /// ln x, for x > 0.
+    Ln,
+    /// √x, for x ≥ 0.
+    Sqrt,
+    /// 1/x, for x > 0.
+    Reciprocal,
+}
+
+impl Transform {
+    /// The transformed value, or NaN outside the domain and for an infinity.
+    pub fn apply<T: Real>(self, raw: T) -> T {
+        let value = match self {
+            Self::Ln => raw.ln(),
+            Self::Sqrt => raw.sqrt(),
+            Self::Reciprocal if raw > T::ZERO => T::ONE / raw,
+            Self::Reciprocal => T::NAN,
+        };
+        value + nan_unless_finite(raw) + nan_unless_finite(value)
+    }
+
+    /// The raw value that [`apply`](Self::apply) takes to this one, or NaN if there is none.
+    pub fn undo<T: Real>(self, value: T) -> T {
+        let raw = match self {
+            Self::Ln => value.exp(),
+            Self::Sqrt if value >= T::ZERO => value * value,
+            Self::Reciprocal => T::ONE / value,
+            Self::Sqrt => T::NAN,
+        };
+        let is_in_domain = raw > T::ZERO || self == Self::Sqrt;
+        if is_in_domain { raw + nan_unless_finite(raw) } else { T::NAN }
+    }
+
+    /// How far the raw value moves for a unit of the transformed one, |d raw / d value|, at `raw`.
+    pub fn stretch<T: Real>(self, raw: T) -> T {
+        match self {
+            Self::Ln => raw,
+            Self::Sqrt => raw.sqrt() * T::from_f64(2.0),
+            Self::Reciprocal => raw * raw,
+        }
+    }
+
+    /// A prediction of the transformed value as one of the raw value, or an invalid one.
+    ///
+    /// Its mean is the raw value's median. Its deviations are multiplied by the
+    /// [`stretch`](Self::stretch) there, which is accurate while they are small beside the value.
+    pub fn undo_prediction<T: Real>(self, prediction: Prediction<T>) -> Prediction<T> {
+        let mean = self.undo(prediction.mean);
+        let stretch = self.stretch(mean);
+        let [variance, noise_variance] = [prediction.variance, prediction.noise_variance]
+            .map(|variance| stretch * variance * stretch);
+        if (variance + noise_variance).is_finite() {
+            Prediction { mean, variance, noise_variance }
+        } else {
+            Prediction::INVALID
+        }
+    }
+}

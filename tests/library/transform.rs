@@ -1,0 +1,27 @@
+//! Transforms: their domains, their inverses and their slopes.
+
+use picogp::Transform::{Ln, Reciprocal, Sqrt};
+
+#[test]
+fn undoing_gives_the_raw_value_and_the_stretch_is_its_slope() {
+    for (transform, at_four) in
+        [(Ln, 2.0 * std::f64::consts::LN_2), (Sqrt, 2.0), (Reciprocal, 0.25)]
+    {
+        assert!((transform.apply(4.0) - at_four).abs() < 1e-15);
+        assert!((transform.undo(at_four) - 4.0).abs() < 1e-14);
+        let slope = (transform.undo(at_four + 1e-6) - transform.undo(at_four - 1e-6)) / 2e-6;
+        assert!((transform.stretch(4.0) - slope.abs()).abs() < 1e-7);
+    }
+}
+
+#[test]
+fn nothing_outside_the_domain_is_a_number() {
+    for transform in [Ln, Sqrt, Reciprocal] {
+        for raw in [-1.0, f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+            assert!(transform.apply(raw).is_nan(), "{transform:?} of {raw}");
+        }
+        assert_eq!(transform.apply(0.0_f32).is_nan(), transform != Sqrt);
+        assert_eq!(transform.undo(-1.0_f32).is_nan(), transform != Ln);
+    }
+    assert!(Ln.undo(100.0_f32).is_nan() && Reciprocal.undo(0.0_f32).is_nan());
+}

@@ -7,7 +7,7 @@ use picogp_fit::Formula;
 use picogp_fit::limits::MAX_POINTS;
 use std::path::PathBuf;
 
-/// Fits a Gaussian process or a polynomial to a CSV file, and exports it as Rust for firmware.
+/// Fits a model to a table of readings, and exports it as Rust for firmware.
 #[derive(Parser)]
 #[command(name = "picogp", version)]
 pub enum Command {
@@ -15,6 +15,8 @@ pub enum Command {
     Fit(Fit),
     /// Print the mean and its deviations for each row of a table, as CSV
     Predict(Predict),
+    /// Report a model's error, bias and coverage on a second table
+    Check(Check),
     /// Write a model as Rust source that lives in flash
     Export(Export),
     /// Draw a model against a table, as SVG
@@ -26,18 +28,31 @@ pub struct Fit {
     /// The table of readings
     #[arg(value_name = "DATA.csv")]
     pub data: PathBuf,
-    /// The column to predict, by name or by number from 1
+    /// The column to predict, by name or by number from 1. It may be within ln(), sqrt() or 1/
     #[arg(long, value_name = "COLUMN")]
     pub target: String,
-    /// The columns to predict it from [default: every other column of numbers]
+    /// The columns to predict it from, written likewise [default: every other column of numbers]
     #[arg(long, value_name = "A,B")]
     pub inputs: Option<String>,
-    /// Sums and products of se, matern12, matern32, matern52, rq, periodic, linear and constant
-    #[arg(long, value_name = "EXPR", default_value = "se")]
-    pub kernel: Formula,
-    /// Fit a polynomial by least squares, in place of a Gaussian process
+    /// Fit a Gaussian process with this kernel: sums and products of se, matern12, matern32, matern52,
+    /// rq, periodic, linear and constant [default: choose the model]
+    #[arg(long, value_name = "EXPR")]
+    pub kernel: Option<Formula>,
+    /// Fit a polynomial by least squares
     #[arg(long, value_name = "DEGREE", conflicts_with_all = ["kernel", "points"])]
     pub polynomial: Option<usize>,
+    /// Choose among curves of one input that never turn back
+    #[arg(long, conflicts_with_all = ["kernel", "polynomial"])]
+    pub monotone: bool,
+    /// The standard deviation of a reading's noise, in the target's units [default: estimate it]
+    #[arg(long, value_name = "SD", allow_negative_numbers = true)]
+    pub noise: Option<f64>,
+    /// The column that holds each row's own standard deviation
+    #[arg(long, value_name = "COLUMN", conflicts_with = "noise")]
+    pub noise_column: Option<String>,
+    /// Leave out the outliers
+    #[arg(long)]
+    pub robust: bool,
     /// The most points that the model keeps. More rows are summed up in a sparse model
     #[arg(long, value_name = "N", default_value_t = 64)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_POINTS as u64))]
@@ -56,6 +71,20 @@ pub struct Predict {
     /// A table with the model's input columns
     #[arg(value_name = "QUERIES.csv")]
     pub queries: PathBuf,
+    /// Add the columns `low` and `high`, between which 95% of readings fall
+    #[arg(long)]
+    pub interval: bool,
+    #[command(flatten)]
+    pub dialect: Dialect,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A file from `picogp fit`
+    pub model: PathBuf,
+    /// A table with the model's input and target columns, which it was not fitted to
+    #[arg(value_name = "DATA.csv")]
+    pub data: PathBuf,
     #[command(flatten)]
     pub dialect: Dialect,
 }
@@ -70,6 +99,9 @@ pub struct Export {
     /// Compute in f64, for precise sensors and for inputs that do not fit f32
     #[arg(long = "f64")]
     pub double: bool,
+    /// Hold each input to the range that was fitted
+    #[arg(long)]
+    pub clamp: bool,
     /// The Rust file to write
     #[arg(short, long, value_name = "model.rs")]
     pub output: PathBuf,

@@ -12,8 +12,9 @@ pub fn run(arguments: &Export) -> Result<()> {
     let model = model_file::load(&arguments.model)?;
     let mut options = ExportOptions::default();
     (options.mean_only, options.double) = (arguments.mean_only, arguments.double);
+    options.clamp = arguments.clamp;
     let export = model.export(&options)?;
-    warn_of(&export.notices);
+    warn_of(&export.notices, &[]);
     output.write(&export.source)?;
 
     let inputs: Vec<_> = model.inputs().iter().map(|input| plain(&input.name)).collect();

@@ -12,6 +12,7 @@ mod arguments;
 mod model_file;
 mod queries;
 
+mod check;
 mod export;
 mod fit;
 mod plot;
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Fit(arguments) => fit::run(&arguments),
         Command::Predict(arguments) => predict::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Plot(arguments) => plot::run(&arguments),
     };

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use picogp_fit::Notice;
+use picogp_fit::text::Wording;
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
@@ -67,8 +68,8 @@ pub fn warn(message: impl Display) {
     tell("warning", message);
 }
 
-pub fn warn_of(notices: &[Notice]) {
-    notices.iter().for_each(|notice| warn(notice.message(as_flag)));
+pub fn warn_of(notices: &[Notice], lines: &[usize]) {
+    notices.iter().for_each(|notice| warn(notice.message(&FlagsAndLines(lines))));
 }
 
 /// Prints an error after the places where it arose.
@@ -76,14 +77,23 @@ pub fn tell_error(error: &anyhow::Error) {
     let part = |cause: &(dyn std::error::Error + 'static)| match cause
         .downcast_ref::<picogp_fit::Error>()
     {
-        Some(error) => error.message(as_flag),
+        Some(error) => error.message(&FlagsAndLines(&[])),
         None => cause.to_string(),
     };
     tell("error", error.chain().map(part).collect::<Vec<_>>().join(": "));
 }
 
-pub fn as_flag(option: &str) -> String {
-    format!("--{option}")
+/// The tool's wording. It holds the line in the file of each row.
+pub struct FlagsAndLines<'a>(pub &'a [usize]);
+
+impl Wording for FlagsAndLines<'_> {
+    fn option(&self, name: &str) -> String {
+        format!("--{name}")
+    }
+
+    fn row(&self, index: usize) -> String {
+        self.0.get(index).map_or_else(|| "a row".into(), |line| format!("line {line}"))
+    }
 }
 
 fn tell(level: &str, message: impl Display) {

@@ -3,7 +3,7 @@
 use crate::arguments::Predict;
 use crate::model_file;
 use crate::output::warn;
-use crate::queries::read_columns;
+use crate::queries::{read_columns, warn_of_strays};
 use anyhow::Result;
 use picogp_fit::Estimate;
 use picogp_fit::text::counted;
@@ -20,17 +20,21 @@ pub fn run(arguments: &Predict) -> Result<()> {
         ));
     }
 
+    warn_of_strays(&model, &rows);
+
     let mut stdout = BufWriter::new(io::stdout().lock());
     let mut overflows = 0;
-    writeln!(stdout, "mean,std_dev,observed_std_dev")?;
+    let interval_names = if arguments.interval { ",low,high" } else { "" };
+    writeln!(stdout, "mean,std_dev,observed_std_dev{interval_names}")?;
     for row in rows.all() {
-        let Estimate { mean, std_dev, observed_std_dev, .. } = predictor.predict(row);
-        if mean.is_finite() && observed_std_dev.is_finite() {
-            writeln!(stdout, "{mean:?},{std_dev:?},{observed_std_dev:?}")?;
-        } else {
-            overflows += usize::from(row.iter().all(|input| input.is_finite()));
-            writeln!(stdout, "NaN,NaN,NaN")?;
+        let Estimate { mean, std_dev, observed_std_dev, low, high, .. } = predictor.predict(row);
+        write!(stdout, "{mean:?},{std_dev:?},{observed_std_dev:?}")?;
+        if arguments.interval {
+            write!(stdout, ",{low:?},{high:?}")?;
         }
+        writeln!(stdout)?;
+        let is_valid_query = model.inputs().iter().zip(row).all(|(input, &x)| input.accepts(x));
+        overflows += usize::from(is_valid_query && mean.is_nan());
     }
     if overflows > 0 {
         warn(format_args!(

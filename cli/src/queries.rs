@@ -2,8 +2,8 @@
 
 use crate::output::warn;
 use crate::table::{Dialect, Rows, with_table};
-use anyhow::Result;
-use picogp_fit::text::quoted_list;
+use anyhow::{Result, ensure};
+use picogp_fit::text::{counted, quoted, quoted_list, rounded};
 use picogp_fit::{Column, Model};
 use std::path::Path;
 
@@ -29,4 +29,34 @@ pub fn read_columns<'a>(
         }
         table.rows(&by_name?)
     })
+}
+
+/// Reads the model's inputs and, last, its target. At least one row is complete.
+pub fn read_readings(model: &Model, path: &Path, dialect: &Dialect) -> Result<Rows> {
+    let rows = read_columns(model, path, model.inputs().iter().chain([model.target()]), dialect)?;
+    rows.gaps().for_each(|(_, lines)| warn(format_args!("skipped {lines}")));
+    ensure!(rows.complete().next().is_some(), "{}: there is no complete row", path.display());
+    Ok(rows)
+}
+
+/// Warns, for each input, of the rows where the model has no answer or only a guess.
+pub fn warn_of_strays(model: &Model, rows: &Rows) {
+    for (index, input) in model.inputs().iter().enumerate() {
+        let values = rows.all().map(|row| row[index]).zip(rows.lines());
+        let (impossible, outside): (Vec<_>, Vec<_>) = values
+            .filter(|&(value, _)| value.is_finite() && !input.contains(value))
+            .partition(|&(value, _)| !input.accepts(value));
+        if let Some((_, line)) = impossible.first() {
+            let (rows, label) = (counted(impossible.len(), "row"), quoted(&input.label()));
+            warn(format_args!("{label} has no value in {rows}, the first on line {line}"));
+        }
+        if let Some((_, line)) = outside.first() {
+            let (rows, name) = (counted(outside.len(), "row"), quoted(&input.name));
+            let [min, max] = [input.min, input.max].map(rounded);
+            warn(format_args!(
+                "{name} is outside the fitted range, {min} to {max}, in {rows}, the first on line \
+                 {line}: a prediction there is a guess"
+            ));
+        }
+    }
 }

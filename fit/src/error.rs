@@ -1,7 +1,7 @@
 //! The one error type.
 
 use crate::limits::{MAX_DEPTH, MAX_INPUTS, MAX_KERNELS, MAX_POINTS};
-use crate::text::{Spelling, as_code, counted, quoted, quoted_list};
+use crate::text::{Neutral, Wording, counted, quoted, quoted_list};
 use std::fmt;
 
 /// A result whose error is this crate's [`Error`].
@@ -38,6 +38,19 @@ pub enum Error {
         /// How many there are.
         found: usize,
     },
+    /// A value lies outside the domain of its column's transform.
+    OutsideDomain {
+        /// The transformed column, such as `ln(ohms)`.
+        column: String,
+        /// The row's index.
+        row: usize,
+        /// The value.
+        value: f64,
+    },
+    /// A known noise is not positive and finite, in the row of this index if it has its own.
+    InvalidNoise(Option<usize>),
+    /// A monotone curve was asked of this many inputs, and not one.
+    MonotoneInputs(usize),
     /// These inputs, which are all that there are, are constant.
     NoInputVaries(Vec<String>),
     /// There is no polynomial of that degree.
@@ -85,8 +98,9 @@ pub enum Error {
 }
 
 impl Error {
-    /// The cause and any advice, as one sentence with the options in this spelling.
-    pub fn message(&self, option: Spelling) -> String {
+    /// The cause and any advice, as one sentence in this wording.
+    pub fn message(&self, wording: &dyn Wording) -> String {
+        let option = |name| wording.option(name);
         match self {
             Self::Syntax { expected, position, found } => {
                 let found = if found.is_empty() { "the end".into() } else { quoted(found) };
@@ -107,8 +121,28 @@ impl Error {
             Self::UnequalLengths(name) => {
                 format!("{} and the target have different numbers of rows", quoted(name))
             }
+            Self::TooFewRows { needed: needed @ ..=2, found } => {
+                format!("a fit needs at least {needed} complete rows, and found {found}")
+            }
             Self::TooFewRows { needed, found } => format!(
-                "a fit needs at least {needed} complete rows to tell noise from signal, and found {found}"
+                "a fit needs at least {needed} complete rows to tell noise from signal, or 2 with a known {}, and found {found}",
+                option("noise")
+            ),
+            Self::OutsideDomain { column, row, value } => format!(
+                "{}: {} has no value at {value:?}. It takes only numbers above zero, and sqrt zero too",
+                wording.row(*row),
+                quoted(column)
+            ),
+            Self::InvalidNoise(None) => {
+                format!("{} must be a standard deviation above zero", option("noise"))
+            }
+            Self::InvalidNoise(Some(row)) => {
+                format!("{}: the noise must be a standard deviation above zero", wording.row(*row))
+            }
+            Self::MonotoneInputs(count) => format!(
+                "{} takes one input, and there are {count}: choose one with {}",
+                option("monotone"),
+                option("inputs")
             ),
             Self::NoInputVaries(names) => format!(
                 "no input varies: every row has the same {}",
@@ -135,7 +169,7 @@ impl Error {
             }
             Self::NotAModelFile => "this is not a model file from `picogp fit`".into(),
             Self::UnknownVersion(version) => format!(
-                "the model file has version {version}, and this picogp reads version 1: install a \
+                "the model file has version {version}, and this picogp reads up to 2: install a \
                  newer picogp"
             ),
             Self::Damaged(how) => {
@@ -158,7 +192,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message(as_code))
+        f.write_str(&self.message(&Neutral))
     }
 }
 

@@ -1,16 +1,14 @@
-//! Fitting for [picogp](picogp) on a desktop: from arrays of readings to a model, its file, and source
+//! Fitting for [`picogp`] on a desktop: from arrays of readings to a model, its file, and source
 //! that firmware compiles. The `picogp` tool is a terminal around this crate.
 //!
 //! ```
-//! use picogp_fit::{ExportOptions, Method, Options, Series};
+//! use picogp_fit::{ExportOptions, Options, Series};
 //!
-//! let counts = Series { name: "counts", values: &[100.0, 200.0, 300.0, 400.0] };
-//! let grams = Series { name: "grams", values: &[0.1, 9.9, 19.9, 30.1] };
-//! let mut options = Options::default();
-//! options.method = Method::Polynomial { degree: 1 };
-//! let fit = picogp_fit::fit(&[counts], grams, &options, &mut |_progress| {})?;
+//! let counts = Series::new("counts", &[100.0, 200.0, 300.0, 400.0]);
+//! let grams = Series::new("grams", &[0.1, 9.9, 19.9, 30.1]);
+//! let fit = picogp_fit::fit(&[counts], grams, &Options::default(), &mut |_progress| {})?;
 //!
-//! assert!((fit.model.predictor()?.predict(&[250.0]).mean - 15.0).abs() < 1e-9);
+//! assert!((fit.model.predictor()?.predict(&[250.0]).mean - 15.0).abs() < 0.2);
 //! let export = fit.model.export(&ExportOptions::default())?;
 //! assert!(export.source.contains("pub fn predict"));
 //! # Ok::<(), picogp_fit::Error>(())
@@ -22,6 +20,7 @@
 // Each module uses only those above it.
 pub mod limits;
 mod sample;
+mod statistics;
 pub mod text;
 
 mod error;
@@ -38,10 +37,12 @@ mod fitting;
 pub use error::{Error, Result};
 pub use export::{Difference, Export, ExportOptions};
 pub use fitting::{
-    Coefficient, Fit, Hyperparameter, Meaning, Method, Options, Series, Validation, fit,
+    Alternative, Coefficient, Fit, Hyperparameter, KnownNoise, Meaning, Method, Options, Series,
+    Validation, fit,
 };
 pub use kernel::Formula;
-pub use model::{Column, Estimate, Model, Predictor, extent};
+pub use model::{Check, Column, Estimate, Model, Predictor, extent, split_transform};
 pub use notice::Notice;
+pub use picogp::Transform;
 pub use progress::{Progress, Stage};
 pub use sample::fair_sample;

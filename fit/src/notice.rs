@@ -1,6 +1,6 @@
 //! What a user should know of a result that is usable all the same.
 
-use crate::text::{Spelling, as_code, counted, quoted, quoted_list, rounded};
+use crate::text::{Neutral, Wording, counted, quoted, quoted_list, rounded};
 use std::fmt;
 
 /// A warning about a fit or an export. Its numbers are in the user's units.
@@ -13,12 +13,45 @@ pub enum Notice {
     ConstantInputs(Vec<String>),
     /// The target of this name never varies.
     ConstantTarget(String),
+    /// The input of this name only counts the rows, and was left out.
+    RowNumber(String),
+    /// The rows of these indices are far from what the others predict. The worst comes first.
+    Outliers(Vec<usize>),
+    /// The rows of these indices were left out as outliers, the worst first.
+    OutliersLeftOut(Vec<usize>),
+    /// Between its rows the model knows next to nothing.
+    UselessBetweenRows {
+        /// The input along which that is.
+        input: String,
+        /// Where.
+        at: f64,
+        /// The standard deviation of its mean there.
+        std_dev: f64,
+    },
+    /// The noise is clearly larger in one part of the range than in another.
+    NoiseVaries {
+        /// The column along which it changes.
+        column: String,
+        /// The middle of the quietest quarter of the rows, and the noise's standard deviation there.
+        quietest: [f64; 2],
+        /// The same for the noisiest.
+        noisiest: [f64; 2],
+    },
+    /// The residuals run in long streaks.
+    Streaks {
+        /// The input along which they do, or `None` for the order of the rows.
+        input: Option<String>,
+        /// The correlation between successive residuals.
+        correlation: f64,
+    },
     /// There are too few rows to trust the noise.
     FewRows,
     /// The model is hardly better than the target's mean.
     LearntNothing,
     /// The 95% band covers clearly less than that.
     NarrowBand,
+    /// The same, on readings that the model was not fitted to.
+    NarrowBandElsewhere,
     /// The sparse model is clearly worse than an exact one on a sample.
     TooFewPoints {
         /// The most that it was allowed.
@@ -57,8 +90,9 @@ pub enum Notice {
 }
 
 impl Notice {
-    /// The finding and any advice, with the options in this spelling.
-    pub fn message(&self, option: Spelling) -> String {
+    /// The finding and any advice, in this wording.
+    pub fn message(&self, wording: &dyn Wording) -> String {
+        let option = |name| wording.option(name);
         match self {
             Self::IncompleteRows(count) => {
                 format!("skipped {} with NaN or infinity", counted(*count, "row"))
@@ -70,6 +104,46 @@ impl Notice {
             Self::ConstantTarget(name) => {
                 format!("the target {} is constant, so the error bars mean nothing", quoted(name))
             }
+            Self::RowNumber(name) => format!(
+                "{} only numbers the rows, so the model leaves it out. Name it in {} to keep it",
+                quoted(name),
+                option("inputs")
+            ),
+            Self::Outliers(rows) => format!(
+                "{} far from what the other rows predict: {}. Correct the table, or give {}",
+                counted(rows.len(), "outlier"),
+                listed(rows, wording),
+                option("robust")
+            ),
+            Self::OutliersLeftOut(rows) => {
+                format!("left out {}: {}", counted(rows.len(), "outlier"), listed(rows, wording))
+            }
+            Self::UselessBetweenRows { input, at, std_dev } => format!(
+                "the model is useless between rows: at {} = {} it is uncertain by {}. Measure there, or \
+                 fit a simpler model",
+                quoted(input),
+                rounded(*at),
+                rounded(*std_dev)
+            ),
+            Self::NoiseVaries { column, quietest, noisiest } => format!(
+                "the noise varies over the range, from {} where {} is near {} to {} near {}, and the error \
+                 bars do not follow it. Give each row's noise with {}, or fit a logarithm",
+                rounded(quietest[1]),
+                quoted(column),
+                rounded(quietest[0]),
+                rounded(noisiest[1]),
+                rounded(noisiest[0]),
+                option("noise-column")
+            ),
+            Self::Streaks { input: None, correlation } => format!(
+                "the residuals run in long streaks from row to row (correlation {correlation:.2}): the sensor \
+                 drifts, lags or follows something else, so the error bars may be too narrow on another run"
+            ),
+            Self::Streaks { input: Some(input), correlation } => format!(
+                "the residuals run in long streaks along {} (correlation {correlation:.2}): the model misses \
+                 a shape in the data",
+                quoted(input)
+            ),
             Self::FewRows => {
                 "with so few rows the noise and the error bars are rough guesses".into()
             }
@@ -82,6 +156,11 @@ impl Notice {
                 "the error bars are too narrow: look for outliers, or try another kernel or more {}",
                 option("points")
             ),
+            Self::NarrowBandElsewhere => {
+                "the error bars are too narrow for these readings: something differs \
+                 from the run that was fitted. Fit both runs together, or add the cause as an input"
+                    .into()
+            }
             Self::TooFewPoints { points, exact_rows, exact_rmse } => format!(
                 "{} cannot follow this data: an exact model of {} has an RMSE of only {}. Raise {}",
                 counted(*points, "point"),
@@ -118,8 +197,15 @@ impl Notice {
     }
 }
 
+/// The first few rows.
+fn listed(rows: &[usize], wording: &dyn Wording) -> String {
+    const MOST_NAMED: usize = 10;
+    let named: Vec<_> = rows.iter().take(MOST_NAMED).map(|&row| wording.row(row)).collect();
+    named.join(", ") + if rows.len() > MOST_NAMED { " and others" } else { "" }
+}
+
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message(as_code))
+        f.write_str(&self.message(&Neutral))
     }
 }

@@ -6,6 +6,8 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
+    /// Trying candidates for the model.
+    Choosing,
     /// Searching for the hyperparameters of an exact model.
     Tuning,
     /// Searching for the points and hyperparameters of a sparse model.
@@ -14,15 +16,19 @@ pub enum Stage {
     FindingNoise,
     /// Learning every row.
     Training,
+    /// Predicting each row from the others.
+    Checking,
 }
 
 impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Choosing => "comparing models",
             Self::Tuning => "tuning",
             Self::TuningSparse => "tuning the sparse model",
             Self::FindingNoise => "finding the noise",
             Self::Training => "training",
+            Self::Checking => "checking",
         })
     }
 }

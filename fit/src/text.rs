@@ -40,10 +40,20 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// How a front end spells an option in advice. It is given the tool's name for it, such as `mean-only`.
-pub type Spelling = fn(&str) -> String;
+/// How a front end refers to its options and its rows in a message.
+pub trait Wording {
+    /// An option, given the tool's name for it, such as `mean-only`.
+    fn option(&self, name: &str) -> String {
+        format!("`{name}`")
+    }
 
-/// The spelling for no front end in particular.
-pub(crate) fn as_code(option: &str) -> String {
-    format!("`{option}`")
+    /// A row, given its index in the arrays.
+    fn row(&self, index: usize) -> String {
+        format!("row {index}")
+    }
 }
+
+/// The wording for no front end in particular.
+pub(crate) struct Neutral;
+
+impl Wording for Neutral {}

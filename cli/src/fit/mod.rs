@@ -4,39 +4,47 @@ mod columns;
 mod report;
 
 use crate::arguments::Fit;
-use crate::output::{Output, as_flag, print_report, warn_of};
+use crate::output::{FlagsAndLines, Output, print_report, warn_of};
 use crate::progress;
 use anyhow::{Result, anyhow};
 use columns::Columns;
-use picogp_fit::{Error, Method, Options};
+use picogp_fit::{Error, KnownNoise, Method, Options};
 
 pub fn run(arguments: &Fit) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.data])?;
     let columns = Columns::read(arguments)?;
     let mut options = Options::default();
     options.points = arguments.points;
-    options.method = match arguments.polynomial {
-        Some(degree) => Method::Polynomial { degree },
-        None => Method::Kernel(arguments.kernel.clone()),
+    options.method = match (arguments.polynomial, &arguments.kernel) {
+        (Some(degree), _) => Method::Polynomial { degree },
+        (None, Some(formula)) => Method::Kernel(formula.clone()),
+        (None, None) if arguments.monotone => Method::Monotone,
+        (None, None) => Method::Choose,
     };
+    let per_row = columns.noise.as_deref().map(KnownNoise::PerRow);
+    options.noise = arguments.noise.map(KnownNoise::Constant).or(per_row);
+    options.robust = arguments.robust;
+    options.drop_row_numbers = arguments.inputs.is_none();
     let (inputs, target) = columns.inputs_and_target();
     let fit = picogp_fit::fit(&inputs, target, &options, &mut progress::bar());
     let mut fit = fit.map_err(|error| explained(error, arguments, &columns))?;
     fit.model.set_missing_markers(arguments.dialect.missing.clone());
     output.write(&fit.model.to_text())?;
-    warn_of(&fit.notices);
+    warn_of(&fit.notices, &columns.lines);
     print_report(&report::lines(&columns, &fit)?)
 }
 
 /// Adds what only the table knows to an error about its rows.
 fn explained(error: Error, arguments: &Fit, columns: &Columns) -> anyhow::Error {
-    let (file, message) = (arguments.data.display(), error.message(as_flag));
+    let (file, message) = (arguments.data.display(), error.message(&FlagsAndLines(&columns.lines)));
     match error {
         Error::TooFewRows { .. } => {
             let skipped = columns.skipped_rows.iter().map(|lines| format!("; skipped {lines}"));
             anyhow!("{file}: {message}{}", skipped.collect::<String>())
         }
-        Error::NoInputVaries(_) => anyhow!("{file}: {message}"),
+        Error::NoInputVaries(_) | Error::OutsideDomain { .. } | Error::InvalidNoise(Some(_)) => {
+            anyhow!("{file}: {message}")
+        }
         _ => error.into(),
     }
 }

@@ -5,11 +5,11 @@ mod figure;
 
 use crate::arguments::Plot;
 use crate::model_file;
-use crate::output::{Output, warn};
-use crate::queries::read_columns;
+use crate::output::Output;
+use crate::queries::read_readings;
 use anyhow::{Result, ensure};
-use figure::Figure;
-use picogp_fit::{Estimate, Model, extent, fair_sample};
+use figure::{Figure, Panel};
+use picogp_fit::{Column, Estimate, Model, Transform, extent, fair_sample};
 
 /// More dots would only make the file large.
 const MOST_DOTS: usize = 4000;
@@ -18,11 +18,8 @@ const CURVE_STEPS: usize = 1000;
 pub fn run(arguments: &Plot) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.model, &arguments.data])?;
     let model = model_file::load(&arguments.model)?;
-    let columns = model.inputs().iter().chain([model.target()]);
-    let table = read_columns(&model, &arguments.data, columns, &arguments.dialect)?;
-    table.gaps().for_each(|(_, lines)| warn(format_args!("skipped {lines}")));
+    let table = read_readings(&model, &arguments.data, &arguments.dialect)?;
     let rows: Vec<_> = table.complete().collect();
-    ensure!(!rows.is_empty(), "{}: there is no complete row to plot", arguments.data.display());
 
     let predictor = model.predictor()?;
     let predict = |inputs: &[f64]| predictor.predict(inputs);
@@ -32,7 +29,7 @@ pub fn run(arguments: &Plot) -> Result<()> {
         _ => against_measured(&model, &shown, predict),
     };
     ensure!(
-        !figure.dots.is_empty() && !figure.line.is_empty(),
+        !figure.fit.dots.is_empty() && !figure.fit.line.is_empty(),
         "the rows are too far from the model's data to compute"
     );
     if shown.len() < rows.len() {
@@ -41,23 +38,39 @@ pub fn run(arguments: &Plot) -> Result<()> {
     output.write(&figure.to_svg()?)
 }
 
+fn is_logarithmic(column: &Column) -> bool {
+    column.transform == Some(Transform::Ln)
+}
+
 fn along_input(model: &Model, rows: &[&[f64]], predict: impl Fn(&[f64]) -> Estimate) -> Figure {
-    let mut input = model.inputs()[0].clone();
+    let (mut input, target) = (model.inputs()[0].clone(), model.target());
+    let rows: Vec<_> = rows.iter().filter(|row| input.accepts(row[0])).collect();
     (input.min, input.max) = extent(rows.iter().map(|row| row[0]).chain([input.min, input.max]));
     let steps = (0..=CURVE_STEPS).map(|step| input.at(step as f64 / CURVE_STEPS as f64));
     let curve: Vec<_> = steps
         .map(|x| (x, predict(&[x])))
-        .filter(|(_, at)| (at.mean + at.margin()).is_finite())
+        .filter(|(_, at)| (at.high - at.low).is_finite())
         .collect();
-    let edge = |side: f64| curve.iter().map(move |(x, at)| (*x, at.mean + side * at.margin()));
+    let trace = |height: fn(&Estimate) -> f64| curve.iter().map(move |(x, at)| (*x, height(at)));
+    let residual = |row: &&&[f64]| (row[0], row[1] - predict(&row[..1]).mean);
     Figure {
         title: model.summary(),
-        axis_names: [input.name.clone(), model.target().name.clone()],
-        dots: rows.iter().map(|row| (row[0], row[1])).collect(),
+        across: input.name.clone(),
+        is_across_logarithmic: is_logarithmic(&input),
         dots_label: "measured".into(),
-        line: edge(0.0).collect(),
         line_label: "mean",
-        band: edge(1.0).chain(edge(-1.0).rev()).collect(),
+        fit: Panel {
+            up: target.name.clone(),
+            is_up_logarithmic: is_logarithmic(target),
+            dots: rows.iter().map(|row| (row[0], row[1])).collect(),
+            line: trace(|at| at.mean).collect(),
+            band: trace(|at| at.high).chain(trace(|at| at.low).rev()).collect(),
+        },
+        residuals: residuals(
+            rows.iter().map(residual).collect(),
+            (input.min, input.max),
+            trace(|at| at.high - at.mean).chain(trace(|at| at.low - at.mean).rev()).collect(),
+        ),
     }
 }
 
@@ -70,13 +83,27 @@ fn against_measured(
         |row: &&[f64]| row.split_last().map(|(&measured, inputs)| (measured, predict(inputs).mean));
     let dots: Vec<_> = rows.iter().filter_map(dot).filter(|(_, mean)| mean.is_finite()).collect();
     let (min, max) = extent(dots.iter().flat_map(|&(measured, mean)| [measured, mean]));
+    let target = model.target();
+    let errors = dots.iter().map(|&(measured, mean)| (measured, measured - mean)).collect();
     Figure {
         title: model.summary(),
-        axis_names: ["measured", "predicted"].map(|kind| format!("{kind} {}", model.target().name)),
-        dots,
+        across: format!("measured {}", target.name),
+        is_across_logarithmic: is_logarithmic(target),
         dots_label: "rows".into(),
-        line: vec![(min, min), (max, max)],
         line_label: "predicted = measured",
-        band: Vec::new(),
+        fit: Panel {
+            up: format!("predicted {}", target.name),
+            is_up_logarithmic: is_logarithmic(target),
+            dots,
+            line: vec![(min, min), (max, max)],
+            band: Vec::new(),
+        },
+        residuals: residuals(errors, (min, max), Vec::new()),
     }
+}
+
+fn residuals(mut dots: Vec<(f64, f64)>, (left, right): (f64, f64), band: Vec<(f64, f64)>) -> Panel {
+    dots.retain(|(_, error)| error.is_finite());
+    let line = vec![(left, 0.0), (right, 0.0)];
+    Panel { up: "residual".into(), is_up_logarithmic: false, dots, line, band }
 }

@@ -58,7 +58,10 @@ impl Layout {
             }
             let headers = DELIMITERS.iter().rev().filter_map(|&delimiter| {
                 let layout = Self::with_header(text, line, delimiter);
-                let position = |name| layout.names.iter().position(|own| is_same_name(own, name));
+                let named =
+                    |name: &str| layout.names.iter().position(|own| is_same_name(own, name));
+                let position =
+                    |name| named(name).or_else(|| named(picogp_fit::split_transform(name)?.1));
                 let columns = wanted.iter().copied().map(position).collect::<Option<Vec<_>>>()?;
                 Some((layout, columns))
             });

@@ -58,6 +58,14 @@ impl Rows {
         &self.lines
     }
 
+    /// The line of each of the [`complete`](Self::complete) rows.
+    pub fn complete_lines(&self) -> Vec<usize> {
+        let rows = self.all().zip(&self.lines);
+        rows.filter(|(row, _)| row.iter().all(|value| value.is_finite()))
+            .map(|(_, &line)| line)
+            .collect()
+    }
+
     /// One sentence for each cause and column.
     pub fn gaps(&self) -> impl Iterator<Item = (Gap, String)> {
         self.gaps.iter().map(|(&(gap, column), &(count, first))| {

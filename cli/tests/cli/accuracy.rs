@@ -97,8 +97,8 @@ fn the_yearly_cycle_of_co2_is_found() {
 #[test]
 fn too_few_points_are_pointed_out() {
     let bench = Bench::with_data(&readings(1, 100, 0.05, |x| (3.0 * x).sin()));
-    assert_contains(&bench.fit("--points 4").stderr, "Raise --points");
-    assert_eq!(bench.fit("--points 30").stderr, "");
+    assert_contains(&bench.fit("--kernel se --points 4").stderr, "Raise --points");
+    assert_eq!(bench.fit("--kernel se --points 30").stderr, "");
 }
 
 #[test]
@@ -110,11 +110,11 @@ fn a_model_that_learns_nothing_is_pointed_out() {
 #[test]
 fn every_run_gives_the_same_file_which_does_not_grow_with_the_rows() {
     let bench = Bench::with_data(&readings(1, 100, 0.1, f64::sin));
-    bench.fit("--points 8");
+    bench.fit("--kernel se --points 8");
     let first = bench.read("model");
-    bench.fit("--points 8");
+    bench.fit("--kernel se --points 8");
     assert_eq!(bench.read("model"), first);
     bench.write("data.csv", &readings(1, 1000, 0.1, f64::sin));
-    bench.fit("--points 8");
+    bench.fit("--kernel se --points 8");
     assert!(bench.read("model").len() < first.len() * 11 / 10);
 }

@@ -18,7 +18,7 @@ fn a_timestamp_is_named_with_a_remedy() {
 #[test]
 fn a_precise_sensor_is_pointed_to_what_can_hold_it() {
     let bench = Bench::with_data(&readings(1, 40, 1e-4, |x| x + 0.01 * x * x));
-    for options in ["", "--points 20"] {
+    for options in ["--kernel se", "--kernel se --points 20"] {
         bench.fit(options);
         let warnings = bench.run("export model -o model.rs").stderr;
         assert_contains(&warnings, "--f64");

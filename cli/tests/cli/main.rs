@@ -2,8 +2,10 @@
 
 mod accuracy;
 mod awkward_data;
+mod calibration;
 mod export;
 mod files;
 mod golden;
+mod golden_v2;
 mod plot;
 mod support;

@@ -20,8 +20,9 @@ fn plot(csv: &str) -> (String, [usize; 2]) {
 fn one_input_shows_the_data_and_a_band_under_plain_names() {
     let (texts, shapes) = plot(&readings(1, 25, 0.1, f64::sin).replacen('x', "<b>R&D</b>\x07", 1));
     assert_contains(&texts, r"<b>R&D</b>\u{7}");
-    // The legend has one circle.
-    assert_eq!(shapes, [26, 1]);
+    assert_contains(&texts, "residual");
+    // Each row is in both panels, and the legend has one circle.
+    assert_eq!(shapes, [51, 2]);
 }
 
 #[test]
@@ -29,7 +30,7 @@ fn several_inputs_show_predicted_against_measured() {
     let (texts, shapes) = plot("a,b,y\n1,1,2\n2,1,3.1\n1,2,3\n3,5,7.9\n");
     assert_contains(&texts, "measured y");
     assert_contains(&texts, "predicted y");
-    assert_eq!(shapes, [5, 0]);
+    assert_eq!(shapes, [9, 0]);
 }
 
 #[test]
@@ -39,6 +40,6 @@ fn awkward_ranges_get_readable_axes() {
     assert_contains(&texts, "x \u{2212} 1800000000");
     assert_contains(&texts, "y, in units of 1e-200");
     assert_contains(&texts, "4000 of 5000 rows");
-    assert_eq!(shapes, [4001, 1]);
-    assert_eq!(plot("x,y\n1,5\n2,5\n3,5\n").1, [4, 1]);
+    assert_eq!(shapes, [8001, 2]);
+    assert_eq!(plot("x,y\n1,5\n2,5\n3,5\n").1, [7, 2]);
 }

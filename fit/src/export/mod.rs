@@ -7,7 +7,7 @@ mod rust;
 pub use precision::Difference;
 
 use crate::error::Result;
-use crate::model::{Description, Form, Frozen, Model, Posterior};
+use crate::model::{Description, Form, Frozen, Model};
 use crate::notice::Notice;
 use picogp::frozen::Source;
 use picogp::kernel::Hyperparameters;
@@ -23,6 +23,8 @@ pub struct ExportOptions {
     pub mean_only: bool,
     /// Compute in `f64`.
     pub double: bool,
+    /// Hold each input to the range that was fitted.
+    pub clamp: bool,
 }
 
 impl ExportOptions {
@@ -60,7 +62,7 @@ impl Model {
         } else {
             (self.0.clone(), self.0.to_frozen(form)?, None, Vec::new())
         };
-        let source = rust::write(&model, &*frozen, form)?;
+        let source = rust::write(&model, &*frozen, options)?;
         Ok(Export { source, flash_bytes: model.flash_bytes(form)?, difference, notices })
     }
 
@@ -77,12 +79,7 @@ impl Description {
     /// The library's source for a form of this model, without the padding.
     fn item<'a>(&self, frozen: &'a dyn Frozen) -> Result<Source<'a>> {
         let source = frozen.source(STATIC_NAME)?.truncate_inputs(self.inputs.len());
-        Ok(match &self.posterior {
-            Posterior::Polynomial { weights, .. } => {
-                source.truncate_features(weights.targets.len())
-            }
-            Posterior::Exact { .. } | Posterior::Sparse { .. } => source,
-        })
+        Ok(source.truncate_features(self.basis_and_weights()?.map_or(0, |(basis, _)| basis.len)))
     }
 
     pub(crate) fn flash_bytes(&self, form: Form) -> Result<usize> {
@@ -100,6 +97,7 @@ impl Description {
         let frozen = self.to_frozen(Form { single: false, ..form })?;
         let scalars = self.item(&*frozen)?.scalar_count()
             + SCALARS_FOR_A_PARAMETER * parameters
+            + self.basis_and_weights()?.map_or(0, |(basis, _)| basis.knot_count())
             + SCALARS_FOR_A_COLUMN * (inputs + 1);
         Ok(scalars * if form.single { size_of::<f32>() } else { size_of::<f64>() })
     }

@@ -48,7 +48,7 @@ pub fn check_ranges(model: &Description, form: Form) -> Result<()> {
         return Ok(());
     }
     // A prediction holds variances.
-    check(target, [model.noise_std_dev().powi(2), (8.0 * target.scale).powi(2)])
+    check(target, [model.noise_std_dev().powi(2), (8.0 * target.stretch(target.max)).powi(2)])
 }
 
 /// The model in `f32`, or where that fails it, a noisier one that is closer to the fit.
@@ -84,23 +84,23 @@ pub fn narrow(fitted: &Description, form: Form) -> Result<Narrowed> {
     Ok(best)
 }
 
-/// What the exported functions answer.
-fn predict_in_f32(model: &Description, frozen: &dyn Frozen, inputs: &[f64]) -> Estimate {
+/// The mean and the observed deviation that the exported functions give.
+fn predict_in_f32(model: &Description, frozen: &dyn Frozen, inputs: &[f64]) -> [f64; 2] {
     let scaling =
         |column: &Column| Scaling { center: column.center as f32, scale: column.scale as f32 };
-    let scaled = model
-        .inputs
-        .iter()
-        .zip(inputs)
-        .map(|(column, &x)| scaling(column).to_model(x as f32).into());
-    let (answer, target) = (frozen.predict(&scaled.collect::<Vec<f64>>()), scaling(&model.target));
-    let [variance, noise_variance] = [answer.variance, answer.noise_variance]
-        .map(|variance| variance as f32 * target.variance_factor());
-    Estimate {
-        mean: target.to_raw(answer.mean as f32).into(),
-        std_dev: variance.sqrt().into(),
-        observed_std_dev: (variance + noise_variance).sqrt().into(),
-    }
+    let scaled = |(column, &raw): (&Column, &f64)| {
+        let value = column.transform.map_or(raw as f32, |transform| transform.apply(raw as f32));
+        f64::from(scaling(column).to_model(value))
+    };
+    let answer = frozen.predict(&model.inputs.iter().zip(inputs).map(scaled).collect::<Vec<_>>());
+    let (target, transform) = (scaling(&model.target), model.target.transform);
+    let mean = target.to_raw(answer.mean as f32);
+    let mean = transform.map_or(mean, |transform| transform.undo(mean));
+    let stretch = transform.map_or(1.0, |transform| transform.stretch(mean));
+    let to_raw = |variance: f64| stretch * (variance as f32 * target.variance_factor()) * stretch;
+    let noise_variance =
+        model.raw_noise.map_or(to_raw(answer.noise_variance), |noise| (noise * noise) as f32);
+    [mean, (to_raw(answer.variance) + noise_variance).sqrt()].map(f64::from)
 }
 
 /// The `f64` fit's predictions at its own points and all over the inputs' ranges.
@@ -124,20 +124,21 @@ impl<'a> Reference<'a> {
             let estimate = predictor.predict(&x);
             (x, estimate)
         };
-        let probes = anywhere.chain(own).map(probe).collect();
+        let probes = anywhere
+            .chain(own)
+            .map(probe)
+            .filter(|(_, estimate)| !estimate.mean.is_nan())
+            .collect();
         Ok(Self { model, predictor, probes })
     }
 
-    fn compare(&self, form: Form, predict: impl Fn(&[f64]) -> Estimate) -> Difference {
+    fn compare(&self, form: Form, predict: impl Fn(&[f64]) -> [f64; 2]) -> Difference {
         let gap = |a: f64, b: f64| if (a - b).is_nan() { f64::INFINITY } else { (a - b).abs() };
         self.probes.iter().fold(Difference::default(), |largest, (x, expected)| {
-            let actual = predict(x);
-            let mean = gap(actual.mean, expected.mean);
-            let std_dev = if form.mean_only {
-                0.0
-            } else {
-                gap(actual.observed_std_dev, expected.observed_std_dev)
-            };
+            let [actual_mean, actual_std_dev] = predict(x);
+            let mean = gap(actual_mean, expected.mean);
+            let std_dev =
+                if form.mean_only { 0.0 } else { gap(actual_std_dev, expected.observed_std_dev) };
             Difference {
                 mean: largest.mean.max(mean),
                 std_dev: largest.std_dev.max(std_dev),
@@ -158,10 +159,15 @@ impl<'a> Reference<'a> {
             points.iter().map(|point| self.predictor.frozen.predict(point).mean).collect();
         (floor * signal > self.model.noise_variance).then(|| Description {
             noise_variance: floor * signal,
+            raw_noise: self
+                .model
+                .raw_noise
+                .map(|noise| noise * (floor * signal / self.model.noise_variance).sqrt()),
             posterior: Posterior::Exact {
                 kernel: kernel.clone(),
                 points: points.to_vec(),
                 targets,
+                noise_shares: None,
             },
             ..self.model.clone()
         })
@@ -176,7 +182,8 @@ impl<'a> Reference<'a> {
             let with_rounded_input = |x: &[f64]| {
                 let mut x = x.to_vec();
                 x[index] = f64::from(x[index] as f32);
-                self.predictor.predict(&x)
+                let estimate = self.predictor.predict(&x);
+                [estimate.mean, estimate.observed_std_dev]
             };
             self.compare(Form::AS_FITTED, with_rounded_input).beside_noise > TOLERANCE
         };

@@ -1,96 +1,142 @@
-//! The rows that are complete, scaled.
+//! Rows in the model's units: transformed, centred and scaled.
 
-use crate::error::{Error, Result, ensure};
+use super::rows::Rows;
 use crate::kernel::{Point, padded};
-use crate::limits::MAX_INPUTS;
 use crate::model::Column;
-use crate::notice::Notice;
 use crate::sample;
+use crate::statistics::{mean, root_mean_square};
+use picogp::{Noise, Transform};
 
-/// With fewer, noise cannot be told from signal, so there would be no honest error bar.
-const MIN_ROWS: usize = 3;
+/// Where the noise of a transformed target is constant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NoiseKind {
+    Raw,
+    /// For a logarithm, that is a constant share of the reading.
+    Transformed,
+}
 
-/// Scaled inputs and a scaled target.
-pub type Reading = (Point, f64);
+#[derive(Clone, PartialEq)]
+pub struct Transforms {
+    pub inputs: Vec<Option<Transform>>,
+    pub target: Option<Transform>,
+    pub noise: NoiseKind,
+}
 
-/// A named array, with one value for each row.
-#[derive(Clone, Copy, Debug)]
-pub struct Series<'a> {
-    /// The name that the model, its notices and its source will use.
-    pub name: &'a str,
-    /// NaN stands for a missing value.
-    pub values: &'a [f64],
+impl Transforms {
+    /// Those that the user asked for.
+    pub fn given(rows: &Rows) -> Self {
+        let inputs = rows.inputs.iter().map(|input| input.transform).collect();
+        Self { inputs, target: rows.target.transform, noise: NoiseKind::Raw }
+    }
+
+    pub fn count(&self) -> usize {
+        self.inputs.iter().chain([&self.target]).flatten().count()
+    }
+}
+
+/// One row.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub x: Point,
+    pub y: f64,
+    /// Its noise variance over the model's.
+    pub noise_share: f64,
+}
+
+impl Reading {
+    /// As the library takes it, for a model with this noise.
+    pub fn under(&self, noise: Noise<f64>) -> (Point, f64, Option<Noise<f64>>) {
+        let own = Noise::variance(noise.to_variance() * self.noise_share);
+        (self.x, self.y, (self.noise_share != 1.0).then_some(own))
+    }
 }
 
 pub struct Data {
     pub inputs: Vec<Column>,
     pub target: Column,
-    /// Row by row, scaled, with the target last.
+    /// The model's noise variance, if it is known.
+    pub known_noise: Option<f64>,
+    /// A raw standard deviation over the model's, if the target is transformed and its noise is not.
+    pub raw_noise_factor: Option<f64>,
+    /// Row by row, with the target last.
     values: Vec<f64>,
+    /// `None` if all are 1.
+    pub noise_shares: Option<Vec<f64>>,
 }
 
 impl Data {
-    /// The data, and what was left out of it.
-    pub fn new(inputs: &[Series<'_>], target: Series<'_>) -> Result<(Self, Vec<Notice>)> {
-        ensure((1..=MAX_INPUTS).contains(&inputs.len()), Error::InputCount(inputs.len()))?;
-        let len = target.values.len();
-        if let Some(input) = inputs.iter().find(|input| input.values.len() != len) {
-            return Err(Error::UnequalLengths(input.name.into()));
+    pub fn new(rows: &Rows, transforms: &Transforms) -> Self {
+        let column = |(series, &transform): (&super::Series, _)| {
+            Column::around(series.name, transform, rows.values(series))
+        };
+        let inputs: Vec<_> = rows.inputs.iter().zip(&transforms.inputs).map(column).collect();
+        let target = column((&rows.target, &transforms.target));
+        let columns = || inputs.iter().zip(&rows.inputs).chain([(&target, &rows.target)]);
+        let row = |&index: &usize| {
+            columns().map(move |(column, series)| column.scaled(series.values[index]))
+        };
+        let values = rows.indices.iter().flat_map(row).collect();
+
+        // A constant raw noise is squeezed by the transform, by another factor in each row.
+        let is_squeezed = target.transform.is_some() && transforms.noise == NoiseKind::Raw;
+        let least_stretch = LEAST_STRETCH * target.stretch(target.max);
+        let stretch = |index: usize| match is_squeezed {
+            true => target.stretch(rows.target.values[index]).max(least_stretch),
+            false => target.scale,
+        };
+        let indices = || rows.indices.iter().copied();
+        let typical_stretch = if is_squeezed {
+            mean(indices().map(|index| stretch(index).ln())).exp()
+        } else {
+            target.scale
+        };
+        let typical_noise = root_mean_square(indices().map(|index| rows.noise_at(index)));
+        let share = |index| {
+            (rows.noise_at(index) / typical_noise * typical_stretch / stretch(index)).powi(2)
+        };
+        let has_shares = is_squeezed || matches!(rows.noise, Some(super::KnownNoise::PerRow(_)));
+        Self {
+            known_noise: rows.noise.map(|_| (typical_noise / typical_stretch).powi(2)),
+            raw_noise_factor: is_squeezed.then_some(typical_stretch),
+            noise_shares: has_shares.then(|| indices().map(share).collect()),
+            inputs,
+            target,
+            values,
         }
-        let is_complete = |&row: &usize| {
-            inputs.iter().chain([&target]).all(|series| series.values[row].is_finite())
-        };
-        let rows: Vec<_> = (0..len).filter(is_complete).collect();
-        ensure(rows.len() >= MIN_ROWS, Error::TooFewRows { needed: MIN_ROWS, found: rows.len() })?;
-
-        let column = |series: &Series<'_>| {
-            Column::around(series.name, rows.iter().map(|&row| series.values[row]))
-        };
-        let (constant, varying): (Vec<_>, Vec<_>) = inputs
-            .iter()
-            .map(|input| (input.values, column(input)))
-            .partition(|(_, column)| column.is_constant());
-        let constant: Vec<_> = constant.into_iter().map(|(_, column)| column.name).collect();
-        ensure(!varying.is_empty(), Error::NoInputVaries(constant.clone()))?;
-        let target = (target.values, column(&target));
-        let notices = [
-            (rows.len() < len).then(|| Notice::IncompleteRows(len - rows.len())),
-            (!constant.is_empty()).then_some(Notice::ConstantInputs(constant)),
-            target.1.is_constant().then(|| Notice::ConstantTarget(target.1.name.clone())),
-        ];
-
-        let kept = || varying.iter().chain([&target]);
-        let values = rows
-            .iter()
-            .flat_map(|&row| kept().map(move |(values, column)| column.scaled(values[row])))
-            .collect();
-        let inputs = varying.into_iter().map(|(_, column)| column).collect();
-        Ok((Self { inputs, target: target.1, values }, notices.into_iter().flatten().collect()))
     }
 
     pub fn len(&self) -> usize {
         self.values.len() / (self.inputs.len() + 1)
     }
 
-    fn reading(&self, index: usize) -> Reading {
+    pub fn reading(&self, row: usize) -> Reading {
         let inputs = self.inputs.len();
-        let row = &self.values[index * (inputs + 1)..];
-        (padded(&row[..inputs]), row[inputs])
+        let noise_share = self.noise_shares.as_ref().map_or(1.0, |shares| shares[row]);
+        let values = &self.values[row * (inputs + 1)..];
+        Reading { x: padded(&values[..inputs]), y: values[inputs], noise_share }
     }
 
     pub fn readings(&self) -> impl Iterator<Item = Reading> + Clone {
-        (0..self.len()).map(|index| self.reading(index))
+        (0..self.len()).map(|row| self.reading(row))
     }
 
     /// Up to `most` readings from all over the file, however it is sorted. Each prefix is as fair.
     pub fn sample(&self, most: usize) -> Vec<Reading> {
-        sample::fair_sample(self.len(), most).map(|index| self.reading(index)).collect()
+        sample::fair_sample(self.len(), most).map(|row| self.reading(row)).collect()
     }
 
-    /// The mean square of a scaled input, or after the last input, of the target.
+    /// The values of an input, or after the last input, of the target.
+    pub fn column(&self, column: usize) -> impl Iterator<Item = f64> + Clone {
+        self.values.iter().copied().skip(column).step_by(self.inputs.len() + 1)
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = f64> + Clone {
+        self.column(self.inputs.len())
+    }
+
+    /// The mean square of a [`column`](Self::column), which is centred.
     pub fn variance(&self, column: usize) -> f64 {
-        let values = self.values.iter().skip(column).step_by(self.inputs.len() + 1);
-        values.map(|value| value * value).sum::<f64>() / self.len() as f64
+        mean(self.column(column).map(|value| value * value))
     }
 
     /// A point as the model file holds it.
@@ -98,3 +144,6 @@ impl Data {
         point.as_slice()[..self.inputs.len()].to_vec()
     }
 }
+
+/// A square root has no stretch at zero, where a row would then count for nothing.
+const LEAST_STRETCH: f64 = 1e-6;

@@ -1,5 +1,8 @@
-//! An input or the target: its name, its range and its scaling.
+//! An input or the target: its name, its range, its transform and its scaling.
 
+use super::transform;
+use crate::statistics::mean;
+use picogp::Transform;
 use serde::{Deserialize, Serialize};
 
 /// An input or the target of a model.
@@ -12,6 +15,10 @@ pub struct Column {
     pub min: f64,
     /// The greatest.
     pub max: f64,
+    /// What its raw values go through before the model sees them.
+    #[serde(default, with = "transform", skip_serializing_if = "Option::is_none")]
+    pub transform: Option<Transform>,
+    /// Of the transformed values.
     pub(crate) center: f64,
     pub(crate) scale: f64,
 }
@@ -26,37 +33,76 @@ impl Column {
     ///
     /// The scale is a power of two and the centre an `f32` where it can be, so that scaling costs
     /// firmware no digits.
-    pub(crate) fn around(name: &str, values: impl Iterator<Item = f64> + Clone) -> Self {
-        let (min, max) = extent(values.clone());
-        let size =
-            [max / 2.0 - min / 2.0, max.abs()].into_iter().find(|&size| size > 0.0).unwrap_or(1.0);
-        let scale = 2.0_f64.powi(size.log2().round().clamp(-1000.0, 1000.0) as i32);
-        let mut column = Self { name: name.into(), min, max, center: min, scale };
-        let (sum, count) =
-            values.fold((0.0, 0.0), |(sum, count), x| (sum + column.scaled(x), count + 1.0));
-        column.center = column.raw(sum / count);
+    pub(crate) fn around(
+        name: &str,
+        transform: Option<Transform>,
+        raw_values: impl Iterator<Item = f64> + Clone,
+    ) -> Self {
+        let (min, max) = extent(raw_values.clone());
+        let mut column = Self { name: name.into(), min, max, transform, center: 0.0, scale: 1.0 };
+        let (low, high) = extent([min, max].into_iter().map(|end| column.transformed(end)));
+        let size = [high / 2.0 - low / 2.0, high.abs()]
+            .into_iter()
+            .find(|&size| size > 0.0)
+            .unwrap_or(1.0);
+        (column.center, column.scale) =
+            (low, 2.0_f64.powi(size.log2().round().clamp(-1000.0, 1000.0) as i32));
+        column.center = column.unscaled(mean(raw_values.map(|raw| column.scaled(raw))));
         let single = f64::from(column.center as f32);
-        if min < max && column.scaled(single).abs() < 0.25 {
+        if low < high && (single / column.scale - column.center / column.scale).abs() < 0.25 {
             column.center = single;
         }
         column
+    }
+
+    /// Its name within its transform, such as `ln(ohms)`.
+    pub fn label(&self) -> String {
+        transform::label(self.transform, &self.name)
+    }
+
+    /// Whether a value is within the range that was fitted.
+    pub fn contains(&self, raw: f64) -> bool {
+        (self.min..=self.max).contains(&raw)
+    }
+
+    /// Whether a value is finite, and within the domain of the transform.
+    pub fn accepts(&self, raw: f64) -> bool {
+        self.transformed(raw).is_finite()
+    }
+
+    /// The value this share of the way through the range, as the model sees that.
+    pub fn at(&self, share: f64) -> f64 {
+        let [first, last] = [self.min, self.max].map(|end| self.transformed(end));
+        self.untransformed(first * (1.0 - share) + last * share).clamp(self.min, self.max)
     }
 
     pub(crate) fn is_constant(&self) -> bool {
         self.min == self.max
     }
 
-    /// Divides first, so that the widest range cannot overflow.
+    /// In the model's units. Divides first, so that the widest range cannot overflow.
     pub(crate) fn scaled(&self, raw: f64) -> f64 {
-        raw / self.scale - self.center / self.scale
+        self.transformed(raw) / self.scale - self.center / self.scale
     }
 
     pub(crate) fn raw(&self, scaled: f64) -> f64 {
+        self.untransformed(self.unscaled(scaled))
+    }
+
+    /// How far the raw value moves for one of the model's units, at `raw`.
+    pub(crate) fn stretch(&self, raw: f64) -> f64 {
+        self.scale * self.transform.map_or(1.0, |transform| transform.stretch(raw))
+    }
+
+    fn unscaled(&self, scaled: f64) -> f64 {
         (scaled + self.center / self.scale) * self.scale
     }
 
-    /// The value this share of the way through the range.
-    pub fn at(&self, share: f64) -> f64 {
-        self.min * (1.0 - share) + self.max * share
+    fn transformed(&self, raw: f64) -> f64 {
+        self.transform.map_or(raw, |transform| transform.apply(raw))
+    }
+
+    fn untransformed(&self, value: f64) -> f64 {
+        self.transform.map_or(value, |transform| transform.undo(value))
     }
 }

@@ -5,7 +5,7 @@ use crate::error::{Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "picogp-model";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const CHECKSUM_KEY: &str = "\"crc32\"";
 
 /// What every version has.
@@ -44,10 +44,15 @@ impl Model {
             Err(error) if text.contains(FORMAT) => return Err(damaged(error)),
             _ => return Err(Error::NotAModelFile),
         };
-        ensure(version == VERSION, Error::UnknownVersion(version))?;
-        let file: File<Description> = serde_json::from_str(text).map_err(damaged)?;
+        ensure((1..=VERSION).contains(&version), Error::UnknownVersion(version))?;
+        let mut file: File<Description> = serde_json::from_str(text).map_err(damaged)?;
         file.model.validate().map_err(Error::Damaged)?;
         ensure(file.crc32 == checksum(text), Error::Damaged("its checksum does not match".into()))?;
+        if version == 1 {
+            // Its noise was always estimated.
+            file.model.degrees_of_freedom =
+                Some(file.model.posterior.degrees_of_freedom(file.model.rows));
+        }
         Ok(Self(file.model))
     }
 }

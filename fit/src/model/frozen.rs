@@ -1,6 +1,6 @@
 //! Any of the library's frozen models behind one trait.
 
-use super::monomials::{MAX_TERMS, Terms};
+use super::basis::{MAX_TERMS, Terms};
 use crate::kernel::{Expression, padded};
 use crate::limits::{MAX_INPUTS, MAX_POINTS};
 use picogp::frozen::{FrozenGp, FrozenLinear, FrozenLinearMean, FrozenMean, FrozenSparse, Source};

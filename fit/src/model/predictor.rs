@@ -2,30 +2,39 @@
 
 use super::{Description, Form, Frozen, Model};
 use crate::error::Result;
+use picogp::Transform;
 use std::fmt;
 
-/// A prediction in the target's units. The mean is NaN for a query that cannot be answered.
+/// A prediction in the target's units. All of it is NaN for a query that cannot be answered.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The expected value.
+    /// The expected value; for a transformed target, the median.
     pub mean: f64,
     /// How well the function is known.
     pub std_dev: f64,
     /// How far a new reading may fall.
     pub observed_std_dev: f64,
+    /// The lower end of the band that holds 95% of new readings.
+    pub low: f64,
+    /// Its upper end.
+    pub high: f64,
 }
 
 impl Estimate {
-    /// Half the width of the band that holds 95% of new readings.
-    pub fn margin(&self) -> f64 {
-        1.959_963_984_540_054 * self.observed_std_dev
-    }
+    const INVALID: Self = Self {
+        mean: f64::NAN,
+        std_dev: f64::NAN,
+        observed_std_dev: f64::NAN,
+        low: f64::NAN,
+        high: f64::NAN,
+    };
 }
 
 /// A model that is ready to predict, in `f64`.
 pub struct Predictor {
     description: Description,
+    std_devs_95: f64,
     pub(crate) frozen: Box<dyn Frozen>,
 }
 
@@ -41,29 +50,52 @@ impl Model {
 
 impl Description {
     pub fn predictor(&self) -> Result<Predictor> {
-        Ok(Predictor { description: self.clone(), frozen: self.to_frozen(Form::AS_FITTED)? })
+        Ok(Predictor {
+            description: self.clone(),
+            std_devs_95: self.std_devs_95(),
+            frozen: self.to_frozen(Form::AS_FITTED)?,
+        })
     }
 }
 
 impl Predictor {
     /// The prediction at these raw inputs, of which there must be as many as the model has.
     pub fn predict(&self, inputs: &[f64]) -> Estimate {
-        let Description { inputs: columns, target, .. } = &self.description;
+        let Description { inputs: columns, target, raw_noise, .. } = &self.description;
         if inputs.len() != columns.len() {
-            return Estimate {
-                mean: f64::NAN,
-                std_dev: f64::INFINITY,
-                observed_std_dev: f64::INFINITY,
-            };
+            return Estimate::INVALID;
         }
         let scaled: Vec<_> =
             columns.iter().zip(inputs).map(|(column, &x)| column.scaled(x)).collect();
         let answer = self.frozen.predict(&scaled);
-        Estimate {
-            mean: target.raw(answer.mean),
-            std_dev: answer.variance.sqrt() * target.scale,
-            observed_std_dev: (answer.variance + answer.noise_variance).sqrt() * target.scale,
+        let (mean, spread) =
+            (target.raw(answer.mean), (answer.variance + answer.noise_variance).sqrt());
+        let std_dev = answer.variance.sqrt() * target.stretch(mean);
+        let observed_std_dev =
+            raw_noise.map_or(spread * target.stretch(mean), |noise| std_dev.hypot(noise));
+        if !(mean.is_finite() && observed_std_dev.is_finite()) {
+            return Estimate::INVALID;
         }
+        let [low, high] = match (target.transform, raw_noise) {
+            (Some(_), None) => self.band_through_transform(answer.mean, spread),
+            (transform, _) => {
+                let margin = self.std_devs_95 * observed_std_dev;
+                // No transform has a negative value in its domain.
+                let least = if transform.is_some() { 0.0 } else { f64::NEG_INFINITY };
+                [(mean - margin).max(least), mean + margin]
+            }
+        };
+        Estimate { mean, std_dev, observed_std_dev, low, high }
+    }
+
+    /// The band is symmetric in the model's units. An end that no raw value reaches is open.
+    fn band_through_transform(&self, mean: f64, spread: f64) -> [f64; 2] {
+        let target = &self.description.target;
+        let rising = if target.transform == Some(Transform::Reciprocal) { -1.0 } else { 1.0 };
+        [(-rising, 0.0), (rising, f64::INFINITY)].map(|(side, open)| {
+            let end = target.raw(mean + side * self.std_devs_95 * spread);
+            if end.is_nan() { open } else { end }
+        })
     }
 }
 

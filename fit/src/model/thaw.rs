@@ -1,6 +1,6 @@
 //! From a file's numbers to a model that predicts. The large ones are built in place on the heap.
 
-use super::monomials::{Basis, MAX_TERMS, Terms};
+use super::basis::{Basis, MAX_TERMS, Terms};
 use super::{Description, Form, Frozen, Posterior, Weights};
 use crate::error::Result;
 use crate::kernel::{Expression, Point, padded};
@@ -21,10 +21,18 @@ impl Description {
         let pad =
             |points: &[Vec<f64>]| points.iter().map(|point| padded(point)).collect::<Vec<Point>>();
         match &self.posterior {
-            Posterior::Exact { kernel, points, targets } => {
+            Posterior::Exact { kernel, points, targets, noise_shares } => {
                 let mut buffers: Box<Buffers<_, MAX_POINTS>> = zeroed_box();
                 let mut gp = Gp::new_in(kernel.to_expression(inputs)?, noise, &mut buffers);
-                gp.observe_all(pad(points).iter().zip(targets))?;
+                let own_noise = |row: usize| {
+                    Some(Noise::variance(noise_shares.as_ref()?[row] * self.noise_variance))
+                };
+                gp.observe_all(
+                    pad(points)
+                        .iter()
+                        .enumerate()
+                        .map(|(row, x)| (x, targets[row], own_noise(row))),
+                )?;
                 let mut frozen: Exact<f64> = zeroed_box();
                 gp.freeze_into(&mut frozen);
                 exact_in_form(frozen, form)
@@ -42,7 +50,10 @@ impl Description {
                 sparse_in_form(frozen, form)
             }
             Posterior::Polynomial { degree, weights } => {
-                linear_in_form(Basis::new(inputs, *degree)?.terms(), weights, noise, form)
+                linear_in_form(Basis::monomials(inputs, *degree)?.terms(), weights, noise, form)
+            }
+            Posterior::Monotone { knots, weights } => {
+                linear_in_form(Basis::splines(knots)?.terms(), weights, noise, form)
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What must hold of a model before anything computes with it.
 
-use super::{Column, Description, Posterior, Triangle, Weights, monomials};
+use super::{Column, Description, Posterior, Triangle, Weights};
 use crate::error::{Error, ensure};
 use crate::limits::{MAX_INPUTS, MAX_POINTS};
 use crate::text::quoted;
@@ -17,35 +17,60 @@ impl Description {
         )?;
         self.inputs.iter().chain([&self.target]).try_for_each(Column::validate)?;
         ensure(is_positive(self.noise_variance), "the noise variance must be positive")?;
+        let mut optional = self.degrees_of_freedom.into_iter().chain(self.raw_noise);
+        ensure(
+            optional.all(is_positive),
+            "the degrees of freedom and the raw noise must be positive",
+        )?;
         if let Some((kernel, points)) = self.kernel_and_points() {
-            kernel.to_expression(inputs).map_err(|error| match error {
-                Error::Damaged(how) => how,
-                other => other.to_string(),
-            })?;
+            kernel.to_expression(inputs).map_err(in_words)?;
             ensure(
                 (1..=MAX_POINTS).contains(&points.len()),
                 format!("a model has 1 to {MAX_POINTS} points"),
             )?;
             points.iter().try_for_each(|point| validate_numbers("a point", point, inputs))?;
         }
+        if let Some((basis, weights)) = self.basis_and_weights().map_err(in_words)? {
+            weights.validate(basis.len)?;
+        }
         match &self.posterior {
-            Posterior::Exact { points, targets, .. } => {
+            Posterior::Exact { points, targets, noise_shares, .. } => {
+                let are_valid = |shares: &Vec<f64>| {
+                    shares.len() == points.len() && shares.iter().copied().all(is_positive)
+                };
+                ensure(
+                    noise_shares.iter().all(are_valid),
+                    "each point's share of the noise must be positive",
+                )?;
                 validate_numbers("the targets", targets, points.len())
             }
             Posterior::Sparse { points, kernel_factor, weights, .. } => {
                 kernel_factor.validate(points.len())?;
                 weights.validate(points.len())
             }
-            Posterior::Polynomial { degree, weights } => weights.validate(
-                monomials::Basis::new(inputs, *degree).map_err(|error| error.to_string())?.len,
-            ),
+            Posterior::Monotone { .. } => {
+                Ok(ensure(inputs == 1, "a monotone curve has one input")?)
+            }
+            Posterior::Polynomial { .. } => Ok(()),
         }
+    }
+}
+
+fn in_words(error: Error) -> String {
+    match error {
+        Error::Damaged(how) => how,
+        other => other.to_string(),
     }
 }
 
 impl Column {
     fn validate(&self) -> Result<()> {
-        let is_valid = is_positive(self.scale) && self.center.is_finite() && self.min <= self.max;
+        let is_in_domain =
+            self.transform.is_none_or(|transform| transform.apply(self.min).is_finite());
+        let is_valid = is_in_domain
+            && is_positive(self.scale)
+            && self.center.is_finite()
+            && self.min <= self.max;
         ensure(
             is_valid,
             format!("the column {} has an impossible range or scale", quoted(&self.name)),
@@ -66,7 +91,7 @@ impl Triangle {
         ensure(self.0.len() == rows, format!("a factor must have {rows} rows"))?;
         self.0.iter().enumerate().try_for_each(|(i, row)| {
             validate_numbers("a factor's row", row, i + 1)?;
-            ensure(is_positive(row[i]), "a factor's diagonal must be positive")?;
+            ensure(row[i] >= 0.0, "a factor's diagonal must not be negative")?;
             Ok(())
         })
     }

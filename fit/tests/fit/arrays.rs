@@ -6,6 +6,14 @@ use picogp_fit::{Error, ExportOptions, Method, Model, Notice, Series, Stage};
 /// What Rust gives a new thread, unless the environment says otherwise.
 const ORDINARY_STACK_BYTES: usize = 2 << 20;
 
+struct Keywords;
+
+impl picogp_fit::text::Wording for Keywords {
+    fn option(&self, name: &str) -> String {
+        format!("{name}=")
+    }
+}
+
 #[test]
 fn every_kind_of_model_is_fitted_and_exported_on_an_ordinary_stack() {
     let work = || {
@@ -32,11 +40,11 @@ fn every_kind_of_model_is_fitted_and_exported_on_an_ordinary_stack() {
 #[test]
 fn progress_goes_through_the_stages_and_never_back() {
     let ([x, y], mut calls) = (sine(40), Vec::new());
-    let (x, y) = (Series { name: "x", values: &x }, Series { name: "y", values: &y });
+    let (x, y) = (Series::new("x", &x), Series::new("y", &y));
     picogp_fit::fit(&[x], y, &with_kernel("se", 12), &mut |progress| calls.push(progress)).unwrap();
     let stages: Vec<_> = calls.chunk_by(|a, b| a.stage == b.stage).collect();
     let names: Vec<_> = stages.iter().map(|calls| calls[0].stage).collect();
-    assert_eq!(names, [Stage::Tuning, Stage::TuningSparse, Stage::Training]);
+    assert_eq!(names, [Stage::Tuning, Stage::TuningSparse, Stage::Training, Stage::Checking]);
     assert!(stages.iter().all(|calls| calls.is_sorted_by_key(|call| call.done)));
     assert_eq!(calls.last().map(|last| (last.done, last.total)), Some((40, 40)));
 }
@@ -45,8 +53,8 @@ fn progress_goes_through_the_stages_and_never_back() {
 fn what_is_left_out_is_noticed() {
     let [x, mut y] = sine(30);
     y[3] = f64::NAN;
-    let inputs = [Series { name: "x", values: &x }, Series { name: "supply", values: &[3.3; 30] }];
-    let target = Series { name: "y", values: &y };
+    let inputs = [Series::new("x", &x), Series::new("supply", &[3.3; 30])];
+    let target = Series::new("y", &y);
     let fit = picogp_fit::fit(&inputs, target, &with_kernel("se", 64), &mut |_| {}).unwrap();
     assert_eq!(
         fit.notices,
@@ -64,5 +72,5 @@ fn bad_arrays_and_options_name_their_cause() {
     assert_eq!(cause(unequal, with_kernel("se", 64)), Error::UnequalLengths("x".into()));
     assert_eq!(cause(sine(2), with_kernel("se", 64)), Error::TooFewRows { needed: 3, found: 2 });
     let no_points = cause([x, y], with_kernel("se", 0));
-    assert_eq!(no_points.message(|option| format!("{option}=")), "points= must be from 1 to 1024");
+    assert_eq!(no_points.message(&Keywords), "points= must be from 1 to 1024");
 }

@@ -2,4 +2,5 @@
 
 mod arrays;
 mod export;
+mod sensors;
 mod support;

@@ -10,17 +10,17 @@ pub fn sine(rows: usize) -> [Vec<f64>; 2] {
 }
 
 pub fn try_fit([x, y]: &[Vec<f64>; 2], options: &Options) -> picogp_fit::Result<Fit> {
-    let (x, y) = (Series { name: "x", values: x }, Series { name: "y", values: y });
+    let (x, y) = (Series::new("x", x), Series::new("y", y));
     picogp_fit::fit(&[x], y, options, &mut |_| {})
 }
 
-pub fn with_method(method: Method) -> Options {
+pub fn with_method(method: Method) -> Options<'static> {
     let mut options = Options::default();
     options.method = method;
     options
 }
 
-pub fn with_kernel(formula: &str, points: usize) -> Options {
+pub fn with_kernel(formula: &str, points: usize) -> Options<'static> {
     let mut options = with_method(Method::Kernel(formula.parse().unwrap()));
     options.points = points;
     options

@@ -1,7 +1,7 @@
 //! Where inducing points may go, and the placement that serves most of the data best. The one that
 //! covers all of it is the library's.
 
-use super::data::Reading;
+use crate::fitting::data::Reading;
 use crate::kernel::Point;
 use crate::limits::MAX_INPUTS;
 
@@ -9,7 +9,7 @@ const LLOYD_ROUNDS: usize = 20;
 
 /// The first `count` points of a shuffled sample, and its outermost along each input.
 pub fn candidates(sample: &[Reading], count: usize) -> Vec<Point> {
-    let points = || sample.iter().map(|(point, _)| *point);
+    let points = || sample.iter().map(|reading| reading.x);
     let outermost = (0..MAX_INPUTS).flat_map(|input| {
         let order = |a: &Point, b: &Point| a[input].total_cmp(&b[input]);
         [points().min_by(order), points().max_by(order)]

@@ -1,11 +1,11 @@
 //! A polynomial's coefficients for the raw inputs, from its weights for the scaled ones.
 
-use super::data::Data;
+use crate::fitting::data::Data;
 use crate::model::Column;
-use crate::model::monomials::Basis;
+use crate::model::basis::Basis;
 use crate::text::plain;
-use picogp::Gaussian;
 use picogp::nalgebra::SVector;
+use picogp::{Gaussian, Transform};
 
 /// One term of a polynomial in the raw inputs.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,16 +49,24 @@ fn share(inputs: &[Column], scaled: &[i32], raw: &[i32]) -> f64 {
         (0..k).fold(1.0, |product, i| product * f64::from(n - i) / f64::from(i + 1))
     };
     let factor = |(input, (&n, &k)): (&Column, (&i32, &i32))| {
-        if k > n { 0.0 } else { binomial(n, k) * input.scaled(0.0).powi(n - k) }
+        if k > n { 0.0 } else { binomial(n, k) * (-input.center / input.scale).powi(n - k) }
     };
     inputs.iter().zip(scaled.iter().zip(raw)).map(factor).product()
+}
+
+/// A reciprocal needs parentheses to be raised to a power.
+fn factor_name(input: &Column) -> String {
+    match input.transform {
+        Some(Transform::Reciprocal) => format!("({})", input.label()),
+        _ => input.label(),
+    }
 }
 
 fn term_name(inputs: &[Column], powers: &[i32]) -> String {
     let factor = |(input, &power): (&Column, &i32)| match power {
         0 => None,
-        1 => Some(plain(&input.name)),
-        _ => Some(format!("{}^{power}", plain(&input.name))),
+        1 => Some(plain(&factor_name(input))),
+        _ => Some(format!("{}^{power}", plain(&factor_name(input)))),
     };
     let factors: Vec<_> = inputs.iter().zip(powers).filter_map(factor).collect();
     if factors.is_empty() { "constant".into() } else { factors.join("*") }

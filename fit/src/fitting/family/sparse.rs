@@ -1,17 +1,20 @@
 //! Tuning the sparse model on a sample, and training it on every row.
 
-use super::data::Data;
 use super::search::{Search, Values};
 use super::trainer::{Design, MOST_STEPS, Misfit, Trainer};
-use super::{Fitted, SCORED_ROWS, exact, quality};
+use super::{Fitted, Job, exact, predict_all};
 use crate::error::Result;
-use crate::kernel::Formula;
+use crate::fitting::folds::cross_predict;
 use crate::limits::MAX_POINTS;
 use crate::model::{Posterior, StoredKernel, Triangle, Weights};
 use crate::notice::Notice;
 use crate::progress::{Meter, OnProgress, Stage};
+use crate::statistics::root_mean_square;
+use picogp::Model;
 use picogp::frozen::FrozenSparse;
 
+/// The rows from which the noise is set. More would not move it.
+const NOISE_ROWS: usize = 20_000;
 /// Placing and tuning depend on each other, so they take turns.
 const ROUNDS: usize = 2;
 /// Jitters that hold in `f32`, the safest first.
@@ -20,48 +23,56 @@ const F32_JITTERS: [f64; 2] = [3e-6, 1e-6];
 const CLEARLY_WORSE: f64 = 1.5;
 
 pub fn fit(
-    data: &Data,
-    formula: &Formula,
+    job: Job,
+    search: &Search,
     most_points: usize,
     on_progress: OnProgress,
-) -> Result<Fitted> {
-    let search = Search::new(data, formula);
-    let exact = exact::tune(data, &search, most_points, on_progress)?;
-    let exact_noise = exact.values.noise_variance().sqrt();
-    let sample = data.sample(SCORED_ROWS);
-    let mut trainer = Trainer::new(&search, &sample, most_points);
-    let design = tune(&search, &mut trainer, &exact.values, on_progress)?;
+) -> Result<(Posterior, Fitted)> {
+    let data = job.data;
+    let exact = exact::tune(data, search, most_points, on_progress)?;
+    let sample = data.sample(NOISE_ROWS);
+    let mut trainer = Trainer::new(search, &sample, most_points);
+    let design = tune(search, &mut trainer, &exact.values, on_progress)?;
+    let held_out = cross_predict(job.folds, data, |learnt, queries| {
+        predict_all(&trainer.train(&design, learnt.iter().copied())?, queries)
+    });
 
     let mut meter = Meter::start(on_progress, Stage::Training, data.len());
     let model = trainer.train(&design, data.readings().inspect(|_| meter.step()))?;
-    let accuracy = quality::or_unscored(model.leave_one_out_accuracy(&sample))?;
-    let (points, mut notices) = (design.points.len(), Vec::new());
-    if let (Some(rmse), Some(exact_rmse)) = (accuracy.rmse(), exact.accuracy.rmse())
-        && rmse > CLEARLY_WORSE * exact_rmse.max(exact_noise)
-    {
-        notices.push(Notice::TooFewPoints {
-            points: most_points,
-            exact_rows: exact.accuracy.count() as usize,
-            exact_rmse: exact_rmse * data.target.scale,
-        });
-    }
+    let mut meter = Meter::start(on_progress, Stage::Checking, data.len());
+    let readings =
+        data.readings().inspect(|_| meter.step()).map(|reading| reading.under(model.noise()));
+    let left_out: Vec<_> = model.leave_one_out(readings).map(Result::ok).collect();
+
+    let errors =
+        left_out.iter().zip(data.targets()).filter_map(|(left_out, y)| Some((*left_out)?.mean - y));
+    let exact_rmse = exact.accuracy.rmse().unwrap_or(f64::INFINITY);
+    let is_clearly_worse = root_mean_square(errors)
+        > CLEARLY_WORSE * exact_rmse.max(exact.values.noise_variance().sqrt());
+    let too_few_points = Notice::TooFewPoints {
+        points: most_points,
+        exact_rows: exact.accuracy.count() as usize,
+        exact_rmse: exact_rmse * data.target.stretch(data.target.at(0.5)),
+    };
 
     let mut frozen: Box<FrozenSparse<_, MAX_POINTS>> = bytemuck::zeroed_box();
     model.freeze_into(&mut frozen);
-    let (kernel_factor, targets, factor) = frozen.v1_numbers();
-    Ok(Fitted {
-        posterior: Posterior::Sparse {
-            kernel: StoredKernel::new(formula, model.process()),
-            points: design.points.iter().map(|point| data.unpadded(point)).collect(),
-            kernel_factor: Triangle::unpack(kernel_factor, points),
-            weights: Weights::unpack(targets, factor, points),
-        },
+    let ((kernel_factor, targets, factor), points) = (frozen.v1_numbers(), design.points.len());
+    let posterior = Posterior::Sparse {
+        kernel: StoredKernel::new(search.formula, model.process()),
+        points: design.points.iter().map(|point| data.unpadded(point)).collect(),
+        kernel_factor: Triangle::unpack(kernel_factor, points),
+        weights: Weights::unpack(targets, factor, points),
+    };
+    let fitted = Fitted {
         noise_variance: design.values.noise_variance(),
-        accuracy,
+        left_out,
+        held_out,
         hyperparameters: search.describe(model.process()),
-        coefficients: Vec::new(),
-        notices,
-    })
+        notices: Vec::from_iter(is_clearly_worse.then_some(too_few_points)),
+        ..Fitted::default()
+    };
+    Ok((posterior, fitted))
 }
 
 fn tune(

@@ -1,8 +1,8 @@
 //! Where the search for hyperparameters starts, and how far it may go.
 
-use super::data::Data;
 use super::periods;
 use crate::error::Result;
+use crate::fitting::data::Data;
 use crate::kernel::{Expression, Formula, Role, Slot};
 use crate::limits::{MAX_INPUTS, MAX_KERNELS};
 use picogp::kernel::{Hyperparameters, Parameter};
@@ -31,7 +31,7 @@ pub struct Hyperparameter {
     pub owner: String,
     /// What it is.
     pub meaning: Meaning,
-    /// In the user's units.
+    /// In the user's units, after any transform.
     pub value: f64,
 }
 
@@ -64,6 +64,9 @@ impl Values {
 
 pub struct Search<'a> {
     data: &'a Data,
+    pub formula: &'a Formula,
+    /// See `Family::Kernel`.
+    pub has_trend: bool,
     kernel: Expression,
     slots: Vec<Slot>,
     input_std_devs: Vec<f64>,
@@ -71,10 +74,12 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(data: &'a Data, formula: &Formula) -> Self {
+    pub fn new(data: &'a Data, formula: &'a Formula, has_trend: bool) -> Self {
         let inputs = data.inputs.len();
         Self {
             data,
+            formula,
+            has_trend,
             kernel: Expression::new(formula, inputs),
             slots: formula.slots(inputs),
             input_std_devs: (0..inputs).map(|input| data.variance(input).sqrt()).collect(),
@@ -89,7 +94,7 @@ impl<'a> Search<'a> {
 
     /// The same values with another noise variance, as far as that is allowed.
     pub fn with_noise(&self, values: &Values, variance: f64) -> Values {
-        let [least, most] = NOISE_VARIANCES.map(|share| share * self.target_variance);
+        let [least, most] = self.noise_bounds();
         Values(
             values.0[..self.slots.len()]
                 .iter()
@@ -104,7 +109,7 @@ impl<'a> Search<'a> {
         let mut stretched = values.clone();
         for (slot, value) in self.slots.iter().zip(&mut stretched.0) {
             if matches!(slot.role, Role::Lengthscale(_)) {
-                *value = (*value * stretch).min(self.bounds(slot.role, *value)[1]);
+                *value = (*value * stretch).min(self.bounds(slot, *value)[1]);
             }
         }
         stretched
@@ -129,6 +134,7 @@ impl<'a> Search<'a> {
         // Points lie further apart in more inputs.
         let room = (self.input_std_devs.len() as f64).sqrt();
         let value = |slot: &Slot| match slot.role {
+            _ if self.is_trend(slot) => self.bounds(slot, 1.0)[1],
             Role::Variance => self.target_variance,
             Role::Lengthscale(input) => {
                 lengthscales[slot.position % 2] * room * self.input_std_devs[input]
@@ -137,7 +143,8 @@ impl<'a> Search<'a> {
             Role::Period(None) => periods.next().unwrap_or(1.0),
             Role::Alpha | Role::Smoothness | Role::Offset => 1.0,
         };
-        Values(self.slots.iter().map(value).chain([noise * self.target_variance]).collect())
+        let noise = self.data.known_noise.unwrap_or(noise * self.target_variance);
+        Values(self.slots.iter().map(value).chain([noise]).collect())
     }
 
     pub fn tuner(&self, start: &Values, max_steps: usize) -> Result<Box<Tuner>> {
@@ -145,10 +152,9 @@ impl<'a> Search<'a> {
         let mut tuner = Box::new(Tuner::with_capacity(
             start.0.iter().map(|&value| Parameter::new("value", value)),
         )?);
-        let noise_bounds = NOISE_VARIANCES.map(|share| share * self.target_variance);
-        let bounds =
-            self.slots.iter().zip(&start.0).map(|(slot, &value)| self.bounds(slot.role, value));
-        for (index, ([low, high], &value)) in bounds.chain([noise_bounds]).zip(&start.0).enumerate()
+        let bounds = self.slots.iter().zip(&start.0).map(|(slot, &value)| self.bounds(slot, value));
+        for (index, ([low, high], &value)) in
+            bounds.chain([self.noise_bounds()]).zip(&start.0).enumerate()
         {
             tuner.bound(&format!("value[{index}]"), low.min(value)..=high.max(value))?;
         }
@@ -156,8 +162,30 @@ impl<'a> Search<'a> {
         Ok(tuner)
     }
 
-    fn bounds(&self, role: Role, start: f64) -> [f64; 2] {
-        match role {
+    /// The indices of the values that are not held.
+    pub fn free_values(&self) -> impl Iterator<Item = usize> {
+        let is_free = self
+            .slots
+            .iter()
+            .map(|slot| !self.is_trend(slot))
+            .chain([self.data.known_noise.is_none()]);
+        is_free.enumerate().filter_map(|(index, is_free)| is_free.then_some(index))
+    }
+
+    fn is_trend(&self, slot: &Slot) -> bool {
+        self.has_trend && slot.position == 0
+    }
+
+    fn noise_bounds(&self) -> [f64; 2] {
+        NOISE_VARIANCES.map(|share| self.data.known_noise.unwrap_or(share * self.target_variance))
+    }
+
+    fn bounds(&self, slot: &Slot, start: f64) -> [f64; 2] {
+        match slot.role {
+            Role::Variance if self.is_trend(slot) => {
+                [SIGNAL_VARIANCES[1] * self.target_variance; 2]
+            }
+            Role::Offset if self.is_trend(slot) => [1.0; 2],
             Role::Variance => SIGNAL_VARIANCES.map(|share| share * self.target_variance),
             Role::Lengthscale(input) => {
                 LENGTHSCALES.map(|share| share * self.input_std_devs[input])
@@ -192,11 +220,9 @@ impl<'a> Search<'a> {
             let (meaning, value) = match slot.role {
                 Role::Variance => (Meaning::Amplitude, value.sqrt() * self.data.target.scale),
                 Role::Lengthscale(i) => {
-                    (Meaning::Lengthscale(inputs[i].name.clone()), value * inputs[i].scale)
+                    (Meaning::Lengthscale(inputs[i].label()), value * inputs[i].scale)
                 }
-                Role::Period(_) => {
-                    (Meaning::Period(inputs[0].name.clone()), value * inputs[0].scale)
-                }
+                Role::Period(_) => (Meaning::Period(inputs[0].label()), value * inputs[0].scale),
                 Role::Smoothness => (Meaning::Smoothness, value),
                 Role::Alpha => (Meaning::Alpha, value),
                 Role::Offset => (Meaning::Offset, value),

@@ -1,8 +1,8 @@
 //! Likely periods along the first input. The likelihood has a narrow peak at each, which no climb
 //! would find from afar.
 
-use super::data::Data;
 use crate::error::Result;
+use crate::fitting::data::Data;
 use picogp::features::Monomials;
 use picogp::{LinearModel, Model, Noise, Predict, WeightPrior};
 use std::f64::consts::TAU;
@@ -14,7 +14,8 @@ const OVERSAMPLING: f64 = 6.0;
 
 /// The scaled periods at the peaks of the periodogram, highest first. There is at least one.
 pub fn candidates(data: &Data) -> Result<Vec<f64>> {
-    let mut readings: Vec<_> = data.sample(ROWS).iter().map(|(x, y)| (x[0], *y)).collect();
+    let mut readings: Vec<_> =
+        data.sample(ROWS).iter().map(|reading| (reading.x[0], reading.y)).collect();
     // A trend would bury the peaks.
     let mut trend = LinearModel::new(
         Monomials::<f64, 1, 2, 3>::new(),
@@ -38,12 +39,12 @@ pub fn candidates(data: &Data) -> Result<Vec<f64>> {
 /// The scaled range of the first input.
 pub fn span(data: &Data) -> f64 {
     let input = &data.inputs[0];
-    input.scaled(input.max) - input.scaled(input.min)
+    (input.scaled(input.max) - input.scaled(input.min)).abs()
 }
 
 /// Periods under two of these steps are aliases of longer ones.
 fn usual_step(data: &Data) -> f64 {
-    let mut values: Vec<_> = data.readings().map(|(x, _)| x[0]).collect();
+    let mut values: Vec<_> = data.column(0).collect();
     values.sort_by(f64::total_cmp);
     let mut steps: Vec<_> =
         values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0).collect();

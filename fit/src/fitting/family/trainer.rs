@@ -1,9 +1,9 @@
 //! Training and judging sparse models, for given hyperparameters and inducing points.
 
-use super::data::Reading;
 use super::placement;
 use super::search::{Search, Values};
 use crate::error::{Error, Result};
+use crate::fitting::data::Reading;
 use crate::kernel::{Expression, Point};
 use crate::limits::MAX_POINTS;
 use crate::progress::Meter;
@@ -74,7 +74,10 @@ impl<'a> Trainer<'a> {
     ) -> picogp::Result<Sparse<'_>> {
         let mut model = self.without_points(design)?;
         model.place_at(&design.points)?;
-        readings.try_for_each(|(x, y)| model.observe(x, y))?;
+        let noise = model.noise();
+        readings.try_for_each(|reading| {
+            model.observe_with_noise(reading.x, reading.y, reading.under(noise).2.unwrap_or(noise))
+        })?;
         Ok(model)
     }
 
@@ -88,7 +91,8 @@ impl<'a> Trainer<'a> {
     /// A lower bound on the exact model's log likelihood.
     fn bound(&mut self, design: &Design) -> Option<f64> {
         let readings = self.tuning;
-        self.train(design, readings.iter().copied()).ok()?.variational_bound(readings).ok()
+        let model = self.train(design, readings.iter().copied()).ok()?;
+        model.variational_bound(readings.iter().map(|reading| reading.under(model.noise()))).ok()
     }
 
     /// The points that leave no candidate unexplained, as far as there are enough.
@@ -161,9 +165,9 @@ impl<'a> Trainer<'a> {
 
     /// Climbs the bound. The library has no gradient for it, so that is found by differences.
     pub fn refine(&mut self, mut design: Design, meter: &mut Meter) -> Result<Design> {
+        let free: Vec<_> = self.search.free_values().collect();
         let [parameters, rows, points] =
-            [design.values.0.len(), self.tuning.len(), design.points.len()]
-                .map(|count| count as f64);
+            [free.len(), self.tuning.len(), design.points.len()].map(|count| count as f64);
         let steps = MOST_STEPS.min(
             (WORK_PER_CLIMB / ((parameters + 1.0) * rows * points * (points + 50.0))) as usize,
         );
@@ -175,9 +179,9 @@ impl<'a> Trainer<'a> {
             meter.step();
             design.values.0.copy_from_slice(values);
             let here = self.bound(&design)?;
-            for (index, slope) in gradient.iter_mut().enumerate() {
+            for &index in &free {
                 design.values.0[index] *= NUDGE.exp();
-                *slope = (self.bound(&design)? - here) / NUDGE;
+                gradient[index] = (self.bound(&design)? - here) / NUDGE;
                 design.values.0[index] = values[index];
             }
             Some(here)
@@ -191,5 +195,5 @@ impl<'a> Trainer<'a> {
 }
 
 fn unexplained(model: &Sparse, readings: &[Reading]) -> picogp::Result<f64> {
-    readings.iter().map(|(x, _)| model.unexplained_variance(x)).sum()
+    readings.iter().map(|reading| model.unexplained_variance(reading.x)).sum()
 }

@@ -1,0 +1,32 @@
+//! `picogp check`.
+
+use crate::arguments::Check;
+use crate::model_file;
+use crate::output::{print_report, warn_of};
+use crate::queries::{read_readings, warn_of_strays};
+use anyhow::{Context, Result};
+use picogp_fit::text::{counted, plain, rounded};
+
+pub fn run(arguments: &Check) -> Result<()> {
+    let model = model_file::load(&arguments.model)?;
+    let rows = read_readings(&model, &arguments.data, &arguments.dialect)?;
+    warn_of_strays(&model, &rows);
+    let inputs = model.inputs().len();
+    let check = model.predictor()?.check(rows.complete().map(|row| (&row[..inputs], row[inputs])));
+    let (worst, worst_row) = check.worst.context("the model has no answer for any row")?;
+    let lines = rows.complete_lines();
+    warn_of(&check.notices, &lines);
+
+    let mut report =
+        vec![("target", plain(&model.target().name)), ("rows", format!("{} used", check.rows))];
+    if check.unanswered > 0 {
+        report.push(("skipped", format!("{} without an answer", counted(check.unanswered, "row"))));
+    }
+    report.extend([
+        ("RMSE", rounded(check.rmse)),
+        ("bias", format!("{} (the mean of predicted - measured)", rounded(check.bias))),
+        ("worst", format!("{} on line {}", rounded(worst), lines[worst_row])),
+        ("coverage", format!("{:.1}% of the rows are within the 95% band", 100.0 * check.coverage)),
+    ]);
+    print_report(&report)
+}

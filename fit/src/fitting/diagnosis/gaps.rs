@@ -1,0 +1,52 @@
+//! What a model knows between its rows.
+
+use crate::fitting::recipe::{Bench, Candidate};
+use crate::notice::Notice;
+use crate::sample::fair_sample;
+
+/// The widest gaps of each input that are looked into, and the rows whose other inputs are tried there.
+const PROBES: usize = 10;
+/// An input with more levels than this was logged, and not set.
+const MOST_LEVELS: usize = 30;
+/// A model is useless where it is uncertain by this share of the target's spread,
+const OF_THE_SPREAD: f64 = 0.3;
+/// and by this many times the noise.
+const TIMES_THE_NOISE: f64 = 3.0;
+
+pub fn useless_between_rows(bench: &Bench, candidate: &Candidate) -> Option<Notice> {
+    let (data, predictor) = (&candidate.data, candidate.model.predictor().ok()?);
+    let rows: Vec<_> =
+        fair_sample(data.len(), PROBES).map(|row| data.unpadded(&data.reading(row).x)).collect();
+    let noise = candidate.model.noise_variance.sqrt();
+    let mut limit =
+        (OF_THE_SPREAD * data.variance(data.inputs.len()).sqrt()).max(TIMES_THE_NOISE * noise);
+    let mut worst = None;
+    for (index, (input, levels)) in data.inputs.iter().zip(&bench.set_points.levels).enumerate() {
+        // Among scattered rows of several inputs, moving one of them leads away from all the rows.
+        if data.inputs.len() > 1 && (levels.len() > MOST_LEVELS || 2 * levels.len() > data.len()) {
+            continue;
+        }
+        let mut gaps: Vec<_> = levels
+            .windows(2)
+            .map(|pair| [input.scaled(pair[0][1]), input.scaled(pair[1][0])])
+            .collect();
+        gaps.sort_by(|a, b| (b[1] - b[0]).abs().total_cmp(&(a[1] - a[0]).abs()));
+        for ([from, to], row) in
+            gaps.iter().take(PROBES).flat_map(|gap| rows.iter().map(move |row| (gap, row)))
+        {
+            let mut x = row.clone();
+            x[index] = (from + to) / 2.0;
+            let answer = predictor.frozen.predict(&x);
+            if answer.variance.sqrt() > limit {
+                limit = answer.variance.sqrt();
+                let std_dev = limit * data.target.stretch(data.target.raw(answer.mean));
+                worst = Some(Notice::UselessBetweenRows {
+                    input: input.name.clone(),
+                    at: input.raw(x[index]),
+                    std_dev,
+                });
+            }
+        }
+    }
+    worst
+}

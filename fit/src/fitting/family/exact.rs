@@ -1,0 +1,150 @@
+//! Tuning and training the exact model.
+
+use super::search::{Search, Values};
+use super::{Fitted, Job, predict_all};
+use crate::error::{Error, Result};
+use crate::fitting::data::{Data, Reading};
+use crate::fitting::folds::cross_predict;
+use crate::kernel::Expression;
+use crate::limits::MAX_POINTS;
+use crate::model::{Posterior, StoredKernel};
+use crate::progress::{Meter, OnProgress, Stage};
+use bytemuck::zeroed_box;
+use picogp::tune::Workspace;
+use picogp::{Accuracy, Buffers, Gp, Model};
+
+/// Every start is climbed on this many rows, since a step costs their number cubed.
+const SCOUTING_ROWS: usize = 200;
+/// Beside a trend, which is one of many candidates, on this many for each input.
+const QUICK_SCOUTING_ROWS: usize = 50;
+const SCOUTING_STEPS: usize = 60;
+/// The best is then climbed on at least this many, if there are that many.
+const FINAL_ROWS: usize = 320;
+const FINAL_STEPS: usize = 50;
+
+type ExactBuffers = Buffers<Expression, MAX_POINTS>;
+type Exact<'a> = Gp<Expression, MAX_POINTS, &'a mut ExactBuffers>;
+
+pub fn fit(job: Job, search: &Search, on_progress: OnProgress) -> Result<(Posterior, Fitted)> {
+    let data = job.data;
+    let values = tune(data, search, data.len(), on_progress)?.values;
+    let mut buffers = zeroed_box();
+    let held_out = cross_predict(job.folds, data, |learnt, queries| {
+        predict_all(&train(search, &values, learnt, &mut buffers)?, queries)
+    });
+    let gp = train(search, &values, &Vec::from_iter(data.readings()), &mut buffers)?;
+    let posterior = Posterior::Exact {
+        kernel: StoredKernel::new(search.formula, gp.process()),
+        points: data.readings().map(|reading| data.unpadded(&reading.x)).collect(),
+        targets: data.targets().collect(),
+        noise_shares: data.noise_shares.clone(),
+    };
+    let fitted = Fitted {
+        noise_variance: values.noise_variance(),
+        left_out: gp.leave_one_out().map(Some).collect(),
+        held_out,
+        hyperparameters: search.describe(gp.process()),
+        ..Fitted::default()
+    };
+    Ok((posterior, fitted))
+}
+
+fn train<'a>(
+    search: &Search,
+    values: &Values,
+    readings: &[Reading],
+    buffers: &'a mut ExactBuffers,
+) -> Result<Exact<'a>> {
+    let (kernel, noise) = search.kernel_and_noise(values)?;
+    let mut gp = Gp::new_in(kernel, noise, buffers);
+    gp.observe_all(readings.iter().map(|reading| reading.under(noise)))?;
+    Ok(gp)
+}
+
+/// The most likely hyperparameters for a sample of at least `rows` rows.
+pub fn tune(data: &Data, search: &Search, rows: usize, on_progress: OnProgress) -> Result<Top> {
+    let sample = data.sample(rows.max(FINAL_ROWS));
+    let starts = search.starts()?;
+    let mut climber = Climber {
+        search,
+        buffers: zeroed_box(),
+        workspace: zeroed_box(),
+        meter: Meter::start(
+            on_progress,
+            Stage::Tuning,
+            starts.len() * SCOUTING_STEPS + FINAL_STEPS,
+        ),
+    };
+    let most_scouted =
+        if search.has_trend { QUICK_SCOUTING_ROWS * data.inputs.len() } else { SCOUTING_ROWS };
+    let scouted = &sample[..sample.len().min(most_scouted).min(SCOUTING_ROWS)];
+    // A start that cannot be evaluated only drops out.
+    let tops = starts.iter().filter_map(|start| climber.climb(start, scouted, SCOUTING_STEPS).ok());
+    let best = tops
+        .reduce(|best, top| if top.log_likelihood > best.log_likelihood { top } else { best })
+        .ok_or(Error::UnusableKernel)?;
+    climber.climb(&best.values, &sample, FINAL_STEPS)
+}
+
+/// Where a climb ends.
+pub struct Top {
+    pub values: Values,
+    log_likelihood: f64,
+    /// By leave-one-out, on the rows that it climbed on.
+    pub accuracy: Accuracy<f64>,
+}
+
+struct Climber<'a> {
+    search: &'a Search<'a>,
+    buffers: Box<ExactBuffers>,
+    workspace: Box<Workspace<f64, MAX_POINTS>>,
+    meter: Meter<'a>,
+}
+
+impl Climber<'_> {
+    fn climb(&mut self, start: &Values, readings: &[Reading], steps: usize) -> Result<Top> {
+        let end = self.meter.done() + steps;
+        let mut tuner = self.search.tuner(start, steps)?;
+        if readings.iter().all(|reading| reading.noise_share == 1.0) {
+            let mut gp = train(self.search, start, readings, &mut self.buffers)?;
+            while tuner.step(&mut gp, &mut self.workspace)?.is_none() {
+                self.meter.step();
+            }
+        } else {
+            while tuner
+                .step_with(|values, gradient| self.with_shares(values, readings, gradient))
+                .is_none()
+            {
+                self.meter.step();
+            }
+        }
+        self.meter.skip_to(end);
+        let values = Values(tuner.best().map(|parameter| parameter.value).collect());
+        let gp = train(self.search, &values, readings, &mut self.buffers)?;
+        Ok(Top {
+            values,
+            log_likelihood: gp.log_marginal_likelihood(),
+            accuracy: gp.leave_one_out_accuracy()?,
+        })
+    }
+
+    /// The likelihood and its gradient where every row's noise moves with the model's, each by its share.
+    /// The library holds such noises fixed.
+    fn with_shares(
+        &mut self,
+        values: &[f64],
+        readings: &[Reading],
+        gradient: &mut [f64],
+    ) -> Option<f64> {
+        let gp = train(self.search, &Values(values.into()), readings, &mut self.buffers).ok()?;
+        gp.log_marginal_likelihood_gradient(gradient).ok()?;
+        // ½ Σ σᵢ²(αᵢ² − pᵢ), where αᵢ is a left-out error over its variance 1/pᵢ.
+        let by_noise = gp.leave_one_out().zip(readings).map(|(left_out, reading)| {
+            let variance = left_out.observed_variance();
+            0.5 * left_out.noise_variance / variance
+                * ((reading.y - left_out.mean).powi(2) / variance - 1.0)
+        });
+        *gradient.last_mut()? = by_noise.sum();
+        Some(gp.log_marginal_likelihood())
+    }
+}

@@ -1,0 +1,93 @@
+//! The kinds of model, and how each is fitted to scaled data.
+
+mod coefficients;
+mod exact;
+mod monotone;
+mod periods;
+mod placement;
+mod polynomial;
+mod rising_weights;
+mod search;
+mod sparse;
+mod trainer;
+
+pub use coefficients::Coefficient;
+pub use search::{Hyperparameter, Meaning};
+
+use super::data::{Data, Reading};
+use super::folds::Folds;
+use super::set_points::SetPoints;
+use crate::error::Result;
+use crate::kernel::{Formula, Point};
+use crate::model::Posterior;
+use crate::notice::Notice;
+use crate::progress::OnProgress;
+use picogp::{Predict, Prediction};
+use search::Search;
+
+#[derive(Clone, PartialEq)]
+pub enum Family {
+    Polynomial {
+        degree: usize,
+        /// Leave out the powers of an input that it has too few levels for.
+        within_levels: bool,
+    },
+    Kernel {
+        formula: Formula,
+        /// The formula starts with `linear`, which is held vague so that the trend carries on.
+        has_trend: bool,
+        points: usize,
+    },
+    Monotone {
+        knots: usize,
+    },
+}
+
+/// What a family is fitted to.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub data: &'a Data,
+    pub set_points: &'a SetPoints,
+    pub folds: Option<&'a Folds>,
+}
+
+/// What a fit gives beside its posterior. The first four are in the model's units.
+#[derive(Default)]
+pub struct Fitted {
+    pub noise_variance: f64,
+    /// For a polynomial, Σ residual²/noise share.
+    pub residual_squares: Option<f64>,
+    /// For each row, what the others predict, where they do.
+    pub left_out: Vec<Option<Prediction<f64>>>,
+    /// The same from [`cross_predict`](super::folds::cross_predict).
+    pub held_out: Vec<Option<Prediction<f64>>>,
+    pub hyperparameters: Vec<Hyperparameter>,
+    pub coefficients: Vec<Coefficient>,
+    pub notices: Vec<Notice>,
+}
+
+impl Family {
+    pub fn fit(&self, job: Job, on_progress: OnProgress) -> Result<(Posterior, Fitted)> {
+        match self {
+            &Self::Polynomial { degree, within_levels } => {
+                polynomial::fit(job, degree, within_levels, on_progress)
+            }
+            &Self::Monotone { knots } => monotone::fit(job, knots),
+            Self::Kernel { formula, has_trend, points } => {
+                let search = Search::new(job.data, formula, *has_trend);
+                if job.data.len() <= *points {
+                    exact::fit(job, &search, on_progress)
+                } else {
+                    sparse::fit(job, &search, *points, on_progress)
+                }
+            }
+        }
+    }
+}
+
+fn predict_all(
+    model: &impl Predict<Scalar = f64, Input = Point>,
+    readings: &[Reading],
+) -> Result<Vec<Prediction<f64>>> {
+    readings.iter().map(|reading| Ok(model.try_predict(reading.x)?)).collect()
+}

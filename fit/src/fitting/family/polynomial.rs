@@ -1,0 +1,100 @@
+//! Least squares, as the weight view under a vague prior.
+
+use super::{Fitted, Job, coefficients, predict_all};
+use crate::error::{Error, Result, ensure};
+use crate::fitting::data::Reading;
+use crate::fitting::folds::cross_predict;
+use crate::model::basis::{Basis, MAX_TERMS, Terms};
+use crate::model::{Posterior, Weights};
+use crate::progress::{Meter, OnProgress, Stage};
+use picogp::{LinearModel, Model, Noise, WeightPrior};
+
+/// A prior variance that moves no digit of a weight.
+const VAGUE: f64 = 1e30;
+/// A weight with a larger variance, at a noise of 1, is known only through rounding errors.
+const UNDETERMINED: f64 = 1e20;
+/// The rounding of a scaled target, for data that a polynomial fits exactly.
+const LEAST_NOISE_VARIANCE: f64 = 1e-30;
+/// Smaller capacities for the usual fits, because each row costs the capacity squared.
+const FEW_TERMS: usize = 10;
+const MORE_TERMS: usize = 21;
+
+pub fn fit(
+    job: Job,
+    degree: usize,
+    within_levels: bool,
+    on_progress: OnProgress,
+) -> Result<(Posterior, Fitted)> {
+    let basis = Basis::monomials(job.data.inputs.len(), degree)?;
+    let has_levels = |powers: &Vec<i32>| {
+        powers
+            .iter()
+            .zip(&job.set_points.levels)
+            .all(|(&power, levels)| (power as usize) < levels.len())
+    };
+    let is_free: Vec<_> =
+        basis.exponents().iter().map(|powers| !within_levels || has_levels(powers)).collect();
+    let (weights, fitted) = match basis.len {
+        ..=FEW_TERMS => fit_in::<FEW_TERMS>(job, basis, &is_free, on_progress),
+        len if len <= MORE_TERMS => fit_in::<MORE_TERMS>(job, basis, &is_free, on_progress),
+        _ => fit_in::<MAX_TERMS>(job, basis, &is_free, on_progress),
+    }?;
+    Ok((Posterior::Polynomial { degree, weights }, fitted))
+}
+
+fn fit_in<const F: usize>(
+    job: Job,
+    basis: Basis,
+    is_free: &[bool],
+    on_progress: OnProgress,
+) -> Result<(Weights, Fitted)> {
+    let (data, coefficients) = (job.data, is_free.iter().filter(|&&is_free| is_free).count());
+    let needed = coefficients + usize::from(data.known_noise.is_none());
+    ensure(data.len() >= needed, Error::TooManyCoefficients { coefficients, rows: data.len() })?;
+    let prior = WeightPrior::variances(std::array::from_fn(|i| {
+        if is_free.get(i) == Some(&true) { VAGUE } else { 0.0 }
+    }));
+    let learn = |noise_variance,
+                 readings: &mut dyn Iterator<Item = Reading>|
+     -> Result<LinearModel<Terms<f64, F>, F>> {
+        let noise = Noise::variance(noise_variance).checked()?;
+        let mut model = LinearModel::new(basis.terms(), prior, noise);
+        for (x, y, own_noise) in readings.map(|reading| reading.under(noise)) {
+            match own_noise {
+                Some(own) => model.observe_with_noise(x, y, own)?,
+                None => model.observe(x, y)?,
+            }
+        }
+        Ok(model)
+    };
+    let mut learn_all = |stage, noise_variance| {
+        let mut meter = Meter::start(on_progress, stage, data.len());
+        learn(noise_variance, &mut data.readings().inspect(|_| meter.step()))
+    };
+
+    let first = learn_all(Stage::FindingNoise, 1.0)?;
+    let is_determined = |std_dev: &f64| std_dev * std_dev < UNDETERMINED;
+    ensure(first.weights()?.std_devs().iter().all(is_determined), Error::Undetermined)?;
+    let estimate = first.estimate_noise().map_or(0.0, Noise::to_variance);
+    let noise_variance = data.known_noise.unwrap_or(estimate).max(LEAST_NOISE_VARIANCE);
+    let model = learn_all(Stage::Training, noise_variance)?;
+
+    let frozen = model.freeze();
+    let (targets, factor) = frozen.v1_numbers();
+    let readings = data.readings().map(|reading| reading.under(model.noise()));
+    let all_coefficients =
+        coefficients::of(data, basis, &model.weights()?).into_iter().zip(is_free);
+    let fitted = Fitted {
+        noise_variance,
+        residual_squares: Some(estimate * (data.len() - coefficients) as f64),
+        left_out: model.leave_one_out(readings).map(Result::ok).collect(),
+        held_out: cross_predict(job.folds, data, |learnt, queries| {
+            predict_all(&learn(noise_variance, &mut learnt.iter().copied())?, queries)
+        }),
+        coefficients: all_coefficients
+            .filter_map(|(coefficient, is_free)| is_free.then_some(coefficient))
+            .collect(),
+        ..Fitted::default()
+    };
+    Ok((Weights::unpack(targets, factor, basis.len), fitted))
+}

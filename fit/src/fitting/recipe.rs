@@ -1,0 +1,100 @@
+//! One way to fit rows, and what comes of it.
+
+use super::data::{Data, Transforms};
+use super::family::{Family, Fitted, Job};
+use super::folds::Folds;
+use super::rows::Rows;
+use super::set_points::SetPoints;
+use crate::error::{Error, Result};
+use crate::model::Description;
+use crate::progress::OnProgress;
+use crate::statistics::{mean, root_mean_square};
+use picogp::Prediction;
+
+#[derive(Clone, PartialEq)]
+pub struct Recipe {
+    pub transforms: Transforms,
+    pub family: Family,
+}
+
+/// Rows, with the groups in which they are left out.
+pub struct Bench<'a> {
+    pub rows: Rows<'a>,
+    pub set_points: SetPoints,
+    /// `None` if there is nothing between the ends to leave out, or no need to.
+    pub folds: Option<Folds>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(rows: Rows<'a>) -> Self {
+        let set_points = SetPoints::find(&rows);
+        Self { folds: Folds::new(&set_points), set_points, rows }
+    }
+}
+
+/// A recipe, fitted.
+pub struct Candidate {
+    pub recipe: Recipe,
+    pub data: Data,
+    pub model: Description,
+    pub fitted: Fitted,
+}
+
+impl Recipe {
+    pub fn fit(&self, bench: &Bench, on_progress: OnProgress) -> Result<Candidate> {
+        let data = Data::new(&bench.rows, &self.transforms);
+        let job = Job { data: &data, set_points: &bench.set_points, folds: bench.folds.as_ref() };
+        let (posterior, fitted) = self.family.fit(job, on_progress)?;
+        let model = Description {
+            target: data.target.clone(),
+            inputs: data.inputs.clone(),
+            missing: Vec::new(),
+            rows: data.len(),
+            noise_variance: fitted.noise_variance,
+            degrees_of_freedom: data
+                .known_noise
+                .is_none()
+                .then(|| posterior.degrees_of_freedom(data.len())),
+            raw_noise: data.raw_noise_factor.map(|factor| factor * fitted.noise_variance.sqrt()),
+            posterior,
+        };
+        model.validate().map_err(Error::UnusableFit)?;
+        Ok(Candidate { recipe: self.clone(), data, model, fitted })
+    }
+}
+
+impl Candidate {
+    /// For each row that has a prediction: its place, that, and its error in the target's raw units.
+    pub fn errors<'a>(
+        &'a self,
+        predictions: &'a [Option<Prediction<f64>>],
+    ) -> impl Iterator<Item = (usize, Prediction<f64>, f64)> + Clone {
+        let rows = predictions.iter().zip(self.data.targets()).enumerate();
+        rows.filter_map(|(row, (prediction, y))| {
+            let [predicted, actual] =
+                [(*prediction)?.mean, y].map(|scaled| self.data.target.raw(scaled));
+            // A prediction outside the transform's domain is as wrong as can be.
+            Some((
+                row,
+                (*prediction)?,
+                if predicted.is_nan() { f64::INFINITY } else { predicted - actual },
+            ))
+        })
+    }
+
+    /// The root of the mean squared error, with each error in the noise that the model assumes for its
+    /// row, and back in raw units by their geometric mean. For a constant noise that is the plain RMSE,
+    /// and otherwise it ranks as the likelihood does, so it compares models of either kind.
+    pub fn weighted_error(&self, predictions: &[Option<Prediction<f64>>]) -> f64 {
+        let Data { target, noise_shares, .. } = &self.data;
+        let targets: Vec<_> = self.data.targets().collect();
+        let noise = |row: usize| {
+            let share = noise_shares.as_ref().map_or(1.0, |shares| shares[row]);
+            (share.sqrt() * target.stretch(target.raw(targets[row]))).max(f64::MIN_POSITIVE)
+        };
+        let typical = mean(self.errors(predictions).map(|(row, ..)| noise(row).ln())).exp();
+        root_mean_square(
+            self.errors(predictions).map(|(row, _, error)| error * (typical / noise(row))),
+        )
+    }
+}

@@ -1,0 +1,129 @@
+//! Some of the user's rows, in the user's units.
+
+use super::options::{KnownNoise, Series};
+use crate::error::{Error, Result, ensure};
+use crate::limits::MAX_INPUTS;
+use crate::model::{extent, label};
+use crate::notice::Notice;
+use crate::sample;
+
+/// With fewer, noise cannot be told from signal, so there would be no honest error bar.
+const LEAST_ROWS: usize = 3;
+/// A line needs no more than this, if the noise is known.
+const LEAST_ROWS_WITH_KNOWN_NOISE: usize = 2;
+
+/// Rows that are complete, of inputs that vary.
+#[derive(Clone)]
+pub struct Rows<'a> {
+    pub inputs: Vec<Series<'a>>,
+    pub target: Series<'a>,
+    pub noise: Option<KnownNoise<'a>>,
+    /// Their places in the arrays, in order.
+    pub indices: Vec<usize>,
+}
+
+impl<'a> Rows<'a> {
+    /// The rows, and what was left out of them.
+    pub fn new(
+        inputs: &[Series<'a>],
+        target: Series<'a>,
+        noise: Option<KnownNoise<'a>>,
+    ) -> Result<(Self, Vec<Notice>)> {
+        ensure((1..=MAX_INPUTS).contains(&inputs.len()), Error::InputCount(inputs.len()))?;
+        let mut all: Vec<_> = inputs.iter().copied().chain([target]).collect();
+        if let Some(KnownNoise::PerRow(values)) = noise {
+            all.push(Series::new("the noise", values));
+        }
+        let len = target.values.len();
+        if let Some(series) = all.iter().find(|series| series.values.len() != len) {
+            return Err(Error::UnequalLengths(series.name.into()));
+        }
+        let is_complete = |&row: &usize| all.iter().all(|series| series.values[row].is_finite());
+        let mut rows = Self {
+            inputs: inputs.into(),
+            target,
+            noise,
+            indices: (0..len).filter(is_complete).collect(),
+        };
+        let needed = if noise.is_some() { LEAST_ROWS_WITH_KNOWN_NOISE } else { LEAST_ROWS };
+        ensure(rows.len() >= needed, Error::TooFewRows { needed, found: rows.len() })?;
+        rows.check_values()?;
+
+        let (constant, varying): (Vec<Series>, Vec<Series>) =
+            inputs.iter().copied().partition(|input| rows.is_constant(input));
+        let constant: Vec<_> = constant.iter().map(|input| input.name.to_owned()).collect();
+        ensure(!varying.is_empty(), Error::NoInputVaries(constant.clone()))?;
+        rows.inputs = varying;
+        let notices = [
+            (rows.len() < len).then(|| Notice::IncompleteRows(len - rows.len())),
+            (!constant.is_empty()).then_some(Notice::ConstantInputs(constant)),
+            rows.is_constant(&target).then(|| Notice::ConstantTarget(target.name.into())),
+        ];
+        Ok((rows, notices.into_iter().flatten().collect()))
+    }
+
+    fn check_values(&self) -> Result<()> {
+        for series in self.inputs.iter().chain([&self.target]) {
+            let Some(transform) = series.transform else { continue };
+            if let Some(&row) =
+                self.indices.iter().find(|&&row| transform.apply(series.values[row]).is_nan())
+            {
+                let column = label(series.transform, series.name);
+                return Err(Error::OutsideDomain { column, row, value: series.values[row] });
+            }
+        }
+        match self.noise {
+            Some(KnownNoise::Constant(noise)) => {
+                ensure(noise > 0.0 && noise.is_finite(), Error::InvalidNoise(None))
+            }
+            Some(KnownNoise::PerRow(noises)) => {
+                match self.indices.iter().find(|&&row| noises[row] <= 0.0) {
+                    Some(&row) => Err(Error::InvalidNoise(Some(row))),
+                    None => Ok(()),
+                }
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
+    pub fn values(&self, series: &Series<'a>) -> impl Iterator<Item = f64> + Clone + use<'a, '_> {
+        let values = series.values;
+        self.indices.iter().map(move |&row| values[row])
+    }
+
+    pub fn is_constant(&self, series: &Series<'a>) -> bool {
+        let (min, max) = extent(self.values(series));
+        min == max
+    }
+
+    /// The standard deviation of the noise in the row of this index, or 1 if it is unknown.
+    pub fn noise_at(&self, index: usize) -> f64 {
+        match self.noise {
+            Some(KnownNoise::Constant(noise)) => noise,
+            Some(KnownNoise::PerRow(noises)) => noises[index],
+            None => 1.0,
+        }
+    }
+
+    /// Up to `most` rows from all over the arrays, still in order.
+    pub fn sample(&self, most: usize) -> Self {
+        let mut indices: Vec<_> =
+            sample::fair_sample(self.len(), most).map(|row| self.indices[row]).collect();
+        indices.sort_unstable();
+        self.with_indices(indices)
+    }
+
+    pub fn without_input(&self, input: usize) -> Self {
+        let mut rows = self.clone();
+        rows.inputs.remove(input);
+        rows
+    }
+
+    pub fn with_indices(&self, indices: Vec<usize>) -> Self {
+        Self { inputs: self.inputs.clone(), indices, ..*self }
+    }
+}

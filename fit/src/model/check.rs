@@ -1,0 +1,62 @@
+//! A model against readings that it was not fitted to.
+
+use super::Predictor;
+use crate::notice::Notice;
+use crate::statistics::{mean, root_mean_square};
+
+/// The least coverage that a 95% band may have before chance is allowed for. Real noise is not quite normal.
+const FAIR_COVERAGE: f64 = 0.93;
+
+/// How well a model predicts other readings, in the target's units. Without a row, the figures are NaN.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Check {
+    /// How many rows were scored.
+    pub rows: usize,
+    /// How many more could not be predicted.
+    pub unanswered: usize,
+    /// The root of the mean squared error.
+    pub rmse: f64,
+    /// The mean of prediction − reading.
+    pub bias: f64,
+    /// The largest error, and the index of its row.
+    pub worst: Option<(f64, usize)>,
+    /// The share of the readings within the 95% band.
+    pub coverage: f64,
+    /// What the user should know.
+    pub notices: Vec<Notice>,
+}
+
+impl Predictor {
+    /// Scores the model on rows of raw inputs and a target. Costs one prediction for each.
+    pub fn check<'a>(&self, rows: impl IntoIterator<Item = (&'a [f64], f64)>) -> Check {
+        let (mut errors, mut covered, mut unanswered) = (Vec::new(), 0_usize, 0);
+        for (index, (inputs, target)) in rows.into_iter().enumerate() {
+            let estimate = self.predict(inputs);
+            if (estimate.mean - target).is_finite() {
+                errors.push((estimate.mean - target, index));
+                covered += usize::from((estimate.low..=estimate.high).contains(&target));
+            } else {
+                unanswered += 1;
+            }
+        }
+        let (rows, signed) = (errors.len(), || errors.iter().map(|&(error, _)| error));
+        let coverage = covered as f64 / rows as f64;
+        Check {
+            rows,
+            unanswered,
+            rmse: root_mean_square(signed()),
+            bias: mean(signed()),
+            worst: errors.iter().copied().max_by(|a, b| a.0.abs().total_cmp(&b.0.abs())),
+            coverage,
+            notices: Vec::from_iter(
+                is_too_narrow(coverage, rows).then_some(Notice::NarrowBandElsewhere),
+            ),
+        }
+    }
+}
+
+/// Whether a 95% band covered less of these rows than three standard errors explain.
+pub fn is_too_narrow(coverage: f64, rows: usize) -> bool {
+    coverage < FAIR_COVERAGE - 3.0 * (0.95 * 0.05 / rows as f64).sqrt()
+}

@@ -14,14 +14,13 @@ pub struct Output(PathBuf);
 impl Output {
     /// Checks the path before any long work, and refuses one of the command's `inputs`.
     pub fn new(path: &Path, inputs: &[&Path]) -> Result<Self> {
-        // A symbolic link is written through, not replaced.
-        let output = Self(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+        let name = path.display();
+        let output = Self(behind_links(path).with_context(|| format!("cannot write {name}"))?);
         let is_input = |input: &&Path| {
             path.is_file()
                 && input.is_file()
                 && same_file::is_same_file(path, input).unwrap_or(false)
         };
-        let name = path.display();
         ensure!(
             !inputs.iter().any(is_input),
             "the output {name} is also an input: choose another name"
@@ -55,6 +54,15 @@ impl Output {
         draft.as_file().sync_all()?;
         draft.persist(&self.0)?;
         Ok(())
+    }
+}
+
+/// A symbolic link is written through, not replaced, even if its target is yet to be made.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    match fs::read_link(path) {
+        // `try_exists` fails on a loop of links, which ends the recursion.
+        Ok(target) if !path.try_exists()? => behind_links(&path.with_file_name("").join(target)),
+        _ => Ok(path.canonicalize().unwrap_or_else(|_| path.to_owned())),
     }
 }
 

@@ -31,6 +31,20 @@ fn a_write_that_fails_halfway_leaves_the_output_alone() {
     assert_eq!(bench.path("").read_dir().unwrap().count(), 3, "the draft is removed");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_is_written_through() {
+    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
+    std::fs::create_dir(bench.path("folder")).unwrap();
+    for (link, target) in [("model", "folder/link"), ("folder/link", "real"), ("loop", "loop")] {
+        std::os::unix::fs::symlink(target, bench.path(link)).unwrap();
+    }
+    bench.fit("--polynomial 1");
+    assert!(bench.path("model").is_symlink() && bench.path("folder/link").is_symlink());
+    assert_contains(&bench.read("folder/real"), "picogp-model");
+    bench.refuses("export model -o loop", "cannot write loop");
+}
+
 #[test]
 fn an_input_is_never_overwritten() {
     let csv = readings(1, 10, 0.1, f64::sin);

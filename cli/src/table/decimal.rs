@@ -50,7 +50,7 @@ impl Table {
     /// For the point, and for the comma.
     fn evidence(&self, columns: &[usize]) -> Result<[Evidence; 2]> {
         let mut evidence = [Evidence::default(), Evidence::default()];
-        self.for_each_record(|record| {
+        self.for_each_record(usize::MAX, |record| {
             for &column in columns {
                 let text = record.cell(column);
                 let Cell::Number(number) = self.cell(text) else { continue };

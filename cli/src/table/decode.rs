@@ -8,6 +8,10 @@ use std::io::Read;
 use std::path::Path;
 
 pub fn read_text(path: &Path) -> Result<String> {
+    decode(&read_bytes(path)?)
+}
+
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path)?;
     let mut bytes = Vec::new();
     // A pipe tells its size only by being read.
@@ -16,7 +20,7 @@ pub fn read_text(path: &Path) -> Result<String> {
         _ => file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64,
     };
     ensure!(size <= MAX_FILE_BYTES, "the file is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
-    decode(&bytes)
+    Ok(bytes)
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<String> {
@@ -31,7 +35,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String> {
     // DOS ends a file with Ctrl-Z, and a logger that loses power ends it with zeros.
     let text = text.trim_end_matches(['\x1a', '\0']);
     let is_binary = text.chars().take(64).any(|c| c == '\0');
-    ensure!(!is_binary, "this is not a text file: save a spreadsheet as CSV first");
+    ensure!(!is_binary, "this is not a text file: save a spreadsheet as CSV, .xlsx or .ods");
     Ok(if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {

@@ -3,21 +3,30 @@
 mod decimal;
 mod decode;
 mod layout;
+mod names;
 mod number;
 mod records;
 mod rows;
+mod split;
 #[cfg(test)]
 mod tests;
+mod text;
+mod workbook;
 
-pub use records::split_line;
+pub use decode::read_text;
 pub use rows::{Gap, Rows};
+pub use split::split_line;
 
-use crate::limits::MAX_ROWS;
+use crate::limits::{MAX_COLUMNS, MAX_ROWS};
+use crate::output::warn;
 use anyhow::{Context, Result, bail, ensure};
 use layout::Layout;
 use number::{Cell, Mark};
 use picogp_fit::text::{quoted, quoted_list};
 use std::path::Path;
+
+/// Enough rows to show what a column holds, without another pass over a long file.
+const SAMPLE_ROWS: usize = 1000;
 
 /// What a file cannot say about itself.
 #[derive(clap::Args, Clone, Default)]
@@ -36,6 +45,24 @@ pub struct Table {
     dialect: Dialect,
 }
 
+/// What a column holds. Times are among the texts.
+#[derive(Clone, Default)]
+struct Census {
+    numbers: usize,
+    texts: usize,
+    has_time: bool,
+}
+
+impl Census {
+    fn is_numeric(&self) -> bool {
+        self.numbers > 0 && self.numbers >= self.texts
+    }
+
+    fn is_time(&self) -> bool {
+        self.has_time && !self.is_numeric()
+    }
+}
+
 /// Opens a table that should have the `wanted` columns, and names the file in any error of `read`.
 pub fn with_table<T>(
     path: &Path,
@@ -43,21 +70,69 @@ pub fn with_table<T>(
     dialect: Dialect,
     read: impl FnOnce(&Table) -> Result<T>,
 ) -> Result<T> {
-    read_text(path)
-        .and_then(|text| read(&Table::new(text, wanted, dialect)?))
-        .with_context(|| path.display().to_string())
+    let open = || {
+        let bytes = decode::read_bytes(path)?;
+        if bytes.starts_with(workbook::SIGNATURE) {
+            let (sheet, table) = best_sheet(&bytes, wanted, &dialect)?;
+            return table.and_then(|table| read(&table)).context(sheet);
+        }
+        let text = decode::decode(&bytes)?;
+        drop(bytes);
+        read(&Table::new(text, wanted, dialect)?)
+    };
+    open().with_context(|| path.display().to_string())
 }
 
-pub use decode::read_text;
+/// The first sheet with values and the wanted columns, or else the first that comes nearest.
+fn best_sheet(bytes: &[u8], wanted: &[&str], dialect: &Dialect) -> Result<(String, Result<Table>)> {
+    let mut others = Vec::new();
+    for sheet in workbook::sheets(bytes, dialect.decimal.unwrap_or(Mark::Point))? {
+        let (place, text) = sheet?;
+        let table = Table::new(text, wanted, dialect.clone());
+        let (has_columns, has_values) = table.as_ref().map_or((false, false), |table| {
+            let has = |name: &&str| {
+                table.column(name).is_ok() || names::positions(table.names(), &[name]).is_some()
+            };
+            let has_values =
+                |census: Vec<Census>| census.iter().any(|c| c.numbers > 0 || c.has_time);
+            // A sheet with a broken row is reported, not passed over.
+            (wanted.iter().all(has), table.census(SAMPLE_ROWS).map_or(true, has_values))
+        });
+        if has_columns && has_values {
+            return Ok((place, table));
+        }
+        others.push(((!has_values, !has_columns), (place, table)));
+    }
+    let nearest = others.into_iter().min_by_key(|(lacks, _)| *lacks);
+    Ok(nearest.context("the workbook has no sheet of cells")?.1)
+}
 
 impl Table {
     fn new(text: String, wanted: &[&str], dialect: Dialect) -> Result<Self> {
         let layout = Layout::find(&text, wanted)?;
-        let lines = text[layout.body..].lines().filter(|line| !line.is_empty());
-        ensure!(
-            lines.count() <= MAX_ROWS,
-            "there are more than {MAX_ROWS} rows, which is the limit"
-        );
+        let mut rows = 0;
+        for (line, number) in text.lines().zip(1..).skip(layout.first_line - 1) {
+            rows += usize::from(!line.is_empty());
+            ensure!(
+                rows <= MAX_ROWS + usize::from(layout.has_header),
+                "there are more than {MAX_ROWS} rows, which is the limit"
+            );
+            ensure!(
+                line.len() < MAX_COLUMNS || split_line(line, layout.delimiter).len() <= MAX_COLUMNS,
+                "line {number}: there are more than {MAX_COLUMNS} columns, which is the limit"
+            );
+        }
+        let first = text[layout.body..].lines().next().unwrap_or_default().trim();
+        if !layout.has_header
+            && layout.names.len() == 1
+            && first.contains(' ')
+            && Cell::is_number(first)
+        {
+            warn(format_args!(
+                "{} is read as one number: if it is more, add a header",
+                quoted(first)
+            ));
+        }
         Ok(Self { text, layout, dialect })
     }
 
@@ -70,15 +145,17 @@ impl Table {
         self.layout.has_header
     }
 
-    /// The column of this name, in the same case if there is one and otherwise in any.
+    /// The one column that fits this name best.
     pub fn column_named(&self, name: &str) -> Result<usize> {
-        let matching = |is_match: fn(&str, &str) -> bool| -> Vec<usize> {
-            (0..self.names().len()).filter(|&i| is_match(&self.names()[i], name)).collect()
-        };
-        let exact = matching(|a, b| a == b);
-        let line = self.layout.first_line;
-        match if exact.is_empty() { matching(layout::is_same_name) } else { exact }[..] {
+        let (names, line) = (self.names(), self.layout.first_line);
+        match names::matching(names, name)[..] {
             [column] => Ok(column),
+            [first, second, ..] if names[first] != names[second] => bail!(
+                "line {line}: {} could be {} or {}: give the name in full",
+                quoted(name),
+                quoted(&names[first]),
+                quoted(&names[second])
+            ),
             [first, second, ..] => bail!(
                 "line {line}: columns {} and {} are both named {}: rename one",
                 first + 1,
@@ -87,7 +164,7 @@ impl Table {
             ),
             [] if self.has_header() => bail!(
                 "line {line}: there is no column {} among {} (columns are separated by commas, \
-                 semicolons or tabs)",
+                 semicolons, tabs, | or spaces)",
                 quoted(name),
                 quoted_list(self.names().iter().take(40).map(String::as_str))
             ),
@@ -110,18 +187,27 @@ impl Table {
 
     /// For each column, whether it holds numbers, and no more text than numbers.
     pub fn numeric_columns(&self) -> Result<Vec<bool>> {
-        let mut counts = vec![(0, 0); self.names().len()];
-        self.for_each_record(|record| {
-            for (column, (numbers, texts)) in counts.iter_mut().enumerate() {
-                match self.cell(record.cell(column)) {
-                    Cell::Number(_) => *numbers += 1,
-                    Cell::Text => *texts += 1,
+        Ok(self.census(usize::MAX)?.iter().map(Census::is_numeric).collect())
+    }
+
+    /// Of each column, within the first `rows`.
+    fn census(&self, rows: usize) -> Result<Vec<Census>> {
+        let mut columns = vec![Census::default(); self.names().len()];
+        self.for_each_record(rows, |record| {
+            for (column, census) in columns.iter_mut().enumerate() {
+                let text = record.cell(column);
+                match self.cell(text) {
+                    Cell::Number(_) => census.numbers += 1,
+                    Cell::Text => {
+                        census.texts += 1;
+                        census.has_time = census.has_time || text::is_time(text);
+                    }
                     Cell::Absent(_) => {}
                 }
             }
             Ok(())
         })?;
-        Ok(counts.into_iter().map(|(numbers, texts)| numbers > 0 && numbers >= texts).collect())
+        Ok(columns)
     }
 
     fn cell(&self, text: &str) -> Cell {

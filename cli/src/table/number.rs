@@ -39,20 +39,18 @@ impl Number {
 }
 
 /// How spreadsheets, databases and statistics packages write "no value".
-const BLANKS: [&str; 14] = [
+const BLANKS: [&str; 17] = [
     "", "-", "--", "\u{2013}", "\u{2014}", "?", "na", "n/a", "null", "none", "#n/a", "#div/0!",
-    "#value!", "#num!",
+    "#value!", "#num!", "#ref!", "#name?", "#null!",
 ];
 
 impl Cell {
     pub fn of(text: &str) -> Self {
         match text.parse::<f64>() {
             Ok(value) if !value.is_finite() => return Self::Absent(Gap::NotFinite),
-            Ok(value) if !text.contains('.') => {
-                return Self::Number(Number { with_point: Some(value), with_comma: Some(value) });
-            }
             Ok(value) => {
-                let with_comma = parse(text, Mark::Comma);
+                let with_comma =
+                    if text.contains('.') { parse(text, Mark::Comma) } else { Some(value) };
                 return Self::Number(Number { with_point: Some(value), with_comma });
             }
             Err(_) => {}
@@ -68,6 +66,10 @@ impl Cell {
 
     pub fn is_number(text: &str) -> bool {
         matches!(Self::of(text), Self::Number(_))
+    }
+
+    pub fn is_text(text: &str) -> bool {
+        Self::of(text) == Self::Text
     }
 }
 

@@ -1,9 +1,11 @@
-//! Splitting text into records and cells.
+//! The records below the header, checked for what would put cells in the wrong columns.
 
-use super::Table;
 use super::number::Cell;
+use super::split::{Splitter, clean, split_line};
+use super::text::has_digit;
+use super::{SAMPLE_ROWS, Table};
 use anyhow::{Result, bail};
-use csv::{Reader, ReaderBuilder, StringRecord};
+use csv::StringRecord;
 use picogp_fit::text::quoted;
 
 pub struct Record<'a> {
@@ -28,54 +30,16 @@ impl Record<'_> {
     }
 }
 
-fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
-    ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes())
-}
-
-/// Drops spaces, and the quotes that a space before them hid from the CSV parser.
-fn clean(cell: &str) -> &str {
-    let cell =
-        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
-    let unquoted =
-        ['"', '\''].iter().find_map(|&quote| cell.strip_prefix(quote)?.strip_suffix(quote));
-    unquoted.unwrap_or(cell).trim()
-}
-
-pub fn is_comment(line: &str) -> bool {
-    let line = line.trim_start();
-    let first_cell = line.split([',', ';', '\t']).next().unwrap_or_default();
-    (line.starts_with('#') || line.starts_with("//")) && Cell::of(first_cell) == Cell::Text
-}
-
-pub fn split_line(line: &str, delimiter: u8) -> Vec<String> {
-    first_record(line, delimiter).0
-}
-
-/// The cells of the first record, and its length in bytes.
-pub fn first_record(text: &str, delimiter: u8) -> (Vec<String>, usize) {
-    let line = text.split_inclusive('\n').next().unwrap_or_default();
-    if !line.contains('"') {
-        // A parser takes long to build, and the search for a header would build thousands.
-        return (
-            line.split(char::from(delimiter)).map(|cell| clean(cell).into()).collect(),
-            line.len(),
-        );
-    }
-    // A name may be wrapped over a few lines, but a stray quote must not run through the file.
-    let end = text.split_inclusive('\n').take(64).map(str::len).sum();
-    let mut reader = reader(&text[..end], delimiter);
-    let record = reader.records().flatten().next().unwrap_or_default();
-    (record.iter().map(|cell| clean(cell).into()).collect(), reader.position().byte() as usize)
+pub fn is_comment(first_cell: &str) -> bool {
+    let cell = first_cell.trim();
+    (cell.starts_with('#') || cell.starts_with("//")) && Cell::is_text(cell)
 }
 
 impl Table {
-    /// Visits the records below the header, and returns the lines of the comments among them.
+    /// Visits up to `limit` records, and returns the lines of the comments among them.
     pub(super) fn for_each_record(
         &self,
+        limit: usize,
         mut visit: impl FnMut(&Record) -> Result<()>,
     ) -> Result<Vec<usize>> {
         let (above, body) = self.text.split_at(self.layout.body);
@@ -85,22 +49,25 @@ impl Table {
             line.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
         };
         let has_labels =
-            body.lines().filter(|line| !line.is_empty()).take(MAX_LABEL_SAMPLE).all(is_label);
+            body.lines().filter(|line| !line.is_empty()).take(SAMPLE_ROWS).all(is_label);
 
-        let (mut reader, mut cells) = (reader(body, self.layout.delimiter), StringRecord::new());
+        let (mut splitter, mut cells) =
+            (Splitter::new(body, self.layout.delimiter), StringRecord::new());
         let (mut comments, mut blank_lines_before) = (Vec::new(), 0);
-        loop {
-            let start = reader.position().clone();
-            if !reader.read_record(&mut cells)? {
-                return Ok(comments);
+        for _ in 0..limit {
+            let start = splitter.position().clone();
+            if !splitter.read(&mut cells) {
+                break;
             }
             let rest = &body[start.byte() as usize..];
             let blank_lines = rest.bytes().take_while(|&byte| byte == b'\n').count();
             let line = lines_above + start.line() as usize + blank_lines;
             blank_lines_before += blank_lines;
             let record = Record { line, blank_lines_before, cells: &cells };
-            self.check_quotes(&record)?;
-            if !has_labels && is_comment(&cells[0]) {
+            if cells.as_slice().contains('\n') {
+                self.check_quotes(&record)?;
+            }
+            if !has_labels && cells.get(0).is_some_and(is_comment) {
                 comments.push(line);
             } else {
                 self.check_width(&record)?;
@@ -108,16 +75,17 @@ impl Table {
                 blank_lines_before = 0;
             }
         }
+        Ok(comments)
     }
 
     /// A quote that is never closed would swallow the rows after it.
     fn check_quotes(&self, record: &Record) -> Result<()> {
         let is_row = |line: &str| {
-            let cells = || line.split(char::from(self.layout.delimiter));
-            cells().count() + 1 >= self.named_width()
-                && cells().any(|cell| Cell::is_number(clean(cell)))
+            let cells = split_line(line, self.layout.delimiter);
+            cells.len() + 1 >= self.named_width() && cells.iter().any(|cell| Cell::is_number(cell))
         };
-        match record.cells.iter().position(|cell| cell.lines().skip(1).any(is_row)) {
+        let has_rows = |cell: &str| cell.lines().skip(1).filter(|line| has_digit(line)).any(is_row);
+        match record.cells.iter().position(has_rows) {
             None => Ok(()),
             Some(column) => bail!(
                 "line {}, column {}: a quote opens here and runs on over the rows below: close it",
@@ -152,6 +120,3 @@ impl Table {
         self.names().iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
     }
 }
-
-/// If this many rows in a row start with `#`, it is part of a label.
-const MAX_LABEL_SAMPLE: usize = 1000;

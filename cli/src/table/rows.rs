@@ -1,10 +1,12 @@
 //! The numbers in the chosen columns, and an account of every row that lacks one.
 
-use super::Table;
 use super::number::{Cell, Mark};
 use super::records::Record;
+use super::split::SPACES;
+use super::text::{fault, is_time, seconds};
+use super::{Census, SAMPLE_ROWS, Table};
 use crate::output::warn;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use picogp_fit::text::{counted, quoted};
 use std::collections::BTreeMap;
 
@@ -32,6 +34,7 @@ impl Gap {
 #[derive(Debug)]
 pub struct Rows {
     names: Vec<String>,
+    is_time: Vec<bool>,
     /// Row by row, with NaN for a missing value.
     values: Vec<f64>,
     /// The line of each row.
@@ -43,6 +46,12 @@ pub struct Rows {
 impl Rows {
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// Whether this one of the [`names`](Self::names) held times, now seconds since 1970-01-01 UTC.
+    #[allow(dead_code)]
+    pub fn is_time(&self, index: usize) -> bool {
+        self.is_time[index]
     }
 
     pub fn all(&self) -> impl Iterator<Item = &[f64]> + Clone {
@@ -104,22 +113,35 @@ impl Table {
             _ => None,
         };
         let markers: Vec<f64> = self.dialect.missing.iter().filter_map(as_number).collect();
-        let names = columns.iter().map(|&column| self.names()[column].clone()).collect();
-        let mut rows = Rows { names, values: Vec::new(), lines: Vec::new(), gaps: BTreeMap::new() };
+        let census = self.census(SAMPLE_ROWS)?;
+        let mut rows = Rows {
+            names: columns.iter().map(|&column| self.names()[column].clone()).collect(),
+            is_time: columns.iter().map(|&column| census[column].is_time()).collect(),
+            values: Vec::new(),
+            lines: Vec::new(),
+            gaps: BTreeMap::new(),
+        };
         // Empty lines, and whether each is as wide as a row. They count only between rows.
         let mut empty_lines = Vec::new();
         // Where rows end in a number, a short one may have lost a cell anywhere.
         let (width, mut ends_in_number, mut first_short_line) = (self.named_width(), false, None);
-        let comments = self.for_each_record(|record| {
+        let comments = self.for_each_record(usize::MAX, |record| {
             let blank_lines = record.line - record.blank_lines_before..record.line;
             empty_lines.extend(blank_lines.map(|line| (line, self.names().len() == 1)));
             if record.is_empty() {
-                empty_lines.push((record.line, record.width() >= self.named_width()));
-            } else if self.is_words(record, columns, rows.values.is_empty()) {
+                empty_lines.push((record.line, record.width() >= width));
+            } else if self.is_words(record, columns, &census, rows.values.is_empty()) {
                 rows.note(Gap::Words, None, record.line);
             } else if !rows.values.is_empty() && is_summary(record) {
                 rows.note(Gap::Summary, None, record.line);
             } else {
+                ensure!(
+                    self.layout.delimiter != SPACES || record.width() >= width,
+                    "line {}: only {} of {width} cells are there, and spaces do not show which. \
+                     Write NA for a missing value, and put a name that holds a space in quotes",
+                    record.line,
+                    record.width()
+                );
                 let is_between_rows = !rows.values.is_empty();
                 for (line, is_row) in empty_lines.drain(..).filter(|_| is_between_rows) {
                     rows.note(if is_row { Gap::Empty } else { Gap::BlankLine }, None, line);
@@ -129,7 +151,7 @@ impl Table {
                 rows.lines.push(record.line);
                 let mut first_gap = None;
                 for (index, &column) in columns.iter().enumerate() {
-                    let value = self.value(record, column, mark, &markers)?;
+                    let value = self.value(record, column, rows.is_time[index], mark, &markers)?;
                     rows.values.push(value.unwrap_or(f64::NAN));
                     first_gap = first_gap.or(value.err().map(|gap| (gap, index)));
                 }
@@ -154,41 +176,53 @@ impl Table {
     }
 
     /// Whether a record is a line of units, the header again, or a remark that is narrower than a row.
-    fn is_words(&self, record: &Record, columns: &[usize], is_first: bool) -> bool {
+    fn is_words(
+        &self,
+        record: &Record,
+        columns: &[usize],
+        census: &[Census],
+        is_first: bool,
+    ) -> bool {
         let cells = || (0..record.width()).map(|column| record.cell(column));
-        let is_text = |&column: &usize| self.cell(record.cell(column)) == Cell::Text;
-        let is_header =
-            || columns.iter().all(|&column| record.cell(column) == self.names()[column]);
-        let is_remark = || self.named_width() > 1 && cells().skip(1).all(str::is_empty);
-        let is_units = || is_first && self.named_width() > 1;
-        !cells().any(Cell::is_number)
-            && (columns.iter().any(is_text) && (is_header() || is_remark() || is_units())
-                || record.width() < self.named_width() && is_text(&0))
+        let has_time = |&column: &usize| census[column].is_time() && is_time(record.cell(column));
+        if cells().any(Cell::is_number) || columns.iter().any(has_time) {
+            return false;
+        }
+        let is_text = |column: usize| self.cell(record.cell(column)) == Cell::Text;
+        let has_text = columns.iter().copied().any(is_text);
+        let is_header = columns.iter().all(|&column| record.cell(column) == self.names()[column]);
+        let is_remark = cells().skip(1).all(str::is_empty);
+        // The columns that are read may have no unit, so all those of numbers are asked.
+        let has_unit =
+            || (0..census.len()).any(|column| census[column].is_numeric() && is_text(column));
+        has_text && is_header
+            || self.named_width() > 1
+                && (has_text && is_remark || is_first && (has_text || has_unit()))
+            || record.width() < self.named_width() && is_text(0)
     }
 
     fn value(
         &self,
         record: &Record,
         column: usize,
+        is_time: bool,
         mark: Mark,
         markers: &[f64],
     ) -> Result<Result<f64, Gap>> {
         let text = record.cell(column);
         let value = match self.cell(text) {
             Cell::Absent(gap) => return Ok(Err(gap)),
+            Cell::Number(_) if is_time => {
+                let place = self.place(record.line, column);
+                bail!("{place}: {} is a number in a column of times", quoted(text))
+            }
             Cell::Number(number) => number.with(mark),
-            Cell::Text => None,
+            Cell::Text => seconds(text).filter(|_| is_time),
         };
         match value {
             Some(value) if markers.contains(&value) => Ok(Err(Gap::Marked)),
             Some(value) => Ok(Ok(value)),
-            None => bail!(
-                "{}: {} is not a number with the decimal mark '{}'. Correct it, or if it stands \
-                 for a missing value, give it to --missing",
-                self.place(record.line, column),
-                quoted(text),
-                mark.symbol()
-            ),
+            None => bail!("{}: {} {}", self.place(record.line, column), quoted(text), fault(text)),
         }
     }
 }

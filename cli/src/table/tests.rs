@@ -200,3 +200,55 @@ fn every_gap_is_accounted_for() {
 fn too_many_rows_are_refused() {
     assert_refused(&format!("x,y\n{}", "1,2\n".repeat(MAX_ROWS + 1)), "limit");
 }
+
+#[test]
+fn runs_of_spaces_are_one_delimiter() {
+    for text in [
+        "  x    y\n  1  2.0 \n\n  3  4.0\n",
+        "Log of x and y\n# x y\n1 2\n3 4\n",
+        "x [V] y (kg m)\n1,0 2\n3,0 4\n",
+        "\"the run\" x y\n\"a b\" 1 2\nc 3 4\n",
+    ] {
+        assert_eq!(values(read(text)), [1.0, 2.0, 3.0, 4.0], "{text:?}");
+    }
+    assert_refused("the run x y\n7 1 2\n8 3 4\n", "line 2: only 3 of 4 cells");
+    let one_column = read_as(b"raw x\n1 234\n2 345\n", &["raw x"], Dialect::default());
+    assert_eq!(values(one_column), [1234.0, 2345.0]);
+}
+
+#[test]
+fn times_are_seconds_since_1970() {
+    let text = "x,y\n1970-01-02,1\n1970-01-01 00:01:00.5,2\nx,y\n1970-01-01T00:00-01:00,3\n";
+    let rows = read(text).unwrap();
+    assert_eq!([rows.is_time(0), rows.is_time(1)], [true, false]);
+    assert_eq!(values(Ok(rows)), [86400.0, 1.0, 60.5, 2.0, 3600.0, 3.0]);
+    assert_refused("x,y\n2026-03-01,1\n2026-03-02,1\n7,1\n", "a number in a column of times");
+    assert_refused("x,y\n1,1\n2,1\n2026-03-02,1\n", "a time in a column of numbers");
+}
+
+#[test]
+fn other_spellings_of_times_are_named_as_the_cause() {
+    let times =
+        ["03/01/2026", "1.3.2026", "1 Mar 2026", "10:00", "2026-02-30", "2026-03-01T10:00[CET]"];
+    for time in times {
+        assert_refused(&format!("x,y\n{time},1\n"), "not a valid one in ISO 8601");
+    }
+    assert_refused("x,y\nE01,1\n", "--missing");
+}
+
+#[test]
+fn a_name_in_full_wins_over_one_with_a_unit() {
+    assert_eq!(values(read("x [K],x,y\n9,1,2\n")), [1.0, 2.0]);
+    assert_eq!(values(read("x (max),y (max)\n9,9\nx,y\n1,2\n")), [1.0, 2.0]);
+    assert_refused("x [K],x [°C],y\n1,2,3\n", "could be \"x [K]\" or \"x [°C]\"");
+}
+
+#[test]
+fn the_header_is_found_by_a_name_inside_a_transform() {
+    for wanted in ["ln(x)", "sqrt(x)", "1/x"] {
+        // By its shape alone, the line of units would be the header.
+        let table = Table::new("x,y\nV,kg\n1,2\n".into(), &[wanted], Dialect::default()).unwrap();
+        assert_eq!(table.names(), ["x", "y"]);
+        assert!(table.column(wanted).is_err());
+    }
+}

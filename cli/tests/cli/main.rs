@@ -8,4 +8,5 @@ mod files;
 mod golden;
 mod golden_v2;
 mod plot;
+mod reading;
 mod support;

@@ -1,0 +1,52 @@
+//! Cells that are not numbers: the time that one spells, or what is wrong with it.
+
+use super::number::Cell;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
+
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+/// The seconds from 1970-01-01 UTC to an ISO 8601 date or time.
+pub fn seconds(text: &str) -> Option<f64> {
+    // The offset of a zone that is only named is not known here.
+    let pieces = Pieces::parse(text)
+        .ok()
+        .filter(|pieces| pieces.offset().is_some() || pieces.time_zone_annotation().is_none())?;
+    let time = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+    let instant = pieces.to_numeric_offset().unwrap_or(Offset::UTC).to_timestamp(time).ok()?;
+    Some(instant.as_duration().as_secs_f64())
+}
+
+pub fn is_time(text: &str) -> bool {
+    seconds(text).is_some()
+}
+
+pub fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Why a cell gives no value, and the remedy. It follows the cell in a message.
+pub fn fault(text: &str) -> &'static str {
+    let is_labelled = |(label, value): (&str, &str)| !has_digit(label) && has_digit(value);
+    let has_month = text
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| MONTHS.iter().any(|month| word.to_lowercase().starts_with(month)));
+    let has_parts = |mark, count| text.split(mark).filter(|part| has_digit(part)).count() >= count;
+    let is_date = has_parts(':', 2) || ['/', '-', '.'].into_iter().any(|mark| has_parts(mark, 3));
+    if Cell::is_number(text) {
+        "does not have the decimal mark that --decimal gives"
+    } else if is_time(text) {
+        "is a time in a column of numbers"
+    } else if text.contains("->") || text.split_once([':', '=']).is_some_and(is_labelled) {
+        "has a label or a serial monitor's timestamp before its number. Print the names once, as \
+         a header, and then only numbers"
+    } else if is_date || has_month && has_digit(text) {
+        "looks like a date or a time, but is not a valid one in ISO 8601. Write it as 2026-03-01 \
+         or 2026-03-01 10:00:00"
+    } else if text.split(char::is_alphabetic).next().is_some_and(has_digit) {
+        "is not a number: it has a unit or other text attached. Put units in the header"
+    } else {
+        "is not a number. Correct it, or if it stands for a missing value, give it to --missing"
+    }
+}

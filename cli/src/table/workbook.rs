@@ -1,0 +1,79 @@
+//! The sheets of an .xlsx or .ods file, as text with a line for each of their rows.
+
+use super::number::Mark;
+use crate::limits::{MAX_FILE_BYTES, MAX_SHEET_CELLS};
+use anyhow::{Context, Result, ensure};
+use calamine::{Cell, Data, DataRef, Range, Reader, SheetType, Sheets};
+use picogp_fit::text::quoted;
+use std::io::Cursor;
+
+/// Both formats are zip archives, which start so.
+pub const SIGNATURE: &[u8] = b"PK\x03\x04";
+
+/// Each sheet's place within a message, and its text. Numbers are written with this `mark`.
+pub fn sheets(bytes: &[u8], mark: Mark) -> Result<impl Iterator<Item = Result<(String, String)>>> {
+    const UNREADABLE: &str = "this is not an .xlsx or .ods workbook that can be read";
+    let size = zip::ZipArchive::new(Cursor::new(bytes)).context(UNREADABLE)?.decompressed_size();
+    ensure!(
+        size.unwrap_or(0) <= MAX_FILE_BYTES.into(),
+        "unpacked, the file is over the limit of {} MiB",
+        MAX_FILE_BYTES >> 20
+    );
+    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context(UNREADABLE)?;
+    let sheets = book.sheets_metadata().to_vec();
+    Ok(sheets.into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).map(move |sheet| {
+        let place = format!("sheet {}", quoted(&sheet.name));
+        let range = range(&mut book, &sheet.name).context(place.clone())?;
+        Ok((place, as_text(&range, mark)?))
+    }))
+}
+
+fn range(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Range<Data>> {
+    let check = |(row, column): (u32, u32)| {
+        let (rows, columns) = (row as usize + 1, column as usize + 1);
+        ensure!(
+            rows.saturating_mul(columns) <= MAX_SHEET_CELLS,
+            "{rows} rows of {columns} columns are over the limit of {MAX_SHEET_CELLS} cells: \
+             delete stray cells, or save it as CSV"
+        );
+        Ok(())
+    };
+    let Sheets::Xlsx(book) = book else {
+        let range = book.worksheet_range(name)?;
+        return check(range.end().unwrap_or_default()).map(|()| range);
+    };
+    // Cell by cell, so that one far away is refused before the space up to it is allocated.
+    let (mut reader, mut cells, mut end) = (book.worksheet_cells_reader(name)?, Vec::new(), (0, 0));
+    while let Some(cell) = reader.next_cell()? {
+        if *cell.get_value() != DataRef::Empty {
+            let (row, column) = cell.get_position();
+            end = (row.max(end.0), column.max(end.1));
+            check(end)?;
+            cells.push(Cell::new((row, column), Data::from(cell.get_value().clone())));
+        }
+    }
+    Ok(Range::from_sparse(cells)?)
+}
+
+fn as_text(range: &Range<Data>, mark: Mark) -> Result<String> {
+    let rows_above = vec![b'\n'; range.start().unwrap_or_default().0 as usize];
+    let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(rows_above);
+    for row in range.rows() {
+        writer.write_record(row.iter().map(|cell| spelt(cell, mark)))?;
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+fn spelt(cell: &Data, mark: Mark) -> String {
+    match cell {
+        Data::Float(number) if mark == Mark::Comma => number.to_string().replace('.', ","),
+        Data::DateTime(time) => {
+            let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
+            let clock = format!("{hour:02}:{minute:02}:{second:02}.{milli:03}");
+            // A time of day is stored as less than a day, and has no date.
+            let has_date = time.is_datetime() && time.as_f64() >= 1.0;
+            if has_date { format!("{year:04}-{month:02}-{day:02} {clock}") } else { clock }
+        }
+        _ => cell.to_string().replace(['\r', '\n'], " "),
+    }
+}

@@ -1,0 +1,147 @@
+//! Tables as people save them give the clean table's model, or a message that names the cause.
+
+use crate::support::*;
+use std::path::Path;
+
+const CLEAN: &str = "adc,volts\n100,1.02\n200,1.98\n300,3.05\n400,3.97\n500,5.01\n";
+/// The least-squares line through `CLEAN`, at its five rows.
+const LINE: [f64; 5] = [1.012, 2.009, 3.006, 4.003, 5.0];
+
+/// A folder with this file of tests/tables as data.csv. Its content tells its format.
+fn bench_with(name: &str) -> Bench {
+    let bench = Bench::new();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tables");
+    std::fs::copy(folder.join(name), bench.path("data.csv")).unwrap();
+    bench
+}
+
+fn fit_line(columns: &str) -> String {
+    format!("fit data.csv --polynomial 1 -o model {columns}")
+}
+
+#[track_caller]
+fn assert_means(rows: &[Vec<f64>], expected: &[f64]) {
+    assert_eq!(rows.len(), expected.len());
+    rows.iter().zip(expected).for_each(|(row, &mean)| assert_near(row[0], mean, 1e-4));
+}
+
+#[track_caller]
+fn assert_gives_the_line(bench: &Bench, columns: &str) {
+    bench.run(&fit_line(columns));
+    assert_means(&numbers(&bench.run("predict model data.csv").stdout), &LINE);
+}
+
+#[test]
+fn spaces_set_columns_apart() {
+    assert_gives_the_line(&bench_with("whitespace.txt"), "--target 2");
+    assert_gives_the_line(&Bench::with_data(&CLEAN.replace(',', "   ")), "--target volts");
+}
+
+#[test]
+fn three_digits_after_a_space_are_not_read_as_thousands_in_silence() {
+    let bench = Bench::with_data("100 201\n200 399\n300 600\n");
+    bench.run(&fit_line("--target 2"));
+    assert_means(&bench.predict("200\n"), &[400.0]);
+    assert_contains(&bench.run("predict model data.csv").stderr, "is read as one number");
+}
+
+#[test]
+fn times_are_an_input_only_when_asked_for() {
+    let bench = bench_with("dates.txt");
+    bench.refuses(&fit_line("--target volts"), "ignored \"time\"");
+    assert_gives_the_line(&bench, "--target volts --inputs time");
+    for queries in ["time\n2026-03-03T12:00+02:00\n", "2026-03-03 10:00\n", "time\n1772532000\n"] {
+        assert_means(&bench.predict(queries), &[3.006]);
+    }
+}
+
+#[test]
+fn units_and_labels_in_cells_are_named_as_the_cause() {
+    for columns in ["--target volts", "--target 2"] {
+        bench_with("unit-cells.txt").refuses(&fit_line(columns), "Put units in the header");
+        bench_with("serial-monitor.txt").refuses(&fit_line(columns), "serial monitor");
+    }
+}
+
+#[test]
+fn a_column_s_number_finds_the_same_header_as_its_name() {
+    for file in ["wrapped-header.txt", "preamble.txt"] {
+        let bench = bench_with(file);
+        bench.run(&fit_line("--target kPa"));
+        let by_name = bench.read("model");
+        assert_gives_the_line(&bench, "--target 2 --inputs 1");
+        bench.run(&fit_line("--target 2"));
+        assert_eq!(bench.read("model"), by_name);
+    }
+}
+
+#[test]
+fn a_line_of_units_is_no_query_even_where_the_input_has_none() {
+    let bench = bench_with("units-row-dash.csv");
+    bench.run(&fit_line("--target kPa --inputs counts"));
+    let rows = numbers(&bench.run("predict model data.csv").stdout);
+    assert_means(&rows, &[1.08, 2.07, 3.06, 4.05, 5.04]);
+}
+
+#[test]
+fn a_spreadsheet_s_error_is_a_query_and_no_comment() {
+    let bench = Bench::with_data("1,3,1\n2,1,2\n3,4,3.1\n4,1,4\n5,5,5\n");
+    bench.run(&fit_line("--target 3"));
+    let expected = bench.predict("2,1\n");
+    for error in ["#N/A", "#REF!"] {
+        for delimiter in [",", ";", "\t", "|", " "] {
+            let rows = bench.predict(&format!("{error}{delimiter}3\n2{delimiter}1\n"));
+            assert!(rows[0][0].is_nan(), "{error}{delimiter}");
+            assert_eq!(rows[1..], expected);
+        }
+    }
+}
+
+#[test]
+fn a_name_is_found_without_its_unit() {
+    let bench = Bench::with_data(&CLEAN.replace("adc,volts", "PT104\nR_0 (Ω),PT104 [°C]"));
+    assert_gives_the_line(&bench, "--target PT104");
+    assert_gives_the_line(&bench, "--target pt104 --inputs R_0");
+    assert_means(&bench.predict("R_0\n300\n"), &[3.006]);
+    bench.write("other.csv", "R_0 (kΩ)\n0.3\n");
+    bench.refuses("predict model other.csv", "no column \"R_0 (Ω)\"");
+
+    let bench = Bench::with_data(CLEAN);
+    bench.run(&fit_line("--target volts"));
+    assert_means(&bench.predict("Run 2\nn,adc [counts]\n1,300\n"), &[3.006]);
+}
+
+#[test]
+fn too_many_columns_are_refused() {
+    let row = |columns| vec!["1"; columns].join(",") + "\n";
+    let refusal = "there are more than 16384 columns, which is the limit";
+    Bench::with_data(&row(16_385)).refuses(&fit_line("--target 2"), refusal);
+    let below_a_table = Bench::with_data(&(CLEAN.to_owned() + &row(16_385)));
+    below_a_table.refuses(&fit_line("--target volts"), &format!("line 7: {refusal}"));
+    let padded = CLEAN.replace('\n', &(",".repeat(16_382) + "\n"));
+    assert_gives_the_line(&Bench::with_data(&padded), "--target volts");
+}
+
+#[test]
+fn a_workbook_is_read_from_the_first_sheet_with_the_table() {
+    for file in ["bench.xlsx", "bench.ods"] {
+        let bench = bench_with(file);
+        assert_gives_the_line(&bench, "--target volts --inputs adc");
+        assert_gives_the_line(&bench, "--target 3 --inputs 2 --decimal comma");
+        assert_gives_the_line(&bench, "--target volts --inputs time");
+        assert_means(&bench.predict("time\n2026-03-03T10:00:00Z\n"), &[3.006]);
+        bench
+            .refuses(&fit_line("--target broken"), "sheet \"Readings\": line 6, column \"broken\"");
+        bench.refuses(&fit_line("--target amps"), "sheet \"Readings\": line 3: there is no column");
+    }
+}
+
+#[test]
+fn a_workbook_that_is_too_large_or_damaged_is_refused() {
+    let arguments = fit_line("--target volts");
+    bench_with("stray-cell.xlsx").refuses(&arguments, "over the limit of 10000000 cells");
+    let bench = bench_with("bench.xlsx");
+    let whole = std::fs::read(bench.path("data.csv")).unwrap();
+    std::fs::write(bench.path("data.csv"), &whole[..whole.len() / 2]).unwrap();
+    bench.refuses(&arguments, "not an .xlsx or .ods workbook that can be read");
+}

@@ -170,6 +170,8 @@ fn what_could_be_misread_is_refused() {
         "line 7, column \"y\": \"4 V\" is not a number",
     );
     assert_refused("x,y,note\n1,2,\"5 inch\n3,4,ok\n", "line 2, column 3: a quote opens");
+    assert_refused("x,y\nE01,1\n", "--missing");
+    assert_refused("x,y\n(9.25),1\n", "minus sign first");
     assert_refused("x,y,x\n1,2,3\n", "columns 1 and 3 are both named");
     assert_refused("x,z\n1,2\n", "no column \"y\" among \"x\", \"z\"");
     assert_refused("PK\x03\x04\x14\0\x06\0", "not a text file");
@@ -233,7 +235,6 @@ fn other_spellings_of_times_are_named_as_the_cause() {
     for time in times {
         assert_refused(&format!("x,y\n{time},1\n"), "not a valid one in ISO 8601");
     }
-    assert_refused("x,y\nE01,1\n", "--missing");
 }
 
 #[test]

@@ -44,6 +44,8 @@ pub fn fault(text: &str) -> &'static str {
     } else if is_date || has_month && has_digit(text) {
         "looks like a date or a time, but is not a valid one in ISO 8601. Write it as 2026-03-01 \
          or 2026-03-01 10:00:00"
+    } else if has_digit(text) && (text.starts_with('(') || text.ends_with('-')) {
+        "is not a number. Write a negative one with its minus sign first"
     } else if text.split(char::is_alphabetic).next().is_some_and(has_digit) {
         "is not a number: it has a unit or other text attached. Put units in the header"
     } else {

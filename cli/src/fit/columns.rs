@@ -16,6 +16,8 @@ pub struct Columns {
     pub noise: Option<Vec<f64>>,
     /// Each row's line in the file.
     pub lines: Vec<usize>,
+    /// The names of the columns that held times.
+    pub times: Vec<String>,
     /// Sentences on the rows and the columns that were left out.
     pub skipped_rows: Vec<String>,
     pub ignored_columns: Vec<String>,
@@ -56,6 +58,10 @@ impl Columns {
                 values: (0..count).map(values_of).collect(),
                 noise: noise.map(|_| values_of(count)),
                 lines: rows.complete_lines(),
+                times: (0..count)
+                    .filter(|&i| rows.is_time(i))
+                    .map(|i| rows.names()[i].clone())
+                    .collect(),
                 skipped_rows: rows.gaps().map(|(_, lines)| lines).collect(),
                 ignored_columns,
             })

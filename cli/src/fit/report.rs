@@ -11,6 +11,8 @@ pub fn lines(columns: &Columns, fit: &Fit) -> Result<Vec<(&'static str, String)>
     let model = &fit.model;
     let inputs: Vec<_> = model.inputs().iter().map(|input| plain(&input.name)).collect();
     let mut lines = vec![("target", plain(&model.target().name)), ("inputs", inputs.join(", "))];
+    let time = |name: &String| ("", format!("{} is in seconds since 1970-01-01 UTC", quoted(name)));
+    lines.extend(columns.times.iter().map(time));
     lines.extend(columns.ignored_columns.iter().map(|column| ("ignored", column.clone())));
     for notice in &fit.notices {
         if let Notice::RowNumber(name) = notice {

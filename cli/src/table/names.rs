@@ -25,10 +25,9 @@ pub fn positions(names: &[String], wanted: &[&str]) -> Option<Vec<usize>> {
     wanted.iter().map(|name| first(name).or_else(|| first(bare_name(name)?))).collect()
 }
 
-/// The name inside `ln(name)`, `sqrt(name)` or `1/name`.
-pub fn bare_name(wanted: &str) -> Option<&str> {
-    let argument = |function| wanted.strip_prefix(function)?.strip_suffix(')');
-    argument("ln(").or_else(|| argument("sqrt(")).or_else(|| wanted.strip_prefix("1/"))
+/// The name inside a transform such as `ln(name)`.
+fn bare_name(wanted: &str) -> Option<&str> {
+    picogp_fit::split_transform(wanted).map(|(_, name)| name)
 }
 
 fn is_same(a: &str, b: &str) -> bool {

@@ -49,7 +49,6 @@ impl Rows {
     }
 
     /// Whether this one of the [`names`](Self::names) held times, now seconds since 1970-01-01 UTC.
-    #[allow(dead_code)]
     pub fn is_time(&self, index: usize) -> bool {
         self.is_time[index]
     }

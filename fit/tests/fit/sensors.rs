@@ -85,6 +85,7 @@ fn error_between_rows(sensor: &Sensor, seed: u64) -> f64 {
 }
 
 #[test]
+#[allow(clippy::print_stdout, reason = "the manual quotes these figures")]
 fn the_error_between_rows_is_about_the_noise_or_less() {
     let errors: Vec<_> =
         (0..).zip(&SENSORS).map(|(seed, sensor)| error_between_rows(sensor, seed)).collect();

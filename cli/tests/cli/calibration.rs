@@ -156,3 +156,11 @@ fn check_reports_error_bias_and_coverage() {
     assert_contains(&printed.stdout, "on line 6");
     assert_contains(&printed.stderr, "too narrow");
 }
+
+#[test]
+fn a_slight_bend_in_many_rows_does_not_cost_the_trend() {
+    // The bend is 16% of the noise: plain to see in so many rows, but worth only 1.3% of the RMSE.
+    let bench = Bench::with_data(&readings(1, 8000, 1.0, |x| x + 0.0215 * (x - 5.0) * (x - 5.0)));
+    bench.fit("--points 4");
+    assert_curve(&bench, [30.0], [30.2], 0.5);
+}

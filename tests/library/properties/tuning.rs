@@ -91,7 +91,8 @@ fn single_precision_reaches_the_optimum_from_as_many_starts() {
         }
     }
     let best = tuned::<f64>([1.0, 1.0, 0.1], &readings);
-    let reaching = |tuned: fn([f64; 3], &[(f32, f32)]) -> f64| {
+    type Tuned = fn([f64; 3], &[(f32, f32)]) -> f64;
+    let reaching = |tuned: Tuned| {
         starts.iter().filter(|&&start| tuned(start, &readings) > best - 0.01).count()
     };
     let (single, double) = (reaching(tuned::<f32>), reaching(tuned::<f64>));

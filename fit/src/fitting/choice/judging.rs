@@ -11,10 +11,9 @@ use crate::statistics::{chance_of_ratio, mean, root_mean_square};
 const TOLERANCE_FOR_ONE_ROW: f64 = 0.7;
 /// With few rows that would allow a bias as large as the noise.
 const MOST_TOLERANCE: f64 = 0.2;
-/// With thousands of rows the tolerance is tiny, so a model this much worse gets a second test,
-const SLIGHTLY_WORSE: f64 = 1.02;
-/// which allows this many standard errors. The best was picked from a dozen, so two would be too few.
-const CHANCE_STANDARD_ERRORS: f64 = 3.0;
+/// With thousands of rows the tolerance is tiny, and a curve wins by bending to a few far rows. A line
+/// keeps the trend beyond them, so it may be this much worse: a bias of a fifth of the noise.
+const TOLERANCE_FOR_A_LINE: f64 = 1.02;
 /// Errors below this share of the target's spread are all as good, since `f32` has no more digits.
 const NEGLIGIBLE_ERROR: f64 = 1e-7;
 /// What a transform counts for beside the numbers, for its code and its time: about one degree.
@@ -92,11 +91,12 @@ pub fn tolerance(rows: usize) -> f64 {
 }
 
 pub fn smallest_of_the_best(scored: &[Scored]) -> Option<usize> {
-    let best = scored.iter().min_by(|a, b| a.error.total_cmp(&b.error))?;
+    let best = scored.iter().map(|one| one.error).reduce(f64::min)?;
     let is_as_good = |&index: &usize| {
-        let one = &scored[index];
-        one.error <= best.error * tolerance(one.candidate.data.len())
-            || one.error <= best.error * SLIGHTLY_WORSE && is_worse_by_chance(one, best)
+        let Scored { candidate, error, .. } = &scored[index];
+        let is_line = matches!(candidate.recipe.family, Family::Polynomial { degree: 1, .. });
+        *error <= best * tolerance(candidate.data.len())
+            || is_line && *error <= best * TOLERANCE_FOR_A_LINE
     };
     let size = |index: usize| {
         scored[index].flash_bytes
@@ -105,18 +105,6 @@ pub fn smallest_of_the_best(scored: &[Scored]) -> Option<usize> {
     (0..scored.len())
         .filter(is_as_good)
         .min_by(|&a, &b| size(a).cmp(&size(b)).then(scored[a].error.total_cmp(&scored[b].error)))
-}
-
-/// Whether a model's squared errors exceed the best one's by no more than chance, row by row. A gain that
-/// comes from a few far rows fails this, and a curve bent to reach them would lose the trend beyond.
-fn is_worse_by_chance(one: &Scored, best: &Scored) -> bool {
-    let squares = |Scored { candidate, .. }: &Scored| -> Vec<f64> {
-        candidate.errors(&candidate.fitted.held_out).map(|(.., error)| error * error).collect()
-    };
-    let excesses: Vec<_> = squares(one).iter().zip(squares(best)).map(|(a, b)| a - b).collect();
-    let excess = mean(excesses.iter().copied());
-    let spread = root_mean_square(excesses.iter().map(|each| each - excess));
-    excess <= CHANCE_STANDARD_ERRORS * spread / (excesses.len() as f64).sqrt()
 }
 
 /// Whether the curve turns back where few set points never do, by half of their smallest step or more.

@@ -12,7 +12,7 @@ use crate::kernel::Process;
 use crate::linalg::{PanelFactor, copy_and_fill, front, panel_factor_scalars};
 use crate::model::exact::{Buffers, ExactGp, WhenFull};
 use crate::model::expansion::Expansion;
-use crate::model::{Model, Noise, Predict, Prediction, Sealed};
+use crate::model::{Noise, Predict, Prediction, Sealed};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 use core::fmt;
@@ -161,8 +161,7 @@ impl<P: Process + Clone, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>
         frozen.mean.process.clone_from(&self.process);
         frozen.mean.set(history.inputs(), &solution.weights);
         frozen.factor.copy_from(&solution.factor);
-        frozen.noise =
-            self.noise_of_reading_at(history.inputs().last().unwrap_or(&P::Input::ORIGIN));
+        frozen.noise = self.noise_at_newest_input();
     }
 }
 

@@ -7,8 +7,7 @@ use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Gaussian, Moments};
 use crate::input::{IntoInput, StoredInput, all_finite};
 use crate::kernel::{Differentiable, Kernel, Process};
-use crate::linalg::Padded;
-use crate::linalg::{At, PanelFactor, dot, front};
+use crate::linalg::{At, Padded, PanelFactor, dot, front};
 use crate::scalar::{Real, real};
 
 /// How far below zero rounding may take a variance, in units of ε · prior variance: one unit for each

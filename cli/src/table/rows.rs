@@ -58,7 +58,7 @@ impl Rows {
     }
 
     pub fn complete(&self) -> impl Iterator<Item = &[f64]> + Clone {
-        self.all().filter(|row| row.iter().all(|value| value.is_finite()))
+        self.all().filter(|row| is_complete(row))
     }
 
     /// The line of each of [`all`](Self::all) the rows.
@@ -69,9 +69,7 @@ impl Rows {
     /// The line of each of the [`complete`](Self::complete) rows.
     pub fn complete_lines(&self) -> Vec<usize> {
         let rows = self.all().zip(&self.lines);
-        rows.filter(|(row, _)| row.iter().all(|value| value.is_finite()))
-            .map(|(_, &line)| line)
-            .collect()
+        rows.filter(|(row, _)| is_complete(row)).map(|(_, &line)| line).collect()
     }
 
     /// One sentence for each cause and column.
@@ -95,6 +93,10 @@ impl Rows {
     fn note(&mut self, gap: Gap, column: Option<usize>, line: usize) {
         self.gaps.entry((gap, column)).or_insert((0, line)).0 += 1;
     }
+}
+
+fn is_complete(row: &[f64]) -> bool {
+    row.iter().all(|value| value.is_finite())
 }
 
 fn is_summary(record: &Record) -> bool {

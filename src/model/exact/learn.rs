@@ -40,6 +40,12 @@ where
         (hypothesis, (*buffers).borrow_mut(), ranking)
     }
 
+    /// The noise with which a reading at the newest input would count.
+    pub(crate) fn noise_at_newest_input(&self) -> Noise<T> {
+        let newest = self.buffers().history.inputs().last();
+        self.noise_of_reading_at(newest.unwrap_or(&P::Input::ORIGIN))
+    }
+
     /// Learns a reading that has been checked.
     #[inline(never)]
     fn add_reading(&mut self, x: &P::Input, target: &Target<T>) -> Result<()> {
@@ -137,9 +143,7 @@ where
         if self.noise.to_variance() == T::ZERO {
             return self.noise;
         }
-        self.noise_of_reading_at(
-            self.buffers().history.inputs().last().unwrap_or(&P::Input::ORIGIN),
-        )
+        self.noise_at_newest_input()
     }
 
     fn noise_of_reading_at(&self, x: &P::Input) -> Noise<T> {

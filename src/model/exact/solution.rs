@@ -4,8 +4,7 @@ use super::{History, Hypothesis, Target, WhenFull};
 use crate::error::Result;
 use crate::gaussian::Moments;
 use crate::kernel::{Kernel, Process};
-use crate::linalg::Padded;
-use crate::linalg::{Fall, PANEL_ROWS, PanelFactor, front, keep_loop, span};
+use crate::linalg::{Fall, PANEL_ROWS, Padded, PanelFactor, front, keep_loop, span};
 use crate::model::expansion::Expansion;
 use crate::scalar::{Real, log_normal_density, real};
 

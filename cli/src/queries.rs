@@ -44,7 +44,7 @@ pub fn warn_of_strays(model: &Model, rows: &Rows) {
     for (index, input) in model.inputs().iter().enumerate() {
         let values = rows.all().map(|row| row[index]).zip(rows.lines());
         let (impossible, outside): (Vec<_>, Vec<_>) = values
-            .filter(|&(value, _)| value.is_finite() && !input.contains(value))
+            .filter(|&(value, _)| value.is_finite() && !input.is_in_range(value))
             .partition(|&(value, _)| !input.accepts(value));
         if let Some((_, line)) = impossible.first() {
             let (rows, label) = (counted(impossible.len(), "row"), quoted(&input.label()));

@@ -52,23 +52,23 @@ impl<T: Real, const F: usize> Splines<T, F> {
             knots[i] = const_ops::add(*range.start(), const_ops::multiply(steps, step));
             (steps, i) = (const_ops::add(steps, T::ONE), i + 1);
         }
-        Self::try_with_knots(knots)
+        Self::try_from_knots(knots)
     }
 
     /// With these knots, for literals.
     ///
     /// # Panics
-    /// Where [`try_with_knots`](Self::try_with_knots) returns an error.
+    /// Where [`try_from_knots`](Self::try_from_knots) returns an error.
     #[track_caller]
-    pub const fn with_knots(knots: [T; F]) -> Self {
-        literal(Self::try_with_knots(knots))
+    pub const fn from_knots(knots: [T; F]) -> Self {
+        literal(Self::try_from_knots(knots))
     }
 
     /// With these knots, which can be closer where the curve bends more.
     ///
     /// # Errors
     /// [`Error::InvalidRange`] unless they are finite and each is above the one before.
-    pub const fn try_with_knots(knots: [T; F]) -> Result<Self> {
+    pub const fn try_from_knots(knots: [T; F]) -> Result<Self> {
         const { assert!(F >= 3, "splines need at least three knots") };
         let mut i = 1;
         while i < F {

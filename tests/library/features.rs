@@ -103,7 +103,7 @@ fn features_come_in_the_documented_order() {
 #[test]
 fn splines_are_lawful_and_hold_every_line() {
     let knots = [-2.0, -1.5, 0.0, 0.25, 2.0];
-    let splines = features::Splines::<f64, 5>::with_knots(knots);
+    let splines = features::Splines::<f64, 5>::from_knots(knots);
     let kernel = kernel::FromFeatures::new(splines, WeightPrior::variance(1.0));
     assert_lawful(Laws::of(&kernel).with_slopes().with_features(&splines));
     // A line's weights are its values at the ends, and at the means of three knots in a row.
@@ -112,5 +112,5 @@ fn splines_are_lawful_and_hold_every_line() {
         let features = splines.features(&vector![x]);
         assert!((features.sum() - 1.0).abs() < 1e-14 && (features.dot(&places) - x).abs() < 1e-14);
     }
-    assert!(features::Splines::<f64, 3>::try_with_knots([0.0, 1.0, 1.0]).is_err());
+    assert!(features::Splines::<f64, 3>::try_from_knots([0.0, 1.0, 1.0]).is_err());
 }

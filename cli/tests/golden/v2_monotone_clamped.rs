@@ -77,7 +77,7 @@ static SCALED_MODEL: picogp::frozen::FrozenLinear<
     picogp::features::Splines<f32, 8>,
     8,
 > = picogp::frozen::FrozenLinear::v1(
-    picogp::features::Splines::with_knots([-0.7683373, -0.5776017, -0.37373313, -0.15535028, 0.07963143, 0.33318904, 0.6070192, 0.90361875]),
+    picogp::features::Splines::from_knots([-0.7683373, -0.5776017, -0.37373313, -0.15535028, 0.07963143, 0.33318904, 0.6070192, 0.90361875]),
     // The targets of the weights' posterior.
     &[
         0.9956798, 1.1619904, 0.8936118, 0.4469266, -0.015879702,

@@ -49,7 +49,7 @@ impl<T: Real> Typed<T> {
     /// The knots must have been checked.
     const fn splines<const F: usize>() -> Self {
         fn map<T: Real, const F: usize>(knots: &[T]) -> Splines<T, F> {
-            Splines::with_knots(array::from_fn(|i| knots[i]))
+            Splines::from_knots(array::from_fn(|i| knots[i]))
         }
         Self {
             evaluate: |knots, inputs, terms| evaluate(map::<T, F>(knots), inputs, terms),

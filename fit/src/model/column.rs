@@ -61,7 +61,7 @@ impl Column {
     }
 
     /// Whether a value is within the range that was fitted.
-    pub fn contains(&self, raw: f64) -> bool {
+    pub fn is_in_range(&self, raw: f64) -> bool {
         (self.min..=self.max).contains(&raw)
     }
 

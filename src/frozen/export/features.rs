@@ -155,7 +155,7 @@ impl<T: Real, const F: usize> Export for Splines<T, F> {
     type Single = Splines<f32, F>;
 
     fn to_f32(&self) -> Result<Self::Single> {
-        Splines::try_with_knots(narrow_array(&self.knots)?)
+        Splines::try_from_knots(narrow_array(&self.knots)?)
     }
 
     fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -163,7 +163,7 @@ impl<T: Real, const F: usize> Export for Splines<T, F> {
     }
 
     fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "picogp::features::Splines::with_knots({:?})", self.knots)
+        write!(f, "picogp::features::Splines::from_knots({:?})", self.knots)
     }
 
     fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {

@@ -18,7 +18,7 @@ const MOST_SKIPPED: f64 = 0.2;
 const DEGREE: usize = 3;
 
 /// An input that counts up by one, and either has such a name or, where the model is to be chosen anyway,
-/// does not help to predict. The last input is never one.
+/// does not help to predict. A lone input is never one.
 pub fn row_number(rows: &Rows, method: &Method) -> Option<usize> {
     let is_row_number = |&input: &usize| {
         let letters: String =

@@ -73,6 +73,8 @@ causes! {
     ReadingsChanged => "a batch gave other readings the second time through; those before the bad one were learnt",
     GapTooLong => "the time is further after the last reading's than the longest gap that was set",
     InputsTooFarFromZero => "f32 cannot resolve inputs this far from zero: subtract an origin from them",
+    InvalidDrift => "a drift must be finite and not negative, over at least one tick",
+    InvalidCoverage => "a band's coverage must be between 0.5 and 0.9999",
 }
 
 impl fmt::Display for Error {

@@ -44,6 +44,11 @@ impl Identity {
         self
     }
 
+    pub(crate) fn ticks(&mut self, ticks: u64) -> &mut Self {
+        self.digest.update(&ticks.to_le_bytes());
+        self
+    }
+
     /// Adds a period as a value, and remembers it.
     pub(crate) fn period<T: Real>(&mut self, period: T) -> &mut Self {
         self.shortest_period = Some(self.shortest_period.unwrap_or(u64::MAX).min(period.to_word()));

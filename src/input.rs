@@ -6,7 +6,7 @@ use crate::scalar::{Real, nan_unless_finite};
 use core::fmt::Debug;
 use nalgebra::{ArrayStorage, SVector};
 
-/// The input of a kernel or a model: an `SVector<T, D>`, or a `u64` timestamp.
+/// The input of a kernel or a model: an `SVector<T, D>`, a `u64` timestamp, or both as a [`Timed`].
 pub trait Input<T: Real>:
     StoredInput<T> + IntoInput<Self> + Copy + Debug + PartialEq + Send + Sync + 'static
 {
@@ -14,6 +14,16 @@ pub trait Input<T: Real>:
 
 impl<T: Real, const D: usize> Input<T> for SVector<T, D> {}
 impl<T: Real> Input<T> for u64 {}
+impl<T: Real, const D: usize> Input<T> for Timed<T, D> {}
+
+/// A time and D sensor inputs. Give it as a pair: `(time, celsius)` or `(time, [volts, celsius])`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timed<T, const D: usize = 1> {
+    /// In ticks of any clock.
+    pub time: u64,
+    /// What the sensors read.
+    pub inputs: SVector<T, D>,
+}
 
 /// An input as the library stores and checks it. Unnameable outside, so it seals [`Input`].
 pub trait StoredInput<T>: Sized {
@@ -85,12 +95,45 @@ impl<T: Real> StoredInput<T> for u64 {
     }
 }
 
+impl<T: Real, const D: usize> StoredInput<T> for Timed<T, D> {
+    const ORIGIN: Self = Self { time: 0, inputs: StoredInput::<T>::ORIGIN };
+    /// The time is split into words of the scalar's size, the low one first.
+    const SHAPE: (usize, usize) = (size_of::<u64>() / size_of::<T>() + D, size_of::<T>());
+
+    #[inline(always)]
+    fn nan_unless_finite(&self) -> T {
+        self.inputs.nan_unless_finite()
+    }
+
+    fn after(ticks: u64) -> Self {
+        Self { time: ticks, ..Self::ORIGIN }
+    }
+
+    fn distance_to(&self, other: &Self) -> T {
+        self.inputs.distance_to(&other.inputs).at_least(self.time.distance_to(&other.time))
+    }
+
+    fn words(&self) -> impl Iterator<Item = u64> {
+        word_shifts::<T>().map(|shift| self.time >> shift).chain(self.inputs.words())
+    }
+
+    fn from_words(mut next: impl FnMut() -> u64) -> Self {
+        let time = word_shifts::<T>().fold(0, |time, shift| time | next() << shift);
+        Self { time, inputs: StoredInput::from_words(next) }
+    }
+}
+
+/// Where each word of the scalar's size starts in a `u64`.
+fn word_shifts<T>() -> impl Iterator<Item = usize> {
+    (0..size_of::<u64>() / size_of::<T>()).map(|word| word * size_of::<T>() * 8)
+}
+
 /// Anything that stands for the input `X`: a number where there is one input, an array, an
-/// `SVector`, a `u64` timestamp, or a reference to one of them.
+/// `SVector`, a `u64` timestamp, a pair of a timestamp and inputs, or a reference to one of them.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an input of this model, which takes `{X}`",
-    note = "give a number for one input, an array `[T; D]` for D inputs, or a `u64` for a time, \
-            in the model's own scalar type"
+    note = "give a number for one input, an array `[T; D]` for D inputs, a `u64` for a time, or \
+            `(time, inputs)` for both, in the model's own scalar type"
 )]
 pub trait IntoInput<X>: Copy {
     /// The input itself.
@@ -120,6 +163,9 @@ into_input! {
     [T: Real, const D: usize] [T; D] => SVector<T, D>, vector;
     [T: Real, const D: usize] SVector<T, D> => SVector<T, D>, core::convert::identity;
     [] u64 => u64, core::convert::identity;
+    [T: Real, const D: usize] Timed<T, D> => Timed<T, D>, core::convert::identity;
+    [T: Real, const D: usize, I: IntoInput<SVector<T, D>>] (u64, I) => Timed<T, D>,
+        |(time, inputs): (u64, I)| Timed { time, inputs: inputs.into_input() };
 }
 
 /// Converts an input and checks that it is finite.

@@ -17,6 +17,8 @@
 //! | an unknown form, from few readings | [`Gp`] | a [`kernel`] |
 //! | the same on a stream | [`Window`], [`InformativeWindow`], [`SparseGp`] | a [`kernel`] |
 //! | drift over time | [`TemporalGp`] | a Matérn [`kernel`] |
+//! | a curve, drift and cycles together | [`DynamicGp`] | a sum of [terms](term) |
+//! | any of these, with outliers, steps or unknown noise | [`Robust`] | the model |
 //!
 //! Their verbs are in the traits [`Model`], [`Predict`], [`Joint`], [`Slope`] and [`Persist`]. A model
 //! can be [tuned](tune), [frozen] into flash, and asked [where to measure next](acquisition). The
@@ -47,6 +49,8 @@ pub mod features;
 
 pub mod kernel;
 
+pub mod term;
+
 mod model;
 
 pub mod acquisition;
@@ -63,12 +67,15 @@ pub use error::{Error, Result};
 pub use features::FeatureMap;
 pub use gaussian::{Gaussian, WeightPrior};
 pub use identity::Identity;
-pub use input::{Input, IntoInput};
+pub use input::{Input, IntoInput, Timed};
 pub use kernel::Kernel;
+pub use kernel::state_space::StateSpace;
 pub use linalg::Definiteness;
+pub use model::dynamic::{DynamicBuffers, DynamicGp};
 pub use model::exact::{Buffers, ExactGp, Gp, InformativeWindow, Window};
+pub use model::robust::{Robust, Verdict};
 pub use model::sparse::{SparseBuffers, SparseGp};
-pub use model::temporal::{StateSpace, TemporalGp};
+pub use model::temporal::TemporalGp;
 pub use model::{
     Accuracy, Joint, LinearModel, Model, Noise, Predict, Prediction, Reading, Score, Slope, Slopes,
 };
@@ -82,13 +89,14 @@ pub mod policy {
     pub use crate::model::exact::{DropLeastInformative, DropOldest, Refuse, WhenFull};
 }
 
-/// The models, their traits, `SVector`, and the `kernel` and `features` modules: `use picogp::prelude::*`.
+/// The models, their traits, `SVector`, and the modules of their priors: `use picogp::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        Buffers, Gp, InformativeWindow, LinearModel, SparseBuffers, SparseGp, TemporalGp, Window,
+        Buffers, DynamicBuffers, DynamicGp, Gp, InformativeWindow, LinearModel, Robust,
+        SparseBuffers, SparseGp, TemporalGp, Window,
     };
     pub use crate::{FeatureMap, Joint, Kernel, Model, Persist, Predict, Real, Slope};
-    pub use crate::{Noise, Prediction, WeightPrior, features, kernel};
+    pub use crate::{Noise, Prediction, Verdict, WeightPrior, features, kernel, term};
     pub use nalgebra::SVector;
 }
 
@@ -97,5 +105,6 @@ pub mod prelude {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/models.md")]
 #[doc = include_str!("../docs/mathematics.md")]
+#[doc = include_str!("../docs/field.md")]
 #[doc = include_str!("../docs/firmware.md")]
 struct Manual;

@@ -10,7 +10,7 @@ use crate::tune::Workspace;
 use crate::{Buffers, Real, SparseBuffers};
 use bytemuck::Zeroable;
 
-// SAFETY: it holds only floats, integers and inputs, which are sealed to arrays of floats and `u64`.
+// SAFETY: it holds only floats, integers and inputs, which are sealed to floats and `u64`.
 unsafe impl<P: Process, const N: usize> Zeroable for Buffers<P, N> {}
 
 // SAFETY: as for `Buffers`.

@@ -45,7 +45,7 @@ use nalgebra::SVector;
 pub trait FeatureMap {
     /// `f32` or `f64`.
     type Scalar: Real;
-    /// An `SVector` of inputs, or a `u64` timestamp.
+    /// An `SVector` of inputs, a `u64` timestamp, or [both](crate::Timed).
     type Input: Input<Self::Scalar>;
     /// An `SVector` of features.
     type Output;

@@ -55,9 +55,18 @@ impl<K, const D: usize, const S: usize> OnInputs<K, D, S> {
         Ok(inputs)
     }
 
+    pub(crate) fn identify_choice<'a>(&self, identity: &'a mut Identity) -> &'a mut Identity {
+        self.inputs.into_iter().fold(identity.name("on_inputs").count(S), Identity::count)
+    }
+
     #[inline]
     fn adapt<T: Real>(&self, a: &SVector<T, D>, b: &SVector<T, D>) -> [SVector<T, S>; 2] {
-        [a, b].map(|x| vector(self.inputs.map(|i| entries(x).get(i).copied().unwrap_or(T::NAN))))
+        [a, b].map(|x| self.pick(x))
+    }
+
+    #[inline(always)]
+    pub(crate) fn pick<T: Real>(&self, x: &SVector<T, D>) -> SVector<T, S> {
+        vector(self.inputs.map(|i| entries(x).get(i).copied().unwrap_or(T::NAN)))
     }
 }
 
@@ -75,11 +84,7 @@ where
     }
 
     fn identify(&self, identity: &mut Identity) {
-        identity.name("on_inputs").count(S);
-        for input in self.inputs {
-            identity.count(input);
-        }
-        self.kernel.identify(identity);
+        self.kernel.identify(self.identify_choice(identity));
     }
 }
 
@@ -174,6 +179,7 @@ macro_rules! inner_parameters {
         }
     };
 }
+pub(super) use inner_parameters;
 
 inner_parameters!(
     [const D: usize, const S: usize] OnInputs<K, D, S>,

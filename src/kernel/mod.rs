@@ -42,6 +42,8 @@ mod plain;
 mod process;
 mod radial;
 mod rational_quadratic;
+pub(crate) mod state_space;
+mod timed;
 
 pub use adapt::{OnInputs, OverTime};
 pub use combine::{Product, Scaled, Sum};
@@ -53,8 +55,8 @@ pub use periodic::Periodic;
 pub use plain::{Constant, White};
 pub use process::{ConstantMean, Process, WithMean, WithMeanFn};
 pub use radial::{Matern12, Matern32, Matern52, SquaredExponential};
-pub(crate) use radial::{SQRT_3, SQRT_5};
 pub use rational_quadratic::RationalQuadratic;
+pub use timed::{IgnoringInputs, IgnoringTime};
 
 #[cfg(doc)]
 use crate::error::Error;
@@ -94,7 +96,7 @@ use nalgebra::{ArrayStorage, SMatrix, SVector};
 pub trait Kernel: Sized {
     /// `f32` or `f64`.
     type Scalar: Real;
-    /// An `SVector` of inputs, or a `u64` timestamp.
+    /// An `SVector` of inputs, a `u64` timestamp, or [both](crate::Timed).
     type Input: Input<Self::Scalar>;
 
     /// k(a, b).
@@ -164,6 +166,19 @@ pub trait Kernel: Sized {
         Self: Stationary<Input = SVector<<Self as Kernel>::Scalar, 1>>,
     {
         OverTime::new(self)
+    }
+
+    /// This kernel of time, for a model that has D sensor inputs too. See [`IgnoringInputs`].
+    fn ignoring_inputs<const D: usize>(self) -> IgnoringInputs<Self, D>
+    where
+        Self: Kernel<Input = u64>,
+    {
+        IgnoringInputs::new(self)
+    }
+
+    /// This kernel of sensor inputs, for a model that has a time too. See [`IgnoringInputs`].
+    fn ignoring_time(self) -> IgnoringTime<Self> {
+        IgnoringTime::new(self)
     }
 
     /// The process with this kernel and a constant prior mean. Apply it last.

@@ -3,9 +3,9 @@
 //! Rust allows neither a blanket `Add` nor `const` trait methods, so each type gets its own.
 
 use super::{
-    Constant, FromFeatures, Kernel, Linear, LinearQuadratic, Matern12, Matern32, Matern52,
-    Monomials, OnInputs, OverTime, Periodic, Polynomial, Product, RationalQuadratic, Scaled,
-    SquaredExponential, Sum, White, WithMean,
+    Constant, FromFeatures, IgnoringInputs, IgnoringTime, Kernel, Linear, LinearQuadratic,
+    Matern12, Matern32, Matern52, Monomials, OnInputs, OverTime, Periodic, Polynomial, Product,
+    RationalQuadratic, Scaled, SquaredExponential, Sum, White, WithMean,
 };
 use crate::features::FeatureMap;
 use core::ops::{Add, Mul};
@@ -65,4 +65,6 @@ operators! {
     [A, B] Product<A, B>;
     [K, const D: usize, const S: usize] OnInputs<K, D, S>;
     [K] OverTime<K>;
+    [K, const D: usize] IgnoringInputs<K, D>;
+    [K] IgnoringTime<K>;
 }

@@ -12,7 +12,7 @@ use core::fmt;
 pub trait Process: Sealed {
     /// `f32` or `f64`.
     type Scalar: Real;
-    /// An `SVector` of inputs, or a `u64` timestamp.
+    /// An `SVector` of inputs, a `u64` timestamp, or [both](crate::Timed).
     type Input: Input<Self::Scalar>;
     /// The covariance function.
     type Kernel: Kernel<Scalar = Self::Scalar, Input = Self::Input>;

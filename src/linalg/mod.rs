@@ -2,7 +2,8 @@
 //!
 //! There are two square-root-free factors: [`PanelFactor`] of a covariance, which grows and shrinks, and
 //! [`RowFactor`] of a precision, which takes in one equation at a time. Neither holds its right-hand
-//! sides. The caller keeps them, and each operation carries along any number R of them.
+//! sides. The caller keeps them, and each operation carries along any number R of them. A third,
+//! [`ColumnFactor`], is of a covariance that gains noise as time passes.
 //!
 //! nalgebra's decompositions are not used, because they take a stack frame of several matrices,
 //! cannot grow or shrink in place, and keep panic paths.
@@ -27,7 +28,9 @@ pub(crate) use unroll;
 
 const _: () = assert!(PANEL_ROWS == 4, "`unroll!` and the order within a corner are for four rows");
 
+mod columns;
 mod extend;
+mod lengths;
 mod panels;
 mod remove;
 mod rows;
@@ -38,6 +41,8 @@ mod storage;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use columns::{Column, ColumnFactor};
+pub(crate) use lengths::{Count, Length, Plus, Sums, Triangle, Vector};
 pub(crate) use panels::PanelFactor;
 pub(crate) use remove::Fall;
 pub(crate) use rows::{Equation, RowFactor, RowSystem};

@@ -1,12 +1,15 @@
 //! The models, and the verbs that they share.
 
 mod accuracy;
+mod clock;
+pub(crate) mod dynamic;
 pub(crate) mod exact;
 pub(crate) mod expansion;
 pub(crate) mod linear;
 mod noise;
 pub(crate) mod prediction;
 mod reading;
+pub(crate) mod robust;
 pub(crate) mod sparse;
 pub(crate) mod temporal;
 pub(crate) mod weights;
@@ -15,6 +18,7 @@ pub use accuracy::Accuracy;
 pub use linear::LinearModel;
 pub use noise::Noise;
 pub use prediction::{Prediction, Score, Slopes};
+pub(crate) use reading::Observation;
 pub use reading::Reading;
 
 #[cfg(doc)]
@@ -24,7 +28,7 @@ use crate::gaussian::Gaussian;
 use crate::input::{Input, IntoInput, entries};
 use crate::linalg::At;
 use crate::scalar::Real;
-use reading::{Observation, Parts};
+use reading::Parts;
 
 /// Unnameable outside, so it seals the traits below.
 pub trait Sealed {}
@@ -34,7 +38,7 @@ pub trait Sealed {}
 pub trait Predict: Sealed {
     /// `f32` or `f64`.
     type Scalar: Real;
-    /// An `SVector` of inputs, or a `u64` timestamp.
+    /// An `SVector` of inputs, a `u64` timestamp, or [both](crate::Timed).
     type Input: Input<Self::Scalar>;
 
     /// The mean and variance at `x`.
@@ -128,7 +132,8 @@ pub trait Model: Predict {
     /// A model too large to copy goes through them twice: to check them, and to learn them. So read a
     /// sensor into an array first, or call [`observe`](Self::observe). If the second pass gives a bad
     /// reading all the same, a window refits what it held. A linear or sparse model of more than 1.5 KB
-    /// keeps the readings before that one, and returns [`Error::ReadingsChanged`].
+    /// keeps the readings before that one, and returns [`Error::ReadingsChanged`]. So does
+    /// [`Robust`](crate::Robust), also if a reading fails only because of those before it.
     ///
     /// ```
     /// # use picogp::prelude::*;
@@ -173,6 +178,30 @@ pub trait Model: Predict {
         &mut self,
         readings: impl Iterator<Item = Observation<Self::Input, Self::Scalar>> + Clone,
     ) -> Result<()>;
+
+    // The rest is what `Robust` needs of its model.
+
+    /// Whether there is room for readings at these inputs, and their times are in order.
+    #[doc(hidden)]
+    fn check_inputs(&self, _: impl Iterator<Item = Self::Input>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Takes note of a reading that is not to be learnt, so that a clock moves on.
+    #[doc(hidden)]
+    fn pass_over(&mut self, x: &Self::Input) -> Result<()> {
+        self.check_inputs(core::iter::once(*x))
+    }
+
+    /// Lets all that was learnt count for only this share, which is between 0 and 1.
+    #[doc(hidden)]
+    fn discount(&mut self, share: Self::Scalar);
+
+    /// The noise variance below which a reading at `x` might be refused as `PrecisionLost`.
+    #[doc(hidden)]
+    fn least_accurate_noise(&self, _: &Self::Input) -> Self::Scalar {
+        Real::ZERO
+    }
 }
 
 /// A model that gives the function at several inputs at once, as a [`Gaussian`].

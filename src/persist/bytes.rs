@@ -5,7 +5,7 @@
 use crate::error::{Error, Result, ensure};
 use crate::input::Input;
 use crate::linalg::{PanelFactor, packed_len};
-use crate::scalar::Real;
+use crate::scalar::{Compensated, Real};
 
 #[derive(Debug)]
 pub struct Writer<'a>(pub &'a mut [u8]);
@@ -25,6 +25,15 @@ impl Writer<'_> {
         for index in 0..room {
             self.word(values.get(index).map_or(0, |value| value.to_word()), size_of::<T>());
         }
+    }
+
+    pub(super) fn sums<T: Real>(&mut self, sums: &[Compensated<T>]) {
+        sums.iter().for_each(|sum| self.scalars(&[sum.sum, sum.carry], 2));
+    }
+
+    pub fn time(&mut self, time: Option<u64>) {
+        self.count(time.iter().len());
+        self.word(time.unwrap_or(0), 8);
     }
 
     /// Writes its entries, and then zeros up to its capacity.
@@ -58,6 +67,20 @@ impl Reader<'_> {
 
     pub fn scalar<T: Real>(&mut self) -> T {
         T::from_word(self.word(size_of::<T>()))
+    }
+
+    pub(super) fn sum<T: Real>(&mut self) -> Compensated<T> {
+        Compensated { sum: self.scalar(), carry: self.scalar() }
+    }
+
+    pub fn time(&mut self) -> Option<u64> {
+        (self.count() == 1).then_some(self.word(8))
+    }
+
+    /// Skips a time, checking its flag.
+    pub fn check_time(&mut self) -> Result<()> {
+        let (has_time, _time) = (self.count(), self.word(8));
+        ensure(has_time <= 1, Error::Corrupt)
     }
 
     /// Fills the first `room` values.

@@ -1,9 +1,11 @@
 //! Saving a model into bytes, for flash or EEPROM. `docs/formats.md` specifies the format.
 
 mod bytes;
+mod dynamic;
 mod exact;
 mod points;
 mod record;
+mod robust;
 mod streaming;
 
 use crate::error::{Error, Result, ensure};
@@ -115,7 +117,7 @@ fn slot_rank(model: &(impl State + ?Sized), slot: &[u8]) -> (bool, Option<u32>, 
 pub trait State {
     const KIND: u8;
     const SCALAR_SIZE: usize;
-    /// N, F or M, or the order of a temporal model.
+    /// N, F or M, or the number of states.
     const CAPACITY: usize;
     const PAYLOAD_SIZE: usize;
 

@@ -5,23 +5,16 @@ use super::{State, points};
 use crate::error::{Error, Result, ensure};
 use crate::features::FeatureMap;
 use crate::identity::Identity;
+use crate::kernel::state_space::{StateSpace, System};
 use crate::kernel::{ConstantMean, Process};
 use crate::linalg::{front, packed_len};
 use crate::model::LinearModel;
 use crate::model::sparse::{SparseBuffers, SparseGp};
-use crate::model::temporal::{Filter, StateSpace, System, TemporalGp};
+use crate::model::temporal::{Filter, TemporalGp};
 use crate::model::weights::Regression;
-use crate::scalar::{Compensated, Real};
+use crate::scalar::Real;
 use core::borrow::BorrowMut;
 use nalgebra::SVector;
-
-fn write_sums<T: Real>(sums: &[Compensated<T>], to: &mut Writer<'_>) {
-    sums.iter().for_each(|sum| to.scalars(&[sum.sum, sum.carry], 2));
-}
-
-fn read_sum<T: Real>(from: &mut Reader<'_>) -> Compensated<T> {
-    Compensated { sum: from.scalar(), carry: from.scalar() }
-}
 
 impl<T: Real, const F: usize> Regression<T, F> {
     const SAVED_SIZE: usize = 4 + (2 * packed_len(F) + 3 * F + 6) * size_of::<T>();
@@ -33,7 +26,7 @@ impl<T: Real, const F: usize> Regression<T, F> {
             to.scalars(front(&belief.targets, len), F);
         }
         to.scalars(&self.excess, F);
-        write_sums(&[self.misfit, self.count, self.log_noise], to);
+        to.sums(&[self.misfit, self.count, self.log_noise]);
     }
 
     fn inspect(mut from: Reader<'_>) -> Result<()> {
@@ -50,7 +43,7 @@ impl<T: Real, const F: usize> Regression<T, F> {
         }
         from.scalars(&mut self.excess, F);
         for sum in [&mut self.misfit, &mut self.count, &mut self.log_noise] {
-            *sum = read_sum(&mut from);
+            *sum = from.sum();
         }
     }
 }
@@ -130,25 +123,23 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> State for Tempora
 
     fn write(&self, to: &mut Writer<'_>) {
         let Filter { time, mean, covariance, log_likelihood } = &self.filter;
-        to.count(time.iter().len());
-        to.word(time.unwrap_or(0), 8);
+        to.time(*time);
         covariance.iter().zip(1..).for_each(|(row, len)| to.scalars(row, len));
-        write_sums(mean, to);
-        write_sums(&[*log_likelihood], to);
+        to.sums(mean);
+        to.sums(&[*log_likelihood]);
     }
 
     fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
-        let (has_time, _time) = (from.count(), from.word(8));
-        ensure(has_time <= 1, Error::Corrupt)?;
+        from.check_time()?;
         from.check_triangle::<T>(3)?;
         from.check_rest::<T>()
     }
 
     fn read(&mut self, mut from: Reader<'_>) {
         let Filter { time, mean, covariance, log_likelihood } = &mut self.filter;
-        *time = (from.count() == 1).then_some(from.word(8));
+        *time = from.time();
         let [a, b, c, d, e, f] = [(); 6].map(|()| from.scalar());
         *covariance = [[a, b, d], [b, c, e], [d, e, f]];
-        mean.iter_mut().chain([log_likelihood]).for_each(|sum| *sum = read_sum(&mut from));
+        mean.iter_mut().chain([log_likelihood]).for_each(|sum| *sum = from.sum());
     }
 }

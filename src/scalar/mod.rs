@@ -10,7 +10,7 @@ pub(crate) mod range;
 mod remainder;
 mod sine;
 
-pub(crate) use compensated::{Compensated, add_compensated};
+pub(crate) use compensated::{Compensated, accurate_dot, add_compensated, compensated_dot};
 pub(crate) use decay::{STEPS_PER_NEPER, decay, decay_times};
 pub(crate) use range::{least_accurate_noise, nan_unless_finite, stays_finite};
 pub(crate) use remainder::{remainder, remainder_of_ticks, split_ticks};

@@ -21,6 +21,7 @@
 //! is whole and no worse. The one exception is a start with too little noise for the scalar.
 
 mod climb;
+mod dynamic;
 mod exact;
 mod tuner;
 

@@ -205,6 +205,11 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         (progress.climbs > self.restarts).then_some(progress.report)
     }
 
+    /// How the search stands.
+    pub(super) fn report(&self) -> Report<T> {
+        self.progress.report
+    }
+
     pub(super) fn count(&self) -> usize {
         self.count
     }

@@ -4,8 +4,8 @@
 
 use super::{Rough, real, rough};
 use nalgebra::Vector1;
-use picogp::Error;
 use picogp::prelude::*;
+use picogp::{Error, Timed};
 
 /// Calls `check(name, fresh model, arguments…)` for each kind of model. It is a macro because a
 /// closure cannot be generic.
@@ -18,6 +18,8 @@ macro_rules! each_model {
         $check("linear", stock::linear::<$T>() $(, $argument)*);
         $check("sparse", stock::sparse::<$T>() $(, $argument)*);
         $check("temporal", stock::temporal::<$T>() $(, $argument)*);
+        $check("dynamic", stock::dynamic::<$T>() $(, $argument)*);
+        $check("robust", stock::robust::<$T>() $(, $argument)*);
     }};
 }
 pub(crate) use each_model;
@@ -60,7 +62,21 @@ pub fn temporal<T: Real>() -> TemporalGp<Rough<T>> {
     TemporalGp::new(process(), noise())
 }
 
-/// Either kind of input, from a count of steps.
+pub fn dynamic<T: Real>() -> DynamicGp<impl term::Term<Scalar = T, Input = Timed<T>> + Clone> {
+    let line = features::FromFn::<T, 1, 2>::new(|[x]| [x, T::ONE]);
+    let prior = WeightPrior::variance(real(0.25));
+    let terms = term::Weights::new(line, prior).with_drifts([real(0.125), T::ZERO], 8)
+        + term::Trend::new(real(0.5), 16).with_mean(real(0.5))
+        + term::Matern::new(kernel::Matern52::new(real(4.0)).with_variance(real(2.0)))
+        + term::Cycle::<T, 1>::new(real(4.5)).with_lengthscale(real(32.0));
+    DynamicGp::new(terms, noise())
+}
+
+pub fn robust<T: Real>() -> Robust<LinearModel<features::Quadratic<T>, 3>> {
+    Robust::new(linear())
+}
+
+/// Any kind of input, from a count of steps.
 pub trait At {
     fn at(step: u64) -> Self;
 }
@@ -74,6 +90,12 @@ impl At for u64 {
 impl<T: Real> At for Vector1<T> {
     fn at(step: u64) -> Self {
         Self::new(real((step * 5 % 17) as f64))
+    }
+}
+
+impl<T: Real> At for Timed<T> {
+    fn at(step: u64) -> Self {
+        Self { time: step, inputs: At::at(step) }
     }
 }
 

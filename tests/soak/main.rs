@@ -7,7 +7,10 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod ageing;
+mod dynamic;
 mod little_noise;
+mod robust;
 mod sparse;
 mod temporal;
 mod weights;

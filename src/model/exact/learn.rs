@@ -6,9 +6,10 @@ use super::{Buffers, Eviction, ExactGp, Hypothesis, Ranking, Target, WhenFull};
 use crate::error::{Error, Result, ensure};
 use crate::input::StoredInput;
 use crate::kernel::{Kernel, Process};
-use crate::linalg::{front, keep_loop};
+use crate::linalg::{front, front_mut, keep_loop};
 use crate::model::{Model, Noise, Observation};
-use crate::scalar::Real;
+use crate::scalar::range::RESIDUAL_MARGIN;
+use crate::scalar::{Real, least_accurate_noise, real};
 use core::borrow::BorrowMut;
 
 impl<T: Real, P, const N: usize, W: WhenFull, S> ExactGp<P, N, W, S>
@@ -155,5 +156,27 @@ where
         let (Buffers { history, solution }, ranking) = self.state_mut();
         (history.len, *ranking) = (0, Ranking::EMPTY);
         solution.factor.clear();
+    }
+
+    fn check_inputs(&self, inputs: impl Iterator<Item = P::Input>) -> Result<()> {
+        ensure(W::EVICTION != Eviction::Never || inputs.count() <= N - self.len(), Error::Full)
+    }
+
+    /// Refits with more noise on each reading, in O(N³).
+    fn discount(&mut self, share: T) {
+        let (hypothesis, Buffers { history, solution }, ranking) = self.split();
+        for target in front_mut(&mut history.targets, history.len) {
+            let noise = target.own_noise().unwrap_or(hypothesis.noise) / share;
+            target.noise = noise.at_most(T::LARGEST / real(RESIDUAL_MARGIN));
+        }
+        solution.factor.clear();
+        // More noise only raises the pivots, so this cannot fail where the first fit passed.
+        let _ = solution.extend::<P, W>(&hypothesis, history, history.len());
+        history.len = solution.factor.len();
+        ranking.recompute(&solution.factor);
+    }
+
+    fn least_accurate_noise(&self, x: &P::Input) -> T {
+        least_accurate_noise(self.process.kernel().eval(x, x))
     }
 }

@@ -219,6 +219,10 @@ where
         self.regression.clear_sums();
         self.regression.start_forgetting(&self.prior, self.forgetting);
     }
+
+    fn discount(&mut self, share: T) {
+        self.regression.discount(&self.prior, self.forgetting, share);
+    }
 }
 
 impl<T: Real, M, const F: usize> Joint for LinearModel<M, F>

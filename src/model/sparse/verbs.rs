@@ -78,6 +78,15 @@ where
     fn clear(&mut self) {
         self.reset();
     }
+
+    fn check_inputs(&self, mut inputs: impl Iterator<Item = P::Input>) -> Result<()> {
+        ensure(self.buffers().basis.len() > 0 || inputs.next().is_none(), Error::NoInducingPoints)
+    }
+
+    fn discount(&mut self, share: T) {
+        let SparseBuffers { basis, regression } = self.buffers.borrow_mut();
+        regression.discount(basis, self.forgetting, share);
+    }
 }
 
 impl<T: Real, P: Process<Scalar = T>, const M: usize, S> Joint for SparseGp<P, M, S>

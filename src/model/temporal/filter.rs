@@ -1,8 +1,10 @@
 //! The Kalman filter's two steps.
 
-use super::state_space::{FOREVER, Matrix, Step, System};
+use super::step::{Matrix, Step};
 use crate::error::{Error, Result, ensure};
+use crate::kernel::state_space::{System, scaled_time};
 use crate::linalg::{dot, front};
+use crate::model::clock::elapsed;
 use crate::scalar::range::{STATE_MARGIN, TARGET_MARGIN};
 use crate::scalar::{Compensated, Real, log_normal_density, real, stays_finite};
 
@@ -32,14 +34,7 @@ impl<T: Real> Filter<T> {
         time: u64,
         longest_gap: u64,
     ) -> Result<Self> {
-        let tau = match self.time {
-            None => real(FOREVER),
-            Some(last) => {
-                let ticks = time.checked_sub(last).ok_or(Error::TimeRunsBackwards)?;
-                ensure(ticks <= longest_gap, Error::GapTooLong)?;
-                (T::from_ticks(ticks) * kernel.frequency()).at_most(real(FOREVER))
-            }
-        };
+        let tau = scaled_time(elapsed(self.time, time, longest_gap)?, kernel.frequency());
         let step = Step::new(kernel, tau);
         let apply = |row: &[T; 3], column: &[T; 3]| dot(front(row, K::ORDER), column);
 

@@ -1,18 +1,18 @@
 //! The temporal model: a Matérn process over time, as a Kalman filter.
 
 mod filter;
-mod state_space;
+mod step;
 
 pub(crate) use filter::Filter;
-pub use state_space::StateSpace;
-pub(crate) use state_space::System;
 
+use super::clock::check_times;
 use super::{Model, Noise, Observation, Predict, Prediction, Sealed};
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::{Result, literal};
 use crate::gaussian::Moments;
 use crate::input::{IntoInput, StoredInput};
+use crate::kernel::state_space::{StateSpace, System};
 use crate::kernel::{ConstantMean, Differentiable, Process};
 use crate::scalar::Real;
 
@@ -166,5 +166,22 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Model for Tempora
 
     fn clear(&mut self) {
         self.filter = Filter::EMPTY;
+    }
+
+    fn check_inputs(&self, times: impl Iterator<Item = u64>) -> Result<()> {
+        check_times(self.filter.time, times, self.longest_gap)
+    }
+
+    fn pass_over(&mut self, time: &u64) -> Result<()> {
+        self.filter = self.filter.advanced(self.process.kernel(), *time, self.longest_gap)?;
+        Ok(())
+    }
+
+    /// Scales the covariance, until some state has the kernel's own variance.
+    fn discount(&mut self, share: T) {
+        let covariance = &mut self.filter.covariance;
+        let largest = (0..3).fold(T::ZERO, |largest, i| largest.at_least(covariance[i][i]));
+        let share = share.max(largest / self.process.kernel().variance()).at_most(T::ONE);
+        covariance.as_flattened_mut().iter_mut().for_each(|entry| *entry /= share);
     }
 }

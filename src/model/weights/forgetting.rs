@@ -70,6 +70,17 @@ impl<T: Real, const F: usize> Regression<T, F> {
         }
     }
 
+    /// Multiplies the weight of every reading by `share` at once, in O(F³). `forgetting` is the model's.
+    pub fn discount(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>, share: T) {
+        // No variance is above its prior's, so this is the most that one can become on the way.
+        let mut priors = (0..prior.len()).map(|index| prior.statement(index, &mut []).variance);
+        if priors.all(|variance| (variance / share * real(RENEWAL_MARGIN)).is_finite()) {
+            self.phase = 0;
+            self.forget(prior, Forgetting { factor: share, longest_period: 1 });
+            self.start_forgetting(prior, forgetting);
+        }
+    }
+
     /// Ages everything by one step.
     pub(super) fn forget(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>) {
         let (rate, period) = (forgetting.rate(), forgetting.period(prior.len()));

@@ -9,7 +9,7 @@ use crate::scalar::{Real, nan_unless_finite, real};
 
 /// A value is known if its deviation is within this many times ε · its prior deviation. An exact
 /// reading leaves one such unit, and projecting onto tens of features adds about one for each.
-const KNOWN_ROUNDINGS: f64 = 64.0;
+pub(crate) const KNOWN_ROUNDINGS: f64 = 64.0;
 
 /// A batch keeps a copy of a posterior up to this size on the stack, which is what a slide of 64 readings
 /// takes. It covers 17 weights in `f32`.

@@ -8,7 +8,7 @@ mod leave_one_out;
 mod update;
 
 pub(crate) use forgetting::Forgetting;
-pub(crate) use learner::{Learner, Row, counted_noise};
+pub(crate) use learner::{KNOWN_ROUNDINGS, Learner, Row, counted_noise};
 pub(crate) use leave_one_out::{accuracy_of, without_reading};
 
 use crate::gaussian::{Moments, WeightBelief};

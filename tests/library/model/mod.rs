@@ -1,9 +1,11 @@
 //! The models, each in its own module, and what several of them share.
 
+mod dynamic;
 mod exact;
 mod formulas;
 mod linear;
 mod prediction;
+mod robust;
 mod slopes;
 mod sparse;
 mod temporal;

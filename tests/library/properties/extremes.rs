@@ -1,8 +1,8 @@
 //! Any magnitudes at all: a reading is refused and changes nothing, or leaves a sound model.
 
 use crate::common::*;
-use picogp::Error;
 use picogp::prelude::*;
+use picogp::{Error, Timed};
 
 /// A power of ten from the whole range of `f32`, or more often from near one of a few scales.
 fn magnitude(random: &mut Random) -> f32 {
@@ -18,18 +18,36 @@ fn signed(random: &mut Random) -> f32 {
     magnitude(random).copysign(random.normal() as f32)
 }
 
+/// An input of any magnitude, which moves `time` on by any gap.
+trait Extreme {
+    fn after(time: &mut u64, random: &mut Random) -> Self;
+}
+
+impl Extreme for SVector<f32, 2> {
+    fn after(_: &mut u64, random: &mut Random) -> Self {
+        [signed(random), signed(random)].into()
+    }
+}
+
+impl Extreme for Timed<f32, 2> {
+    fn after(time: &mut u64, random: &mut Random) -> Self {
+        *time = time.saturating_add(magnitude(random) as u64 >> 3);
+        Self { time: *time, inputs: Extreme::after(time, random) }
+    }
+}
+
 /// Returns how many calls were accepted, and how many refused.
 fn endure<M>(new: impl Fn(&mut Random) -> M) -> [usize; 2]
 where
-    M: Persist<Scalar = f32, Input = SVector<f32, 2>> + Clone + std::fmt::Debug,
+    M: Persist<Scalar = f32, Input: Extreme> + Clone + std::fmt::Debug,
 {
     let mut counts = [0; 2];
     for seed in 0..1500 {
         let mut random = Random::new(seed);
-        let mut model = new(&mut random);
+        let (mut model, mut time) = (new(&mut random), 0);
         for step in 0..4 {
             let readings =
-                [(); 2].map(|()| ([signed(&mut random), signed(&mut random)], signed(&mut random)));
+                [(); 2].map(|()| (M::Input::after(&mut time, &mut random), signed(&mut random)));
             let before = model.clone();
             let outcome = if (seed + step) % 3 == 0 {
                 model.observe_all(readings)
@@ -45,6 +63,8 @@ where
                     "{readings:?} turned {before:?} into {model:?}"
                 ),
                 Err(Error::Overflow | Error::PrecisionLost) => assert!(bytes == saved(&before)),
+                // Only the wrapper says so, of a batch that it has learnt in part.
+                Err(Error::ReadingsChanged) => assert!(model.restore(&bytes).is_ok()),
                 Err(other) => panic!("{other}"),
             }
             assert!(model.predict(readings[1].0).variance >= 0.0);
@@ -89,6 +109,30 @@ fn the_sparse_model_is_sound_or_refuses() {
         }
     });
     assert!(accepted > 2000 && refused > 500, "{accepted} {refused}");
+}
+
+fn dynamic(
+    random: &mut Random,
+) -> impl Persist<Scalar = f32, Input = Timed<f32, 2>> + Clone + std::fmt::Debug + use<> {
+    let prior = WeightPrior::variances([magnitude(random), magnitude(random)]);
+    let drift = |random: &mut Random| magnitude(random).sqrt();
+    let weights = term::Weights::new(features::FromFn::<f32, 2, 2>::new(|x| x), prior);
+    let terms = weights.with_drifts([drift(random), 0.0], 1)
+        + term::Trend::new(drift(random), 1000)
+        + term::Matern::new(kernel::Matern52::new(100.0).with_variance(magnitude(random)));
+    DynamicGp::new(terms, Noise::variance(magnitude(random)))
+}
+
+#[test]
+fn the_dynamic_model_is_sound_or_refuses() {
+    let [accepted, refused] = endure(dynamic);
+    assert!(accepted > 1000 && refused > 2000, "{accepted} {refused}");
+}
+
+#[test]
+fn the_robust_wrapper_is_sound_or_refuses() {
+    let [accepted, refused] = endure(|random| Robust::new(dynamic(random)));
+    assert!(accepted > 1000 && refused > 2000, "{accepted} {refused}");
 }
 
 #[test]

@@ -201,3 +201,28 @@ fn the_temporal_model_outlives_an_extreme_reading<T: Real>() {
         assert_eq!(model.predict(100_010), spared.predict(100_010));
     }
 }
+
+in_both_precisions!(the_dynamic_model_and_the_wrapper_learn_on);
+fn the_dynamic_model_and_the_wrapper_learn_on<T: Real>() {
+    fn check<T: Real>(fresh: impl Persist<Scalar = T, Input = picogp::Timed<T, 2>> + Clone) {
+        let mut accepted = 0;
+        for seed in 0..CASES {
+            let (mut model, random) = (fresh.clone(), &mut Random::new(seed));
+            for time in 0..20 {
+                let is_extreme = time == seed % 6;
+                let (x, y, noise) = if is_extreme { extreme(random) } else { ordinary(random) };
+                let outcome = model.observe_all([((time, x), y, noise)]);
+                assert!(is_extreme || outcome.is_ok(), "{outcome:?} at {time}, seed {seed}");
+                assert_eq!(model.restore(&saved(&model)), Ok(()), "seed {seed}");
+                accepted += u64::from(is_extreme && outcome.is_ok());
+            }
+        }
+        assert!(accepted > CASES / 5, "{accepted}");
+    }
+    let plane = features::Monomials::<T, 2, 1, 3>::new();
+    let terms = term::Weights::new(plane, WeightPrior::variance(real(1e4)))
+        + term::Trend::new(T::ONE, 100)
+        + term::Matern::new(kernel::Matern52::new(real::<T>(10.0)));
+    check(DynamicGp::new(terms, noise()));
+    check(Robust::new(DynamicGp::new(terms, noise())));
+}

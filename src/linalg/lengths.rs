@@ -1,0 +1,102 @@
+//! Vectors and triangles whose length is a sum.
+//!
+//! On stable Rust an array's length cannot be A + B. So a length is a type, and its array is two arrays
+//! side by side that are viewed as one slice. That spares users from counting a model's states.
+
+#![allow(unsafe_code)]
+
+use super::slices::packed_len;
+use crate::scalar::{Compensated, Real};
+use core::marker::PhantomData;
+use core::ops::{Deref, DerefMut};
+use core::{fmt, mem, ptr, slice};
+
+/// A length as a type. Unnameable outside.
+///
+/// # Safety
+/// `Array<X>` must be exactly `LEN` values of `X`, without padding.
+pub unsafe trait Length {
+    const LEN: usize;
+    type Array<X: Copy + Send + Sync>: Copy + Send + Sync;
+}
+
+#[derive(Debug)]
+pub struct Count<const N: usize>;
+
+#[derive(Debug)]
+pub struct Plus<A, B>(PhantomData<(A, B)>);
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct SideBySide<A, B>(A, B);
+
+// SAFETY: it is an array of that length.
+unsafe impl<const N: usize> Length for Count<N> {
+    const LEN: usize = N;
+    type Array<X: Copy + Send + Sync> = [X; N];
+}
+
+// SAFETY: both fields are aligned as `X` is, so `repr(C)` leaves no gap.
+unsafe impl<A: Length, B: Length> Length for Plus<A, B> {
+    const LEN: usize = A::LEN + B::LEN;
+    type Array<X: Copy + Send + Sync> = SideBySide<A::Array<X>, B::Array<X>>;
+}
+
+/// L scalars.
+#[repr(C)]
+pub(crate) struct Vector<T: Real, L: Length>(L::Array<T>);
+
+/// L compensated sums.
+#[repr(C)]
+pub(crate) struct Sums<T: Real, L: Length>(L::Array<Compensated<T>>);
+
+/// L(L + 1)/2 compensated sums, which are exactly L(L + 1) scalars.
+#[repr(C)]
+pub(crate) struct Triangle<T: Real, L: Length>(L::Array<L::Array<T>>, L::Array<T>);
+
+/// Lets a buffer of floats be used as a slice of `$len` items, which are floats too.
+macro_rules! slice_of {
+    ($buffer:ident, $item:ty, $len:expr) => {
+        impl<T: Real, L: Length> $buffer<T, L> {
+            // SAFETY: it holds only floats.
+            pub const ZERO: Self = unsafe { mem::zeroed() };
+        }
+
+        impl<T: Real, L: Length> Deref for $buffer<T, L> {
+            type Target = [$item];
+
+            #[inline(always)]
+            fn deref(&self) -> &[$item] {
+                const { assert!(size_of::<Self>() == $len * size_of::<$item>()) };
+                // SAFETY: both are aligned as `T` and hold nothing else, and the size is asserted above.
+                unsafe { slice::from_raw_parts(ptr::from_ref(self).cast(), $len) }
+            }
+        }
+
+        impl<T: Real, L: Length> DerefMut for $buffer<T, L> {
+            #[inline(always)]
+            fn deref_mut(&mut self) -> &mut [$item] {
+                // SAFETY: as in `deref`, and the borrow is exclusive.
+                unsafe { slice::from_raw_parts_mut(ptr::from_mut(self).cast(), $len) }
+            }
+        }
+
+        impl<T: Real, L: Length> Copy for $buffer<T, L> {}
+
+        impl<T: Real, L: Length> Clone for $buffer<T, L> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T: Real, L: Length> fmt::Debug for $buffer<T, L> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                (**self).fmt(f)
+            }
+        }
+    };
+}
+
+slice_of!(Vector, T, L::LEN);
+slice_of!(Sums, Compensated<T>, L::LEN);
+slice_of!(Triangle, Compensated<T>, packed_len(L::LEN));

@@ -1,0 +1,214 @@
+//! The dynamic view: a sum of terms over time and sensor inputs, as a Kalman filter.
+
+mod filter;
+mod parameters;
+mod verbs;
+
+pub(crate) use filter::Filter;
+
+use super::clock::elapsed;
+use super::{Noise, Prediction};
+use crate::error::{Error, Result, ensure, literal};
+use crate::gaussian::Moments;
+use crate::input::{IntoInput, StoredInput};
+use crate::linalg::Vector;
+use crate::scalar::Real;
+use crate::term::{Query, Term, TermInput};
+use core::borrow::BorrowMut;
+use core::fmt;
+
+/// An exact Gaussian process whose prior is a sum of [terms](crate::term), such as
+/// `curve + offset + daily`, in constant time and memory.
+///
+/// Each term keeps what it has learnt for as long as that holds: a curve stays while an offset moves.
+/// With S states in all the terms, predicting is O(S²), and observing O(S²) for each state that changes.
+/// It answers for the time of the last reading or any later one, and gives
+/// [`Error::TimeRunsBackwards`] for the past. Its likelihood covers every reading so far.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let line = features::FromFn::new(|[celsius]: [f32; 1]| [celsius - 25.0]);
+/// let by_temperature = term::Weights::new(line, WeightPrior::variance(1.0));
+/// let ageing = term::RandomWalk::new(0.001, 1);
+/// let mut model = DynamicGp::new(by_temperature + ageing, Noise::std_dev(0.01));
+/// for time in 0..1000 {
+///     let celsius = (time * 7 % 50) as f32;
+///     model.observe((time, celsius), 0.02 * (celsius - 25.0) + time as f32 / 5000.0)?;
+/// }
+/// let offset = model.share(1, (1000, 30.0))?;
+/// assert!((offset.mean - 0.2).abs() < offset.std_dev());
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct DynamicGp<P: Term, S = DynamicBuffers<P>> {
+    pub(crate) terms: P,
+    pub(crate) noise: Noise<P::Scalar>,
+    longest_gap: u64,
+    buffers: S,
+}
+
+/// The memory of a [`DynamicGp`]: about 2S² + 6S scalars for S states.
+///
+/// It starts as all zeros, so in a `static` it costs no flash.
+pub struct DynamicBuffers<P: Term> {
+    filter: Filter<P::Scalar, P::States>,
+    /// A copy to go back to if an update fails. It holds nothing between calls.
+    spare: Filter<P::Scalar, P::States>,
+}
+
+impl<P: Term> DynamicBuffers<P> {
+    /// Empty buffers.
+    pub const fn new() -> Self {
+        Self { filter: Filter::EMPTY, spare: Filter::EMPTY }
+    }
+}
+
+impl<P: Term> Default for DynamicBuffers<P> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<P: Term> Clone for DynamicBuffers<P> {
+    fn clone(&self) -> Self {
+        Self { filter: Filter { ..self.filter }, spare: Filter::EMPTY }
+    }
+}
+
+impl<P: Term> fmt::Debug for DynamicBuffers<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Filter { mean, covariance, .. } = &self.filter;
+        f.debug_struct("DynamicBuffers")
+            .field("time", &self.filter.last_time())
+            .field("mean", mean)
+            .field("covariance", covariance)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<P: Term> DynamicGp<P> {
+    /// A model without readings.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn new(terms: P, noise: Noise<P::Scalar>) -> Self {
+        Self::around(terms, noise, DynamicBuffers::new())
+    }
+}
+
+impl<'a, P: Term> DynamicGp<P, &'a mut DynamicBuffers<P>> {
+    /// [`new`](DynamicGp::new) in borrowed buffers, which need never be on the stack.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn new_in(
+        terms: P,
+        noise: Noise<P::Scalar>,
+        buffers: &'a mut DynamicBuffers<P>,
+    ) -> Self {
+        buffers.filter.clear();
+        Self::around(terms, noise, buffers)
+    }
+}
+
+impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P, S> {
+    #[track_caller]
+    #[inline(always)]
+    const fn around(terms: P, noise: Noise<T>, buffers: S) -> Self {
+        Self { terms, noise: literal(noise.checked()), longest_gap: u64::MAX, buffers }
+    }
+
+    /// What one term adds to the prediction at `x`, with its own error bar and no noise. Terms are
+    /// counted from 0, from the left of the sum.
+    ///
+    /// The means add up to the prediction's. The variances do not: where the readings cannot tell two
+    /// terms apart, each is uncertain though their sum is known.
+    ///
+    /// # Errors
+    /// [`Error::IndexOutOfRange`], and those of [`try_predict`](crate::Predict::try_predict).
+    pub fn share(&self, term: usize, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
+        ensure(term < P::COUNT, Error::IndexOutOfRange)?;
+        self.answer(&x.into_input(), Some(term), false, Noise::variance(T::ZERO))
+    }
+
+    /// The rate of change at `x`, per tick and without noise, of the terms that have one: trends, cycles,
+    /// `Matern32` and `Matern52`.
+    ///
+    /// # Errors
+    /// Those of [`try_predict`](crate::Predict::try_predict).
+    pub fn rate(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
+        self.answer(&x.into_input(), None, true, Noise::variance(T::ZERO))
+    }
+
+    /// The time of the last reading, if there is one.
+    pub fn last_time(&self) -> Option<u64> {
+        self.filter().last_time()
+    }
+
+    /// Refuses later readings after a longer gap, as
+    /// [`TemporalGp::set_longest_gap`](crate::TemporalGp::set_longest_gap) does.
+    pub const fn set_longest_gap(&mut self, ticks: u64) {
+        self.longest_gap = ticks;
+    }
+
+    /// Moves the last reading to `time` and keeps all that was learnt, as
+    /// [`TemporalGp::set_last_time`](crate::TemporalGp::set_last_time) does.
+    ///
+    /// A cycle takes its phase from the clock. So after a reboot it needs a clock that has gone on, or
+    /// one that has lost whole periods.
+    pub fn set_last_time(&mut self, time: u64) {
+        if self.filter().has_started {
+            self.filter_mut().time = time;
+        }
+    }
+
+    /// The terms, as they are after any tuning.
+    pub fn terms(&self) -> &P {
+        &self.terms
+    }
+
+    fn answer(
+        &self,
+        x: &P::Input,
+        only: Option<usize>,
+        is_rate: bool,
+        noise: Noise<T>,
+    ) -> Result<Prediction<T>> {
+        let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
+        let elapsed = elapsed(self.last_time(), at.time, u64::MAX)?;
+        let known = self.terms.loadings(Query { at, only, is_rate }, &mut loadings);
+        let Moments { mean, variance } =
+            self.filter().forecast(&self.terms, elapsed, &mut loadings);
+        Prediction::new(Moments { mean: known + mean, variance }, noise, x.nan_unless_finite())
+    }
+
+    pub(crate) fn filter(&self) -> &Filter<T, P::States> {
+        &self.buffers.borrow().filter
+    }
+
+    pub(crate) fn filter_mut(&mut self) -> &mut Filter<T, P::States> {
+        &mut self.buffers.borrow_mut().filter
+    }
+
+    /// Runs `change` on the filter, and undoes it if it fails.
+    pub(crate) fn change_or_go_back<R, E>(
+        &mut self,
+        change: impl FnOnce(&mut Filter<T, P::States>, Settings<'_, P>) -> Result<R, E>,
+    ) -> Result<R, E> {
+        let settings =
+            Settings { terms: &self.terms, noise: self.noise, longest_gap: self.longest_gap };
+        let DynamicBuffers { filter, spare } = self.buffers.borrow_mut();
+        spare.copy_from(filter);
+        change(filter, settings).inspect_err(|_| filter.copy_from(spare))
+    }
+}
+
+/// All of a model but its filter.
+pub(crate) struct Settings<'a, P: Term> {
+    pub terms: &'a P,
+    pub noise: Noise<P::Scalar>,
+    pub longest_gap: u64,
+}

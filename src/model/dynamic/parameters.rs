@@ -1,0 +1,60 @@
+//! The dynamic model's hyperparameters: listing them, changing them, and trying others on a stream.
+
+use super::{DynamicBuffers, DynamicGp, Settings};
+use crate::error::{Error, Result, ensure};
+use crate::kernel::Parameter;
+use crate::model::exact::Trial;
+use crate::model::{Noise, Observation};
+use crate::scalar::Real;
+use crate::term::{self, Term};
+use core::borrow::BorrowMut;
+
+impl<T: Real, P: Term<Scalar = T> + Clone, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P, S> {
+    /// The terms' parameters from left to right, and last `"noise_variance"`.
+    pub fn parameters(&self) -> impl Iterator<Item = Parameter<T>> {
+        let noise = Parameter::new("noise_variance", self.noise.to_variance());
+        term::parameters(&self.terms).chain([noise])
+    }
+
+    /// Goes on with these values, in the order of [`parameters`](Self::parameters). The model keeps no
+    /// readings, so what it has learnt stays as it is.
+    ///
+    /// # Errors
+    /// [`Error::WrongParameterCount`], or the cause that makes a value invalid.
+    pub fn set_parameters(&mut self, values: &[T]) -> Result<()> {
+        Trial { kernel: self.terms, noise: self.noise } = self.trial(values)?;
+        Ok(())
+    }
+
+    fn trial(&self, values: &[T]) -> Result<Trial<P, T>> {
+        ensure(values.len() == self.parameters().count(), Error::WrongParameterCount)?;
+        let (&noise, values) = values.split_last().ok_or(Error::WrongParameterCount)?;
+        let mut terms = self.terms.clone();
+        for (index, &value) in values.iter().enumerate() {
+            terms.set_parameter(index, value)?;
+        }
+        Ok(Trial { kernel: terms, noise: Noise::variance(noise).checked()? })
+    }
+
+    /// The likelihood of a stream, from its start, under other values. If it is above `to_beat`, the model
+    /// takes the values and what they learnt. Otherwise it stays as it is.
+    pub(crate) fn try_on(
+        &mut self,
+        values: &[T],
+        mut readings: impl Iterator<Item = Observation<P::Input, T>>,
+        to_beat: T,
+    ) -> Result<T> {
+        let Trial { kernel: terms, noise } = self.trial(values)?;
+        // A recording may have pauses that the device would not accept.
+        let settings = Settings { terms: &terms, noise, longest_gap: u64::MAX };
+        let DynamicBuffers { filter, spare } = self.buffers.borrow_mut();
+        spare.clear();
+        readings.try_for_each(|reading| settings.teach(spare, reading))?;
+        let likelihood = spare.log_likelihood.sum;
+        if likelihood > to_beat {
+            filter.copy_from(spare);
+            (self.terms, self.noise) = (terms, noise);
+        }
+        Ok(likelihood)
+    }
+}

@@ -1,0 +1,89 @@
+//! The dynamic model's answers to the shared verbs.
+
+use super::{DynamicBuffers, DynamicGp, Filter, Settings};
+use crate::error::Result;
+use crate::input::IntoInput;
+use crate::linalg::Vector;
+use crate::model::clock::{check_times, elapsed};
+use crate::model::{Model, Noise, Observation, Predict, Prediction, Sealed};
+use crate::scalar::Real;
+use crate::term::{Query, Term, TermInput};
+use core::borrow::BorrowMut;
+
+impl<T: Real, P: Term<Scalar = T>> Settings<'_, P> {
+    /// An error leaves the filter spoilt.
+    #[inline(never)]
+    pub fn teach(
+        &self,
+        filter: &mut Filter<T, P::States>,
+        reading: Observation<P::Input, T>,
+    ) -> Result<()> {
+        let Observation { x, y, noise } = reading.checked()?;
+        let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
+        self.advance(filter, at.time)?;
+        let known = self.terms.loadings(Query { at, only: None, is_rate: false }, &mut loadings);
+        filter.update(&loadings, y - known, noise.unwrap_or(self.noise.to_variance()))
+    }
+
+    fn advance(&self, filter: &mut Filter<T, P::States>, time: u64) -> Result<()> {
+        filter.advance(self.terms, elapsed(filter.last_time(), time, self.longest_gap)?, time);
+        Ok(())
+    }
+}
+
+impl<P: Term, S> Sealed for DynamicGp<P, S> {}
+
+impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Predict for DynamicGp<P, S> {
+    type Scalar = T;
+    type Input = P::Input;
+
+    fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
+        self.answer(&x.into_input(), None, false, self.noise)
+    }
+}
+
+impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Model for DynamicGp<P, S> {
+    fn learn(&mut self, reading: Observation<P::Input, T>) -> Result<()> {
+        self.change_or_go_back(|filter, settings| settings.teach(filter, reading))
+    }
+
+    fn learn_all(
+        &mut self,
+        mut readings: impl Iterator<Item = Observation<P::Input, T>> + Clone,
+    ) -> Result<()> {
+        self.change_or_go_back(|filter, settings| {
+            readings.try_for_each(|reading| settings.teach(filter, reading))
+        })
+    }
+
+    fn log_marginal_likelihood(&self) -> T {
+        self.filter().log_likelihood.sum
+    }
+
+    fn noise(&self) -> Noise<T> {
+        self.noise
+    }
+
+    fn clear(&mut self) {
+        self.filter_mut().clear();
+    }
+
+    fn check_inputs(&self, inputs: impl Iterator<Item = P::Input>) -> Result<()> {
+        check_times(self.last_time(), inputs.map(|x| x.point().time), self.longest_gap)
+    }
+
+    fn pass_over(&mut self, x: &P::Input) -> Result<()> {
+        self.change_or_go_back(|filter, settings| {
+            settings.advance(filter, x.point().time)?;
+            filter.check_range()
+        })
+    }
+
+    fn discount(&mut self, share: T) {
+        // Variances too near overflow to be raised stay as they are.
+        let _ = self.change_or_go_back(|filter, settings| {
+            filter.discount(settings.terms, share);
+            filter.check_range()
+        });
+    }
+}

@@ -1,0 +1,165 @@
+//! A wrapper for any model, for a sensor whose noise is unknown and that sometimes lies.
+//!
+//! `docs/field.md` gives the rules in words, and what they were measured to do.
+
+mod band;
+mod noise;
+mod resolution;
+mod run;
+mod verbs;
+mod watch;
+
+pub(crate) use watch::Watch;
+
+use super::{Model, Noise, Observation, Predict};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::Result;
+use crate::gaussian::Moments;
+use crate::input::IntoInput;
+use crate::scalar::Real;
+use band::Coverage;
+use core::ops::RangeInclusive;
+use watch::Ruling;
+
+/// An error beyond this many deviations is an outlier. Gaussian noise gives one in 370 readings.
+const OUTLIER: f64 = 3.0;
+
+/// An error beyond this many is a fault, and not the tail of the noise. It is not learnt at all.
+const WILD: f64 = 6.0;
+
+/// What [`Robust`] made of a reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It was within three deviations of the prediction, and was learnt in full.
+    Normal,
+    /// It was further off, and counted for less or for nothing.
+    Outlier,
+    /// It and the readings just before it agree on a new level, which predictions now follow.
+    Step,
+}
+
+/// Any model, made to learn its noise, discount outliers and follow steps.
+///
+/// The model's own noise is only a guess, which may be ten times off either way. The wrapper adds 15
+/// scalars, and one prediction to the cost of a reading. It has the verbs of its model, and is saved
+/// with it.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let line = features::FromFn::new(|[volts]: [f32; 1]| [1.0, volts]);
+/// let model = LinearModel::new(line, WeightPrior::variance(100.0), Noise::std_dev(1.0));
+/// let mut model = Robust::new(model);
+/// for i in 0..200 {
+///     let (volts, wobble) = ((i % 10) as f32, 0.1 * (i as f32).sin());
+///     model.observe(volts, 2.0 * volts + wobble)?;
+/// }
+/// assert!(model.noise().to_std_dev() < 0.1);
+/// assert_eq!(model.observe(3.0, 65535.0)?, Verdict::Outlier);
+/// assert!(model.band(3.0)?.contains(&6.1));
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Robust<M: Model> {
+    pub(crate) model: M,
+    pub(crate) watch: Watch<M::Scalar>,
+    coverage: Coverage<M::Scalar>,
+}
+
+impl<T: Real, M: Model<Scalar = T>> Robust<M> {
+    /// Wraps a model, which may have learnt already. Its noise must not be zero.
+    pub const fn new(model: M) -> Self {
+        Self { model, watch: Watch::NEW, coverage: Coverage::USUAL }
+    }
+
+    /// [`Model::observe`], with a verdict.
+    ///
+    /// # Errors
+    /// [`Error::InvalidNoise`] if the model's is zero, and those of [`Model::observe`]. An outlier is no error.
+    pub fn observe(&mut self, x: impl IntoInput<M::Input>, y: T) -> Result<Verdict> {
+        self.judge_and_learn(Observation::of(&(x, y)))
+    }
+
+    /// [`Model::observe_with_noise`], with a verdict. The reading's noise is taken to be off by the same
+    /// factor as the model's.
+    ///
+    /// # Errors
+    /// [`Error::InvalidNoise`], also for zero, and those of [`observe`](Self::observe).
+    pub fn observe_with_noise(
+        &mut self,
+        x: impl IntoInput<M::Input>,
+        y: T,
+        noise: Noise<T>,
+    ) -> Result<Verdict> {
+        self.judge_and_learn(Observation::of(&(x, y, noise)))
+    }
+
+    /// Where a new reading at `x` will fall, 95% of the time unless you [say](Self::set_coverage).
+    ///
+    /// The band is corrected by what it has covered, so in the long run it holds for noise of any shape.
+    /// Readings more than six deviations off are faults, and count neither as hits nor as misses.
+    ///
+    /// # Errors
+    /// Those of [`try_predict`](Predict::try_predict).
+    pub fn band(&self, x: impl IntoInput<M::Input>) -> Result<RangeInclusive<T>> {
+        let prediction = self.try_predict(x)?;
+        let reach = prediction.observed_std_dev() * self.coverage.deviations * self.watch.widening;
+        Ok(prediction.mean - reach..=prediction.mean + reach)
+    }
+
+    /// The share of readings that the [`band`](Self::band) is to hold. It is a setting, and is not saved.
+    ///
+    /// # Errors
+    /// [`Error::InvalidCoverage`] unless 0.5 ≤ coverage ≤ 0.9999.
+    pub fn set_coverage(&mut self, coverage: T) -> Result<()> {
+        self.coverage = Coverage::new(coverage)?;
+        Ok(())
+    }
+
+    /// The sum of the steps so far. The wrapper adds it to what its model predicts.
+    pub fn offset(&self) -> T {
+        self.watch.offset
+    }
+
+    /// The model inside. It knows nothing of the [`offset`](Self::offset), and its noise is still the guess.
+    pub fn model(&self) -> &M {
+        &self.model
+    }
+
+    /// The model inside, to change its settings.
+    pub fn model_mut(&mut self) -> &mut M {
+        &mut self.model
+    }
+
+    fn guess(&self) -> T {
+        self.model.noise().to_variance()
+    }
+
+    /// What to do about a reading, and the watch after it.
+    fn judge(&self, reading: Observation<M::Input, T>) -> Result<(Ruling<T>, Watch<T>)> {
+        let Observation { x, y, noise } = reading.checked()?;
+        let (prediction, mut watch) = (self.model.try_predict(x)?, self.watch);
+        let latent = Moments { mean: prediction.mean, variance: prediction.variance };
+        Ok((watch.judge(latent, (y, noise), self.guess(), self.coverage)?, watch))
+    }
+
+    fn judge_and_learn(&mut self, reading: Observation<M::Input, T>) -> Result<Verdict> {
+        let ((ruling, watch), x) = (self.judge(reading)?, reading.x);
+        match ruling.lesson {
+            Some((y, noise)) => {
+                // The estimate must not take the model where it would refuse readings.
+                let least = self.model.least_accurate_noise(&x).at_most(self.guess());
+                self.model.learn(Observation { x, y, noise: Some(noise.at_least(least)) })?;
+            }
+            None => self.model.pass_over(&x)?,
+        }
+        if let Some(share) = ruling.discount {
+            self.model.discount(share);
+        }
+        self.watch = watch;
+        Ok(ruling.verdict)
+    }
+}

@@ -1,0 +1,39 @@
+//! Noticing a sensor that repeats itself, because it is stuck or too coarse to show its noise.
+
+use crate::scalar::{Real, real};
+
+/// Rounding to whole counts adds the square of a count, over this, to the noise variance.
+const ROUNDING: f64 = 12.0;
+
+/// The most by which the noise variance may be above the guess. A jump that would mean more is no count.
+const MOST_ABOVE_GUESS: f64 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Resolution<T> {
+    pub last_target: T,
+    /// The smallest change from one reading to the next, or zero before any.
+    pub least_change: T,
+    /// The same, once a value has come twice in a row: one count of the sensor. Otherwise zero.
+    pub count: T,
+}
+
+impl<T: Real> Resolution<T> {
+    pub const NONE: Self = Self { last_target: T::ZERO, least_change: T::ZERO, count: T::ZERO };
+
+    /// Takes in the change to a reading from the last, and says whether there is none.
+    pub fn is_repeat(&mut self, y: T) -> bool {
+        let change = (y - self.last_target).abs().at_most(T::LARGEST);
+        if change == T::ZERO {
+            self.count = self.least_change;
+        } else if change < self.least_change || self.least_change == T::ZERO {
+            (self.least_change, self.count) = (change, self.count.at_most(change));
+        }
+        change == T::ZERO
+    }
+
+    /// The noise variance of rounding to counts. With it, a flip to the next count is never taken for a fault.
+    pub fn noise(&self, guess: T) -> T {
+        let variance = self.count * self.count / real(ROUNDING);
+        if variance <= guess * real(MOST_ABOVE_GUESS) { variance } else { T::ZERO }
+    }
+}

@@ -1,0 +1,94 @@
+//! The wrapper's answers to the shared verbs.
+
+use super::{Robust, Watch};
+use crate::error::{Error, Result};
+use crate::gaussian::{Gaussian, Moments};
+use crate::input::{IntoInput, entries};
+use crate::model::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
+use crate::scalar::Real;
+
+impl<M: Model> Sealed for Robust<M> {}
+
+impl<T: Real, M: Model<Scalar = T>> Predict for Robust<M> {
+    type Scalar = T;
+    type Input = M::Input;
+
+    fn try_predict(&self, x: impl IntoInput<M::Input>) -> Result<Prediction<T>> {
+        let Prediction { mean, variance, .. } = self.model.try_predict(x)?;
+        let Watch { offset, offset_variance, .. } = self.watch;
+        let latent = Moments { mean: mean + offset, variance: variance + offset_variance };
+        Prediction::new(latent, self.noise(), T::ZERO)
+    }
+
+    fn predict_mean(&self, x: impl IntoInput<M::Input>) -> T {
+        self.model.predict_mean(x) + self.watch.offset
+    }
+}
+
+impl<T: Real, M: Model<Scalar = T>> Model for Robust<M> {
+    fn learn(&mut self, reading: Observation<M::Input, T>) -> Result<()> {
+        self.judge_and_learn(reading).map(drop)
+    }
+
+    /// Each verdict depends on the readings before it, and the model may be too large to copy. So a first
+    /// pass looks for what would be refused, and the second learns.
+    fn learn_all(
+        &mut self,
+        mut readings: impl Iterator<Item = Observation<M::Input, T>> + Clone,
+    ) -> Result<()> {
+        readings.clone().try_for_each(|reading| self.judge(reading).map(drop))?;
+        self.check_inputs(readings.clone().map(|reading| reading.x))?;
+        readings.try_for_each(|reading| self.learn(reading)).map_err(|_| Error::ReadingsChanged)
+    }
+
+    /// The model's, of the readings as it was taught them.
+    fn log_marginal_likelihood(&self) -> T {
+        self.model.log_marginal_likelihood()
+    }
+
+    /// The noise that has been learnt.
+    fn noise(&self) -> Noise<T> {
+        Noise::variance(self.watch.noise.or_guess(self.guess()).variance)
+    }
+
+    fn clear(&mut self) {
+        self.model.clear();
+        self.watch = Watch::NEW;
+    }
+
+    fn check_inputs(&self, inputs: impl Iterator<Item = M::Input>) -> Result<()> {
+        self.model.check_inputs(inputs)
+    }
+
+    fn pass_over(&mut self, x: &M::Input) -> Result<()> {
+        self.model.pass_over(x)
+    }
+
+    fn discount(&mut self, share: T) {
+        self.model.discount(share);
+    }
+}
+
+impl<T: Real, M: Joint<Scalar = T>> Joint for Robust<M> {
+    fn prior_joint<const K: usize>(
+        &self,
+        points: &[impl IntoInput<M::Input>; K],
+    ) -> Result<Gaussian<T, K>> {
+        self.model.prior_joint(points)
+    }
+
+    fn predict_joint<const K: usize>(
+        &self,
+        points: &[impl IntoInput<M::Input>; K],
+    ) -> Result<Gaussian<T, K>> {
+        let joint = self.model.predict_joint(points)?;
+        let mean = entries(joint.mean()).map(|mean| mean + self.watch.offset);
+        Gaussian::derived(mean, |i, j| joint.entry(i, j) + self.watch.offset_variance)
+    }
+}
+
+impl<M: Model + Slope> Slope for Robust<M> {
+    fn slopes(&self, x: impl IntoInput<M::Input>) -> Result<Slopes<M::Input>> {
+        self.model.slopes(x)
+    }
+}

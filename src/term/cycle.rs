@@ -1,0 +1,131 @@
+//! A cycle, as weights on sines and cosines of the time.
+
+use super::{Point, Query, Sealed, Step, Term, setter};
+use crate::error::{Error, Result, literal};
+use crate::identity::Identity;
+use crate::kernel::Parameter;
+use crate::linalg::{Count, Plus};
+use crate::scalar::{Real, const_ops, decay, real, remainder_of_ticks, sin_pi};
+use core::f64::consts::TAU;
+
+/// A pattern that repeats, made of the first H harmonics of a period.
+///
+/// One harmonic is a sine, and each further one allows finer detail. For times Δ apart its covariance
+/// is variance · e^(−Δ/ℓ) Σ cos(2πkΔ/period), over k from 1 to H. It is fixed unless it is given a
+/// lengthscale ℓ. Its parameters are `"variance"` and, if it has one, `"lengthscale"`.
+///
+/// The phase comes from the clock, and is exact after any number of periods, as that of
+/// [`kernel::Periodic`](crate::kernel::Periodic) is.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let daily = term::Cycle::<f32, 1>::new(24.0); // in hours
+/// let mut model = DynamicGp::new(daily, Noise::std_dev(0.01));
+/// model.observe_all([(0, 0.0), (6, 1.0)])?;
+/// let ten_years = 24 * 3652;
+/// assert!((model.predict(ten_years + 18).mean + 1.0).abs() < 1e-3);
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cycle<T, const H: usize> {
+    period: T,
+    variance: T,
+    lengthscale: T,
+}
+
+impl<T: Real, const H: usize> Cycle<T, H> {
+    /// A fixed cycle whose period is this many ticks, for a literal.
+    ///
+    /// # Panics
+    /// Where [`try_new`](Self::try_new) returns an error.
+    #[track_caller]
+    pub const fn new(period: T) -> Self {
+        literal(Self::try_new(period))
+    }
+
+    /// A fixed cycle whose period is this many ticks, which need not be whole.
+    ///
+    /// # Errors
+    /// [`Error::InvalidPeriod`].
+    pub const fn try_new(period: T) -> Result<Self> {
+        const { assert!(H > 0, "a cycle needs at least one harmonic") };
+        if const_ops::is_positive(period) {
+            Ok(Self { period, variance: T::ONE, lengthscale: T::INFINITY })
+        } else {
+            Err(Error::InvalidPeriod)
+        }
+    }
+
+    setter! {
+        /// With another variance of each harmonic than 1, for a literal.
+        with_variance, try_with_variance, variance, check_variance, InvalidVariance
+    }
+
+    setter! {
+        /// A cycle whose shape is new after this many ticks, for a literal.
+        with_lengthscale, try_with_lengthscale, lengthscale, check_lengthscale, InvalidLengthscale
+    }
+
+    /// For each harmonic, its number and its [cos, sin] at this time.
+    fn harmonics(&self, time: u64) -> impl Iterator<Item = (T, [T; 2])> {
+        let half_turns = remainder_of_ticks(time, self.period) / self.period * real(2.0);
+        (0..H).map(|index| T::from_count(index + 1)).map(move |number| {
+            (number, [sin_pi(number * half_turns + real(0.5)), sin_pi(number * half_turns)])
+        })
+    }
+}
+
+impl<T, const H: usize> Sealed for Cycle<T, H> {}
+
+/// The states are the weights of each harmonic's cosine and sine.
+impl<T: Real, const H: usize> Term for Cycle<T, H> {
+    type Scalar = T;
+    type Input = u64;
+    type States = Plus<Count<H>, Count<H>>;
+
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
+        let step = Step::matern(1, self.variance, T::ONE / self.lengthscale, elapsed);
+        (0..2 * H).for_each(|_| visit(&step));
+    }
+
+    fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
+        let pairs = loadings.as_chunks_mut().0;
+        for (pair, (number, [cos, sin])) in pairs.iter_mut().zip(self.harmonics(query.at.time)) {
+            let speed = number * real(TAU) / self.period;
+            *pair = if query.is_rate { [-speed * sin, speed * cos] } else { [cos, sin] };
+        }
+        T::ZERO
+    }
+
+    fn covariance(&self, [a, b]: [Point<'_, T>; 2], _: u64) -> T {
+        let apart = a.time.abs_diff(b.time);
+        let cosines: T = self.harmonics(apart).map(|(_, [cos, _])| cos).sum();
+        self.variance * decay(T::from_ticks(apart) / self.lengthscale) * cosines
+    }
+
+    fn identify_term(&self, identity: &mut Identity) {
+        identity.name("cycle").count(H).values(&[self.period, self.variance, self.lengthscale]);
+    }
+
+    fn parameter(&self, index: usize) -> Option<Parameter<T>> {
+        match index {
+            0 => Some(Parameter::new("variance", self.variance)),
+            1 if self.lengthscale.is_finite() => {
+                Some(Parameter::new("lengthscale", self.lengthscale))
+            }
+            _ => None,
+        }
+    }
+
+    fn set_parameter(&mut self, index: usize, value: T) -> Result<()> {
+        *self = match index {
+            0 => self.try_with_variance(value)?,
+            // An infinite one would change the number of parameters.
+            1 if !value.is_finite() => return Err(Error::InvalidLengthscale),
+            1 => self.try_with_lengthscale(value)?,
+            _ => return Err(Error::UnknownParameter),
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! The input of a sum of terms, of which some see only the time.
+
+use crate::input::{Input, Timed, entries, vector};
+use crate::scalar::Real;
+use core::array;
+use nalgebra::SVector;
+
+/// Any term's input, without its type.
+#[derive(Clone, Copy, Debug)]
+pub struct Point<'a, T> {
+    pub time: u64,
+    pub inputs: &'a [T],
+}
+
+/// An input that has a time.
+pub trait TermInput<T: Real>: Input<T> {
+    fn point(&self) -> Point<'_, T>;
+}
+
+impl<T: Real> TermInput<T> for u64 {
+    #[inline(always)]
+    fn point(&self) -> Point<'_, T> {
+        Point { time: *self, inputs: &[] }
+    }
+}
+
+impl<T: Real, const D: usize> TermInput<T> for Timed<T, D> {
+    #[inline(always)]
+    fn point(&self) -> Point<'_, T> {
+        Point { time: self.time, inputs: entries(&self.inputs) }
+    }
+}
+
+/// The input of a feature map, as a part of its term's.
+pub trait MapInput<T: Real> {
+    type WithTime: TermInput<T>;
+
+    fn of(point: Point<'_, T>) -> Self;
+}
+
+impl<T: Real, const D: usize> MapInput<T> for SVector<T, D> {
+    type WithTime = Timed<T, D>;
+
+    #[inline(always)]
+    fn of(point: Point<'_, T>) -> Self {
+        vector(array::from_fn(|i| point.inputs.get(i).copied().unwrap_or(T::NAN)))
+    }
+}
+
+impl<T: Real> MapInput<T> for u64 {
+    type WithTime = Self;
+
+    fn of(point: Point<'_, T>) -> Self {
+        point.time
+    }
+}
+
+impl<T: Real, const D: usize> MapInput<T> for Timed<T, D> {
+    type WithTime = Self;
+
+    fn of(point: Point<'_, T>) -> Self {
+        Self { time: point.time, inputs: MapInput::of(point) }
+    }
+}
+
+/// The input that serves two terms.
+#[diagnostic::on_unimplemented(
+    message = "these terms take different numbers of sensor inputs: `{Self}` and `{Other}`",
+    note = "give all of them the same inputs, and let a term choose among those with `.on_inputs([..])`"
+)]
+pub trait Join<Other, T: Real> {
+    type Both: TermInput<T>;
+}
+
+impl<T: Real, Other: TermInput<T>> Join<Other, T> for u64 {
+    type Both = Other;
+}
+
+impl<T: Real, const D: usize> Join<u64, T> for Timed<T, D> {
+    type Both = Self;
+}
+
+impl<T: Real, const D: usize> Join<Self, T> for Timed<T, D> {
+    type Both = Self;
+}

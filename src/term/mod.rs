@@ -1,0 +1,165 @@
+//! The parts that a [`DynamicGp`](crate::DynamicGp) adds up.
+//!
+//! | Term | Is | States |
+//! |---|---|---|
+//! | [`Weights`] | wᵀφ(x) for any feature map, with weights that are fixed or drift | F |
+//! | [`RandomWalk`] | an offset that wanders without limit | 1 |
+//! | [`Trend`] | a level whose slope wanders, as a clock's error does | 2 |
+//! | [`Matern`] | a disturbance that comes and goes | 1 to 3 |
+//! | [`Cycle`] | H harmonics of a period, fixed or slowly changing | 2H |
+//!
+//! Times and lengthscales are in `u64` ticks of any clock. A sum's input is that time, or
+//! `(time, inputs)` if it has [`Weights`].
+//!
+//! ```
+//! use picogp::prelude::*;
+//!
+//! let (hour, day) = (3600, 86_400.0); // in seconds
+//! let bumps = features::Splines::<f32, 8>::new(-10.0..=60.0);
+//! let curve = term::Weights::new(bumps, WeightPrior::variance(1.0));
+//! let offset = term::RandomWalk::new(0.01, hour);
+//! let daily = term::Cycle::<_, 2>::new(day).with_variance(0.04);
+//! let mut model = DynamicGp::new(curve + offset + daily, Noise::std_dev(0.05));
+//!
+//! let (now, celsius) = (1_800_000_000, 21.5);
+//! model.observe((now, celsius), 0.3)?;
+//! assert!((model.predict((now + hour, celsius)).mean - 0.3).abs() < 0.01);
+//! # Ok::<(), picogp::Error>(())
+//! ```
+//!
+//! As with kernels, constructors for literals are `const` and panic on a bad value, and each has a
+//! `try_` twin.
+
+mod as_kernel;
+mod chain;
+mod cycle;
+mod inputs;
+mod matern;
+mod sum;
+mod walk;
+mod weights;
+
+pub use as_kernel::AsKernel;
+pub(crate) use chain::Step;
+pub use cycle::Cycle;
+pub(crate) use inputs::{Point, TermInput};
+pub use matern::Matern;
+pub use sum::{Sum, WithMean};
+pub use walk::{RandomWalk, Trend};
+pub use weights::Weights;
+
+use crate::error::{Error, Result, ensure};
+use crate::identity::Identity;
+use crate::kernel::Parameter;
+use crate::linalg::Length;
+use crate::scalar::{Real, const_ops};
+
+/// A term of a [`DynamicGp`](crate::DynamicGp), or a sum of them.
+///
+/// Its value is m(t, x) + h(t, x)ᵀs: a known mean, and *loadings* h times *states* s that change at random.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a term of a dynamic model",
+    note = "wrap a Matérn kernel in `term::Matern`, and a feature map in `term::Weights`"
+)]
+pub trait Term: Sealed {
+    /// `f32` or `f64`.
+    type Scalar: Real;
+    /// A `u64` timestamp, or [that and sensor inputs](crate::Timed).
+    type Input: TermInput<Self::Scalar>;
+
+    #[doc(hidden)]
+    type States: Length;
+    /// How many terms it adds up.
+    #[doc(hidden)]
+    const COUNT: usize = 1;
+
+    /// Visits each of its chains of states, in order, with how it moves in this many ticks. For `None`
+    /// the step forgets all, and its noise is the prior at the first reading.
+    #[doc(hidden)]
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<Self::Scalar>));
+
+    /// Writes h into zeroed `loadings`, and returns m.
+    #[doc(hidden)]
+    fn loadings(
+        &self,
+        query: Query<'_, Self::Scalar>,
+        loadings: &mut [Self::Scalar],
+    ) -> Self::Scalar;
+
+    /// The prior covariance by its formula, if the first reading is at the time `start`.
+    #[doc(hidden)]
+    fn covariance(&self, points: [Point<'_, Self::Scalar>; 2], start: u64) -> Self::Scalar;
+
+    #[doc(hidden)]
+    fn identify_term(&self, identity: &mut Identity);
+
+    /// As in [`Hyperparameters`](crate::kernel::Hyperparameters).
+    #[doc(hidden)]
+    fn parameter(&self, index: usize) -> Option<Parameter<Self::Scalar>>;
+
+    #[doc(hidden)]
+    fn set_parameter(&mut self, index: usize, value: Self::Scalar) -> Result<()>;
+}
+
+pub(crate) use private::{Query, Sealed};
+
+mod private {
+    /// Unnameable outside, so it seals [`Term`](super::Term).
+    pub trait Sealed {}
+
+    /// What is asked of a sum of terms.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Query<'a, T> {
+        pub at: super::Point<'a, T>,
+        /// One term, counted from the left, in place of all.
+        pub only: Option<usize>,
+        /// The derivative by time, in place of the value.
+        pub is_rate: bool,
+    }
+}
+
+/// All the parameters, in order.
+pub(crate) fn parameters<P: Term>(terms: &P) -> impl Iterator<Item = Parameter<P::Scalar>> {
+    (0..usize::MAX).map_while(|index| terms.parameter(index))
+}
+
+const fn check_variance<T: Real>(variance: T) -> Result<()> {
+    ensure(const_ops::is_non_negative(variance), Error::InvalidVariance)
+}
+
+/// Whether something can drift by `std_dev` in this many `ticks`.
+const fn check_drift<T: Real>(std_dev: T, ticks: u64) -> Result<()> {
+    let is_in_range = const_ops::is_finite(const_ops::multiply(std_dev, std_dev));
+    ensure(const_ops::is_non_negative(std_dev) && is_in_range && ticks > 0, Error::InvalidDrift)
+}
+
+/// An infinite lengthscale is allowed, and means that nothing changes.
+const fn check_lengthscale<T: Real>(lengthscale: T) -> Result<()> {
+    ensure(const_ops::less(T::SMALLEST, lengthscale), Error::InvalidLengthscale)
+}
+
+/// A setter for literals and its `try_` twin, for a field that a `check` guards.
+macro_rules! setter {
+    ($(#[$doc:meta])* $with:ident, $try_with:ident, $field:ident, $check:ident, $cause:ident) => {
+        $(#[$doc])*
+        ///
+        /// # Panics
+        /// Where its `try_` twin returns an error.
+        #[track_caller]
+        pub const fn $with(self, $field: T) -> Self {
+            $crate::error::literal(self.$try_with($field))
+        }
+
+        #[doc = concat!("[`", stringify!($with), "`](Self::", stringify!($with), ") for a value known at run time.")]
+        ///
+        /// # Errors
+        #[doc = concat!("[`Error::", stringify!($cause), "`](crate::Error).")]
+        pub const fn $try_with(self, $field: T) -> $crate::Result<Self> {
+            match super::$check($field) {
+                Ok(()) => Ok(Self { $field, ..self }),
+                Err(cause) => Err(cause),
+            }
+        }
+    };
+}
+use setter;

@@ -1,0 +1,147 @@
+//! Adding terms, and giving them a mean.
+
+use super::inputs::Join;
+use super::{
+    Cycle, Matern, Point, Query, RandomWalk, Sealed, Step, Term, Trend, Weights, parameters,
+};
+use crate::error::Result;
+use crate::features::FeatureMap;
+use crate::identity::Identity;
+use crate::kernel::Parameter;
+use crate::linalg::{Length, Plus};
+use crate::scalar::Real;
+use core::ops::Add;
+
+/// The sum of two independent terms, from `+`. In a `const`, write `Sum(a, b)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sum<A, B>(pub A, pub B);
+
+impl<A, B> Sealed for Sum<A, B> {}
+
+impl<T: Real, A, B> Term for Sum<A, B>
+where
+    A: Term<Scalar = T, Input: Join<B::Input, T>>,
+    B: Term<Scalar = T>,
+{
+    type Scalar = T;
+    type Input = <A::Input as Join<B::Input, T>>::Both;
+    type States = Plus<A::States, B::States>;
+    const COUNT: usize = A::COUNT + B::COUNT;
+
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
+        self.0.steps(elapsed, visit);
+        self.1.steps(elapsed, visit);
+    }
+
+    fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
+        let (first, second) = loadings.split_at_mut(A::States::LEN.min(loadings.len()));
+        match query.only.map(|index| index.checked_sub(A::COUNT)) {
+            None => self.0.loadings(query, first) + self.1.loadings(query, second),
+            Some(None) => self.0.loadings(query, first),
+            Some(only) => self.1.loadings(Query { only, ..query }, second),
+        }
+    }
+
+    fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
+        self.0.covariance(points, start) + self.1.covariance(points, start)
+    }
+
+    fn identify_term(&self, identity: &mut Identity) {
+        self.0.identify_term(identity);
+        self.1.identify_term(identity);
+    }
+
+    fn parameter(&self, index: usize) -> Option<Parameter<T>> {
+        match index.checked_sub(parameters(&self.0).count()) {
+            None => self.0.parameter(index),
+            Some(index) => self.1.parameter(index),
+        }
+    }
+
+    fn set_parameter(&mut self, index: usize, value: T) -> Result<()> {
+        match index.checked_sub(parameters(&self.0).count()) {
+            None => self.0.set_parameter(index, value),
+            Some(index) => self.1.set_parameter(index, value),
+        }
+    }
+}
+
+/// A term or a sum about a known constant, from `with_mean`. The constant belongs to the share of the
+/// first term inside it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WithMean<P: Term> {
+    terms: P,
+    mean: P::Scalar,
+}
+
+impl<P: Term> Sealed for WithMean<P> {}
+
+impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
+    type Scalar = T;
+    type Input = P::Input;
+    type States = P::States;
+    const COUNT: usize = P::COUNT;
+
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
+        self.terms.steps(elapsed, visit);
+    }
+
+    fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
+        let counts = !query.is_rate && matches!(query.only, None | Some(0));
+        self.terms.loadings(query, loadings) + if counts { self.mean } else { T::ZERO }
+    }
+
+    fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
+        self.terms.covariance(points, start)
+    }
+
+    fn identify_term(&self, identity: &mut Identity) {
+        self.terms.identify_term(identity.name("mean").values(&[self.mean]));
+    }
+
+    fn parameter(&self, index: usize) -> Option<Parameter<T>> {
+        self.terms.parameter(index)
+    }
+
+    fn set_parameter(&mut self, index: usize, value: T) -> Result<()> {
+        self.terms.set_parameter(index, value)
+    }
+}
+
+/// Rust allows neither a blanket `Add` nor `const` trait methods, so each type gets its own.
+macro_rules! operators {
+    ($([$($generics:tt)*] $term:ty;)*) => {$(
+        impl<$($generics)*> $term
+        where
+            Self: Term,
+        {
+            /// The same about a known constant, such as 101,325 Pa, which `f32` holds better there than
+            /// in a state.
+            pub const fn with_mean(self, mean: <Self as Term>::Scalar) -> WithMean<Self> {
+                WithMean { terms: self, mean }
+            }
+        }
+
+        impl<Other, $($generics)*> Add<Other> for $term
+        where
+            Self: Term,
+            Other: Term<Scalar = <Self as Term>::Scalar>,
+        {
+            type Output = Sum<Self, Other>;
+
+            fn add(self, other: Other) -> Self::Output {
+                Sum(self, other)
+            }
+        }
+    )*};
+}
+
+operators! {
+    [K] Matern<K>;
+    [T] RandomWalk<T>;
+    [T] Trend<T>;
+    [T, const H: usize] Cycle<T, H>;
+    [M: FeatureMap, const F: usize] Weights<M, F>;
+    [A, B] Sum<A, B>;
+    [P: Term] WithMean<P>;
+}

@@ -1,0 +1,284 @@
+//! A feature map as a term.
+
+use super::inputs::MapInput;
+use super::walk::{ages, in_units};
+use super::{Point, Query, Sealed, Step, Term, check_drift, check_lengthscale, check_variance};
+use crate::error::{Error, Result, ensure, literal};
+use crate::features::FeatureMap;
+use crate::gaussian::WeightPrior;
+use crate::identity::Identity;
+use crate::input::entries;
+use crate::kernel::{OnInputs, Parameter};
+use crate::linalg::{self, Count};
+use crate::scalar::{Real, const_ops, decay};
+use nalgebra::SVector;
+
+/// wᵀφ(x), for any feature map and prior. Alone and fixed, it is a [`LinearModel`](crate::LinearModel).
+///
+/// The weights are fixed unless they are told how to change:
+///
+/// | | Weight i | Its covariance at times s ≤ t |
+/// |---|---|---|
+/// | [`with_drifts`](Self::with_drifts) | ages without limit, as a [`RandomWalk`](super::RandomWalk) | vᵢ + driftᵢ² s |
+/// | [`with_lengthscales`](Self::with_lengthscales) | wanders within its prior | vᵢ e^(−(t − s)/ℓᵢ) |
+///
+/// If the prior is correlated, what changes is the part of each weight that the earlier ones do not
+/// explain, and the later ones follow it. To let each change alone, add a second term for the change.
+///
+/// Its parameters are factors, which start at 1: `"variance_factor"` on the prior's covariance, and
+/// `"drift_factor"` or `"lengthscale_factor"` on all the drifts or lengthscales.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// // The zero is stable, and the gain ages by 1% in a month.
+/// let month = 30 * 24; // in hours
+/// let line = features::FromFn::new(|[volts]: [f32; 1]| [1.0, volts]);
+/// let prior = WeightPrior::variance(1e-8).with_mean([0.0, 1.0]);
+/// let sensor = term::Weights::new(line, prior).with_drifts([0.0, 0.01], month);
+/// let mut model = DynamicGp::new(sensor, Noise::std_dev(0.001));
+/// model.observe_all([((0, 2.0), 2.0), ((month, 2.0), 2.02)])?;
+/// assert!((model.predict((month, 4.0)).mean - 4.04).abs() < 1e-3);
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Weights<M: FeatureMap, const F: usize> {
+    map: M,
+    prior: WeightPrior<M::Scalar, F>,
+    change: Change<M::Scalar, F>,
+    variance_factor: M::Scalar,
+    change_factor: M::Scalar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Change<T, const F: usize> {
+    Fixed,
+    Walking { drifts: [T; F], ticks: u64 },
+    Fading { lengthscales: [T; F] },
+}
+
+impl<T: Real, const F: usize> Change<T, F> {
+    const fn checked(self) -> Result<Self> {
+        let mut i = 0;
+        while i < F {
+            let checked = match &self {
+                Self::Fixed => Ok(()),
+                Self::Walking { drifts, ticks } => check_drift(drifts[i], *ticks),
+                Self::Fading { lengthscales } => check_lengthscale(lengthscales[i]),
+            };
+            if let Err(cause) = checked {
+                return Err(cause);
+            }
+            i += 1;
+        }
+        Ok(self)
+    }
+
+    fn times(self, factor: T) -> Self {
+        match self {
+            Self::Fixed => self,
+            Self::Walking { drifts, ticks } => {
+                Self::Walking { drifts: drifts.map(|drift| drift * factor), ticks }
+            }
+            Self::Fading { lengthscales } => {
+                Self::Fading { lengthscales: lengthscales.map(|length| length * factor) }
+            }
+        }
+    }
+}
+
+impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize> Weights<M, F> {
+    /// Fixed weights on these features.
+    pub const fn new(map: M, prior: WeightPrior<T, F>) -> Self {
+        Self { map, prior, change: Change::Fixed, variance_factor: T::ONE, change_factor: T::ONE }
+    }
+
+    /// Each weight moves by its own standard deviation in this many `ticks`, and stays for one of zero.
+    /// For literals. It replaces any lengthscales.
+    ///
+    /// # Panics
+    /// Where [`try_with_drifts`](Self::try_with_drifts) returns an error.
+    #[track_caller]
+    pub const fn with_drifts(mut self, drifts: [T; F], ticks: u64) -> Self {
+        self.change = literal(Change::Walking { drifts, ticks }.checked());
+        self
+    }
+
+    /// [`with_drifts`](Self::with_drifts) for values known at run time.
+    ///
+    /// # Errors
+    /// [`Error::InvalidDrift`].
+    pub fn try_with_drifts(self, drifts: [T; F], ticks: u64) -> Result<Self> {
+        Ok(Self { change: Change::Walking { drifts, ticks }.checked()?, ..self })
+    }
+
+    /// Each weight is a new draw from its prior after its own number of ticks, and stays for infinity.
+    /// For literals. It replaces any drifts.
+    ///
+    /// # Panics
+    /// Where [`try_with_lengthscales`](Self::try_with_lengthscales) returns an error.
+    #[track_caller]
+    pub const fn with_lengthscales(mut self, lengthscales: [T; F]) -> Self {
+        self.change = literal(Change::Fading { lengthscales }.checked());
+        self
+    }
+
+    /// [`with_lengthscales`](Self::with_lengthscales) for values known at run time.
+    ///
+    /// # Errors
+    /// [`Error::InvalidLengthscale`].
+    pub fn try_with_lengthscales(self, lengthscales: [T; F]) -> Result<Self> {
+        Ok(Self { change: Change::Fading { lengthscales }.checked()?, ..self })
+    }
+
+    /// The term on the chosen ones of the model's D sensor inputs, counted from 0, for literals. For a
+    /// choice made at run time, wrap the map with [`OnInputs::try_new`].
+    ///
+    /// ```
+    /// use picogp::prelude::*;
+    ///
+    /// let (bumps, prior) = (features::Splines::<f32, 6>::new(0.0..=100.0), WeightPrior::variance(1.0));
+    /// let by_celsius = term::Weights::new(bumps, prior).on_inputs::<2, 1>([0]);
+    /// let by_humidity = term::Weights::new(bumps, prior).on_inputs::<2, 1>([1]);
+    /// let mut model = DynamicGp::new(by_celsius + by_humidity, Noise::std_dev(0.1));
+    /// model.observe((0, [21.0, 55.0]), 0.4)?;
+    /// # Ok::<(), picogp::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If an index is D or more.
+    #[track_caller]
+    pub const fn on_inputs<const D: usize, const S: usize>(
+        self,
+        inputs: [usize; S],
+    ) -> Weights<OnInputs<M, D, S>, F>
+    where
+        M: FeatureMap<Input = SVector<T, S>> + Copy,
+    {
+        let Self { map, prior, change, variance_factor, change_factor } = self;
+        Weights { map: OnInputs::new(map, inputs), prior, change, variance_factor, change_factor }
+    }
+
+    /// The variances of the prior's independent statements, which are the states.
+    fn variances(&self) -> impl Iterator<Item = T> {
+        linalg::diagonal(&self.prior.0.factor).map(|variance| variance * self.variance_factor)
+    }
+
+    /// The features as loadings on those statements, and the prior mean.
+    fn project(&self, point: Point<'_, T>) -> ([T; F], T)
+    where
+        M::Input: MapInput<T>,
+    {
+        let mut features = *entries(&self.map.features(&MapInput::of(point)));
+        let mean = self.prior.0.project(&mut features).mean;
+        (features, mean)
+    }
+}
+
+impl<M: FeatureMap, const F: usize> Sealed for Weights<M, F> {}
+
+/// The states are the prior's independent statements Gᵢ·w, less their means. If the prior is not
+/// correlated, those are the weights.
+impl<T: Real, M, const F: usize> Term for Weights<M, F>
+where
+    M: FeatureMap<Scalar = T, Input: MapInput<T>, Output = SVector<T, F>>,
+{
+    type Scalar = T;
+    type Input = <M::Input as MapInput<T>>::WithTime;
+    type States = Count<F>;
+
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
+        let change = self.change.times(self.change_factor);
+        for (i, variance) in (0..F).zip(self.variances()) {
+            visit(&match (elapsed, &change) {
+                (None, _) => Step::start([variance]),
+                (Some(_), Change::Fixed) => Step::still(),
+                (Some(time), Change::Walking { drifts, ticks }) => {
+                    Step::walk(1, drifts[i] * drifts[i], in_units(time, *ticks))
+                }
+                (Some(_), Change::Fading { lengthscales }) => {
+                    Step::matern(1, variance, T::ONE / lengthscales[i], elapsed)
+                }
+            });
+        }
+    }
+
+    fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
+        if query.is_rate {
+            return T::ZERO;
+        }
+        let (features, mean) = self.project(query.at);
+        linalg::copy(loadings, &features);
+        mean
+    }
+
+    fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
+        let change = self.change.times(self.change_factor);
+        let covariances = (0..F).zip(self.variances()).map(|(i, variance)| match &change {
+            Change::Fixed => variance,
+            Change::Walking { drifts, ticks } => {
+                variance + drifts[i] * drifts[i] * ages(points, start, *ticks)[0]
+            }
+            Change::Fading { lengthscales } => {
+                let apart = T::from_ticks(points[0].time.abs_diff(points[1].time));
+                variance * decay(apart / lengthscales[i])
+            }
+        });
+        let [(a, _), (b, _)] = points.map(|point| self.project(point));
+        linalg::weighted_dot(covariances, &a, &b)
+    }
+
+    fn identify_term(&self, identity: &mut Identity) {
+        self.map.identify(identity.name("weights").count(F));
+        self.prior.identify(identity.values(&[self.variance_factor, self.change_factor]));
+        match &self.change {
+            Change::Fixed => identity,
+            Change::Walking { drifts, ticks } => {
+                identity.name("drifts").ticks(*ticks).values(drifts)
+            }
+            Change::Fading { lengthscales } => identity.name("lengthscales").values(lengthscales),
+        };
+    }
+
+    fn parameter(&self, index: usize) -> Option<Parameter<T>> {
+        Some(match (index, &self.change) {
+            (0, _) => Parameter::new("variance_factor", self.variance_factor),
+            (1, Change::Walking { .. }) => Parameter::new("drift_factor", self.change_factor),
+            (1, Change::Fading { .. }) => Parameter::new("lengthscale_factor", self.change_factor),
+            _ => return None,
+        })
+    }
+
+    fn set_parameter(&mut self, index: usize, value: T) -> Result<()> {
+        ensure(self.parameter(index).is_some(), Error::UnknownParameter)?;
+        if index == 0 {
+            check_variance(value)?;
+            linalg::diagonal(&self.prior.0.factor)
+                .try_for_each(|variance| check_variance(variance * value))?;
+            self.variance_factor = value;
+        } else {
+            self.change.times(value).checked()?;
+            ensure(const_ops::is_non_negative(value), Error::InvalidDrift)?;
+            self.change_factor = value;
+        }
+        Ok(())
+    }
+}
+
+/// A feature map can see some of the inputs, as a kernel can.
+impl<T: Real, M, const D: usize, const S: usize> FeatureMap for OnInputs<M, D, S>
+where
+    M: FeatureMap<Scalar = T, Input = SVector<T, S>>,
+{
+    type Scalar = T;
+    type Input = SVector<T, D>;
+    type Output = M::Output;
+
+    fn features(&self, x: &SVector<T, D>) -> M::Output {
+        self.kernel.features(&self.pick(x))
+    }
+
+    fn identify(&self, identity: &mut Identity) {
+        self.kernel.identify(self.identify_choice(identity));
+    }
+}

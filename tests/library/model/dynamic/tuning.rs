@@ -1,0 +1,89 @@
+//! Tuning on a recorded stream.
+
+use crate::common::*;
+use picogp::Error;
+use picogp::prelude::*;
+use picogp::term::{Matern, RandomWalk};
+use picogp::tune::{Tuner, Workspace};
+
+fn recording<T: Real>() -> Vec<(u64, T)> {
+    let (mut random, mut level) = (Random::new(3), 0.0);
+    let reading = |step: u64| {
+        level = 0.9 * level + random.normal();
+        (step * 10, real(level + 1.5 * random.normal()))
+    };
+    (0..60).map(reading).collect()
+}
+
+in_both_precisions!(it_finds_what_the_kernel_view_finds_by_its_exact_gradient);
+fn it_finds_what_the_kernel_view_finds_by_its_exact_gradient<T: Real>() {
+    let kernel = kernel::Matern12::new(20.0).with_variance(1.0).over_time();
+    let mut gp = Gp::<_, 60>::new(kernel, Noise::std_dev(1.0));
+    gp.observe_all(recording::<f64>()).unwrap();
+    let best = Tuner::new(gp.parameters()).unwrap().run(&mut gp, &mut Workspace::new()).unwrap();
+
+    let term = Matern::new(kernel::Matern12::new(real(20.0)).with_variance(T::ONE));
+    let (mut model, recording) = (DynamicGp::new(term, Noise::std_dev(T::ONE)), recording::<T>());
+    let report = Tuner::new(model.parameters()).unwrap().run_on(&mut model, &recording).unwrap();
+    assert_close(report.log_marginal_likelihood, best.log_marginal_likelihood, 1e-5);
+    for (ours, theirs) in model.parameters().zip(gp.parameters()) {
+        assert_eq!(ours.name, theirs.name);
+        assert_close(ours.value.to_f64() / theirs.value, 1.0, 0.02);
+    }
+    assert_agree(model.predict(600), gp.predict(600), 0.01);
+}
+
+#[test]
+fn after_each_step_the_model_is_the_best_so_far() {
+    let fresh = DynamicGp::new(RandomWalk::new(0.01_f32, 10), Noise::std_dev(3.0));
+    let (mut model, recording) = (taught(fresh.clone(), 900..905), recording::<f32>());
+    let mut tuner = Tuner::new(model.parameters()).unwrap();
+    tuner.fix("variance").unwrap();
+    let mut best = f32::MIN;
+    while tuner.step_on(&mut model, &recording).unwrap().is_none() {
+        assert!(model.log_marginal_likelihood() >= best && model.parameters().eq(tuner.best()));
+        best = model.log_marginal_likelihood();
+    }
+    let values: Vec<_> = model.parameters().map(|parameter| parameter.value).collect();
+    assert!(values[0] == 1.0 && values[1] > 0.5, "{values:?}");
+    let mut relearnt = fresh;
+    relearnt.set_parameters(&values).and(relearnt.observe_all(&recording)).unwrap();
+    assert!(saved(&relearnt) == saved(&model));
+}
+
+#[test]
+fn every_parameter_can_be_set_and_acts() {
+    let model = stock::dynamic::<f64>();
+    let names: Vec<_> = model.parameters().map(|parameter| parameter.name).collect();
+    let expected = "variance_factor drift_factor variance rise_variance drift variance lengthscale \
+                    variance lengthscale noise_variance";
+    assert_eq!(names.join(" "), expected);
+    let values: Vec<_> = model.parameters().map(|parameter| parameter.value).collect();
+    for index in 0..values.len() {
+        let (mut changed, mut values) = (model.clone(), values.clone());
+        values[index] *= 2.0;
+        changed.set_parameters(&values).unwrap();
+        assert!(changed.parameters().map(|parameter| parameter.value).eq(values.clone()));
+        let [before, after] = [model.clone(), changed].map(|model| taught(model, 0..9));
+        assert_ne!(before.log_marginal_likelihood(), after.log_marginal_likelihood());
+
+        values[index] = f64::NAN;
+        let (mut refusing, record) = (before.clone(), saved(&before));
+        assert!(refusing.set_parameters(&values).is_err() && saved(&refusing) == record);
+    }
+}
+
+#[test]
+fn a_bad_recording_changes_nothing() {
+    let mut model = taught(DynamicGp::new(RandomWalk::new(1.0_f32, 1), Noise::std_dev(1.0)), 0..5);
+    let tuner = Tuner::new(model.parameters()).unwrap();
+    for (recording, cause) in [
+        (&[][..], Error::NotEnoughData),
+        (&[(5, 0.0), (4, 0.0)], Error::TimeRunsBackwards),
+        (&[(5, 0.0), (6, f32::NAN)], Error::NonFiniteTarget),
+    ] {
+        assert_refused(&mut model, cause, |model| tuner.clone().run_on(model, recording));
+    }
+    let mut other = Tuner::new(model.parameters().skip(1)).unwrap();
+    assert_refused(&mut model, Error::WrongParameterCount, |model| other.run_on(model, [(0, 0.0)]));
+}

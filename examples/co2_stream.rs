@@ -44,6 +44,13 @@ fn main() -> picogp::Result<()> {
     let process = (trend + seasons + weather).over_time().with_mean(level);
     let window =
         stream("window of 128, with seasons", Window::<_, 128>::new(process, noise), &readings)?;
-    assert!(temporal < naive && window < naive, "both models must beat the last value");
+
+    let trend = term::Trend::new(0.3, 52).with_variance(400.0).with_mean(level);
+    let seasons = term::Cycle::<_, 2>::new(52.18).with_variance(3.0);
+    let weather = term::Matern::new(weather);
+    let model = DynamicGp::new(trend + seasons + weather, noise);
+    let dynamic = stream("trend + seasons + weather", model, &readings)?;
+    assert!(temporal < naive && window < naive, "every model must beat the last value");
+    assert!(dynamic <= 0.40, "the dynamic model must come close to the window");
     Ok(())
 }

@@ -73,11 +73,16 @@ impl Plot {
     ) -> Self {
         let edge =
             |side: f64| predictions.iter().map(move |(x, p)| (*x, p.mean + side * std_dev(p)));
-        self.layer(label, BLUE, Mark::Area, edge(1.96).chain(edge(-1.96).rev())).line(
-            "mean",
-            BLUE,
-            edge(0.0),
-        )
+        self.area(label, edge(1.96), edge(-1.96)).line("mean", BLUE, edge(0.0))
+    }
+
+    pub fn area(
+        self,
+        label: &'static str,
+        top: impl Iterator<Item = (f64, f64)>,
+        bottom: impl DoubleEndedIterator<Item = (f64, f64)>,
+    ) -> Self {
+        self.layer(label, BLUE, Mark::Area, top.chain(bottom.rev()))
     }
 
     fn layer(
@@ -148,7 +153,7 @@ impl Plot {
         legend.position(SeriesLabelPosition::UpperMiddle).label_font(("sans-serif", 15));
         legend.draw()?;
         canvas.present()?;
-        println!("plot: {path}");
+        eprintln!("plot: {path}");
         Ok(())
     }
 }

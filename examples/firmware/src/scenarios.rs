@@ -42,6 +42,8 @@ pub fn run<T: Real>(data: &Data, report: Report<'_, T>) -> Result<()> {
     forgetting(data, report)?;
     sparse(data, report)?;
     temporal(data, report)?;
+    dynamic(data, report)?;
+    robust(data, report)?;
     tuning(data, report)
 }
 
@@ -179,6 +181,35 @@ fn temporal<T: Real>(data: &Data, report: Report<'_, T>) -> Result<()> {
         model.rate(data.co2[WEEKS - 1].0)?.mean,
         Truth::Double { tolerance: 1e-4 },
     );
+    Ok(())
+}
+
+fn trend_and_seasons<T: Real>() -> impl term::Term<Scalar = T, Input = u64> {
+    let trend = term::Trend::new(real::<T>(0.3), 52).with_variance(real(9.0));
+    let seasons = term::Cycle::<T, 2>::new(real(52.18)).with_variance(real(3.0));
+    let weather = kernel::Matern32::new(real::<T>(10.0)).with_variance(real(0.3));
+    trend.with_mean(real(332.0)) + seasons + term::Matern::new(weather)
+}
+
+#[inline(never)]
+fn dynamic<T: Real>(data: &Data, report: Report<'_, T>) -> Result<()> {
+    let mut model = DynamicGp::new(trend_and_seasons::<T>(), Noise::std_dev(real(0.35)));
+    survive::<T, _, BYTES>("dynamic", &mut model, |week| week, data, report)?;
+    let seasons = model.share(1, data.co2[WEEKS - 1].0)?;
+    report("  the seasons' share", seasons.mean, Truth::Double { tolerance: 1e-3 });
+    Ok(())
+}
+
+/// From a guess of the noise that is ten times too high, and then with one wild reading.
+#[inline(never)]
+fn robust<T: Real>(data: &Data, report: Report<'_, T>) -> Result<()> {
+    let model = DynamicGp::new(trend_and_seasons::<T>(), Noise::std_dev(real(3.5)));
+    let (mut model, (last, ppm)) = (Robust::new(model), data.co2[WEEKS - 1]);
+    survive::<T, _, BYTES>("robust", &mut model, |week| week, data, report)?;
+    report("  its noise", model.noise().to_std_dev(), Truth::Known { value: 0.3, tolerance: 0.1 });
+    model.observe(last, real(999.0))?;
+    let band = model.band(last)?;
+    report("  its band after a fault", *band.end(), Truth::Known { value: ppm, tolerance: 1.5 });
     Ok(())
 }
 

@@ -8,6 +8,7 @@
 use board::{instructions, println, stack_bytes};
 use core::hint::black_box;
 use mcu_bench::workload::Readings;
+use picogp::Timed;
 use picogp::nalgebra::SVector;
 use picogp::prelude::*;
 
@@ -51,6 +52,14 @@ fn in_time() -> impl FnMut() -> (u64, f32) {
     }
 }
 
+fn in_both() -> impl FnMut() -> (Timed<f32>, f32) {
+    let (mut space, mut time) = (in_space(), in_time());
+    move || {
+        let ((inputs, y), (time, _)) = (space(), time());
+        (Timed { time, inputs }, y)
+    }
+}
+
 fn sparse<const M: usize>(name: &str, forgetting: f32) {
     let (mut model, mut readings) = (SparseGp::<_, M>::new(KERNEL, NOISE), Readings::new());
     let placed = model.place_at((0..M).map(|_| readings.input::<3>()));
@@ -84,5 +93,22 @@ fn main() -> ! {
     report("temporal", 1, &mut TemporalGp::new(kernel::Matern12::new(1000.0), NOISE), in_time());
     report("temporal", 2, &mut TemporalGp::new(kernel::Matern32::new(1000.0), NOISE), in_time());
     report("temporal", 3, &mut TemporalGp::new(kernel::Matern52::new(1000.0), NOISE), in_time());
+
+    let daily = term::Cycle::<_, 2>::new(864.0);
+    let terms = term::Trend::new(0.1, 1000) + term::Matern::new(kernel::Matern32::new(1000.0));
+    report(
+        "dynamic: trend + Matérn + cycle",
+        8,
+        &mut DynamicGp::new(terms + daily, NOISE),
+        in_time(),
+    );
+    let curve =
+        term::Weights::new(features::Splines::<_, 12>::new(-3.0..=3.0), WeightPrior::variance(1.0));
+    let mut gyro = DynamicGp::new(curve + term::RandomWalk::new(0.1, 1000), NOISE);
+    report("dynamic: splines + walk", 13, &mut gyro, in_both());
+    let mut ageing = DynamicGp::new(curve.with_lengthscales([1e5; 12]), NOISE);
+    report("dynamic: splines that drift", 12, &mut ageing, in_both());
+    let quadratic = LinearModel::new(features::Quadratic::new(), WeightPrior::variance(1.0), NOISE);
+    report("robust linear", 3, &mut Robust::new(quadratic), in_space());
     board::exit(board::counter_is_exact())
 }

@@ -99,6 +99,23 @@ where
 }
 
 #[inline(never)]
+fn dynamic<P: term::Term<Scalar = T> + Clone + 'static>() {
+    let (model, x) = (model::<DynamicGp<P>>(), some::<P::Input>);
+    call!(model.share(some(), x()), model.rate(x()), model.set_parameters(some()));
+    call!(Tuner::new(model.parameters()));
+    call!(any::<Tuner<T>>().run_on(model, some::<&[(P::Input, T)]>()));
+    model.set_longest_gap(some());
+    model.set_last_time(some());
+}
+
+#[inline(never)]
+fn robust<M: Persist<Scalar = T> + 'static>() -> &'static mut Robust<M> {
+    let (model, x) = (model::<Robust<M>>(), some::<M::Input>);
+    call!(model.observe(x(), some()), model.band(x()), model.set_coverage(some()));
+    model
+}
+
+#[inline(never)]
 fn gaussians() {
     let gaussian = any::<Gaussian<T, 3>>();
     call!(Gaussian::new(some::<[T; 3]>(), some()), Definiteness::of(any::<SMatrix<T, 3, 3>>()));
@@ -172,6 +189,27 @@ fn main() -> ! {
     temporal.set_last_time(some());
     call!(model::<TemporalGp<Scaled<Matern32<T>>>>().rate(some()));
     call!(model::<TemporalGp<WithMean<Matern52<T>>>>().rate(some()));
+
+    type Curve = term::Weights<OnInputs<features::Splines<T, 6>, 2, 1>, 6>;
+    type Drifts = term::Sum<term::RandomWalk<T>, term::WithMean<term::Trend<T>>>;
+    type Waves = term::Sum<term::Matern<Scaled<Matern52<T>>>, term::Cycle<T, 2>>;
+    type Terms = term::Sum<Curve, term::Sum<Drifts, Waves>>;
+    dynamic::<Terms>();
+    dynamic::<term::Sum<term::Matern<Matern12<T>>, term::Matern<Matern32<T>>>>();
+    call!(term::Trend::<T>::try_new(some(), some()), term::Cycle::<T, 2>::try_new(some()));
+    call!(some::<Curve>().try_with_drifts(some(), some()));
+    model::<Gp<term::AsKernel<Terms>, 5>>();
+    exact::<
+        Product<IgnoringTime<Matern32<T, 2>>, IgnoringInputs<OverTime<Matern12<T>>, 2>>,
+        5,
+        Refuse,
+    >();
+
+    smooth(robust::<LinearModel<features::Quadratic<T>, 3>>());
+    robust::<InformativeWindow<Plain, 9>>();
+    robust::<SparseGp<Plain, 9>>();
+    robust::<TemporalGp<Matern12<T>>>();
+    robust::<DynamicGp<Terms>>();
 
     predictor(any::<FrozenGp<Plain, 9>>());
     predictor(any::<FrozenSparse<Plain, 9>>());

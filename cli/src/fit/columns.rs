@@ -1,7 +1,7 @@
 //! Choosing the columns to fit.
 
 use crate::arguments::Fit;
-use crate::table::{Table, split_line, with_table};
+use crate::table::{Table, first_record, with_table};
 use anyhow::{Result, bail, ensure};
 use picogp_fit::limits::MAX_INPUTS;
 use picogp_fit::text::quoted;
@@ -28,7 +28,8 @@ type Term = (usize, Option<Transform>);
 
 impl Columns {
     pub fn read(arguments: &Fit) -> Result<Self> {
-        let inputs = arguments.inputs.as_deref().map(|list| split_line(list, b','));
+        let split = |list| first_record(list, b',').to_vec();
+        let inputs = arguments.inputs.as_deref().map(split);
         let mut wanted = vec![arguments.target.as_str()];
         wanted.extend(inputs.iter().flatten().chain(&arguments.noise_column).map(String::as_str));
         with_table(&arguments.data, &wanted, arguments.dialect.clone(), |table| {
@@ -106,7 +107,7 @@ fn numeric_inputs(
     noise: Option<usize>,
 ) -> Result<(Vec<Term>, Vec<String>)> {
     let (mut columns, mut ignored) = (Vec::new(), Vec::new());
-    for (column, is_numeric) in table.numeric_columns()?.into_iter().enumerate() {
+    for (column, is_numeric) in table.numeric_columns().into_iter().enumerate() {
         match (table.names()[column].as_str(), is_numeric) {
             _ if column == target || Some(column) == noise => {}
             ("", false) => {}

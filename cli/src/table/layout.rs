@@ -1,16 +1,20 @@
 //! Finding the delimiter, the header and the first row, below any titles and comments.
+//!
+//! The header is the line with the wanted names. Where no line has them, as when columns are given
+//! by number, the rows are told from the titles by their likeness to a usual row.
 
-use super::names::{Finder, full_positions, positions};
-use super::number::Cell;
-use super::records::is_comment;
-use super::split::{SPACES, first_record, split_line};
-use super::text::{fault, has_digit, is_time};
+use super::cell::{fault, has_digit, is_number, is_text, is_time};
+use super::names::{is_same, positions};
+use super::records::{Record, SPACES, first_record};
 use crate::limits::{MAX_PREAMBLE_BYTES, MAX_PREAMBLE_LINES};
+use crate::output::warn;
 use anyhow::{Context, Result, bail};
 use picogp_fit::text::quoted;
 
 /// The comma comes last, because numbers may hold one.
 const DELIMITERS: [u8; 4] = [b'\t', b';', b'|', b','];
+/// The delimiter of a table with one column.
+const NO_DELIMITER: u8 = b'\t';
 /// Enough lines to outvote a footer and a few broken rows.
 const SAMPLE_LINES: usize = 25;
 
@@ -27,197 +31,175 @@ pub struct Layout {
 /// A line that is not blank.
 struct Line<'a> {
     text: &'a str,
+    /// The text from here on, since a header may be wrapped over the next lines.
+    onward: &'a str,
     number: usize,
     offset: usize,
 }
 
-/// The start of a file, as one delimiter splits it.
-struct Shape<'a> {
-    delimiter: u8,
-    /// The lines that are not comments.
-    content: Vec<&'a Line<'a>>,
-    /// The cells of a row of the usual width.
-    usual: Vec<String>,
-}
-
-fn has_number(cells: &[String]) -> bool {
-    cells.iter().any(|cell| Cell::is_number(cell))
-}
-
-fn has_text(cells: &[String]) -> bool {
-    cells.iter().any(|cell| Cell::is_text(cell))
-}
-
 impl Line<'_> {
+    fn split(&self, delimiter: u8) -> Record {
+        first_record(self.text, delimiter)
+    }
+
     fn is_comment(&self, delimiter: u8) -> bool {
-        // Only a cell can tell a comment from `#N/A`, but most lines need no splitting.
-        is_comment(self.text)
-            && split_line(self.text, delimiter).first().is_some_and(|cell| is_comment(cell))
+        // Most lines need no splitting to tell.
+        self.text.contains(['#', '/']) && self.split(delimiter).is_comment()
+    }
+
+    fn as_header(&self, delimiter: u8) -> Layout {
+        // NumPy writes its header as a comment.
+        let start = if self.text.starts_with("# ") { 2 } else { 0 };
+        let record = first_record(&self.onward[start..], delimiter);
+        let (names, body) = (record.to_vec(), self.offset + start + record.end);
+        Layout { delimiter, names, has_header: true, first_line: self.number, body }
+    }
+
+    fn as_first_row(&self, delimiter: u8, width: usize) -> Layout {
+        let names = (1..=width).map(|number| number.to_string()).collect();
+        Layout { delimiter, names, has_header: false, first_line: self.number, body: self.offset }
     }
 }
 
-impl<'a> Shape<'a> {
-    fn new(lines: &'a [Line], delimiter: u8) -> Self {
+pub fn find(text: &str, wanted: &[&str]) -> Result<Layout> {
+    let text = &text[..text.floor_char_boundary(MAX_PREAMBLE_BYTES)];
+    let mut end = 0;
+    let lines = text.split_inclusive('\n').zip(1..).map(|(line, number)| {
+        let offset = end;
+        end += line.len();
+        Line { text: line.trim_end_matches('\n'), onward: &text[offset..], number, offset }
+    });
+    let is_blank = |line: &Line| line.text.trim_matches([' ', '\t', ',', ';', '#']).is_empty();
+    let lines: Vec<_> = lines.filter(|line| !is_blank(line)).take(MAX_PREAMBLE_LINES + 2).collect();
+    let shape = Shape::find(&lines);
+    if let Some(layout) = by_names(&lines, &shape, wanted) {
+        return Ok(layout);
+    }
+    let layout = by_shape(&lines, &shape)?;
+    // "1 234" is one number, unless a header or the wanted columns call for two.
+    let row = shape.usual.to_vec().join(" ");
+    let wants_one = matches!(wanted, [name] if !matches!(name.parse(), Ok(2..=usize::MAX)));
+    if shape.delimiter == SPACES && !layout.has_header && wants_one && is_number(&row) {
+        warn(format_args!("{} is read as one number: if it is more, add a header", quoted(&row)));
+        return by_shape(&lines, &Shape::new(&lines, NO_DELIMITER));
+    }
+    Ok(layout)
+}
+
+/// What the rows look like, as one delimiter splits them.
+struct Shape {
+    delimiter: u8,
+    /// A row of the usual width.
+    usual: Record,
+}
+
+impl Shape {
+    fn new(lines: &[Line], delimiter: u8) -> Self {
         let content: Vec<_> = lines.iter().filter(|line| !line.is_comment(delimiter)).collect();
         let sample = content[content.len() / 2..].iter().take(SAMPLE_LINES);
-        let mut rows: Vec<_> = sample.map(|line| split_line(line.text, delimiter)).collect();
-        rows.sort_by_key(|cells| (cells.len(), has_number(cells)));
-        Self { delimiter, usual: rows.get(rows.len() / 2).cloned().unwrap_or_default(), content }
+        let mut rows: Vec<_> = sample.map(|line| line.split(delimiter)).collect();
+        rows.sort_by_key(|row| (row.width(), row.cells().any(is_number)));
+        let middle = rows.len() / 2;
+        Self { delimiter, usual: rows.into_iter().nth(middle).unwrap_or_default() }
     }
 
     /// By the first delimiter that gives columns. Spaces also stand within cells, so they count
     /// only where there is no other, or where they alone give nothing but numbers.
-    fn find(lines: &'a [Line], wanted: &[&str]) -> Self {
-        let mut shapes = DELIMITERS.into_iter().map(|delimiter| Self::new(lines, delimiter));
-        let other = shapes.find(|shape| shape.usual.len() > 1);
-        let (spaced, single) = (Self::new(lines, SPACES), Self::new(lines, DELIMITERS[0]));
-        let is_spaced = match &other {
-            Some(other) => has_text(&other.usual) && !has_text(&spaced.usual),
-            // "1 234" is one number, unless another row is not, or a second column is called for.
-            None => {
-                let is_row = |cells: Vec<String>| cells.len() > 1 && !has_text(&cells);
-                let is_several = |line: &&Line| {
-                    Cell::is_text(line.text.trim()) && is_row(split_line(line.text, SPACES))
-                };
-                !has_number(&single.usual)
-                    || single.content.iter().any(is_several)
-                    || wanted.len() > 1
-                    || wanted.iter().any(|name| name.parse().is_ok_and(|number: usize| number > 1))
-            }
-        };
-        let has_columns = spaced.usual.len() > 1 && has_number(&spaced.usual);
-        if is_spaced && has_columns { spaced } else { other.unwrap_or(single) }
+    fn find(lines: &[Line]) -> Self {
+        let has_columns = |shape: &Self| shape.usual.width() > 1;
+        let has_text = |shape: &Self| shape.usual.cells().any(is_text);
+        let other = DELIMITERS.into_iter().map(|d| Self::new(lines, d)).find(has_columns);
+        let spaced = Self::new(lines, SPACES);
+        let is_spaced = has_columns(&spaced)
+            && spaced.usual.cells().any(is_number)
+            && other.as_ref().is_none_or(|other| has_text(other) && !has_text(&spaced));
+        if is_spaced { spaced } else { other.unwrap_or_else(|| Self::new(lines, NO_DELIMITER)) }
+    }
+
+    fn is_wide(&self, record: &Record) -> bool {
+        record.width() >= self.usual.width()
+    }
+
+    /// Whether a record has a value, or is as wide as a row. With text in it, it takes both.
+    fn is_row(&self, record: &Record) -> bool {
+        let is_value = if self.usual.cells().any(is_number) { is_number } else { is_time };
+        let (has_value, is_wide) = (record.cells().any(is_value), self.is_wide(record));
+        if record.cells().any(is_text) { has_value && is_wide } else { has_value || is_wide }
     }
 }
 
-impl Layout {
-    pub fn find(text: &str, wanted: &[&str]) -> Result<Self> {
-        let text = &text[..text.floor_char_boundary(MAX_PREAMBLE_BYTES)];
-        let mut end = 0;
-        let lines = text.split_inclusive('\n').zip(1..).map(|(text, number)| {
-            end += text.len();
-            Line { text: text.trim_end_matches('\n'), number, offset: end - text.len() }
-        });
-        let is_blank = |line: &Line| line.text.trim_matches([' ', '\t', ',', ';', '#']).is_empty();
-        let lines: Vec<_> =
-            lines.filter(|line| !is_blank(line)).take(MAX_PREAMBLE_LINES + 2).collect();
-        let shape = Shape::find(&lines, wanted);
-        // Names in full win over those that fit but for a unit, unless theirs is only a title.
-        let headers = [positions, full_positions]
-            .map(|finder| Self::by_names(text, &lines, &shape, wanted, finder));
-        let header = headers.into_iter().flatten().max_by_key(Self::named_columns);
-        header.map_or_else(|| Self::by_shape(text, &shape), Ok)
-    }
+/// The line as a header with all the wanted names, and their columns.
+fn named_header(line: &Line, shape: &Shape, wanted: &[&str]) -> Option<(Layout, Vec<usize>)> {
+    let with_columns = |header: Layout| positions(&header.names, wanted).map(|at| (header, at));
+    // Delimiters that are not there would all give the same one cell.
+    let is_there = |&d: &u8| d == NO_DELIMITER || line.text.contains([char::from(d), '"']);
+    let headers = DELIMITERS.into_iter().rev().filter(is_there).map(|d| line.as_header(d));
+    headers.filter_map(with_columns).max_by_key(|(header, _)| header.names.len()).or_else(|| {
+        // Spaces split a title too, so these names must be as many as a row's cells.
+        let spaced = (shape.delimiter == SPACES).then(|| line.as_header(SPACES))?;
+        with_columns(spaced).filter(|(header, _)| header.names.len() == shape.usual.width())
+    })
+}
 
-    fn named_columns(&self) -> usize {
-        self.names.iter().filter(|name| !name.is_empty()).count()
+/// The header is the last line with the wanted names before values appear below them.
+fn by_names(lines: &[Line], shape: &Shape, wanted: &[&str]) -> Option<Layout> {
+    if wanted.iter().all(|name| is_number(name)) {
+        return None;
     }
-
-    /// The header is the last line with the wanted names before values appear below them.
-    fn by_names(
-        text: &str,
-        lines: &[Line],
-        shape: &Shape,
-        wanted: &[&str],
-        finder: Finder,
-    ) -> Option<Self> {
-        if wanted.iter().all(|name| Cell::is_number(name)) {
-            return None;
+    let header_on = |line: &Line| named_header(line, shape, wanted);
+    // Above a line with the names in full, those that fit but for a unit are titles.
+    let is_in_full = |(header, columns): (Layout, Vec<usize>)| {
+        columns.into_iter().zip(wanted).all(|(column, name)| is_same(&header.names[column], name))
+    };
+    let start = lines.iter().position(|line| header_on(line).is_some_and(is_in_full));
+    let mut below = lines[start.unwrap_or(0)..].iter();
+    let (mut header, mut columns) = below.find_map(header_on)?;
+    for line in below {
+        let record = line.split(header.delimiter);
+        // A date on a narrow line is part of the titles.
+        let is_value = |cell| is_number(cell) || is_time(cell) && shape.is_wide(&record);
+        if line.offset < header.body {
+            // The rest of a header with wrapped names.
+        } else if let Some(later) = header_on(line).filter(|_| !record.is_comment()) {
+            (header, columns) = later;
+        } else if columns.iter().any(|&column| is_value(record.cell(column))) {
+            break;
         }
-        let mut found: Option<(Self, Vec<usize>)> = None;
-        for line in lines {
-            if found.as_ref().is_some_and(|(layout, _)| line.offset < layout.body) {
-                // The rest of a header with wrapped names.
-                continue;
-            }
-            let spaces = (shape.delimiter == SPACES).then_some(SPACES);
-            let delimiters = DELIMITERS.into_iter().filter(|&delimiter| {
-                // Those that are not there would all give the same one cell.
-                delimiter == DELIMITERS[0] || line.text.contains([char::from(delimiter), '"'])
-            });
-            let headers = delimiters.chain(spaces).rev().filter_map(|delimiter| {
-                let layout = Self::with_header(text, line, delimiter);
-                // Spaces split a title too.
-                let is_title = delimiter == SPACES && layout.names.len() != shape.usual.len();
-                finder(&layout.names, wanted).filter(|_| !is_title).map(|columns| (layout, columns))
-            });
-            let header = headers.max_by_key(|(layout, _)| layout.names.len());
-            if header.is_some() && (found.is_none() || !line.is_comment(shape.delimiter)) {
-                found = header;
-            } else if let Some((layout, columns)) = &found {
-                let cells = split_line(line.text, layout.delimiter);
-                // A date on a narrower line is part of the titles.
-                let is_value = |cell: &String| {
-                    Cell::is_number(cell) || cells.len() >= shape.usual.len() && is_time(cell)
-                };
-                if columns.iter().filter_map(|&column| cells.get(column)).any(is_value) {
-                    break;
-                }
-            }
+    }
+    Some(header)
+}
+
+/// The header is just above the first row, and as wide.
+fn by_shape(lines: &[Line], shape: &Shape) -> Result<Layout> {
+    let (delimiter, usual) = (shape.delimiter, &shape.usual);
+    let lines: Vec<_> = lines.iter().filter(|line| !line.is_comment(delimiter)).collect();
+    let records = || lines.iter().map(|line| line.split(delimiter));
+    // Settings such as "Samples,5" pass for rows, but a line of names below them shows otherwise.
+    let is_setting = |record: &Record| {
+        record.cells().zip(usual.cells()).any(|(cell, usual)| is_text(cell) && is_number(usual))
+    };
+    let is_names = |record: Record| shape.is_wide(&record) && !shape.is_row(&record);
+    let sure_row = records().position(|record| shape.is_row(&record) && !is_setting(&record));
+    let start = records().take(sure_row.unwrap_or(0)).rposition(is_names).unwrap_or(0);
+    let Some(row) = (start..lines.len()).find(|&i| shape.is_row(&lines[i].split(delimiter))) else {
+        if let Some(cell) = usual.cells().filter(|cell| lines.len() > 1 && has_digit(cell)).last() {
+            bail!("there is no row of numbers: {} {}", quoted(cell), fault(cell));
         }
-        found.map(|(layout, _)| layout)
-    }
-
-    /// The first row has a number and the usual width, and a header is as wide and just above it.
-    fn by_shape(text: &str, shape: &Shape) -> Result<Self> {
-        let Shape { delimiter, content, usual } = shape;
-        let cells = |line: &Line| split_line(line.text, *delimiter);
-        let is_value = if has_number(usual) { Cell::is_number } else { is_time };
-        let is_row = |line: &&Line| {
-            let cells = cells(line);
-            let (has_value, is_wide) =
-                (cells.iter().any(|c| is_value(c)), cells.len() >= usual.len());
-            if has_text(&cells) { has_value && is_wide } else { has_value || is_wide }
-        };
-        // Settings such as "Samples,5" pass for rows, but a line of names below them shows otherwise.
-        let is_setting = |line: &Line| {
-            cells(line)
-                .iter()
-                .zip(usual)
-                .any(|(c, usual)| Cell::is_text(c) && Cell::is_number(usual))
-        };
-        let is_names = |line: &&Line| !is_row(line) && cells(line).len() >= usual.len();
-        let sure_row = content.iter().position(|line| is_row(line) && !is_setting(line));
-        let start = content[..sure_row.unwrap_or(0)].iter().rposition(is_names).unwrap_or(0);
-        let Some(first_row) = content[start..].iter().position(is_row).map(|row| start + row)
-        else {
-            if let Some(cell) = usual.iter().rfind(|cell| content.len() > 1 && has_digit(cell)) {
-                bail!("there is no row of numbers: {} {}", quoted(cell), fault(cell));
-            }
-            let header = content.first().map(|line| Self::with_header(text, line, *delimiter));
-            return header.context("there is no table here: it is empty or holds only comments");
-        };
-        let (above, row) = (&content[..first_row], content[first_row]);
-        let row_width = cells(row).iter().rposition(|cell| !cell.is_empty());
-        // Wrapped names start some lines further up.
-        let mut headers = above.iter().map(|line| Self::with_header(text, line, *delimiter));
-        let header = headers
-            .find(|header| (above[first_row - 1].offset + 1..=row.offset).contains(&header.body));
-        let is_header = |header: &Self| {
-            Some(header.names.len()) > row_width && header.named_columns() >= usual.len().min(2)
-        };
-        Ok(header.filter(is_header).unwrap_or_else(|| Self {
-            delimiter: *delimiter,
-            names: (1..=usual.len()).map(|number| number.to_string()).collect(),
-            has_header: false,
-            first_line: row.number,
-            body: row.offset,
-        }))
-    }
-
-    fn with_header(text: &str, line: &Line, delimiter: u8) -> Self {
-        // NumPy writes its header as a comment.
-        let start = line.offset + if line.text.starts_with("# ") { 2 } else { 0 };
-        let (mut names, length) = first_record(&text[start..], delimiter);
-        // The spaces in "PT104 [deg C]" do not start a column.
-        names.dedup_by(|unit, name| {
-            let is_open = name.rfind(['[', '(']) > name.rfind([']', ')']);
-            let is_unit = delimiter == SPACES && (is_open || unit.starts_with(['[', '(']));
-            if is_unit {
-                *name = format!("{name} {unit}");
-            }
-            is_unit
-        });
-        Self { delimiter, names, has_header: true, first_line: line.number, body: start + length }
-    }
+        let header = lines.first().map(|line| line.as_header(delimiter));
+        return header.context("there is no table here: it is empty or holds only comments");
+    };
+    let (above, row) = (&lines[..row], lines[row]);
+    // Where the last line above closes a quote, the names are wrapped and start further up.
+    let header = above.last().and_then(|last| {
+        let is_wrapped = last.text.matches('"').count() % 2 == 1;
+        let starts = if is_wrapped { above } else { &[*last] };
+        let mut headers = starts.iter().map(|line| line.as_header(delimiter));
+        headers.find(|header| last.offset < header.body && header.body <= row.offset)
+    });
+    let is_header = |Layout { names, .. }: &Layout| {
+        let named = names.iter().filter(|name| !name.is_empty()).count();
+        named >= usual.width().min(2)
+            && row.split(delimiter).cells().skip(names.len()).all(str::is_empty)
+    };
+    Ok(header.filter(is_header).unwrap_or_else(|| row.as_first_row(delimiter, usual.width())))
 }

@@ -1,28 +1,30 @@
 //! Tables of numbers, from files as people save them.
+//!
+//! A file becomes text (`decode`, `workbook`), `layout` finds the table in it, and `rows` reads the
+//! columns that are asked for.
 
+mod cell;
 mod decimal;
 mod decode;
 mod layout;
 mod names;
-mod number;
 mod records;
 mod rows;
-mod split;
 #[cfg(test)]
 mod tests;
-mod text;
 mod workbook;
 
 pub use decode::read_text;
+pub use records::first_record;
 pub use rows::{Gap, Rows};
-pub use split::split_line;
 
 use crate::limits::{MAX_COLUMNS, MAX_ROWS};
-use crate::output::warn;
 use anyhow::{Context, Result, bail, ensure};
+use cell::Cell;
+use decimal::Mark;
 use layout::Layout;
-use number::{Cell, Mark};
 use picogp_fit::text::{quoted, quoted_list};
+use records::Record;
 use std::path::Path;
 
 /// Enough rows to show what a column holds, without another pass over a long file.
@@ -43,24 +45,17 @@ pub struct Table {
     text: String,
     layout: Layout,
     dialect: Dialect,
+    /// Whether the rows are labelled #1, #2 and so on, so that `#` starts no comment.
+    has_labels: bool,
 }
 
-/// What a column holds. Times are among the texts.
-#[derive(Clone, Default)]
-struct Census {
-    numbers: usize,
-    texts: usize,
-    has_time: bool,
-}
-
-impl Census {
-    fn is_numeric(&self) -> bool {
-        self.numbers > 0 && self.numbers >= self.texts
-    }
-
-    fn is_time(&self) -> bool {
-        self.has_time && !self.is_numeric()
-    }
+/// What a column holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    /// Numbers, and no more text than numbers.
+    Numbers,
+    Times,
+    Other,
 }
 
 /// Opens a table that should have the `wanted` columns, and names the file in any error of `read`.
@@ -89,19 +84,19 @@ fn best_sheet(bytes: &[u8], wanted: &[&str], dialect: &Dialect) -> Result<(Strin
     for sheet in workbook::sheets(bytes, dialect.decimal.unwrap_or(Mark::Point))? {
         let (place, text) = sheet?;
         let table = Table::new(text, wanted, dialect.clone());
-        let (has_columns, has_values) = table.as_ref().map_or((false, false), |table| {
+        let lacks = table.as_ref().map_or((true, true), |table| {
             let has = |name: &&str| {
                 table.column(name).is_ok() || names::positions(table.names(), &[name]).is_some()
             };
-            let has_values =
-                |census: Vec<Census>| census.iter().any(|c| c.numbers > 0 || c.has_time);
-            // A sheet with a broken row is reported, not passed over.
-            (wanted.iter().all(has), table.census(SAMPLE_ROWS).map_or(true, has_values))
+            (
+                table.kinds(SAMPLE_ROWS).iter().all(|&kind| kind == Kind::Other),
+                !wanted.iter().all(has),
+            )
         });
-        if has_columns && has_values {
+        if lacks == (false, false) {
             return Ok((place, table));
         }
-        others.push(((!has_values, !has_columns), (place, table)));
+        others.push((lacks, (place, table)));
     }
     let nearest = others.into_iter().min_by_key(|(lacks, _)| *lacks);
     Ok(nearest.context("the workbook has no sheet of cells")?.1)
@@ -109,31 +104,23 @@ fn best_sheet(bytes: &[u8], wanted: &[&str], dialect: &Dialect) -> Result<(Strin
 
 impl Table {
     fn new(text: String, wanted: &[&str], dialect: Dialect) -> Result<Self> {
-        let layout = Layout::find(&text, wanted)?;
-        let mut rows = 0;
+        let layout = layout::find(&text, wanted)?;
+        let lines = text[layout.body..].lines().filter(|line| !line.is_empty());
+        ensure!(
+            lines.clone().count() <= MAX_ROWS,
+            "there are more than {MAX_ROWS} rows, which is the limit"
+        );
         for (line, number) in text.lines().zip(1..).skip(layout.first_line - 1) {
-            rows += usize::from(!line.is_empty());
             ensure!(
-                rows <= MAX_ROWS + usize::from(layout.has_header),
-                "there are more than {MAX_ROWS} rows, which is the limit"
-            );
-            ensure!(
-                line.len() < MAX_COLUMNS || split_line(line, layout.delimiter).len() <= MAX_COLUMNS,
+                line.len() < MAX_COLUMNS
+                    || first_record(line, layout.delimiter).width() <= MAX_COLUMNS,
                 "line {number}: there are more than {MAX_COLUMNS} columns, which is the limit"
             );
         }
-        let first = text[layout.body..].lines().next().unwrap_or_default().trim();
-        if !layout.has_header
-            && layout.names.len() == 1
-            && first.contains(' ')
-            && Cell::is_number(first)
-        {
-            warn(format_args!(
-                "{} is read as one number: if it is more, add a header",
-                quoted(first)
-            ));
-        }
-        Ok(Self { text, layout, dialect })
+        let has_labels = lines.take(SAMPLE_ROWS).all(|line| {
+            line.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+        });
+        Ok(Self { text, layout, dialect, has_labels })
     }
 
     /// The columns' names. Without a header they are the numbers from 1.
@@ -186,28 +173,40 @@ impl Table {
     }
 
     /// For each column, whether it holds numbers, and no more text than numbers.
-    pub fn numeric_columns(&self) -> Result<Vec<bool>> {
-        Ok(self.census(usize::MAX)?.iter().map(Census::is_numeric).collect())
+    pub fn numeric_columns(&self) -> Vec<bool> {
+        self.kinds(usize::MAX).into_iter().map(|kind| kind == Kind::Numbers).collect()
     }
 
-    /// Of each column, within the first `rows`.
-    fn census(&self, rows: usize) -> Result<Vec<Census>> {
-        let mut columns = vec![Census::default(); self.names().len()];
-        self.for_each_record(rows, |record| {
-            for (column, census) in columns.iter_mut().enumerate() {
-                let text = record.cell(column);
+    /// Of each column, going by the first `rows`.
+    fn kinds(&self, rows: usize) -> Vec<Kind> {
+        let mut counts = vec![(0, 0, false); self.names().len()];
+        for record in self.records().filter(|record| !self.is_comment(record)).take(rows) {
+            for (text, (numbers, texts, has_time)) in record.cells().zip(&mut counts) {
                 match self.cell(text) {
-                    Cell::Number(_) => census.numbers += 1,
+                    Cell::Number => *numbers += 1,
                     Cell::Text => {
-                        census.texts += 1;
-                        census.has_time = census.has_time || text::is_time(text);
+                        (*texts, *has_time) = (*texts + 1, *has_time || cell::is_time(text))
                     }
                     Cell::Absent(_) => {}
                 }
             }
-            Ok(())
-        })?;
-        Ok(columns)
+        }
+        let kind = |(numbers, texts, has_time)| match numbers {
+            1.. if numbers >= texts => Kind::Numbers,
+            _ if has_time => Kind::Times,
+            _ => Kind::Other,
+        };
+        counts.into_iter().map(kind).collect()
+    }
+
+    /// The records below the header.
+    fn records(&self) -> impl Iterator<Item = Record> {
+        let (above, body) = self.text.split_at(self.layout.body);
+        records::records(body, above.matches('\n').count() + 1, self.layout.delimiter)
+    }
+
+    fn is_comment(&self, record: &Record) -> bool {
+        !self.has_labels && record.is_comment()
     }
 
     fn cell(&self, text: &str) -> Cell {
@@ -218,8 +217,9 @@ impl Table {
         }
     }
 
-    /// A cell within a message.
-    fn place(&self, line: usize, column: usize) -> String {
-        format!("line {line}, column {}", quoted(&self.names()[column]))
+    /// A cell and its place, within a message.
+    fn cite(&self, record: &Record, column: usize) -> String {
+        let (name, text) = (quoted(&self.names()[column]), quoted(record.cell(column)));
+        format!("line {}, column {name}: {text}", record.line)
     }
 }

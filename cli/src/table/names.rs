@@ -1,6 +1,7 @@
 //! Which column a name stands for.
 
-use super::number::Cell;
+use super::cell::is_number;
+use picogp_fit::split_transform;
 
 /// The columns that fit a name best: to the letter, or else in any case, or else but for a unit.
 pub fn matching(names: &[String], wanted: &str) -> Vec<usize> {
@@ -11,26 +12,13 @@ pub fn matching(names: &[String], wanted: &str) -> Vec<usize> {
     rules.into_iter().map(fitting).find(|columns| !columns.is_empty()).unwrap_or_default()
 }
 
-/// Finds a column for each wanted name in a header.
-pub type Finder = fn(&[String], &[&str]) -> Option<Vec<usize>>;
-
-/// A column for each wanted name, which must be there in full.
-pub fn full_positions(names: &[String], wanted: &[&str]) -> Option<Vec<usize>> {
-    wanted.iter().map(|wanted| names.iter().position(|name| is_same(name, wanted))).collect()
-}
-
-/// A column for each wanted name, or failing that for the name inside its transform.
+/// A column for each wanted name, or failing that for the name inside a transform such as `ln(x)`.
 pub fn positions(names: &[String], wanted: &[&str]) -> Option<Vec<usize>> {
     let first = |name| matching(names, name).first().copied();
-    wanted.iter().map(|name| first(name).or_else(|| first(bare_name(name)?))).collect()
+    wanted.iter().map(|name| first(name).or_else(|| first(split_transform(name)?.1))).collect()
 }
 
-/// The name inside a transform such as `ln(name)`.
-fn bare_name(wanted: &str) -> Option<&str> {
-    picogp_fit::split_transform(wanted).map(|(_, name)| name)
-}
-
-fn is_same(a: &str, b: &str) -> bool {
+pub fn is_same(a: &str, b: &str) -> bool {
     let (a, b) = (a.to_lowercase(), b.to_lowercase());
     !a.is_empty() && a.split_whitespace().eq(b.split_whitespace())
 }
@@ -39,7 +27,7 @@ fn is_same(a: &str, b: &str) -> bool {
 fn is_same_but_for_unit(name: &str, wanted: &str) -> bool {
     let adds_unit = |long: &str, short| {
         let stem = long.strip_suffix([']', ')']).and_then(|rest| rest.rsplit_once(['[', '(']));
-        stem.is_some_and(|(stem, _)| is_same(stem, short)) && !Cell::is_number(short)
+        stem.is_some_and(|(stem, _)| is_same(stem, short)) && !is_number(short)
     };
-    adds_unit(name, wanted) || bare_name(wanted).is_none() && adds_unit(wanted, name)
+    adds_unit(name, wanted) || split_transform(wanted).is_none() && adds_unit(wanted, name)
 }

@@ -1,122 +1,82 @@
-//! The records below the header, checked for what would put cells in the wrong columns.
+//! Splitting text into records and cells.
 
-use super::number::Cell;
-use super::split::{Splitter, clean, split_line};
-use super::text::has_digit;
-use super::{SAMPLE_ROWS, Table};
-use anyhow::{Result, bail};
-use csv::StringRecord;
-use picogp_fit::text::quoted;
+use super::cell::is_text;
+use crate::limits::{MAX_COLUMNS, MAX_PREAMBLE_BYTES};
+use csv::{ReaderBuilder, StringRecord};
+use std::ops::Range;
 
-pub struct Record<'a> {
+/// As a delimiter, it stands for any run of spaces.
+pub const SPACES: u8 = b' ';
+/// A name may be wrapped over a few lines, but a stray quote must not run through the file.
+const MAX_WRAPPED_LINES: usize = 64;
+
+/// The cells of a line, or of several lines if a cell in quotes is wrapped.
+#[derive(Default)]
+pub struct Record {
     pub line: usize,
-    /// Blank lines between the record before and this one.
-    pub blank_lines_before: usize,
-    cells: &'a StringRecord,
+    /// The blank lines between the record before and this one.
+    pub blank_lines: Range<usize>,
+    /// The offset of its end in the text that was split.
+    pub end: usize,
+    /// The cells with their padding, up to one past the limit.
+    pub raw: StringRecord,
 }
 
-impl Record<'_> {
+impl Record {
     /// Empty beyond the end of a short record.
     pub fn cell(&self, column: usize) -> &str {
-        clean(self.cells.get(column).unwrap_or_default())
+        clean(self.raw.get(column).unwrap_or_default())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.cells.iter().all(|cell| clean(cell).is_empty())
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.raw.iter().map(clean)
+    }
+
+    pub fn to_vec(&self) -> Vec<String> {
+        self.cells().map(String::from).collect()
     }
 
     pub fn width(&self) -> usize {
-        self.cells.len()
+        self.raw.len()
+    }
+
+    /// A spreadsheet's error such as `#N/A` starts no comment.
+    pub fn is_comment(&self) -> bool {
+        let first = self.raw.get(0).unwrap_or_default().trim();
+        (first.starts_with('#') || first.starts_with("//")) && is_text(first)
     }
 }
 
-pub fn is_comment(first_cell: &str) -> bool {
-    let cell = first_cell.trim();
-    (cell.starts_with('#') || cell.starts_with("//")) && Cell::is_text(cell)
+/// The records of a text that starts on this line of its file.
+pub fn records(text: &str, first_line: usize, delimiter: u8) -> impl Iterator<Item = Record> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
+    let (mut reader, mut cells) = (builder.from_reader(text.as_bytes()), StringRecord::new());
+    std::iter::from_fn(move || {
+        let start = reader.position().clone();
+        // Text in memory, with records of any length, leaves the parser nothing to fail on.
+        reader.read_record(&mut cells).ok().filter(|&has_record| has_record)?;
+        let next_line = first_line + start.line() as usize - 1;
+        let blanks = text[start.byte() as usize..].bytes().take_while(|&byte| byte == b'\n');
+        let line = next_line + blanks.count();
+        let kept = cells.iter().filter(|cell| delimiter != SPACES || !cell.is_empty());
+        let (raw, end) = (kept.take(MAX_COLUMNS + 1).collect(), reader.position().byte() as usize);
+        Some(Record { line, blank_lines: next_line..line, end, raw })
+    })
 }
 
-impl Table {
-    /// Visits up to `limit` records, and returns the lines of the comments among them.
-    pub(super) fn for_each_record(
-        &self,
-        limit: usize,
-        mut visit: impl FnMut(&Record) -> Result<()>,
-    ) -> Result<Vec<usize>> {
-        let (above, body) = self.text.split_at(self.layout.body);
-        let lines_above = above.matches('\n').count();
-        // Rows may be labelled #1, #2 and so on.
-        let is_label = |line: &str| {
-            line.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
-        };
-        let has_labels =
-            body.lines().filter(|line| !line.is_empty()).take(SAMPLE_ROWS).all(is_label);
+/// The first record, at a cost that does not grow with the text.
+pub fn first_record(text: &str, delimiter: u8) -> Record {
+    let text = &text[..text.floor_char_boundary(MAX_PREAMBLE_BYTES)];
+    let end = text.split_inclusive('\n').take(MAX_WRAPPED_LINES).map(str::len).sum();
+    records(&text[..end], 1, delimiter).next().unwrap_or_default()
+}
 
-        let (mut splitter, mut cells) =
-            (Splitter::new(body, self.layout.delimiter), StringRecord::new());
-        let (mut comments, mut blank_lines_before) = (Vec::new(), 0);
-        for _ in 0..limit {
-            let start = splitter.position().clone();
-            if !splitter.read(&mut cells) {
-                break;
-            }
-            let rest = &body[start.byte() as usize..];
-            let blank_lines = rest.bytes().take_while(|&byte| byte == b'\n').count();
-            let line = lines_above + start.line() as usize + blank_lines;
-            blank_lines_before += blank_lines;
-            let record = Record { line, blank_lines_before, cells: &cells };
-            if cells.as_slice().contains('\n') {
-                self.check_quotes(&record)?;
-            }
-            if !has_labels && cells.get(0).is_some_and(is_comment) {
-                comments.push(line);
-            } else {
-                self.check_width(&record)?;
-                visit(&record)?;
-                blank_lines_before = 0;
-            }
-        }
-        Ok(comments)
-    }
-
-    /// A quote that is never closed would swallow the rows after it.
-    fn check_quotes(&self, record: &Record) -> Result<()> {
-        let is_row = |line: &str| {
-            let cells = split_line(line, self.layout.delimiter);
-            cells.len() + 1 >= self.named_width() && cells.iter().any(|cell| Cell::is_number(cell))
-        };
-        let has_rows = |cell: &str| cell.lines().skip(1).filter(|line| has_digit(line)).any(is_row);
-        match record.cells.iter().position(has_rows) {
-            None => Ok(()),
-            Some(column) => bail!(
-                "line {}, column {}: a quote opens here and runs on over the rows below: close it",
-                record.line,
-                column + 1
-            ),
-        }
-    }
-
-    /// A cell too many means that those before it may be in the wrong columns.
-    fn check_width(&self, record: &Record) -> Result<()> {
-        let is_surplus = |&column: &usize| match record.cell(column) {
-            "" => false,
-            _ if column >= self.names().len() => true,
-            cell => self.layout.delimiter == b',' && Cell::is_number(cell),
-        };
-        match (self.named_width()..record.width()).find(is_surplus) {
-            None => Ok(()),
-            Some(column) => bail!(
-                "line {}, column {}: {} lies beyond the table's {} columns. A cell that holds the \
-                 delimiter, as a decimal comma may, needs quotes",
-                record.line,
-                column + 1,
-                quoted(record.cell(column)),
-                self.named_width()
-            ),
-        }
-    }
-
-    /// The number of columns, without those at the end that have no name.
-    pub(super) fn named_width(&self) -> usize {
-        self.names().iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
-    }
+/// Drops spaces, and the quotes that a space before them hid from the CSV parser.
+fn clean(cell: &str) -> &str {
+    let cell =
+        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+    let unquoted =
+        ['"', '\''].iter().find_map(|&quote| cell.strip_prefix(quote)?.strip_suffix(quote));
+    unquoted.unwrap_or(cell).trim()
 }

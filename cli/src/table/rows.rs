@@ -1,14 +1,16 @@
 //! The numbers in the chosen columns, and an account of every row that lacks one.
 
-use super::number::{Cell, Mark};
-use super::records::Record;
-use super::split::SPACES;
-use super::text::{fault, is_time, seconds};
-use super::{Census, SAMPLE_ROWS, Table};
+use super::cell::{Cell, fault, has_digit, is_number, is_time, number, seconds};
+use super::decimal::Mark;
+use super::records::{Record, SPACES, first_record};
+use super::{Kind, SAMPLE_ROWS, Table};
 use crate::output::warn;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use picogp_fit::text::{counted, quoted};
 use std::collections::BTreeMap;
+
+const SUMMARIES: [&str; 7] =
+    ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
 
 /// Why a line gives no complete row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +33,7 @@ impl Gap {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Rows {
     names: Vec<String>,
     is_time: Vec<bool>,
@@ -90,6 +92,23 @@ impl Rows {
         })
     }
 
+    /// Adds a row. If values are missing, the first of them gives the cause.
+    fn push(&mut self, line: usize, row: &[Result<f64, Gap>]) {
+        self.lines.push(line);
+        self.values.extend(row.iter().map(|value| value.unwrap_or(f64::NAN)));
+        if let Some((gap, index)) = row.iter().zip(0..).find_map(|(v, i)| Some((v.err()?, i))) {
+            self.note(gap, Some(index), line);
+        }
+    }
+
+    /// An empty line is a row of missing values if it is as wide as a row.
+    fn push_empty(&mut self, line: usize, is_row: bool) {
+        self.note(if is_row { Gap::Empty } else { Gap::BlankLine }, None, line);
+        if is_row {
+            self.push(line, &vec![Ok(f64::NAN); self.names.len()]);
+        }
+    }
+
     fn note(&mut self, gap: Gap, column: Option<usize>, line: usize) {
         self.gaps.entry((gap, column)).or_insert((0, line)).0 += 1;
     }
@@ -99,131 +118,143 @@ fn is_complete(row: &[f64]) -> bool {
     row.iter().all(|value| value.is_finite())
 }
 
-fn is_summary(record: &Record) -> bool {
-    const LABELS: [&str; 7] =
-        ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
-    LABELS.iter().any(|label| label.eq_ignore_ascii_case(record.cell(0).trim_end_matches(':')))
+/// Reads the chosen columns of a table.
+struct Reader<'a> {
+    table: &'a Table,
+    columns: &'a [usize],
+    /// Of all the table's columns.
+    kinds: Vec<Kind>,
+    /// The number of columns, without those at the end that have no name.
+    width: usize,
+    mark: Mark,
+    /// The numbers that stand for a missing value.
+    markers: Vec<f64>,
 }
 
 impl Table {
     /// Reads these columns, in this order.
     pub fn rows(&self, columns: &[usize]) -> Result<Rows> {
-        let mark = self.decimal_mark(columns)?;
-        let as_number = |marker: &String| match Cell::of(marker.trim()) {
-            Cell::Number(number) => number.with_point.or(number.with_comma),
-            _ => None,
-        };
-        let markers: Vec<f64> = self.dialect.missing.iter().filter_map(as_number).collect();
-        let census = self.census(SAMPLE_ROWS)?;
+        let (mark, kinds) = (self.decimal_mark(columns)?, self.kinds(SAMPLE_ROWS));
+        let width = self.names().iter().rposition(|name| !name.is_empty()).map_or(0, |i| i + 1);
+        let markers = self.dialect.missing.iter().filter_map(|text| number(text.trim())).collect();
+        Reader { table: self, columns, kinds, width, mark, markers }.read()
+    }
+}
+
+impl Reader<'_> {
+    fn read(&self) -> Result<Rows> {
+        let Self { table, columns, width, .. } = *self;
         let mut rows = Rows {
-            names: columns.iter().map(|&column| self.names()[column].clone()).collect(),
-            is_time: columns.iter().map(|&column| census[column].is_time()).collect(),
-            values: Vec::new(),
-            lines: Vec::new(),
-            gaps: BTreeMap::new(),
+            names: columns.iter().map(|&column| table.names()[column].clone()).collect(),
+            is_time: columns.iter().map(|&column| self.kinds[column] == Kind::Times).collect(),
+            ..Rows::default()
         };
         // Empty lines, and whether each is as wide as a row. They count only between rows.
-        let mut empty_lines = Vec::new();
+        let (mut empty_lines, has_one_column) = (Vec::new(), table.names().len() == 1);
         // Where rows end in a number, a short one may have lost a cell anywhere.
-        let (width, mut ends_in_number, mut first_short_line) = (self.named_width(), false, None);
-        let comments = self.for_each_record(usize::MAX, |record| {
-            let blank_lines = record.line - record.blank_lines_before..record.line;
-            empty_lines.extend(blank_lines.map(|line| (line, self.names().len() == 1)));
-            if record.is_empty() {
-                empty_lines.push((record.line, record.width() >= width));
-            } else if self.is_words(record, columns, &census, rows.values.is_empty()) {
-                rows.note(Gap::Words, None, record.line);
-            } else if !rows.values.is_empty() && is_summary(record) {
-                rows.note(Gap::Summary, None, record.line);
+        let mut warns_if_short = self.kinds[..width].last() == Some(&Kind::Numbers);
+        for record in table.records() {
+            self.check_cells(&record)?;
+            let (line, is_first) = (record.line, rows.lines.is_empty());
+            empty_lines.extend(record.blank_lines.clone().map(|line| (line, has_one_column)));
+            if record.cells().all(str::is_empty) {
+                empty_lines.push((line, record.width() >= width));
+            } else if let Some(gap) = self.passed_over(&record, is_first) {
+                rows.note(gap, None, line);
             } else {
-                ensure!(
-                    self.layout.delimiter != SPACES || record.width() >= width,
-                    "line {}: only {} of {width} cells are there, and spaces do not show which. \
-                     Write NA for a missing value, and put a name that holds a space in quotes",
-                    record.line,
-                    record.width()
-                );
-                let is_between_rows = !rows.values.is_empty();
-                for (line, is_row) in empty_lines.drain(..).filter(|_| is_between_rows) {
-                    rows.note(if is_row { Gap::Empty } else { Gap::BlankLine }, None, line);
-                    rows.values.extend(columns.iter().filter(|_| is_row).map(|_| f64::NAN));
-                    rows.lines.extend(is_row.then_some(line));
+                let row = self.row(&record)?;
+                if warns_if_short && record.width() < width && row.iter().all(Result::is_ok) {
+                    warn(format_args!(
+                        "line {line} is the first with fewer than {width} cells: the missing ones \
+                         are taken to be the last"
+                    ));
+                    warns_if_short = false;
                 }
-                rows.lines.push(record.line);
-                let mut first_gap = None;
-                for (index, &column) in columns.iter().enumerate() {
-                    let value = self.value(record, column, rows.is_time[index], mark, &markers)?;
-                    rows.values.push(value.unwrap_or(f64::NAN));
-                    first_gap = first_gap.or(value.err().map(|gap| (gap, index)));
+                for (line, is_row) in empty_lines.drain(..).filter(|_| !is_first) {
+                    rows.push_empty(line, is_row);
                 }
-                if let Some((gap, index)) = first_gap {
-                    rows.note(gap, Some(index), record.line);
-                } else if record.width() >= width {
-                    ends_in_number =
-                        ends_in_number || Cell::is_number(record.cell(width.saturating_sub(1)));
-                } else if ends_in_number {
-                    first_short_line.get_or_insert(record.line);
-                }
+                rows.push(line, &row);
             }
-            Ok(())
-        })?;
-        if let Some(line) = first_short_line {
-            warn(format_args!(
-                "line {line} is the first with fewer than {width} cells: the missing ones are taken to be the last"
-            ));
         }
-        comments.into_iter().for_each(|line| rows.note(Gap::Comment, None, line));
         Ok(rows)
     }
 
-    /// Whether a record is a line of units, the header again, or a remark that is narrower than a row.
-    fn is_words(
-        &self,
-        record: &Record,
-        columns: &[usize],
-        census: &[Census],
-        is_first: bool,
-    ) -> bool {
-        let cells = || (0..record.width()).map(|column| record.cell(column));
-        let has_time = |&column: &usize| census[column].is_time() && is_time(record.cell(column));
-        if cells().any(Cell::is_number) || columns.iter().any(has_time) {
-            return false;
+    /// Refuses a record that would lose rows, or put cells in the wrong columns.
+    fn check_cells(&self, record: &Record) -> Result<()> {
+        let Self { table, width, .. } = *self;
+        let (line, delimiter) = (record.line, table.layout.delimiter);
+        let is_row = |inner: Record| inner.width() + 1 >= width && inner.cells().any(is_number);
+        for ((raw, cell), column) in record.raw.iter().zip(record.cells()).zip(1..) {
+            let mut wrapped = raw.lines().skip(1).filter(|text| has_digit(text));
+            ensure!(
+                !wrapped.any(|text| is_row(first_record(text, delimiter))),
+                "line {line}, column {column}: a quote opens here and runs on over the rows below: \
+                 close it"
+            );
+            // Below an empty name at the end, a number may be what a decimal comma cut off.
+            let is_surplus = column > table.names().len() && !cell.is_empty()
+                || column > width && delimiter == b',' && is_number(cell);
+            ensure!(
+                !is_surplus || table.is_comment(record),
+                "line {line}, column {column}: {} lies beyond the table's {width} columns. A cell \
+                 that holds the delimiter, as a decimal comma may, needs quotes",
+                quoted(cell)
+            );
         }
-        let is_text = |column: usize| self.cell(record.cell(column)) == Cell::Text;
-        let has_text = columns.iter().copied().any(is_text);
-        let is_header = columns.iter().all(|&column| record.cell(column) == self.names()[column]);
-        let is_remark = cells().skip(1).all(str::is_empty);
-        // The columns that are read may have no unit, so all those of numbers are asked.
-        let has_unit =
-            || (0..census.len()).any(|column| census[column].is_numeric() && is_text(column));
-        has_text && is_header
-            || self.named_width() > 1
-                && (has_text && is_remark || is_first && (has_text || has_unit()))
-            || record.width() < self.named_width() && is_text(0)
+        Ok(())
     }
 
-    fn value(
-        &self,
-        record: &Record,
-        column: usize,
-        is_time: bool,
-        mark: Mark,
-        markers: &[f64],
-    ) -> Result<Result<f64, Gap>> {
-        let text = record.cell(column);
-        let value = match self.cell(text) {
+    /// What a record is, if it is no row.
+    fn passed_over(&self, record: &Record, is_first: bool) -> Option<Gap> {
+        let label = record.cell(0).trim_end_matches(':');
+        if self.table.is_comment(record) {
+            Some(Gap::Comment)
+        } else if self.is_words(record, is_first) {
+            Some(Gap::Words)
+        } else {
+            let is_summary = SUMMARIES.iter().any(|summary| summary.eq_ignore_ascii_case(label));
+            (is_summary && !is_first).then_some(Gap::Summary)
+        }
+    }
+
+    /// Whether a record is a line of units, the header again, or a remark.
+    fn is_words(&self, record: &Record, is_first: bool) -> bool {
+        let Self { table, columns, ref kinds, width, .. } = *self;
+        let has_time = |&i: &usize| kinds[i] == Kind::Times && is_time(record.cell(i));
+        if record.cells().any(is_number) || columns.iter().any(has_time) {
+            return false;
+        }
+        let is_text = |column: usize| table.cell(record.cell(column)) == Cell::Text;
+        let has_text = columns.iter().copied().any(is_text);
+        // The columns that are read may have no unit, so all those of numbers are asked.
+        let has_unit = (0..kinds.len()).any(|i| kinds[i] == Kind::Numbers && is_text(i));
+        let is_units = is_first && width > 1 && (has_text || has_unit);
+        let is_header = columns.iter().all(|&i| record.cell(i) == table.names()[i]);
+        let is_one_cell = width > 1 && record.cells().skip(1).all(str::is_empty);
+        is_units || has_text && (is_header || is_one_cell) || record.width() < width && is_text(0)
+    }
+
+    /// Each chosen cell's value, or why it is missing.
+    fn row(&self, record: &Record) -> Result<Vec<Result<f64, Gap>>> {
+        let (line, cells, width) = (record.line, record.width(), self.width);
+        ensure!(
+            cells >= width || self.table.layout.delimiter != SPACES,
+            "line {line}: only {cells} of {width} cells are there, and spaces do not show which. \
+             Write NA for a missing value, and put a name that holds a space in quotes"
+        );
+        self.columns.iter().map(|&column| self.value(record, column)).collect()
+    }
+
+    fn value(&self, record: &Record, column: usize) -> Result<Result<f64, Gap>> {
+        let (text, is_time) = (record.cell(column), self.kinds[column] == Kind::Times);
+        let cite = || self.table.cite(record, column);
+        let value = match self.table.cell(text) {
             Cell::Absent(gap) => return Ok(Err(gap)),
-            Cell::Number(_) if is_time => {
-                let place = self.place(record.line, column);
-                bail!("{place}: {} is a number in a column of times", quoted(text))
-            }
-            Cell::Number(number) => number.with(mark),
+            Cell::Number if is_time => bail!("{} is a number in a column of times", cite()),
+            Cell::Number => self.mark.read(text),
             Cell::Text => seconds(text).filter(|_| is_time),
         };
-        match value {
-            Some(value) if markers.contains(&value) => Ok(Err(Gap::Marked)),
-            Some(value) => Ok(Ok(value)),
-            None => bail!("{}: {} {}", self.place(record.line, column), quoted(text), fault(text)),
-        }
+        let value = value.with_context(|| format!("{} {}", cite(), fault(text)))?;
+        Ok(if self.markers.contains(&value) { Err(Gap::Marked) } else { Ok(value) })
     }
 }

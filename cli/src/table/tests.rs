@@ -1,5 +1,5 @@
+use super::decimal::Mark;
 use super::decode::decode;
-use super::number::Mark;
 use super::{Dialect, Rows, Table};
 use crate::limits::MAX_ROWS;
 use anyhow::Result;
@@ -208,11 +208,12 @@ fn runs_of_spaces_are_one_delimiter() {
     for text in [
         "  x    y\n  1  2.0 \n\n  3  4.0\n",
         "Log of x and y\n# x y\n1 2\n3 4\n",
-        "x [V] y (kg m)\n1,0 2\n3,0 4\n",
+        "x[V] \"y (kg m)\"\n1,0 2\n3,0 4\n",
         "\"the run\" x y\n\"a b\" 1 2\nc 3 4\n",
     ] {
         assert_eq!(values(read(text)), [1.0, 2.0, 3.0, 4.0], "{text:?}");
     }
+    assert_refused("x [V] y [kg]\n1 2\n3 4\n", "put a name that holds a space in quotes");
     assert_refused("the run x y\n7 1 2\n8 3 4\n", "line 2: only 3 of 4 cells");
     let one_column = read_as(b"raw x\n1 234\n2 345\n", &["raw x"], Dialect::default());
     assert_eq!(values(one_column), [1234.0, 2345.0]);

@@ -1,6 +1,6 @@
 //! The sheets of an .xlsx or .ods file, as text with a line for each of their rows.
 
-use super::number::Mark;
+use super::decimal::Mark;
 use crate::limits::{MAX_FILE_BYTES, MAX_SHEET_CELLS};
 use anyhow::{Context, Result, ensure};
 use calamine::{Cell, Data, DataRef, Range, Reader, SheetType, Sheets};

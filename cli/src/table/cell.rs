@@ -1,11 +1,59 @@
-//! Cells that are not numbers: the time that one spells, or what is wrong with it.
+//! What one cell holds, and why it gives no value if it does not.
 
-use super::number::Cell;
+use super::Gap;
+use super::decimal::Mark;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
+/// How spreadsheets, databases and statistics packages write "no value".
+const BLANKS: [&str; 17] = [
+    "", "-", "--", "\u{2013}", "\u{2014}", "?", "na", "n/a", "null", "none", "#n/a", "#div/0!",
+    "#value!", "#num!", "#ref!", "#name?", "#null!",
+];
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cell {
+    Number,
+    Absent(Gap),
+    /// Times are among the texts, until their column is asked for.
+    Text,
+}
+
+impl Cell {
+    pub fn of(text: &str) -> Self {
+        match number(text) {
+            Some(value) if value.is_finite() => Self::Number,
+            Some(_) => Self::Absent(Gap::NotFinite),
+            None if BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text)) => {
+                Self::Absent(Gap::Empty)
+            }
+            None => Self::Text,
+        }
+    }
+}
+
+/// With a decimal point, or failing that with a decimal comma.
+pub fn number(text: &str) -> Option<f64> {
+    Mark::Point.read(text).or_else(|| Mark::Comma.read(text))
+}
+
+pub fn is_number(text: &str) -> bool {
+    Cell::of(text) == Cell::Number
+}
+
+pub fn is_text(text: &str) -> bool {
+    Cell::of(text) == Cell::Text
+}
+
+pub fn is_time(text: &str) -> bool {
+    seconds(text).is_some()
+}
+
+pub fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
 
 /// The seconds from 1970-01-01 UTC to an ISO 8601 date or time.
 pub fn seconds(text: &str) -> Option<f64> {
@@ -18,14 +66,6 @@ pub fn seconds(text: &str) -> Option<f64> {
     Some(instant.as_duration().as_secs_f64())
 }
 
-pub fn is_time(text: &str) -> bool {
-    seconds(text).is_some()
-}
-
-pub fn has_digit(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
-}
-
 /// Why a cell gives no value, and the remedy. It follows the cell in a message.
 pub fn fault(text: &str) -> &'static str {
     let is_labelled = |(label, value): (&str, &str)| !has_digit(label) && has_digit(value);
@@ -34,7 +74,7 @@ pub fn fault(text: &str) -> &'static str {
         .any(|word| MONTHS.iter().any(|month| word.to_lowercase().starts_with(month)));
     let has_parts = |mark, count| text.split(mark).filter(|part| has_digit(part)).count() >= count;
     let is_date = has_parts(':', 2) || ['/', '-', '.'].into_iter().any(|mark| has_parts(mark, 3));
-    if Cell::is_number(text) {
+    if is_number(text) {
         "does not have the decimal mark that --decimal gives"
     } else if is_time(text) {
         "is a time in a column of numbers"

@@ -44,7 +44,7 @@ impl Line<'_> {
 
     fn is_comment(&self, delimiter: u8) -> bool {
         // Most lines need no splitting to tell.
-        self.text.contains(['#', '/']) && self.split(delimiter).is_comment()
+        self.text.trim_start().starts_with(['#', '/']) && self.split(delimiter).is_comment()
     }
 
     fn as_header(&self, delimiter: u8) -> Layout {
@@ -173,33 +173,45 @@ fn by_names(lines: &[Line], shape: &Shape, wanted: &[&str]) -> Option<Layout> {
 fn by_shape(lines: &[Line], shape: &Shape) -> Result<Layout> {
     let (delimiter, usual) = (shape.delimiter, &shape.usual);
     let lines: Vec<_> = lines.iter().filter(|line| !line.is_comment(delimiter)).collect();
-    let records = || lines.iter().map(|line| line.split(delimiter));
-    // Settings such as "Samples,5" pass for rows, but a line of names below them shows otherwise.
-    let is_setting = |record: &Record| {
-        record.cells().zip(usual.cells()).any(|(cell, usual)| is_text(cell) && is_number(usual))
-    };
-    let is_names = |record: Record| shape.is_wide(&record) && !shape.is_row(&record);
-    let sure_row = records().position(|record| shape.is_row(&record) && !is_setting(&record));
-    let start = records().take(sure_row.unwrap_or(0)).rposition(is_names).unwrap_or(0);
-    let Some(row) = (start..lines.len()).find(|&i| shape.is_row(&lines[i].split(delimiter))) else {
+    let Some(index) = first_row(&lines, shape) else {
         if let Some(cell) = usual.cells().filter(|cell| lines.len() > 1 && has_digit(cell)).last() {
             bail!("there is no row of numbers: {} {}", quoted(cell), fault(cell));
         }
         let header = lines.first().map(|line| line.as_header(delimiter));
         return header.context("there is no table here: it is empty or holds only comments");
     };
-    let (above, row) = (&lines[..row], lines[row]);
-    // Where the last line above closes a quote, the names are wrapped and start further up.
-    let header = above.last().and_then(|last| {
-        let is_wrapped = last.text.matches('"').count() % 2 == 1;
-        let starts = if is_wrapped { above } else { &[*last] };
-        let mut headers = starts.iter().map(|line| line.as_header(delimiter));
-        headers.find(|header| last.offset < header.body && header.body <= row.offset)
-    });
-    let is_header = |Layout { names, .. }: &Layout| {
-        let named = names.iter().filter(|name| !name.is_empty()).count();
-        named >= usual.width().min(2)
-            && row.split(delimiter).cells().skip(names.len()).all(str::is_empty)
+    let row = lines[index];
+    let names_the_row = |header: &Layout| {
+        let named = header.names.iter().filter(|name| !name.is_empty()).count();
+        let has_more = row.split(delimiter).cells().skip(header.names.len()).any(|c| !c.is_empty());
+        header.body <= row.offset && named >= usual.width().min(2) && !has_more
     };
-    Ok(header.filter(is_header).unwrap_or_else(|| row.as_first_row(delimiter, usual.width())))
+    let header = last_as_header(&lines[..index], delimiter).filter(names_the_row);
+    Ok(header.unwrap_or_else(|| row.as_first_row(delimiter, usual.width())))
+}
+
+/// Settings such as "Samples,5" pass for rows, unless a line of names follows them.
+fn first_row(lines: &[&Line], shape: &Shape) -> Option<usize> {
+    let mut first = None;
+    for (index, line) in lines.iter().enumerate() {
+        let record = line.split(shape.delimiter);
+        if shape.is_row(&record) {
+            first.get_or_insert(index);
+            let mut pairs = record.cells().zip(shape.usual.cells());
+            let may_be_setting = pairs.any(|(cell, usual)| is_text(cell) && is_number(usual));
+            if !may_be_setting {
+                break;
+            }
+        } else if shape.is_wide(&record) {
+            first = None;
+        }
+    }
+    first
+}
+
+/// The last of these lines. If it closes a quote, the names are wrapped and start further up.
+fn last_as_header(lines: &[&Line], delimiter: u8) -> Option<Layout> {
+    let last = lines.last()?;
+    let starts = if last.text.matches('"').count() % 2 == 1 { lines } else { &[*last] };
+    starts.iter().map(|line| line.as_header(delimiter)).find(|header| header.body > last.offset)
 }

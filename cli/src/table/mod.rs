@@ -88,10 +88,8 @@ fn best_sheet(bytes: &[u8], wanted: &[&str], dialect: &Dialect) -> Result<(Strin
             let has = |name: &&str| {
                 table.column(name).is_ok() || names::positions(table.names(), &[name]).is_some()
             };
-            (
-                table.kinds(SAMPLE_ROWS).iter().all(|&kind| kind == Kind::Other),
-                !wanted.iter().all(has),
-            )
+            let has_values = table.kinds(SAMPLE_ROWS).iter().any(|&kind| kind != Kind::Other);
+            (!has_values, !wanted.iter().all(has))
         });
         if lacks == (false, false) {
             return Ok((place, table));

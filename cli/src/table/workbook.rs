@@ -3,7 +3,7 @@
 use super::decimal::Mark;
 use crate::limits::{MAX_FILE_BYTES, MAX_SHEET_CELLS};
 use anyhow::{Context, Result, ensure};
-use calamine::{Cell, Data, DataRef, Range, Reader, SheetType, Sheets};
+use calamine::{Cell, Data, DataRef, Ods, Range, Reader, SheetType, Sheets, Xlsx};
 use picogp_fit::text::quoted;
 use std::io::Cursor;
 
@@ -12,20 +12,30 @@ pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 
 /// Each sheet's place within a message, and its text. Numbers are written with this `mark`.
 pub fn sheets(bytes: &[u8], mark: Mark) -> Result<impl Iterator<Item = Result<(String, String)>>> {
-    const UNREADABLE: &str = "this is not an .xlsx or .ods workbook that can be read";
-    let size = zip::ZipArchive::new(Cursor::new(bytes)).context(UNREADABLE)?.decompressed_size();
-    ensure!(
-        size.unwrap_or(0) <= MAX_FILE_BYTES.into(),
-        "unpacked, the file is over the limit of {} MiB",
-        MAX_FILE_BYTES >> 20
-    );
-    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context(UNREADABLE)?;
+    let mut book = open(bytes)?;
     let sheets = book.sheets_metadata().to_vec();
     Ok(sheets.into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).map(move |sheet| {
         let place = format!("sheet {}", quoted(&sheet.name));
         let range = range(&mut book, &sheet.name).context(place.clone())?;
         Ok((place, as_text(&range, mark)?))
     }))
+}
+
+fn open(bytes: &[u8]) -> Result<Sheets<Cursor<&[u8]>>> {
+    const UNREADABLE: &str = "this is not an .xlsx or .ods workbook that can be read";
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).context(UNREADABLE)?;
+    // Its `decompressed_size` gives up on archives written as a stream, as LibreOffice's are.
+    let sizes = (0..archive.len()).filter_map(|i| Some(archive.by_index_raw(i).ok()?.size()));
+    ensure!(
+        sizes.fold(0, u64::saturating_add) <= MAX_FILE_BYTES,
+        "unpacked, the file is over the limit of {} MiB",
+        MAX_FILE_BYTES >> 20
+    );
+    // Left to tell the format itself, calamine would not say why a file fails.
+    match archive.index_for_name("content.xml") {
+        Some(_) => Ods::new(Cursor::new(bytes)).map(Sheets::Ods).context(UNREADABLE),
+        None => Xlsx::new(Cursor::new(bytes)).map(Sheets::Xlsx).context(UNREADABLE),
+    }
 }
 
 fn range(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Range<Data>> {

@@ -140,8 +140,27 @@ fn a_workbook_is_read_from_the_first_sheet_with_the_table() {
 fn a_workbook_that_is_too_large_or_damaged_is_refused() {
     let arguments = fit_line("--target volts");
     bench_with("stray-cell.xlsx").refuses(&arguments, "over the limit of 10000000 cells");
+    bench_with("last-cell.ods").refuses(&arguments, "Cell limit exceeded");
     let bench = bench_with("bench.xlsx");
     let whole = std::fs::read(bench.path("data.csv")).unwrap();
     std::fs::write(bench.path("data.csv"), &whole[..whole.len() / 2]).unwrap();
     bench.refuses(&arguments, "not an .xlsx or .ods workbook that can be read");
+}
+
+#[test]
+fn a_workbook_that_would_unpack_beyond_the_limit_is_refused() {
+    // The signature of an entry in a zip archive's directory, and the offsets of two of its fields.
+    let (signature, flags, unpacked_size) = (b"PK\x01\x02", 8, 24);
+    let (written_at_once, written_as_a_stream) = (0, 8);
+    for file in ["bench.xlsx", "bench.ods"] {
+        for way in [written_at_once, written_as_a_stream] {
+            let bench = bench_with(file);
+            let mut bytes = std::fs::read(bench.path("data.csv")).unwrap();
+            let entry = bytes.windows(4).rposition(|window| window == signature).unwrap();
+            bytes[entry + flags] = way;
+            bytes[entry + unpacked_size..][..4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
+            std::fs::write(bench.path("data.csv"), bytes).unwrap();
+            bench.refuses(&fit_line("--target volts"), "unpacked, the file is over the limit");
+        }
+    }
 }

@@ -10,7 +10,8 @@ mod model {
     include!(env!("MODEL_SOURCE"));
 }
 
-const QUERIES: &[[f32; 2]] = &include!(env!("QUERIES_SOURCE"));
+// `QUERIES`, and their type `Query`.
+include!(env!("QUERIES_SOURCE"));
 
 #[board::entry]
 fn main() -> ! {
@@ -21,18 +22,18 @@ fn main() -> ! {
 }
 
 #[cfg(feature = "error-bars")]
-fn answer(query: [f32; 2]) {
+fn answer(query: Query) {
     let prediction = model::predict(query);
     let (latent, observed) = (prediction.std_dev(), prediction.observed_std_dev());
     board::println!("{},{latent},{observed}", prediction.mean);
 }
 
 #[cfg(all(feature = "model", not(feature = "error-bars")))]
-fn answer(query: [f32; 2]) {
+fn answer(query: Query) {
     board::println!("{}", model::predict_mean(query));
 }
 
 #[cfg(not(feature = "model"))]
-fn answer(query: [f32; 2]) {
+fn answer(query: Query) {
     board::println!("{}", query[0]);
 }

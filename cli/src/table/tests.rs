@@ -254,3 +254,15 @@ fn the_header_is_found_by_a_name_inside_a_transform() {
         assert!(table.column(wanted).is_err());
     }
 }
+
+#[test]
+fn a_header_shows_that_three_digits_after_a_space_are_a_column() {
+    let rows = read_as(b"x y\n100 201\n200 399\n", &["y"], Dialect::default());
+    assert_eq!(values(rows), [201.0, 399.0]);
+}
+
+#[test]
+fn a_stray_quote_in_a_title_is_no_wrapped_name() {
+    let text = "\"Bench 3\n\"x\",\"y\"\n1,2\n3,4\n";
+    assert_eq!(Table::new(text.into(), &["2"], Dialect::default()).unwrap().names(), ["x", "y"]);
+}

@@ -5,7 +5,8 @@ use crate::limits::{MAX_FILE_BYTES, MAX_SHEET_CELLS};
 use anyhow::{Context, Result, ensure};
 use calamine::{Cell, Data, DataRef, Ods, Range, Reader, SheetType, Sheets, Xlsx};
 use picogp_fit::text::quoted;
-use std::io::Cursor;
+use quick_xml::events::Event;
+use std::io::{BufRead, BufReader, Cursor};
 
 /// Both formats are zip archives, which start so.
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -32,33 +33,62 @@ fn open(bytes: &[u8]) -> Result<Sheets<Cursor<&[u8]>>> {
         MAX_FILE_BYTES >> 20
     );
     // Left to tell the format itself, calamine would not say why a file fails.
-    match archive.index_for_name("content.xml") {
-        Some(_) => Ods::new(Cursor::new(bytes)).map(Sheets::Ods).context(UNREADABLE),
-        None => Xlsx::new(Cursor::new(bytes)).map(Sheets::Xlsx).context(UNREADABLE),
+    let Ok(content) = archive.by_name("content.xml") else {
+        return Xlsx::new(Cursor::new(bytes)).map(Sheets::Xlsx).context(UNREADABLE);
+    };
+    check_ods(BufReader::new(content))?;
+    Ods::new(Cursor::new(bytes)).map(Sheets::Ods).context(UNREADABLE)
+}
+
+fn check_size(rows: usize, columns: usize) -> Result<()> {
+    ensure!(
+        rows.saturating_mul(columns) <= MAX_SHEET_CELLS,
+        "{rows} rows of {columns} columns are over the limit of {MAX_SHEET_CELLS} cells: \
+         delete stray cells, or save it as CSV"
+    );
+    Ok(())
+}
+
+/// Measures the sheets of an .ods file, for which calamine allocates all the space up to the furthest cell.
+/// Faults in the XML are left for calamine to name.
+fn check_ods(content: impl BufRead) -> Result<()> {
+    let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(content), Vec::new());
+    let (mut rows, mut columns, mut widest) = (0_usize, 0_usize, 0);
+    loop {
+        buffer.clear();
+        let tag = match xml.read_event_into(&mut buffer) {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => tag,
+            Ok(Event::Eof) | Err(_) => return Ok(()),
+            Ok(_) => continue,
+        };
+        let attribute = |name| tag.try_get_attribute(name).ok().flatten();
+        let repeats = |name| attribute(name).and_then(|a| a.value.parse().ok()).unwrap_or(1);
+        match tag.name().as_ref() {
+            "table:table" => (rows, widest) = (0, 0),
+            "table:table-row" => {
+                (rows, columns) = (rows.saturating_add(repeats("table:number-rows-repeated")), 0);
+            }
+            "table:table-cell" | "table:covered-table-cell" => {
+                columns = columns.saturating_add(repeats("table:number-columns-repeated"));
+                if attribute("office:value-type").or(attribute("table:formula")).is_some() {
+                    widest = columns.max(widest);
+                    check_size(rows, widest)?;
+                }
+            }
+            _ => {}
+        }
     }
 }
 
 fn range(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Range<Data>> {
-    let check = |(row, column): (u32, u32)| {
-        let (rows, columns) = (row as usize + 1, column as usize + 1);
-        ensure!(
-            rows.saturating_mul(columns) <= MAX_SHEET_CELLS,
-            "{rows} rows of {columns} columns are over the limit of {MAX_SHEET_CELLS} cells: \
-             delete stray cells, or save it as CSV"
-        );
-        Ok(())
-    };
-    let Sheets::Xlsx(book) = book else {
-        let range = book.worksheet_range(name)?;
-        return check(range.end().unwrap_or_default()).map(|()| range);
-    };
+    let Sheets::Xlsx(book) = book else { return Ok(book.worksheet_range(name)?) };
     // Cell by cell, so that one far away is refused before the space up to it is allocated.
     let (mut reader, mut cells, mut end) = (book.worksheet_cells_reader(name)?, Vec::new(), (0, 0));
     while let Some(cell) = reader.next_cell()? {
         if *cell.get_value() != DataRef::Empty {
             let (row, column) = cell.get_position();
             end = (row.max(end.0), column.max(end.1));
-            check(end)?;
+            check_size(end.0 as usize + 1, end.1 as usize + 1)?;
             cells.push(Cell::new((row, column), Data::from(cell.get_value().clone())));
         }
     }

@@ -59,7 +59,7 @@ pub enum Verdict {
 /// }
 /// assert!(model.noise().to_std_dev() < 0.1);
 /// assert_eq!(model.observe(3.0, 65535.0)?, Verdict::Outlier);
-/// assert!(model.band(3.0)?.contains(&6.1));
+/// assert!(model.band(3.0)?.contains(&6.05));
 /// # Ok::<(), picogp::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! What a model takes as an input, and the forms in which a caller may give one.
 
 use crate::error::{Error, Result, ensure};
-use crate::linalg::sum_over;
-use crate::scalar::{Real, nan_unless_finite};
+use crate::linalg::{span_mut, sum_over};
+use crate::scalar::{Real, derivative, nan_unless_finite};
 use core::fmt::Debug;
 use nalgebra::{ArrayStorage, SVector};
 
@@ -37,6 +37,8 @@ pub trait StoredInput<T>: Sized {
     fn after(ticks: u64) -> Self;
     /// The largest difference in any coordinate.
     fn distance_to(&self, other: &Self) -> T;
+    /// The sensor inputs, without the time.
+    fn sensors_mut(&mut self) -> &mut [T];
     fn words(&self) -> impl Iterator<Item = u64>;
     fn from_words(next: impl FnMut() -> u64) -> Self;
 }
@@ -58,6 +60,10 @@ impl<T: Real, const D: usize> StoredInput<T> for SVector<T, D> {
     fn distance_to(&self, other: &Self) -> T {
         let pairs = entries(self).iter().zip(entries(other));
         pairs.fold(T::ZERO, |largest, (&a, &b)| largest.at_least((a - b).abs()))
+    }
+
+    fn sensors_mut(&mut self) -> &mut [T] {
+        entries_mut(self)
     }
 
     fn words(&self) -> impl Iterator<Item = u64> {
@@ -86,6 +92,10 @@ impl<T: Real> StoredInput<T> for u64 {
         T::from_ticks(self.abs_diff(*other))
     }
 
+    fn sensors_mut(&mut self) -> &mut [T] {
+        &mut []
+    }
+
     fn words(&self) -> impl Iterator<Item = u64> {
         core::iter::once(*self)
     }
@@ -111,6 +121,10 @@ impl<T: Real, const D: usize> StoredInput<T> for Timed<T, D> {
 
     fn distance_to(&self, other: &Self) -> T {
         self.inputs.distance_to(&other.inputs).at_least(self.time.distance_to(&other.time))
+    }
+
+    fn sensors_mut(&mut self) -> &mut [T] {
+        entries_mut(&mut self.inputs)
     }
 
     fn words(&self) -> impl Iterator<Item = u64> {
@@ -185,6 +199,26 @@ pub(crate) fn all_finite<T: Real, X: Input<T>, const M: usize>(
         *input = finite(point)?;
     }
     Ok(inputs)
+}
+
+/// Adds the gradient of weightsᵀf at `x` to `slope`, by differences along each sensor input.
+pub(crate) fn add_slope_by_differences<T: Real, X: Input<T>, const F: usize>(
+    f: impl Fn(&X) -> [T; F],
+    x: &X,
+    weights: &[T; F],
+    slope: &mut X,
+) {
+    let mut here = *x;
+    for (index, (sum, &mut at)) in
+        slope.sensors_mut().iter_mut().zip(here.sensors_mut()).enumerate()
+    {
+        let along = |value: T| {
+            let mut moved = *x;
+            span_mut(moved.sensors_mut(), index, index + 1).fill(value);
+            f(&moved)
+        };
+        *sum += derivative(&along, weights, at);
+    }
 }
 
 // Plain arrays index without nalgebra's panic paths, and work in a `const fn`.

@@ -19,6 +19,7 @@
 //! | drift over time | [`TemporalGp`] | a Matérn [`kernel`] |
 //! | a curve, drift and cycles together | [`DynamicGp`] | a sum of [terms](term) |
 //! | any of these, with outliers, steps or unknown noise | [`Robust`] | the model |
+//! | several outputs at the same inputs | [`WithOutputs`] | a model from the first three rows |
 //!
 //! Their verbs are in the traits [`Model`], [`Predict`], [`Joint`], [`Slope`] and [`Persist`]. A model
 //! can be [tuned](tune), [frozen] into flash, and asked [where to measure next](acquisition). The
@@ -77,9 +78,10 @@ pub use model::robust::{Robust, Verdict};
 pub use model::sparse::{SparseBuffers, SparseGp};
 pub use model::temporal::TemporalGp;
 pub use model::{
-    Accuracy, Joint, LinearModel, Model, Noise, Predict, Prediction, Reading, Score, Slope, Slopes,
+    Accuracy, Inverse, Joint, LinearModel, Model, ModelOutputs, Noise, Predict, PredictOutputs,
+    Prediction, Reading, Score, Slope, Slopes, WithOutputs, invert,
 };
-pub use persist::Persist;
+pub use persist::{Persist, PersistOutputs};
 pub use scalar::Real;
 pub use transform::Transform;
 pub use {nalgebra, rand_core};
@@ -96,6 +98,7 @@ pub mod prelude {
         SparseBuffers, SparseGp, TemporalGp, Window,
     };
     pub use crate::{FeatureMap, Joint, Kernel, Model, Persist, Predict, Real, Slope};
+    pub use crate::{ModelOutputs, PersistOutputs, PredictOutputs, WithOutputs};
     pub use crate::{Noise, Prediction, Verdict, WeightPrior, features, kernel, term};
     pub use nalgebra::SVector;
 }

@@ -11,10 +11,10 @@ use crate::{Buffers, Real, SparseBuffers};
 use bytemuck::Zeroable;
 
 // SAFETY: it holds only floats, integers and inputs, which are sealed to floats and `u64`.
-unsafe impl<P: Process, const N: usize> Zeroable for Buffers<P, N> {}
+unsafe impl<P: Process, const N: usize, const R: usize> Zeroable for Buffers<P, N, R> {}
 
 // SAFETY: as for `Buffers`.
-unsafe impl<P: Process, const M: usize> Zeroable for SparseBuffers<P, M> {}
+unsafe impl<P: Process, const M: usize, const R: usize> Zeroable for SparseBuffers<P, M, R> {}
 
 // SAFETY: as for `Buffers`.
 unsafe impl<T: Real, const N: usize> Zeroable for Workspace<T, N> {}

@@ -73,3 +73,30 @@ fn the_noise_estimate_is_the_certified_residual_deviation() {
     let estimate = model.estimate_noise().unwrap().to_std_dev();
     assert!((estimate / pontius.residual_std_dev - 1.0).abs() < 1e-10, "{estimate}");
 }
+
+/// The quadratic formula on the certified coefficients, and the delta method on the normal equations.
+#[test]
+fn pontius_backwards() {
+    use nalgebra::{Matrix3, Vector3};
+    let data = data::pontius();
+    let ([c, b, a], noise) =
+        ([0, 1, 2].map(|power| data.coefficients[power]), data.residual_std_dev);
+    let mut model = LinearModel::new(
+        features::Quadratic::new(),
+        WeightPrior::variance(1e12),
+        Noise::std_dev(noise),
+    );
+    model.observe_all(&data.readings).unwrap();
+    let powers = |load: f64| Vector3::new(1.0, load / 1e6, (load / 1e6).powi(2));
+    let information: Matrix3<f64> =
+        data.readings.iter().map(|&([x], _)| powers(x) * powers(x).transpose()).sum();
+
+    for deflection in [0.12, 0.5, 1.3, 2.16] {
+        let load: f64 = 2.0 * (deflection - c) / (b + (b * b + 4.0 * a * (deflection - c)).sqrt());
+        let leverage = powers(load).dot(&information.lu().solve(&powers(load)).unwrap());
+        let std_dev = noise * (1.0 + leverage).sqrt() / (b + 2.0 * a * load);
+        let inverse = model.invert(deflection, 150_000.0..=3e6, |load| load).unwrap();
+        assert!((inverse.value / load - 1.0).abs() < 1e-11, "{inverse:?} {load}");
+        assert!((inverse.std_dev / std_dev - 1.0).abs() < 1e-9, "{inverse:?} {std_dev}");
+    }
+}

@@ -31,7 +31,7 @@ pub use splines::Splines;
 pub use terms::monomial_count;
 
 use crate::identity::Identity;
-use crate::input::{Input, entries, vector};
+use crate::input::{Input, add_slope_by_differences, entries, vector};
 #[cfg(doc)]
 use crate::kernel;
 use crate::scalar::Real;
@@ -77,6 +77,9 @@ pub trait DifferentiableMap: FeatureMap {
 /// ```
 ///
 /// In a `static`, name it `FromFn<f32, 2, 3>`: the function is then a plain `fn`.
+///
+/// Its [slopes](crate::Slope) come from differences, with 5 to 161 calls for each input. Where the function
+/// is smooth they have about four digits in `f32`, and nine in `f64`.
 #[derive(Clone, Copy)]
 pub struct FromFn<T, const D: usize, const F: usize, Function = fn([T; D]) -> [T; F]> {
     function: Function,
@@ -117,6 +120,16 @@ where
 
     fn identify(&self, identity: &mut Identity) {
         identity.name(self.name);
+    }
+}
+
+impl<T: Real, const D: usize, const F: usize, Function> DifferentiableMap
+    for FromFn<T, D, F, Function>
+where
+    Function: Fn([T; D]) -> [T; F],
+{
+    fn add_slope(&self, x: &SVector<T, D>, weights: &SVector<T, F>, slope: &mut SVector<T, D>) {
+        add_slope_by_differences(|x| (self.function)(*entries(x)), x, entries(weights), slope);
     }
 }
 

@@ -49,9 +49,12 @@ impl<T: Real> PartialEq for Notes<T> {
     }
 }
 
-/// A prediction's mean and observed deviation.
-pub(super) fn mean_and_spread<T: Real>(prediction: Prediction<T>) -> [f64; 2] {
-    [prediction.mean.to_f64(), prediction.observed_std_dev().to_f64()]
+/// Each output's mean and observed deviation.
+pub(super) fn means_and_spreads<T: Real, const R: usize>(
+    predictions: Result<[Prediction<T>; R]>,
+) -> [[f64; 2]; R] {
+    let predictions = predictions.unwrap_or([Prediction::INVALID; R]);
+    predictions.map(|prediction| [prediction.mean.to_f64(), prediction.observed_std_dev().to_f64()])
 }
 
 /// The deviation that stands in for a noise of zero: the least that `f32` is accurate for.
@@ -64,22 +67,24 @@ pub(super) fn least_spread<P: Process>(process: &P, noise: f64, x: &P::Input) ->
     if noise > 0.0 { noise } else { stand_in_noise(process.kernel().eval(x, x).to_f64()) }
 }
 
-/// Compares two kernel models at and between their points. Each gives a mean and a deviation, and the
+/// Compares two kernel models at and between their points. Each gives means and deviations, and the
 /// original also the least deviation by which to measure their difference.
-pub(super) fn check_kernel_model<T: Real, const D: usize>(
+pub(super) fn check_kernel_model<T: Real, const D: usize, const R: usize>(
     points: &[SVector<T, D>],
     tolerance: f64,
-    original: impl Fn(&SVector<T, D>) -> ([f64; 2], f64),
-    single: impl Fn(&SVector<f32, D>) -> [f64; 2],
+    original: impl Fn(&SVector<T, D>) -> ([[f64; 2]; R], f64),
+    single: impl Fn(&SVector<f32, D>) -> [[f64; 2]; R],
 ) -> Result<()> {
     if tolerance == f64::INFINITY || size_of::<T>() == size_of::<f32>() {
         return Ok(());
     }
     let agrees_at = |x: [T; D]| {
-        let ([mean, spread], least_spread) = original(&vector(x));
-        let [single_mean, single_spread] = single(&vector(x.map(|x| x.to_f64() as f32)));
-        let allowed = tolerance * spread.max(least_spread);
-        (single_mean - mean).abs() <= allowed && (single_spread - spread).abs() <= allowed
+        let (originals, least_spread) = original(&vector(x));
+        let singles = single(&vector(x.map(|x| x.to_f64() as f32)));
+        originals.iter().zip(singles).all(|(&[mean, spread], [single_mean, single_spread])| {
+            let allowed = tolerance * spread.max(least_spread);
+            (single_mean - mean).abs() <= allowed && (single_spread - spread).abs() <= allowed
+        })
     };
     let next_points = points.iter().skip(1).chain(front(points, 1));
     let agrees = points.iter().zip(next_points).all(|(from, to)| {

@@ -10,7 +10,7 @@ use crate::error::{Error, Result, ensure};
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::WeightBelief;
 use crate::input::{entries, vector};
-use crate::linalg::{add_multiple, rows};
+use crate::linalg::{At, add_multiple, rows};
 use crate::model::LinearModel;
 use crate::scalar::Real;
 use nalgebra::SVector;
@@ -21,33 +21,41 @@ use nalgebra::SVector;
 const WORST_ROUNDING: f64 = 2.0;
 
 /// The deviation of a reading; and in units of that, the typical sizes of the terms and of their sum.
-/// Costs O(F³) in `f64`, and nothing in `f32`.
-pub(super) fn notes_of<M: FeatureMap<Scalar = T>, T: Real, const F: usize>(
-    model: &LinearModel<M, F>,
+/// They are of the output with the largest terms. Costs O(F³) in `f64`, and nothing in `f32`.
+pub(super) fn notes_of<M: FeatureMap<Scalar = T>, T: Real, const F: usize, const R: usize>(
+    model: &LinearModel<M, F, R>,
 ) -> Notes<T> {
     Notes::new(|| {
-        let (posterior, prior) = (&model.regression.weights, &model.prior.0);
-        let (count, noise) = (model.regression.count.sum, model.noise.to_std_dev());
-        if count == T::ZERO {
-            return [T::ZERO; 3];
-        }
-        let (weights, mut information) = (posterior.mean(F), precision_diagonal(posterior));
-        add_multiple(&mut information, -T::ONE, &precision_diagonal(prior));
-        let mut terms = T::ZERO;
-        for (index, (weight, information)) in weights.into_iter().zip(information).enumerate() {
-            let mut unit: [T; F] =
-                core::array::from_fn(|j| if j == index { T::ONE } else { T::ZERO });
-            let std_dev = posterior.project(&mut unit).variance.sqrt();
-            terms += (weight.abs() + std_dev) * (information.at_least(T::ZERO) / count).sqrt();
-        }
-        let sum = (posterior.misfit_of_zero(F) / count).sqrt().at_least(T::ONE);
-        if noise > T::ZERO {
-            return [noise, terms, sum];
-        }
-        // Exact readings: only the ratio is known, so the mean's size stands for the prior's.
-        let share = T::from_f64(stand_in_noise(1.0));
-        [T::ZERO, terms / sum / share, T::ONE / share]
+        let each = (0..R).map(|output| notes_of_output(model, output));
+        each.reduce(|worst, notes| if notes[1] > worst[1] { notes } else { worst })
+            .unwrap_or([T::ZERO; 3])
     })
+}
+
+fn notes_of_output<M: FeatureMap<Scalar = T>, T: Real, const F: usize, const R: usize>(
+    model: &LinearModel<M, F, R>,
+    output: usize,
+) -> [T; 3] {
+    let (posterior, prior) = (&model.regression.weights.output(output), &model.prior.0);
+    let (count, noise) = (model.regression.count.sum, model.noise.to_std_dev());
+    if count == T::ZERO {
+        return [T::ZERO; 3];
+    }
+    let (weights, mut information) = (posterior.mean(F), precision_diagonal(posterior));
+    add_multiple(&mut information, -T::ONE, &precision_diagonal(prior));
+    let mut terms = T::ZERO;
+    for (index, (weight, information)) in weights.into_iter().zip(information).enumerate() {
+        let mut unit: [T; F] = core::array::from_fn(|j| if j == index { T::ONE } else { T::ZERO });
+        let std_dev = posterior.project(&mut unit).variance.sqrt();
+        terms += (weight.abs() + std_dev) * (information.at_least(T::ZERO) / count).sqrt();
+    }
+    let sum = (posterior.misfit_of_zero(F) / count).sqrt().at_least(T::ONE);
+    if noise > T::ZERO {
+        return [noise, terms, sum];
+    }
+    // Exact readings: only the ratio is known, so the mean's size stands for the prior's.
+    let share = T::from_f64(stand_in_noise(1.0));
+    [T::ZERO, terms / sum / share, T::ONE / share]
 }
 
 /// Of GᵀV⁻¹G, without the statements that are certain.
@@ -62,7 +70,18 @@ fn precision_diagonal<T: Real, const F: usize>(belief: &WeightBelief<T, F>) -> [
 }
 
 /// Refuses a model whose predictions `f32` would move by more than `tolerance` deviations of a reading.
-pub(super) fn check_linear_model<T: Real>(
+pub(super) fn check_linear_model<T: Real, const F: usize, const R: usize>(
+    map: &impl Export,
+    weights: &[[T; R]; F],
+    notes: Notes<T>,
+    tolerance: f64,
+) -> Result<()> {
+    (0..R).try_for_each(|output| {
+        check_output(map, &weights.map(|row| *row.at(output)), notes, tolerance)
+    })
+}
+
+fn check_output<T: Real>(
     map: &impl Export,
     weights: &[T],
     notes: Notes<T>,

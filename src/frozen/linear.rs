@@ -2,48 +2,77 @@
 
 use super::agreement::{Notes, TOLERANCE};
 use super::cancellation::{check_linear_model, notes_of};
-use super::narrow::{narrow_array, narrow_noise, narrow_weights};
+use super::narrow::{narrow_into, narrow_noise, narrow_weights};
 use super::source::{Arguments, Item, Limits, source_method};
-use super::{Export, weights_v1};
-#[cfg(doc)]
-use crate::error::Error;
-use crate::error::{Result, literal};
-use crate::features::FeatureMap;
-use crate::gaussian::WeightBelief;
-use crate::input::{IntoInput, StoredInput, entries};
-use crate::linalg::{dot, front, packed_len};
-use crate::model::prediction::mean_or_nan;
-use crate::model::{LinearModel, Noise, Predict, Prediction, Sealed, linear};
+use super::{Export, one_output, weights_v1};
+use crate::error::{Error, Result, ensure, literal};
+use crate::features::{DifferentiableMap, FeatureMap};
+use crate::gaussian::{WeightBelief, WeightPrior};
+use crate::input::{IntoInput, StoredInput, entries, finite, vector};
+use crate::linalg::{At, dots, packed_len};
+use crate::model::prediction::{means_or_nan, only};
+use crate::model::{LinearModel, Noise, Predict, Prediction, Sealed, Slope, Slopes, linear};
 use crate::scalar::Real;
 use core::fmt;
 use nalgebra::SVector;
 
 /// A [`LinearModel`] that only predicts, with the same bits.
 #[derive(Clone, Debug, PartialEq)]
-pub struct FrozenLinear<M: FeatureMap, const F: usize> {
+pub struct FrozenLinear<M: FeatureMap, const F: usize, const R: usize = 1> {
     map: M,
-    weights: WeightBelief<M::Scalar, F>,
+    weights: WeightBelief<M::Scalar, F, R>,
     noise: Noise<M::Scalar>,
     notes: Notes<M::Scalar>,
 }
 
 /// The mean wᵀφ(x) of a [`LinearModel`], in O(F) memory and time.
 #[derive(Clone, Debug, PartialEq)]
-pub struct FrozenLinearMean<M: FeatureMap, const F: usize> {
+pub struct FrozenLinearMean<M: FeatureMap, const F: usize, const R: usize = 1> {
     map: M,
-    weights: [M::Scalar; F],
+    weights: [[M::Scalar; R]; F],
     notes: Notes<M::Scalar>,
 }
 
-impl<M: FeatureMap + Clone, const F: usize> LinearModel<M, F> {
+impl<M: FeatureMap + Clone, const F: usize, const R: usize> LinearModel<M, F, R> {
     /// A predict-only copy. In `f64` it costs O(F³), to prepare the check of [`to_f32`](FrozenLinear::to_f32).
-    pub fn freeze(&self) -> FrozenLinear<M, F> {
+    pub fn freeze(&self) -> FrozenLinear<M, F, R> {
         FrozenLinear {
             map: self.map.clone(),
             weights: self.regression.weights,
             noise: self.noise,
             notes: notes_of(self),
         }
+    }
+}
+
+impl<T: Real, M, const F: usize, const R: usize> FrozenLinear<M, F, R>
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    /// [`v1`](FrozenLinear::v1) for R outputs.
+    ///
+    /// # Panics
+    /// As `v1` does.
+    pub const fn v1_outputs(map: M, targets: &[[T; R]; F], factor: &[T], noise: Noise<T>) -> Self {
+        let (weights, noise) = (weights_v1(targets, factor), literal(noise.checked()));
+        Self { map, weights, noise, notes: Notes::NONE }
+    }
+
+    /// The mean without the variance. Take it before converting to `f32`.
+    pub fn mean_only(&self) -> FrozenLinearMean<M, F, R>
+    where
+        M: Clone,
+    {
+        FrozenLinearMean {
+            map: self.map.clone(),
+            weights: self.weights.means(F),
+            notes: self.notes,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn predict_outputs(&self, x: &M::Input) -> Result<[Prediction<T>; R]> {
+        linear::predict(&self.map, &self.weights, self.noise, x)
     }
 }
 
@@ -55,38 +84,35 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     /// # Panics
     /// If the noise or the factor's length is wrong, which in a `static` is a compile error.
     pub const fn v1(map: M, targets: &[T; F], factor: &[T], noise: Noise<T>) -> Self {
-        Self {
-            map,
-            weights: weights_v1(targets, factor),
-            noise: literal(noise.checked()),
-            notes: Notes::NONE,
-        }
+        Self::v1_outputs(map, &one_output(targets), factor, noise)
     }
 
     /// The `targets` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
     pub fn v1_numbers(&self) -> (impl Iterator<Item = T>, impl Iterator<Item = T>) {
-        (self.weights.targets.iter().copied(), self.weights.factor.iter().copied())
+        (self.weights.targets.as_flattened().iter().copied(), self.weights.factor.iter().copied())
     }
 
-    /// The mean without the variance. Take it before converting to `f32`.
-    pub fn mean_only(&self) -> FrozenLinearMean<M, F>
+    /// A live model whose prior is this posterior, and which so carries on from it.
+    pub const fn thaw(&self) -> LinearModel<M, F>
     where
-        M: Clone,
+        M: Copy,
     {
-        FrozenLinearMean { map: self.map.clone(), weights: self.weights.mean(F), notes: self.notes }
+        LinearModel::new(self.map, WeightPrior(self.weights), self.noise)
     }
 }
 
-impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize> FrozenLinear<M, F> {
+impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize, const R: usize>
+    FrozenLinear<M, F, R>
+{
     /// The same model in `f32`.
     ///
     /// The model keeps no inputs, so the check is an estimate from the sizes of its terms. One from
-    /// [`v1`](Self::v1) knows nothing of its readings, and is not checked.
+    /// [`v1`](FrozenLinear::v1) knows nothing of its readings, and is not checked.
     ///
     /// # Errors
     /// [`Error::InputsTooFarFromZero`]; [`Error::PrecisionLost`] if the noise is too small beside the
     /// targets; [`Error::Overflow`], or the cause that makes the map invalid in `f32`.
-    pub fn to_f32(&self) -> Result<FrozenLinear<M::Single, F>> {
+    pub fn to_f32(&self) -> Result<FrozenLinear<M::Single, F, R>> {
         self.to_f32_within(TOLERANCE)
     }
 
@@ -94,15 +120,32 @@ impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize> F
     ///
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32).
-    pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenLinear<M::Single, F>> {
+    pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenLinear<M::Single, F, R>> {
         let mut weights = WeightBelief::ZERO;
         narrow_weights(&mut weights, &self.weights, F)?;
         let (map, noise) = (self.map.to_f32()?, narrow_noise(self.noise)?);
-        check_linear_model(&self.map, &self.weights.mean(F), self.notes, tolerance)?;
+        check_linear_model(&self.map, &self.weights.means(F), self.notes, tolerance)?;
         Ok(FrozenLinear { map, weights, noise, notes: Notes::NONE })
     }
 
     source_method!();
+}
+
+impl<T: Real, M, const F: usize, const R: usize> FrozenLinearMean<M, F, R>
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    /// [`v1`](FrozenLinearMean::v1) for R outputs.
+    pub const fn v1_outputs(map: M, weights: &[[T; R]; F]) -> Self {
+        Self { map, weights: *weights, notes: Notes::NONE }
+    }
+
+    /// Each output's mean at `x`, or NaN for a query that cannot be answered.
+    #[inline]
+    pub fn predict_means(&self, x: impl IntoInput<M::Input>) -> [T; R] {
+        let x = x.into_input();
+        means_or_nan(dots(&self.weights, entries(&self.map.features(&x))), x.nan_unless_finite())
+    }
 }
 
 impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
@@ -110,25 +153,37 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
 {
     /// The model as exported source holds it.
     pub const fn v1(map: M, weights: &[T; F]) -> Self {
-        Self { map, weights: *weights, notes: Notes::NONE }
+        Self::v1_outputs(map, &one_output(weights))
     }
 
     /// The mean at `x`, or NaN for a query that cannot be answered.
     #[inline]
     pub fn predict_mean(&self, x: impl IntoInput<M::Input>) -> T {
-        let x = x.into_input();
-        mean_or_nan(dot(entries(&self.map.features(&x)), &self.weights), x.nan_unless_finite())
+        only(self.predict_means(x))
+    }
+
+    /// The gradient of the mean at `x`, in O(F).
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteInput`], [`Error::Overflow`].
+    pub fn mean_slope(&self, x: impl IntoInput<M::Input>) -> Result<M::Input>
+    where
+        M: DifferentiableMap,
+    {
+        let mut slope = M::Input::ORIGIN;
+        self.map.add_slope(&finite(x)?, &vector(self.weights.map(only)), &mut slope);
+        ensure(slope.nan_unless_finite() == T::ZERO, Error::Overflow).map(|()| slope)
     }
 }
 
-impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize>
-    FrozenLinearMean<M, F>
+impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize, const R: usize>
+    FrozenLinearMean<M, F, R>
 {
     /// The same model in `f32`.
     ///
     /// # Errors
     /// Those of [`FrozenLinear::to_f32`].
-    pub fn to_f32(&self) -> Result<FrozenLinearMean<M::Single, F>> {
+    pub fn to_f32(&self) -> Result<FrozenLinearMean<M::Single, F, R>> {
         self.to_f32_within(TOLERANCE)
     }
 
@@ -136,8 +191,9 @@ impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize>
     ///
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32).
-    pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenLinearMean<M::Single, F>> {
-        let (map, weights) = (self.map.to_f32()?, narrow_array(&self.weights)?);
+    pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenLinearMean<M::Single, F, R>> {
+        let (map, mut weights) = (self.map.to_f32()?, [[0.0; R]; F]);
+        narrow_into(weights.as_flattened_mut(), self.weights.as_flattened())?;
         check_linear_model(&self.map, &self.weights, self.notes, tolerance)?;
         Ok(FrozenLinearMean { map, weights, notes: Notes::NONE })
     }
@@ -145,7 +201,7 @@ impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize>
     source_method!();
 }
 
-impl<M: FeatureMap, const F: usize> Sealed for FrozenLinear<M, F> {}
+impl<M: FeatureMap, const F: usize, const R: usize> Sealed for FrozenLinear<M, F, R> {}
 
 impl<T: Real, M, const F: usize> Predict for FrozenLinear<M, F>
 where
@@ -156,18 +212,34 @@ where
 
     #[inline]
     fn try_predict(&self, x: impl IntoInput<M::Input>) -> Result<Prediction<T>> {
-        linear::predict(&self.map, &self.weights, self.noise, &x.into_input())
+        self.predict_outputs(&x.into_input()).map(only)
     }
 }
 
-impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinear<M, F> {
+impl<T: Real, M, const F: usize> Slope for FrozenLinear<M, F>
+where
+    M: DifferentiableMap<Scalar = T, Output = SVector<T, F>>,
+{
+    fn slopes(&self, x: impl IntoInput<M::Input>) -> Result<Slopes<M::Input>> {
+        linear::slopes(&self.map, &self.weights, &finite(x)?)
+    }
+}
+
+impl<M: FeatureMap + Export, const F: usize, const R: usize> Item for FrozenLinear<M, F, R> {
     fn shape(&self, limits: Limits) -> (&'static str, usize) {
         ("FrozenLinear", limits.features.min(F))
     }
 
-    fn scalar_count(&self, limits: Limits) -> usize {
-        let len = limits.features.min(F);
-        len + packed_len(len) + 1
+    fn shared_scalars(&self, limits: Limits) -> usize {
+        packed_len(limits.features.min(F)) + 1
+    }
+
+    fn outputs(&self) -> usize {
+        R
+    }
+
+    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug {
+        self.weights.targets.at(row).at(output)
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -176,18 +248,26 @@ impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinear<M, F> {
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
         arguments.value(&self.map)?;
-        arguments.weights(&self.weights, arguments.limits.features.min(F))?;
+        arguments.weights(&self.weights.factor)?;
         arguments.noise(self.noise)
     }
 }
 
-impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinearMean<M, F> {
+impl<M: FeatureMap + Export, const F: usize, const R: usize> Item for FrozenLinearMean<M, F, R> {
     fn shape(&self, limits: Limits) -> (&'static str, usize) {
         ("FrozenLinearMean", limits.features.min(F))
     }
 
-    fn scalar_count(&self, limits: Limits) -> usize {
-        limits.features.min(F)
+    fn shared_scalars(&self, _: Limits) -> usize {
+        0
+    }
+
+    fn outputs(&self) -> usize {
+        R
+    }
+
+    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug {
+        self.weights.at(row).at(output)
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -196,6 +276,6 @@ impl<M: FeatureMap + Export, const F: usize> Item for FrozenLinearMean<M, F> {
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
         arguments.value(&self.map)?;
-        arguments.scalars("Weights", front(&self.weights, arguments.limits.features))
+        arguments.own_numbers("Weights")
     }
 }

@@ -25,7 +25,10 @@
 //! | [`SparseGp`](crate::SparseGp) | [`FrozenSparse`], M² + (D + 5)M | [`FrozenMean`], (D + 1)M |
 //! | [`LinearModel`](crate::LinearModel) | [`FrozenLinear`], F²/2 + 1.5F | [`FrozenLinearMean`], F |
 //!
-//! The source calls the constructors named `v1`. Their arguments are a stored format, which
+//! A model [with several outputs](crate::WithOutputs) freezes to the same types, with their number as a last
+//! parameter. Each further output takes N, M or F scalars.
+//!
+//! The source calls the constructors named `v1` and `v1_outputs`. Their arguments are a stored format, which
 //! `docs/formats.md` specifies, and which will compile in every later release.
 
 mod agreement;
@@ -33,14 +36,17 @@ mod cancellation;
 mod exact;
 mod export;
 mod linear;
+mod mean;
 mod narrow;
+mod outputs;
 mod source;
 mod sparse;
 
 pub use agreement::TOLERANCE;
-pub use exact::{FrozenGp, FrozenMean};
+pub use exact::FrozenGp;
 pub use export::Export;
 pub use linear::{FrozenLinear, FrozenLinearMean};
+pub use mean::FrozenMean;
 pub use source::Source;
 pub use sparse::FrozenSparse;
 
@@ -60,7 +66,20 @@ const fn factor_v1<T: Real, const N: usize>(rows: &[T]) -> PanelFactor<T, N> {
     PanelFactor::from_entries(checked_rows::<T, N>(rows))
 }
 
-const fn weights_v1<T: Real, const F: usize>(targets: &[T; F], rows: &[T]) -> WeightBelief<T, F> {
+/// A single output's numbers, as those of several are held.
+const fn one_output<T: Real, const N: usize>(values: &[T; N]) -> [[T; 1]; N] {
+    let (mut rows, mut i) = ([[T::ZERO]; N], 0);
+    while i < N {
+        rows[i] = [values[i]];
+        i += 1;
+    }
+    rows
+}
+
+const fn weights_v1<T: Real, const F: usize, const R: usize>(
+    targets: &[[T; R]; F],
+    rows: &[T],
+) -> WeightBelief<T, F, R> {
     let mut weights = WeightBelief { factor: RowFactor::ZERO, targets: *targets };
     weights.factor.items_mut().copy_from_slice(checked_rows::<T, F>(rows));
     weights

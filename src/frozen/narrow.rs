@@ -32,13 +32,13 @@ pub(super) fn narrow_points<T: Real, const D: usize>(
 }
 
 /// Converts the first `len` statements. A variance that underflows would make the model look certain.
-pub(super) fn narrow_weights<T: Real, const F: usize>(
-    single: &mut WeightBelief<f32, F>,
-    weights: &WeightBelief<T, F>,
+pub(super) fn narrow_weights<T: Real, const F: usize, const R: usize>(
+    single: &mut WeightBelief<f32, F, R>,
+    weights: &WeightBelief<T, F, R>,
     len: usize,
 ) -> Result<()> {
     let factor = front(&weights.factor, packed_len(len));
-    narrow_into(&mut single.targets, front(&weights.targets, len))?;
+    narrow_into(single.targets.as_flattened_mut(), front(&weights.targets, len).as_flattened())?;
     narrow_into(&mut single.factor, factor)?;
     let mut variances = diagonal(factor).zip(diagonal(&single.factor));
     let is_kept = variances.all(|(from, to): (T, f32)| from == T::ZERO || to.is_normal());

@@ -2,7 +2,6 @@
 
 use super::Export;
 use crate::error::{Error, Result, ensure};
-use crate::gaussian::WeightBelief;
 use crate::input::entries;
 use crate::linalg::{front, packed_len};
 use crate::model::Noise;
@@ -18,6 +17,7 @@ pub struct Source<'a> {
     model: &'a dyn Item,
     name: &'a str,
     limits: Limits,
+    further_outputs: &'a [Source<'a>],
 }
 
 /// How much of each point and of a map's features is written.
@@ -33,7 +33,23 @@ impl<'a> Source<'a> {
         let is_valid =
             name.starts_with(|c: char| c.is_ascii_uppercase()) && name.chars().all(is_allowed);
         ensure(is_valid, Error::InvalidName)?;
-        Ok(Self { model, name, limits: Limits { inputs: usize::MAX, features: usize::MAX } })
+        let limits = Limits { inputs: usize::MAX, features: usize::MAX };
+        Ok(Self { model, name, limits, further_outputs: &[] })
+    }
+
+    /// Writes the outputs of other models too, on this one's factor. It is for a number of outputs that is
+    /// chosen at run time. The others must differ from this one only in the targets that they have learnt.
+    #[must_use]
+    pub fn with_outputs_of(self, others: &'a [Self]) -> Self {
+        Self { further_outputs: others, ..self }
+    }
+
+    fn models(&self) -> impl Iterator<Item = &'a dyn Item> + Clone {
+        core::iter::once(self.model).chain(self.further_outputs.iter().map(|other| other.model))
+    }
+
+    fn outputs(&self) -> usize {
+        self.models().map(Item::outputs).sum()
     }
 
     /// Writes only the first `inputs` coordinates of each point. It is for a kernel that is chosen at
@@ -52,7 +68,8 @@ impl<'a> Source<'a> {
     /// How many scalars the `static` holds beside its kernel or feature map, which is what it costs in
     /// flash. A count and the padding of a factor add up to a dozen more, whatever the size.
     pub fn scalar_count(&self) -> usize {
-        self.model.scalar_count(self.limits)
+        let (_, size) = self.model.shape(self.limits);
+        self.model.shared_scalars(self.limits) + size * self.outputs()
     }
 }
 
@@ -67,8 +84,14 @@ impl Display for Source<'_> {
         )?;
         write!(f, "pub static {}: picogp::frozen::{kind}<\n    ", self.name)?;
         self.model.write_parameter(f)?;
-        writeln!(f, ",\n    {size},\n> = picogp::frozen::{kind}::v1(")?;
-        self.model.write_arguments(&mut Arguments { f, limits: self.limits })?;
+        match self.outputs() {
+            1 => writeln!(f, ",\n    {size},\n> = picogp::frozen::{kind}::v1(")?,
+            outputs => writeln!(
+                f,
+                ",\n    {size},\n    {outputs},\n> = picogp::frozen::{kind}::v1_outputs("
+            )?,
+        }
+        self.model.write_arguments(&mut Arguments { f, source: *self })?;
         writeln!(f, ");")
     }
 }
@@ -84,8 +107,13 @@ pub(super) trait Item {
     /// The name of its type, and its size.
     fn shape(&self, limits: Limits) -> (&'static str, usize);
 
-    /// See [`Source::scalar_count`].
-    fn scalar_count(&self, limits: Limits) -> usize;
+    /// How many scalars it has beside its outputs' own.
+    fn shared_scalars(&self, limits: Limits) -> usize;
+
+    fn outputs(&self) -> usize;
+
+    /// One of an output's own numbers: a weight, or a target of the weights' posterior.
+    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug;
 
     /// The type of its process or feature map.
     fn write_parameter(&self, f: &mut Formatter<'_>) -> fmt::Result;
@@ -96,7 +124,7 @@ pub(super) trait Item {
 /// Writes the arguments of a `v1` constructor.
 pub(super) struct Arguments<'a, 'b> {
     f: &'a mut Formatter<'b>,
-    pub limits: Limits,
+    source: Source<'a>,
 }
 
 impl Arguments<'_, '_> {
@@ -111,18 +139,36 @@ impl Arguments<'_, '_> {
     pub fn points<T: Real, const D: usize>(&mut self, points: &[SVector<T, D>]) -> fmt::Result {
         writeln!(self.f, "    // Points.\n    &[")?;
         for point in points {
-            writeln!(self.f, "        {:?},", front(entries(point), self.limits.inputs))?;
+            writeln!(self.f, "        {:?},", front(entries(point), self.source.limits.inputs))?;
         }
         writeln!(self.f, "    ],")
     }
 
-    pub fn weights<T: Real, const F: usize>(
-        &mut self,
-        weights: &WeightBelief<T, F>,
-        len: usize,
-    ) -> fmt::Result {
-        self.scalars("The targets of the weights' posterior", front(&weights.targets, len))?;
-        self.scalars("The factor of its precision", front(&weights.factor, packed_len(len)))
+    /// The outputs' own targets, and the factor that they share.
+    pub fn weights<T: Real>(&mut self, factor: &[T]) -> fmt::Result {
+        self.own_numbers("The targets of the weights' posterior")?;
+        self.scalars("The factor of its precision", front(factor, packed_len(self.size())))
+    }
+
+    /// A number for each row, or for several outputs an array.
+    pub fn own_numbers(&mut self, label: &str) -> fmt::Result {
+        let (source, rows) = (self.source, 0..self.size());
+        if source.outputs() == 1 {
+            return self.scalars(label, rows.map(|row| source.model.own_number(row, 0)));
+        }
+        writeln!(self.f, "    // {label}, for each output.\n    &[")?;
+        for row in rows {
+            let numbers = source.models().flat_map(|model| {
+                (0..model.outputs()).map(move |output| model.own_number(row, output))
+            });
+            let list = fmt::from_fn(|f| f.debug_list().entries(numbers.clone()).finish());
+            writeln!(self.f, "        {list},")?;
+        }
+        writeln!(self.f, "    ],")
+    }
+
+    fn size(&self) -> usize {
+        self.source.model.shape(self.source.limits).1
     }
 
     pub fn scalars<V: fmt::Debug>(

@@ -1,16 +1,20 @@
 //! The frozen sparse model.
 
-use super::agreement::{TOLERANCE, check_kernel_model, least_spread, mean_and_spread};
+use super::agreement::{TOLERANCE, check_kernel_model, least_spread, means_and_spreads};
 use super::narrow::{narrow_factor, narrow_noise, narrow_points, narrow_weights};
 use super::source::{Arguments, Item, Limits, source_method};
-use super::{Export, FrozenMean, factor_v1, points_v1, weights_v1};
+use super::{Export, FrozenMean, factor_v1, one_output, points_v1, weights_v1};
 use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::WeightBelief;
-use crate::input::{IntoInput, StoredInput};
-use crate::kernel::Process;
-use crate::linalg::{copy_and_fill, diagonal, front, front_mut, packed_len, panel_factor_scalars};
+use crate::input::{IntoInput, StoredInput, finite};
+use crate::kernel::{Differentiable, Process};
+use crate::linalg::{
+    At, copy_and_fill, diagonal, front, front_mut, packed_len, panel_factor_scalars,
+};
+use crate::model::prediction::only;
 use crate::model::sparse::{Basis, SparseBuffers, SparseGp};
-use crate::model::{Noise, Predict, Prediction, Sealed};
+use crate::model::weights::Regression;
+use crate::model::{Noise, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::scalar::{Real, const_ops};
 use core::borrow::BorrowMut;
 use core::fmt;
@@ -18,23 +22,25 @@ use nalgebra::SVector;
 
 /// A [`SparseGp`] that only predicts, with the same bits.
 #[derive(Clone, Debug, PartialEq)]
-pub struct FrozenSparse<P: Process, const M: usize> {
+pub struct FrozenSparse<P: Process, const M: usize, const R: usize = 1> {
     process: P,
     basis: Basis<P::Input, P::Scalar, M>,
-    weights: WeightBelief<P::Scalar, M>,
+    weights: WeightBelief<P::Scalar, M, R>,
     noise: Noise<P::Scalar>,
 }
 
-impl<P: Process + Clone, const M: usize, S: BorrowMut<SparseBuffers<P, M>>> SparseGp<P, M, S> {
+impl<P: Process + Clone, const M: usize, const R: usize, S: BorrowMut<SparseBuffers<P, M, R>>>
+    SparseGp<P, M, S, R>
+{
     /// A predict-only copy. It is returned by value, so this is a job for a desktop.
-    pub fn freeze(&self) -> FrozenSparse<P, M> {
+    pub fn freeze(&self) -> FrozenSparse<P, M, R> {
         let mut frozen = FrozenSparse::empty(self.process.clone());
         self.freeze_into(&mut frozen);
         frozen
     }
 
     /// [`freeze`](Self::freeze) in place of another frozen model, without a copy on the stack. Costs O(M²).
-    pub fn freeze_into(&self, frozen: &mut FrozenSparse<P, M>) {
+    pub fn freeze_into(&self, frozen: &mut FrozenSparse<P, M, R>) {
         let SparseBuffers { basis, regression } = self.buffers();
         let (len, weights) = (basis.factor.len(), &regression.weights);
         frozen.set(
@@ -48,7 +54,7 @@ impl<P: Process + Clone, const M: usize, S: BorrowMut<SparseBuffers<P, M>>> Spar
     }
 }
 
-impl<T: Real, P: Process<Scalar = T>, const M: usize> FrozenSparse<P, M> {
+impl<T: Real, P: Process<Scalar = T>, const M: usize, const R: usize> FrozenSparse<P, M, R> {
     const fn empty(process: P) -> Self {
         let noise = Noise::variance(T::ZERO);
         Self { process, basis: Basis::EMPTY, weights: WeightBelief::ZERO, noise }
@@ -56,11 +62,15 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize> FrozenSparse<P, M> {
 
     /// Replaces the points and the weights. What they leave unused is zeroed, so that equal models
     /// compare equal.
-    fn set(&mut self, points: &[P::Input], targets: &[T], factor: &[T]) {
+    fn set(&mut self, points: &[P::Input], targets: &[[T; R]], factor: &[T]) {
         let in_use = packed_len(self.basis.factor.len()).max(factor.len());
         copy_and_fill(&mut self.basis.points, points, StoredInput::ORIGIN);
-        copy_and_fill(&mut self.weights.targets, targets, T::ZERO);
+        copy_and_fill(&mut self.weights.targets, targets, [T::ZERO; R]);
         copy_and_fill(front_mut(&mut self.weights.factor, in_use), factor, T::ZERO);
+    }
+
+    pub(super) fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
+        self.basis.predict(&self.process, &self.weights, self.noise, x)
     }
 
     fn clear(&mut self) {
@@ -69,13 +79,38 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize> FrozenSparse<P, M> {
     }
 }
 
-impl<P: Process + Clone, const M: usize> FrozenSparse<P, M> {
+impl<P: Process + Clone, const M: usize, const R: usize> FrozenSparse<P, M, R> {
     /// The mean without the variance. Take it before converting to `f32`.
-    pub fn mean_only(&self) -> FrozenMean<P, M> {
+    pub fn mean_only(&self) -> FrozenMean<P, M, R> {
         let weights = self.basis.mean_coefficients(&self.weights);
         let mut mean = FrozenMean::empty(self.process.clone());
         mean.set(self.basis.points(), &weights);
         mean.with_noise(self.noise)
+    }
+}
+
+impl<T: Real, P, const D: usize, const M: usize, const R: usize> FrozenSparse<P, M, R>
+where
+    P: Process<Scalar = T, Input = SVector<T, D>>,
+{
+    /// [`v1`](FrozenSparse::v1) for R outputs.
+    ///
+    /// # Panics
+    /// As `v1` does.
+    pub const fn v1_outputs(
+        process: P,
+        points: &[[T; D]; M],
+        kernel_factor: &[T],
+        targets: &[[T; R]; M],
+        factor: &[T],
+        noise: Noise<T>,
+    ) -> Self {
+        Self {
+            process,
+            basis: Basis { points: points_v1(points), factor: factor_v1(kernel_factor) },
+            weights: weights_v1(targets, factor),
+            noise: literal(noise.checked()),
+        }
     }
 }
 
@@ -94,12 +129,7 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
         factor: &[T],
         noise: Noise<T>,
     ) -> Self {
-        Self {
-            process,
-            basis: Basis { points: points_v1(points), factor: factor_v1(kernel_factor) },
-            weights: weights_v1(targets, factor),
-            noise: literal(noise.checked()),
-        }
+        Self::v1_outputs(process, points, kernel_factor, &one_output(targets), factor, noise)
     }
 
     /// [`v1`](Self::v1) for up to M points, whose number is known only at run time.
@@ -152,7 +182,7 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
         let mut variances = diagonal(kernel_factor).chain(diagonal(factor));
         ensure(variances.all(const_ops::is_non_negative), Error::Corrupt)?;
         self.noise = noise.checked()?;
-        self.set(points, targets, factor);
+        self.set(points, targets.as_chunks().0, factor);
         self.basis.factor.set_entries(len, kernel_factor.iter().copied());
         Ok(())
     }
@@ -163,13 +193,25 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
         &self,
     ) -> (impl Iterator<Item = T>, impl Iterator<Item = T>, impl Iterator<Item = T>) {
         let len = self.basis.factor.len();
-        let targets = front(&self.weights.targets, len).iter().copied();
+        let targets = front(&self.weights.targets, len).as_flattened().iter().copied();
         let factor = front(&self.weights.factor, packed_len(len)).iter().copied();
         (self.basis.factor.entries(), targets, factor)
     }
 }
 
-impl<T: Real, P, const D: usize, const M: usize> FrozenSparse<P, M>
+impl<P: Process + Copy, const M: usize> FrozenSparse<P, M> {
+    /// A live model that carries on from this one. In a `static` it costs no start-up work.
+    ///
+    /// It does not know how many readings came before, so its likelihood and its noise estimate mean nothing.
+    /// [`clear`](crate::Model::clear) and forgetting lead to the kernel's prior; thaw again to start over.
+    pub const fn thaw(&self) -> SparseGp<P, M> {
+        let buffers =
+            SparseBuffers { basis: self.basis, regression: Regression::new(self.weights) };
+        SparseGp::around(self.process, self.noise, buffers)
+    }
+}
+
+impl<T: Real, P, const D: usize, const M: usize, const R: usize> FrozenSparse<P, M, R>
 where
     P: Process<Scalar = T, Input = SVector<T, D>>,
     P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
@@ -179,7 +221,7 @@ where
     /// # Errors
     /// [`Error::PrecisionLost`] if the jitter is far too small for `f32`, and those of
     /// [`FrozenMean::to_f32`].
-    pub fn to_f32(&self) -> Result<FrozenSparse<P::Single, M>> {
+    pub fn to_f32(&self) -> Result<FrozenSparse<P::Single, M, R>> {
         let mut single = FrozenSparse::empty(self.process.to_f32()?);
         self.to_f32_into(&mut single, TOLERANCE).map(|()| single)
     }
@@ -191,14 +233,14 @@ where
     /// Those of [`to_f32`](Self::to_f32). `single` is then left without points.
     pub fn to_f32_into(
         &self,
-        single: &mut FrozenSparse<P::Single, M>,
+        single: &mut FrozenSparse<P::Single, M, R>,
         tolerance: f64,
     ) -> Result<()> {
         single.clear();
         self.narrow_all(single, tolerance).inspect_err(|_| single.clear())
     }
 
-    fn narrow_all(&self, single: &mut FrozenSparse<P::Single, M>, tolerance: f64) -> Result<()> {
+    fn narrow_all(&self, single: &mut FrozenSparse<P::Single, M, R>, tolerance: f64) -> Result<()> {
         let FrozenSparse { process, basis, weights, noise } = single;
         *process = self.process.to_f32()?;
         narrow_points(&mut basis.points, &self.basis.points)?;
@@ -209,26 +251,32 @@ where
         check_kernel_model(
             self.basis.points(),
             tolerance,
-            |x| (mean_and_spread(self.predict(x)), least_spread(&self.process, noise, x)),
-            |x| mean_and_spread(single.predict(x)),
+            |x| (means_and_spreads(self.predict_outputs(x)), least_spread(&self.process, noise, x)),
+            |x| means_and_spreads(single.predict_outputs(x)),
         )
     }
 
     source_method!();
 }
 
-impl<P: Process, const M: usize> Sealed for FrozenSparse<P, M> {}
+impl<P: Process, const M: usize, const R: usize> Sealed for FrozenSparse<P, M, R> {}
 
 impl<T: Real, P: Process<Scalar = T>, const M: usize> Predict for FrozenSparse<P, M> {
     type Scalar = T;
     type Input = P::Input;
 
     fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
-        self.basis.predict(&self.process, &self.weights, self.noise, &x.into_input())
+        self.predict_outputs(&x.into_input()).map(only)
     }
 }
 
-impl<T: Real, P, const D: usize, const M: usize> Item for FrozenSparse<P, M>
+impl<P: Process<Kernel: Differentiable>, const M: usize> Slope for FrozenSparse<P, M> {
+    fn slopes(&self, x: impl IntoInput<P::Input>) -> Result<Slopes<P::Input>> {
+        self.basis.slopes(&self.process, &self.weights, &finite(x)?)
+    }
+}
+
+impl<T: Real, P, const D: usize, const M: usize, const R: usize> Item for FrozenSparse<P, M, R>
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
@@ -236,9 +284,17 @@ where
         ("FrozenSparse", self.basis.factor.len())
     }
 
-    fn scalar_count(&self, limits: Limits) -> usize {
+    fn shared_scalars(&self, limits: Limits) -> usize {
         let len = self.basis.factor.len();
-        len * (limits.inputs.min(D) + 1) + panel_factor_scalars(len) + packed_len(len) + 1
+        len * limits.inputs.min(D) + panel_factor_scalars(len) + packed_len(len) + 1
+    }
+
+    fn outputs(&self) -> usize {
+        R
+    }
+
+    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug {
+        self.weights.targets.at(row).at(output)
     }
 
     fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -250,7 +306,7 @@ where
         arguments.points(self.basis.points())?;
         arguments
             .scalars("The factor of the points' kernel matrix", self.basis.factor.entries())?;
-        arguments.weights(&self.weights, self.basis.factor.len())?;
+        arguments.weights(&self.weights.factor)?;
         arguments.noise(self.noise)
     }
 }

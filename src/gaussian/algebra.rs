@@ -51,7 +51,7 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         let (a, b, values) = (self.marginal(of)?, self.marginal(given)?, finite(values)?);
         let factor = factor::<T, B>(|i, j| b.entry(i, j))?;
         let whitened = |x: [T; B]| {
-            let mut x = Padded::new(x);
+            let mut x = Padded::new(x, T::ZERO);
             factor.forward(&mut x);
             *x.head()
         };

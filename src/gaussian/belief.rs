@@ -2,46 +2,90 @@
 
 use super::Gaussian;
 use crate::error::Result;
-use crate::linalg::{self, At, Equation, RowFactor, RowSystem};
+use crate::linalg::{self, At, Equation, RowFactor, RowSystem, squares_over};
 use crate::scalar::Real;
 use core::array;
 
-/// A mean and a variance.
+/// A mean and a variance. Several outputs have an array of means, and share the variance.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Moments<T> {
-    pub mean: T,
+pub(crate) struct Moments<T, Mean = T> {
+    pub mean: Mean,
     pub variance: T,
 }
 
-/// A Gaussian over w as independent statements Gᵢ·w ~ N(θᵢ, vᵢ): a factor and its right-hand side.
+/// A Gaussian over w as independent statements Gᵢ·w ~ N(θᵢ, vᵢ): a factor, and a right-hand side for each of
+/// R outputs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct WeightBelief<T: Real, const F: usize> {
+pub(crate) struct WeightBelief<T: Real, const F: usize, const R: usize = 1> {
     /// G and v.
     pub factor: RowFactor<T, F>,
     /// θ.
-    pub targets: [T; F],
+    pub targets: [[T; R]; F],
+}
+
+impl<T: Real, const F: usize, const R: usize> WeightBelief<T, F, R> {
+    pub const ZERO: Self = Self { factor: RowFactor::ZERO, targets: [[T::ZERO; R]; F] };
+
+    #[inline(always)]
+    pub fn system(&mut self) -> RowSystem<'_, T, F, R> {
+        RowSystem { factor: &mut self.factor, sides: &mut self.targets }
+    }
+
+    /// The distribution of φᵀw for each output, at F²/2 multiplications. Leaves G⁻ᵀφ in `features`.
+    #[inline(always)]
+    pub fn project_each(&self, features: &mut [T]) -> Moments<T, [T; R]> {
+        self.add_projection(features, Moments { mean: [-T::ZERO; R], variance: -T::ZERO })
+    }
+
+    /// [`project_each`](Self::project_each), added to `sum` term by term, in the order of an update.
+    #[inline(always)]
+    pub fn add_projection(
+        &self,
+        features: &mut [T],
+        sum: Moments<T, [T; R]>,
+    ) -> Moments<T, [T; R]> {
+        let sum = Equation { values: sum.mean, variance: sum.variance };
+        let Equation { values, variance } = self.factor.project(&self.targets, features, sum);
+        Moments { mean: values, variance }
+    }
+
+    /// The means of the first `len` weights, G⁻¹θ.
+    pub fn means(&self, len: usize) -> [[T; R]; F] {
+        let mut means = self.targets;
+        self.factor.solve(linalg::front_mut(&mut means, len));
+        means
+    }
+
+    /// How far zero is from the first `len` statements, as Σ θᵢ²/vᵢ.
+    pub fn misfit_of_zero(&self, len: usize) -> T {
+        let statements =
+            linalg::front(&self.targets, len).iter().zip(linalg::diagonal(&self.factor));
+        statements
+            .map(|(values, variance)| squares_over(values, variance.at_least(T::SMALLEST)))
+            .sum()
+    }
+
+    /// The belief about one output.
+    pub fn output(&self, output: usize) -> WeightBelief<T, F> {
+        WeightBelief { factor: self.factor, targets: self.targets.map(|row| [*row.at(output)]) }
+    }
 }
 
 impl<T: Real, const F: usize> WeightBelief<T, F> {
-    pub const ZERO: Self = Self { factor: RowFactor::ZERO, targets: [T::ZERO; F] };
-
-    #[inline(always)]
-    pub fn system(&mut self) -> RowSystem<'_, T, F, 1> {
-        RowSystem { factor: &mut self.factor, sides: self.targets.as_chunks_mut().0 }
+    /// The same belief about each of R outputs.
+    pub const fn repeated<const R: usize>(&self) -> WeightBelief<T, F, R> {
+        let (mut targets, mut i) = ([[T::ZERO; R]; F], 0);
+        while i < F {
+            targets[i] = [self.targets[i][0]; R];
+            i += 1;
+        }
+        WeightBelief { factor: self.factor, targets }
     }
 
-    /// The distribution of φᵀw, at F²/2 multiplications. Leaves G⁻ᵀφ in `features`.
+    /// [`project_each`](Self::project_each) for the one output.
     #[inline(always)]
     pub fn project(&self, features: &mut [T]) -> Moments<T> {
-        self.add_projection(features, Moments { mean: -T::ZERO, variance: -T::ZERO })
-    }
-
-    /// [`project`](Self::project), added to `sum` term by term, in the order of an update.
-    #[inline(always)]
-    pub fn add_projection(&self, features: &mut [T], sum: Moments<T>) -> Moments<T> {
-        let sum = Equation { values: [sum.mean], variance: sum.variance };
-        let Equation { values: [mean], variance } =
-            self.factor.project(self.targets.as_chunks().0, features, sum);
+        let Moments { mean: [mean], variance } = self.project_each(features);
         Moments { mean, variance }
     }
 
@@ -50,18 +94,9 @@ impl<T: Real, const F: usize> WeightBelief<T, F> {
         linalg::weighted_dot(linalg::diagonal(&self.factor), a, b)
     }
 
-    /// The mean of the first `len` weights, G⁻¹θ.
+    /// [`means`](Self::means) for the one output.
     pub fn mean(&self, len: usize) -> [T; F] {
-        let mut mean = self.targets;
-        self.solve(linalg::front_mut(&mut mean, len));
-        mean
-    }
-
-    /// How far zero is from the first `len` statements, as Σ θᵢ²/vᵢ.
-    pub fn misfit_of_zero(&self, len: usize) -> T {
-        let statements =
-            linalg::front(&self.targets, len).iter().zip(linalg::diagonal(&self.factor));
-        statements.map(|(&value, variance)| value / variance.at_least(T::SMALLEST) * value).sum()
+        self.means(len).map(|[mean]| mean)
     }
 
     /// Replaces φ with Σφ.
@@ -71,12 +106,7 @@ impl<T: Real, const F: usize> WeightBelief<T, F> {
             .iter_mut()
             .zip(linalg::diagonal(&self.factor))
             .for_each(|(x, variance)| *x *= variance);
-        self.solve(features);
-    }
-
-    /// Replaces x with G⁻¹x.
-    fn solve(&self, x: &mut [T]) {
-        self.factor.solve(x.as_chunks_mut::<1>().0);
+        self.factor.solve(features.as_chunks_mut::<1>().0);
     }
 
     /// The joint distribution of `M` projections.

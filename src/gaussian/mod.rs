@@ -90,7 +90,8 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
     pub fn log_density(&self, x: impl IntoInput<SVector<T, N>>) -> Result<T> {
         let x = finite(x)?;
         ensure(Definiteness::of(&self.covariance).is_invertible(), Error::Singular)?;
-        let mut residual = Padded::new(array::from_fn(|i| entries(&x)[i] - entries(&self.mean)[i]));
+        let mut residual =
+            Padded::new(array::from_fn(|i| entries(&x)[i] - entries(&self.mean)[i]), T::ZERO);
         let factor = factor::<T, N>(|i, j| self.entry(i, j))?;
         factor.forward(&mut residual);
         let terms = residual.iter().zip(factor.reciprocals());

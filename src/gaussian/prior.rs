@@ -121,13 +121,13 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
                     Error::NonFiniteMean
                 });
             }
-            (self.0.targets[i], rows) = (target, rest);
+            (self.0.targets[i], rows) = ([target], rest);
             i += 1;
         }
         Ok(self)
     }
 
     pub(crate) fn identify(&self, identity: &mut Identity) {
-        identity.values(&self.0.factor).values(&self.0.targets);
+        identity.values(&self.0.factor).values(self.0.targets.as_flattened());
     }
 }

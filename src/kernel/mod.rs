@@ -53,7 +53,7 @@ pub(crate) use metric::Metric;
 pub use metric::{Lengthscales, PerInput, Shared};
 pub use periodic::Periodic;
 pub use plain::{Constant, White};
-pub use process::{ConstantMean, Process, WithMean, WithMeanFn};
+pub use process::{ConstantMean, Process, WithMean, WithMeanFn, WithMeanOf};
 pub use radial::{Matern12, Matern32, Matern52, SquaredExponential};
 pub use rational_quadratic::RationalQuadratic;
 pub use timed::{IgnoringInputs, IgnoringTime};
@@ -91,7 +91,7 @@ use nalgebra::{ArrayStorage, SMatrix, SVector};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a kernel",
-    note = "`with_mean` and `with_mean_fn` come last, after `+`, `*` and `with_variance`"
+    note = "`with_mean`, `with_mean_of` and `with_mean_fn` come last, after `+`, `*` and `with_variance`"
 )]
 pub trait Kernel: Sized {
     /// `f32` or `f64`.
@@ -186,7 +186,17 @@ pub trait Kernel: Sized {
         WithMean::new(self, mean)
     }
 
-    /// The process with this kernel and the prior mean m(x). Apply it last.
+    /// The process with this kernel and a prior mean that is a function of an array, such as an exported
+    /// `predict_mean`. Apply it last. See [`WithMeanOf`].
+    fn with_mean_of<const D: usize, F>(self, mean: F) -> WithMeanOf<Self, D, F>
+    where
+        Self: Kernel<Input = SVector<<Self as Kernel>::Scalar, D>>,
+        F: Fn([Self::Scalar; D]) -> Self::Scalar,
+    {
+        WithMeanOf::new(self, mean)
+    }
+
+    /// [`with_mean_of`](Self::with_mean_of) for a function of the kernel's own input, which may be a time.
     fn with_mean_fn<F: Fn(&Self::Input) -> Self::Scalar>(self, mean: F) -> WithMeanFn<Self, F> {
         WithMeanFn::new(self, mean)
     }

@@ -2,12 +2,14 @@
 
 use super::Kernel;
 use crate::identity::Identity;
-use crate::input::Input;
+use crate::input::{Input, entries};
 use crate::scalar::Real;
 use core::fmt;
+use nalgebra::SVector;
 
 /// The prior of a model in the kernel view: any [`Kernel`], whose mean is zero, or the result of
-/// [`with_mean`](Kernel::with_mean) or [`with_mean_fn`](Kernel::with_mean_fn).
+/// [`with_mean`](Kernel::with_mean), [`with_mean_of`](Kernel::with_mean_of) or
+/// [`with_mean_fn`](Kernel::with_mean_fn).
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a kernel, with or without a mean")]
 pub trait Process: Sealed {
     /// `f32` or `f64`.
@@ -29,11 +31,13 @@ pub trait Process: Sealed {
 
 /// Unnameable outside, so it seals [`Process`].
 pub trait Sealed {
+    const HAS_MEAN_FN: bool = false;
+
     fn identify_process(&self, identity: &mut Identity);
 }
 
-/// A [`Process`] whose mean is the same everywhere, so that its slope is known.
-#[diagnostic::on_unimplemented(message = "the slope of the mean function in `{Self}` is not known")]
+/// A [`Process`] whose mean is the same everywhere.
+#[diagnostic::on_unimplemented(message = "`{Self}` has a mean function, and not a constant mean")]
 pub trait ConstantMean: Process {}
 
 impl<K: Kernel> Sealed for K {
@@ -91,7 +95,49 @@ impl<K: Kernel> Sealed for WithMean<K> {
     }
 }
 
-/// A kernel and any prior mean function, such as a datasheet's curve that the model then corrects.
+/// A kernel and a prior mean that is a function of an array, such as an exported model's `predict_mean` or
+/// a datasheet's curve. The model then learns a correction to it.
+///
+/// ```
+/// use picogp::prelude::*;
+/// # mod model { pub fn predict_mean([volts, celsius]: [f32; 2]) -> f32 { 100.0 * volts + celsius } }
+///
+/// let correction = kernel::Matern52::per_input([0.5, 30.0]).with_mean_of(model::predict_mean);
+/// let mut gp = Gp::<_, 16>::new(correction, Noise::std_dev(0.01));
+/// assert_eq!(gp.predict([0.5, 20.0]).mean, 70.0);
+/// gp.observe([0.5, 20.0], 70.4)?;
+/// assert!((gp.predict([0.5, 21.0]).mean - 71.4).abs() < 0.01);
+/// # Ok::<(), picogp::Error>(())
+/// ```
+///
+/// For a frozen model, give `|x| FROZEN.predict_mean(x)`. The mean's part of a [slope](crate::Slope) comes
+/// from differences, as that of [`FromFn`](crate::features::FromFn) does.
+#[derive(Clone, Copy)]
+pub struct WithMeanOf<
+    K: Kernel,
+    const D: usize,
+    F = fn([<K as Kernel>::Scalar; D]) -> <K as Kernel>::Scalar,
+> {
+    kernel: K,
+    mean: F,
+}
+
+impl<T: Real, K, const D: usize, F: Fn([T; D]) -> T> WithMeanOf<K, D, F>
+where
+    K: Kernel<Scalar = T, Input = SVector<T, D>>,
+{
+    /// [`Kernel::with_mean_of`] in a `const`.
+    pub const fn new(kernel: K, mean: F) -> Self {
+        Self { kernel, mean }
+    }
+
+    #[inline(always)]
+    fn mean_at(&self, x: &K::Input) -> T {
+        (self.mean)(*entries(x))
+    }
+}
+
+/// A [`WithMeanOf`] whose function takes the kernel's own input, which may be a time.
 ///
 /// ```
 /// use picogp::{nalgebra::Vector1, prelude::*};
@@ -118,21 +164,33 @@ impl<K: Kernel, F: Fn(&K::Input) -> K::Scalar> WithMeanFn<K, F> {
     }
 }
 
-impl<K: Kernel, F> Sealed for WithMeanFn<K, F> {
-    fn identify_process(&self, identity: &mut Identity) {
-        self.kernel.identify(identity.name("mean_fn"));
-    }
+macro_rules! mean_functions {
+    ($([$($generics:tt)*] $process:ident<$($argument:ident),*>;)*) => {$(
+        impl<K: Kernel, $($generics)*> Sealed for $process<$($argument),*> {
+            const HAS_MEAN_FN: bool = true;
+
+            fn identify_process(&self, identity: &mut Identity) {
+                self.kernel.identify(identity.name("mean_fn"));
+            }
+        }
+
+        impl<K: Kernel + fmt::Debug, $($generics)*> fmt::Debug for $process<$($argument),*> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let mut process = f.debug_struct(stringify!($process));
+                process.field("kernel", &self.kernel).finish_non_exhaustive()
+            }
+        }
+    )*};
 }
 
-impl<K: Kernel + fmt::Debug, F> fmt::Debug for WithMeanFn<K, F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("WithMeanFn").field("kernel", &self.kernel).finish_non_exhaustive()
-    }
+mean_functions! {
+    [F] WithMeanFn<K, F>;
+    [const D: usize, F] WithMeanOf<K, D, F>;
 }
 
 macro_rules! process {
     ($([$($generics:tt)*] $process:ty;)*) => {$(
-        impl<K: Kernel, $($generics)*> Process for $process {
+        impl<$($generics)*> Process for $process {
             type Scalar = K::Scalar;
             type Input = K::Input;
             type Kernel = K;
@@ -155,6 +213,8 @@ macro_rules! process {
 }
 
 process! {
-    [] WithMean<K>;
-    [F: Fn(&K::Input) -> K::Scalar] WithMeanFn<K, F>;
+    [K: Kernel] WithMean<K>;
+    [K: Kernel, F: Fn(&K::Input) -> K::Scalar] WithMeanFn<K, F>;
+    [T: Real, K: Kernel<Scalar = T, Input = SVector<T, D>>, const D: usize, F: Fn([T; D]) -> T]
+        WithMeanOf<K, D, F>;
 }

@@ -49,7 +49,8 @@ pub(crate) use rows::{Equation, RowFactor, RowSystem};
 pub use semidefinite::Definiteness;
 pub(crate) use semidefinite::{definiteness, for_each_component, rounding_level};
 pub(crate) use slices::{
-    At, add_multiple, copy, copy_and_fill, diagonal, dot, front, front_mut, keep_loop, packed_len,
-    packed_positions, rows, rows_mut, span, span_mut, sum_over, weighted_dot,
+    At, add_multiple, copy, copy_and_fill, diagonal, dot, dots, front, front_mut, keep_loop,
+    packed_len, packed_positions, rows, rows_mut, shifted_by, span, span_mut, squares_over,
+    sum_over, weighted_dot,
 };
 pub(crate) use storage::{PANEL_ROWS, Padded, panel_factor_scalars};

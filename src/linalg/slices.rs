@@ -87,6 +87,33 @@ pub(crate) fn dot<T: Real>(a: &[T], b: &[T]) -> T {
     a.iter().zip(b).map(|(&a, &b)| a * b).sum()
 }
 
+/// aᵀb for each of the R columns of a.
+#[inline(always)]
+pub(crate) fn dots<T: Real, const R: usize>(a: &[[T; R]], b: &[T]) -> [T; R] {
+    let mut sums = [-T::ZERO; R];
+    for (row, &b) in a.iter().zip(b) {
+        for v in 0..R {
+            sums[v] += row[v] * b;
+        }
+    }
+    sums
+}
+
+/// Σ aᵢ²/variance, without forming a², which may leave the range.
+#[inline(always)]
+pub(crate) fn squares_over<T: Real, const R: usize>(a: &[T; R], variance: T) -> T {
+    sum_over::<T, R>(|v| a[v] / variance * a[v])
+}
+
+/// Each of R values with `shift` added.
+#[inline(always)]
+pub(crate) fn shifted_by<T: Real, const R: usize>(mut values: [T; R], shift: T) -> [T; R] {
+    for v in 0..R {
+        values[v] += shift;
+    }
+    values
+}
+
 /// Σ wᵢaᵢbᵢ, with the same bits if a and b swap, and without forming ab, which may leave the range.
 #[inline(always)]
 pub(crate) fn weighted_dot<T: Real>(weights: impl Iterator<Item = T>, a: &[T], b: &[T]) -> T {

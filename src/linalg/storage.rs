@@ -28,6 +28,11 @@ impl<X: Copy, const N: usize> Padded<X, N> {
         Self([item; N], [item; PADDING])
     }
 
+    /// These items, and `blank` as the padding.
+    pub const fn new(items: [X; N], blank: X) -> Self {
+        Self(items, [blank; PADDING])
+    }
+
     /// Without the padding.
     #[inline(always)]
     pub const fn head(&self) -> &[X; N] {
@@ -37,10 +42,6 @@ impl<X: Copy, const N: usize> Padded<X, N> {
 
 impl<T: Real, const N: usize> Padded<T, N> {
     pub const ZERO: Self = Self::filled(T::ZERO);
-
-    pub const fn new(values: [T; N]) -> Self {
-        Self(values, [T::ZERO; PADDING])
-    }
 
     /// One at `index`, and zero elsewhere.
     pub fn unit(index: usize) -> Self {

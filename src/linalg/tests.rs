@@ -152,7 +152,7 @@ fn shrinks<const R: usize>() {
         let (matrix, b) = (covariance(size), scattered(size, R));
         let a = scattered(size + 1, 1).remove_row(0);
         let mut factor = factor_of(&matrix);
-        let mut row = Padded::new(carried::<1>(&factor, &a).head().map(|[entry]| entry));
+        let mut row = Padded::new(carried::<1>(&factor, &a).head().map(|[entry]| entry), 0.0);
         let mut sides = carried::<R>(&factor, &b);
         let Fall { weight, of_a, of_b } = factor.remove(index, &mut row, &mut sides);
         factor.truncate(size - 1);

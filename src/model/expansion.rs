@@ -1,13 +1,13 @@
 //! A function written as m(x) + Σ wᵢ k(x, xᵢ): the mathematics that the kernel view, the sparse
 //! model and their frozen forms share.
 
-use super::prediction::mean_or_nan;
+use super::prediction::means_or_nan;
 use super::{Noise, Prediction, Slopes};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Gaussian, Moments};
-use crate::input::{IntoInput, StoredInput, all_finite};
+use crate::input::{IntoInput, StoredInput, add_slope_by_differences, all_finite};
 use crate::kernel::{Differentiable, Kernel, Process};
-use crate::linalg::{At, Padded, PanelFactor, dot, front};
+use crate::linalg::{At, Padded, PanelFactor, dots, front, shifted_by};
 use crate::scalar::{Real, real};
 
 /// How far below zero rounding may take a variance, in units of ε · prior variance: one unit for each
@@ -21,15 +21,18 @@ pub(crate) struct Expansion<'a, P: Process> {
 }
 
 impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
-    /// m(x) + Σ wᵢ k(x, xᵢ), or NaN.
+    /// m(x) + Σ wᵢ k(x, xᵢ) for each output, or NaN.
     #[inline]
-    pub fn mean(&self, weights: &[T], x: &P::Input) -> T {
+    pub fn means<const R: usize>(&self, weights: &[[T; R]], x: &P::Input) -> [T; R] {
         let kernel = self.process.kernel();
-        let mut sum = T::ZERO;
-        for (point, &weight) in self.points.iter().zip(weights) {
-            sum += weight * kernel.eval(x, point);
+        let mut sums = [T::ZERO; R];
+        for (point, weights) in self.points.iter().zip(weights) {
+            let covariance = kernel.eval(x, point);
+            for v in 0..R {
+                sums[v] += weights[v] * covariance;
+            }
         }
-        mean_or_nan(self.process.prior_mean(x) + sum, x.nan_unless_finite())
+        means_or_nan(shifted_by(sums, self.process.prior_mean(x)), x.nan_unless_finite())
     }
 
     /// Writes k(points, x) into `cross`, and returns k(x, x).
@@ -44,28 +47,28 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
 
     /// The kernel view's prediction, from the factor of K + σ²I and the weights (K + σ²I)⁻¹(y − m).
     #[inline]
-    pub fn predict<const N: usize>(
+    pub fn predict<const N: usize, const R: usize>(
         &self,
         factor: &PanelFactor<T, N>,
-        weights: &[T],
+        weights: &[[T; R]],
         noise_for_prior: impl FnOnce(T) -> Noise<T>,
         x: &P::Input,
-    ) -> Result<Prediction<T>> {
+    ) -> Result<[Prediction<T>; R]> {
         let mut cross = Padded::ZERO;
         let prior = self.covariances(x, &mut cross);
-        let mean = self.process.prior_mean(x) + dot(weights, front(&cross, self.points.len()));
+        let mean = dots(weights, front(&cross, self.points.len()));
+        let mean = shifted_by(mean, self.process.prior_mean(x));
         let [explained] = factor.forward(&mut cross);
         let variance = prior - explained;
         let noise = noise_for_prior(prior);
-        let mut prediction =
-            Prediction::new(Moments { mean, variance }, noise, x.nan_unless_finite())?;
+        let mut each = Prediction::each(Moments { mean, variance }, noise, x.nan_unless_finite())?;
         if variance < T::ZERO {
             let is_rounding =
                 -variance <= noise.to_variance() + prior * real(VARIANCE_ROUNDING) * T::EPSILON;
             ensure(is_rounding, Error::PrecisionLost)?;
-            prediction.variance = T::ZERO;
+            each.iter_mut().for_each(|prediction| prediction.variance = T::ZERO);
         }
-        Ok(prediction)
+        Ok(each)
     }
 
     /// L⁻¹k(points, x), and the variance k(x, x) − kᵀA⁻¹k that the points leave.
@@ -89,19 +92,48 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
         Gaussian::derived(mean, |i, j| self.process.kernel().eval(points.at(i), points.at(j)))
     }
 
+    /// The slopes of the kernel view's [prediction](Self::predict).
+    pub fn exact_slopes<const N: usize>(
+        &self,
+        factor: &PanelFactor<T, N>,
+        weights: &[T],
+        x: &P::Input,
+    ) -> Result<Slopes<P::Input>>
+    where
+        P::Kernel: Differentiable,
+    {
+        let (mut explaining, _) = self.whiten(factor, x);
+        factor.scale(&mut explaining);
+        factor.backward(&mut explaining);
+        self.slopes(weights, &explaining, x)
+    }
+
     /// The slopes of a mean with these `weights`, and of a variance k(x, x) − kᵀBk where Bk is
-    /// `explaining`. The prior mean must be constant.
+    /// `explaining`.
     pub fn slopes(&self, weights: &[T], explaining: &[T], x: &P::Input) -> Result<Slopes<P::Input>>
     where
         P::Kernel: Differentiable,
     {
-        let kernel = self.process.kernel();
-        let (mut mean, mut variance) = (P::Input::ORIGIN, P::Input::ORIGIN);
+        let (kernel, mut variance) = (self.process.kernel(), P::Input::ORIGIN);
         kernel.add_slope(x, x, real(2.0), &mut variance);
-        for ((point, &weight), &explaining) in self.points.iter().zip(weights).zip(explaining) {
-            kernel.add_slope(x, point, weight, &mut mean);
+        for (point, &explaining) in self.points.iter().zip(explaining) {
             kernel.add_slope(x, point, explaining * real(-2.0), &mut variance);
         }
-        Slopes { mean, variance }.checked()
+        Slopes { mean: self.mean_slope(weights, x), variance }.checked()
+    }
+
+    /// The gradient of m(x) + Σ wᵢ k(x, xᵢ), unchecked.
+    pub fn mean_slope(&self, weights: &[T], x: &P::Input) -> P::Input
+    where
+        P::Kernel: Differentiable,
+    {
+        let mut slope = P::Input::ORIGIN;
+        for (point, &weight) in self.points.iter().zip(weights) {
+            self.process.kernel().add_slope(x, point, weight, &mut slope);
+        }
+        if P::HAS_MEAN_FN {
+            add_slope_by_differences(|x| [self.process.prior_mean(x)], x, &[T::ONE], &mut slope);
+        }
+        slope
     }
 }

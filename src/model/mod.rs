@@ -5,8 +5,10 @@ mod clock;
 pub(crate) mod dynamic;
 pub(crate) mod exact;
 pub(crate) mod expansion;
+mod inverse;
 pub(crate) mod linear;
 mod noise;
+mod outputs;
 pub(crate) mod prediction;
 mod reading;
 pub(crate) mod robust;
@@ -15,19 +17,21 @@ pub(crate) mod temporal;
 pub(crate) mod weights;
 
 pub use accuracy::Accuracy;
+pub use inverse::{Inverse, invert};
 pub use linear::LinearModel;
 pub use noise::Noise;
+pub use outputs::{ModelOutputs, PredictOutputs, WithOutputs};
+pub(crate) use outputs::{Outputs, Several};
 pub use prediction::{Prediction, Score, Slopes};
 pub(crate) use reading::Observation;
 pub use reading::Reading;
 
-#[cfg(doc)]
-use crate::error::Error;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gaussian::Gaussian;
 use crate::input::{Input, IntoInput, entries};
 use crate::linalg::At;
 use crate::scalar::Real;
+use core::ops::RangeInclusive;
 use reading::Parts;
 
 /// Unnameable outside, so it seals the traits below.
@@ -82,6 +86,46 @@ pub trait Predict: Sealed {
         y: Self::Scalar,
     ) -> Result<Score<Self::Scalar>> {
         self.try_predict(x)?.score(y)
+    }
+
+    /// The value of one input, within `range`, at which the model expects this `reading`. `inputs` puts that
+    /// value among the others, which are held. With a single input it is `|x| x`.
+    ///
+    /// Its standard deviation is that of a new reading over the curve's slope, which is accurate while the
+    /// curve is straight within the error bar. Noise can take a reading past an end of the range, so up to
+    /// four deviations beyond, the value lies just outside. It costs one prediction, and at most 31 means in
+    /// `f32` or 45 in `f64`. The range is looked at in 16 parts, and a turn within one can go unseen.
+    ///
+    /// ```
+    /// use picogp::prelude::*;
+    ///
+    /// let plane = features::FromFn::new(|[grams, celsius]: [f32; 2]| [1.0, grams, celsius]);
+    /// let mut scale = LinearModel::new(plane, WeightPrior::variance(1e6), Noise::std_dev(0.5));
+    /// scale.observe_all([([0.0, 20.0], 100.0), ([50.0, 20.0], 600.0), ([0.0, 40.0], 110.0)])?;
+    ///
+    /// let (counts, celsius) = (355.0, 30.0);
+    /// let grams = scale.invert(counts, 0.0..=50.0, |grams| [grams, celsius])?;
+    /// assert!((grams.value - 25.0).abs() < 0.01 && grams.std_dev < 0.1);
+    /// # Ok::<(), picogp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::ReadingOutOfRange`]; [`Error::CurveTurnsBack`] if the curve meets the reading twice, or
+    /// turns within four deviations of it; [`Error::CurveIsFlat`] if the deviation would be half of the
+    /// range; [`Error::NonFiniteTarget`], [`Error::InvalidRange`], and those of
+    /// [`try_predict`](Self::try_predict).
+    fn invert<X: IntoInput<Self::Input>>(
+        &self,
+        reading: Self::Scalar,
+        range: RangeInclusive<Self::Scalar>,
+        inputs: impl Fn(Self::Scalar) -> X,
+    ) -> Result<Inverse<Self::Scalar>> {
+        let mean = |x| match self.predict_mean(inputs(x)) {
+            mean if mean.is_finite() => Ok(mean),
+            _ => Err(self.try_predict(inputs(x)).err().unwrap_or(Error::Overflow)),
+        };
+        let std_dev = |x| Ok(self.try_predict(inputs(x))?.observed_std_dev());
+        inverse::invert_checked(reading, range, &mean, &std_dev)
     }
 }
 
@@ -255,7 +299,7 @@ pub trait Joint: Model {
     }
 }
 
-/// A model whose predictions have a derivative in the input.
+/// A model, live or frozen, whose predictions have a derivative in the input.
 ///
 /// ```
 /// use picogp::prelude::*;

@@ -3,6 +3,7 @@
 use super::Noise;
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
+use crate::linalg::{shifted_by, sum_over};
 use crate::scalar::{Real, log_normal_density, nan_unless_finite};
 
 /// The belief about the function's value f* at one input, and about a new reading y* = f* + noise.
@@ -28,9 +29,26 @@ impl<T: Real> Prediction<T> {
     /// Checks that the moments are finite. `input_check` is the input's `nan_unless_finite`.
     #[inline(always)]
     pub(crate) fn new(latent: Moments<T>, noise: Noise<T>, input_check: T) -> Result<Self> {
+        let latent = Moments { mean: [latent.mean], variance: latent.variance };
+        Self::each(latent, noise, input_check).map(only)
+    }
+
+    /// [`new`](Self::new) for each of R outputs.
+    #[inline(always)]
+    pub(crate) fn each<const R: usize>(
+        latent: Moments<T, [T; R]>,
+        noise: Noise<T>,
+        input_check: T,
+    ) -> Result<[Self; R]> {
         let Moments { mean, variance } = latent;
-        if input_check + nan_unless_finite(mean) + nan_unless_finite(variance) == T::ZERO {
-            return Ok(Self { mean, variance, noise_variance: noise.to_variance() });
+        let mean_check = sum_over::<T, R>(|v| nan_unless_finite(mean[v]));
+        if input_check + mean_check + nan_unless_finite(variance) == T::ZERO {
+            let mut each =
+                [Self { mean: T::ZERO, variance, noise_variance: noise.to_variance() }; R];
+            for v in 0..R {
+                each[v].mean = mean[v];
+            }
+            return Ok(each);
         }
         core::hint::cold_path();
         Err(if input_check == T::ZERO { Error::Overflow } else { Error::NonFiniteInput })
@@ -105,8 +123,14 @@ impl<X> Slopes<X> {
     }
 }
 
-/// A mean without a variance, or NaN where [`Prediction::new`] would give an error.
+/// Means without a variance, or NaN where [`Prediction::new`] would give an error.
 #[inline(always)]
-pub(crate) fn mean_or_nan<T: Real>(mean: T, input_check: T) -> T {
-    mean + (input_check + nan_unless_finite(mean))
+pub(crate) fn means_or_nan<T: Real, const R: usize>(means: [T; R], input_check: T) -> [T; R] {
+    shifted_by(means, input_check + sum_over::<T, R>(|v| nan_unless_finite(means[v])))
+}
+
+/// The answer of a model with one output.
+#[inline(always)]
+pub(crate) fn only<X>([answer]: [X; 1]) -> X {
+    answer
 }

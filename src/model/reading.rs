@@ -8,24 +8,25 @@ use core::borrow::Borrow;
 
 /// An item of [`observe_all`](crate::Model::observe_all): `(x, y)`, or `(x, y, noise)` for a
 /// reading with its own [`Noise`], which may be an `Option`. The tuple, its x and its y may each be a reference.
+/// For [several outputs](crate::WithOutputs), y is an array.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a reading for this model",
     note = "a reading is `(x, y)` or `(x, y, Noise)`"
 )]
-pub trait Reading<X, T>: Parts<X, T> {}
+pub trait Reading<X, T, Y = T>: Parts<X, T, Y> {}
 
-impl<X, T, R: Parts<X, T>> Reading<X, T> for R {}
+impl<X, T, Y, R: Parts<X, T, Y>> Reading<X, T, Y> for R {}
 
 /// Unnameable outside, so it seals [`Reading`].
-pub trait Parts<X, T> {
-    fn parts(&self) -> Observation<X, T>;
+pub trait Parts<X, T, Y = T> {
+    fn parts(&self) -> Observation<X, T, Y>;
 }
 
 /// A reading in the model's own types.
 #[derive(Clone, Copy, Debug)]
-pub struct Observation<X, T> {
+pub struct Observation<X, T, Y = T> {
     pub x: X,
-    pub y: T,
+    pub y: Y,
     /// Its own noise variance, if it does not have the model's.
     pub noise: Option<T>,
 }
@@ -35,43 +36,60 @@ impl<T: Real, X: Input<T>> Observation<X, T> {
         reading.parts()
     }
 
+    /// As the engines take it, which serve any number of outputs.
+    #[inline(always)]
+    pub(crate) fn as_outputs(self) -> Observation<X, T, [T; 1]> {
+        Observation { x: self.x, y: [self.y], noise: self.noise }
+    }
+
     #[inline(always)]
     pub fn checked(self) -> Result<Self> {
-        finite(self.x)?;
-        ensure(stays_finite(self.y), Error::NonFiniteTarget)?;
-        if let Some(variance) = self.noise {
-            Noise::variance(variance).checked()?;
-        }
-        Ok(self)
+        self.as_outputs().check().map(|()| self)
     }
 }
 
-impl<X, T: Real, I: IntoInput<X>, Y: Borrow<T>> Parts<X, T> for (I, Y) {
+impl<T: Real, X: Input<T>, const R: usize> Observation<X, T, [T; R]> {
     #[inline(always)]
-    fn parts(&self) -> Observation<X, T> {
+    pub(crate) fn check(&self) -> Result<()> {
+        finite(self.x)?;
+        for v in 0..R {
+            ensure(stays_finite(self.y[v]), Error::NonFiniteTarget)?;
+        }
+        if let Some(variance) = self.noise {
+            Noise::variance(variance).checked()?;
+        }
+        Ok(())
+    }
+}
+
+impl<X, T: Real, Y: Copy, I: IntoInput<X>, V: Borrow<Y>> Parts<X, T, Y> for (I, V) {
+    #[inline(always)]
+    fn parts(&self) -> Observation<X, T, Y> {
         Observation { x: self.0.into_input(), y: *self.1.borrow(), noise: None }
     }
 }
 
-impl<X, T: Real, I: IntoInput<X>, Y: Borrow<T>> Parts<X, T> for (I, Y, Noise<T>) {
+impl<X, T: Real, Y: Copy, I: IntoInput<X>, V: Borrow<Y>> Parts<X, T, Y> for (I, V, Noise<T>) {
     #[inline(always)]
-    fn parts(&self) -> Observation<X, T> {
+    fn parts(&self) -> Observation<X, T, Y> {
         let noise = Some(self.2.to_variance());
         Observation { x: self.0.into_input(), y: *self.1.borrow(), noise }
     }
 }
 
-impl<X, T: Real, I: IntoInput<X>, Y: Borrow<T>> Parts<X, T> for (I, Y, Option<Noise<T>>) {
+impl<X, T: Real, Y: Copy, I: IntoInput<X>, V: Borrow<Y>> Parts<X, T, Y>
+    for (I, V, Option<Noise<T>>)
+{
     #[inline(always)]
-    fn parts(&self) -> Observation<X, T> {
+    fn parts(&self) -> Observation<X, T, Y> {
         let noise = self.2.map(Noise::to_variance);
         Observation { x: self.0.into_input(), y: *self.1.borrow(), noise }
     }
 }
 
-impl<X, T, R: Parts<X, T>> Parts<X, T> for &R {
+impl<X, T, Y, R: Parts<X, T, Y>> Parts<X, T, Y> for &R {
     #[inline(always)]
-    fn parts(&self) -> Observation<X, T> {
+    fn parts(&self) -> Observation<X, T, Y> {
         (**self).parts()
     }
 }

@@ -6,7 +6,7 @@ use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::kernel::Process;
 use crate::linalg::{front, packed_len};
-use crate::model::exact::{Buffers, Eviction, ExactGp, Ranking, Target, WhenFull};
+use crate::model::exact::{Buffers, Eviction, ExactGp, Ranking, WhenFull};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 
@@ -14,10 +14,10 @@ const fn is_ranked<W: WhenFull>() -> bool {
     matches!(W::EVICTION, Eviction::LeastInformative)
 }
 
-impl<T: Real, P, const N: usize, W: WhenFull, S> State for ExactGp<P, N, W, S>
+impl<T: Real, P, const N: usize, W: WhenFull, S, const R: usize> State for ExactGp<P, N, W, S, R>
 where
     P: Process<Scalar = T>,
-    S: BorrowMut<Buffers<P, N>>,
+    S: BorrowMut<Buffers<P, N, R>>,
 {
     const KIND: u8 = match W::EVICTION {
         Eviction::Never => 1,
@@ -26,8 +26,9 @@ where
     };
     const SCALAR_SIZE: usize = size_of::<T>();
     const CAPACITY: usize = N;
+    const OUTPUTS: usize = R;
     const PAYLOAD_SIZE: usize = points::size::<P>(N)
-        + (packed_len(N) + 3 * N) * size_of::<T>()
+        + (packed_len(N) + (2 * R + 1) * N) * size_of::<T>()
         + if is_ranked::<W>() { 4 + N * size_of::<T>() } else { 0 };
 
     fn identify_model(&self, identity: &mut Identity) {
@@ -41,11 +42,12 @@ where
             to.count(ranking.stalest);
         }
         to.factor(&solution.factor);
-        to.scalars(front(&solution.innovations, len), N);
+        to.scalars(front(&solution.innovations, len).as_flattened(), R * N);
         for target in history.targets() {
-            to.scalars(&[target.y, target.noise], 2);
+            to.scalars(&target.y, R);
+            to.scalars(&[target.noise], 1);
         }
-        to.scalars::<T>(&[], 2 * (N - len));
+        to.scalars::<T>(&[], (R + 1) * (N - len));
         if let Some(ranking) = self.ranking.precisions() {
             to.scalars(front(&ranking.values, len), N);
         }
@@ -65,10 +67,11 @@ where
             ranking.stalest = from.count();
         }
         from.factor(&mut solution.factor, history.len);
-        from.scalars(&mut solution.innovations, N);
+        from.scalars(solution.innovations.as_flattened_mut(), R * N);
         solution.update_weights();
         for target in &mut history.targets {
-            *target = Target { y: from.scalar(), noise: from.scalar() };
+            from.scalars(&mut target.y, R);
+            target.noise = from.scalar();
         }
         if let Some(ranking) = ranking.precisions_mut() {
             from.scalars(&mut ranking.values, N);

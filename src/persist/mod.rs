@@ -6,13 +6,16 @@ mod exact;
 mod points;
 mod record;
 mod robust;
+mod slots;
 mod streaming;
 
-use crate::error::{Error, Result, ensure};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::Result;
 use crate::identity::Identity;
-use crate::model::Model;
+use crate::model::{Model, ModelOutputs};
 use bytes::{Reader, Writer};
-use record::{Header, OVERHEAD};
+use record::OVERHEAD;
 
 /// A model that can be saved and restored, and then carries on bit for bit as the original would.
 ///
@@ -58,9 +61,7 @@ pub trait Persist: Model + State {
     /// [`Error::Corrupt`], [`Error::UnsupportedVersion`], [`Error::DifferentScalar`],
     /// [`Error::DifferentModel`] or [`Error::DifferentPrior`]. Nothing changes.
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        let payload = record::payload_for(self, bytes)?;
-        self.read(payload);
-        Ok(())
+        record::restore(self, bytes)
     }
 
     /// Like [`save`](Self::save), for storage with two slots. Given what the slots hold now, it returns
@@ -82,13 +83,7 @@ pub trait Persist: Model + State {
     /// [`Error::BufferTooSmall`], also for slots that are cut short: only all their bytes show which
     /// of them is whole.
     fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> Result<usize> {
-        // One short slot may be a file that a power cut left so, and an empty one stands for none.
-        let is_cut =
-            |slot: &[u8]| (1..Self::SAVED_SIZE).contains(&slot.len()) && sequence(slot).is_none();
-        ensure(!(is_cut(slots[0]) && is_cut(slots[1])), Error::BufferTooSmall)?;
-        let sequence = sequence(slots[0]).max(sequence(slots[1]));
-        record::seal(self, sequence.map_or(0, |last| last.saturating_add(1)), buffer)?;
-        Ok(usize::from(slot_rank(self, slots[0]) > slot_rank(self, slots[1])))
+        slots::save_next(self, slots, buffer)
     }
 
     /// Restores from the newer of the slots that hold a whole copy of this model.
@@ -96,22 +91,39 @@ pub trait Persist: Model + State {
     /// # Errors
     /// If neither does, the more telling of their errors from [`restore`](Self::restore).
     fn restore_newest(&mut self, slots: [&[u8]; 2]) -> Result<()> {
-        let [first, second] = slots;
-        self.restore(if slot_rank(self, second) > slot_rank(self, first) { second } else { first })
+        slots::restore_newest(self, slots)
     }
 }
 
 impl<M: Model + State> Persist for M {}
 
-fn sequence(slot: &[u8]) -> Option<u32> {
-    Header::open(slot).ok().map(|(header, _)| header.sequence)
+/// [`Persist`] for a model [with R outputs](crate::WithOutputs). Each method has the errors of its namesake.
+pub trait PersistOutputs<const R: usize>: ModelOutputs<R> + State {
+    /// As [`Persist::SAVED_SIZE`].
+    const SAVED_SIZE: usize = OVERHEAD + Self::PAYLOAD_SIZE;
+
+    /// As [`Persist::save`].
+    fn save(&self, buffer: &mut [u8]) -> Result<usize> {
+        record::seal(self, 0, buffer).map(|()| Self::SAVED_SIZE)
+    }
+
+    /// As [`Persist::restore`].
+    fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        record::restore(self, bytes)
+    }
+
+    /// As [`Persist::save_next`].
+    fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> Result<usize> {
+        slots::save_next(self, slots, buffer)
+    }
+
+    /// As [`Persist::restore_newest`].
+    fn restore_newest(&mut self, slots: [&[u8]; 2]) -> Result<()> {
+        slots::restore_newest(self, slots)
+    }
 }
 
-/// Orders slots by how much they are worth keeping.
-fn slot_rank(model: &(impl State + ?Sized), slot: &[u8]) -> (bool, Option<u32>, bool) {
-    let fault = record::payload_for(model, slot).err();
-    (fault.is_none(), sequence(slot), fault != Some(Error::NotASavedModel))
-}
+impl<M: ModelOutputs<R> + State, const R: usize> PersistOutputs<R> for M {}
 
 /// A model's side of the format. Unnameable outside, so it seals [`Persist`].
 pub trait State {
@@ -119,6 +131,7 @@ pub trait State {
     const SCALAR_SIZE: usize;
     /// N, F or M, or the number of states.
     const CAPACITY: usize;
+    const OUTPUTS: usize = 1;
     const PAYLOAD_SIZE: usize;
 
     fn identify_model(&self, identity: &mut Identity);

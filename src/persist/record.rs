@@ -17,7 +17,7 @@ pub(super) struct Header {
     kind: u64,
     scalar_size: u64,
     pub sequence: u32,
-    capacity: usize,
+    shape: usize,
     fingerprint: u64,
 }
 
@@ -33,7 +33,7 @@ impl Header {
             version: reader.word(2),
             kind: reader.word(1),
             scalar_size: reader.word(1),
-            capacity: reader.count(),
+            shape: reader.count(),
             fingerprint: reader.word(4),
         })
     }
@@ -51,9 +51,14 @@ impl Header {
     fn check_shape<M: State + ?Sized>(&self) -> Result<()> {
         ensure(self.version == VERSION, Error::UnsupportedVersion)?;
         ensure(self.scalar_size == M::SCALAR_SIZE as u64, Error::DifferentScalar)?;
-        let ours = (M::KIND.into(), M::CAPACITY, OVERHEAD + M::PAYLOAD_SIZE);
-        ensure((self.kind, self.capacity, self.size) == ours, Error::DifferentModel)
+        let ours = (M::KIND.into(), shape::<M>(), OVERHEAD + M::PAYLOAD_SIZE);
+        ensure((self.kind, self.shape, self.size) == ours, Error::DifferentModel)
     }
+}
+
+/// The capacity in three bytes, and then the number of outputs beyond the first.
+const fn shape<M: State + ?Sized>() -> usize {
+    M::CAPACITY + ((M::OUTPUTS - 1) << 24)
 }
 
 fn fingerprint(model: &(impl State + ?Sized)) -> u64 {
@@ -73,7 +78,7 @@ pub(super) fn seal<M: State + ?Sized>(model: &M, sequence: u32, buffer: &mut [u8
     writer.word(VERSION, 2);
     writer.word(M::KIND.into(), 1);
     writer.word(M::SCALAR_SIZE as u64, 1);
-    writer.count(M::CAPACITY);
+    writer.count(shape::<M>());
     writer.word(fingerprint(model), 4);
     model.write(&mut writer);
     *checksum = CRC.checksum(body).to_le_bytes();
@@ -94,4 +99,10 @@ pub(super) fn payload_for<'a, M: State + ?Sized>(model: &M, bytes: &'a [u8]) -> 
     ensure(header.fingerprint == fingerprint(model), Error::DifferentPrior)?;
     model.inspect(payload.clone())?;
     Ok(payload)
+}
+
+pub(super) fn restore(model: &mut (impl State + ?Sized), bytes: &[u8]) -> Result<()> {
+    let payload = payload_for(model, bytes)?;
+    model.read(payload);
+    Ok(())
 }

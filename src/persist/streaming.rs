@@ -16,14 +16,14 @@ use crate::scalar::Real;
 use core::borrow::BorrowMut;
 use nalgebra::SVector;
 
-impl<T: Real, const F: usize> Regression<T, F> {
-    const SAVED_SIZE: usize = 4 + (2 * packed_len(F) + 3 * F + 6) * size_of::<T>();
+impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
+    const SAVED_SIZE: usize = 4 + (2 * packed_len(F) + (2 * R + 1) * F + 6) * size_of::<T>();
 
     fn write(&self, len: usize, to: &mut Writer<'_>) {
         to.count(self.phase);
         for belief in [&self.weights, &self.carries] {
             to.scalars(front(&belief.factor, packed_len(len)), packed_len(F));
-            to.scalars(front(&belief.targets, len), F);
+            to.scalars(front(&belief.targets, len).as_flattened(), R * F);
         }
         to.scalars(&self.excess, F);
         to.sums(&[self.misfit, self.count, self.log_noise]);
@@ -39,7 +39,7 @@ impl<T: Real, const F: usize> Regression<T, F> {
         self.phase = from.count();
         for belief in [&mut self.weights, &mut self.carries] {
             from.scalars(&mut belief.factor, packed_len(F));
-            from.scalars(&mut belief.targets, F);
+            from.scalars(belief.targets.as_flattened_mut(), R * F);
         }
         from.scalars(&mut self.excess, F);
         for sum in [&mut self.misfit, &mut self.count, &mut self.log_noise] {
@@ -48,14 +48,15 @@ impl<T: Real, const F: usize> Regression<T, F> {
     }
 }
 
-impl<T: Real, M, const F: usize> State for LinearModel<M, F>
+impl<T: Real, M, const F: usize, const R: usize> State for LinearModel<M, F, R>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
     const KIND: u8 = 4;
     const SCALAR_SIZE: usize = size_of::<T>();
     const CAPACITY: usize = F;
-    const PAYLOAD_SIZE: usize = Regression::<T, F>::SAVED_SIZE;
+    const OUTPUTS: usize = R;
+    const PAYLOAD_SIZE: usize = Regression::<T, F, R>::SAVED_SIZE;
 
     fn identify_model(&self, identity: &mut Identity) {
         self.map.identify(identity.values(&[self.noise.to_variance(), self.forgetting.factor]));
@@ -67,7 +68,7 @@ where
     }
 
     fn inspect(&self, from: Reader<'_>) -> Result<()> {
-        Regression::<T, F>::inspect(from)
+        Regression::<T, F, R>::inspect(from)
     }
 
     fn read(&mut self, from: Reader<'_>) {
@@ -75,15 +76,17 @@ where
     }
 }
 
-impl<T: Real, P: Process<Scalar = T>, const M: usize, S> State for SparseGp<P, M, S>
+impl<T: Real, P: Process<Scalar = T>, const M: usize, S, const R: usize> State
+    for SparseGp<P, M, S, R>
 where
-    S: BorrowMut<SparseBuffers<P, M>>,
+    S: BorrowMut<SparseBuffers<P, M, R>>,
 {
     const KIND: u8 = 5;
     const SCALAR_SIZE: usize = size_of::<T>();
     const CAPACITY: usize = M;
+    const OUTPUTS: usize = R;
     const PAYLOAD_SIZE: usize =
-        points::size::<P>(M) + packed_len(M) * size_of::<T>() + Regression::<T, M>::SAVED_SIZE;
+        points::size::<P>(M) + packed_len(M) * size_of::<T>() + Regression::<T, M, R>::SAVED_SIZE;
 
     fn identify_model(&self, identity: &mut Identity) {
         points::identify(&self.process, self.noise, identity);
@@ -100,7 +103,7 @@ where
     fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
         points::inspect(&self.process, M, &mut from)?;
         from.check_triangle::<T>(M)?;
-        Regression::<T, M>::inspect(from)
+        Regression::<T, M, R>::inspect(from)
     }
 
     fn read(&mut self, mut from: Reader<'_>) {

@@ -6,12 +6,14 @@
 mod compensated;
 pub(crate) mod const_ops;
 mod decay;
+mod derivative;
 pub(crate) mod range;
 mod remainder;
 mod sine;
 
 pub(crate) use compensated::{Compensated, accurate_dot, add_compensated, compensated_dot};
 pub(crate) use decay::{STEPS_PER_NEPER, decay, decay_times};
+pub(crate) use derivative::{derivative, difference_step};
 pub(crate) use range::{least_accurate_noise, nan_unless_finite, stays_finite};
 pub(crate) use remainder::{remainder, remainder_of_ticks, split_ticks};
 pub(crate) use sine::sin_pi;
@@ -167,6 +169,12 @@ real!(f64, u64, u32, 3);
 #[inline(always)]
 pub(crate) fn real<T: Real>(value: f64) -> T {
     T::from_f64(value)
+}
+
+/// The first literal in `f32`, and the second in `f64`.
+#[inline(always)]
+pub(crate) fn by_scalar<T: Real>([single, double]: [f64; 2]) -> T {
+    if size_of::<T>() == size_of::<f32>() { real(single) } else { real(double) }
 }
 
 /// The log density of N(0, variance) at `residual`.

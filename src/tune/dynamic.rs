@@ -6,7 +6,7 @@ use crate::error::{Error, Result, ensure};
 use crate::linalg::{copy, front};
 use crate::model::dynamic::{DynamicBuffers, DynamicGp};
 use crate::model::{Observation, Reading};
-use crate::scalar::{Real, real};
+use crate::scalar::{Real, by_scalar};
 use crate::term::Term;
 use core::borrow::BorrowMut;
 
@@ -39,7 +39,7 @@ impl<T: Real, const C: usize> Tuner<T, C> {
         if best.steps == 0 {
             likelihood_at(front(&self.trial_values(), self.count()), -T::INFINITY)?;
         }
-        let nudge = real::<T>(NUDGE[usize::from(size_of::<T>() > size_of::<f32>())]);
+        let nudge = by_scalar::<T>(NUDGE);
         Ok(self.advance(|values, gradient| {
             for (index, (slope, is_free)) in gradient.iter_mut().zip(is_free).enumerate() {
                 let mut nudged_by = |change: T| {

@@ -12,17 +12,17 @@ use crate::scalar::{Real, real};
 const WINDOW_NOISE_FLOOR: f64 = 2.0 * LEAST_PIVOT;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Target<T> {
-    pub y: T,
+pub(crate) struct Target<T, const R: usize = 1> {
+    pub y: [T; R],
     /// Its own noise variance, or −1 if it follows the model's, which tuning may change.
     pub noise: T,
 }
 
-impl<T: Real> Target<T> {
-    pub const ZERO: Self = Self { y: T::ZERO, noise: T::ZERO };
+impl<T: Real, const R: usize> Target<T, R> {
+    pub const ZERO: Self = Self { y: [T::ZERO; R], noise: T::ZERO };
 
     #[inline(always)]
-    pub fn of<X>(reading: &Observation<X, T>) -> Self {
+    pub fn of<X>(reading: &Observation<X, T, [T; R]>) -> Self {
         Self { y: reading.y, noise: reading.noise.unwrap_or(-T::ONE) }
     }
 
@@ -56,13 +56,13 @@ pub(super) fn noise_in<T: Real, W: WhenFull>(noise: T, prior_variance: T) -> T {
 
 /// Oldest first.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct History<X, T, const N: usize> {
+pub(crate) struct History<X, T, const N: usize, const R: usize = 1> {
     pub inputs: [X; N],
-    pub targets: [Target<T>; N],
+    pub targets: [Target<T, R>; N],
     pub len: usize,
 }
 
-impl<T: Real, X: Input<T>, const N: usize> History<X, T, N> {
+impl<T: Real, X: Input<T>, const N: usize, const R: usize> History<X, T, N, R> {
     pub const EMPTY: Self = Self { inputs: [X::ORIGIN; N], targets: [Target::ZERO; N], len: 0 };
 
     #[inline(always)]
@@ -76,13 +76,13 @@ impl<T: Real, X: Input<T>, const N: usize> History<X, T, N> {
     }
 
     #[inline(always)]
-    pub fn targets(&self) -> &[Target<T>] {
+    pub fn targets(&self) -> &[Target<T, R>] {
         front(&self.targets, self.len())
     }
 
     /// Writes a reading past the end, where it has no effect until `len` grows.
     #[inline(always)]
-    pub fn stage(&mut self, index: usize, x: X, target: Target<T>) {
+    pub fn stage(&mut self, index: usize, x: X, target: Target<T, R>) {
         if index < N {
             (self.inputs[index], self.targets[index]) = (x, target);
         }

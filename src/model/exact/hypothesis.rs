@@ -1,9 +1,10 @@
 //! Whether a reading can be taken in without losing precision.
 
 use super::{Eviction, Target, WhenFull};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
 use crate::kernel::Process;
+use crate::linalg::{shifted_by, sum_over};
 use crate::scalar::range::{RESIDUAL_MARGIN, leaves_room};
 use crate::scalar::{Real, real, stays_finite};
 
@@ -26,40 +27,47 @@ pub(crate) struct Hypothesis<'a, P: Process> {
 }
 
 impl<T: Real, P: Process<Scalar = T>> Hypothesis<'_, P> {
-    /// A reading's pivot and residual: its variance and its error, given what the earlier readings
+    /// A reading's pivot and residuals: its variance and each output's error, given what the earlier readings
     /// explain of its `prior` variance and of its target.
     ///
     /// A pivot is at least the noise variance. One far below that, or at the level of the prior's
     /// rounding, has no correct digit.
     #[inline(always)]
-    pub fn checked_innovation<W: WhenFull>(
+    pub fn checked_innovation<W: WhenFull, const R: usize>(
         &self,
         x: &P::Input,
-        target: &Target<T>,
+        target: &Target<T, R>,
         prior: T,
-        explained: Moments<T>,
-    ) -> Result<[T; 2]> {
+        explained: Moments<T, [T; R]>,
+    ) -> Result<(T, [T; R])> {
         let noise = target.noise_in::<W>(self.noise, prior);
         let pivot = prior - explained.variance + noise;
-        let offset = target.y - self.process.prior_mean(x);
-        let residual = offset - explained.mean;
+        let offsets = shifted_by(target.y, -self.process.prior_mean(x));
+        let mut residuals = offsets;
+        for v in 0..R {
+            residuals[v] -= explained.mean[v];
+        }
         let least_pivot = prior.abs() * (T::EPSILON * real(LEAST_PIVOT));
         let is_resolved = pivot > noise * real(0.5) && pivot > least_pivot;
         // A window lends an exact reading some noise, but not so that it can contradict the others.
         let is_contradiction = W::EVICTION != Eviction::Never
             && pivot < noise * real(KNOWN_VALUE)
-            && residual * residual > pivot * real(CONTRADICTION * CONTRADICTION)
+            && sum_over::<T, R>(|v| residuals[v] * residuals[v])
+                > pivot * real(CONTRADICTION * CONTRADICTION)
             && target.own_noise().unwrap_or(self.noise) == T::ZERO;
         if !is_resolved || is_contradiction {
             return Err(if stays_finite(pivot) { Error::PrecisionLost } else { Error::Overflow });
         }
         let pivot = pivot.at_least(noise);
-        // The last factor covers the likelihood's residual²/pivot.
-        let size = residual * (T::ONE / pivot) * real(RESIDUAL_MARGIN) * (residual.abs() + T::ONE);
-        if stays_finite(size + pivot) && leaves_room(offset, noise + least_pivot) {
-            Ok([pivot, residual])
-        } else {
-            Err(Error::Overflow)
+        for v in 0..R {
+            // The last factor covers the likelihood's residual²/pivot.
+            let residual = residuals[v];
+            let size =
+                residual * (T::ONE / pivot) * real(RESIDUAL_MARGIN) * (residual.abs() + T::ONE);
+            let has_room =
+                stays_finite(size + pivot) && leaves_room(offsets[v], noise + least_pivot);
+            ensure(has_room, Error::Overflow)?;
         }
+        Ok((pivot, residuals))
     }
 }

@@ -9,6 +9,7 @@ mod predict;
 mod ranking;
 mod resolution;
 mod solution;
+mod verbs;
 
 pub(crate) use history::{History, Target};
 pub(crate) use hypothesis::Hypothesis;
@@ -20,8 +21,9 @@ pub(crate) use ranking::Ranking;
 pub(crate) use resolution::Resolution;
 pub(crate) use solution::Solution;
 
-use super::Noise;
 use super::expansion::Expansion;
+use super::prediction::only;
+use super::{Noise, Outputs, Several};
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::literal;
@@ -73,31 +75,38 @@ pub type InformativeWindow<P, const N: usize, S = Buffers<P, N>> =
 /// - If a batch that overfills the window fails part of the way, the earlier readings are fitted afresh
 ///   from a copy on the stack, so the model is as it was only up to rounding.
 #[derive(Clone, Debug)]
-pub struct ExactGp<P: Process, const N: usize, W: WhenFull, S = Buffers<P, N>> {
+pub struct ExactGp<P: Process, const N: usize, W: WhenFull, S = Buffers<P, N>, const R: usize = 1> {
     pub(crate) process: P,
     pub(crate) noise: Noise<P::Scalar>,
     buffers: S,
     pub(crate) ranking: W::Ranking<P::Scalar, N>,
 }
 
-/// The memory of a [`Gp`] or a window: about N²/2 + (D + 7.5)N scalars for D inputs.
+/// The memory of a [`Gp`] or a window: about N²/2 + (D + 7.5)N scalars for D inputs, and 3N more for
+/// each further [output](crate::WithOutputs).
 ///
 /// It starts as all zeros, so in a `static` it costs no flash.
 #[derive(Clone, Debug)]
-pub struct Buffers<P: Process, const N: usize> {
-    pub(crate) history: History<P::Input, P::Scalar, N>,
-    pub(crate) solution: Solution<P::Scalar, N>,
+pub struct Buffers<P: Process, const N: usize, const R: usize = 1> {
+    pub(crate) history: History<P::Input, P::Scalar, N, R>,
+    pub(crate) solution: Solution<P::Scalar, N, R>,
 }
 
-impl<P: Process, const N: usize> Buffers<P, N> {
+impl<P: Process, const N: usize, const R: usize> Buffers<P, N, R> {
     /// Empty buffers.
     pub const fn new() -> Self {
         const { assert!(N > 0, "a model needs room for at least one reading") };
         Self { history: History::EMPTY, solution: Solution::ZERO }
     }
+
+    const fn cleared(&mut self) -> &mut Self {
+        self.history.len = 0;
+        self.solution.factor.clear();
+        self
+    }
 }
 
-impl<P: Process, const N: usize> Default for Buffers<P, N> {
+impl<P: Process, const N: usize, const R: usize> Default for Buffers<P, N, R> {
     fn default() -> Self {
         Self::new()
     }
@@ -113,6 +122,22 @@ impl<P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W> {
         let noise = literal(noise.checked());
         Self { process, noise, buffers: Buffers::new(), ranking: Ranking::EMPTY }
     }
+
+    /// [`new`](Self::new) for R [outputs](crate::WithOutputs), which each have this prior and noise.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn with_outputs<const R: usize>(
+        process: P,
+        noise: Noise<P::Scalar>,
+    ) -> ExactGp<P, N, W, Buffers<P, N, R>, R>
+    where
+        Outputs<R>: Several,
+    {
+        let noise = literal(noise.checked());
+        ExactGp { process, noise, buffers: Buffers::new(), ranking: Ranking::EMPTY }
+    }
 }
 
 impl<'a, P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W, &'a mut Buffers<P, N>> {
@@ -126,13 +151,32 @@ impl<'a, P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W, &'a mut Buffe
         noise: Noise<P::Scalar>,
         buffers: &'a mut Buffers<P, N>,
     ) -> Self {
-        buffers.history.len = 0;
-        buffers.solution.factor.clear();
-        Self { process, noise: literal(noise.checked()), buffers, ranking: Ranking::EMPTY }
+        let (noise, buffers) = (literal(noise.checked()), buffers.cleared());
+        Self { process, noise, buffers, ranking: Ranking::EMPTY }
+    }
+
+    /// [`with_outputs`](ExactGp::with_outputs) in borrowed buffers.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn with_outputs_in<const R: usize>(
+        process: P,
+        noise: Noise<P::Scalar>,
+        buffers: &'a mut Buffers<P, N, R>,
+    ) -> ExactGp<P, N, W, &'a mut Buffers<P, N, R>, R>
+    where
+        Outputs<R>: Several,
+    {
+        let (noise, buffers) = (literal(noise.checked()), buffers.cleared());
+        ExactGp { process, noise, buffers, ranking: Ranking::EMPTY }
     }
 }
 
-impl<P: Process, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>> ExactGp<P, N, W, S> {
+impl<P: Process, const N: usize, W: WhenFull, S, const R: usize> ExactGp<P, N, W, S, R>
+where
+    S: BorrowMut<Buffers<P, N, R>>,
+{
     /// The number of readings held.
     #[inline]
     pub fn len(&self) -> usize {
@@ -149,10 +193,32 @@ impl<P: Process, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>> Exact
         self.len() == N
     }
 
+    /// The kernel and the mean, as they are after any tuning.
+    pub fn process(&self) -> &P {
+        &self.process
+    }
+
+    #[inline(always)]
+    pub(crate) fn buffers(&self) -> &Buffers<P, N, R> {
+        self.buffers.borrow()
+    }
+
+    #[inline(always)]
+    pub(crate) fn state_mut(&mut self) -> (&mut Buffers<P, N, R>, &mut W::Ranking<P::Scalar, N>) {
+        (self.buffers.borrow_mut(), &mut self.ranking)
+    }
+
+    #[inline(always)]
+    fn expansion(&self) -> Expansion<'_, P> {
+        Expansion { process: &self.process, points: self.buffers().history.inputs() }
+    }
+}
+
+impl<P: Process, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>> ExactGp<P, N, W, S> {
     /// The readings `(x, y)`, oldest first, without [their noise](Self::readings_with_noise).
     pub fn readings(&self) -> impl ExactSizeIterator<Item = (P::Input, P::Scalar)> + Clone {
         let history = &self.buffers().history;
-        history.inputs().iter().zip(history.targets()).map(|(&x, target)| (x, target.y))
+        history.inputs().iter().zip(history.targets()).map(|(&x, target)| (x, only(target.y)))
     }
 
     /// The readings `(x, y, noise)`, oldest first, with the noise of each that brought its own.
@@ -176,26 +242,6 @@ impl<P: Process, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>> Exact
     {
         let history = &self.buffers().history;
         let readings = history.inputs().iter().zip(history.targets());
-        readings.map(|(&x, target)| (x, target.y, target.own_noise().map(Noise::variance)))
-    }
-
-    /// The kernel and the mean, as they are after any tuning.
-    pub fn process(&self) -> &P {
-        &self.process
-    }
-
-    #[inline(always)]
-    pub(crate) fn buffers(&self) -> &Buffers<P, N> {
-        self.buffers.borrow()
-    }
-
-    #[inline(always)]
-    pub(crate) fn state_mut(&mut self) -> (&mut Buffers<P, N>, &mut W::Ranking<P::Scalar, N>) {
-        (self.buffers.borrow_mut(), &mut self.ranking)
-    }
-
-    #[inline(always)]
-    fn expansion(&self) -> Expansion<'_, P> {
-        Expansion { process: &self.process, points: self.buffers().history.inputs() }
+        readings.map(|(&x, target)| (x, only(target.y), target.own_noise().map(Noise::variance)))
     }
 }

@@ -122,7 +122,7 @@ where
         gradient.fill(T::ZERO);
         let for_kernel = gradient.len().saturating_sub(1);
         let history = &self.buffers().history;
-        let points = || history.inputs().iter().zip(&*solution.weights).enumerate();
+        let points = || history.inputs().iter().zip(solution.weights.as_flattened()).enumerate();
         for ((i, (a, &weight)), target) in points().zip(history.targets()) {
             let column = solution.factor.inverse_column(i);
             for ((j, (b, &other)), &inverse) in points().zip(front(&column, i + 1)) {

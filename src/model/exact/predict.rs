@@ -3,15 +3,46 @@
 use super::history::noise_in;
 use super::{Buffers, ExactGp, WhenFull};
 use crate::error::{Error, Result, ensure};
-use crate::gaussian::Gaussian;
-use crate::input::{IntoInput, all_finite, finite};
-use crate::kernel::{ConstantMean, Differentiable, Kernel, Process};
-use crate::linalg::At;
-use crate::model::{Accuracy, Joint, Noise, Predict, Prediction, Sealed, Slope, Slopes};
+use crate::input::StoredInput;
+use crate::kernel::{Kernel, Process};
+use crate::model::{Accuracy, Noise, Prediction};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 
-impl<P: Process, const N: usize, W: WhenFull, S> Sealed for ExactGp<P, N, W, S> {}
+impl<T: Real, P, const N: usize, W: WhenFull, S, const R: usize> ExactGp<P, N, W, S, R>
+where
+    P: Process<Scalar = T>,
+    S: BorrowMut<Buffers<P, N, R>>,
+{
+    #[inline]
+    pub(crate) fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
+        let solution = &self.buffers().solution;
+        let noise = |prior| self.noise_beside(prior);
+        self.expansion().predict(&solution.factor, &solution.weights, noise, x)
+    }
+
+    #[inline]
+    pub(crate) fn means(&self, x: &P::Input) -> [T; R] {
+        self.expansion().means(&self.buffers().solution.weights, x)
+    }
+
+    /// The noise that counts where the prior variance is this.
+    #[inline(always)]
+    pub(super) fn noise_beside(&self, prior: T) -> Noise<T> {
+        Noise::variance(noise_in::<T, W>(self.noise.to_variance(), prior))
+    }
+
+    /// The noise with which a reading at the newest input would count.
+    pub(crate) fn noise_at_newest_input(&self) -> Noise<T> {
+        let newest = self.buffers().history.inputs().last().copied().unwrap_or(P::Input::ORIGIN);
+        self.noise_beside(self.process.kernel().eval(&newest, &newest))
+    }
+
+    /// The same, unless the noise is zero, which still marks the readings as exact.
+    pub(crate) fn reported_noise(&self) -> Noise<T> {
+        if self.noise.to_variance() == T::ZERO { self.noise } else { self.noise_at_newest_input() }
+    }
+}
 
 impl<T: Real, P, const N: usize, W: WhenFull, S> ExactGp<P, N, W, S>
 where
@@ -24,12 +55,12 @@ where
     pub fn leave_one_out(&self) -> impl ExactSizeIterator<Item = Prediction<T>> {
         let Buffers { history, solution } = self.buffers();
         let readings = history.inputs().iter().zip(history.targets()).zip(&*solution.weights);
-        readings.enumerate().map(|(index, ((x, target), &weight))| {
+        readings.enumerate().map(|(index, ((x, target), &[weight]))| {
             let observed_variance = T::ONE / solution.factor.inverse_diagonal(index);
             let noise_variance =
                 target.noise_in::<W>(self.noise.to_variance(), self.process.kernel().eval(x, x));
             Prediction {
-                mean: target.y - weight * observed_variance,
+                mean: target.y[0] - weight * observed_variance,
                 variance: (observed_variance - noise_variance).at_least(T::ZERO),
                 noise_variance,
             }
@@ -47,69 +78,5 @@ where
             accuracy.add(&prediction, y)?;
         }
         Ok(accuracy)
-    }
-}
-
-impl<T: Real, P, const N: usize, W: WhenFull, S> Predict for ExactGp<P, N, W, S>
-where
-    P: Process<Scalar = T>,
-    S: BorrowMut<Buffers<P, N>>,
-{
-    type Scalar = T;
-    type Input = P::Input;
-
-    #[inline]
-    fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
-        let solution = &self.buffers().solution;
-        self.expansion().predict::<N>(
-            &solution.factor,
-            &solution.weights,
-            |prior| Noise::variance(noise_in::<T, W>(self.noise.to_variance(), prior)),
-            &x.into_input(),
-        )
-    }
-
-    #[inline]
-    fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
-        self.expansion().mean(&self.buffers().solution.weights, &x.into_input())
-    }
-}
-
-impl<T: Real, P, const N: usize, W: WhenFull, S> Joint for ExactGp<P, N, W, S>
-where
-    P: Process<Scalar = T>,
-    S: BorrowMut<Buffers<P, N>>,
-{
-    fn prior_joint<const M: usize>(
-        &self,
-        points: &[impl IntoInput<P::Input>; M],
-    ) -> Result<Gaussian<T, M>> {
-        self.expansion().prior_joint(points)
-    }
-
-    fn predict_joint<const M: usize>(
-        &self,
-        points: &[impl IntoInput<P::Input>; M],
-    ) -> Result<Gaussian<T, M>> {
-        let (points, factor) = (all_finite(points)?, &self.buffers().solution.factor);
-        let whitened = points.map(|x| self.expansion().whiten::<N>(factor, &x).0);
-        Gaussian::derived(points.map(|x| self.predict_mean(x)), |i, j| {
-            let explained = factor.pivot_dot(whitened.at(i), whitened.at(j));
-            self.process.kernel().eval(points.at(i), points.at(j)) - explained
-        })
-    }
-}
-
-impl<T: Real, P, const N: usize, W: WhenFull, S> Slope for ExactGp<P, N, W, S>
-where
-    P: ConstantMean<Scalar = T, Kernel: Differentiable>,
-    S: BorrowMut<Buffers<P, N>>,
-{
-    fn slopes(&self, x: impl IntoInput<P::Input>) -> Result<Slopes<P::Input>> {
-        let (x, solution) = (finite(x)?, &self.buffers().solution);
-        let (mut explaining, _) = self.expansion().whiten::<N>(&solution.factor, &x);
-        solution.factor.scale(&mut explaining);
-        solution.factor.backward(&mut explaining);
-        self.expansion().slopes(&solution.weights, &explaining, &x)
     }
 }

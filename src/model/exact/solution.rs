@@ -4,7 +4,9 @@ use super::{History, Hypothesis, Target, WhenFull};
 use crate::error::Result;
 use crate::gaussian::Moments;
 use crate::kernel::{Kernel, Process};
-use crate::linalg::{Fall, PANEL_ROWS, Padded, PanelFactor, front, keep_loop, span};
+use crate::linalg::{
+    Fall, PANEL_ROWS, Padded, PanelFactor, front, keep_loop, shifted_by, span, sum_over,
+};
 use crate::model::expansion::Expansion;
 use crate::scalar::{Real, log_normal_density, real};
 
@@ -27,25 +29,28 @@ pub(crate) enum Innovations {
 impl Innovations {
     /// The misfit falls by the square of the reading's error in deviations.
     #[inline(always)]
-    fn after<T: Real>(fall: &Fall<T, 1>) -> Self {
-        let misfit = fall.of_b[0] * fall.weight * fall.of_b[0];
+    fn after<T: Real, const R: usize>(fall: &Fall<T, R>) -> Self {
+        let misfit = sum_over::<T, R>(|v| fall.of_b[v] * fall.weight * fall.of_b[v]);
         if misfit <= real(OUTLIER * OUTLIER) { Self::Accurate } else { Self::Tainted }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Solution<T: Real, const N: usize> {
-    /// α.
-    pub weights: Padded<T, N>,
+pub(crate) struct Solution<T: Real, const N: usize, const R: usize = 1> {
+    /// α, for each of R outputs.
+    pub weights: Padded<[T; R], N>,
     /// D⁻¹L⁻¹(y − m).
-    pub innovations: Padded<T, N>,
+    pub innovations: Padded<[T; R], N>,
     /// Of K + σ²I = L D Lᵀ.
     pub factor: PanelFactor<T, N>,
 }
 
-impl<T: Real, const N: usize> Solution<T, N> {
-    pub const ZERO: Self =
-        Self { weights: Padded::ZERO, innovations: Padded::ZERO, factor: PanelFactor::EMPTY };
+impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
+    pub const ZERO: Self = Self {
+        weights: Padded::filled([T::ZERO; R]),
+        innovations: Padded::filled([T::ZERO; R]),
+        factor: PanelFactor::EMPTY,
+    };
 
     pub fn copy_from(&mut self, other: &Self) {
         (self.weights, self.innovations) = (other.weights, other.innovations);
@@ -57,7 +62,7 @@ impl<T: Real, const N: usize> Solution<T, N> {
     pub fn extend<P: Process<Scalar = T>, W: WhenFull>(
         &mut self,
         hypothesis: &Hypothesis<'_, P>,
-        history: &History<P::Input, T, N>,
+        history: &History<P::Input, T, N, R>,
         end: usize,
     ) -> Result<()> {
         let start = self.factor.len();
@@ -86,32 +91,36 @@ impl<T: Real, const N: usize> Solution<T, N> {
         hypothesis: &Hypothesis<'_, P>,
         old: &[P::Input],
         x: &P::Input,
-        target: &Target<T>,
+        target: &Target<T, R>,
         evicted: Option<usize>,
     ) -> Result<Innovations> {
         let mut row = Padded::ZERO;
         let prior = Expansion { process: hypothesis.kernel, points: old }.covariances(x, &mut row);
         let [variance] = self.factor.forward(&mut row);
-        let mut explained = Moments { mean: T::ZERO, variance };
-        for ((entry, &reciprocal), &innovation) in
+        let mut explained = Moments { mean: [T::ZERO; R], variance };
+        for ((entry, &reciprocal), innovations) in
             row.iter_mut().zip(self.factor.reciprocals()).zip(&*self.innovations)
         {
-            explained.mean += *entry * innovation;
+            for v in 0..R {
+                explained.mean[v] += *entry * innovations[v];
+            }
             *entry *= reciprocal;
         }
-        let [mut pivot, mut residual] =
-            hypothesis.checked_innovation::<W>(x, target, prior, explained)?;
+        let (mut pivot, mut residuals) =
+            hypothesis.checked_innovation::<W, R>(x, target, prior, explained)?;
 
         // The reading has passed against all the old ones, and losing one only raises its pivot.
         let mut innovations = Innovations::Accurate;
         if let Some(index) = evicted {
             let fall = self.factor.remove(index, &mut row, &mut self.innovations);
             pivot += fall.of_a * fall.weight * fall.of_a;
-            residual += fall.of_a * fall.weight * fall.of_b[0];
+            for v in 0..R {
+                residuals[v] += fall.of_a * fall.weight * fall.of_b[v];
+            }
             innovations = Innovations::after(&fall);
         }
         if let Some(innovation) = self.innovations.get_mut(self.factor.len()) {
-            *innovation = residual / pivot;
+            *innovation = divided(residuals, pivot);
         }
         self.factor.push(&row, T::ONE / pivot);
         Ok(innovations)
@@ -123,7 +132,7 @@ impl<T: Real, const N: usize> Solution<T, N> {
         hypothesis: &Hypothesis<'_, P>,
         old: &[P::Input],
         inputs: &[P::Input; PANEL_ROWS],
-        targets: &[Target<T>; PANEL_ROWS],
+        targets: &[Target<T, R>; PANEL_ROWS],
     ) -> Result<()> {
         let kernel = hypothesis.kernel;
         self.factor.push_panel(
@@ -131,14 +140,14 @@ impl<T: Real, const N: usize> Solution<T, N> {
             #[inline(always)]
             |r, k| kernel.eval(&inputs[r], &inputs[k]),
             &mut self.innovations,
-            |r, prior, variance, [mean]| {
-                let [pivot, residual] = hypothesis.checked_innovation::<W>(
+            |r, prior, variance, mean| {
+                let (pivot, residuals) = hypothesis.checked_innovation::<W, R>(
                     &inputs[r],
                     &targets[r],
                     prior,
                     Moments { mean, variance },
                 )?;
-                Ok((T::ONE / pivot, [residual / pivot]))
+                Ok((T::ONE / pivot, divided(residuals, pivot)))
             },
         )
     }
@@ -156,11 +165,11 @@ impl<T: Real, const N: usize> Solution<T, N> {
     pub fn recompute_innovations<P: Process<Scalar = T>>(
         &mut self,
         process: &P,
-        history: &History<P::Input, T, N>,
+        history: &History<P::Input, T, N, R>,
     ) {
         let readings = history.inputs().iter().zip(history.targets());
         for (innovation, (x, target)) in self.innovations.iter_mut().zip(readings) {
-            *innovation = target.y - process.prior_mean(x);
+            *innovation = shifted_by(target.y, -process.prior_mean(x));
             keep_loop();
         }
         self.factor.forward(&mut self.innovations);
@@ -182,10 +191,20 @@ impl<T: Real, const N: usize> Solution<T, N> {
     /// −½ (y − m)ᵀα − ½ ln |2π(K + σ²I)|.
     pub fn log_marginal_likelihood(&self) -> T {
         let terms = self.innovations.iter().zip(self.factor.reciprocals());
-        terms.fold(T::ZERO, |sum, (&innovation, &reciprocal)| {
-            sum + log_normal_density(innovation / reciprocal, T::ONE / reciprocal)
+        terms.fold(T::ZERO, |sum, (innovations, &reciprocal)| {
+            let density =
+                |v: usize| log_normal_density(innovations[v] / reciprocal, T::ONE / reciprocal);
+            sum + sum_over::<T, R>(density)
         })
     }
+}
+
+#[inline(always)]
+fn divided<T: Real, const R: usize>(mut values: [T; R], divisor: T) -> [T; R] {
+    for v in 0..R {
+        values[v] /= divisor;
+    }
+    values
 }
 
 /// The kernel between four new inputs and each of the `points`.

@@ -1,13 +1,14 @@
 //! The weight view: Bayesian linear regression on explicit features.
 
 mod validation;
+mod verbs;
 
 use super::weights::{Forgetting, Learner, Prior, Regression, Row};
-use super::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
+use super::{Noise, Observation, Outputs, Prediction, Several, Slopes};
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::{Gaussian, Moments, WeightBelief, WeightPrior};
-use crate::input::{IntoInput, StoredInput, all_finite, entries, finite, vector};
+use crate::input::{StoredInput, entries, vector};
 use crate::linalg::{self, span_mut};
 use crate::scalar::Real;
 use nalgebra::SVector;
@@ -15,7 +16,8 @@ use nalgebra::SVector;
 /// The model y = wᵀφ(x) + noise with F features and the prior w ~ N(μ, Σp).
 ///
 /// With A = ΦΦᵀ/σ² + Σp⁻¹ and μ = 0 it predicts N(φ*ᵀA⁻¹Φy/σ², φ*ᵀA⁻¹φ*). It takes any number of
-/// readings in about 1.5F² scalars of memory. Observing and predicting are O(F²).
+/// readings in about 1.5F² scalars of memory. Observing and predicting are O(F²). R is its number of
+/// [outputs](crate::WithOutputs).
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -28,12 +30,12 @@ use nalgebra::SVector;
 /// # Ok::<(), picogp::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct LinearModel<M: FeatureMap, const F: usize> {
+pub struct LinearModel<M: FeatureMap, const F: usize, const R: usize = 1> {
     pub(crate) map: M,
     pub(crate) prior: WeightPrior<M::Scalar, F>,
     pub(crate) noise: Noise<M::Scalar>,
     pub(crate) forgetting: Forgetting<M::Scalar>,
-    pub(crate) regression: Regression<M::Scalar, F>,
+    pub(crate) regression: Regression<M::Scalar, F, R>,
 }
 
 impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize> LinearModel<M, F> {
@@ -43,7 +45,43 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     /// If the noise is not valid: see [`Noise::checked`].
     #[track_caller]
     pub const fn new(map: M, prior: WeightPrior<T, F>, noise: Noise<T>) -> Self {
-        let (noise, regression) = (literal(noise.checked()), Regression::new(prior.0));
+        Self::around(map, prior, noise)
+    }
+
+    /// [`new`](Self::new) for R [outputs](crate::WithOutputs), which each have this prior and noise.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn with_outputs<const R: usize>(
+        map: M,
+        prior: WeightPrior<T, F>,
+        noise: Noise<T>,
+    ) -> LinearModel<M, F, R>
+    where
+        Outputs<R>: Several,
+    {
+        LinearModel::around(map, prior, noise)
+    }
+
+    /// The posterior over the weights. Its [`sample`](Gaussian::sample) is a draw of the whole
+    /// function. Costs O(F³).
+    ///
+    /// # Errors
+    /// [`Error::Overflow`].
+    pub fn weights(&self) -> Result<Gaussian<T, F>> {
+        self.regression.weights.to_gaussian()
+    }
+}
+
+impl<T: Real, M, const F: usize, const R: usize> LinearModel<M, F, R>
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    #[track_caller]
+    #[inline(always)]
+    const fn around(map: M, prior: WeightPrior<T, F>, noise: Noise<T>) -> Self {
+        let (noise, regression) = (literal(noise.checked()), Regression::new(prior.0.repeated()));
         Self { map, prior, noise, forgetting: Forgetting::NONE, regression }
     }
 
@@ -67,15 +105,6 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         Ok(())
     }
 
-    /// The posterior over the weights. Its [`sample`](Gaussian::sample) is a draw of the whole
-    /// function. Costs O(F³).
-    ///
-    /// # Errors
-    /// [`Error::Overflow`].
-    pub fn weights(&self) -> Result<Gaussian<T, F>> {
-        self.regression.weights.to_gaussian()
-    }
-
     /// The noise that the readings so far suggest. Costs O(F³).
     ///
     /// It is σ √(Σ(rᵢ/σᵢ)²/(n − γ)), for the model's noise σ, the residuals rᵢ and the noise σᵢ with which
@@ -94,29 +123,58 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
 
     /// Borrows the map and the learner at once.
     #[inline(always)]
-    fn split(&mut self) -> (&M, Learner<'_, T, WeightPrior<T, F>, F>) {
+    fn split(&mut self) -> (&M, Learner<'_, T, WeightPrior<T, F>, F, R>) {
         let Self { map, prior, noise, forgetting, regression } = self;
         (map, Learner { regression, prior, noise: noise.to_variance(), forgetting: *forgetting })
     }
 
-    #[cold]
-    #[inline(never)]
-    fn learn_carefully(&mut self, x: M::Input, y: T, noise: Option<T>) -> Result<()> {
+    #[inline(always)]
+    pub(super) fn learn_outputs(
+        &mut self,
+        reading: Observation<M::Input, T, [T; R]>,
+    ) -> Result<()> {
         let (map, mut learner) = self.split();
-        learner.learn(row(map, Observation { x, y, noise }.checked()?))
+        if learner.learn_quickly(row(map, reading), reading.x.nan_unless_finite()) {
+            return Ok(());
+        }
+        self.learn_carefully(reading.x, reading.y, reading.noise)
     }
 
-    fn joint<const K: usize>(
-        &self,
-        weights: &WeightBelief<T, F>,
-        points: &[impl IntoInput<M::Input>; K],
-    ) -> Result<Gaussian<T, K>> {
-        weights.joint(all_finite(points)?.map(|x| *entries(&self.map.features(&x))))
+    #[cold]
+    #[inline(never)]
+    fn learn_carefully(&mut self, x: M::Input, y: [T; R], noise: Option<T>) -> Result<()> {
+        let ((map, mut learner), reading) = (self.split(), Observation { x, y, noise });
+        reading.check()?;
+        learner.learn(row(map, reading))
+    }
+
+    pub(super) fn learn_all_outputs(
+        &mut self,
+        readings: impl Iterator<Item = Observation<M::Input, T, [T; R]>> + Clone,
+    ) -> Result<()> {
+        let (map, mut learner) = self.split();
+        learner.learn_all(readings.map(|reading| reading.check().map(|()| row(map, reading))))
+    }
+
+    /// Sets the posterior to the prior. It is in place, since a new one would be built on the stack.
+    pub(super) fn reset(&mut self) {
+        let (Regression { weights, carries, .. }, prior) = (&mut self.regression, &self.prior.0);
+        linalg::copy(&mut weights.factor, &prior.factor);
+        for (targets, &[target]) in weights.targets.iter_mut().zip(&prior.targets) {
+            *targets = [target; R];
+        }
+        carries.factor.fill(T::ZERO);
+        carries.targets.fill([T::ZERO; R]);
+        self.regression.clear_sums();
+        self.regression.start_forgetting(&self.prior, self.forgetting);
     }
 }
 
 #[inline(always)]
-fn row<T: Real, M, const F: usize>(map: &M, reading: Observation<M::Input, T>) -> Row<T, F>
+fn row<T: Real, M, const F: usize, const R: usize>(
+    map: &M,
+    reading: Observation<M::Input, T, [T; R]>,
+) -> Row<T, F, R>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
@@ -130,20 +188,34 @@ where
 
 /// The weight view's prediction, live or frozen.
 #[inline(always)]
-pub(crate) fn predict<T: Real, M, const F: usize>(
+pub(crate) fn predict<T: Real, M, const F: usize, const R: usize>(
     map: &M,
-    weights: &WeightBelief<T, F>,
+    weights: &WeightBelief<T, F, R>,
     noise: Noise<T>,
     x: &M::Input,
-) -> Result<Prediction<T>>
+) -> Result<[Prediction<T>; R]>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
-    Prediction::new(
-        weights.project(&mut { *entries(&map.features(x)) }),
-        noise,
-        x.nan_unless_finite(),
-    )
+    let latent = weights.project_each(&mut { *entries(&map.features(x)) });
+    Prediction::each(latent, noise, x.nan_unless_finite())
+}
+
+/// The slopes of that prediction.
+pub(crate) fn slopes<T: Real, M, const F: usize>(
+    map: &M,
+    weights: &WeightBelief<T, F>,
+    x: &M::Input,
+) -> Result<Slopes<M::Input>>
+where
+    M: DifferentiableMap<Scalar = T, Output = SVector<T, F>>,
+{
+    let mut spread = entries(&map.features(x)).map(|feature| feature + feature);
+    weights.apply_covariance(&mut spread);
+    let mut slopes = Slopes { mean: M::Input::ORIGIN, variance: M::Input::ORIGIN };
+    map.add_slope(x, &vector(weights.mean(F)), &mut slopes.mean);
+    map.add_slope(x, &vector(spread), &mut slopes.variance);
+    slopes.checked()
 }
 
 impl<T: Real, const F: usize> Prior<T> for WeightPrior<T, F> {
@@ -154,7 +226,7 @@ impl<T: Real, const F: usize> Prior<T> for WeightPrior<T, F> {
 
     fn statement(&self, index: usize, row: &mut [T]) -> Moments<T> {
         let statement = linalg::rows(&self.0.factor).zip(self.0.targets).nth(index);
-        let ((entries, &variance), mean) = statement.unwrap_or(((&[], &T::ZERO), T::ZERO));
+        let ((entries, &variance), [mean]) = statement.unwrap_or(((&[], &T::ZERO), [T::ZERO]));
         linalg::copy(row, entries);
         span_mut(row, index, index + 1).fill(T::ONE);
         Moments { mean, variance }
@@ -162,99 +234,5 @@ impl<T: Real, const F: usize> Prior<T> for WeightPrior<T, F> {
 
     fn variance_of(&self, features: &mut [T]) -> T {
         self.0.project(features).variance
-    }
-}
-
-impl<M: FeatureMap, const F: usize> Sealed for LinearModel<M, F> {}
-
-impl<T: Real, M, const F: usize> Predict for LinearModel<M, F>
-where
-    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
-{
-    type Scalar = T;
-    type Input = M::Input;
-
-    #[inline]
-    fn try_predict(&self, x: impl IntoInput<M::Input>) -> Result<Prediction<T>> {
-        predict(&self.map, &self.regression.weights, self.noise, &x.into_input())
-    }
-}
-
-impl<T: Real, M, const F: usize> Model for LinearModel<M, F>
-where
-    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
-{
-    #[inline]
-    fn learn(&mut self, reading: Observation<M::Input, T>) -> Result<()> {
-        let (map, mut learner) = self.split();
-        if learner.learn_quickly(row(map, reading), reading.x.nan_unless_finite()) {
-            return Ok(());
-        }
-        self.learn_carefully(reading.x, reading.y, reading.noise)
-    }
-
-    fn learn_all(
-        &mut self,
-        readings: impl Iterator<Item = Observation<M::Input, T>> + Clone,
-    ) -> Result<()> {
-        let (map, mut learner) = self.split();
-        learner.learn_all(readings.map(|reading| Ok(row(map, reading.checked()?))))
-    }
-
-    fn log_marginal_likelihood(&self) -> T {
-        self.regression.log_marginal_likelihood(&self.prior, self.noise)
-    }
-
-    fn noise(&self) -> Noise<T> {
-        self.noise
-    }
-
-    fn clear(&mut self) {
-        // In place: a new posterior would be built on the stack.
-        let (Regression { weights, carries, .. }, prior) = (&mut self.regression, &self.prior.0);
-        linalg::copy(&mut weights.factor, &prior.factor);
-        linalg::copy(&mut weights.targets, &prior.targets);
-        carries.factor.fill(T::ZERO);
-        carries.targets.fill(T::ZERO);
-        self.regression.clear_sums();
-        self.regression.start_forgetting(&self.prior, self.forgetting);
-    }
-
-    fn discount(&mut self, share: T) {
-        self.regression.discount(&self.prior, self.forgetting, share);
-    }
-}
-
-impl<T: Real, M, const F: usize> Joint for LinearModel<M, F>
-where
-    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
-{
-    fn prior_joint<const K: usize>(
-        &self,
-        points: &[impl IntoInput<M::Input>; K],
-    ) -> Result<Gaussian<T, K>> {
-        self.joint(&self.prior.0, points)
-    }
-
-    fn predict_joint<const K: usize>(
-        &self,
-        points: &[impl IntoInput<M::Input>; K],
-    ) -> Result<Gaussian<T, K>> {
-        self.joint(&self.regression.weights, points)
-    }
-}
-
-impl<T: Real, M, const F: usize> Slope for LinearModel<M, F>
-where
-    M: DifferentiableMap<Scalar = T, Output = SVector<T, F>>,
-{
-    fn slopes(&self, x: impl IntoInput<M::Input>) -> Result<Slopes<M::Input>> {
-        let (x, weights) = (finite(x)?, &self.regression.weights);
-        let mut spread = entries(&self.map.features(&x)).map(|feature| feature + feature);
-        weights.apply_covariance(&mut spread);
-        let mut slopes = Slopes { mean: M::Input::ORIGIN, variance: M::Input::ORIGIN };
-        self.map.add_slope(&x, &vector(weights.mean(F)), &mut slopes.mean);
-        self.map.add_slope(&x, &vector(spread), &mut slopes.variance);
-        slopes.checked()
     }
 }

@@ -3,11 +3,11 @@
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Moments, WeightBelief};
 use crate::input::{Input, StoredInput};
-use crate::kernel::{Kernel, Process};
-use crate::linalg::{Padded, PanelFactor, front, front_mut, span_mut};
+use crate::kernel::{Differentiable, Kernel, Process};
+use crate::linalg::{Padded, PanelFactor, add_multiple, front, front_mut, shifted_by, span_mut};
 use crate::model::expansion::Expansion;
 use crate::model::weights::Prior;
-use crate::model::{Noise, Prediction};
+use crate::model::{Noise, Prediction, Slopes};
 use crate::scalar::range::with_room_to_forget;
 use crate::scalar::{Real, real};
 
@@ -60,23 +60,48 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
     }
 
     /// The sparse model's prediction, live or frozen.
-    pub fn predict<P: Process<Scalar = T, Input = X>>(
+    pub fn predict<P: Process<Scalar = T, Input = X>, const R: usize>(
+        &self,
+        process: &P,
+        weights: &WeightBelief<T, M, R>,
+        noise: Noise<T>,
+        x: &X,
+    ) -> Result<[Prediction<T>; R]> {
+        let (mut features, unexplained) = self.features(process, x);
+        let Moments { mean, variance } = weights.project_each(front_mut(&mut features, self.len()));
+        let latent = Moments {
+            mean: shifted_by(mean, process.prior_mean(x)),
+            variance: variance + unexplained,
+        };
+        Prediction::each(latent, noise, StoredInput::nan_unless_finite(x))
+    }
+
+    /// The slopes of that prediction, whose variance is k(x, x) − φᵀ(D⁻¹ − Σ)φ.
+    pub fn slopes<P: Process<Scalar = T, Input = X, Kernel: Differentiable>>(
         &self,
         process: &P,
         weights: &WeightBelief<T, M>,
-        noise: Noise<T>,
         x: &X,
-    ) -> Result<Prediction<T>> {
-        let (mut features, unexplained) = self.features(process, x);
-        let Moments { mean, variance } = weights.project(front_mut(&mut features, self.len()));
-        let latent =
-            Moments { mean: process.prior_mean(x) + mean, variance: variance + unexplained };
-        Prediction::new(latent, noise, StoredInput::nan_unless_finite(x))
+    ) -> Result<Slopes<X>> {
+        let (mut explaining, _) = self.expansion(process).whiten(&self.factor, x);
+        let mut learnt = explaining;
+        weights.apply_covariance(front_mut(&mut learnt, self.len()));
+        self.factor.scale(&mut explaining);
+        add_multiple(&mut explaining, -T::ONE, &learnt);
+        self.factor.backward(&mut explaining);
+        self.expansion(process).slopes(
+            self.mean_coefficients(weights).as_flattened(),
+            &explaining,
+            x,
+        )
     }
 
-    /// The mean as coefficients of k(Z, x).
-    pub fn mean_coefficients(&self, weights: &WeightBelief<T, M>) -> [T; M] {
-        let mut coefficients = Padded::new(weights.mean(self.len()));
+    /// The means as coefficients of k(Z, x).
+    pub fn mean_coefficients<const R: usize>(
+        &self,
+        weights: &WeightBelief<T, M, R>,
+    ) -> [[T; R]; M] {
+        let mut coefficients = Padded::new(weights.means(self.len()), [T::ZERO; R]);
         self.factor.backward(&mut coefficients);
         *coefficients.head()
     }

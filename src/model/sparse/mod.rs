@@ -1,14 +1,15 @@
 //! The sparse model: any kernel, as M features into the weight view.
 
 mod basis;
+mod learn;
 mod placement;
 mod validation;
 mod verbs;
 
 pub(crate) use basis::Basis;
 
-use super::Noise;
 use super::weights::{Forgetting, Regression};
+use super::{Noise, Outputs, Several};
 use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::WeightBelief;
 use crate::input::{IntoInput, finite};
@@ -43,7 +44,7 @@ use core::borrow::BorrowMut;
 /// # Ok::<(), picogp::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct SparseGp<P: Process, const M: usize, S = SparseBuffers<P, M>> {
+pub struct SparseGp<P: Process, const M: usize, S = SparseBuffers<P, M>, const R: usize = 1> {
     pub(crate) process: P,
     pub(crate) noise: Noise<P::Scalar>,
     pub(crate) forgetting: Forgetting<P::Scalar>,
@@ -51,24 +52,31 @@ pub struct SparseGp<P: Process, const M: usize, S = SparseBuffers<P, M>> {
     buffers: S,
 }
 
-/// The memory of a [`SparseGp`]: about 1.5M² + (D + 7.5)M scalars for D inputs.
+/// The memory of a [`SparseGp`]: about 1.5M² + (D + 7.5)M scalars for D inputs, and 2M more for each
+/// further [output](crate::WithOutputs).
 ///
 /// It starts as all zeros, so in a `static` it costs no flash.
 #[derive(Clone, Debug)]
-pub struct SparseBuffers<P: Process, const M: usize> {
+pub struct SparseBuffers<P: Process, const M: usize, const R: usize = 1> {
     pub(crate) basis: Basis<P::Input, P::Scalar, M>,
-    pub(crate) regression: Regression<P::Scalar, M>,
+    pub(crate) regression: Regression<P::Scalar, M, R>,
 }
 
-impl<P: Process, const M: usize> SparseBuffers<P, M> {
+impl<P: Process, const M: usize, const R: usize> SparseBuffers<P, M, R> {
     /// Empty buffers.
     pub const fn new() -> Self {
         const { assert!(M > 0, "a sparse model needs room for at least one inducing point") };
         Self { basis: Basis::EMPTY, regression: Regression::new(WeightBelief::ZERO) }
     }
+
+    const fn cleared(&mut self) -> &mut Self {
+        self.basis.factor.clear();
+        self.regression.clear_sums();
+        self
+    }
 }
 
-impl<P: Process, const M: usize> Default for SparseBuffers<P, M> {
+impl<P: Process, const M: usize, const R: usize> Default for SparseBuffers<P, M, R> {
     fn default() -> Self {
         Self::new()
     }
@@ -83,6 +91,21 @@ impl<P: Process, const M: usize> SparseGp<P, M> {
     pub const fn new(process: P, noise: Noise<P::Scalar>) -> Self {
         Self::around(process, noise, SparseBuffers::new())
     }
+
+    /// [`new`](Self::new) for R [outputs](crate::WithOutputs), which each have this prior and noise.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn with_outputs<const R: usize>(
+        process: P,
+        noise: Noise<P::Scalar>,
+    ) -> SparseGp<P, M, SparseBuffers<P, M, R>, R>
+    where
+        Outputs<R>: Several,
+    {
+        SparseGp::around(process, noise, SparseBuffers::new())
+    }
 }
 
 impl<'a, P: Process, const M: usize> SparseGp<P, M, &'a mut SparseBuffers<P, M>> {
@@ -96,22 +119,36 @@ impl<'a, P: Process, const M: usize> SparseGp<P, M, &'a mut SparseBuffers<P, M>>
         noise: Noise<P::Scalar>,
         buffers: &'a mut SparseBuffers<P, M>,
     ) -> Self {
-        buffers.basis.factor.clear();
-        buffers.regression.clear_sums();
-        Self::around(process, noise, buffers)
+        Self::around(process, noise, buffers.cleared())
+    }
+
+    /// [`with_outputs`](SparseGp::with_outputs) in borrowed buffers.
+    ///
+    /// # Panics
+    /// If the noise is not valid: see [`Noise::checked`].
+    #[track_caller]
+    pub const fn with_outputs_in<const R: usize>(
+        process: P,
+        noise: Noise<P::Scalar>,
+        buffers: &'a mut SparseBuffers<P, M, R>,
+    ) -> SparseGp<P, M, &'a mut SparseBuffers<P, M, R>, R>
+    where
+        Outputs<R>: Several,
+    {
+        SparseGp::around(process, noise, buffers.cleared())
     }
 }
 
-impl<T: Real, P: Process<Scalar = T>, const M: usize, S> SparseGp<P, M, S>
+impl<T: Real, P: Process<Scalar = T>, const M: usize, S, const R: usize> SparseGp<P, M, S, R>
 where
-    S: BorrowMut<SparseBuffers<P, M>>,
+    S: BorrowMut<SparseBuffers<P, M, R>>,
 {
     /// The least jitter that holds in `f32`. `f64` has the same, so that it is the same model.
     const JITTER: T = const_ops::constant(3e-6);
 
     #[track_caller]
     #[inline(always)]
-    const fn around(process: P, noise: Noise<T>, buffers: S) -> Self {
+    pub(crate) const fn around(process: P, noise: Noise<T>, buffers: S) -> Self {
         let noise = literal(noise.checked());
         Self { process, noise, forgetting: Forgetting::NONE, jitter: Self::JITTER, buffers }
     }
@@ -157,22 +194,22 @@ where
     }
 
     #[inline(always)]
-    pub(crate) fn buffers(&self) -> &SparseBuffers<P, M> {
+    pub(crate) fn buffers(&self) -> &SparseBuffers<P, M, R> {
         self.buffers.borrow()
     }
 
-    pub(crate) fn buffers_mut(&mut self) -> &mut SparseBuffers<P, M> {
+    pub(crate) fn buffers_mut(&mut self) -> &mut SparseBuffers<P, M, R> {
         self.buffers.borrow_mut()
     }
 
     /// Sets the posterior to the prior, in place.
-    fn reset(&mut self) {
+    pub(super) fn reset(&mut self) {
         let SparseBuffers { basis, regression } = self.buffers.borrow_mut();
         for belief in [&mut regression.weights, &mut regression.carries] {
             // The rows past the last point are never read.
             linalg::front_mut(&mut belief.factor, linalg::packed_len(basis.factor.len()))
                 .fill(T::ZERO);
-            belief.targets.fill(T::ZERO);
+            belief.targets.fill([T::ZERO; R]);
         }
         let rows = linalg::rows_mut(&mut regression.weights.factor);
         for ((_, variance), &prior) in rows.zip(basis.factor.reciprocals()) {

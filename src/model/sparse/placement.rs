@@ -14,9 +14,9 @@ use nalgebra::SVector;
 /// one jitter of its own, and rounding in `f32` about as much again.
 const EXPLAINED: f64 = 4.0;
 
-impl<T: Real, P: Process<Scalar = T>, const M: usize, S> SparseGp<P, M, S>
+impl<T: Real, P: Process<Scalar = T>, const M: usize, S, const R: usize> SparseGp<P, M, S, R>
 where
-    S: BorrowMut<SparseBuffers<P, M>>,
+    S: BorrowMut<SparseBuffers<P, M, R>>,
 {
     /// Uses these inducing points, at most M, and clears the readings. Costs O(M³).
     ///

@@ -1,17 +1,18 @@
 //! The sparse model's answers to the shared verbs.
 
-use super::{Basis, SparseBuffers, SparseGp};
+use super::{SparseBuffers, SparseGp};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Gaussian;
 use crate::input::{IntoInput, all_finite, finite};
-use crate::kernel::{ConstantMean, Differentiable, Kernel, Process};
-use crate::linalg::{self, At, front, front_mut};
-use crate::model::weights::{Learner, Prior, Row};
+use crate::kernel::{Differentiable, Kernel, Process};
+use crate::linalg::{At, front, front_mut};
+use crate::model::prediction::only;
+use crate::model::weights::Prior;
 use crate::model::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 
-impl<P: Process, const M: usize, S> Sealed for SparseGp<P, M, S> {}
+impl<P: Process, const M: usize, S, const R: usize> Sealed for SparseGp<P, M, S, R> {}
 
 impl<T: Real, P: Process<Scalar = T>, const M: usize, S> Predict for SparseGp<P, M, S>
 where
@@ -22,31 +23,8 @@ where
 
     fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
         let SparseBuffers { basis, regression } = self.buffers();
-        basis.predict(&self.process, &regression.weights, self.noise, &x.into_input())
+        basis.predict(&self.process, &regression.weights, self.noise, &x.into_input()).map(only)
     }
-}
-
-impl<T: Real, P: Process<Scalar = T>, const M: usize, S> SparseGp<P, M, S>
-where
-    S: BorrowMut<SparseBuffers<P, M>>,
-{
-    /// Borrows the process and the learner at once.
-    fn split(&mut self) -> (&P, Learner<'_, T, Basis<P::Input, T, M>, M>) {
-        let SparseBuffers { basis, regression } = self.buffers.borrow_mut();
-        let noise = self.noise.to_variance();
-        (&self.process, Learner { regression, prior: basis, noise, forgetting: self.forgetting })
-    }
-}
-
-fn row<T: Real, P: Process<Scalar = T>, const M: usize>(
-    process: &P,
-    basis: &Basis<P::Input, T, M>,
-    reading: Observation<P::Input, T>,
-) -> Result<Row<T, M>> {
-    let Observation { x, y, noise } = reading.checked()?;
-    ensure(basis.len() > 0, Error::NoInducingPoints)?;
-    let (features, unexplained) = basis.features(process, &x);
-    Ok(Row { features, target: y - process.prior_mean(&x), noise, unexplained })
 }
 
 impl<T: Real, P: Process<Scalar = T>, const M: usize, S> Model for SparseGp<P, M, S>
@@ -54,17 +32,14 @@ where
     S: BorrowMut<SparseBuffers<P, M>>,
 {
     fn learn(&mut self, reading: Observation<P::Input, T>) -> Result<()> {
-        let (process, mut learner) = self.split();
-        learner.learn(row(process, learner.prior, reading)?)
+        self.learn_outputs(reading.as_outputs())
     }
 
     fn learn_all(
         &mut self,
         readings: impl Iterator<Item = Observation<P::Input, T>> + Clone,
     ) -> Result<()> {
-        let (process, mut learner) = self.split();
-        let basis = learner.prior;
-        learner.learn_all(readings.map(|reading| row(process, basis, reading)))
+        self.learn_all_outputs(readings.map(Observation::as_outputs))
     }
 
     fn log_marginal_likelihood(&self) -> T {
@@ -122,19 +97,11 @@ where
 
 impl<T: Real, P, const M: usize, S> Slope for SparseGp<P, M, S>
 where
-    P: ConstantMean<Scalar = T, Kernel: Differentiable>,
+    P: Process<Scalar = T, Kernel: Differentiable>,
     S: BorrowMut<SparseBuffers<P, M>>,
 {
-    /// The variance is k(x, x) − φᵀ(D⁻¹ − Σ)φ.
     fn slopes(&self, x: impl IntoInput<P::Input>) -> Result<Slopes<P::Input>> {
-        let (x, SparseBuffers { basis, regression }) = (finite(x)?, self.buffers());
-        let (mut explaining, _) = basis.expansion(&self.process).whiten(&basis.factor, &x);
-        let mut learnt = explaining;
-        regression.weights.apply_covariance(front_mut(&mut learnt, basis.len()));
-        basis.factor.scale(&mut explaining);
-        linalg::add_multiple(&mut explaining, -T::ONE, &learnt);
-        basis.factor.backward(&mut explaining);
-        let weights = basis.mean_coefficients(&regression.weights);
-        basis.expansion(&self.process).slopes(&weights, &explaining, &x)
+        let SparseBuffers { basis, regression } = self.buffers();
+        basis.slopes(&self.process, &regression.weights, &finite(x)?)
     }
 }

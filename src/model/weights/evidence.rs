@@ -2,7 +2,7 @@
 
 use super::{Prior, Regression};
 use crate::error::{Error, Result, ensure};
-use crate::linalg::{self, front_mut};
+use crate::linalg::{self, front_mut, shifted_by, squares_over};
 use crate::model::Noise;
 use crate::scalar::{LN_TAU, Real, real};
 
@@ -21,11 +21,14 @@ pub(super) fn log_ratio<T: Real>(noise: T, model_noise: T) -> T {
     }
 }
 
-impl<T: Real, const F: usize> Regression<T, F> {
+impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
     /// −½ (misfit + Σ ln 2πσᵢ² + ln |Σp| − ln |Σ|), which spares each update a logarithm.
     pub fn log_marginal_likelihood(&self, prior: &impl Prior<T>, noise: Noise<T>) -> T {
         let per_reading = real::<T>(LN_TAU) + log_reference(noise.to_variance());
-        let mut cost = self.misfit.sum + self.log_noise.sum + self.count.sum * per_reading;
+        // Each output pays all but the misfit, which is their sum already.
+        let outputs = T::from_count(R);
+        let mut cost =
+            self.misfit.sum / outputs + self.log_noise.sum + self.count.sum * per_reading;
         let variances = linalg::diagonal(&self.weights.factor).zip(self.excess);
         for (index, (variance, excess)) in variances.take(prior.len()).enumerate() {
             let before = prior.statement(index, &mut []).variance / (T::ONE + excess);
@@ -33,7 +36,7 @@ impl<T: Real, const F: usize> Regression<T, F> {
                 cost += before.at_least(T::SMALLEST).ln() - variance.at_least(T::SMALLEST).ln();
             }
         }
-        cost * real(-0.5)
+        cost * real(-0.5) * outputs
     }
 
     /// MacKay's estimate: the residual sum of squares over the readings that the weights leave free.
@@ -45,14 +48,14 @@ impl<T: Real, const F: usize> Regression<T, F> {
             let statement = prior.statement(index, &mut row);
             let variance = statement.variance / (T::ONE + excess);
             if variance > T::ZERO {
-                let posterior = self.weights.project(front_mut(&mut row, index + 1));
-                let moved = posterior.mean - statement.mean;
-                misfit -= moved / variance * moved;
+                let posterior = self.weights.project_each(front_mut(&mut row, index + 1));
+                misfit -= squares_over(&shifted_by(posterior.mean, -statement.mean), variance);
                 freedom -= T::ONE - posterior.variance / variance;
             }
         }
         ensure(freedom > real(0.5), Error::NotEnoughData)?;
-        let variance = noise.to_variance() * (misfit.at_least(T::ZERO) / freedom);
+        let variance =
+            noise.to_variance() * (misfit.at_least(T::ZERO) / (freedom * T::from_count(R)));
         Noise::variance(variance).checked().map_err(|_| Error::Overflow)
     }
 }

@@ -58,7 +58,7 @@ impl<T: Real> Forgetting<T> {
     }
 }
 
-impl<T: Real, const F: usize> Regression<T, F> {
+impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
     /// Gives each statement of the prior enough to last until its first renewal.
     pub fn start_forgetting(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>) {
         self.phase = 0;
@@ -115,7 +115,7 @@ impl<T: Real, const F: usize> Regression<T, F> {
         let statement = prior.statement(index, &mut row);
         if statement.variance > T::ZERO {
             let row = front_mut(&mut row, index + 1);
-            self.absorb_outlined(row, statement.mean, statement.variance / missing);
+            self.absorb_outlined(row, [statement.mean; R], statement.variance / missing);
         }
     }
 }

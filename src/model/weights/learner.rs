@@ -3,7 +3,7 @@
 use super::{Forgetting, Prior, Regression};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
-use crate::linalg::{dot, front, front_mut};
+use crate::linalg::{dot, front, front_mut, squares_over, sum_over};
 use crate::scalar::range::{RENEWAL_MARGIN, TARGET_MARGIN};
 use crate::scalar::{Real, nan_unless_finite, real};
 
@@ -17,15 +17,15 @@ const MOST_BYTES_TO_COPY: usize = 1536;
 
 /// A reading as features, with the prior mean function already taken out of its target.
 #[derive(Clone, Copy)]
-pub(crate) struct Row<T, const F: usize> {
+pub(crate) struct Row<T, const F: usize, const R: usize> {
     pub features: [T; F],
-    pub target: T,
+    pub target: [T; R],
     pub noise: Option<T>,
     /// The variance that the features leave out, which no noise can undercut.
     pub unexplained: T,
 }
 
-impl<T: Real, const F: usize> Row<T, F> {
+impl<T: Real, const F: usize, const R: usize> Row<T, F, R> {
     /// See [`counted_noise`]. `None` for an exact reading.
     fn counted_noise(&self, default: T) -> Option<T> {
         let noise = self.noise.unwrap_or(default);
@@ -41,24 +41,24 @@ pub(crate) fn counted_noise<T: Real>(noise: T, unexplained: T) -> T {
 }
 
 /// A posterior, with everything that its model holds beside it.
-pub(crate) struct Learner<'a, T: Real, P, const F: usize> {
-    pub regression: &'a mut Regression<T, F>,
+pub(crate) struct Learner<'a, T: Real, P, const F: usize, const R: usize> {
+    pub regression: &'a mut Regression<T, F, R>,
     pub prior: &'a P,
     pub noise: T,
     pub forgetting: Forgetting<T>,
 }
 
-impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
+impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, R> {
     /// Learns a reading of the usual kind inline, or returns false and changes nothing.
     /// `input_check` is the input's `nan_unless_finite`.
     #[inline(always)]
-    pub fn learn_quickly(&mut self, mut row: Row<T, F>, input_check: T) -> bool {
+    pub fn learn_quickly(&mut self, mut row: Row<T, F, R>, input_check: T) -> bool {
         if row.noise.is_some() || self.forgetting.is_on() {
             return false;
         }
         // Zero noise makes the bound infinite or NaN.
         let size = (dot(&row.features, &row.features)
-            + row.target * row.target * real(TARGET_MARGIN))
+            + sum_over::<T, R>(|v| row.target[v] * row.target[v]) * real(TARGET_MARGIN))
             / self.noise;
         let bound = self.regression.misfit.sum + size + self.misfit_and_variance(&row, self.noise);
         if nan_unless_finite(bound) + input_check != T::ZERO {
@@ -69,7 +69,7 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
         true
     }
 
-    pub fn learn(&mut self, row: Row<T, F>) -> Result<()> {
+    pub fn learn(&mut self, row: Row<T, F, R>) -> Result<()> {
         let noise = match row.counted_noise(self.noise) {
             Some(noise) => noise,
             None => self.noise_for_exact(&row)?,
@@ -82,9 +82,9 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
     /// Learns all the rows or none, unless a large model finds other rows on its second pass.
     pub fn learn_all(
         &mut self,
-        mut rows: impl Iterator<Item = Result<Row<T, F>>> + Clone,
+        mut rows: impl Iterator<Item = Result<Row<T, F, R>>> + Clone,
     ) -> Result<()> {
-        if size_of::<Regression<T, F>>() <= MOST_BYTES_TO_COPY {
+        if size_of::<Regression<T, F, R>>() <= MOST_BYTES_TO_COPY {
             return self.learn_all_or_go_back(rows);
         }
         let (mut bound, mut misfit_if_unmoved) = (T::ZERO, T::ZERO);
@@ -95,7 +95,7 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
                 return self.learn_all_or_go_back(rows);
             };
             let Moments { mean: error, .. } = self.forecast(&row, noise);
-            misfit_if_unmoved += error / noise * error;
+            misfit_if_unmoved += squares_over(&error, noise);
             // Whatever comes before it, a reading's variance lies between the noise's and the prior's.
             let variance = (self.prior_variance(&row) + noise) * real(RENEWAL_MARGIN);
             bound += self.own_size(&row, noise) + nan_unless_finite(variance);
@@ -111,36 +111,39 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
     #[inline(never)]
     fn learn_all_or_go_back(
         &mut self,
-        mut rows: impl Iterator<Item = Result<Row<T, F>>>,
+        mut rows: impl Iterator<Item = Result<Row<T, F, R>>>,
     ) -> Result<()> {
         let before = *self.regression;
         rows.try_for_each(|row| self.learn(row?)).inspect_err(|_| *self.regression = before)
     }
 
     /// A sum that is finite only if the update will be.
-    fn overflow_bound(&self, row: &Row<T, F>, noise: T) -> T {
+    fn overflow_bound(&self, row: &Row<T, F, R>, noise: T) -> T {
         self.own_size(row, noise) + self.misfit_and_variance(row, noise)
     }
 
     /// No entry of the posterior can exceed √(prior variance · Σ φ²/σ²), or the same of the targets.
-    fn own_size(&self, row: &Row<T, F>, noise: T) -> T {
+    fn own_size(&self, row: &Row<T, F, R>, noise: T) -> T {
         let size: T = front(&row.features, self.prior.len()).iter().map(|&x| x / noise * x).sum();
-        size + row.target / noise * row.target * real(TARGET_MARGIN)
+        size + squares_over(&row.target, noise) * real(TARGET_MARGIN)
     }
 
     /// The part of the bound that depends on the posterior.
     #[inline(always)]
-    fn misfit_and_variance(&self, row: &Row<T, F>, noise: T) -> T {
+    fn misfit_and_variance(&self, row: &Row<T, F, R>, noise: T) -> T {
         let Moments { mean: error, variance } = self.forecast(row, noise);
         // Forgetting may double the variance before the update.
-        error / variance * error + (variance + variance)
+        squares_over(&error, variance) + (variance + variance)
     }
 
     /// The error of the posterior's prediction for a row, and the variance of that.
     #[inline(always)]
-    fn forecast(&self, row: &Row<T, F>, noise: T) -> Moments<T> {
+    fn forecast(&self, row: &Row<T, F, R>, noise: T) -> Moments<T, [T; R]> {
         let (len, mut features) = (self.prior.len(), row.features);
-        let start = Moments { mean: -row.target, variance: noise };
+        let mut start = Moments { mean: row.target, variance: noise };
+        for v in 0..R {
+            start.mean[v] = -start.mean[v];
+        }
         self.regression.weights.add_projection(front_mut(&mut features, len), start)
     }
 
@@ -148,14 +151,15 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
         ensure((self.regression.misfit.sum + bound).is_finite(), Error::Overflow)
     }
 
-    fn prior_variance(&self, row: &Row<T, F>) -> T {
+    fn prior_variance(&self, row: &Row<T, F, R>) -> T {
         self.prior.variance_of(front_mut(&mut { row.features }, self.prior.len()))
     }
 
     /// An exact reading is given the noise of rounding and of the features, unless the model knows the value already.
-    fn noise_for_exact(&self, row: &Row<T, F>) -> Result<T> {
+    fn noise_for_exact(&self, row: &Row<T, F, R>) -> Result<T> {
         let mut features = row.features;
-        let latent = self.regression.weights.project(front_mut(&mut features, self.prior.len()));
+        let latent =
+            self.regression.weights.project_each(front_mut(&mut features, self.prior.len()));
         ensure(latent.variance.is_finite(), Error::Overflow)?;
         let rounding = T::EPSILON * T::EPSILON;
         let known = self.prior_variance(row) * rounding * real(KNOWN_ROUNDINGS * KNOWN_ROUNDINGS)
@@ -165,7 +169,7 @@ impl<T: Real, P: Prior<T>, const F: usize> Learner<'_, T, P, F> {
         Ok(latent.variance * rounding + row.unexplained)
     }
 
-    fn commit(&mut self, mut row: Row<T, F>, noise: T) {
+    fn commit(&mut self, mut row: Row<T, F, R>, noise: T) {
         if self.forgetting.is_on() {
             self.regression.forget(self.prior, self.forgetting);
         }

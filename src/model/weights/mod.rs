@@ -14,14 +14,14 @@ pub(crate) use leave_one_out::{accuracy_of, without_reading};
 use crate::gaussian::{Moments, WeightBelief};
 use crate::scalar::{Compensated, Real};
 
-/// The posterior over F weights, and the sums that its likelihood needs.
+/// The posterior over F weights for each of R outputs, and the sums that its likelihood needs.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Regression<T: Real, const F: usize> {
-    pub weights: WeightBelief<T, F>,
+pub(crate) struct Regression<T: Real, const F: usize, const R: usize = 1> {
+    pub weights: WeightBelief<T, F, R>,
     /// What rounding dropped from each entry of `weights`. Without it, learning in `f32` stalls
     /// after some millions of readings.
-    pub carries: WeightBelief<T, F>,
-    /// Σ residual²/variance, of each reading against the prediction before it.
+    pub carries: WeightBelief<T, F, R>,
+    /// Σ residual²/variance, of each reading and output against the prediction before it.
     pub misfit: Compensated<T>,
     pub count: Compensated<T>,
     /// Σ ln(σᵢ²/σ²), over readings with their own noise.
@@ -32,8 +32,8 @@ pub(crate) struct Regression<T: Real, const F: usize> {
     pub phase: usize,
 }
 
-impl<T: Real, const F: usize> Regression<T, F> {
-    pub const fn new(weights: WeightBelief<T, F>) -> Self {
+impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
+    pub const fn new(weights: WeightBelief<T, F, R>) -> Self {
         Self {
             weights,
             carries: WeightBelief::ZERO,

@@ -4,22 +4,27 @@
 //! gives negative variances within a few readings of raw sensor values.
 
 use super::Regression;
-use crate::linalg::Equation;
+use crate::linalg::{Equation, squares_over};
 use crate::scalar::Real;
 
-impl<T: Real, const F: usize> Regression<T, F> {
+impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
     /// Conditions on featuresᵀw = target ± √noise, for noise > 0, in O(F²). Overwrites `features`.
     /// [`rotate_in`](crate::linalg::RowSystem::rotate_in) explains `FINE`.
     #[inline(always)]
-    pub(super) fn absorb<const FINE: bool>(&mut self, features: &mut [T], target: T, noise: T) {
-        let mut rest = Equation { values: [target], variance: noise };
+    pub(super) fn absorb<const FINE: bool>(
+        &mut self,
+        features: &mut [T],
+        target: [T; R],
+        noise: T,
+    ) {
+        let mut rest = Equation { values: target, variance: noise };
         self.weights.system().rotate_in::<FINE>(&mut self.carries.system(), features, &mut rest);
-        self.misfit.add(rest.values[0] / rest.variance * rest.values[0]);
+        self.misfit.add(squares_over(&rest.values, rest.variance));
     }
 
     /// [`absorb`](Self::absorb), as one copy for all the paths that are not hot.
     #[inline(never)]
-    pub(super) fn absorb_outlined(&mut self, features: &mut [T], target: T, noise: T) {
+    pub(super) fn absorb_outlined(&mut self, features: &mut [T], target: [T; R], noise: T) {
         self.absorb::<true>(features, target, noise);
     }
 }

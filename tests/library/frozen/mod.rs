@@ -1,6 +1,6 @@
 //! Frozen models, and their conversion to `f32`.
 
-mod source;
+pub mod source;
 
 use crate::common::*;
 use nalgebra::Vector2;
@@ -137,4 +137,37 @@ fn a_model_frozen_in_place_of_a_larger_one_keeps_nothing_of_it() {
     assert_eq!((gp, sparse), (small.0.freeze(), small.1.freeze()));
     assert_eq!(Ok(single_gp), small.0.freeze().to_f32());
     assert_eq!(Ok(single_sparse), small.1.freeze().to_f32());
+}
+
+#[test]
+fn a_thawed_model_carries_on_as_the_live_one_does() {
+    macro_rules! check {
+        ($model:expr) => {{
+            let live = taught($model, 0..9);
+            let thawed = taught(live.freeze().thaw(), 9..15);
+            assert_agree(thawed.predict(2.5), taught(live, 9..15).predict(2.5), 1e-12);
+        }};
+    }
+    let mut sparse = SparseGp::<_, 6>::new(stock::process::<f64>(), stock::noise());
+    sparse.place_on_grid([0.0..=16.0], [5]).unwrap();
+    check!(sparse);
+    check!(quadratic::<f64>(0.1));
+}
+
+#[test]
+fn a_correction_sits_on_a_model_in_flash() {
+    static FACTORY: picogp::frozen::FrozenLinearMean<features::Quadratic<f32>, 3> =
+        picogp::frozen::FrozenLinearMean::v1(features::Quadratic::new(), &[1.0, 0.0, 5.0]);
+    fn predict_mean(inputs: [f32; 1]) -> f32 {
+        FACTORY.predict_mean(inputs)
+    }
+    type Prior = kernel::WithMeanOf<kernel::Matern32<f32>, 1>;
+    const PRIOR: Prior = kernel::WithMeanOf::new(kernel::Matern32::new(1.0), predict_mean);
+
+    let mut gp = Gp::<_, 4>::new(PRIOR, Noise::variance(1.0));
+    gp.observe(2.0, 11.0).unwrap();
+    assert_eq!([gp.predict(2.0).mean, gp.predict(100.0).mean], [10.0, 10_005.0]);
+    // It is the same model under the other spelling.
+    let other = kernel::Matern32::new(1.0).with_mean_fn(|x| FACTORY.predict_mean(x));
+    assert_eq!(Gp::<_, 4>::new(other, Noise::variance(1.0)).restore(&saved(&gp)), Ok(()));
 }

@@ -37,7 +37,7 @@ fn float(token: &str) -> Option<f64> {
 }
 
 /// The first tokens that differ, other than floating-point literals within the tolerance.
-fn first_difference<'a>(actual: &'a str, expected: &'a str) -> Option<(&'a str, &'a str)> {
+pub fn first_difference<'a>(actual: &'a str, expected: &'a str) -> Option<(&'a str, &'a str)> {
     // The empty token marks the end, so that a text differs from a longer one.
     let mut both = tokens(actual).chain([""]).zip(tokens(expected).chain([""]));
     both.find(|&(actual, expected)| match float(actual).zip(float(expected)) {

@@ -3,7 +3,9 @@
 mod dynamic;
 mod exact;
 mod formulas;
+mod inverse;
 mod linear;
+mod outputs;
 mod prediction;
 mod robust;
 mod slopes;

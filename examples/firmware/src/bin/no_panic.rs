@@ -44,6 +44,7 @@ macro_rules! call {
 fn predictor<M: Predict<Scalar = T>>(model: &M) {
     let x = some::<M::Input>;
     call!(model.predict(x()), model.predict_mean(x()), model.score(x(), some()));
+    call!(model.invert(some(), some()..=some(), |_| x()));
     call!(some::<Acquisition<T>>().choose(
         some::<Goal>(),
         model,
@@ -112,6 +113,21 @@ fn dynamic<P: term::Term<Scalar = T> + Clone + 'static>() {
 fn robust<M: Persist<Scalar = T> + 'static>() -> &'static mut Robust<M> {
     let (model, x) = (model::<Robust<M>>(), some::<M::Input>);
     call!(model.observe(x(), some()), model.band(x()), model.set_coverage(some()));
+    model
+}
+
+#[inline(never)]
+fn outputs<M: PersistOutputs<3, Scalar = T> + 'static>() -> &'static mut M {
+    let (model, x) = (any::<M>(), some::<M::Input>);
+    call!(
+        model.predict(x()),
+        model.predict_means(x()),
+        model.log_marginal_likelihood(),
+        model.noise()
+    );
+    call!(model.observe(x(), some()), model.observe_all(some::<&[(M::Input, [T; 3], Noise<T>)]>()));
+    call!(model.save_next(some(), any::<&mut [u8]>()), model.restore_newest(some()));
+    model.clear();
     model
 }
 
@@ -210,6 +226,26 @@ fn main() -> ! {
     robust::<SparseGp<Plain, 9>>();
     robust::<TemporalGp<Matern12<T>>>();
     robust::<DynamicGp<Terms>>();
+
+    outputs::<WithOutputs<InformativeWindow<Plain, 9>, 3>>().freeze_into(any());
+    outputs::<WithOutputs<SparseGp<Plain, 9>, 3>>().freeze_into(any());
+    call!(outputs::<LinearModel<features::Quadratic<T>, 3, 3>>().estimate_noise());
+    let x = some::<[T; 3]>;
+    call!(
+        any::<FrozenGp<Plain, 9, 3>>().predict(x()),
+        any::<FrozenSparse<Plain, 9, 3>>().predict(x())
+    );
+
+    // A user's own functions, whose slopes come from differences.
+    let own = features::FromFn::new(|[x, z]: [T; 2]| [x, x * z]);
+    let mut own =
+        LinearModel::new(own, const { WeightPrior::variance(1.0) }, const { Noise::variance(1.0) });
+    call!(black_box(&mut own).slopes(some::<[T; 2]>()));
+    let corrected = some::<Matern32<T, 3>>().with_mean_of(|[x, y, z]| x * y + z);
+    let mut corrected = Gp::<_, 4>::new(corrected, const { Noise::variance(1.0) });
+    call!(black_box(&mut corrected).slopes(x()));
+    call!(any::<FrozenGp<Plain, 9>>().slopes(x()), any::<FrozenMean<Plain, 9>>().mean_slope(x()));
+    call!(picogp::invert::<T>(some(), some()..=some(), |_| some(), |_| some()));
 
     predictor(any::<FrozenGp<Plain, 9>>());
     predictor(any::<FrozenSparse<Plain, 9>>());

@@ -1,0 +1,182 @@
+//! The frozen mean of any kernel model.
+
+use super::agreement::{Notes, TOLERANCE, check_kernel_model, least_spread};
+use super::narrow::{narrow_into, narrow_points};
+use super::source::{Arguments, Item, Limits, source_method};
+use super::{Export, one_output, points_v1};
+use crate::error::{Error, Result, ensure};
+use crate::input::{IntoInput, StoredInput, finite};
+use crate::kernel::{Differentiable, Process};
+use crate::linalg::{At, copy_and_fill, front};
+use crate::model::Noise;
+use crate::model::expansion::Expansion;
+use crate::model::prediction::only;
+use crate::scalar::Real;
+use core::fmt;
+use nalgebra::SVector;
+
+/// The mean m(x) + Σ wᵢ k(x, xᵢ) of a kernel or sparse model, in O(N) memory and time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FrozenMean<P: Process, const N: usize, const R: usize = 1> {
+    pub(super) process: P,
+    pub(super) points: [P::Input; N],
+    pub(super) weights: [[P::Scalar; R]; N],
+    pub(super) len: usize,
+    /// The first is the deviation of the noise.
+    notes: Notes<P::Scalar>,
+}
+
+impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenMean<P, N, R> {
+    pub(super) const fn empty(process: P) -> Self {
+        Self {
+            process,
+            points: [P::Input::ORIGIN; N],
+            weights: [[T::ZERO; R]; N],
+            len: 0,
+            notes: Notes::NONE,
+        }
+    }
+
+    pub(super) fn set(&mut self, points: &[P::Input], weights: &[[T; R]]) {
+        self.len = points.len();
+        copy_and_fill(&mut self.points, points, P::Input::ORIGIN);
+        copy_and_fill(&mut self.weights, front(weights, self.len), [T::ZERO; R]);
+    }
+
+    /// Remembers the noise by which a conversion is measured.
+    pub(super) fn with_noise(mut self, noise: Noise<T>) -> Self {
+        self.notes = Notes::new(|| [noise.to_std_dev(), T::ZERO, T::ZERO]);
+        self
+    }
+
+    /// Each output's mean at `x`, or NaN for a query that cannot be answered.
+    #[inline]
+    pub fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; R] {
+        self.expansion().means(&self.weights, &x.into_input())
+    }
+
+    #[inline(always)]
+    pub(super) fn expansion(&self) -> Expansion<'_, P> {
+        Expansion { process: &self.process, points: front(&self.points, self.len) }
+    }
+}
+
+impl<
+    T: Real,
+    P: Process<Scalar = T, Input = SVector<T, D>>,
+    const D: usize,
+    const N: usize,
+    const R: usize,
+> FrozenMean<P, N, R>
+{
+    /// [`v1`](FrozenMean::v1) for R outputs.
+    pub const fn v1_outputs(process: P, points: &[[T; D]; N], weights: &[[T; R]; N]) -> Self {
+        Self { process, points: points_v1(points), weights: *weights, len: N, notes: Notes::NONE }
+    }
+}
+
+impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, const N: usize>
+    FrozenMean<P, N>
+{
+    /// The model as exported source holds it.
+    pub const fn v1(process: P, points: &[[T; D]; N], weights: &[T; N]) -> Self {
+        Self::v1_outputs(process, points, &one_output(weights))
+    }
+}
+
+impl<T: Real, P: Process<Scalar = T>, const N: usize> FrozenMean<P, N> {
+    /// The mean at `x`, or NaN for a query that cannot be answered.
+    #[inline]
+    pub fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
+        only(self.predict_means(x))
+    }
+
+    /// The gradient of the mean at `x`, in O(N).
+    ///
+    /// # Errors
+    /// [`Error::NonFiniteInput`], [`Error::Overflow`].
+    pub fn mean_slope(&self, x: impl IntoInput<P::Input>) -> Result<P::Input>
+    where
+        P::Kernel: Differentiable,
+    {
+        let slope = self.expansion().mean_slope(self.weights.as_flattened(), &finite(x)?);
+        ensure(slope.nan_unless_finite() == T::ZERO, Error::Overflow).map(|()| slope)
+    }
+}
+
+impl<T: Real, P, const D: usize, const N: usize, const R: usize> FrozenMean<P, N, R>
+where
+    P: Process<Scalar = T, Input = SVector<T, D>>,
+    P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
+{
+    /// The same model in `f32`. The check costs O(N²).
+    ///
+    /// # Errors
+    /// [`Error::InputsTooFarFromZero`]; [`Error::PrecisionLost`] if the noise is too small for `f32`;
+    /// [`Error::Overflow`], or the cause that makes a hyperparameter invalid in `f32`.
+    pub fn to_f32(&self) -> Result<FrozenMean<P::Single, N, R>> {
+        self.to_f32_within(TOLERANCE)
+    }
+
+    /// [`to_f32`](Self::to_f32) with another `tolerance` than [`TOLERANCE`]. Infinity skips the check.
+    ///
+    /// # Errors
+    /// Those of [`to_f32`](Self::to_f32).
+    pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenMean<P::Single, N, R>> {
+        let mut single = FrozenMean::empty(self.process.to_f32()?);
+        self.narrow_numbers(&mut single)?;
+        let [noise, ..] = self.notes.get();
+        check_kernel_model(
+            front(&self.points, self.len),
+            tolerance,
+            |x| {
+                (
+                    self.predict_means(x).map(|mean| [mean.to_f64(), 0.0]),
+                    least_spread(&self.process, noise, x),
+                )
+            },
+            |x| single.predict_means(x).map(|mean| [mean.into(), 0.0]),
+        )?;
+        Ok(single)
+    }
+
+    pub(super) fn narrow_numbers(&self, single: &mut FrozenMean<P::Single, N, R>) -> Result<()> {
+        narrow_points(&mut single.points, &self.points)?;
+        narrow_into(single.weights.as_flattened_mut(), self.weights.as_flattened())?;
+        single.len = self.len;
+        Ok(())
+    }
+
+    source_method!();
+}
+
+impl<T: Real, P, const D: usize, const N: usize, const R: usize> Item for FrozenMean<P, N, R>
+where
+    P: Process<Scalar = T, Input = SVector<T, D>> + Export,
+{
+    fn shape(&self, _: Limits) -> (&'static str, usize) {
+        ("FrozenMean", self.len)
+    }
+
+    fn shared_scalars(&self, limits: Limits) -> usize {
+        self.len * limits.inputs.min(D)
+    }
+
+    fn outputs(&self) -> usize {
+        R
+    }
+
+    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug {
+        self.weights.at(row).at(output)
+    }
+
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.process.write_type(f)
+    }
+
+    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
+        arguments.value(&self.process)?;
+        arguments.points(front(&self.points, self.len))?;
+        arguments.own_numbers("Weights")
+    }
+}

@@ -1,0 +1,97 @@
+//! The weight view's answers to the shared verbs.
+
+use super::{LinearModel, predict, slopes};
+use crate::error::Result;
+use crate::features::{DifferentiableMap, FeatureMap};
+use crate::gaussian::{Gaussian, WeightBelief};
+use crate::input::{IntoInput, all_finite, entries, finite};
+use crate::model::prediction::only;
+use crate::model::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
+use crate::scalar::Real;
+use nalgebra::SVector;
+
+impl<M: FeatureMap, const F: usize, const R: usize> Sealed for LinearModel<M, F, R> {}
+
+impl<T: Real, M, const F: usize> Predict for LinearModel<M, F>
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    type Scalar = T;
+    type Input = M::Input;
+
+    #[inline]
+    fn try_predict(&self, x: impl IntoInput<M::Input>) -> Result<Prediction<T>> {
+        predict(&self.map, &self.regression.weights, self.noise, &x.into_input()).map(only)
+    }
+}
+
+impl<T: Real, M, const F: usize> Model for LinearModel<M, F>
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    #[inline]
+    fn learn(&mut self, reading: Observation<M::Input, T>) -> Result<()> {
+        self.learn_outputs(reading.as_outputs())
+    }
+
+    fn learn_all(
+        &mut self,
+        readings: impl Iterator<Item = Observation<M::Input, T>> + Clone,
+    ) -> Result<()> {
+        self.learn_all_outputs(readings.map(Observation::as_outputs))
+    }
+
+    fn log_marginal_likelihood(&self) -> T {
+        self.regression.log_marginal_likelihood(&self.prior, self.noise)
+    }
+
+    fn noise(&self) -> Noise<T> {
+        self.noise
+    }
+
+    fn clear(&mut self) {
+        self.reset();
+    }
+
+    fn discount(&mut self, share: T) {
+        self.regression.discount(&self.prior, self.forgetting, share);
+    }
+}
+
+impl<T: Real, M, const F: usize> Joint for LinearModel<M, F>
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    fn prior_joint<const K: usize>(
+        &self,
+        points: &[impl IntoInput<M::Input>; K],
+    ) -> Result<Gaussian<T, K>> {
+        self.joint(&self.prior.0, points)
+    }
+
+    fn predict_joint<const K: usize>(
+        &self,
+        points: &[impl IntoInput<M::Input>; K],
+    ) -> Result<Gaussian<T, K>> {
+        self.joint(&self.regression.weights, points)
+    }
+}
+
+impl<T: Real, M, const F: usize> Slope for LinearModel<M, F>
+where
+    M: DifferentiableMap<Scalar = T, Output = SVector<T, F>>,
+{
+    fn slopes(&self, x: impl IntoInput<M::Input>) -> Result<Slopes<M::Input>> {
+        slopes(&self.map, &self.regression.weights, &finite(x)?)
+    }
+}
+
+impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize> LinearModel<M, F> {
+    fn joint<const K: usize>(
+        &self,
+        weights: &WeightBelief<T, F>,
+        points: &[impl IntoInput<M::Input>; K],
+    ) -> Result<Gaussian<T, K>> {
+        weights.joint(all_finite(points)?.map(|x| *entries(&self.map.features(&x))))
+    }
+}

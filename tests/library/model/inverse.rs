@@ -1,0 +1,101 @@
+//! From a reading back to its input.
+
+use crate::common::*;
+use picogp::Error;
+use picogp::prelude::*;
+use std::cell::Cell;
+
+in_both_precisions!(inverting_a_prediction_returns_the_input);
+fn inverting_a_prediction_returns_the_input<T: Real>() {
+    fn check<T: Real>(model: &impl Predict<Scalar = T, Input = SVector<T, 2>>, [x, held]: [T; 2]) {
+        let inputs = |x| [held, x];
+        let inverse = model.invert(model.predict(inputs(x)).mean, span(-1.0, 1.0), inputs).unwrap();
+        assert_close(inverse.value, x, by_precision::<T>(1e-4, 1e-11));
+    }
+    for_all(48, (0..u64::MAX, -1.2..1.2_f64, -1.0..1.0_f64), |(seed, x, held)| {
+        // The ends of the range come up often.
+        let (mut random, query) = (Random::new(seed), reals([x.clamp(-1.0, 1.0), held]));
+        let (gain, bend) =
+            (random.uniform(1.0, 3.0).copysign(random.normal()), random.uniform(-0.2, 0.2));
+        let readings: Vec<([T; 2], T)> = (0..21)
+            .map(|i| [f64::from(i / 7 - 1), f64::from(i % 7 - 3) * 0.4])
+            .map(|[held, x]| (reals([held, x]), real(held + gain * (x + bend * x * x))))
+            .collect();
+        let (noise, smooth) = (Noise::std_dev(real(0.05)), rough::<T, 2>(4.0));
+        let mut gp = Gp::<_, 21>::new(smooth, noise);
+        let mut sparse = SparseGp::<_, 21>::new(smooth, noise);
+        let quadratic = features::Monomials::<T, 2, 2, 6>::new();
+        let mut linear = LinearModel::new(quadratic, WeightPrior::variance(real(10.0)), noise);
+        sparse.place_at(readings.iter().map(|reading| reading.0)).unwrap();
+        gp.observe_all(&readings).and(sparse.observe_all(&readings)).unwrap();
+        linear.observe_all(&readings).unwrap();
+        check(&gp.freeze(), query);
+        check(&sparse.freeze(), query);
+        check(&linear.freeze(), query);
+        check(&gp, query);
+        check(&sparse, query);
+        check(&Robust::new(linear), query);
+    });
+}
+
+#[test]
+fn a_dynamic_model_is_inverted_at_a_time() {
+    let gain =
+        term::Weights::new(features::FromFn::new(|x: [f64; 1]| x), WeightPrior::variance(1e8));
+    let mut model = DynamicGp::new(gain, Noise::std_dev(0.1));
+    model.observe((10, 2.0), 8.0).unwrap();
+    // The gain is 4 ± 0.05, so a reading at 1 has the variance 0.05² + 0.1².
+    let inverse = model.invert(4.0, 0.0..=3.0, |x| (11, x)).unwrap();
+    assert_all_close(&[inverse.value, inverse.std_dev], &[1.0, 0.0125_f64.sqrt() / 4.0], 1e-8);
+    assert_eq!(model.invert(4.0, 0.0..=3.0, |x| (9, x)), Err(Error::TimeRunsBackwards));
+}
+
+#[test]
+fn each_cause_is_named() {
+    let invert = |reading, low, high, curve: fn(f32) -> f32| {
+        picogp::invert(reading, low..=high, curve, |_| 0.01).map(|inverse| inverse.value)
+    };
+    let (square, knee): (fn(f32) -> f32, fn(f32) -> f32) = (|x| x * x, |x| x.max(0.0));
+    for (outcome, cause) in [
+        (invert(4.05, 0.0, 2.0, square), Error::ReadingOutOfRange),
+        (invert(0.95, 1.0, 2.0, square), Error::ReadingOutOfRange),
+        (invert(-1.0, -1.0, 1.0, square), Error::ReadingOutOfRange),
+        (invert(0.25, -1.0, 2.0, square), Error::CurveTurnsBack),
+        (invert(0.0, -1.0, 1.0, square), Error::CurveTurnsBack),
+        // It crosses once, and comes within the noise at its trough of −2.
+        (invert(-2.02, -3.0, 5.0, |x| x * x * x - 3.0 * x), Error::CurveTurnsBack),
+        (invert(1.0, 0.0, 1.0, |_| 1.0), Error::CurveIsFlat),
+        (invert(0.0, -1.0, 1.0, |x| 0.001 * (9.0 * x).sin()), Error::CurveIsFlat),
+        (invert(0.0, -1.0, 1.0, knee), Error::CurveIsFlat),
+        (invert(0.0, -1.0, 1.0, |x| x * x * x), Error::CurveIsFlat),
+        (invert(0.5, -1.0, 1.0, f32::sqrt), Error::NonFiniteMean),
+        (invert(f32::NAN, 0.0, 1.0, square), Error::NonFiniteTarget),
+        (invert(0.5, 1.0, 1.0, square), Error::InvalidRange),
+        (invert(0.5, 0.0, f32::INFINITY, square), Error::InvalidRange),
+        (invert(-f32::MAX, 0.0, 1.0, |x| x * f32::MAX), Error::Overflow),
+    ] {
+        assert_eq!(outcome, Err(cause));
+    }
+    // A turn or a flat part elsewhere does no harm, and noise may take a reading past an end.
+    assert_close(invert(2.25, -1.0, 2.0, square).unwrap(), 1.5, 1e-6);
+    assert_close(invert(0.5, -1.0, 1.0, knee).unwrap(), 0.5, 1e-6);
+    assert_close(invert(-0.03, 0.0, 1.0, |x| 3.0 * x).unwrap(), -0.01, 1e-6);
+    assert_eq!(
+        quadratic::<f32>(0.01).invert(0.0, 0.0..=1.0, |_| f32::NAN),
+        Err(Error::NonFiniteInput)
+    );
+}
+
+in_both_precisions!(the_steps_are_bounded_and_within_the_range);
+fn the_steps_are_bounded_and_within_the_range<T: Real>() {
+    for reading in [0.3, 1.0, 4.4].map(real::<T>) {
+        let (calls, range) = (Cell::new(0.0), span::<T>(0.1, 20.1));
+        let root = |x: T| {
+            assert!(range.contains(&x), "{x}");
+            calls.set(calls.get() + 1.0);
+            x.sqrt()
+        };
+        picogp::invert(reading, range.clone(), root, |_| real(0.01)).unwrap();
+        assert!(calls.get() <= by_precision::<T>(31.0, 45.0));
+    }
+}

@@ -75,7 +75,7 @@ causes! {
     InputsTooFarFromZero => "f32 cannot resolve inputs this far from zero: subtract an origin from them",
     InvalidDrift => "a drift must be finite and not negative, over at least one tick",
     InvalidCoverage => "a band's coverage must be between 0.5 and 0.9999",
-    ReadingOutOfRange => "no input in the range gives that reading",
+    ReadingOutOfRange => "the reading is outside the range of the curve",
     CurveIsFlat => "the curve is too flat there for the reading to tell the input",
     CurveTurnsBack => "the curve turns back, so the reading fits more than one input",
 }

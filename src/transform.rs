@@ -1,6 +1,7 @@
 //! Changes of variable that straighten a sensor's curve.
 
-use crate::model::Prediction;
+use crate::error::{Error, Result, ensure};
+use crate::model::{Inverse, Prediction};
 use crate::scalar::{Real, nan_unless_finite};
 
 /// A function that a model's input or target goes through, so that a simpler model fits.
@@ -62,6 +63,16 @@ impl Transform {
             Self::Sqrt => raw.sqrt() * T::from_f64(2.0),
             Self::Reciprocal => raw * raw,
         }
+    }
+
+    /// An inverse that was sought among transformed values, as one of the raw value.
+    ///
+    /// # Errors
+    /// [`Error::ReadingOutOfRange`] if there is no such raw value.
+    pub fn undo_inverse<T: Real>(self, inverse: Inverse<T>) -> Result<Inverse<T>> {
+        let value = self.undo(inverse.value);
+        let std_dev = inverse.std_dev * self.stretch(value);
+        ensure(std_dev.is_finite(), Error::ReadingOutOfRange).map(|()| Inverse { value, std_dev })
     }
 
     /// A prediction of the transformed value as one of the raw value, or an invalid one.

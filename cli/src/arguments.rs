@@ -15,6 +15,8 @@ pub enum Command {
     Fit(Fit),
     /// Print the mean and its deviations for each row of a table, as CSV
     Predict(Predict),
+    /// Print the input that gives each reading of the target, with its 95% interval, as CSV
+    Invert(Invert),
     /// Report a model's error, bias and coverage on a second table
     Check(Check),
     /// Write a model as Rust source that lives in flash
@@ -28,9 +30,10 @@ pub struct Fit {
     /// The table of readings
     #[arg(value_name = "DATA.csv")]
     pub data: PathBuf,
-    /// The column to predict, by name or by number from 1. It may be within ln(), sqrt() or 1/
-    #[arg(long, value_name = "COLUMN")]
-    pub target: String,
+    /// The column to predict, by name or by number from 1. It may be within ln(), sqrt() or 1/.
+    /// May be repeated
+    #[arg(long, value_name = "COLUMN", required = true)]
+    pub target: Vec<String>,
     /// The columns to predict it from, written likewise [default: every other column of numbers]
     #[arg(long, value_name = "A,B")]
     pub inputs: Option<String>,
@@ -50,6 +53,9 @@ pub struct Fit {
     /// The column that holds each row's own standard deviation
     #[arg(long, value_name = "COLUMN", conflicts_with = "noise")]
     pub noise_column: Option<String>,
+    /// The column that tells the units of a fleet apart, by numbers or names. The model is then of a new unit
+    #[arg(long, value_name = "COLUMN")]
+    pub group: Option<String>,
     /// Leave out the outliers
     #[arg(long)]
     pub robust: bool,
@@ -64,10 +70,35 @@ pub struct Fit {
     pub output: PathBuf,
 }
 
+/// A model file, or one of its targets.
+#[derive(Args)]
+pub struct ModelFile {
+    /// A file from `picogp fit`
+    #[arg(value_name = "MODEL")]
+    pub path: PathBuf,
+    /// Use only this one of the model's targets
+    #[arg(long, value_name = "COLUMN")]
+    pub target: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Invert {
+    #[command(flatten)]
+    pub model: ModelFile,
+    /// A table with the model's target column, and all its inputs but the one to find
+    #[arg(value_name = "READINGS.csv")]
+    pub readings: PathBuf,
+    /// The input to find [default: the one that the table lacks, or else the first]
+    #[arg(long, value_name = "COLUMN")]
+    pub input: Option<String>,
+    #[command(flatten)]
+    pub dialect: Dialect,
+}
+
 #[derive(Args)]
 pub struct Predict {
-    /// A file from `picogp fit`
-    pub model: PathBuf,
+    #[command(flatten)]
+    pub model: ModelFile,
     /// A table with the model's input columns
     #[arg(value_name = "QUERIES.csv")]
     pub queries: PathBuf,
@@ -80,8 +111,8 @@ pub struct Predict {
 
 #[derive(Args)]
 pub struct Check {
-    /// A file from `picogp fit`
-    pub model: PathBuf,
+    #[command(flatten)]
+    pub model: ModelFile,
     /// A table with the model's input and target columns, which it was not fitted to
     #[arg(value_name = "DATA.csv")]
     pub data: PathBuf,
@@ -91,8 +122,8 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Export {
-    /// A file from `picogp fit`
-    pub model: PathBuf,
+    #[command(flatten)]
+    pub model: ModelFile,
     /// Leave out the error bars, for a much smaller and faster model
     #[arg(long)]
     pub mean_only: bool,
@@ -102,6 +133,15 @@ pub struct Export {
     /// Hold each input to the range that was fitted
     #[arg(long)]
     pub clamp: bool,
+    /// Add a function from a reading of the target back to an input
+    #[arg(long)]
+    pub inverse: bool,
+    /// The input that it finds [default: the first]
+    #[arg(long, value_name = "COLUMN", requires = "inverse")]
+    pub input: Option<String>,
+    /// Add `unit()`, a model that goes on learning on the device
+    #[arg(long)]
+    pub learnable: bool,
     /// The Rust file to write
     #[arg(short, long, value_name = "model.rs")]
     pub output: PathBuf,
@@ -109,8 +149,8 @@ pub struct Export {
 
 #[derive(Args)]
 pub struct Plot {
-    /// A file from `picogp fit`
-    pub model: PathBuf,
+    #[command(flatten)]
+    pub model: ModelFile,
     /// A table with the model's input and target columns
     #[arg(value_name = "DATA.csv")]
     pub data: PathBuf,

@@ -2,23 +2,30 @@
 
 use crate::arguments::Check;
 use crate::model_file;
-use crate::output::{print_report, warn_of};
+use crate::output::{print_report, warn_of_output};
 use crate::queries::{read_readings, warn_of_strays};
+use crate::table::Rows;
 use anyhow::{Context, Result};
+use picogp_fit::Model;
 use picogp_fit::text::{counted, plain, rounded};
 
 pub fn run(arguments: &Check) -> Result<()> {
     let model = model_file::load(&arguments.model)?;
     let rows = read_readings(&model, &arguments.data, &arguments.dialect)?;
-    warn_of_strays(&model, &rows);
-    let inputs = model.inputs().len();
-    let check = model.predictor()?.check(rows.complete().map(|row| (&row[..inputs], row[inputs])));
+    warn_of_strays(model.inputs(), &rows);
+    (0..model.outputs().len()).try_for_each(|output| report(&model, output, &rows))
+}
+
+fn report(model: &Model, index: usize, rows: &Rows) -> Result<()> {
+    let (inputs, output) = (model.inputs().len(), &model.outputs()[index]);
+    let check =
+        output.predictor()?.check(rows.complete().map(|row| (&row[..inputs], row[inputs + index])));
     let (worst, worst_row) = check.worst.context("the model has no answer for any row")?;
     let lines = rows.complete_lines();
-    warn_of(&check.notices, &lines);
+    warn_of_output(model, index, &check.notices, &lines);
 
     let mut report =
-        vec![("target", plain(&model.target().name)), ("rows", format!("{} used", check.rows))];
+        vec![("target", plain(&output.target().name)), ("rows", format!("{} used", check.rows))];
     if check.unanswered > 0 {
         report.push(("skipped", format!("{} without an answer", counted(check.unanswered, "row"))));
     }

@@ -8,20 +8,30 @@ use picogp_fit::ExportOptions;
 use picogp_fit::text::{plain, rounded};
 
 pub fn run(arguments: &Export) -> Result<()> {
-    let output = Output::new(&arguments.output, &[&arguments.model])?;
+    let output = Output::new(&arguments.output, &[&arguments.model.path])?;
     let model = model_file::load(&arguments.model)?;
     let mut options = ExportOptions::default();
     (options.mean_only, options.double) = (arguments.mean_only, arguments.double);
-    options.clamp = arguments.clamp;
+    (options.clamp, options.learnable) = (arguments.clamp, arguments.learnable);
+    if arguments.inverse {
+        let named = arguments.input.as_ref().map(|name| model_file::input_named(&model, name));
+        options.inverse = Some(named.unwrap_or(Ok(0))?);
+    }
     let export = model.export(&options)?;
     warn_of(&export.notices, &[]);
     output.write(&export.source)?;
 
     let inputs: Vec<_> = model.inputs().iter().map(|input| plain(&input.name)).collect();
     let mut report = vec![("inputs", format!("[{}]", inputs.join(", ")))];
-    if let Some(difference) = export.difference {
+    if let Some(input) = options.inverse {
+        report.push(("inverse", format!("finds {}", inputs[input])));
+    }
+    for (output, difference) in model.outputs().iter().zip(export.differences) {
+        if model.outputs().len() > 1 {
+            report.push(("target", plain(&output.target().name)));
+        }
         let [mean, std_dev, noise] =
-            [difference.mean, difference.std_dev, model.noise_std_dev()].map(rounded);
+            [difference.mean, difference.std_dev, output.noise_std_dev()].map(rounded);
         let line = format!(
             "largest difference from the f64 fit: {mean} in the mean (the noise is {noise})"
         );
@@ -31,5 +41,8 @@ pub fn run(arguments: &Export) -> Result<()> {
         }
     }
     report.push(("flash", format!("about {} bytes, and the code", export.flash_bytes)));
+    report.extend(
+        export.ram_bytes.map(|bytes| ("RAM", format!("about {bytes} bytes for each unit()"))),
+    );
     print_report(&report)
 }

@@ -15,6 +15,7 @@ mod queries;
 mod check;
 mod export;
 mod fit;
+mod invert;
 mod plot;
 mod predict;
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Fit(arguments) => fit::run(&arguments),
         Command::Predict(arguments) => predict::run(&arguments),
+        Command::Invert(arguments) => invert::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Plot(arguments) => plot::run(&arguments),

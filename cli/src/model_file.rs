@@ -1,12 +1,40 @@
-//! Opening a model's file.
+//! Opening a model's file, and finding its columns by name.
 
-use crate::table::read_text;
-use anyhow::{Context, Result};
-use picogp_fit::Model;
-use std::path::Path;
+use crate::arguments::ModelFile;
+use crate::table::{matching, read_text};
+use anyhow::{Context, Result, bail};
+use picogp_fit::text::{quoted, quoted_list};
+use picogp_fit::{Model, Output};
 
-pub fn load(path: &Path) -> Result<Model> {
-    read_text(path)
+pub fn load(ModelFile { path, target }: &ModelFile) -> Result<Model> {
+    let model = read_text(path)
         .and_then(|text| Ok(Model::from_text(&text)?))
-        .with_context(|| path.display().to_string())
+        .with_context(|| path.display().to_string())?;
+    let Some(name) = target else { return Ok(model) };
+    Ok(model.outputs()[position("target", target_names(&model), name)?].clone().into())
+}
+
+/// For a command that takes one target.
+pub fn only_output(model: &Model) -> Result<&Output> {
+    let [output] = model.outputs() else {
+        let names = quoted_list(target_names(model).iter().map(String::as_str));
+        bail!("the model has the targets {names}: choose one with --target");
+    };
+    Ok(output)
+}
+
+pub fn input_named(model: &Model, name: &str) -> Result<usize> {
+    position("input", model.inputs().iter().map(|input| input.name.clone()).collect(), name)
+}
+
+fn target_names(model: &Model) -> Vec<String> {
+    model.outputs().iter().map(|output| output.target().name.clone()).collect()
+}
+
+fn position(kind: &str, names: Vec<String>, name: &str) -> Result<usize> {
+    let [index] = matching(&names, name)[..] else {
+        let names = quoted_list(names.iter().map(String::as_str));
+        bail!("{} is not one {kind} of the model, which has {names}", quoted(name));
+    };
+    Ok(index)
 }

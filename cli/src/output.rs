@@ -1,8 +1,8 @@
 //! Writing files without ever damaging one, and messages without ever panicking.
 
 use anyhow::{Context, Result, ensure};
-use picogp_fit::Notice;
-use picogp_fit::text::Wording;
+use picogp_fit::text::{Wording, quoted};
+use picogp_fit::{Model, Notice};
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
@@ -72,12 +72,31 @@ pub fn print_report(lines: &[(&str, String)]) -> Result<()> {
     Ok(lines.iter().try_for_each(|(label, line)| writeln!(stdout, "{label:<12}{line}"))?)
 }
 
+/// A line of CSV, at full precision.
+pub fn print_row(to: &mut impl Write, values: impl IntoIterator<Item = f64>) -> io::Result<()> {
+    for (index, value) in values.into_iter().enumerate() {
+        write!(to, "{}{value:?}", if index > 0 { "," } else { "" })?;
+    }
+    writeln!(to)
+}
+
 pub fn warn(message: impl Display) {
     tell("warning", message);
 }
 
 pub fn warn_of(notices: &[Notice], lines: &[usize]) {
     notices.iter().for_each(|notice| warn(notice.message(&FlagsAndLines(lines))));
+}
+
+/// [`warn_of`] for one output of a model, which is named if there are several.
+pub fn warn_of_output(model: &Model, output: usize, notices: &[Notice], lines: &[usize]) {
+    if model.outputs().len() == 1 {
+        return warn_of(notices, lines);
+    }
+    let target = quoted(&model.outputs()[output].target().name);
+    for notice in notices {
+        warn(format_args!("{target}: {}", notice.message(&FlagsAndLines(lines))));
+    }
 }
 
 /// Prints an error after the places where it arose.

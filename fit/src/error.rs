@@ -1,6 +1,6 @@
 //! The one error type.
 
-use crate::limits::{MAX_DEPTH, MAX_INPUTS, MAX_KERNELS, MAX_POINTS};
+use crate::limits::{MAX_DEPTH, MAX_INPUTS, MAX_KERNELS, MAX_POINTS, MAX_TARGETS};
 use crate::text::{Neutral, Wording, counted, quoted, quoted_list};
 use std::fmt;
 
@@ -27,6 +27,12 @@ pub enum Error {
 
     /// There are this many inputs, and not 1 to [`MAX_INPUTS`].
     InputCount(usize),
+    /// There are this many targets, and not 1 to [`MAX_TARGETS`].
+    TargetCount(usize),
+    /// These two options, by the tool's names for them, cannot be given together.
+    Conflict(&'static str, &'static str),
+    /// A fleet has this many units with more than one row, which is too few.
+    TooFewUnits(usize),
     /// The number of points is not 1 to [`MAX_POINTS`].
     PointCount,
     /// The series of this name is not as long as the target.
@@ -90,6 +96,10 @@ pub enum Error {
         /// Whether the scalar is `f32`.
         single: bool,
     },
+    /// This option is for a model of one target.
+    NeedsOneTarget(&'static str),
+    /// The model has no input of this index.
+    NoSuchInput(usize),
     /// No form of the model works in `f32`.
     NeedsF64,
 
@@ -117,6 +127,23 @@ impl Error {
                 "there are {count} inputs and the limit is {MAX_INPUTS}: choose some with {}",
                 option("inputs")
             ),
+            Self::TargetCount(count) => {
+                format!("there are {count} targets, and a model has 1 to {MAX_TARGETS}")
+            }
+            Self::Conflict(first, second) => {
+                format!("{} cannot be used with {}", option(first), option(second))
+            }
+            Self::TooFewUnits(count) => format!(
+                "{} needs at least 3 units with more than one row each, to tell their spread from \
+                 the noise, and found {count}",
+                option("group")
+            ),
+            Self::NeedsOneTarget(what) => format!(
+                "{} is for one target, and the model has several: choose one with {}",
+                option(what),
+                option("target")
+            ),
+            Self::NoSuchInput(index) => format!("the model has no input of the index {index}"),
             Self::PointCount => format!("{} must be from 1 to {MAX_POINTS}", option("points")),
             Self::UnequalLengths(name) => {
                 format!("{} and the target have different numbers of rows", quoted(name))

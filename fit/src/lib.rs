@@ -6,9 +6,10 @@
 //!
 //! let counts = Series::new("counts", &[100.0, 200.0, 300.0, 400.0]);
 //! let grams = Series::new("grams", &[0.1, 9.9, 19.9, 30.1]);
-//! let fit = picogp_fit::fit(&[counts], grams, &Options::default(), &mut |_progress| {})?;
+//! let fit = picogp_fit::fit(&[counts], &[grams], &Options::default(), &mut |_progress| {})?;
 //!
-//! assert!((fit.model.predictor()?.predict(&[250.0]).mean - 15.0).abs() < 0.2);
+//! let predictor = fit.model.outputs()[0].predictor()?;
+//! assert!((predictor.predict(&[250.0]).mean - 15.0).abs() < 0.2);
 //! let export = fit.model.export(&ExportOptions::default())?;
 //! assert!(export.source.contains("pub fn predict"));
 //! # Ok::<(), picogp_fit::Error>(())
@@ -37,11 +38,14 @@ mod fitting;
 pub use error::{Error, Result};
 pub use export::{Difference, Export, ExportOptions};
 pub use fitting::{
-    Alternative, Coefficient, Fit, Hyperparameter, KnownNoise, Meaning, Method, Options, Series,
-    Validation, fit,
+    Alternative, Coefficient, Fit, Fleet, Hyperparameter, KnownNoise, Meaning, Method, Options,
+    Report, Series, Validation, fit,
 };
 pub use kernel::Formula;
-pub use model::{Check, Column, Estimate, Model, Predictor, extent, split_transform};
+pub use model::{
+    Check, Column, Estimate, InverseEstimate, Inverter, Model, Output, Predictor, extent,
+    split_transform,
+};
 pub use notice::Notice;
 pub use picogp::Transform;
 pub use progress::{Progress, Stage};

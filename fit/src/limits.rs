@@ -8,3 +8,5 @@ pub const MAX_POINTS: usize = 1024;
 pub const MAX_KERNELS: usize = 8;
 /// Levels of parentheses in one expression.
 pub const MAX_DEPTH: usize = 8;
+/// Targets of one model.
+pub const MAX_TARGETS: usize = 16;

@@ -52,6 +52,8 @@ pub enum Notice {
     NarrowBand,
     /// The same, on readings that the model was not fitted to.
     NarrowBandElsewhere,
+    /// The same, on units of a fleet that were left out.
+    NarrowBandForNewUnits,
     /// The sparse model is clearly worse than an exact one on a sample.
     TooFewPoints {
         /// The most that it was allowed.
@@ -159,6 +161,11 @@ impl Notice {
             Self::NarrowBandElsewhere => {
                 "the error bars are too narrow for these readings: something differs \
                  from the run that was fitted. Fit both runs together, or add the cause as an input"
+                    .into()
+            }
+            Self::NarrowBandForNewUnits => {
+                "the error bars are too narrow for a new unit: measure more units, or look for one that \
+                 is unlike the others"
                     .into()
             }
             Self::TooFewPoints { points, exact_rows, exact_rmse } => format!(

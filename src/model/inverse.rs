@@ -7,9 +7,11 @@ use core::ops::RangeInclusive;
 /// The range is first looked at in this many parts. A turn within one of them can go unseen.
 const PARTS: usize = 16;
 
-/// Noise can put a reading this many deviations from the curve. A reading that far beyond an end still
-/// belongs to the range, and a turn that near to it is a second answer.
+/// Noise can take a reading this many deviations beyond an end, and it still belongs to the range.
 const WITHIN_NOISE: f64 = 4.0;
+
+/// A peak or a trough within this many deviations of the reading is a second answer.
+const NEAR_TURN: f64 = 2.0;
 
 /// The input that a reading stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,10 +65,12 @@ pub(super) fn invert_checked<T: Real>(
         None => survey.nearest,
     };
     let spread = std_dev(at.x)?.abs();
-    let noise = spread * real(WITHIN_NOISE);
-    ensure(at.miss.abs() <= noise || survey.crossing.is_some(), Error::ReadingOutOfRange)?;
+    ensure(at.miss.abs() <= spread * real(WITHIN_NOISE), Error::ReadingOutOfRange)?;
     ensure(survey.highest - survey.lowest > spread + spread, Error::CurveIsFlat)?;
-    ensure(survey.crossings <= 1 && survey.nearest_turn > noise, Error::CurveTurnsBack)?;
+    ensure(
+        survey.crossings <= 1 && survey.nearest_turn > spread * real(NEAR_TURN),
+        Error::CurveTurnsBack,
+    )?;
 
     // The delta method: an error in the reading is one in the input, over the slope.
     let slope = curve.slope(at.x)?;

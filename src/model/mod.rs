@@ -111,7 +111,7 @@ pub trait Predict: Sealed {
     ///
     /// # Errors
     /// [`Error::ReadingOutOfRange`]; [`Error::CurveTurnsBack`] if the curve meets the reading twice, or
-    /// turns within four deviations of it; [`Error::CurveIsFlat`] if the deviation would be half of the
+    /// turns within two deviations of it; [`Error::CurveIsFlat`] if the deviation would be half of the
     /// range; [`Error::NonFiniteTarget`], [`Error::InvalidRange`], and those of
     /// [`try_predict`](Self::try_predict).
     fn invert<X: IntoInput<Self::Input>>(

@@ -4,7 +4,7 @@ mod columns;
 mod report;
 
 use crate::arguments::Fit;
-use crate::output::{FlagsAndLines, Output, print_report, warn_of};
+use crate::output::{FlagsAndLines, Output, print_report, warn_of, warn_of_output};
 use crate::progress;
 use anyhow::{Result, anyhow};
 use columns::Columns;
@@ -23,14 +23,18 @@ pub fn run(arguments: &Fit) -> Result<()> {
     };
     let per_row = columns.noise.as_deref().map(KnownNoise::PerRow);
     options.noise = arguments.noise.map(KnownNoise::Constant).or(per_row);
+    options.group = columns.group.as_deref();
     options.robust = arguments.robust;
     options.drop_row_numbers = arguments.inputs.is_none();
-    let (inputs, target) = columns.inputs_and_target();
-    let fit = picogp_fit::fit(&inputs, target, &options, &mut progress::bar());
+    let (inputs, targets) = columns.inputs_and_targets();
+    let fit = picogp_fit::fit(&inputs, &targets, &options, &mut progress::bar());
     let mut fit = fit.map_err(|error| explained(error, arguments, &columns))?;
-    fit.model.set_missing_markers(arguments.dialect.missing.clone());
+    fit.model.set_missing_markers(&arguments.dialect.missing);
     output.write(&fit.model.to_text())?;
     warn_of(&fit.notices, &columns.lines);
+    for (output, report) in fit.reports.iter().enumerate() {
+        warn_of_output(&fit.model, output, &report.notices, &columns.lines);
+    }
     print_report(&report::lines(&columns, &fit)?)
 }
 
@@ -42,7 +46,10 @@ fn explained(error: Error, arguments: &Fit, columns: &Columns) -> anyhow::Error 
             let skipped = columns.skipped_rows.iter().map(|lines| format!("; skipped {lines}"));
             anyhow!("{file}: {message}{}", skipped.collect::<String>())
         }
-        Error::NoInputVaries(_) | Error::OutsideDomain { .. } | Error::InvalidNoise(Some(_)) => {
+        Error::NoInputVaries(_)
+        | Error::TooFewUnits(_)
+        | Error::OutsideDomain { .. }
+        | Error::InvalidNoise(Some(_)) => {
             anyhow!("{file}: {message}")
         }
         _ => error.into(),

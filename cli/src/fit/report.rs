@@ -4,13 +4,23 @@ use super::columns::Columns;
 use anyhow::Result;
 use picogp_fit::text::{counted, plain, quoted, rounded};
 use picogp_fit::{
-    Alternative, Coefficient, ExportOptions, Fit, Hyperparameter, Meaning, Model, Notice,
+    Alternative, Coefficient, Column, ExportOptions, Fit, Hyperparameter, Meaning, Model, Notice,
+    Output, Report, Validation,
 };
 
-pub fn lines(columns: &Columns, fit: &Fit) -> Result<Vec<(&'static str, String)>> {
+type Lines = Vec<(&'static str, String)>;
+
+pub fn lines(columns: &Columns, fit: &Fit) -> Result<Lines> {
     let model = &fit.model;
-    let inputs: Vec<_> = model.inputs().iter().map(|input| plain(&input.name)).collect();
-    let mut lines = vec![("target", plain(&model.target().name)), ("inputs", inputs.join(", "))];
+    let names = |columns: Vec<&Column>| {
+        Vec::from_iter(columns.iter().map(|column| plain(&column.name))).join(", ")
+    };
+    let targets = names(model.outputs().iter().map(Output::target).collect());
+    let is_several = model.outputs().len() > 1;
+    let mut lines = vec![
+        (if is_several { "targets" } else { "target" }, targets),
+        ("inputs", names(model.inputs().iter().collect())),
+    ];
     let time = |name: &String| ("", format!("{} is in seconds since 1970-01-01 UTC", quoted(name)));
     lines.extend(columns.times.iter().map(time));
     lines.extend(columns.ignored_columns.iter().map(|column| ("ignored", column.clone())));
@@ -19,40 +29,83 @@ pub fn lines(columns: &Columns, fit: &Fit) -> Result<Vec<(&'static str, String)>
             lines.push(("ignored", format!("{}, which only numbers the rows", quoted(name))));
         }
     }
-    lines.push(("rows", format!("{} used", model.rows())));
+    let rows = model.outputs().iter().map(Output::rows).max().unwrap_or(0);
+    lines.push(("rows", format!("{rows} used")));
     lines.extend(columns.skipped_rows.iter().map(|rows| ("skipped", rows.clone())));
-    lines.push(("model", model.summary()));
-    lines.extend(fit.hyperparameters.iter().map(|parameter| ("", hyperparameter(parameter))));
-    lines.extend(coefficients(&fit.coefficients).map(|line| ("", line)));
-    lines.push(("noise", noise(fit)));
-    lines.push(("95% band", band(model)));
-    if let Some(validation) = fit.validation {
+    if is_several {
+        let how = if model.shares_a_factor() {
+            "share one factor"
+        } else {
+            "each have a model of their own"
+        };
+        lines.extend([("outputs", how.into()), flash(model)?]);
+    }
+    for (output, report) in model.outputs().iter().zip(&fit.reports) {
+        lines.extend(is_several.then(|| ("target", plain(&output.target().name))));
+        lines.extend(findings(output, report));
+        lines.extend((!is_several).then(|| flash(model)).transpose()?);
+        lines.extend(compared(report));
+    }
+    Ok(lines)
+}
+
+fn findings(output: &Output, report: &Report) -> Lines {
+    let mut lines = vec![("model", output.summary())];
+    lines.extend(report.hyperparameters.iter().map(|parameter| ("", hyperparameter(parameter))));
+    lines.extend(coefficients(&report.coefficients).map(|line| ("", line)));
+    lines.push(("noise", noise(output, &report.notices)));
+    lines.push(("95% band", band(output)));
+    if let Some(validation) = report.validation {
         let (rmse, rows) = (rounded(validation.rmse), counted(validation.rows, "row"));
         lines.push(("RMSE", format!("{rmse} (leave-one-out, over {rows})")));
         let percent = 100.0 * validation.coverage;
         lines.push(("coverage", format!("{percent:.1}% of them are within the 95% band")));
     }
-    if let Some((count, validation)) = fit.set_points.zip(fit.set_point_validation) {
-        let (rmse, percent) = (rounded(validation.rmse), 100.0 * validation.coverage);
-        let line = format!("{count}; with each left out, RMSE {rmse} and coverage {percent:.1}%");
-        lines.push(("set points", line));
+    if let Some((count, validation)) = report.set_points.zip(report.set_point_validation) {
+        lines.push(("set points", format!("{count}; with each left out, {}", scores(&validation))));
     }
+    if let Some(fleet) = &report.fleet {
+        lines.push((
+            "spread",
+            format!("{} (standard deviation between units)", rounded(fleet.spread)),
+        ));
+        lines.extend(fleet.after_points.iter().enumerate().map(|(points, validation)| {
+            let label = if points == 0 { "new unit" } else { "" };
+            (label, format!("after {}: {}", counted(points, "point"), scores(validation)))
+        }));
+    }
+    lines
+}
+
+fn scores(validation: &Validation) -> String {
+    format!("RMSE {} and coverage {:.1}%", rounded(validation.rmse), 100.0 * validation.coverage)
+}
+
+fn flash(model: &Model) -> Result<(&'static str, String)> {
     let mut options = ExportOptions::default();
     let full = model.flash_bytes(&options)?;
     options.mean_only = true;
     let mean = model.flash_bytes(&options)?;
-    lines.push(("flash", format!("about {full} bytes, or {mean} with --mean-only, and the code")));
-    if fit.alternatives.len() > 1 {
-        lines.push((
-            "compared",
-            format!("  {:>10} {:>7}  at set points left out", "error", "bytes"),
-        ));
-        lines.extend(fit.alternatives.iter().map(|model| ("", alternative(model))));
-    }
-    Ok(lines)
+    Ok(("flash", format!("about {full} bytes, or {mean} with --mean-only, and the code")))
 }
 
-fn noise(Fit { model, notices, .. }: &Fit) -> String {
+fn compared(report: &Report) -> Lines {
+    if report.alternatives.len() <= 1 {
+        return Vec::new();
+    }
+    let place = if report.fleet.is_some() {
+        "of new units after their points"
+    } else {
+        "at set points left out"
+    };
+    let heading = ("compared", format!("  {:>10} {:>7}  {place}", "error", "bytes"));
+    [heading]
+        .into_iter()
+        .chain(report.alternatives.iter().map(|model| ("", alternative(model))))
+        .collect()
+}
+
+fn noise(model: &Output, notices: &[Notice]) -> String {
     let noise = rounded(model.noise_std_dev());
     let is_uneven = notices.iter().any(|notice| matches!(notice, Notice::NoiseVaries { .. }));
     match (model.is_noise_known(), model.does_noise_vary()) {
@@ -70,7 +123,7 @@ fn noise(Fit { model, notices, .. }: &Fit) -> String {
     }
 }
 
-fn band(model: &Model) -> String {
+fn band(model: &Output) -> String {
     let reason = if model.is_noise_known() { "" } else { " (Student's t)" };
     format!("{:.2} observed standard deviations each way{reason}", model.std_devs_95())
 }

@@ -9,24 +9,25 @@ use crate::output::Output;
 use crate::queries::read_readings;
 use anyhow::{Result, ensure};
 use figure::{Figure, Panel};
-use picogp_fit::{Column, Estimate, Model, Transform, extent, fair_sample};
+use picogp_fit::{Column, Estimate, Transform, extent, fair_sample};
 
 /// More dots would only make the file large.
 const MOST_DOTS: usize = 4000;
 const CURVE_STEPS: usize = 1000;
 
 pub fn run(arguments: &Plot) -> Result<()> {
-    let output = Output::new(&arguments.output, &[&arguments.model, &arguments.data])?;
+    let output = Output::new(&arguments.output, &[&arguments.model.path, &arguments.data])?;
     let model = model_file::load(&arguments.model)?;
+    let curve = model_file::only_output(&model)?;
     let table = read_readings(&model, &arguments.data, &arguments.dialect)?;
     let rows: Vec<_> = table.complete().collect();
 
-    let predictor = model.predictor()?;
+    let predictor = curve.predictor()?;
     let predict = |inputs: &[f64]| predictor.predict(inputs);
     let shown: Vec<_> = fair_sample(rows.len(), MOST_DOTS).map(|index| rows[index]).collect();
     let mut figure = match model.inputs().len() {
-        1 => along_input(&model, &shown, predict),
-        _ => against_measured(&model, &shown, predict),
+        1 => along_input(curve, &shown, predict),
+        _ => against_measured(curve, &shown, predict),
     };
     ensure!(
         !figure.fit.dots.is_empty() && !figure.fit.line.is_empty(),
@@ -42,7 +43,11 @@ fn is_logarithmic(column: &Column) -> bool {
     column.transform == Some(Transform::Ln)
 }
 
-fn along_input(model: &Model, rows: &[&[f64]], predict: impl Fn(&[f64]) -> Estimate) -> Figure {
+fn along_input(
+    model: &picogp_fit::Output,
+    rows: &[&[f64]],
+    predict: impl Fn(&[f64]) -> Estimate,
+) -> Figure {
     let (mut input, target) = (model.inputs()[0].clone(), model.target());
     let rows: Vec<_> = rows.iter().filter(|row| input.accepts(row[0])).collect();
     (input.min, input.max) = extent(rows.iter().map(|row| row[0]).chain([input.min, input.max]));
@@ -75,7 +80,7 @@ fn along_input(model: &Model, rows: &[&[f64]], predict: impl Fn(&[f64]) -> Estim
 }
 
 fn against_measured(
-    model: &Model,
+    model: &picogp_fit::Output,
     rows: &[&[f64]],
     predict: impl Fn(&[f64]) -> Estimate,
 ) -> Figure {

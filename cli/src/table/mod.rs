@@ -15,6 +15,7 @@ mod tests;
 mod workbook;
 
 pub use decode::read_text;
+pub use names::matching;
 pub use records::first_record;
 pub use rows::{Gap, Rows};
 

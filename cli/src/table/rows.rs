@@ -18,6 +18,8 @@ pub enum Gap {
     Empty,
     Marked,
     NotFinite,
+    /// It does not say which group it belongs to.
+    Unlabelled,
     /// A line of units, a repeated header or a footer.
     Words,
     /// A total or an average below the rows.
@@ -29,7 +31,7 @@ pub enum Gap {
 impl Gap {
     /// Whether the line is a row of the table all the same.
     pub fn is_row(self) -> bool {
-        matches!(self, Self::Empty | Self::Marked | Self::NotFinite)
+        matches!(self, Self::Empty | Self::Marked | Self::NotFinite | Self::Unlabelled)
     }
 }
 
@@ -82,6 +84,7 @@ impl Rows {
                 Gap::Empty => format!("with no value in {column}"),
                 Gap::Marked => format!("marked as missing in {column}"),
                 Gap::NotFinite => format!("with NaN or infinity in {column}"),
+                Gap::Unlabelled => "with no group".into(),
                 Gap::Words => "of text with no numbers".into(),
                 Gap::Summary => "labelled as a total or an average".into(),
                 Gap::Comment => "of comment".into(),
@@ -90,6 +93,24 @@ impl Rows {
             let noun = if gap.is_row() { "row" } else { "line" };
             (gap, format!("{} {cause}, first on line {first}", counted(count, noun)))
         })
+    }
+
+    /// Numbers the labels in this `column` of the table, for each complete row. A row without one is no longer
+    /// complete.
+    pub fn group_by(&mut self, table: &Table, column: usize) -> Vec<usize> {
+        let (mut numbers, mut groups, width) = (BTreeMap::new(), Vec::new(), self.names.len());
+        for record in table.records() {
+            let Ok(index) = self.lines.binary_search(&record.line) else { continue };
+            let (row, label) = (&mut self.values[index * width..][..width], record.cell(column));
+            if is_complete(row) && matches!(table.cell(label), Cell::Absent(_)) {
+                row[0] = f64::NAN;
+                self.note(Gap::Unlabelled, None, record.line);
+            } else if is_complete(row) {
+                let next = numbers.len();
+                groups.push(*numbers.entry(label.to_owned()).or_insert(next));
+            }
+        }
+        groups
     }
 
     /// Adds a row. If values are missing, the first of them gives the cause.

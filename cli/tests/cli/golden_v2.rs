@@ -11,7 +11,7 @@ mod transformed;
 
 const KELVINS: [f64; 3] = [282.5, 301.0, 337.5];
 
-fn ohms(kelvin: f64) -> f64 {
+pub fn ohms(kelvin: f64) -> f64 {
     1e4 * (3950.0 * (1.0 / kelvin - 1.0 / 298.15)).exp()
 }
 

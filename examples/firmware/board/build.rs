@@ -25,8 +25,10 @@ fn cortex_m(flash: &str, ram: &str) -> String {
 
 fn main() {
     let large_ram = env::var_os("CARGO_FEATURE_LARGE_RAM").is_some();
+    let is_never_run = env::var_os("CARGO_FEATURE_LINK_ONLY").is_some();
     let (machine, memory) = match env::var("TARGET").unwrap().as_str() {
         "thumbv7em-none-eabihf" => ("mps2", cortex_m("4M", "4M")),
+        "thumbv6m-none-eabi" if is_never_run => ("microbit", cortex_m("16M", "256K")),
         "thumbv6m-none-eabi" if large_ram => ("microbit", cortex_m("256K", "256K")),
         "thumbv6m-none-eabi" => ("microbit", cortex_m("256K", "16K")),
         "riscv32imac-unknown-none-elf" => ("virt", RISCV_VIRT.to_owned()),

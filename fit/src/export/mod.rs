@@ -3,14 +3,15 @@
 mod arithmetic;
 mod precision;
 mod rust;
+mod size;
 
 pub use precision::Difference;
+pub use size::flash_bytes;
 
-use crate::error::Result;
-use crate::model::{Description, Form, Frozen, Model};
+use crate::error::{Error, Result, ensure};
+use crate::model::{Description, Form, Frozen, Model, Output};
 use crate::notice::Notice;
 use picogp::frozen::Source;
-use picogp::kernel::Hyperparameters;
 
 /// The name of the library's model within the source.
 const STATIC_NAME: &str = "SCALED_MODEL";
@@ -25,11 +26,30 @@ pub struct ExportOptions {
     pub double: bool,
     /// Hold each input to the range that was fitted.
     pub clamp: bool,
+    /// Add a function from a reading back to the input of this index.
+    pub inverse: Option<usize>,
+    /// Add a model that goes on learning on the device.
+    pub learnable: bool,
 }
 
 impl ExportOptions {
     fn form(&self) -> Form {
         Form { single: !self.double, mean_only: self.mean_only }
+    }
+
+    fn check(&self, model: &Model) -> Result<()> {
+        let has_one_target = model.outputs().len() == 1;
+        if let Some(input) = self.inverse {
+            ensure(has_one_target, Error::NeedsOneTarget("inverse"))?;
+            ensure(input < model.inputs().len(), Error::NoSuchInput(input))?;
+        }
+        if self.learnable {
+            ensure(has_one_target, Error::NeedsOneTarget("learnable"))?;
+            // Learning needs the variance, and a reading's true inputs.
+            ensure(!self.mean_only, Error::Conflict("learnable", "mean-only"))?;
+            ensure(!self.clamp, Error::Conflict("learnable", "clamp"))?;
+        }
+        Ok(())
     }
 }
 
@@ -41,64 +61,80 @@ pub struct Export {
     pub source: String,
     /// The size of its numbers, without the code that reads them.
     pub flash_bytes: usize,
-    /// How far its answers are from the fit's, if it is in `f32`.
-    pub difference: Option<Difference>,
+    /// About how much RAM the model that learns takes, if there is one.
+    pub ram_bytes: Option<usize>,
+    /// For each output, how far its answers are from the fit's. In `f64` there are none.
+    pub differences: Vec<Difference>,
     /// What the user should know.
     pub notices: Vec<Notice>,
+}
+
+/// One output as it is exported.
+struct Part {
+    model: Description,
+    frozen: Box<dyn Frozen>,
 }
 
 impl Model {
     /// Writes the model as source, and in `f32` compares that with the fit all over the inputs' ranges.
     ///
     /// # Errors
-    /// [`Error::OutOfScalarRange`](crate::Error::OutOfScalarRange),
-    /// [`Error::NeedsF64`](crate::Error::NeedsF64), and those of [`predictor`](Self::predictor).
+    /// [`Error::OutOfScalarRange`], [`Error::NeedsF64`], [`Error::NeedsOneTarget`], [`Error::NoSuchInput`],
+    /// [`Error::Conflict`], and those of [`predictor`](crate::Output::predictor).
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
+        options.check(self)?;
         let form = options.form();
-        precision::check_ranges(&self.0, form)?;
-        let (model, frozen, difference, notices) = if form.single {
-            let narrowed = precision::narrow(&self.0, form)?;
-            (narrowed.model, narrowed.frozen, Some(narrowed.difference), narrowed.notices)
-        } else {
-            (self.0.clone(), self.0.to_frozen(form)?, None, Vec::new())
+        let prepare = |model: Description| {
+            if options.learnable { model.with_weights(form.single) } else { Ok(model) }
         };
-        let source = rust::write(&model, &*frozen, options)?;
-        Ok(Export { source, flash_bytes: model.flash_bytes(form)?, difference, notices })
+        let (mut parts, mut differences, mut notices) = (Vec::new(), Vec::new(), Vec::new());
+        for Output(fitted) in self.outputs() {
+            precision::check_ranges(fitted, form)?;
+            parts.push(if form.single {
+                let narrowed = precision::narrow(fitted, form, prepare)?;
+                differences.push(narrowed.difference);
+                let new = narrowed.notices.into_iter().filter(|notice| !notices.contains(notice));
+                notices.extend(Vec::from_iter(new));
+                Part { model: narrowed.model, frozen: narrowed.frozen }
+            } else {
+                let model = prepare(fitted.clone())?;
+                Part { frozen: model.to_frozen(form)?, model }
+            });
+        }
+        Ok(Export {
+            source: rust::write(&parts, options)?,
+            flash_bytes: flash_bytes(&Vec::from_iter(parts.iter().map(|part| &part.model)), form)?,
+            ram_bytes: options.learnable.then(|| size::ram_bytes(&parts[0].model, form)),
+            differences,
+            notices,
+        })
     }
 
     /// The size of the exported numbers, without the code that reads them.
     ///
     /// # Errors
-    /// Those of [`predictor`](Self::predictor).
+    /// Those of [`predictor`](crate::Output::predictor).
     pub fn flash_bytes(&self, options: &ExportOptions) -> Result<usize> {
-        self.0.flash_bytes(options.form())
+        flash_bytes(&Vec::from_iter(self.outputs().iter().map(|output| &output.0)), options.form())
     }
+
+    /// Whether it has several outputs, and they are exported on one factor.
+    pub fn shares_a_factor(&self) -> bool {
+        share_a_factor(self.outputs().iter().map(|output| &output.0))
+    }
+}
+
+fn share_a_factor<'a>(mut models: impl ExactSizeIterator<Item = &'a Description>) -> bool {
+    let is_several = models.len() > 1;
+    models
+        .next()
+        .is_some_and(|first| is_several && models.all(|other| first.shares_factor_with(other)))
 }
 
 impl Description {
     /// The library's source for a form of this model, without the padding.
-    fn item<'a>(&self, frozen: &'a dyn Frozen) -> Result<Source<'a>> {
-        let source = frozen.source(STATIC_NAME)?.truncate_inputs(self.inputs.len());
+    fn item<'a>(&self, frozen: &'a dyn Frozen, name: &'a str) -> Result<Source<'a>> {
+        let source = frozen.source(name)?.truncate_inputs(self.inputs.len());
         Ok(source.truncate_features(self.basis_and_weights()?.map_or(0, |(basis, _)| basis.len)))
-    }
-
-    pub(crate) fn flash_bytes(&self, form: Form) -> Result<usize> {
-        /// A kernel may keep a number that it derives from a parameter beside it.
-        const SCALARS_FOR_A_PARAMETER: usize = 2;
-        /// A centre and a scale.
-        const SCALARS_FOR_A_COLUMN: usize = 2;
-
-        let inputs = self.inputs.len();
-        let parameters = match self.kernel_and_points() {
-            Some((kernel, _)) => kernel.to_expression(inputs)?.parameter_count(),
-            None => 0,
-        };
-        // The count is the same in either scalar, and `f32` may not hold the model.
-        let frozen = self.to_frozen(Form { single: false, ..form })?;
-        let scalars = self.item(&*frozen)?.scalar_count()
-            + SCALARS_FOR_A_PARAMETER * parameters
-            + self.basis_and_weights()?.map_or(0, |(basis, _)| basis.knot_count())
-            + SCALARS_FOR_A_COLUMN * (inputs + 1);
-        Ok(scalars * if form.single { size_of::<f32>() } else { size_of::<f64>() })
     }
 }

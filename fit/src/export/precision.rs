@@ -51,10 +51,16 @@ pub fn check_ranges(model: &Description, form: Form) -> Result<()> {
     check(target, [model.noise_std_dev().powi(2), (8.0 * target.stretch(target.max)).powi(2)])
 }
 
-/// The model in `f32`, or where that fails it, a noisier one that is closer to the fit.
-pub fn narrow(fitted: &Description, form: Form) -> Result<Narrowed> {
+/// The model in `f32`, or where that fails it, a noisier one that is closer to the fit. Each goes through
+/// `prepare` first.
+pub fn narrow(
+    fitted: &Description,
+    form: Form,
+    prepare: impl Fn(Description) -> Result<Description>,
+) -> Result<Narrowed> {
     let reference = Reference::new(fitted)?;
     let attempt = |model: Description| {
+        let model = prepare(model).ok()?;
         let frozen = model.to_frozen(form).ok()?;
         let difference = reference.compare(form, |x| predict_in_f32(&model, &*frozen, x));
         let narrowed = Narrowed { model, frozen, difference, notices: Vec::new() };

@@ -62,15 +62,19 @@ pub struct Data {
     values: Vec<f64>,
     /// `None` if all are 1.
     pub noise_shares: Option<Vec<f64>>,
+    /// In a fleet, each unit's rows.
+    pub units: Option<Vec<Vec<usize>>>,
 }
 
 impl Data {
-    pub fn new(rows: &Rows, transforms: &Transforms) -> Self {
+    /// The target's scale is `target_factor` times its own.
+    pub fn new(rows: &Rows, transforms: &Transforms, target_factor: f64) -> Self {
         let column = |(series, &transform): (&super::Series, _)| {
             Column::around(series.name, transform, rows.values(series))
         };
         let inputs: Vec<_> = rows.inputs.iter().zip(&transforms.inputs).map(column).collect();
-        let target = column((&rows.target, &transforms.target));
+        let mut target = column((&rows.target, &transforms.target));
+        target.scale *= target_factor;
         let columns = || inputs.iter().zip(&rows.inputs).chain([(&target, &rows.target)]);
         let row = |&index: &usize| {
             columns().map(move |(column, series)| column.scaled(series.values[index]))
@@ -99,6 +103,7 @@ impl Data {
             known_noise: rows.noise.map(|_| (typical_noise / typical_stretch).powi(2)),
             raw_noise_factor: is_squeezed.then_some(typical_stretch),
             noise_shares: has_shares.then(|| indices().map(share).collect()),
+            units: rows.units(),
             inputs,
             target,
             values,

@@ -60,6 +60,9 @@ pub struct Options<'a> {
     pub points: usize,
     /// The noise, if it is not to be estimated.
     pub noise: Option<KnownNoise<'a>>,
+    /// For a fleet, the number of each row's unit. The model is then a polynomial for a unit that has not been
+    /// seen, whose error bars hold the spread between units until it has readings of its own.
+    pub group: Option<&'a [usize]>,
     /// Leave out the rows that are far from what the others predict.
     pub robust: bool,
     /// The user did not pick the inputs, so leave out one that only numbers the rows.
@@ -72,6 +75,7 @@ impl Default for Options<'_> {
             method: Method::Choose,
             points: 64,
             noise: None,
+            group: None,
             robust: false,
             drop_row_numbers: false,
         }

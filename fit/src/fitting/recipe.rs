@@ -42,19 +42,30 @@ pub struct Candidate {
 
 impl Recipe {
     pub fn fit(&self, bench: &Bench, on_progress: OnProgress) -> Result<Candidate> {
-        let data = Data::new(&bench.rows, &self.transforms);
-        let job = Job { data: &data, set_points: &bench.set_points, folds: bench.folds.as_ref() };
+        self.fit_to(Data::new(&bench.rows, &self.transforms, 1.0), bench, None, on_progress)
+    }
+
+    /// With a `leader`, it takes that one's noise and hyperparameters and tunes nothing.
+    pub fn fit_to(
+        &self,
+        data: Data,
+        bench: &Bench,
+        leader: Option<&Fitted>,
+        on_progress: OnProgress,
+    ) -> Result<Candidate> {
+        let job =
+            Job { data: &data, set_points: &bench.set_points, folds: bench.folds.as_ref(), leader };
         let (posterior, fitted) = self.family.fit(job, on_progress)?;
         let model = Description {
             target: data.target.clone(),
             inputs: data.inputs.clone(),
             missing: Vec::new(),
             rows: data.len(),
+            units: data.units.as_ref().map(Vec::len),
             noise_variance: fitted.noise_variance,
-            degrees_of_freedom: data
-                .known_noise
-                .is_none()
-                .then(|| posterior.degrees_of_freedom(data.len())),
+            degrees_of_freedom: data.known_noise.is_none().then(|| {
+                fitted.degrees_of_freedom.unwrap_or(posterior.degrees_of_freedom(data.len()))
+            }),
             raw_noise: data.raw_noise_factor.map(|factor| factor * fitted.noise_variance.sqrt()),
             posterior,
         };

@@ -21,14 +21,11 @@ pub struct Outcome<'a> {
     pub bench: Bench<'a>,
     pub candidate: Candidate,
     pub alternatives: Vec<Alternative>,
+    /// The indices of the rows that were left out, which without `options.robust` are none.
+    pub left_out: Vec<usize>,
 }
 
-/// Also returns the indices of the rows that were left out, which without `options.robust` are none.
-pub fn fit<'a>(
-    rows: &Rows<'a>,
-    options: &Options,
-    on_progress: OnProgress,
-) -> Result<(Outcome<'a>, Vec<usize>)> {
+pub fn fit<'a>(rows: &Rows<'a>, options: &Options, on_progress: OnProgress) -> Result<Outcome<'a>> {
     let mut fit_without = |left_out: &[usize]| -> Result<_> {
         let mut is_kept = vec![true; rows.target.values.len()];
         left_out.iter().for_each(|&index| is_kept[index] = false);
@@ -40,30 +37,34 @@ pub fn fit<'a>(
             bench.folds = None;
         }
         let (candidate, alternatives) = decide(&bench, options, on_progress)?;
-        Ok(Outcome { bench, candidate, alternatives })
+        Ok(Outcome { bench, candidate, alternatives, left_out: left_out.into() })
     };
-    let (mut outcome, mut left_out) = (fit_without(&[])?, Vec::new());
+    let mut outcome = fit_without(&[])?;
     for round in 0..if options.robust { MOST_ROUNDS } else { 0 } {
-        let mut next = still_far(rows, &outcome.candidate, &left_out)?;
-        let returned = left_out.len() - next.len();
+        let mut next = still_far(rows, &outcome.candidate, &outcome.left_out)?;
+        let returned = outcome.left_out.len() - next.len();
         let found = outliers(&outcome.candidate, Strictness::Likely);
         next.extend(found.iter().map(|&row| outcome.bench.rows.indices[row]));
         next.truncate((MOST_LEFT_OUT * rows.len() as f64) as usize);
         let is_settled =
             round > 0 && ((returned + found.len()) as f64) < SETTLED * rows.len() as f64;
-        if next == left_out || is_settled {
+        if next == outcome.left_out || is_settled {
             break;
         }
         // The other rows may not be enough on their own.
         let Ok(without) = fit_without(&next) else { break };
-        (outcome, left_out) = (without, next);
+        outcome = without;
     }
-    Ok((outcome, left_out))
+    Ok(outcome)
 }
 
 /// Those of the rows left out that a model without them still does not expect. The others only looked far
 /// beside a bent fit.
 fn still_far(rows: &Rows, candidate: &Candidate, left_out: &[usize]) -> Result<Vec<usize>> {
+    if rows.group.is_some() {
+        // The model of a fleet expects anything of a new unit, and so cannot clear a row.
+        return Ok(left_out.into());
+    }
     let predictor = candidate.model.predictor()?;
     let is_near = |index: usize| {
         let estimate =

@@ -1,16 +1,22 @@
 //! Some of the user's rows, in the user's units.
 
-use super::options::{KnownNoise, Series};
+use super::options::{KnownNoise, Options, Series};
 use crate::error::{Error, Result, ensure};
-use crate::limits::MAX_INPUTS;
+use crate::limits::{MAX_INPUTS, MAX_TARGETS};
 use crate::model::{extent, label};
 use crate::notice::Notice;
 use crate::sample;
+use std::collections::BTreeMap;
 
 /// With fewer, noise cannot be told from signal, so there would be no honest error bar.
 const LEAST_ROWS: usize = 3;
 /// A line needs no more than this, if the noise is known.
 const LEAST_ROWS_WITH_KNOWN_NOISE: usize = 2;
+
+/// A spread needs two units, and one more is left out to check it.
+const LEAST_UNITS: usize = 3;
+/// A sample of a fleet has at least this many units, however many rows each has.
+const LEAST_SAMPLED_UNITS: usize = 15;
 
 /// Rows that are complete, of inputs that vary.
 #[derive(Clone)]
@@ -18,19 +24,23 @@ pub struct Rows<'a> {
     pub inputs: Vec<Series<'a>>,
     pub target: Series<'a>,
     pub noise: Option<KnownNoise<'a>>,
+    /// In a fleet, each row's unit.
+    pub group: Option<&'a [usize]>,
     /// Their places in the arrays, in order.
     pub indices: Vec<usize>,
 }
 
 impl<'a> Rows<'a> {
-    /// The rows, and what was left out of them.
+    /// The rows in which all the `targets` have a value, with the first of them; and what was left out.
     pub fn new(
         inputs: &[Series<'a>],
-        target: Series<'a>,
-        noise: Option<KnownNoise<'a>>,
+        targets: &[Series<'a>],
+        options: &Options<'a>,
     ) -> Result<(Self, Vec<Notice>)> {
+        ensure((1..=MAX_TARGETS).contains(&targets.len()), Error::TargetCount(targets.len()))?;
+        let (target, noise, group) = (targets[0], options.noise, options.group);
         ensure((1..=MAX_INPUTS).contains(&inputs.len()), Error::InputCount(inputs.len()))?;
-        let mut all: Vec<_> = inputs.iter().copied().chain([target]).collect();
+        let mut all: Vec<_> = inputs.iter().chain(targets).copied().collect();
         if let Some(KnownNoise::PerRow(values)) = noise {
             all.push(Series::new("the noise", values));
         }
@@ -38,16 +48,25 @@ impl<'a> Rows<'a> {
         if let Some(series) = all.iter().find(|series| series.values.len() != len) {
             return Err(Error::UnequalLengths(series.name.into()));
         }
+        ensure(
+            group.is_none_or(|units| units.len() == len),
+            Error::UnequalLengths("the group".into()),
+        )?;
         let is_complete = |&row: &usize| all.iter().all(|series| series.values[row].is_finite());
         let mut rows = Self {
             inputs: inputs.into(),
             target,
             noise,
+            group,
             indices: (0..len).filter(is_complete).collect(),
         };
         let needed = if noise.is_some() { LEAST_ROWS_WITH_KNOWN_NOISE } else { LEAST_ROWS };
         ensure(rows.len() >= needed, Error::TooFewRows { needed, found: rows.len() })?;
-        rows.check_values()?;
+        rows.check_values(targets)?;
+        if let Some(units) = rows.units() {
+            let repeated = units.iter().filter(|rows| rows.len() > 1).count();
+            ensure(repeated >= LEAST_UNITS, Error::TooFewUnits(repeated))?;
+        }
 
         let (constant, varying): (Vec<Series>, Vec<Series>) =
             inputs.iter().copied().partition(|input| rows.is_constant(input));
@@ -57,13 +76,16 @@ impl<'a> Rows<'a> {
         let notices = [
             (rows.len() < len).then(|| Notice::IncompleteRows(len - rows.len())),
             (!constant.is_empty()).then_some(Notice::ConstantInputs(constant)),
-            rows.is_constant(&target).then(|| Notice::ConstantTarget(target.name.into())),
         ];
-        Ok((rows, notices.into_iter().flatten().collect()))
+        let constant_targets = targets.iter().filter(|target| rows.is_constant(target));
+        let constant_targets =
+            constant_targets.map(|target| Notice::ConstantTarget(target.name.into()));
+        let notices = notices.into_iter().flatten().chain(constant_targets).collect();
+        Ok((rows, notices))
     }
 
-    fn check_values(&self) -> Result<()> {
-        for series in self.inputs.iter().chain([&self.target]) {
+    fn check_values(&self, targets: &[Series]) -> Result<()> {
+        for series in self.inputs.iter().chain(targets) {
             let Some(transform) = series.transform else { continue };
             if let Some(&row) =
                 self.indices.iter().find(|&&row| transform.apply(series.values[row]).is_nan())
@@ -111,10 +133,29 @@ impl<'a> Rows<'a> {
 
     /// Up to `most` rows from all over the arrays, still in order.
     pub fn sample(&self, most: usize) -> Self {
+        let rows = match self.units() {
+            // Whole units as far as they fit, since a unit's rows tell little one by one.
+            Some(units) => {
+                let count = (most * units.len()).div_ceil(self.len()).max(LEAST_SAMPLED_UNITS);
+                sample::fair_sample(units.len(), count)
+                    .flat_map(|unit| units[unit].clone())
+                    .collect()
+            }
+            None => Vec::from_iter(0..self.len()),
+        };
         let mut indices: Vec<_> =
-            sample::fair_sample(self.len(), most).map(|row| self.indices[row]).collect();
+            sample::fair_sample(rows.len(), most).map(|row| self.indices[rows[row]]).collect();
         indices.sort_unstable();
         self.with_indices(indices)
+    }
+
+    /// In a fleet, each unit's places among these rows.
+    pub fn units(&self) -> Option<Vec<Vec<usize>>> {
+        let (group, mut units) = (self.group?, BTreeMap::<usize, Vec<usize>>::new());
+        for (row, &index) in self.indices.iter().enumerate() {
+            units.entry(group[index]).or_default().push(row);
+        }
+        Some(units.into_values().collect())
     }
 
     pub fn without_input(&self, input: usize) -> Self {

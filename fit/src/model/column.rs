@@ -6,7 +6,7 @@ use picogp::Transform;
 use serde::{Deserialize, Serialize};
 
 /// An input or the target of a model.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Column {
     /// Its name, as it was given.
@@ -40,7 +40,7 @@ impl Column {
     ) -> Self {
         let (min, max) = extent(raw_values.clone());
         let mut column = Self { name: name.into(), min, max, transform, center: 0.0, scale: 1.0 };
-        let (low, high) = extent([min, max].into_iter().map(|end| column.transformed(end)));
+        let (low, high) = column.transformed_range();
         let size = [high / 2.0 - low / 2.0, high.abs()]
             .into_iter()
             .find(|&size| size > 0.0)
@@ -89,6 +89,20 @@ impl Column {
         self.untransformed(self.unscaled(scaled))
     }
 
+    /// The raw ends of a band that is symmetric in the model's units. An end that no raw value reaches is open.
+    pub(crate) fn raw_band(&self, middle: f64, reach: f64) -> [f64; 2] {
+        let rising = if self.transform == Some(Transform::Reciprocal) { -1.0 } else { 1.0 };
+        [(-rising, 0.0), (rising, f64::INFINITY)].map(|(side, open)| {
+            let end = self.raw(middle + side * reach);
+            if end.is_nan() { open } else { end }
+        })
+    }
+
+    /// The ends of the range after the transform, the lower first.
+    pub(crate) fn transformed_range(&self) -> (f64, f64) {
+        extent([self.min, self.max].into_iter().map(|end| self.transformed(end)))
+    }
+
     /// How far the raw value moves for one of the model's units, at `raw`.
     pub(crate) fn stretch(&self, raw: f64) -> f64 {
         self.scale * self.transform.map_or(1.0, |transform| transform.stretch(raw))
@@ -102,7 +116,7 @@ impl Column {
         self.transform.map_or(raw, |transform| transform.apply(raw))
     }
 
-    fn untransformed(&self, value: f64) -> f64 {
+    pub(crate) fn untransformed(&self, value: f64) -> f64 {
         self.transform.map_or(value, |transform| transform.undo(value))
     }
 }

@@ -1,6 +1,6 @@
 //! The model file: JSON, with a version and a checksum around the model.
 
-use super::{Description, Model};
+use super::{Description, Model, Output};
 use crate::error::{Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,8 @@ struct File<M> {
     format: String,
     version: u64,
     model: M,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    further_outputs: Vec<M>,
     crc32: String,
 }
 
@@ -28,7 +30,13 @@ impl Model {
     /// The text of the model's file.
     pub fn to_text(&self) -> String {
         const IS_JSON: &str = "a model has only texts, numbers and lists";
-        let file = |crc32| File { format: FORMAT.into(), version: VERSION, model: &self.0, crc32 };
+        let file = |crc32| File {
+            format: FORMAT.into(),
+            version: VERSION,
+            model: &self.0[0].0,
+            further_outputs: self.0[1..].iter().map(|output| &output.0).collect(),
+            crc32,
+        };
         let crc32 = checksum(&serde_json::to_string(&file(String::new())).expect(IS_JSON));
         join_rows(&serde_json::to_string_pretty(&file(crc32)).expect(IS_JSON))
     }
@@ -46,14 +54,14 @@ impl Model {
         };
         ensure((1..=VERSION).contains(&version), Error::UnknownVersion(version))?;
         let mut file: File<Description> = serde_json::from_str(text).map_err(damaged)?;
-        file.model.validate().map_err(Error::Damaged)?;
+        file.model.validate_with(&file.further_outputs).map_err(Error::Damaged)?;
         ensure(file.crc32 == checksum(text), Error::Damaged("its checksum does not match".into()))?;
         if version == 1 {
             // Its noise was always estimated.
             file.model.degrees_of_freedom =
                 Some(file.model.posterior.degrees_of_freedom(file.model.rows));
         }
-        Ok(Self(file.model))
+        Ok(Self([file.model].into_iter().chain(file.further_outputs).map(Output).collect()))
     }
 }
 

@@ -4,15 +4,20 @@ pub mod basis;
 mod check;
 mod column;
 mod file;
+mod forms;
 mod frozen;
+mod inverter;
+mod live;
+mod output;
 mod predictor;
-mod thaw;
 mod transform;
 mod validate;
 
 pub use check::{Check, is_too_narrow};
 pub use column::{Column, extent};
 pub use frozen::{Form, Frozen};
+pub use inverter::{InverseEstimate, Inverter};
+pub use output::{Model, Output};
 pub use predictor::{Estimate, Predictor};
 pub use transform::{label, split_transform};
 
@@ -24,19 +29,18 @@ use basis::Basis;
 use picogp::kernel::Hyperparameters;
 use serde::{Deserialize, Serialize};
 
-/// A fitted model, from [`fit`](crate::fit) or [`from_text`](Self::from_text).
-#[derive(Clone, Debug)]
-pub struct Model(pub(crate) Description);
-
-/// The one description of a model, which prediction, the `f32` check, the flash estimate and the source
+/// The one description of a target's model, which prediction, the `f32` check, the flash estimate and the source
 /// all read. Everything but the columns is in scaled units. docs/formats.md specifies each field.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Description {
     pub target: Column,
     pub inputs: Vec<Column>,
     pub missing: Vec<String>,
     pub rows: usize,
+    /// If it is of a fleet, how many units. The posterior is then that of a unit that has not been seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub units: Option<usize>,
     pub noise_variance: f64,
     /// Of the noise's estimate, or `None` if the noise was known.
     #[serde(default)]
@@ -48,7 +52,7 @@ pub struct Description {
     pub posterior: Posterior,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Posterior {
     Exact {
@@ -75,7 +79,7 @@ pub enum Posterior {
     },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StoredKernel {
     expression: String,
@@ -83,7 +87,7 @@ pub struct StoredKernel {
 }
 
 /// A Gaussian over weights, as the library's `v1` constructors take it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Weights {
     pub targets: Vec<f64>,
@@ -91,7 +95,7 @@ pub struct Weights {
 }
 
 /// The rows of a lower triangle, each up to its diagonal entry.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Triangle(Vec<Vec<f64>>);
 
 impl Triangle {
@@ -151,59 +155,6 @@ impl StoredKernel {
     }
 }
 
-impl Model {
-    /// The inputs, in the order that predictions take them.
-    pub fn inputs(&self) -> &[Column] {
-        &self.0.inputs
-    }
-
-    /// What it predicts.
-    pub fn target(&self) -> &Column {
-        &self.0.target
-    }
-
-    /// How many rows it has learnt.
-    pub fn rows(&self) -> usize {
-        self.0.rows
-    }
-
-    /// How many observed standard deviations hold 95% of new readings: Student's t for a noise that was
-    /// estimated, and 1.96 for one that was known.
-    pub fn std_devs_95(&self) -> f64 {
-        self.0.std_devs_95()
-    }
-
-    /// Whether the noise was given, and not estimated.
-    pub fn is_noise_known(&self) -> bool {
-        self.0.degrees_of_freedom.is_none()
-    }
-
-    /// Whether the noise is constant in the transformed target, and so varies with the raw one.
-    pub fn does_noise_vary(&self) -> bool {
-        self.0.target.transform.is_some() && self.0.raw_noise.is_none()
-    }
-
-    /// The standard deviation of a reading's noise; if it varies, in the middle of the target's range.
-    pub fn noise_std_dev(&self) -> f64 {
-        self.0.noise_std_dev()
-    }
-
-    /// The kind and the size, in words.
-    pub fn summary(&self) -> String {
-        self.0.summary()
-    }
-
-    /// The texts that stood for a missing value in the fitted table, for whoever reads another.
-    pub fn missing_markers(&self) -> &[String] {
-        &self.0.missing
-    }
-
-    /// Sets the [`missing_markers`](Self::missing_markers), which the model's file keeps.
-    pub fn set_missing_markers(&mut self, markers: Vec<String>) {
-        self.0.missing = markers;
-    }
-}
-
 impl Description {
     /// The kernel and its points, if this is a Gaussian process.
     pub fn kernel_and_points(&self) -> Option<(&StoredKernel, &[Vec<f64>])> {
@@ -258,6 +209,24 @@ impl Description {
         if self.target.transform.is_some() {
             summary += &format!(" for {}", plain(&self.target.label()));
         }
+        if let Some(units) = self.units {
+            summary += &format!(", over a fleet of {units} units");
+        }
         summary
+    }
+
+    /// Whether the two differ only in what they have learnt of their targets, and so can share a factor.
+    pub fn shares_factor_with(&self, other: &Self) -> bool {
+        let shared_part = |model: &Self| {
+            let mut posterior = model.posterior.clone();
+            match &mut posterior {
+                Posterior::Exact { targets, .. }
+                | Posterior::Sparse { weights: Weights { targets, .. }, .. }
+                | Posterior::Polynomial { weights: Weights { targets, .. }, .. }
+                | Posterior::Monotone { weights: Weights { targets, .. }, .. } => targets.clear(),
+            }
+            (model.inputs.clone(), model.noise_variance, posterior)
+        };
+        shared_part(self) == shared_part(other)
     }
 }

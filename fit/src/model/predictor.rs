@@ -1,8 +1,7 @@
 //! Predictions in the user's units.
 
-use super::{Description, Form, Frozen, Model};
+use super::{Description, Form, Frozen, Output};
 use crate::error::Result;
-use picogp::Transform;
 use std::fmt;
 
 /// A prediction in the target's units. All of it is NaN for a query that cannot be answered.
@@ -38,7 +37,7 @@ pub struct Predictor {
     pub(crate) frozen: Box<dyn Frozen>,
 }
 
-impl Model {
+impl Output {
     /// Makes the model ready to predict, which for N points costs up to O(N³).
     ///
     /// # Errors
@@ -50,10 +49,14 @@ impl Model {
 
 impl Description {
     pub fn predictor(&self) -> Result<Predictor> {
+        self.predictor_in(Form::AS_FITTED)
+    }
+
+    pub(super) fn predictor_in(&self, form: Form) -> Result<Predictor> {
         Ok(Predictor {
             description: self.clone(),
             std_devs_95: self.std_devs_95(),
-            frozen: self.to_frozen(Form::AS_FITTED)?,
+            frozen: self.to_frozen(form)?,
         })
     }
 }
@@ -77,7 +80,7 @@ impl Predictor {
             return Estimate::INVALID;
         }
         let [low, high] = match (target.transform, raw_noise) {
-            (Some(_), None) => self.band_through_transform(answer.mean, spread),
+            (Some(_), None) => target.raw_band(answer.mean, self.std_devs_95 * spread),
             (transform, _) => {
                 let margin = self.std_devs_95 * observed_std_dev;
                 // No transform has a negative value in its domain.
@@ -86,16 +89,6 @@ impl Predictor {
             }
         };
         Estimate { mean, std_dev, observed_std_dev, low, high }
-    }
-
-    /// The band is symmetric in the model's units. An end that no raw value reaches is open.
-    fn band_through_transform(&self, mean: f64, spread: f64) -> [f64; 2] {
-        let target = &self.description.target;
-        let rising = if target.transform == Some(Transform::Reciprocal) { -1.0 } else { 1.0 };
-        [(-rising, 0.0), (rising, f64::INFINITY)].map(|(side, open)| {
-            let end = target.raw(mean + side * self.std_devs_95 * spread);
-            if end.is_nan() { open } else { end }
-        })
     }
 }
 

@@ -2,13 +2,25 @@
 
 use super::{Column, Description, Posterior, Triangle, Weights};
 use crate::error::{Error, ensure};
-use crate::limits::{MAX_INPUTS, MAX_POINTS};
+use crate::limits::{MAX_INPUTS, MAX_POINTS, MAX_TARGETS};
 use crate::text::quoted;
 
 /// What is wrong, in words.
 type Result<T> = std::result::Result<T, String>;
 
 impl Description {
+    /// Of this first output of a model, and the `others`.
+    pub fn validate_with(&self, others: &[Self]) -> Result<()> {
+        ensure(others.len() < MAX_TARGETS, format!("a model has 1 to {MAX_TARGETS} outputs"))?;
+        let names =
+            |model: &Self| Vec::from_iter(model.inputs.iter().map(|input| input.name.clone()));
+        ensure(
+            others.iter().all(|other| names(other) == names(self)),
+            "the outputs must have the same inputs",
+        )?;
+        [self].into_iter().chain(others).try_for_each(Self::validate)
+    }
+
     pub fn validate(&self) -> Result<()> {
         let inputs = self.inputs.len();
         ensure(

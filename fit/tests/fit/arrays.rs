@@ -21,11 +21,15 @@ fn every_kind_of_model_is_fitted_and_exported_on_an_ordinary_stack() {
         for options in [with_kernel("se", 64), with_kernel("se", 12), polynomial] {
             let model = try_fit(&sine(30), &options).unwrap().model;
             let model = Model::from_text(&model.to_text()).unwrap();
-            assert!((model.predictor().unwrap().predict(&[5.0]).mean - 5.0_f64.sin()).abs() < 0.1);
+            assert!(
+                (model.outputs()[0].predictor().unwrap().predict(&[5.0]).mean - 5.0_f64.sin())
+                    .abs()
+                    < 0.1
+            );
             for mean_only in [false, true] {
                 let mut options = ExportOptions::default();
                 options.mean_only = mean_only;
-                assert!(model.export(&options).unwrap().difference.unwrap().mean < 0.01);
+                assert!(model.export(&options).unwrap().differences[0].mean < 0.01);
             }
         }
     };
@@ -41,7 +45,8 @@ fn every_kind_of_model_is_fitted_and_exported_on_an_ordinary_stack() {
 fn progress_goes_through_the_stages_and_never_back() {
     let ([x, y], mut calls) = (sine(40), Vec::new());
     let (x, y) = (Series::new("x", &x), Series::new("y", &y));
-    picogp_fit::fit(&[x], y, &with_kernel("se", 12), &mut |progress| calls.push(progress)).unwrap();
+    picogp_fit::fit(&[x], &[y], &with_kernel("se", 12), &mut |progress| calls.push(progress))
+        .unwrap();
     let stages: Vec<_> = calls.chunk_by(|a, b| a.stage == b.stage).collect();
     let names: Vec<_> = stages.iter().map(|calls| calls[0].stage).collect();
     assert_eq!(names, [Stage::Tuning, Stage::TuningSparse, Stage::Training, Stage::Checking]);
@@ -55,13 +60,13 @@ fn what_is_left_out_is_noticed() {
     y[3] = f64::NAN;
     let inputs = [Series::new("x", &x), Series::new("supply", &[3.3; 30])];
     let target = Series::new("y", &y);
-    let fit = picogp_fit::fit(&inputs, target, &with_kernel("se", 64), &mut |_| {}).unwrap();
+    let fit = picogp_fit::fit(&inputs, &[target], &with_kernel("se", 64), &mut |_| {}).unwrap();
     assert_eq!(
         fit.notices,
         [Notice::IncompleteRows(1), Notice::ConstantInputs(vec!["supply".into()])]
     );
-    assert_eq!((fit.model.rows(), fit.model.inputs().len()), (29, 1));
-    assert!(fit.model.predictor().unwrap().predict(&[5.0, 3.3]).mean.is_nan());
+    assert_eq!((fit.model.outputs()[0].rows(), fit.model.inputs().len()), (29, 1));
+    assert!(fit.model.outputs()[0].predictor().unwrap().predict(&[5.0, 3.3]).mean.is_nan());
 }
 
 #[test]

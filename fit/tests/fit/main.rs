@@ -2,5 +2,7 @@
 
 mod arrays;
 mod export;
+mod fleets;
+mod inverse;
 mod sensors;
 mod support;

@@ -76,7 +76,7 @@ fn error_between_rows(sensor: &Sensor, seed: u64) -> f64 {
         columns[1].push(y + sensor.noise * normal());
     }
     let fit = try_fit(&columns, &Options::default()).unwrap();
-    let predictor = fit.model.predictor().unwrap();
+    let predictor = fit.model.outputs()[0].predictor().unwrap();
     let squared_error = |gap: usize| {
         let [x, y] = (sensor.truth)((gap as f64 + 0.5) / steps);
         (predictor.predict(&[x]).mean - y).powi(2)
@@ -106,7 +106,7 @@ fn the_band_from_six_rows_holds_95_percent_of_readings() {
     let is_covered = |_: &usize| {
         let x = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0];
         let model = try_fit(&[x.into(), x.map(&mut reading).into()], &line).unwrap().model;
-        let estimate = model.predictor().unwrap().predict(&[1.5]);
+        let estimate = model.outputs()[0].predictor().unwrap().predict(&[1.5]);
         (estimate.low..estimate.high).contains(&reading(1.5))
     };
     let coverage = (0..FITS).filter(is_covered).count() as f64 / FITS as f64;

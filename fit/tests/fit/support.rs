@@ -11,7 +11,7 @@ pub fn sine(rows: usize) -> [Vec<f64>; 2] {
 
 pub fn try_fit([x, y]: &[Vec<f64>; 2], options: &Options) -> picogp_fit::Result<Fit> {
     let (x, y) = (Series::new("x", x), Series::new("y", y));
-    picogp_fit::fit(&[x], y, options, &mut |_| {})
+    picogp_fit::fit(&[x], &[y], options, &mut |_| {})
 }
 
 pub fn with_method(method: Method) -> Options<'static> {

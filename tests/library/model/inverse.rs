@@ -55,7 +55,7 @@ fn each_cause_is_named() {
     let invert = |reading, low, high, curve: fn(f32) -> f32| {
         picogp::invert(reading, low..=high, curve, |_| 0.01).map(|inverse| inverse.value)
     };
-    let (square, knee): (fn(f32) -> f32, fn(f32) -> f32) = (|x| x * x, |x| x.max(0.0));
+    let [square, knee]: [fn(f32) -> f32; 2] = [|x| x * x, |x| x.max(0.0)];
     for (outcome, cause) in [
         (invert(4.05, 0.0, 2.0, square), Error::ReadingOutOfRange),
         (invert(0.95, 1.0, 2.0, square), Error::ReadingOutOfRange),
@@ -63,7 +63,7 @@ fn each_cause_is_named() {
         (invert(0.25, -1.0, 2.0, square), Error::CurveTurnsBack),
         (invert(0.0, -1.0, 1.0, square), Error::CurveTurnsBack),
         // It crosses once, and comes within the noise at its trough of −2.
-        (invert(-2.02, -3.0, 5.0, |x| x * x * x - 3.0 * x), Error::CurveTurnsBack),
+        (invert(-2.01, -3.0, 5.0, |x| x * x * x - 3.0 * x), Error::CurveTurnsBack),
         (invert(1.0, 0.0, 1.0, |_| 1.0), Error::CurveIsFlat),
         (invert(0.0, -1.0, 1.0, |x| 0.001 * (9.0 * x).sin()), Error::CurveIsFlat),
         (invert(0.0, -1.0, 1.0, knee), Error::CurveIsFlat),

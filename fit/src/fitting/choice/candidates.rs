@@ -39,7 +39,9 @@ pub fn finalists(bench: &Bench, options: &Options, on_progress: OnProgress) -> V
     let mut scored = polynomials(screen, &variants, highest_degree, || meter.step());
 
     let bases = promising(&variants, &scored);
-    if bench.rows.inputs.len() == 1 && (is_monotone || set_points >= LEAST_FOR_A_FREE_CURVE) {
+    // A fleet's units differ in their coefficients, so it has only polynomials.
+    let may_bend_freely = bench.rows.group.is_none() && set_points >= LEAST_FOR_A_FREE_CURVE;
+    if bench.rows.inputs.len() == 1 && (is_monotone || may_bend_freely) {
         let knots =
             Basis::knot_counts().filter(|&knots| knots <= KNOTS_FOR_A_SET_POINT * set_points);
         scored
@@ -55,7 +57,7 @@ pub fn finalists(bench: &Bench, options: &Options, on_progress: OnProgress) -> V
                 .filter_map(|recipe| score(recipe, bench, &mut |_| {})),
         );
     }
-    if !is_monotone && set_points >= LEAST_FOR_A_FREE_CURVE {
+    if !is_monotone && may_bend_freely {
         let to_beat = scored.iter().map(|one| one.error).fold(f64::INFINITY, f64::min);
         scored.extend(kernels(bench, &bases, options.points, to_beat, on_progress));
         scored.extend(without_trend(bench, &scored, options.points, on_progress));
@@ -90,11 +92,16 @@ pub fn polynomials(
     mut on_variant: impl FnMut(),
 ) -> Vec<Scored> {
     let inputs = bench.rows.inputs.len();
-    // Every turn of the validation must still determine it.
-    let spare_set_points = bench.set_points.count.saturating_sub(2);
+    // Every turn of the validation must still determine it. A fleet's turns leave out units instead.
+    let spare_set_points =
+        bench.set_points.count.saturating_sub(if bench.rows.group.is_some() { 1 } else { 2 });
     let highest = highest_degree.min(Basis::highest_degree(inputs)).min(spare_set_points);
     let mut by_degree: Vec<Vec<Scored>> = (0..highest).map(|_| Vec::new()).collect();
+    let (mut best_error, mut best_degree) = (f64::INFINITY, highest);
     for transforms in variants {
+        // A fleet is dear to fit, and a transform that needs a higher degree than the best so far will not win.
+        let highest =
+            if bench.rows.group.is_some() { highest.min(best_degree + 1) } else { highest };
         let (mut least, mut idle) = (f64::INFINITY, 0);
         for degree in 1..=highest {
             let family = Family::Polynomial { degree, within_levels: true };
@@ -103,6 +110,9 @@ pub fn polynomials(
             let error = scored.as_ref().map_or(f64::INFINITY, |scored| scored.error);
             by_degree[degree - 1].extend(scored);
             (least, idle) = if error < least { (error, 0) } else { (least, idle + 1) };
+            if error * tolerance(bench.rows.len()) < best_error {
+                (best_error, best_degree) = (error, degree);
+            }
             if idle == MOST_IDLE_DEGREES {
                 break;
             }

@@ -1,5 +1,6 @@
 //! Scoring candidates, and picking one.
 
+use crate::export::flash_bytes;
 use crate::fitting::data::NoiseKind;
 use crate::fitting::family::Family;
 use crate::fitting::recipe::{Bench, Candidate, Recipe};
@@ -62,7 +63,8 @@ pub fn score(recipe: &Recipe, bench: &Bench, on_progress: OnProgress) -> Option<
     let targets = || bench.rows.values(&bench.rows.target);
     let middle = mean(targets().map(|y| y / 2.0));
     let error = error.max(NEGLIGIBLE_ERROR * root_mean_square(targets().map(|y| y / 2.0 - middle)));
-    let flash_bytes = candidate.model.flash_bytes(Form { single: true, mean_only: false }).ok()?;
+    let flash_bytes =
+        flash_bytes(&[&candidate.model], Form { single: true, mean_only: false }).ok()?;
     Some(Scored { candidate, error, rmse, flash_bytes })
 }
 

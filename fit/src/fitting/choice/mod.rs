@@ -8,6 +8,7 @@ mod judging;
 mod row_numbers;
 mod variants;
 
+pub use judging::tolerance;
 pub use row_numbers::row_number;
 
 use super::data::Transforms;
@@ -105,7 +106,7 @@ fn without_validation(
 ) -> Result<Candidate> {
     let plane = Family::Polynomial { degree: 1, within_levels: false };
     fit_as_told(bench, plane, on_progress).or_else(|cause| {
-        ensure(options.method == Method::Choose, cause)?;
+        ensure(options.method == Method::Choose && options.group.is_none(), cause)?;
         fit_as_told(
             bench,
             Family::Kernel { formula: "se".parse()?, has_trend: false, points: options.points },

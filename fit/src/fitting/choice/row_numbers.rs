@@ -3,7 +3,7 @@
 use super::candidates::{SCREENING_ROWS, polynomials};
 use super::judging::tolerance;
 use crate::fitting::data::Transforms;
-use crate::fitting::options::Method;
+use crate::fitting::options::{Method, Series};
 use crate::fitting::recipe::Bench;
 use crate::fitting::rows::Rows;
 
@@ -18,15 +18,17 @@ const MOST_SKIPPED: f64 = 0.2;
 const DEGREE: usize = 3;
 
 /// An input that counts up by one, and either has such a name or, where the model is to be chosen anyway,
-/// does not help to predict. A lone input is never one.
-pub fn row_number(rows: &Rows, method: &Method) -> Option<usize> {
+/// does not help to predict any target. A lone input is never one.
+pub fn row_number<'a>(rows: &Rows<'a>, targets: &[Series<'a>], method: &Method) -> Option<usize> {
     let is_row_number = |&input: &usize| {
         let letters: String =
             rows.inputs[input].name.chars().filter(|c| c.is_alphabetic()).collect();
         let has_such_a_name = NAMES.contains(&letters.to_lowercase().as_str())
             && !is_numbered(rows.inputs[input].name);
         let is_chosen = matches!(method, Method::Choose | Method::Monotone);
-        counts_up(rows, input) && (has_such_a_name || is_chosen && !helps(rows, input))
+        let helps_one =
+            || targets.iter().any(|&target| helps(&Rows { target, ..rows.clone() }, input));
+        counts_up(rows, input) && (has_such_a_name || is_chosen && !helps_one())
     };
     (0..rows.inputs.len()).filter(|_| rows.inputs.len() > 1).find(is_row_number)
 }

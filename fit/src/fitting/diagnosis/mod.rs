@@ -83,7 +83,10 @@ fn residuals(candidate: &Candidate) -> Vec<Residual> {
 /// All that is wrong with a fit.
 pub fn notices(bench: &Bench, candidate: &Candidate) -> Vec<Notice> {
     let outliers = outliers(candidate, Strictness::Certain);
-    let mut notices = Vec::from_iter(gaps::useless_between_rows(bench, candidate));
+    // A new unit of a fleet is uncertain by design.
+    let is_fleet = candidate.data.units.is_some();
+    let mut notices =
+        Vec::from_iter(gaps::useless_between_rows(bench, candidate).filter(|_| !is_fleet));
     if outliers.is_empty() {
         // An outlier bends the fit, which leaves patterns of its own.
         let residuals = residuals(candidate);
@@ -112,9 +115,8 @@ fn overall(candidate: &Candidate) -> Option<Notice> {
     {
         Some(Notice::LearntNothing)
     } else {
-        [&fitted.left_out, &fitted.held_out]
-            .into_iter()
-            .any(is_narrow)
-            .then_some(Notice::NarrowBand)
+        [&fitted.left_out, &fitted.held_out].into_iter().any(is_narrow).then_some(
+            if data.units.is_some() { Notice::NarrowBandForNewUnits } else { Notice::NarrowBand },
+        )
     }
 }

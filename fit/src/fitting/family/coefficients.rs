@@ -19,9 +19,11 @@ pub struct Coefficient {
     pub std_dev: f64,
 }
 
+/// Of the terms that are free.
 pub fn of<const F: usize>(
     data: &Data,
     basis: Basis,
+    is_free: &[bool],
     weights: &Gaussian<f64, F>,
 ) -> Vec<Coefficient> {
     let exponents = basis.exponents();
@@ -40,7 +42,12 @@ pub fn of<const F: usize>(
         let std_dev = to_raw(shares.dot(&(weights.covariance() * shares)).max(0.0).sqrt());
         Coefficient { term: term_name(&data.inputs, powers), value, std_dev }
     };
-    exponents.iter().map(coefficient).collect()
+    exponents
+        .iter()
+        .zip(is_free)
+        .filter(|(_, is_free)| **is_free)
+        .map(|(powers, _)| coefficient(powers))
+        .collect()
 }
 
 /// The coefficient of Π (x/scale)^raw in Π ((x − center)/scale)^scaled, by the binomial theorem.

@@ -1,6 +1,7 @@
 //! Tuning and training the exact model.
 
 use super::search::{Search, Values};
+use super::trainer::Design;
 use super::{Fitted, Job, predict_all};
 use crate::error::{Error, Result};
 use crate::fitting::data::{Data, Reading};
@@ -27,7 +28,10 @@ type Exact<'a> = Gp<Expression, MAX_POINTS, &'a mut ExactBuffers>;
 
 pub fn fit(job: Job, search: &Search, on_progress: OnProgress) -> Result<(Posterior, Fitted)> {
     let data = job.data;
-    let values = tune(data, search, data.len(), on_progress)?.values;
+    let values = match job.leading_design() {
+        Some(design) => design.values,
+        None => tune(data, search, data.len(), on_progress)?.values,
+    };
     let mut buffers = zeroed_box();
     let held_out = cross_predict(job.folds, data, |learnt, queries| {
         predict_all(&train(search, &values, learnt, &mut buffers)?, queries)
@@ -44,6 +48,7 @@ pub fn fit(job: Job, search: &Search, on_progress: OnProgress) -> Result<(Poster
         left_out: gp.leave_one_out().map(Some).collect(),
         held_out,
         hyperparameters: search.describe(gp.process()),
+        design: Some(Design { values, points: Vec::new(), least_jitter: 0.0 }),
         ..Fitted::default()
     };
     Ok((posterior, fitted))

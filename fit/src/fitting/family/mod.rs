@@ -2,10 +2,12 @@
 
 mod coefficients;
 mod exact;
+mod fleet;
 mod monotone;
 mod periods;
 mod placement;
 mod polynomial;
+mod random_effects;
 mod rising_weights;
 mod search;
 mod sparse;
@@ -24,6 +26,7 @@ use crate::notice::Notice;
 use crate::progress::OnProgress;
 use picogp::{Predict, Prediction};
 use search::Search;
+use trainer::Design;
 
 #[derive(Clone, PartialEq)]
 pub enum Family {
@@ -49,9 +52,11 @@ pub struct Job<'a> {
     pub data: &'a Data,
     pub set_points: &'a SetPoints,
     pub folds: Option<&'a Folds>,
+    /// The same family's fit of another target, whose factor this one is to share.
+    pub leader: Option<&'a Fitted>,
 }
 
-/// What a fit gives beside its posterior. The first four are in the model's units.
+/// What a fit gives beside its posterior. Its noise and predictions are in the model's units.
 #[derive(Default)]
 pub struct Fitted {
     pub noise_variance: f64,
@@ -61,6 +66,14 @@ pub struct Fitted {
     pub left_out: Vec<Option<Prediction<f64>>>,
     /// The same from [`cross_predict`](super::folds::cross_predict).
     pub held_out: Vec<Option<Prediction<f64>>>,
+    /// In a fleet, each row's prediction for a new unit that has read no other, then one, two and three.
+    pub after_points: Vec<Vec<Option<Prediction<f64>>>>,
+    /// In a fleet, the standard deviation between units.
+    pub spread: Option<f64>,
+    /// Of the noise's estimate, where the posterior does not tell.
+    pub degrees_of_freedom: Option<f64>,
+    /// What was tuned of a Gaussian process.
+    pub design: Option<Design>,
     pub hyperparameters: Vec<Hyperparameter>,
     pub coefficients: Vec<Coefficient>,
     pub notices: Vec<Notice>,
@@ -82,6 +95,12 @@ impl Family {
                 }
             }
         }
+    }
+}
+
+impl Job<'_> {
+    fn leading_design(&self) -> Option<Design> {
+        self.leader?.design.clone()
     }
 }
 

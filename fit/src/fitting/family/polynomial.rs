@@ -1,6 +1,6 @@
 //! Least squares, as the weight view under a vague prior.
 
-use super::{Fitted, Job, coefficients, predict_all};
+use super::{Fitted, Job, coefficients, fleet, predict_all};
 use crate::error::{Error, Result, ensure};
 use crate::fitting::data::Reading;
 use crate::fitting::folds::cross_predict;
@@ -48,6 +48,9 @@ fn fit_in<const F: usize>(
     is_free: &[bool],
     on_progress: OnProgress,
 ) -> Result<(Weights, Fitted)> {
+    if let Some(units) = &job.data.units {
+        return fleet::fit::<F>(job.data, units, basis, is_free);
+    }
     let (data, coefficients) = (job.data, is_free.iter().filter(|&&is_free| is_free).count());
     let needed = coefficients + usize::from(data.known_noise.is_none());
     ensure(data.len() >= needed, Error::TooManyCoefficients { coefficients, rows: data.len() })?;
@@ -76,14 +79,13 @@ fn fit_in<const F: usize>(
     let is_determined = |std_dev: &f64| std_dev * std_dev < UNDETERMINED;
     ensure(first.weights()?.std_devs().iter().all(is_determined), Error::Undetermined)?;
     let estimate = first.estimate_noise().map_or(0.0, Noise::to_variance);
-    let noise_variance = data.known_noise.unwrap_or(estimate).max(LEAST_NOISE_VARIANCE);
+    let given = job.leader.map(|leader| leader.noise_variance).or(data.known_noise);
+    let noise_variance = given.unwrap_or(estimate).max(LEAST_NOISE_VARIANCE);
     let model = learn_all(Stage::Training, noise_variance)?;
 
     let frozen = model.freeze();
     let (targets, factor) = frozen.v1_numbers();
     let readings = data.readings().map(|reading| reading.under(model.noise()));
-    let all_coefficients =
-        coefficients::of(data, basis, &model.weights()?).into_iter().zip(is_free);
     let fitted = Fitted {
         noise_variance,
         residual_squares: Some(estimate * (data.len() - coefficients) as f64),
@@ -91,9 +93,7 @@ fn fit_in<const F: usize>(
         held_out: cross_predict(job.folds, data, |learnt, queries| {
             predict_all(&learn(noise_variance, &mut learnt.iter().copied())?, queries)
         }),
-        coefficients: all_coefficients
-            .filter_map(|(coefficient, is_free)| is_free.then_some(coefficient))
-            .collect(),
+        coefficients: coefficients::of(data, basis, is_free, &model.weights()?),
         ..Fitted::default()
     };
     Ok((Weights::unpack(targets, factor, basis.len), fitted))

@@ -4,14 +4,13 @@ use super::search::{Search, Values};
 use super::trainer::{Design, MOST_STEPS, Misfit, Trainer};
 use super::{Fitted, Job, exact, predict_all};
 use crate::error::Result;
+use crate::fitting::data::Data;
 use crate::fitting::folds::cross_predict;
-use crate::limits::MAX_POINTS;
-use crate::model::{Posterior, StoredKernel, Triangle, Weights};
+use crate::model::{Posterior, StoredKernel};
 use crate::notice::Notice;
 use crate::progress::{Meter, OnProgress, Stage};
 use crate::statistics::root_mean_square;
 use picogp::Model;
-use picogp::frozen::FrozenSparse;
 
 /// The rows from which the noise is set. More would not move it.
 const NOISE_ROWS: usize = 20_000;
@@ -29,10 +28,15 @@ pub fn fit(
     on_progress: OnProgress,
 ) -> Result<(Posterior, Fitted)> {
     let data = job.data;
-    let exact = exact::tune(data, search, most_points, on_progress)?;
     let sample = data.sample(NOISE_ROWS);
     let mut trainer = Trainer::new(search, &sample, most_points);
-    let design = tune(search, &mut trainer, &exact.values, on_progress)?;
+    let (design, exact) = match job.leading_design() {
+        Some(design) => (design, None),
+        None => {
+            let exact = exact::tune(data, search, most_points, on_progress)?;
+            (tune(search, &mut trainer, &exact.values, on_progress)?, Some(exact))
+        }
+    };
     let held_out = cross_predict(job.folds, data, |learnt, queries| {
         predict_all(&trainer.train(&design, learnt.iter().copied())?, queries)
     });
@@ -46,33 +50,34 @@ pub fn fit(
 
     let errors =
         left_out.iter().zip(data.targets()).filter_map(|(left_out, y)| Some((*left_out)?.mean - y));
-    let exact_rmse = exact.accuracy.rmse().unwrap_or(f64::INFINITY);
-    let is_clearly_worse = root_mean_square(errors)
-        > CLEARLY_WORSE * exact_rmse.max(exact.values.noise_variance().sqrt());
-    let too_few_points = Notice::TooFewPoints {
-        points: most_points,
-        exact_rows: exact.accuracy.count() as usize,
-        exact_rmse: exact_rmse * data.target.stretch(data.target.at(0.5)),
-    };
+    let rmse = root_mean_square(errors);
 
-    let mut frozen: Box<FrozenSparse<_, MAX_POINTS>> = bytemuck::zeroed_box();
-    model.freeze_into(&mut frozen);
-    let ((kernel_factor, targets, factor), points) = (frozen.v1_numbers(), design.points.len());
-    let posterior = Posterior::Sparse {
-        kernel: StoredKernel::new(search.formula, model.process()),
-        points: design.points.iter().map(|point| data.unpadded(point)).collect(),
-        kernel_factor: Triangle::unpack(kernel_factor, points),
-        weights: Weights::unpack(targets, factor, points),
-    };
+    let kernel = StoredKernel::new(search.formula, model.process());
+    let posterior = Posterior::sparse(kernel, &model, data.inputs.len());
     let fitted = Fitted {
         noise_variance: design.values.noise_variance(),
         left_out,
         held_out,
         hyperparameters: search.describe(model.process()),
-        notices: Vec::from_iter(is_clearly_worse.then_some(too_few_points)),
+        notices: Vec::from_iter(
+            exact.and_then(|exact| too_few_points(data, rmse, &exact, most_points)),
+        ),
+        design: Some(design),
         ..Fitted::default()
     };
     Ok((posterior, fitted))
+}
+
+/// If the sparse model's `rmse` is clearly worse than the `exact` one's.
+fn too_few_points(data: &Data, rmse: f64, exact: &exact::Top, points: usize) -> Option<Notice> {
+    let exact_rmse = exact.accuracy.rmse().unwrap_or(f64::INFINITY);
+    (rmse > CLEARLY_WORSE * exact_rmse.max(exact.values.noise_variance().sqrt())).then(|| {
+        Notice::TooFewPoints {
+            points,
+            exact_rows: exact.accuracy.count() as usize,
+            exact_rmse: exact_rmse * data.target.stretch(data.target.at(0.5)),
+        }
+    })
 }
 
 fn tune(

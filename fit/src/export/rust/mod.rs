@@ -2,56 +2,94 @@
 //!
 //! It has no inner attributes and no imports, so that it works as a module and with `include!`.
 
-use super::ExportOptions;
+mod inverse;
+mod learnable;
+mod outputs;
+
 use super::arithmetic::{Code, Scaling};
+use super::{ExportOptions, Part, STATIC_NAME};
 use crate::error::Result;
-use crate::model::{Column, Description, Frozen};
+use crate::model::{Column, Description};
 use crate::text::{counted, plain};
+use picogp::frozen::Source;
 
 const FUNCTION: &str = "#[allow(dead_code)]\n#[must_use]";
+/// For code whose layout depends on its sizes and names.
+const UNFORMATTED: &str = "#[rustfmt::skip]";
 const CONSTANT: &str =
     "#[rustfmt::skip]\n#[allow(clippy::approx_constant, clippy::excessive_precision)]";
 
-pub fn write(model: &Description, frozen: &dyn Frozen, options: &ExportOptions) -> Result<String> {
-    let writer = Writer {
-        model,
-        options,
-        scalar: if options.double { "f64" } else { "f32" },
-        names: Scaling { center: Code::atom("center"), scale: Code::atom("scale") },
-    };
-    let heading = format!(
-        "// Written by `picogp export`, source format 1. Export again rather than editing it.\n\
-         // Model: {}, fitted to {}.\n",
-        model.summary(),
-        counted(model.rows, "row")
-    );
-    let parts = [
-        Some(heading),
-        (!options.mean_only).then(|| writer.predict()),
+pub fn write(parts: &[Part], options: &ExportOptions) -> Result<String> {
+    let [part] = parts else { return outputs::write(parts, options) };
+    let (writer, has_error_bars) =
+        (Writer::new(&part.model, options, String::new()), !options.mean_only);
+    let items = [
+        Some(heading(parts)),
+        has_error_bars.then(|| writer.predict()),
+        writer.noise().filter(|_| has_error_bars),
         Some(writer.predict_mean()),
+        options.inverse.map(|input| writer.inverse(input, false)),
+        options.learnable.then(|| writer.learnable()).transpose()?,
         Some(writer.scale_inputs()),
-        Some(writer.scalings()),
-        // It is in scaled units, so nothing outside should call it.
-        Some(model.item(frozen)?.to_string().replacen("pub static", "static", 1)),
+        Some(writer.input_scalings()),
+        Some(writer.target_scaling()),
+        Some(private(part.model.item(&*part.frozen, STATIC_NAME)?)),
         Some(writer.ranges()),
-        (!options.mean_only).then(|| writer.band()),
+        has_error_bars.then(|| writer.band()),
     ];
-    Ok(parts.into_iter().flatten().collect::<Vec<_>>().join("\n"))
+    Ok(items.into_iter().flatten().collect::<Vec<_>>().join("\n"))
 }
 
-/// Each method gives one or two items.
+fn heading(parts: &[Part]) -> String {
+    let line = |Part { model, .. }: &Part| {
+        format!("// Model: {}, fitted to {}.\n", model.summary(), counted(model.rows, "row"))
+    };
+    let lines: String = parts.iter().map(line).collect();
+    format!(
+        "// Written by `picogp export`, source format 1. Export again rather than editing it.\n{lines}"
+    )
+}
+
+/// The library's model is in scaled units, so nothing outside should call it.
+fn private(item: Source) -> String {
+    item.to_string().replacen("pub static", "static", 1)
+}
+
+/// Each method gives one or two items, or their statements.
 struct Writer<'a> {
     model: &'a Description,
     options: &'a ExportOptions,
     scalar: &'static str,
     names: Scaling<Code>,
+    /// What tells this output's private items from another's.
+    suffix: String,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn new(model: &'a Description, options: &'a ExportOptions, suffix: String) -> Self {
+        let scalar = if options.double { "f64" } else { "f32" };
+        let names = Scaling { center: Code::atom("center"), scale: Code::atom("scale") };
+        Self { model, options, scalar, names, suffix }
+    }
+
     fn predict(&self) -> String {
         let (inputs, scalar) = (self.inputs_type(), self.scalar);
-        let docs = self.docs("with", "the mean is NaN and the variance infinite");
-        let mean = self.names.to_raw(Code::atom("prediction.mean"));
+        let docs = self.docs(&code_span(&self.model.target.name), true);
+        let body =
+            self.raw_prediction("picogp::Predict::predict(&SCALED_MODEL, scale_inputs(inputs))");
+        format!(
+            "\
+{docs}
+{FUNCTION}
+pub fn predict(inputs: {inputs}) -> picogp::Prediction<{scalar}> {{
+{body}}}
+"
+        )
+    }
+
+    /// The statements that give a `scaled` prediction in raw units.
+    fn raw_prediction(&self, scaled: &str) -> String {
+        let (mean, suffix) = (self.names.to_raw(Code::atom("prediction.mean")), &self.suffix);
         let variance_factor = self.names.variance_factor();
         let ending = match (self.model.target.transform, self.model.raw_noise) {
             (None, _) => "prediction".into(),
@@ -60,55 +98,71 @@ impl Writer<'_> {
             }
             (Some(transform), Some(_)) => format!(
                 "prediction = picogp::Transform::{transform:?}.undo_prediction(prediction);\n    \
-                 prediction.noise_variance = NOISE_VARIANCE;\n    prediction"
+                 prediction.noise_variance = NOISE_VARIANCE{suffix};\n    prediction"
             ),
         };
-        let noise = self.model.raw_noise.map_or(String::new(), |noise| {
-            let variance = self.literal(noise * noise);
-            format!("\n/// Of a reading, in the units of the table.\n{CONSTANT}\nconst NOISE_VARIANCE: {scalar} = {variance};\n")
-        });
         format!(
-            "\
-{docs}
-{FUNCTION}
-pub fn predict(inputs: {inputs}) -> picogp::Prediction<{scalar}> {{
-    let (center, scale) = TARGET_SCALING;
-    let mut prediction = picogp::Predict::predict(&SCALED_MODEL, scale_inputs(inputs));
+            "    let (center, scale) = TARGET_SCALING{suffix};
+    let mut prediction = {scaled};
     prediction.mean = {mean};
     prediction.variance *= {variance_factor};
     prediction.noise_variance *= {variance_factor};
     {ending}
-}}
-{noise}"
+"
         )
+    }
+
+    fn noise(&self) -> Option<String> {
+        let (scalar, suffix) = (self.scalar, &self.suffix);
+        let variance = self.literal(self.model.raw_noise?.powi(2));
+        Some(format!(
+            "\
+/// Of a reading, in the units of the table.
+{CONSTANT}
+const NOISE_VARIANCE{suffix}: {scalar} = {variance};
+"
+        ))
     }
 
     fn predict_mean(&self) -> String {
         let (inputs, scalar) = (self.inputs_type(), self.scalar);
-        let docs = self.docs("without", "the result is NaN");
-        let mut mean = self
-            .names
-            .to_raw(Code::atom(match self.options.mean_only {
-                true => "SCALED_MODEL.predict_mean(scale_inputs(inputs))",
-                false => "picogp::Predict::predict_mean(&SCALED_MODEL, scale_inputs(inputs))",
-            }))
-            .to_string();
-        if let Some(transform) = self.model.target.transform {
-            mean = format!("let mean = {mean};\n    picogp::Transform::{transform:?}.undo(mean)");
-        }
+        let docs = self.docs(&code_span(&self.model.target.name), false);
+        let body = self.raw_mean(&self.scaled_mean());
         format!(
             "\
 {docs}
 {FUNCTION}
 pub fn predict_mean(inputs: {inputs}) -> {scalar} {{
-    let (center, scale) = TARGET_SCALING;
-    {mean}
-}}
+{body}}}
 "
         )
     }
 
-    fn docs(&self, with_or_without: &str, invalid: &str) -> String {
+    fn scaled_mean(&self) -> String {
+        let (model, inputs) = (
+            format!("{STATIC_NAME}{}", self.suffix),
+            format!("scale_inputs{}(inputs)", self.suffix),
+        );
+        match self.options.mean_only {
+            true => format!("{model}.predict_mean({inputs})"),
+            false => format!("picogp::Predict::predict_mean(&{model}, {inputs})"),
+        }
+    }
+
+    /// The statements that give a `scaled` mean in raw units.
+    fn raw_mean(&self, scaled: &str) -> String {
+        let mut mean = self.names.to_raw(Code::atom(scaled)).to_string();
+        if let Some(transform) = self.model.target.transform {
+            mean = format!("let mean = {mean};\n    picogp::Transform::{transform:?}.undo(mean)");
+        }
+        format!("    let (center, scale) = TARGET_SCALING{};\n    {mean}\n", self.suffix)
+    }
+
+    fn docs(&self, targets: &str, has_error_bars: bool) -> String {
+        let (with_or_without, invalid) = match has_error_bars {
+            true => ("with", "the mean is NaN and the variance infinite"),
+            false => ("without", "the result is NaN"),
+        };
         let input = |(index, Column { name, min, max, .. }): (usize, &Column)| {
             format!(
                 "/// - `inputs[{index}]`: {}, fitted from {min:?} to {max:?}\n",
@@ -131,13 +185,12 @@ pub fn predict_mean(inputs: {inputs}) -> {scalar} {{
         }
         format!(
             "\
-/// Predicts {}, {with_or_without} error bars, in the units of the table.
+/// Predicts {targets}, {with_or_without} error bars, in the units of the table.
 ///
 /// The inputs are raw, in the units of the table:
 ///
 {inputs}///
-{cases}",
-            code_span(&self.model.target.name)
+{cases}"
         )
     }
 
@@ -149,7 +202,7 @@ pub fn predict_mean(inputs: {inputs}) -> {scalar} {{
     }
 ";
         let (inputs, scaled) = (self.inputs_type(), self.names.to_model(Code::atom("*input")));
-        let clamp = if self.options.clamp { CLAMP } else { "" };
+        let (clamp, suffix) = (if self.options.clamp { CLAMP } else { "" }, &self.suffix);
         let transform = |(index, input): (usize, &Column)| {
             Some(format!(
                 "    inputs[{index}] = picogp::Transform::{:?}.apply(inputs[{index}]);\n",
@@ -160,8 +213,8 @@ pub fn predict_mean(inputs: {inputs}) -> {scalar} {{
             self.model.inputs.iter().enumerate().filter_map(transform).collect();
         format!(
             "\
-fn scale_inputs(mut inputs: {inputs}) -> {inputs} {{
-{clamp}{transforms}    for (input, (center, scale)) in inputs.iter_mut().zip(INPUT_SCALINGS) {{
+fn scale_inputs{suffix}(mut inputs: {inputs}) -> {inputs} {{
+{clamp}{transforms}    for (input, (center, scale)) in inputs.iter_mut().zip(INPUT_SCALINGS{suffix}) {{
         *input = {scaled};
     }}
     inputs
@@ -170,19 +223,26 @@ fn scale_inputs(mut inputs: {inputs}) -> {inputs} {{
         )
     }
 
-    fn scalings(&self) -> String {
-        let (scalar, target) = (self.scalar, &self.model.target);
-        let inputs = self.pair_for_each_input(|input| [input.center, input.scale]);
-        let target = self.pair([target.center, target.scale]);
+    fn input_scalings(&self) -> String {
+        let (inputs, suffix) =
+            (self.pair_for_each_input(|input| [input.center, input.scale]), &self.suffix);
         format!(
             "\
 /// The centre and the scale of each input.
 {CONSTANT}
-const INPUT_SCALINGS: {inputs};
+const INPUT_SCALINGS{suffix}: {inputs};
+"
+        )
+    }
 
+    fn target_scaling(&self) -> String {
+        let (scalar, suffix, target) = (self.scalar, &self.suffix, &self.model.target);
+        let target = self.pair([target.center, target.scale]);
+        format!(
+            "\
 /// The centre and the scale of the target.
 {CONSTANT}
-const TARGET_SCALING: ({scalar}, {scalar}) = {target};
+const TARGET_SCALING{suffix}: ({scalar}, {scalar}) = {target};
 "
         )
     }
@@ -247,6 +307,11 @@ pub const STD_DEVS_95: {scalar} = {factor};
     fn literal(&self, value: f64) -> String {
         if self.options.double { format!("{value:?}") } else { format!("{:?}", value as f32) }
     }
+}
+
+/// Statements, one level further in.
+fn indented(statements: &str) -> String {
+    statements.lines().map(|line| format!("    {line}\n")).collect()
 }
 
 /// A name as Markdown code, which no link, tag or backtick within it can leave.

@@ -1,9 +1,10 @@
 //! From a file's numbers to a model that predicts. The large ones are built in place on the heap.
 
 use super::basis::{Basis, MAX_TERMS, Terms};
+use super::live::padded_points;
 use super::{Description, Form, Frozen, Posterior, Weights};
 use crate::error::Result;
-use crate::kernel::{Expression, Point, padded};
+use crate::kernel::{Expression, padded};
 use crate::limits::MAX_POINTS;
 use bytemuck::zeroed_box;
 use picogp::frozen::{FrozenGp, FrozenLinear, FrozenMean, FrozenSparse};
@@ -18,21 +19,11 @@ type Sparse<T> = Box<FrozenSparse<Expression<T>, MAX_POINTS>>;
 impl Description {
     pub fn to_frozen(&self, form: Form) -> Result<Box<dyn Frozen>> {
         let (inputs, noise) = (self.inputs.len(), Noise::variance(self.noise_variance).checked()?);
-        let pad =
-            |points: &[Vec<f64>]| points.iter().map(|point| padded(point)).collect::<Vec<Point>>();
         match &self.posterior {
-            Posterior::Exact { kernel, points, targets, noise_shares } => {
+            Posterior::Exact { kernel, .. } => {
                 let mut buffers: Box<Buffers<_, MAX_POINTS>> = zeroed_box();
                 let mut gp = Gp::new_in(kernel.to_expression(inputs)?, noise, &mut buffers);
-                let own_noise = |row: usize| {
-                    Some(Noise::variance(noise_shares.as_ref()?[row] * self.noise_variance))
-                };
-                gp.observe_all(
-                    pad(points)
-                        .iter()
-                        .enumerate()
-                        .map(|(row, x)| (x, targets[row], own_noise(row))),
-                )?;
+                gp.observe_all(self.exact_readings())?;
                 let mut frozen: Exact<f64> = zeroed_box();
                 gp.freeze_into(&mut frozen);
                 exact_in_form(frozen, form)
@@ -41,7 +32,7 @@ impl Description {
                 let mut frozen: Sparse<f64> = zeroed_box();
                 frozen.set_v1(
                     kernel.to_expression(inputs)?,
-                    &pad(points),
+                    &padded_points(points),
                     &kernel_factor.packed(),
                     &weights.targets,
                     &weights.factor.packed(),

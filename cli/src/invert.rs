@@ -1,0 +1,67 @@
+//! `picogp invert`.
+
+use crate::arguments::Invert;
+use crate::model_file::{self, input_named, only_output};
+use crate::output::{print_row, warn};
+use crate::queries::{columns_of, warn_of_gaps, warn_of_strays, with_queries};
+use crate::table::Table;
+use anyhow::Result;
+use picogp_fit::text::counted;
+use picogp_fit::{Column, InverseEstimate};
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
+
+pub fn run(arguments: &Invert) -> Result<()> {
+    let (model, path) = (model_file::load(&arguments.model)?, &arguments.readings);
+    let (output, named) = (
+        only_output(&model)?,
+        arguments.input.as_ref().map(|name| input_named(&model, name)).transpose()?,
+    );
+    let target = output.target();
+    let (input, others, rows) =
+        with_queries(&model, path, &[&target.name], &arguments.dialect, |table| {
+            let (input, mut others) =
+                (named.unwrap_or_else(|| lacking(table, model.inputs())), model.inputs().to_vec());
+            others.remove(input);
+            let names: Vec<_> =
+                others.iter().chain([target]).map(|column| column.name.as_str()).collect();
+            let rows = columns_of(table, path, &names)?;
+            Ok((input, others, rows))
+        })?;
+    let inverter = output.inverter(input)?;
+    warn_of_gaps(&rows);
+    warn_of_strays(&others, &rows);
+
+    // By cause: how many rows, and the line of the first.
+    let (mut stdout, mut failures) = (BufWriter::new(io::stdout().lock()), BTreeMap::new());
+    writeln!(stdout, "value,std_dev,low,high")?;
+    for (row, &line) in rows.all().zip(rows.lines()) {
+        let (held, reading) = (&row[..others.len()], row[others.len()]);
+        match inverter.invert(reading, held) {
+            Ok(InverseEstimate { value, std_dev, low, high, .. }) => {
+                print_row(&mut stdout, [value, std_dev, low, high])?
+            }
+            Err(cause) => {
+                print_row(&mut stdout, [f64::NAN; 4])?;
+                // The other rows have been warned of.
+                if reading.is_finite()
+                    && others.iter().zip(held).all(|(input, &x)| input.accepts(x))
+                {
+                    failures.entry(cause.to_string()).or_insert((0, line)).0 += 1;
+                }
+            }
+        }
+    }
+    for (cause, (count, line)) in failures {
+        warn(format_args!(
+            "NaN is printed for {}, the first on line {line}: {cause}",
+            counted(count, "row")
+        ));
+    }
+    Ok(stdout.flush()?)
+}
+
+/// The first input that the table does not have, or else the first of all.
+fn lacking(table: &Table, inputs: &[Column]) -> usize {
+    inputs.iter().position(|input| table.column_named(&input.name).is_err()).unwrap_or(0)
+}

@@ -1,0 +1,86 @@
+//! Files and source with an inverse, several outputs and a unit that learns, as first written. Never
+//! regenerate these. The expected values are the formulas behind fleet.csv, v2_data.csv and v2_gyro.csv.
+
+use crate::golden_v2::ohms;
+use crate::support::*;
+use picogp::Error;
+
+#[path = "../golden/v2_fleet_unit.rs"]
+mod fleet;
+#[path = "../golden/v2_inverse_mean.rs"]
+mod inverse_mean;
+#[path = "../golden/v2_kernel_unit.rs"]
+mod kernel;
+#[path = "../golden/v2_outputs.rs"]
+mod outputs;
+#[path = "../golden/v2_outputs_apart.rs"]
+mod outputs_apart;
+
+fn predictions(kind: &str, queries: &str) -> Vec<f64> {
+    let bench = Bench::new();
+    bench.write("model", &project_file(&format!("tests/golden/v2_{kind}.json")));
+    bench.predict(queries).concat()
+}
+
+#[test]
+fn several_outputs_agree_with_their_file_and_their_formulas() {
+    let (expected, [x, y]) = (predictions("outputs", "celsius\n35\n"), outputs::predict([35.0]));
+    let actual = [x, y].map(|output| [output.mean, output.std_dev(), output.observed_std_dev()]);
+    for (&actual, expected) in actual.as_flattened().iter().zip(expected) {
+        assert_near(actual.into(), expected, 1e-6);
+    }
+    assert_eq!(outputs::predict_mean([35.0]), [x.mean, y.mean]);
+    assert_near(x.mean.into(), -0.1, 0.01);
+    assert_near(y.mean.into(), 0.37, 0.02);
+
+    let [x, lux] = outputs_apart::predict_mean([35.0]);
+    assert_near(x.into(), -0.1, 0.01);
+    assert_near(lux.into(), 1.75_f64.exp(), 0.1);
+}
+
+#[test]
+fn the_inverse_goes_through_the_transforms() {
+    for kelvin in [270.0, 301.0, 337.5] {
+        let (found, ohms) = (kernel::invert(kelvin).unwrap(), ohms(kelvin));
+        // The noise of 0.05 K, times the slope of the formula.
+        let from_noise = 0.05 * ohms * 3950.0 / (kelvin * kelvin);
+        assert_near(found.value, ohms, 2.0 * from_noise);
+        assert!((1.0..1.5).contains(&(found.std_dev / from_noise)), "{found:?}");
+        assert_near(inverse_mean::invert_mean(kelvin).unwrap(), ohms, 0.1 * from_noise);
+    }
+    assert_eq!(kernel::invert(400.0), Err(Error::ReadingOutOfRange));
+    assert_eq!(inverse_mean::invert_mean(f64::NAN), Err(Error::NonFiniteTarget));
+}
+
+#[test]
+fn a_kernel_model_learns_on_in_raw_units() {
+    static FRESH: kernel::Unit = kernel::unit();
+    let (mut unit, inputs) = (FRESH.clone(), [ohms(300.0)]);
+    let before = unit.predict(inputs);
+    assert_eq!(before, kernel::predict(inputs));
+    unit.observe(inputs, 300.1).unwrap();
+    // Bayes's rule for one reading with a noise of 0.05 K.
+    let gain = before.variance / (before.variance + 0.0025);
+    let expected = before.mean + gain * (300.1 - before.mean);
+    assert_near(unit.predict_mean(inputs), expected, 1e-4);
+    assert_eq!(unit.observe(inputs, -1.0), Err(Error::NonFiniteTarget));
+    assert_eq!(unit.observe([0.0], 300.0), Err(Error::NonFiniteInput));
+}
+
+#[test]
+fn a_new_unit_learns_from_two_points_and_is_saved() {
+    // A unit whose offset is 2 kPa high, at 25 °C.
+    let kilopascals = |counts: f32| 22.0 + (188.0 - 8.0 * counts / 4095.0) * counts / 4095.0;
+    let (mut unit, middle) = (fleet::unit(), [2000.0, 25.0]);
+    let unseen = predictions("fleet", "counts,celsius\n2000,25\n");
+    assert_near(unit.predict(middle).std_dev().into(), unseen[1], 1e-4);
+    for counts in [400.0, 3700.0] {
+        unit.observe([counts, 25.0], kilopascals(counts)).unwrap();
+    }
+
+    let (mut slot, mut rebooted) = ([0; fleet::Unit::SAVED_SIZE], fleet::unit());
+    assert_eq!(unit.save_next([&[], &[]], &mut slot), Ok(0));
+    rebooted.restore_newest([&slot, &[]]).unwrap();
+    assert_near(rebooted.predict(middle).mean.into(), kilopascals(2000.0).into(), 0.02);
+    assert_near(rebooted.invert(kilopascals(2000.0), [25.0]).unwrap().value.into(), 2000.0, 0.5);
+}

@@ -1,0 +1,241 @@
+// Written by `picogp export`, source format 1. Export again rather than editing it.
+// Model: sparse Gaussian process on 7 points, kernel `linear + se` in ln(ohms) for ln(kelvin), fitted to 17 rows.
+
+/// Predicts `kelvin`, with error bars, in the units of the table.
+///
+/// The inputs are raw, in the units of the table:
+///
+/// - `inputs[0]`: `ohms`, fitted from 1404.86 to 39799.32
+///
+/// If an input is not finite, the mean is NaN and the variance infinite.
+/// A value outside the domain of its transform counts as not finite.
+#[allow(dead_code)]
+#[must_use]
+pub fn predict(inputs: [f64; 1]) -> picogp::Prediction<f64> {
+    let (center, scale) = TARGET_SCALING;
+    let mut prediction = picogp::Predict::predict(&SCALED_MODEL, scale_inputs(inputs));
+    prediction.mean = prediction.mean * scale + center;
+    prediction.variance *= scale * scale;
+    prediction.noise_variance *= scale * scale;
+    prediction = picogp::Transform::Ln.undo_prediction(prediction);
+    prediction.noise_variance = NOISE_VARIANCE;
+    prediction
+}
+
+/// Of a reading, in the units of the table.
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+const NOISE_VARIANCE: f64 = 0.0025000000000000005;
+
+/// Predicts `kelvin`, without error bars, in the units of the table.
+///
+/// The inputs are raw, in the units of the table:
+///
+/// - `inputs[0]`: `ohms`, fitted from 1404.86 to 39799.32
+///
+/// If an input is not finite, the result is NaN.
+/// A value outside the domain of its transform counts as not finite.
+#[allow(dead_code)]
+#[must_use]
+pub fn predict_mean(inputs: [f64; 1]) -> f64 {
+    let (center, scale) = TARGET_SCALING;
+    let mean = picogp::Predict::predict_mean(&SCALED_MODEL, scale_inputs(inputs)) * scale + center;
+    picogp::Transform::Ln.undo(mean)
+}
+
+/// Finds the `ohms` that gives this reading of `kelvin`, in the units of the table.
+///
+/// # Errors
+/// The reading lies outside the fitted range by more than its noise, the curve is flat or turns back
+/// there, or a number is not finite.
+#[allow(dead_code)]
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+pub fn invert(reading: f64) -> picogp::Result<picogp::Inverse<f64>> {
+    let inputs = |x: f64| [picogp::Transform::Ln.undo(x)];
+    let mean = |x| predict_mean(inputs(x));
+    let std_dev = |x| predict(inputs(x)).observed_std_dev();
+    picogp::invert(reading, 7.247692932674926..=10.591605105699436, mean, std_dev)
+        .and_then(|inverse| picogp::Transform::Ln.undo_inverse(inverse))
+}
+
+/// The fitted model, ready for more readings. It predicts as [`predict`] does.
+#[allow(dead_code)]
+#[must_use]
+pub const fn unit() -> Unit {
+    let scaled = SCALED_MODEL.thaw();
+    Unit { scaled }
+}
+
+/// A model of `kelvin` that learns. Its inputs are those of [`predict`], and all is in raw units.
+#[allow(dead_code)]
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// The library's model, in scaled units.
+    pub scaled: ScaledUnit,
+}
+
+/// The type of [`Unit::scaled`].
+#[rustfmt::skip]
+pub type ScaledUnit = picogp::SparseGp<picogp::kernel::Sum<picogp::kernel::Scaled<picogp::kernel::Polynomial<f64, 1, 1>>, picogp::kernel::Scaled<picogp::kernel::SquaredExponential<f64, 1, picogp::kernel::PerInput>>>, 7>;
+
+#[allow(dead_code, clippy::missing_errors_doc)]
+#[rustfmt::skip]
+impl Unit {
+    /// The number of bytes that [`save`](Self::save) writes.
+    pub const SAVED_SIZE: usize = <ScaledUnit as picogp::Persist>::SAVED_SIZE;
+
+    /// Learns a reading. One that is not finite, or outside the domain of its transform, is an error and
+    /// changes nothing.
+    pub fn observe(&mut self, inputs: [f64; 1], target: f64) -> picogp::Result<()> {
+        let (center, scale) = TARGET_SCALING;
+        let scaled = (picogp::Transform::Ln.apply(target) - center) / scale;
+        let stretch = picogp::Transform::Ln.stretch(target);
+        let variance = NOISE_VARIANCE / (stretch * (scale * scale) * stretch);
+        let noise = picogp::Noise::variance(variance.min(1.0 / f64::EPSILON));
+        picogp::Model::observe_with_noise(&mut self.scaled, scale_inputs(inputs), scaled, noise)
+    }
+
+    /// As [`predict`], with what this unit has learnt.
+    #[must_use]
+    pub fn predict(&self, inputs: [f64; 1]) -> picogp::Prediction<f64> {
+        let (center, scale) = TARGET_SCALING;
+        let mut prediction = picogp::Predict::predict(&self.scaled, scale_inputs(inputs));
+        prediction.mean = prediction.mean * scale + center;
+        prediction.variance *= scale * scale;
+        prediction.noise_variance *= scale * scale;
+        prediction = picogp::Transform::Ln.undo_prediction(prediction);
+        prediction.noise_variance = NOISE_VARIANCE;
+        prediction
+    }
+
+    /// As [`predict_mean`], with what this unit has learnt.
+    #[must_use]
+    pub fn predict_mean(&self, inputs: [f64; 1]) -> f64 {
+        let (center, scale) = TARGET_SCALING;
+        let mean = picogp::Predict::predict_mean(&self.scaled, scale_inputs(inputs)) * scale + center;
+        picogp::Transform::Ln.undo(mean)
+    }
+
+    /// Finds the `ohms` that gives this reading of `kelvin`, in the units of the table.
+    ///
+    /// # Errors
+    /// The reading lies outside the fitted range by more than its noise, the curve is flat or turns back
+    /// there, or a number is not finite.
+    #[allow(dead_code)]
+    #[rustfmt::skip]
+    #[allow(clippy::approx_constant, clippy::excessive_precision)]
+    pub fn invert(&self, reading: f64) -> picogp::Result<picogp::Inverse<f64>> {
+        let inputs = |x: f64| [picogp::Transform::Ln.undo(x)];
+        let mean = |x| self.predict_mean(inputs(x));
+        let std_dev = |x| self.predict(inputs(x)).observed_std_dev();
+        picogp::invert(reading, 7.247692932674926..=10.591605105699436, mean, std_dev)
+            .and_then(|inverse| picogp::Transform::Ln.undo_inverse(inverse))
+    }
+
+    /// As `picogp::Persist::save`.
+    pub fn save(&self, buffer: &mut [u8]) -> picogp::Result<usize> {
+        picogp::Persist::save(&self.scaled, buffer)
+    }
+
+    /// As `picogp::Persist::restore`.
+    pub fn restore(&mut self, bytes: &[u8]) -> picogp::Result<()> {
+        picogp::Persist::restore(&mut self.scaled, bytes)
+    }
+
+    /// As `picogp::Persist::save_next`.
+    pub fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> picogp::Result<usize> {
+        picogp::Persist::save_next(&self.scaled, slots, buffer)
+    }
+
+    /// As `picogp::Persist::restore_newest`.
+    pub fn restore_newest(&mut self, slots: [&[u8]; 2]) -> picogp::Result<()> {
+        picogp::Persist::restore_newest(&mut self.scaled, slots)
+    }
+}
+
+fn scale_inputs(mut inputs: [f64; 1]) -> [f64; 1] {
+    inputs[0] = picogp::Transform::Ln.apply(inputs[0]);
+    for (input, (center, scale)) in inputs.iter_mut().zip(INPUT_SCALINGS) {
+        *input = (*input - center) / scale;
+    }
+    inputs
+}
+
+/// The centre and the scale of each input.
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+const INPUT_SCALINGS: [(f64, f64); 1] = [
+    (8.784367561340332, 2.0),
+];
+
+/// The centre and the scale of the target.
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+const TARGET_SCALING: (f64, f64) = (5.733432769775391, 0.125);
+
+/// A model frozen by picogp.
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision, clippy::type_complexity)]
+static SCALED_MODEL: picogp::frozen::FrozenSparse<
+    picogp::kernel::Sum<picogp::kernel::Scaled<picogp::kernel::Polynomial<f64, 1, 1>>, picogp::kernel::Scaled<picogp::kernel::SquaredExponential<f64, 1, picogp::kernel::PerInput>>>,
+    7,
+> = picogp::frozen::FrozenSparse::v1(
+    picogp::kernel::Sum(picogp::kernel::Scaled::new(picogp::kernel::Polynomial::new(0.029950117232119322), 1.612384098094012), picogp::kernel::Scaled::new(picogp::kernel::SquaredExponential::per_input([2.8569635673430755]), 0.4653470748451075)),
+    // Points.
+    &[
+        [0.9036187721795521],
+        [-0.7683373143327028],
+        [0.06421379509851555],
+        [0.5186283970515895],
+        [-0.5156746740862364],
+        [0.7706221144463861],
+        [-0.23932067920448663],
+    ],
+    // The factor of the points' kernel matrix.
+    &[
+        0.5463904228350027, -0.3710273871499342, 0.8240288234456188, 0.3210253026432216, 0.5213912646077057,
+        564.9989691295073, 0.6912186728528131, 0.24358969192776078, 0.7013549926591386, 60663.24347123785,
+        -0.15938795345710838, 0.8589967710106968, 0.5021390897249088, -0.9115358680587663, 4999098.167400732,
+        0.8938486412888863, 0.08493598047822691, 0.2849859503774757, 0.6353051463698818, 0.16519699914923328,
+        2613790145.3965845, 0.070574927675429, 0.7005366553267074, 0.8596903081496405, -0.8146256898168459,
+        0.6541760522299825, 0.8316480507108446, 273318138514.36783,
+    ],
+    // The targets of the weights' posterior.
+    &[
+        -0.5904068610113168, 0.7423270715388381, -65.63564136312995, -40452.11002374721, 1229922.0752190596,
+        -308884.1864006118, 92285.08367129085,
+    ],
+    // The factor of its precision.
+    &[
+        4.4175895694172734e-7, -0.427448866983513, 5.056157358328739e-7, 398.2923663306337, 424.8709424685119,
+        0.07263935673047936, 47395.709875157656, -26014.560427878707, -2.7584228852703268, 965.2097333139878,
+        -377992.80792282504, 2246488.0550836674, 2277.051674050618, -30.826404454657013, 3103289.450911377,
+        1046123.4005981892, 790213.3881818725, 1942.0480000342102, -17.671298468423796, 0.21845993436076977,
+        2611189600.5507183, 353875.4359616437, 809739.5196275933, 2353.074412295027, -26.076616893073197,
+        0.20702454287309113, 0.0008354116734645479, 273315574899.03433,
+    ],
+    picogp::Noise::variance(1.6754189078906667e-6),
+);
+
+/// The least and the greatest value of each input that was fitted.
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+pub const INPUT_RANGES: [(f64, f64); 1] = [
+    (1404.86, 39799.32),
+];
+
+/// Whether every input is within its range. Outside, a prediction is a guess.
+#[allow(dead_code)]
+#[must_use]
+pub fn is_in_range(inputs: [f64; 1]) -> bool {
+    let mut pairs = inputs.iter().zip(INPUT_RANGES);
+    pairs.all(|(input, (min, max))| (min..=max).contains(input))
+}
+
+/// 95% of readings lie within this many observed standard deviations of the mean.
+/// The noise was known.
+#[allow(dead_code)]
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+pub const STD_DEVS_95: f64 = 1.9599639845400545;

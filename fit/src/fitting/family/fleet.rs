@@ -1,0 +1,172 @@
+//! A polynomial for a fleet: what a new unit is like, and how well a few points calibrate it.
+
+use super::random_effects::{Population, Sums, estimate};
+use super::{Fitted, coefficients};
+use crate::error::{Error, Result, ensure};
+use crate::fitting::data::{Data, Reading};
+use crate::model::Weights;
+use crate::model::basis::{Basis, Terms};
+use crate::sample::fair_sample;
+use nalgebra::{DMatrix, DVector, SMatrix, SVector};
+use picogp::{FeatureMap, Gaussian, LinearModel, Model, Noise, Predict, Prediction, WeightPrior};
+
+/// The units from which the spread is found. More would not move it.
+const MOST_UNITS: usize = 1000;
+/// Units are left out in this many turns.
+const TURNS: usize = 6;
+/// A new unit is scored after each number of points up to this.
+const MOST_POINTS: usize = 3;
+/// A term is undetermined if the others leave less than this share of it.
+const LEAST_OWN_SHARE: f64 = 1e-6;
+
+type Unit<const F: usize> = LinearModel<Terms<f64, F>, F>;
+type Predictions = Vec<Option<Prediction<f64>>>;
+
+pub fn fit<const F: usize>(
+    data: &Data,
+    units: &[Vec<usize>],
+    basis: Basis,
+    is_free: &[bool],
+) -> Result<(Weights, Fitted)> {
+    let sample: Vec<_> =
+        fair_sample(units.len(), MOST_UNITS).map(|unit| &units[unit][..]).collect();
+    let frame = Frame::<F>::new(data, &sample, basis, is_free).ok_or(Error::Undetermined)?;
+    let sums: Vec<_> = sample.iter().map(|rows| frame.sums(data, rows)).collect();
+    let population_without = |turn: Option<usize>| {
+        let kept = sums.iter().enumerate().filter(|(unit, _)| Some(unit % TURNS) != turn);
+        estimate(&Vec::from_iter(kept.map(|(_, sums)| sums)), data.known_noise)
+            .ok_or(Error::Undetermined)
+    };
+
+    let population = population_without(None)?;
+    let (coefficients, rows) = (frame.pooled.len(), data.len());
+    let has_rows_to_spare = data.known_noise.is_some() || population.degrees_of_freedom >= 1.0;
+    ensure(has_rows_to_spare, Error::TooManyCoefficients { coefficients, rows })?;
+    let new_unit = frame.new_unit(&population)?;
+    let mut fitted = Fitted {
+        noise_variance: population.noise_variance,
+        degrees_of_freedom: Some(population.degrees_of_freedom.round()),
+        spread: Some(population.spread),
+        left_out: left_out(data, units, &new_unit)?,
+        held_out: vec![None; rows],
+        after_points: vec![vec![None; rows]; MOST_POINTS + 1],
+        coefficients: coefficients::of(data, basis, is_free, &new_unit.weights()?),
+        ..Fitted::default()
+    };
+    for turn in 0..TURNS.min(sample.len()) {
+        // The other units may not determine the model on their own. These then go unscored.
+        let Ok(new_unit) =
+            population_without(Some(turn)).and_then(|others| frame.new_unit(&others))
+        else {
+            continue;
+        };
+        for rows in sample.iter().skip(turn).step_by(TURNS) {
+            calibrate(data, rows, new_unit.clone(), &mut fitted)?;
+        }
+    }
+    let frozen = new_unit.freeze();
+    let (targets, factor) = frozen.v1_numbers();
+    Ok((Weights::unpack(targets, factor, basis.len), fitted))
+}
+
+/// For each row, what its unit's other rows predict.
+fn left_out<const F: usize>(
+    data: &Data,
+    units: &[Vec<usize>],
+    new_unit: &Unit<F>,
+) -> Result<Predictions> {
+    let mut predictions = vec![None; data.len()];
+    for rows in units {
+        let mut unit = new_unit.clone();
+        let readings = rows.iter().map(|&row| data.reading(row).under(new_unit.noise()));
+        unit.observe_all(readings.clone())?;
+        rows.iter()
+            .zip(unit.leave_one_out(readings))
+            .for_each(|(&row, alone)| predictions[row] = alone.ok());
+    }
+    Ok(predictions)
+}
+
+/// Teaches a new unit some of its `rows`, each as far as can be from the earlier ones, and scores the others.
+fn calibrate<const F: usize>(
+    data: &Data,
+    rows: &[usize],
+    mut unit: Unit<F>,
+    fitted: &mut Fitted,
+) -> Result<()> {
+    let (mut unread, mut read) = (rows.to_vec(), Vec::<Reading>::new());
+    for predictions in &mut fitted.after_points {
+        for &row in &unread {
+            let (reading, mut prediction) =
+                (data.reading(row), unit.try_predict(data.reading(row).x)?);
+            prediction.noise_variance *= reading.noise_share;
+            (predictions[row], fitted.held_out[row]) = (Some(prediction), Some(prediction));
+        }
+        if unread.len() == 1 || read.len() == MOST_POINTS {
+            break;
+        }
+        // The inputs are centred, so the first is the furthest from the middle.
+        let distance = |place: &usize| {
+            let x = data.reading(unread[*place]).x;
+            read.iter().map(|earlier| (x - earlier.x).norm()).reduce(f64::min).unwrap_or(x.norm())
+        };
+        let furthest = (0..unread.len()).max_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let row = unread.swap_remove(furthest.unwrap_or(0));
+        unit.observe_all([data.reading(row).under(unit.noise())])?;
+        read.push(data.reading(row));
+        fitted.held_out[row] = None;
+    }
+    Ok(())
+}
+
+/// The free terms made orthonormal over the rows, and the pooled fit on them. In this frame the sums of a
+/// unit lose no digits.
+struct Frame<const F: usize> {
+    terms: Terms<f64, F>,
+    /// From all F terms to the orthonormal features.
+    whitening: DMatrix<f64>,
+    pooled: DVector<f64>,
+}
+
+impl<const F: usize> Frame<F> {
+    fn new(data: &Data, units: &[&[usize]], basis: Basis, is_free: &[bool]) -> Option<Self> {
+        let free: Vec<_> = (0..basis.len).filter(|&term| is_free[term]).collect();
+        let selection = DMatrix::from_fn(free.len(), F, |i, term| f64::from(free[i] == term));
+        let plain =
+            Self { terms: basis.terms(), whitening: selection, pooled: DVector::zeros(free.len()) };
+        let all = plain.sums(data, &units.concat());
+        let (gram, moment) = (all.gram / all.rows, all.moment / all.rows);
+        let root = gram.clone().cholesky()?.l();
+        let is_determined =
+            (0..free.len()).all(|i| root[(i, i)] > LEAST_OWN_SHARE * gram[(i, i)].sqrt());
+        let whitening = root.solve_lower_triangular(&plain.whitening).filter(|_| is_determined)?;
+        Some(Self { whitening, pooled: root.solve_lower_triangular(&moment)?, ..plain })
+    }
+
+    fn sums(&self, data: &Data, rows: &[usize]) -> Sums {
+        let size = self.pooled.len();
+        let mut sums = Sums {
+            gram: DMatrix::zeros(size, size),
+            moment: DVector::zeros(size),
+            squares: 0.0,
+            rows: rows.len() as f64,
+        };
+        for Reading { x, y, noise_share } in rows.iter().map(|&row| data.reading(row)) {
+            let features = &self.whitening * self.terms.features(&x);
+            let (residual, weight) = (y - features.dot(&self.pooled), 1.0 / noise_share);
+            sums.gram.ger(weight, &features, &features, 1.0);
+            sums.moment.axpy(weight * residual, &features, 1.0);
+            sums.squares += weight * residual * residual;
+        }
+        sums
+    }
+
+    fn new_unit(&self, population: &Population) -> Result<Unit<F>> {
+        let mean = self.whitening.tr_mul(&(&self.pooled + &population.mean));
+        let covariance = self.whitening.tr_mul(&(&population.covariance * &self.whitening));
+        let covariance = SMatrix::from_fn(|i, j| covariance[(i.max(j), i.min(j))]);
+        let belief = Gaussian::new(SVector::<f64, F>::from_fn(|i, _| mean[i]), covariance)?;
+        let noise = Noise::variance(population.noise_variance).checked()?;
+        Ok(LinearModel::new(self.terms, WeightPrior::from_gaussian(&belief)?, noise))
+    }
+}

@@ -1,0 +1,157 @@
+//! Telling the spread between units from the noise.
+//!
+//! Each unit has its own weights w ~ N(μ, Σ), and its readings are wᵀφ plus noise of variance σ². μ, Σ and σ²
+//! are found by restricted maximum likelihood, with the EM algorithm of N. Laird and J. Ware (1982). That also
+//! works where a unit has fewer readings than weights.
+
+use crate::statistics::two_sided_limit;
+use nalgebra::{DMatrix, DVector};
+
+const MOST_STEPS: usize = 400;
+/// The climb ends once a step lowers −2 ln(likelihood) by less than this for each unit. A variance that should
+/// be zero falls ever more slowly, and what is left of it covers a spread that the units are too few to show.
+const SETTLED: f64 = 0.002;
+/// The first guess at the noise variance, and the least one, as shares of what the pooled fit leaves.
+const FIRST_NOISE: f64 = 0.1;
+const LEAST_NOISE: f64 = 1e-12;
+
+/// One unit's readings, with each weighted by its noise.
+pub struct Sums {
+    /// Σ φφᵀ.
+    pub gram: DMatrix<f64>,
+    /// Σ φy.
+    pub moment: DVector<f64>,
+    /// Σ y².
+    pub squares: f64,
+    pub rows: f64,
+}
+
+/// What is known of a unit that has not been seen.
+pub struct Population {
+    pub mean: DVector<f64>,
+    /// Σ, widened for the doubt in μ and in Σ itself.
+    pub covariance: DMatrix<f64>,
+    /// The root of Σ's trace: how far units stray from the mean, over the rows.
+    pub spread: f64,
+    pub noise_variance: f64,
+    /// The rows that are left for the noise.
+    pub degrees_of_freedom: f64,
+}
+
+/// The features should be about orthonormal over all rows, and the targets what a pooled fit leaves.
+pub fn estimate(units: &[&Sums], known_noise: Option<f64>) -> Option<Population> {
+    let size = units.first()?.moment.len();
+    let rows: f64 = units.iter().map(|unit| unit.rows).sum();
+    let left =
+        (units.iter().map(|unit| unit.squares).sum::<f64>() / rows).max(f64::EPSILON.powi(2));
+    let mut guess = Guess {
+        mean: DVector::zeros(size),
+        root: DMatrix::identity(size, size) * left.sqrt(),
+        noise: known_noise.unwrap_or(FIRST_NOISE * left),
+    };
+    let mut step = guess.step(units)?;
+    for _ in 0..MOST_STEPS {
+        let noise = known_noise.unwrap_or(step.next.noise.max(LEAST_NOISE * left));
+        let next = Guess { noise, ..step.next.clone() };
+        // At the edge of the precision, the last guess stands.
+        let Some(following) = next.step(units) else { break };
+        let gain = step.unlikeliness - following.unlikeliness;
+        (guess, step) = (next, following);
+        if gain < SETTLED * units.len() as f64 {
+            break;
+        }
+    }
+    // A spread that comes from few units needs Student's t where a known one would do with 1.96.
+    let widening =
+        two_sided_limit(0.05, Some(units.len() as f64 - 1.0)) / two_sided_limit(0.05, None);
+    let whitened = DMatrix::identity(size, size) * widening.powi(2) + step.doubt;
+    Some(Population {
+        mean: step.next.mean,
+        covariance: &guess.root * whitened * guess.root.transpose(),
+        spread: guess.root.norm(),
+        noise_variance: guess.noise,
+        degrees_of_freedom: rows - step.weights_in_use,
+    })
+}
+
+#[derive(Clone)]
+struct Guess {
+    mean: DVector<f64>,
+    /// Σ = root · rootᵀ, which keeps it positive.
+    root: DMatrix<f64>,
+    noise: f64,
+}
+
+struct Step {
+    next: Guess,
+    /// −2 ln(restricted likelihood) of the guess, but for a constant.
+    unlikeliness: f64,
+    /// The covariance of μ, in units of the root.
+    doubt: DMatrix<f64>,
+    /// How many weights the readings determine, over all units.
+    weights_in_use: f64,
+}
+
+/// One unit under a guess. Its weights are μ + root · z, so that z is standard normal before its readings.
+struct Whitened {
+    /// Their information on z, the sum that pulls on it, and their misfit at z = 0.
+    information: DMatrix<f64>,
+    pull: DVector<f64>,
+    misfit: f64,
+    /// Of z after them.
+    covariance: DMatrix<f64>,
+    ln_determinant: f64,
+}
+
+impl Guess {
+    fn whiten(&self, unit: &Sums) -> Option<Whitened> {
+        let (size, unexplained) = (self.mean.len(), &unit.moment - &unit.gram * &self.mean);
+        let information = self.root.tr_mul(&(&unit.gram * &self.root)) / self.noise;
+        let factor = (DMatrix::identity(size, size) + &information).cholesky()?;
+        Some(Whitened {
+            pull: self.root.tr_mul(&unexplained) / self.noise,
+            misfit: (unit.squares - self.mean.dot(&(&unit.moment + &unexplained))) / self.noise,
+            covariance: factor.inverse(),
+            ln_determinant: factor.ln_determinant(),
+            information,
+        })
+    }
+
+    fn step(&self, units: &[&Sums]) -> Option<Step> {
+        let (size, count) = (self.mean.len(), units.len() as f64);
+        let identity = DMatrix::<f64>::identity(size, size);
+        let whitened: Vec<_> = units.iter().map(|unit| self.whiten(unit)).collect::<Option<_>>()?;
+
+        // μ moves by generalised least squares.
+        let certainty = whitened
+            .iter()
+            .map(|unit| &identity - &unit.covariance)
+            .sum::<DMatrix<f64>>()
+            .cholesky()?;
+        let pull: DVector<f64> = whitened.iter().map(|unit| &unit.covariance * &unit.pull).sum();
+        let (shift, doubt) = (certainty.solve(&pull), certainty.inverse());
+
+        let rows: f64 = units.iter().map(|unit| unit.rows).sum();
+        let mut unlikeliness = rows * self.noise.ln() - shift.dot(&pull)
+            + certainty.ln_determinant()
+            - 2.0 * self.root.diagonal().map(f64::ln).sum();
+        let (mut spread, mut misfit, mut weights_in_use) = (DMatrix::zeros(size, size), 0.0, 0.0);
+        for unit in &whitened {
+            let (own, learnt) = (&unit.covariance * &unit.pull, &identity - &unit.covariance);
+            unlikeliness += unit.misfit - unit.pull.dot(&own) + unit.ln_determinant;
+            let z = own + &unit.covariance * &shift;
+            let departure = &z - &shift;
+            spread +=
+                &departure * departure.transpose() + &unit.covariance + &learnt * &doubt * &learnt;
+            let in_use = learnt.trace() + (&learnt * &doubt).dot(&unit.covariance);
+            misfit += unit.misfit - z.dot(&(2.0 * &unit.pull - &unit.information * &z)) + in_use;
+            weights_in_use += in_use;
+        }
+        let next = Self {
+            mean: &self.mean + &self.root * shift,
+            root: &self.root * (spread / count).cholesky()?.l(),
+            noise: self.noise * misfit / rows,
+        };
+        unlikeliness.is_finite().then_some(Step { next, unlikeliness, doubt, weights_in_use })
+    }
+}

@@ -1,0 +1,73 @@
+//! From a reading back to one input, in the user's units.
+
+use super::{Column, Form, Output, Predictor};
+use crate::error::{Error, Result, ensure};
+
+/// The input that a reading stands for, in that input's units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct InverseEstimate {
+    /// The input at which the mean is the reading.
+    pub value: f64,
+    /// Its standard deviation, from the curve's uncertainty and the reading's noise.
+    pub std_dev: f64,
+    /// The lower end of its 95% interval.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+/// A model that is ready to run backwards along one input, in `f64`.
+#[derive(Debug)]
+pub struct Inverter {
+    /// The index of that input, and its column.
+    input: usize,
+    column: Column,
+    others: usize,
+    std_devs_95: f64,
+    full: Predictor,
+    /// The search needs only means, which are much cheaper.
+    mean_only: Predictor,
+}
+
+impl Output {
+    /// Makes the model ready to find the input of this index, within the range that was fitted.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchInput`], and those of [`predictor`](Self::predictor).
+    pub fn inverter(&self, input: usize) -> Result<Inverter> {
+        Ok(Inverter {
+            input,
+            column: self.inputs().get(input).ok_or(Error::NoSuchInput(input))?.clone(),
+            others: self.inputs().len() - 1,
+            std_devs_95: self.std_devs_95(),
+            full: self.predictor()?,
+            mean_only: self.0.predictor_in(Form { mean_only: true, ..Form::AS_FITTED })?,
+        })
+    }
+}
+
+impl Inverter {
+    /// The input for a `reading` of the target, where the `others` have these raw values, in order.
+    ///
+    /// # Errors
+    /// [`Error::InputCount`], or [`Error::Numerics`] with a cause of [`picogp::invert`].
+    pub fn invert(&self, reading: f64, others: &[f64]) -> Result<InverseEstimate> {
+        ensure(others.len() == self.others, Error::InputCount(others.len() + 1))?;
+        let (column, (before, after)) = (&self.column, others.split_at(self.input));
+        // The search is where the model is smooth: after the transform.
+        let inputs = |x| [before, &[column.untransformed(x)], after].concat();
+        let (low, high) = column.transformed_range();
+        let found = picogp::invert(
+            reading,
+            low..=high,
+            |x| self.mean_only.predict(&inputs(x)).mean,
+            |x| self.full.predict(&inputs(x)).observed_std_dev,
+        )?;
+        let picogp::Inverse { value, std_dev, .. } =
+            column.transform.map_or(Ok(found), |transform| transform.undo_inverse(found))?;
+        let reach = self.std_devs_95 * found.std_dev / column.scale;
+        let [low, high] = column.raw_band(column.scaled(value), reach);
+        Ok(InverseEstimate { value, std_dev, low, high })
+    }
+}

@@ -1,0 +1,82 @@
+//! A fitted model as its user sees it: an output for each target.
+
+use super::{Column, Description};
+
+/// A fitted model, from [`fit`](crate::fit) or [`from_text`](Self::from_text).
+#[derive(Clone, Debug)]
+pub struct Model(pub(crate) Vec<Output>);
+
+/// The part of a [`Model`] that predicts one target.
+#[derive(Clone, Debug)]
+pub struct Output(pub(crate) Description);
+
+impl Model {
+    /// The inputs, in the order that predictions take them, with the first output's transforms.
+    pub fn inputs(&self) -> &[Column] {
+        self.0[0].inputs()
+    }
+
+    /// One for each target, in order. There is at least one.
+    pub fn outputs(&self) -> &[Output] {
+        &self.0
+    }
+
+    /// The texts that stood for a missing value in the fitted table, for whoever reads another.
+    pub fn missing_markers(&self) -> &[String] {
+        &self.0[0].0.missing
+    }
+
+    /// Sets the [`missing_markers`](Self::missing_markers), which the model's file keeps.
+    pub fn set_missing_markers(&mut self, markers: &[String]) {
+        self.0.iter_mut().for_each(|output| output.0.missing = markers.into());
+    }
+}
+
+impl From<Output> for Model {
+    fn from(output: Output) -> Self {
+        Self(vec![output])
+    }
+}
+
+impl Output {
+    /// The inputs, in the order that predictions take them.
+    pub fn inputs(&self) -> &[Column] {
+        &self.0.inputs
+    }
+
+    /// What it predicts.
+    pub fn target(&self) -> &Column {
+        &self.0.target
+    }
+
+    /// How many rows it has learnt.
+    pub fn rows(&self) -> usize {
+        self.0.rows
+    }
+
+    /// How many observed standard deviations hold 95% of new readings: Student's t for a noise that was
+    /// estimated, and 1.96 for one that was known.
+    pub fn std_devs_95(&self) -> f64 {
+        self.0.std_devs_95()
+    }
+
+    /// Whether the noise was given, and not estimated.
+    pub fn is_noise_known(&self) -> bool {
+        self.0.degrees_of_freedom.is_none()
+    }
+
+    /// Whether the noise is constant in the transformed target, and so varies with the raw one.
+    pub fn does_noise_vary(&self) -> bool {
+        self.0.target.transform.is_some() && self.0.raw_noise.is_none()
+    }
+
+    /// The standard deviation of a reading's noise; if it varies, in the middle of the target's range.
+    pub fn noise_std_dev(&self) -> f64 {
+        self.0.noise_std_dev()
+    }
+
+    /// The kind and the size, in words.
+    pub fn summary(&self) -> String {
+        self.0.summary()
+    }
+}

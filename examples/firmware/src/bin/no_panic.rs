@@ -237,13 +237,17 @@ fn main() -> ! {
     );
 
     // A user's own functions, whose slopes come from differences.
-    let own = features::FromFn::new(|[x, z]: [T; 2]| [x, x * z]);
-    let mut own =
-        LinearModel::new(own, const { WeightPrior::variance(1.0) }, const { Noise::variance(1.0) });
+    let mut own = const {
+        let map = features::FromFn::new(|[x, z]: [T; 2]| [x, x * z]);
+        LinearModel::new(map, WeightPrior::variance(1.0), Noise::variance(1.0))
+    };
     call!(black_box(&mut own).slopes(some::<[T; 2]>()));
-    let corrected = some::<Matern32<T, 3>>().with_mean_of(|[x, y, z]| x * y + z);
-    let mut corrected = Gp::<_, 4>::new(corrected, const { Noise::variance(1.0) });
+    let mut corrected = const {
+        let process = WithMeanOf::new(Matern32::<T, 3>::new(1.0), |[x, y, z]: [T; 3]| x * y + z);
+        Gp::<_, 4>::new(process, Noise::variance(1.0))
+    };
     call!(black_box(&mut corrected).slopes(x()));
+    call!(some::<Transform>().undo_inverse::<T>(some()));
     call!(any::<FrozenGp<Plain, 9>>().slopes(x()), any::<FrozenMean<Plain, 9>>().mean_slope(x()));
     call!(picogp::invert::<T>(some(), some()..=some(), |_| some(), |_| some()));
 

@@ -78,6 +78,11 @@ causes! {
     ReadingOutOfRange => "the reading is outside the range of the curve",
     CurveIsFlat => "the curve is too flat there for the reading to tell the input",
     CurveTurnsBack => "the curve turns back, so the reading fits more than one input",
+    NotInRecord => "the record does not hold what this change of the model needs",
+    InvalidFlashRange => "the range must be two or more whole pages within the flash",
+    FlashTooSmall => "the range of flash has no room for two records of this size",
+    NotWritten => "the flash does not hold what was written to it",
+    Busy => "the snapshot's spare copy is still being read or written",
 }
 
 impl fmt::Display for Error {

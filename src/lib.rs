@@ -21,13 +21,15 @@
 //! | any of these, with outliers, steps or unknown noise | [`Robust`] | the model |
 //! | several outputs at the same inputs | [`WithOutputs`] | a model from the first three rows |
 //!
-//! Their verbs are in the traits [`Model`], [`Predict`], [`Joint`], [`Slope`] and [`Persist`]. A model
+//! Their verbs are in the traits [`Model`], [`Predict`], [`Joint`], [`Slope`], [`Persist`] and [`Migrate`]. A model
 //! can be [tuned](tune), [frozen] into flash, and asked [where to measure next](acquisition). The
 //! manual is the `docs` folder of the package.
 //!
 //! The feature `defmt` gives errors and results `defmt::Format`. The feature `proptest`, which needs
 //! `std`, lets [`verify`] check your own kernels on random inputs. The feature `bytemuck` lets a
-//! desktop make large buffers on the heap, with `bytemuck::zeroed_box`.
+//! desktop make large buffers on the heap, with `bytemuck::zeroed_box`. The feature
+//! `embedded-storage-03` has `flash::Store`, which keeps a model in NOR flash, and `critical-section` has
+//! `Snapshot`, for predictions in an interrupt.
 
 #![no_std]
 
@@ -57,6 +59,8 @@ mod model;
 pub mod acquisition;
 pub mod frozen;
 mod persist;
+#[cfg(feature = "critical-section")]
+mod snapshot;
 mod transform;
 pub mod tune;
 
@@ -81,8 +85,14 @@ pub use model::{
     Accuracy, Inverse, Joint, LinearModel, Model, ModelOutputs, Noise, Predict, PredictOutputs,
     Prediction, Reading, Score, Slope, Slopes, WithOutputs, invert,
 };
-pub use persist::{Persist, PersistOutputs};
+#[cfg(feature = "embedded-storage-03")]
+pub use persist::flash;
+pub use persist::{
+    Migrate, Migration, ModelKind, Persist, PersistOutputs, Record, RecordInfo, Tunable,
+};
 pub use scalar::Real;
+#[cfg(feature = "critical-section")]
+pub use snapshot::Snapshot;
 pub use transform::Transform;
 pub use {nalgebra, rand_core};
 
@@ -97,17 +107,18 @@ pub mod prelude {
         Buffers, DynamicBuffers, DynamicGp, Gp, InformativeWindow, LinearModel, Robust,
         SparseBuffers, SparseGp, TemporalGp, Window,
     };
-    pub use crate::{FeatureMap, Joint, Kernel, Model, Persist, Predict, Real, Slope};
+    pub use crate::{FeatureMap, Joint, Kernel, Migrate, Model, Persist, Predict, Real, Slope};
     pub use crate::{ModelOutputs, PersistOutputs, PredictOutputs, WithOutputs};
     pub use crate::{Noise, Prediction, Verdict, WeightPrior, features, kernel, term};
     pub use nalgebra::SVector;
 }
 
 /// The manual's code runs as doctests.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "critical-section", feature = "embedded-storage-03"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/models.md")]
 #[doc = include_str!("../docs/mathematics.md")]
 #[doc = include_str!("../docs/field.md")]
 #[doc = include_str!("../docs/firmware.md")]
+#[doc = include_str!("../docs/saving.md")]
 struct Manual;

@@ -41,17 +41,23 @@ impl<
 
     /// [`freeze`](Self::freeze) in place of another frozen model, without a copy on the stack. Costs O(N²).
     pub fn freeze_into(&self, frozen: &mut FrozenGp<P, N, R>) {
-        let Buffers { history, solution } = self.buffers();
-        frozen.mean.process.clone_from(&self.process);
-        frozen.mean.set(history.inputs(), &solution.weights);
-        frozen.factor.copy_from(&solution.factor);
+        self.freeze_mean_into(&mut frozen.mean);
+        frozen.factor.copy_from(&self.buffers().solution.factor);
         frozen.noise = self.noise_at_newest_input();
+    }
+
+    /// Writes the mean alone in place of another, with the same bits. Costs O(N).
+    pub fn freeze_mean_into(&self, mean: &mut FrozenMean<P, N, R>) {
+        let Buffers { history, solution } = self.buffers();
+        mean.process.clone_from(&self.process);
+        mean.set(history.inputs(), &solution.weights);
+        mean.note_noise(self.noise_at_newest_input());
     }
 }
 
 impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenGp<P, N, R> {
     const fn empty(process: P) -> Self {
-        let mean = FrozenMean::empty(process);
+        let mean = FrozenMean::new(process);
         Self { mean, factor: PanelFactor::EMPTY, noise: Noise::variance(T::ZERO) }
     }
 
@@ -64,7 +70,9 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenGp<P
 impl<P: Process + Clone, const N: usize, const R: usize> FrozenGp<P, N, R> {
     /// The mean without the variance.
     pub fn mean_only(&self) -> FrozenMean<P, N, R> {
-        self.mean.clone().with_noise(self.noise)
+        let mut mean = self.mean.clone();
+        mean.note_noise(self.noise);
+        mean
     }
 }
 

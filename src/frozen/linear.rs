@@ -26,7 +26,7 @@ pub struct FrozenLinear<M: FeatureMap, const F: usize, const R: usize = 1> {
 }
 
 /// The mean wᵀφ(x) of a [`LinearModel`], in O(F) memory and time.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FrozenLinearMean<M: FeatureMap, const F: usize, const R: usize = 1> {
     map: M,
     weights: [[M::Scalar; R]; F],
@@ -42,6 +42,13 @@ impl<M: FeatureMap + Clone, const F: usize, const R: usize> LinearModel<M, F, R>
             noise: self.noise,
             notes: notes_of(self),
         }
+    }
+
+    /// Writes the mean alone in place of another, which then predicts in O(F). Costs O(F²), or in `f64` as
+    /// much as [`freeze`](Self::freeze).
+    pub fn freeze_mean_into(&self, mean: &mut FrozenLinearMean<M, F, R>) {
+        mean.map.clone_from(&self.map);
+        (mean.weights, mean.notes) = (self.regression.weights.means(F), notes_of(self));
     }
 }
 
@@ -135,6 +142,11 @@ impl<T: Real, M, const F: usize, const R: usize> FrozenLinearMean<M, F, R>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
+    /// A mean of zero, as a place for [`freeze_mean_into`](LinearModel::freeze_mean_into) to write.
+    pub const fn new(map: M) -> Self {
+        Self::v1_outputs(map, &[[T::ZERO; R]; F])
+    }
+
     /// [`v1`](FrozenLinearMean::v1) for R outputs.
     pub const fn v1_outputs(map: M, weights: &[[T; R]; F]) -> Self {
         Self { map, weights: *weights, notes: Notes::NONE }

@@ -16,7 +16,7 @@ use core::fmt;
 use nalgebra::SVector;
 
 /// The mean m(x) + Σ wᵢ k(x, xᵢ) of a kernel or sparse model, in O(N) memory and time.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FrozenMean<P: Process, const N: usize, const R: usize = 1> {
     pub(super) process: P,
     pub(super) points: [P::Input; N],
@@ -27,7 +27,8 @@ pub struct FrozenMean<P: Process, const N: usize, const R: usize = 1> {
 }
 
 impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenMean<P, N, R> {
-    pub(super) const fn empty(process: P) -> Self {
+    /// The prior mean alone, as a place for `freeze_mean_into` to write.
+    pub const fn new(process: P) -> Self {
         Self {
             process,
             points: [P::Input::ORIGIN; N],
@@ -44,9 +45,8 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenMean
     }
 
     /// Remembers the noise by which a conversion is measured.
-    pub(super) fn with_noise(mut self, noise: Noise<T>) -> Self {
+    pub(super) fn note_noise(&mut self, noise: Noise<T>) {
         self.notes = Notes::new(|| [noise.to_std_dev(), T::ZERO, T::ZERO]);
-        self
     }
 
     /// Each output's mean at `x`, or NaN for a query that cannot be answered.
@@ -123,7 +123,7 @@ where
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32).
     pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenMean<P::Single, N, R>> {
-        let mut single = FrozenMean::empty(self.process.to_f32()?);
+        let mut single = FrozenMean::new(self.process.to_f32()?);
         self.narrow_numbers(&mut single)?;
         let [noise, ..] = self.notes.get();
         check_kernel_model(

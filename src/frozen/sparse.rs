@@ -52,6 +52,14 @@ impl<P: Process + Clone, const M: usize, const R: usize, S: BorrowMut<SparseBuff
         frozen.process.clone_from(&self.process);
         frozen.noise = self.noise;
     }
+
+    /// Writes the mean alone in place of another, which then predicts in O(M). Costs O(M²).
+    pub fn freeze_mean_into(&self, mean: &mut FrozenMean<P, M, R>) {
+        let SparseBuffers { basis, regression } = self.buffers();
+        mean.process.clone_from(&self.process);
+        mean.set(basis.points(), &basis.mean_coefficients(&regression.weights));
+        mean.note_noise(self.noise);
+    }
 }
 
 impl<T: Real, P: Process<Scalar = T>, const M: usize, const R: usize> FrozenSparse<P, M, R> {
@@ -83,9 +91,10 @@ impl<P: Process + Clone, const M: usize, const R: usize> FrozenSparse<P, M, R> {
     /// The mean without the variance. Take it before converting to `f32`.
     pub fn mean_only(&self) -> FrozenMean<P, M, R> {
         let weights = self.basis.mean_coefficients(&self.weights);
-        let mut mean = FrozenMean::empty(self.process.clone());
+        let mut mean = FrozenMean::new(self.process.clone());
         mean.set(self.basis.points(), &weights);
-        mean.with_noise(self.noise)
+        mean.note_noise(self.noise);
+        mean
     }
 }
 

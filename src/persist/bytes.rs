@@ -1,4 +1,4 @@
-//! Little-endian words in and out of a byte slice.
+//! Little-endian words in and out of a record, wherever it lies.
 //!
 //! A serialisation crate would build a whole model on the stack before it could be checked.
 
@@ -7,13 +7,31 @@ use crate::input::Input;
 use crate::linalg::{PanelFactor, packed_len};
 use crate::scalar::{Compensated, Real};
 
-#[derive(Debug)]
-pub struct Writer<'a>(pub &'a mut [u8]);
+/// Hands each byte to a function, so that no record need lie in RAM.
+#[allow(missing_debug_implementations, reason = "it is unnameable outside")]
+pub struct Writer<'a>(pub &'a mut dyn FnMut(u8));
+
+/// Fills the front of `buffer` with the `size` bytes that `write` gives, and returns that size.
+pub(super) fn write_into(
+    buffer: &mut [u8],
+    size: usize,
+    write: impl FnOnce(&mut Writer<'_>),
+) -> Result<usize> {
+    let mut places = buffer.get_mut(..size).ok_or(Error::BufferTooSmall)?.iter_mut();
+    write(&mut Writer(&mut |byte| places.next().into_iter().for_each(|place| *place = byte)));
+    Ok(size)
+}
+
+/// How many bytes `write` gives.
+pub(super) fn size_of_written(write: impl FnOnce(&mut Writer<'_>)) -> usize {
+    let mut size = 0;
+    write(&mut Writer(&mut |_| size += 1));
+    size
+}
 
 impl Writer<'_> {
     pub fn word(&mut self, word: u64, size: usize) {
-        let bytes = self.0.split_off_mut(..size).unwrap_or_default();
-        bytes.iter_mut().zip(word.to_le_bytes()).for_each(|(to, from)| *to = from);
+        word.to_le_bytes().into_iter().take(size).for_each(&mut self.0);
     }
 
     pub fn count(&mut self, count: usize) {
@@ -51,14 +69,78 @@ impl Writer<'_> {
     }
 }
 
-/// Past the end it reads zeros.
-#[derive(Clone, Debug)]
-pub struct Reader<'a>(pub &'a [u8]);
+/// Where a record lies: a slice, or a flash that is not mapped into memory.
+pub(super) trait Source {
+    fn byte(&self, position: usize) -> u8;
 
-impl Reader<'_> {
+    /// Whether a read has failed, so that some bytes were made up.
+    fn has_failed(&self) -> bool {
+        false
+    }
+}
+
+impl Source for &[u8] {
+    fn byte(&self, position: usize) -> u8 {
+        self.get(position).copied().unwrap_or(0)
+    }
+}
+
+/// A stretch of a [`Source`], read from the front. Past its end it reads zeros.
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations, reason = "it is unnameable outside")]
+pub struct Reader<'a> {
+    source: &'a dyn Source,
+    start: usize,
+    len: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub const ZEROS: Self = Self { source: &[].as_slice(), start: 0, len: 0 };
+
+    pub(super) fn new(source: &'a dyn Source, start: usize, len: usize) -> Self {
+        Self { source, start, len }
+    }
+
+    pub fn of(bytes: &'a &[u8]) -> Self {
+        Self::new(bytes, 0, bytes.len())
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.source.has_failed()
+    }
+
+    /// Splits off the next `len` bytes, or all that are left.
+    pub fn take(&mut self, len: usize) -> Self {
+        let front = Self { len: len.min(self.len), ..*self };
+        (self.start, self.len) = (self.start + front.len, self.len - front.len);
+        front
+    }
+
+    pub fn take_scalars<T>(&mut self, count: usize) -> Self {
+        self.take(count * size_of::<T>())
+    }
+
+    /// What comes after the next `count` scalars.
+    pub fn after<T>(mut self, count: usize) -> Self {
+        self.take_scalars::<T>(count);
+        self
+    }
+
+    pub fn bytes(self) -> impl DoubleEndedIterator<Item = u8> {
+        (0..self.len).map(move |index| self.source.byte(self.start + index))
+    }
+
+    /// All the rest as scalars.
+    pub fn values<T: Real>(mut self) -> impl ExactSizeIterator<Item = T> + Clone {
+        (0..self.len / size_of::<T>()).map(move |_| self.scalar())
+    }
+
     pub fn word(&mut self, size: usize) -> u64 {
-        let bytes = self.0.split_off(..size).unwrap_or_default();
-        bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+        self.take(size).bytes().rfold(0, |word, byte| word << 8 | u64::from(byte))
     }
 
     pub fn count(&mut self) -> usize {
@@ -83,6 +165,12 @@ impl Reader<'_> {
         ensure(has_time <= 1, Error::Corrupt)
     }
 
+    pub fn array<T: Real, const LEN: usize>(&mut self) -> [T; LEN] {
+        let mut values = [T::ZERO; LEN];
+        self.scalars(&mut values, LEN);
+        values
+    }
+
     /// Fills the first `room` values.
     pub fn scalars<T: Real>(&mut self, values: &mut [T], room: usize) {
         values.iter_mut().take(room).for_each(|value| *value = self.scalar());
@@ -93,9 +181,7 @@ impl Reader<'_> {
         factor: &mut PanelFactor<T, N>,
         len: usize,
     ) {
-        let mut entries =
-            Self(self.0.split_off(..packed_len(N) * size_of::<T>()).unwrap_or_default());
-        factor.set_entries(len, core::iter::repeat_with(|| entries.scalar()));
+        factor.set_entries(len, self.take_scalars::<T>(packed_len(N)).values());
     }
 
     pub fn input<T: Real, X: Input<T>>(&mut self) -> X {
@@ -112,8 +198,7 @@ impl Reader<'_> {
     }
 
     /// Checks that the rest is finite scalars.
-    pub fn check_rest<T: Real>(mut self) -> Result<()> {
-        let count = self.0.len() / size_of::<T>();
-        ensure((0..count).all(|_| self.scalar::<T>().is_finite()), Error::Corrupt)
+    pub fn check_rest<T: Real>(self) -> Result<()> {
+        ensure(self.values::<T>().all(T::is_finite), Error::Corrupt)
     }
 }

@@ -1,21 +1,27 @@
 //! Saving a model into bytes, for flash or EEPROM. `docs/formats.md` specifies the format.
 
 mod bytes;
-mod dynamic;
-mod exact;
-mod points;
+#[cfg(feature = "embedded-storage-03")]
+pub mod flash;
+mod header;
+mod info;
+mod migrate;
+mod payload;
+mod plain;
 mod record;
-mod robust;
+mod saved;
 mod slots;
-mod streaming;
+
+pub use info::{ModelKind, RecordInfo};
+pub use migrate::{Migrate, Migration, Tunable};
+pub use record::Record;
 
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::Result;
-use crate::identity::Identity;
 use crate::model::{Model, ModelOutputs};
-use bytes::{Reader, Writer};
-use record::OVERHEAD;
+use header::OVERHEAD;
+use payload::State;
 
 /// A model that can be saved and restored, and then carries on bit for bit as the original would.
 ///
@@ -24,6 +30,8 @@ use record::OVERHEAD;
 /// Of your own kernel or feature map the fingerprint holds only what its
 /// [`identify`](crate::Kernel::identify) tells. Your kernel and mean function are also checked at the
 /// saved inputs, which catches most changes above 0.1%; your feature map is not checked at all.
+///
+/// For a record that outlives a change of those settings, see [`Migrate`].
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -50,7 +58,7 @@ pub trait Persist: Model + State {
     /// # Errors
     /// [`Error::BufferTooSmall`].
     fn save(&self, buffer: &mut [u8]) -> Result<usize> {
-        record::seal(self, 0, buffer).map(|()| Self::SAVED_SIZE)
+        plain::save(self, 0, buffer)
     }
 
     /// Replaces what the model has learnt by the saved model at the front of `bytes`. For a sparse model
@@ -61,7 +69,7 @@ pub trait Persist: Model + State {
     /// [`Error::Corrupt`], [`Error::UnsupportedVersion`], [`Error::DifferentScalar`],
     /// [`Error::DifferentModel`] or [`Error::DifferentPrior`]. Nothing changes.
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        record::restore(self, bytes)
+        plain::restore(self, bytes)
     }
 
     /// Like [`save`](Self::save), for storage with two slots. Given what the slots hold now, it returns
@@ -104,12 +112,12 @@ pub trait PersistOutputs<const R: usize>: ModelOutputs<R> + State {
 
     /// As [`Persist::save`].
     fn save(&self, buffer: &mut [u8]) -> Result<usize> {
-        record::seal(self, 0, buffer).map(|()| Self::SAVED_SIZE)
+        plain::save(self, 0, buffer)
     }
 
     /// As [`Persist::restore`].
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        record::restore(self, bytes)
+        plain::restore(self, bytes)
     }
 
     /// As [`Persist::save_next`].
@@ -124,22 +132,3 @@ pub trait PersistOutputs<const R: usize>: ModelOutputs<R> + State {
 }
 
 impl<M: ModelOutputs<R> + State, const R: usize> PersistOutputs<R> for M {}
-
-/// A model's side of the format. Unnameable outside, so it seals [`Persist`].
-pub trait State {
-    const KIND: u8;
-    const SCALAR_SIZE: usize;
-    /// N, F or M, or the number of states.
-    const CAPACITY: usize;
-    const OUTPUTS: usize = 1;
-    const PAYLOAD_SIZE: usize;
-
-    fn identify_model(&self, identity: &mut Identity);
-
-    fn write(&self, payload: &mut Writer<'_>);
-
-    /// Finds anything wrong with a payload, so that `read` cannot fail halfway.
-    fn inspect(&self, payload: Reader<'_>) -> Result<()>;
-
-    fn read(&mut self, payload: Reader<'_>);
-}

@@ -1,108 +1,106 @@
-//! The header and checksum around every payload.
+//! Writing a record of version 2, which says how its model was built.
 
-use super::State;
-use super::bytes::{Reader, Writer};
-use crate::error::{Error, Result, ensure};
-use crate::identity::{CRC, Identity};
+use super::bytes::{Writer, size_of_written, write_into};
+use super::header::{DESCRIBED, Header, OVERHEAD};
+use super::{Migrate, Tunable};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::Result;
+use crate::identity::Identity;
 
-const MAGIC: u64 = u32::from_le_bytes(*b"pcgp") as u64;
-const VERSION: u64 = 1;
-const HEADER_SIZE: usize = 24;
-const CHECKSUM_SIZE: usize = 4;
-pub(super) const OVERHEAD: usize = HEADER_SIZE + CHECKSUM_SIZE;
+/// The four words between the header and the parameters.
+pub(super) const DESCRIPTION_SIZE: usize = 16;
 
-pub(super) struct Header {
-    size: usize,
-    version: u64,
-    kind: u64,
-    scalar_size: u64,
-    pub sequence: u32,
-    shape: usize,
-    fingerprint: u64,
+/// A model that is about to be saved, from [`Migrate::record`].
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let mut gp = Gp::<_, 24>::new(kernel::Matern32::new(1.0_f32), Noise::std_dev(0.1));
+/// gp.observe_all((0..24).map(|i| (i as f32, 0.5)))?;
+/// let mut buffer = [0; 256];
+/// assert_eq!(gp.record().size(), 1648);
+/// assert_eq!(gp.record().small().write(&mut buffer)?, 244);
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use = "a record does nothing until it is written"]
+pub struct Record<'a, M> {
+    model: &'a M,
+    is_small: bool,
+    write_parameters: fn(&M, &mut Writer<'_>),
 }
 
-impl Header {
-    /// Reads the header of any version and any model, without checking it.
-    fn read(bytes: &[u8]) -> Result<Self> {
-        ensure(bytes.len() >= OVERHEAD, Error::BufferTooSmall)?;
-        let mut reader = Reader(bytes);
-        ensure(reader.word(4) == MAGIC, Error::NotASavedModel)?;
-        Ok(Self {
-            size: reader.count(),
-            sequence: reader.word(4) as u32,
-            version: reader.word(2),
-            kind: reader.word(1),
-            scalar_size: reader.word(1),
-            shape: reader.count(),
-            fingerprint: reader.word(4),
-        })
-    }
-
-    /// Checks a record of any version and any model, and returns its payload.
-    pub fn open(bytes: &[u8]) -> Result<(Self, Reader<'_>)> {
-        let header = Self::read(bytes)?;
-        let record = bytes.get(..header.size).ok_or(Error::BufferTooSmall)?;
-        let (body, checksum) = record.split_last_chunk().ok_or(Error::Corrupt)?;
-        ensure(CRC.checksum(body) == u32::from_le_bytes(*checksum), Error::Corrupt)?;
-        Ok((header, Reader(body.get(HEADER_SIZE..).ok_or(Error::Corrupt)?)))
-    }
-
-    /// Whether it is the header of a model of the type `M`.
-    fn check_shape<M: State + ?Sized>(&self) -> Result<()> {
-        ensure(self.version == VERSION, Error::UnsupportedVersion)?;
-        ensure(self.scalar_size == M::SCALAR_SIZE as u64, Error::DifferentScalar)?;
-        let ours = (M::KIND.into(), shape::<M>(), OVERHEAD + M::PAYLOAD_SIZE);
-        ensure((self.kind, self.shape, self.size) == ours, Error::DifferentModel)
+impl<M> Clone for Record<'_, M> {
+    fn clone(&self) -> Self {
+        *self
     }
 }
 
-/// The capacity in three bytes, and then the number of outputs beyond the first.
-const fn shape<M: State + ?Sized>() -> usize {
-    M::CAPACITY + ((M::OUTPUTS - 1) << 24)
+impl<M> Copy for Record<'_, M> {}
+
+impl<'a, M: Migrate> Record<'a, M> {
+    pub(super) fn of(model: &'a M) -> Self {
+        Self { model, is_small: false, write_parameters: |_, _| {} }
+    }
+
+    /// Keeps only the readings of a [`Gp`](crate::Gp) or a window, in O(N) bytes. Loading then refits
+    /// them in O(N³), which gives the same model up to rounding. Other models have no smaller form.
+    pub fn small(self) -> Self {
+        Self { is_small: M::SMALL_SIZE < M::PAYLOAD_SIZE, ..self }
+    }
+
+    /// Adds the model's `parameters()`, for [`Migrate::restore_tuned`]. They take a scalar each, and four
+    /// bytes.
+    pub fn with_parameters(self) -> Self
+    where
+        M: Tunable,
+    {
+        Self { write_parameters: M::write_parameters, ..self }
+    }
+
+    /// The number of bytes that [`write`](Self::write) gives.
+    pub fn size(&self) -> usize {
+        OVERHEAD + self.body_size()
+    }
+
+    /// Writes the record to the front of `buffer`, and returns its size.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`].
+    pub fn write(&self, buffer: &mut [u8]) -> Result<usize> {
+        write_into(buffer, self.size(), |to| self.write_to(0, to))
+    }
+
+    pub(super) fn write_to(&self, sequence: u32, to: &mut Writer<'_>) {
+        let header = Header::of(self.model, DESCRIBED, self.body_size(), sequence);
+        header.write_around(to, |to| {
+            to.count(self.is_small.into());
+            to.word(layout(self.model).into(), 4);
+            to.count(self.parameters_size());
+            to.count(M::NOTES_SIZE);
+            (self.write_parameters)(self.model, to);
+            self.model.describe_state(&mut Identity::new(), to);
+            if self.is_small { self.model.write_small(to) } else { self.model.write(to) }
+        });
+    }
+
+    fn parameters_size(&self) -> usize {
+        size_of_written(|to| (self.write_parameters)(self.model, to))
+    }
+
+    fn body_size(&self) -> usize {
+        let payload = match self.is_small {
+            true => size_of_written(|to| self.model.write_small(to)),
+            false => M::PAYLOAD_SIZE,
+        };
+        DESCRIPTION_SIZE + self.parameters_size() + M::NOTES_SIZE + payload
+    }
 }
 
-fn fingerprint(model: &(impl State + ?Sized)) -> u64 {
+/// The fingerprint of what a model's numbers stand for, which no migration can change.
+pub(super) fn layout(model: &impl Migrate) -> u32 {
     let mut identity = Identity::new();
-    model.identify_model(&mut identity);
-    identity.finish().into()
-}
-
-pub(super) fn seal<M: State + ?Sized>(model: &M, sequence: u32, buffer: &mut [u8]) -> Result<()> {
-    let size = OVERHEAD + M::PAYLOAD_SIZE;
-    let record = buffer.get_mut(..size).and_then(<[u8]>::split_last_chunk_mut::<CHECKSUM_SIZE>);
-    let (body, checksum) = record.ok_or(Error::BufferTooSmall)?;
-    let mut writer = Writer(body);
-    writer.word(MAGIC, 4);
-    writer.count(size);
-    writer.word(sequence.into(), 4);
-    writer.word(VERSION, 2);
-    writer.word(M::KIND.into(), 1);
-    writer.word(M::SCALAR_SIZE as u64, 1);
-    writer.count(shape::<M>());
-    writer.word(fingerprint(model), 4);
-    model.write(&mut writer);
-    *checksum = CRC.checksum(body).to_le_bytes();
-    Ok(())
-}
-
-/// The payload of a record that this model can read.
-pub(super) fn payload_for<'a, M: State + ?Sized>(model: &M, bytes: &'a [u8]) -> Result<Reader<'a>> {
-    let header = Header::read(bytes)?;
-    if header.size > bytes.len() {
-        // The checksum is out of reach, but the header shows whether more bytes would have helped. One
-        // whose writing was cut off has no scalar's size.
-        ensure(matches!(header.scalar_size, 4 | 8), Error::Corrupt)?;
-        header.check_shape::<M>()?;
-    }
-    let (header, payload) = Header::open(bytes)?;
-    header.check_shape::<M>()?;
-    ensure(header.fingerprint == fingerprint(model), Error::DifferentPrior)?;
-    model.inspect(payload.clone())?;
-    Ok(payload)
-}
-
-pub(super) fn restore(model: &mut (impl State + ?Sized), bytes: &[u8]) -> Result<()> {
-    let payload = payload_for(model, bytes)?;
-    model.read(payload);
-    Ok(())
+    model.describe_state(&mut identity, &mut Writer(&mut |_| {}));
+    identity.finish()
 }

@@ -1,6 +1,6 @@
 //! A cycle, as weights on sines and cosines of the time.
 
-use super::{Point, Query, Sealed, Step, Term, setter};
+use super::{Conversion, Point, Query, Sealed, Step, Term, setter};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
@@ -83,6 +83,7 @@ impl<T: Real, const H: usize> Term for Cycle<T, H> {
     type Scalar = T;
     type Input = u64;
     type States = Plus<Count<H>, Count<H>>;
+    const NOTES: usize = 1;
 
     fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
         let step = Step::matern(1, self.variance, T::ONE / self.lengthscale, elapsed);
@@ -106,6 +107,26 @@ impl<T: Real, const H: usize> Term for Cycle<T, H> {
 
     fn identify_term(&self, identity: &mut Identity) {
         identity.name("cycle").count(H).values(&[self.period, self.variance, self.lengthscale]);
+    }
+
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+        layout.name("cycle").count(H);
+        note(self.period);
+    }
+
+    /// Under another period, each harmonic goes on from the phase that it has now.
+    fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
+        let old = Self { period: (from.next_note)(), ..*self };
+        if old.period == self.period || !const_ops::is_positive(old.period) {
+            return;
+        }
+        let phases = old.harmonics(from.time).zip(self.harmonics(from.time));
+        for ([a, b], ((_, [old_cos, old_sin]), (_, [cos, sin]))) in
+            states.as_chunks_mut().0.iter_mut().zip(phases)
+        {
+            let (value, slope) = (*a * old_cos + *b * old_sin, *b * old_cos - *a * old_sin);
+            (*a, *b) = (value * cos - slope * sin, value * sin + slope * cos);
+        }
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {

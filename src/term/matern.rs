@@ -1,12 +1,13 @@
 //! A Matérn kernel as a term.
 
-use super::{Point, Query, Sealed, Step, Term};
+use super::{Conversion, Point, Query, Sealed, Step, Term};
 use crate::error::Result;
 use crate::identity::Identity;
 use crate::input::StoredInput;
 use crate::kernel::state_space::StateSpace;
 use crate::kernel::{Hyperparameters, Parameter};
 use crate::scalar::Real;
+use core::mem::take;
 
 /// A disturbance that comes and goes, with a Matérn kernel over time as its covariance.
 ///
@@ -39,6 +40,7 @@ impl<T: Real, K: StateSpace<Scalar = T> + Hyperparameters> Term for Matern<K> {
     type Scalar = T;
     type Input = u64;
     type States = K::Order;
+    const NOTES: usize = 1;
 
     fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
         visit(&Step::matern(K::ORDER, self.kernel.variance(), self.kernel.frequency(), elapsed));
@@ -61,6 +63,21 @@ impl<T: Real, K: StateSpace<Scalar = T> + Hyperparameters> Term for Matern<K> {
 
     fn identify_term(&self, identity: &mut Identity) {
         self.kernel.identify(identity);
+    }
+
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+        layout.name("matern").count(K::ORDER);
+        note(self.kernel.frequency());
+    }
+
+    fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
+        let ratio = (from.next_note)() / self.kernel.frequency();
+        let [first, second, third] = [0, 1, 2].map(|i| states.get(i).copied().unwrap_or(T::ZERO));
+        // f′/λ and f″/λ² in the new λ.
+        let (slope, bend) =
+            ((second - first) * ratio, ((third - second) - (second - first)) * ratio * ratio);
+        let value = first + take(&mut from.offset);
+        crate::linalg::copy(states, &[value, value + slope, value + slope + slope + bend]);
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {

@@ -93,6 +93,18 @@ pub trait Term: Sealed {
     #[doc(hidden)]
     fn identify_term(&self, identity: &mut Identity);
 
+    /// How many notes `describe_states` gives.
+    #[doc(hidden)]
+    const NOTES: usize;
+
+    /// Gives `layout` what its states are, and `note` the numbers that set their units and their origin.
+    #[doc(hidden)]
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(Self::Scalar));
+
+    /// Turns the states of a term with the same layout and other notes into its own.
+    #[doc(hidden)]
+    fn convert_states(&self, from: &mut Conversion<'_, Self::Scalar>, states: &mut [Self::Scalar]);
+
     /// As in [`Hyperparameters`](crate::kernel::Hyperparameters).
     #[doc(hidden)]
     fn parameter(&self, index: usize) -> Option<Parameter<Self::Scalar>>;
@@ -101,7 +113,7 @@ pub trait Term: Sealed {
     fn set_parameter(&mut self, index: usize, value: Self::Scalar) -> Result<()>;
 }
 
-pub(crate) use private::{Query, Sealed};
+pub(crate) use private::{Conversion, Query, Sealed};
 
 mod private {
     /// Unnameable outside, so it seals [`Term`](super::Term).
@@ -115,6 +127,19 @@ mod private {
         pub only: Option<usize>,
         /// The derivative by time, in place of the value.
         pub is_rate: bool,
+    }
+
+    /// What a term needs to take over saved states.
+    #[allow(missing_debug_implementations, reason = "it is unnameable outside")]
+    pub struct Conversion<'a, T> {
+        /// Gives the saved terms' notes in order.
+        pub next_note: &'a mut dyn FnMut() -> T,
+        /// The time that the states are for.
+        pub time: u64,
+        /// Whether they are a mean. A direction of the covariance ignores changes of origin.
+        pub is_mean: bool,
+        /// What the constants so far have lost, which the next term with a level takes on.
+        pub offset: T,
     }
 }
 

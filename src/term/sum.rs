@@ -2,7 +2,8 @@
 
 use super::inputs::Join;
 use super::{
-    Cycle, Matern, Point, Query, RandomWalk, Sealed, Step, Term, Trend, Weights, parameters,
+    Conversion, Cycle, Matern, Point, Query, RandomWalk, Sealed, Step, Term, Trend, Weights,
+    parameters,
 };
 use crate::error::Result;
 use crate::features::FeatureMap;
@@ -27,6 +28,7 @@ where
     type Input = <A::Input as Join<B::Input, T>>::Both;
     type States = Plus<A::States, B::States>;
     const COUNT: usize = A::COUNT + B::COUNT;
+    const NOTES: usize = A::NOTES + B::NOTES;
 
     fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
         self.0.steps(elapsed, visit);
@@ -49,6 +51,17 @@ where
     fn identify_term(&self, identity: &mut Identity) {
         self.0.identify_term(identity);
         self.1.identify_term(identity);
+    }
+
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+        self.0.describe_states(layout, note);
+        self.1.describe_states(layout, note);
+    }
+
+    fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
+        let (first, second) = states.split_at_mut(A::States::LEN.min(states.len()));
+        self.0.convert_states(from, first);
+        self.1.convert_states(from, second);
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
@@ -81,6 +94,7 @@ impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
     type Input = P::Input;
     type States = P::States;
     const COUNT: usize = P::COUNT;
+    const NOTES: usize = 1 + P::NOTES;
 
     fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
         self.terms.steps(elapsed, visit);
@@ -97,6 +111,19 @@ impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
 
     fn identify_term(&self, identity: &mut Identity) {
         self.terms.identify_term(identity.name("mean").values(&[self.mean]));
+    }
+
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+        note(self.mean);
+        self.terms.describe_states(layout.name("mean"), note);
+    }
+
+    fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
+        let lost = (from.next_note)() - self.mean;
+        if from.is_mean {
+            from.offset += lost;
+        }
+        self.terms.convert_states(from, states);
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {

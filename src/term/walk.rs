@@ -1,11 +1,12 @@
 //! The terms that wander without limit.
 
-use super::{Point, Query, Sealed, Step, Term, check_drift, setter};
+use super::{Conversion, Point, Query, Sealed, Step, Term, check_drift, setter};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
 use crate::linalg::Count;
 use crate::scalar::{Real, real};
+use core::mem::take;
 
 /// A time in units of `ticks`.
 pub(super) fn in_units<T: Real>(time: u64, ticks: u64) -> T {
@@ -71,6 +72,7 @@ impl<T: Real> Term for RandomWalk<T> {
     type Scalar = T;
     type Input = u64;
     type States = Count<1>;
+    const NOTES: usize = 0;
 
     fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
         visit(&match elapsed {
@@ -91,6 +93,14 @@ impl<T: Real> Term for RandomWalk<T> {
 
     fn identify_term(&self, identity: &mut Identity) {
         identity.name("random_walk").ticks(self.ticks).values(&[self.variance, self.drift]);
+    }
+
+    fn describe_states(&self, layout: &mut Identity, _: &mut dyn FnMut(T)) {
+        layout.name("random_walk");
+    }
+
+    fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
+        states.iter_mut().for_each(|level| *level += take(&mut from.offset));
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
@@ -175,6 +185,7 @@ impl<T: Real> Term for Trend<T> {
     type Scalar = T;
     type Input = u64;
     type States = Count<2>;
+    const NOTES: usize = 1;
 
     fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
         visit(&match elapsed {
@@ -201,6 +212,17 @@ impl<T: Real> Term for Trend<T> {
     fn identify_term(&self, identity: &mut Identity) {
         let values = [self.variance, self.rise_variance, self.drift];
         identity.name("trend").ticks(self.ticks).values(&values);
+    }
+
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+        layout.name("trend");
+        note(T::from_ticks(self.ticks));
+    }
+
+    fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
+        let [level, rise] = states else { return };
+        *level += take(&mut from.offset);
+        *rise *= T::from_ticks(self.ticks) / (from.next_note)();
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {

@@ -2,10 +2,12 @@
 
 use super::inputs::MapInput;
 use super::walk::{ages, in_units};
-use super::{Point, Query, Sealed, Step, Term, check_drift, check_lengthscale, check_variance};
+use super::{
+    Conversion, Point, Query, Sealed, Step, Term, check_drift, check_lengthscale, check_variance,
+};
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::FeatureMap;
-use crate::gaussian::WeightPrior;
+use crate::gaussian::{WeightBelief, WeightPrior};
 use crate::identity::Identity;
 use crate::input::entries;
 use crate::kernel::{OnInputs, Parameter};
@@ -186,6 +188,7 @@ where
     type Scalar = T;
     type Input = <M::Input as MapInput<T>>::WithTime;
     type States = Count<F>;
+    const NOTES: usize = linalg::packed_len(F) + F;
 
     fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
         let change = self.change.times(self.change_factor);
@@ -238,6 +241,30 @@ where
             }
             Change::Fading { lengthscales } => identity.name("lengthscales").values(lengthscales),
         };
+    }
+
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+        self.map.identify(layout.name("weights").count(F));
+        let WeightBelief { factor, targets } = &self.prior.0;
+        factor.iter().chain(targets.as_flattened()).for_each(|&number| note(number));
+    }
+
+    /// The weights are μ + G⁻¹s. Those two parts are converted apart, since s may be far the smaller.
+    fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
+        let mut old = WeightBelief::<T, F>::ZERO;
+        let numbers = old.factor.iter_mut().chain(old.targets.as_flattened_mut());
+        numbers.for_each(|number| *number = (from.next_note)());
+        let (mut departures, means) = ([T::ZERO; F], old.mean(F));
+        linalg::copy(&mut departures, states);
+        old.factor.solve(departures.as_chunks_mut::<1>().0);
+
+        let statements = linalg::rows(&self.prior.0.factor).zip(self.prior.0.targets);
+        for ((i, state), ((row, _), [target])) in (0..F).zip(states).zip(statements) {
+            *state = departures[i] + linalg::dot(row, &departures);
+            if from.is_mean {
+                *state += means[i] + linalg::dot(row, &means) - target;
+            }
+        }
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {

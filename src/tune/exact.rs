@@ -4,7 +4,7 @@ use super::tuner::Evaluation;
 use super::{Report, Tuner, Workspace};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Hyperparameters, Process};
-use crate::linalg::{add_multiple, front, front_mut};
+use crate::linalg::{add_multiple, front_mut};
 use crate::model::Model;
 use crate::model::exact::{Buffers, ExactGp, Resolution, WhenFull};
 use crate::scalar::{Real, least_accurate_noise, real};
@@ -51,7 +51,7 @@ impl<T: Real, const C: usize> Tuner<T, C> {
         model.check_count(self.count())?;
         ensure(!model.is_empty(), Error::NotEnoughData)?;
         if self.is_starting_a_climb()
-            && let Ok(start) = model.trial(front(&self.trial_values(), self.count()))
+            && let Ok(start) = model.trial(self.trial_values().into_iter().take(self.count()))
             && let least = model.least_noise(&start.kernel)
             && start.noise.to_variance() <= least
         {
@@ -100,7 +100,7 @@ fn evaluate<T: Real, P, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>
 where
     P: Process<Scalar = T, Kernel: Hyperparameters>,
 {
-    let trial = model.trial(values).ok()?;
+    let trial = model.trial(values.iter().copied()).ok()?;
     model.solve(&trial, workspace).ok()?;
     let solution = &workspace.0;
     let Range { with_noise, allowance } = *range.get_or_insert_with(|| {

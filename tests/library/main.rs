@@ -9,6 +9,8 @@ mod frozen;
 mod persist;
 mod properties;
 mod reference;
+#[cfg(feature = "critical-section")]
+mod snapshot;
 mod transform;
 mod tune;
 

@@ -3,8 +3,8 @@
 use super::{DynamicBuffers, DynamicGp, Settings};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Parameter;
+use crate::model::Observation;
 use crate::model::exact::Trial;
-use crate::model::{Noise, Observation};
 use crate::scalar::Real;
 use crate::term::{self, Term};
 use core::borrow::BorrowMut;
@@ -22,18 +22,13 @@ impl<T: Real, P: Term<Scalar = T> + Clone, S: BorrowMut<DynamicBuffers<P>>> Dyna
     /// # Errors
     /// [`Error::WrongParameterCount`], or the cause that makes a value invalid.
     pub fn set_parameters(&mut self, values: &[T]) -> Result<()> {
-        Trial { kernel: self.terms, noise: self.noise } = self.trial(values)?;
+        Trial { kernel: self.terms, noise: self.noise } = self.trial(values.iter().copied())?;
         Ok(())
     }
 
-    fn trial(&self, values: &[T]) -> Result<Trial<P, T>> {
+    pub(crate) fn trial(&self, values: impl ExactSizeIterator<Item = T>) -> Result<Trial<P, T>> {
         ensure(values.len() == self.parameters().count(), Error::WrongParameterCount)?;
-        let (&noise, values) = values.split_last().ok_or(Error::WrongParameterCount)?;
-        let mut terms = self.terms.clone();
-        for (index, &value) in values.iter().enumerate() {
-            terms.set_parameter(index, value)?;
-        }
-        Ok(Trial { kernel: terms, noise: Noise::variance(noise).checked()? })
+        Trial::new(self.terms.clone(), P::set_parameter, values)
     }
 
     /// The likelihood of a stream, from its start, under other values. If it is above `to_beat`, the model
@@ -44,7 +39,7 @@ impl<T: Real, P: Term<Scalar = T> + Clone, S: BorrowMut<DynamicBuffers<P>>> Dyna
         mut readings: impl Iterator<Item = Observation<P::Input, T>>,
         to_beat: T,
     ) -> Result<T> {
-        let Trial { kernel: terms, noise } = self.trial(values)?;
+        let Trial { kernel: terms, noise } = self.trial(values.iter().copied())?;
         // A recording may have pauses that the device would not accept.
         let settings = Settings { terms: &terms, noise, longest_gap: u64::MAX };
         let DynamicBuffers { filter, spare } = self.buffers.borrow_mut();

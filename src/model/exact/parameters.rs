@@ -34,6 +34,21 @@ pub(crate) struct Trial<K, T> {
     pub noise: Noise<T>,
 }
 
+impl<K, T: Real> Trial<K, T> {
+    /// Sets each parameter of the `kernel` to its value, and takes the last value for the noise variance.
+    pub fn new(
+        mut kernel: K,
+        set: impl Fn(&mut K, usize, T) -> Result<()>,
+        mut values: impl ExactSizeIterator<Item = T>,
+    ) -> Result<Self> {
+        for (index, value) in (0..values.len().saturating_sub(1)).zip(&mut values) {
+            set(&mut kernel, index, value)?;
+        }
+        let noise = values.next().ok_or(Error::WrongParameterCount)?;
+        Ok(Self { kernel, noise: Noise::variance(noise).checked()? })
+    }
+}
+
 impl<T: Real, P, const N: usize, W: WhenFull, S> ExactGp<P, N, W, S>
 where
     P: Process<Scalar = T, Kernel: Hyperparameters>,
@@ -52,7 +67,7 @@ where
     /// [`Error::WrongParameterCount`], the cause that makes a value invalid,
     /// [`Error::PrecisionLost`] or [`Error::Overflow`].
     pub fn set_parameters(&mut self, values: &[T], workspace: &mut Workspace<T, N>) -> Result<()> {
-        let trial = self.trial(values)?;
+        let trial = self.trial(values.iter().copied())?;
         self.solve(&trial, workspace)?;
         self.adopt(&trial, workspace);
         Ok(())
@@ -81,14 +96,12 @@ where
     }
 
     /// Checks other values.
-    pub(crate) fn trial(&self, values: &[T]) -> Result<Trial<P::Kernel, T>> {
+    pub(crate) fn trial(
+        &self,
+        values: impl ExactSizeIterator<Item = T>,
+    ) -> Result<Trial<P::Kernel, T>> {
         self.check_count(values.len())?;
-        let (&noise, values) = values.split_last().ok_or(Error::WrongParameterCount)?;
-        let mut kernel = self.process.kernel().clone();
-        for (index, &value) in values.iter().enumerate() {
-            kernel.set_parameter(index, value)?;
-        }
-        Ok(Trial { kernel, noise: Noise::variance(noise).checked()? })
+        Trial::new(self.process.kernel().clone(), Hyperparameters::set_parameter, values)
     }
 
     /// Solves the model's readings under a trial, in the workspace.

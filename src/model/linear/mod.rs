@@ -157,7 +157,7 @@ where
     }
 
     /// Sets the posterior to the prior. It is in place, since a new one would be built on the stack.
-    pub(super) fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         let (Regression { weights, carries, .. }, prior) = (&mut self.regression, &self.prior.0);
         linalg::copy(&mut weights.factor, &prior.factor);
         for (targets, &[target]) in weights.targets.iter_mut().zip(&prior.targets) {

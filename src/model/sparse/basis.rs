@@ -4,9 +4,11 @@ use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Moments, WeightBelief};
 use crate::input::{Input, StoredInput};
 use crate::kernel::{Differentiable, Kernel, Process};
-use crate::linalg::{Padded, PanelFactor, add_multiple, front, front_mut, shifted_by, span_mut};
+use crate::linalg::{
+    self, Padded, PanelFactor, add_multiple, front, front_mut, shifted_by, span_mut,
+};
 use crate::model::expansion::Expansion;
-use crate::model::weights::Prior;
+use crate::model::weights::{Forgetting, Prior, Regression};
 use crate::model::{Noise, Prediction, Slopes};
 use crate::scalar::range::with_room_to_forget;
 use crate::scalar::{Real, real};
@@ -51,6 +53,25 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
             ensure(with_room_to_forget(reciprocal).is_finite(), Error::Overflow)?;
             Ok(reciprocal)
         })
+    }
+
+    /// Sets a posterior to this prior, in place.
+    pub fn reset<const R: usize>(
+        &self,
+        regression: &mut Regression<T, M, R>,
+        forgetting: Forgetting<T>,
+    ) {
+        for belief in [&mut regression.weights, &mut regression.carries] {
+            // The rows past the last point are never read.
+            front_mut(&mut belief.factor, linalg::packed_len(self.len())).fill(T::ZERO);
+            belief.targets.fill([T::ZERO; R]);
+        }
+        let rows = linalg::rows_mut(&mut regression.weights.factor);
+        for ((_, variance), &prior) in rows.zip(self.factor.reciprocals()) {
+            *variance = prior;
+        }
+        regression.clear_sums();
+        regression.start_forgetting(self, forgetting);
     }
 
     /// The features at x, and the prior variance that they leave out.

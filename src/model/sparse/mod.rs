@@ -14,7 +14,6 @@ use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::WeightBelief;
 use crate::input::{IntoInput, finite};
 use crate::kernel::Process;
-use crate::linalg;
 use crate::scalar::{Real, const_ops};
 use core::borrow::BorrowMut;
 
@@ -202,20 +201,13 @@ where
         self.buffers.borrow_mut()
     }
 
-    /// Sets the posterior to the prior, in place.
-    pub(super) fn reset(&mut self) {
+    /// Borrows the process and the buffers at once.
+    pub(crate) fn parts_mut(&mut self) -> (&P, &mut SparseBuffers<P, M, R>, Forgetting<T>) {
+        (&self.process, self.buffers.borrow_mut(), self.forgetting)
+    }
+
+    pub(crate) fn reset(&mut self) {
         let SparseBuffers { basis, regression } = self.buffers.borrow_mut();
-        for belief in [&mut regression.weights, &mut regression.carries] {
-            // The rows past the last point are never read.
-            linalg::front_mut(&mut belief.factor, linalg::packed_len(basis.factor.len()))
-                .fill(T::ZERO);
-            belief.targets.fill([T::ZERO; R]);
-        }
-        let rows = linalg::rows_mut(&mut regression.weights.factor);
-        for ((_, variance), &prior) in rows.zip(basis.factor.reciprocals()) {
-            *variance = prior;
-        }
-        regression.clear_sums();
-        regression.start_forgetting(basis, self.forgetting);
+        basis.reset(regression, self.forgetting);
     }
 }

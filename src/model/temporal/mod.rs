@@ -121,7 +121,7 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> TemporalGp<P> {
         Ok(Moments { mean: mean[component].sum, variance })
     }
 
-    fn level(&self) -> T {
+    pub(crate) fn level(&self) -> T {
         self.process.prior_mean(&P::Input::ORIGIN)
     }
 }

@@ -2,11 +2,13 @@
 //! sparse model.
 
 mod evidence;
+mod exchange;
 mod forgetting;
 mod learner;
 mod leave_one_out;
 mod update;
 
+pub(crate) use exchange::{Statement, check_statements};
 pub(crate) use forgetting::Forgetting;
 pub(crate) use learner::{KNOWN_ROUNDINGS, Learner, Row, counted_noise};
 pub(crate) use leave_one_out::{accuracy_of, without_reading};

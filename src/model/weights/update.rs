@@ -8,7 +8,8 @@ use crate::linalg::{Equation, squares_over};
 use crate::scalar::Real;
 
 impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
-    /// Conditions on featuresᵀw = target ± √noise, for noise > 0, in O(F²). Overwrites `features`.
+    /// Conditions on featuresᵀw = target ± √noise, in O(F²). Overwrites `features`. A negative noise
+    /// takes out a statement that was learnt.
     /// [`rotate_in`](crate::linalg::RowSystem::rotate_in) explains `FINE`.
     #[inline(always)]
     pub(super) fn absorb<const FINE: bool>(

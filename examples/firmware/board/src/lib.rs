@@ -15,6 +15,8 @@
 
 mod counter;
 mod stack;
+#[cfg(all(feature = "ticker", machine = "mps2"))]
+pub mod ticker;
 
 #[cfg_attr(target_arch = "arm", path = "cpu/cortex_m.rs")]
 #[cfg_attr(target_arch = "riscv32", path = "cpu/riscv.rs")]

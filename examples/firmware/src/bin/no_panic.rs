@@ -5,13 +5,15 @@
 #![no_main]
 
 use core::hint::black_box;
+use embedded_storage::nor_flash;
 use picogp::acquisition::{Acquisition, Goal};
+use picogp::flash::Store;
 use picogp::kernel::{Hyperparameters, Process};
 use picogp::nalgebra::{SMatrix, SVector};
 use picogp::policy::WhenFull;
 use picogp::prelude::*;
 use picogp::tune::{Tuner, Workspace};
-use picogp::{Accuracy, Definiteness, ExactGp, Gaussian, Transform};
+use picogp::{Accuracy, Definiteness, ExactGp, Gaussian, RecordInfo, Transform, Tunable};
 
 #[cfg(not(feature = "double"))]
 type T = f32;
@@ -62,6 +64,55 @@ fn model<M: Persist<Scalar = T> + 'static>() -> &'static mut M {
     call!(model.save_next(some(), any::<&mut [u8]>()), model.restore_newest(some()));
     model.clear();
     model
+}
+
+/// A flash that may answer anything.
+struct Flash;
+
+impl nor_flash::ErrorType for Flash {
+    type Error = nor_flash::NorFlashErrorKind;
+}
+
+impl nor_flash::ReadNorFlash for Flash {
+    const READ_SIZE: usize = 4;
+
+    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        call!((offset, bytes));
+        some()
+    }
+
+    fn capacity(&self) -> usize {
+        some()
+    }
+}
+
+impl nor_flash::NorFlash for Flash {
+    const WRITE_SIZE: usize = 12;
+    const ERASE_SIZE: usize = 264;
+
+    fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
+        call!((from, to));
+        some()
+    }
+
+    fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
+        call!((offset, bytes));
+        some()
+    }
+}
+
+#[inline(never)]
+fn records<M: Migrate + 'static>() -> &'static mut M {
+    let model = any::<M>();
+    call!(model.migrate(some()), black_box(model.record().small()).write(any::<&mut [u8]>()));
+    model
+}
+
+#[inline(never)]
+fn tuned_records<M: Migrate + Tunable + 'static>() {
+    let (model, store) = (records::<M>(), any::<Store<Flash>>());
+    call!(model.restore_tuned(some()), store.save(model.record().with_parameters()));
+    call!(store.migrate(model), store.restore_tuned(model));
 }
 
 #[inline(never)]
@@ -235,6 +286,19 @@ fn main() -> ! {
         any::<FrozenGp<Plain, 9, 3>>().predict(x()),
         any::<FrozenSparse<Plain, 9, 3>>().predict(x())
     );
+
+    tuned_records::<Robust<InformativeWindow<Plain, 9>>>();
+    tuned_records::<DynamicGp<Terms>>();
+    records::<SparseGp<Plain, 9>>().freeze_mean_into(any());
+    records::<LinearModel<features::Quadratic<T>, 3, 3>>().freeze_mean_into(any());
+    records::<TemporalGp<WithMean<Matern52<T>>>>();
+    call!(RecordInfo::of(some()), Store::new(Flash, some()..some()), any::<Store<Flash>>().info());
+    // The critical section is the Cortex-M4F's.
+    #[cfg(target_abi = "eabihf")]
+    {
+        let snapshot = any::<picogp::Snapshot<T>>();
+        call!(snapshot.publish(|value| *value = some()), snapshot.read(|value| *value));
+    }
 
     // A user's own functions, whose slopes come from differences.
     let mut own = const {

@@ -38,7 +38,7 @@ pub const fn unit() -> Unit {{
 #[allow(dead_code)]
 #[derive(Clone, Debug)]
 pub struct Unit {{
-    /// The library's model, in scaled units.
+    /// The library's model, in scaled units. Another fit has other scales, so do not migrate between the two.
     pub scaled: ScaledUnit,
 }}
 

@@ -27,7 +27,15 @@ pub fn restart_counter() {
 pub fn read_counter() -> Option<u32> {
     // SAFETY: as above.
     let (value, wrapped) = unsafe { (VALUE.read_volatile(), WRAPPED.read_volatile()) };
-    let ticks = u64::from(u32::MAX - value);
-    // A tick is 40 ns (25 MHz) and an instruction 128 ns (`shift=7`); round to the nearest.
-    (wrapped == 0).then_some(((ticks * 5 + 8) / 16) as u32)
+    (wrapped == 0).then_some(ticks_to_instructions(u32::MAX - value))
+}
+
+/// As a fraction. A tick is 40 ns (25 MHz) and an instruction 128 ns (`shift=7`).
+pub const INSTRUCTIONS_PER_TICK: [u32; 2] = [5, 16];
+
+/// To the nearest.
+#[inline(always)]
+pub fn ticks_to_instructions(ticks: u32) -> u32 {
+    let [numerator, denominator] = INSTRUCTIONS_PER_TICK.map(u64::from);
+    ((u64::from(ticks) * numerator + denominator / 2) / denominator) as u32
 }

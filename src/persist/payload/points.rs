@@ -3,10 +3,10 @@
 //! A fingerprint cannot see inside a user's kernel or mean function, but its values at the saved
 //! inputs can. They are compared within a tolerance, so that a faster exponential breaks no record.
 
-use super::bytes::{Reader, Writer};
+use super::{Reader, Writer};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
-use crate::input::StoredInput;
+use crate::input::{Input, StoredInput};
 use crate::kernel::{Kernel, Process};
 use crate::model::Noise;
 use crate::scalar::{Real, real};
@@ -22,8 +22,71 @@ const STEEPEST_CYCLE: f64 = 200.0;
 
 /// The bytes of a count, the probes, and room for `capacity` inputs.
 pub(super) const fn size<P: Process>(capacity: usize) -> usize {
+    4 + PROBES * size_of::<P::Scalar>() + capacity * input_size::<P>()
+}
+
+pub(super) const fn input_size<P: Process>() -> usize {
     let (words, word_size) = <P::Input as StoredInput<P::Scalar>>::SHAPE;
-    4 + PROBES * size_of::<P::Scalar>() + capacity * words * word_size
+    words * word_size
+}
+
+/// Tells a time from sensor inputs of the same size.
+pub(super) fn describe<P: Process>(layout: &mut Identity) {
+    layout.name("inputs").count(input_size::<P>()).count({ P::Input::ORIGIN }.sensors_mut().len());
+}
+
+/// The points of a record.
+#[derive(Clone, Copy)]
+pub(super) struct Points<'a, T> {
+    pub len: usize,
+    probes: [T; PROBES],
+    inputs: Reader<'a>,
+}
+
+impl<'a, T: Real> Points<'a, T> {
+    /// Takes them off the front of a payload, and checks them.
+    pub fn take<P: Process<Scalar = T>>(capacity: usize, from: &mut Reader<'a>) -> Result<Self> {
+        let (len, probes) = (from.count(), from.array());
+        ensure(len <= capacity, Error::Corrupt)?;
+        Ok(Self { len, probes, ..Self::take_unprobed::<P>(capacity, from)? })
+    }
+
+    /// Takes `len` inputs that have no count or probes before them.
+    pub fn take_unprobed<P: Process<Scalar = T>>(
+        len: usize,
+        from: &mut Reader<'a>,
+    ) -> Result<Self> {
+        let points =
+            Self { len, probes: [T::ZERO; PROBES], inputs: from.take(len * input_size::<P>()) };
+        let is_finite = points.inputs::<P::Input>().all(|x| x.nan_unless_finite() == T::ZERO);
+        ensure(is_finite, Error::Corrupt).map(|()| points)
+    }
+
+    pub fn inputs<X: Input<T>>(&self) -> impl Iterator<Item = X> + Clone + use<'a, T, X> {
+        let mut inputs = self.inputs;
+        (0..self.len).map(move |_| inputs.input())
+    }
+
+    /// Checks that the `process` behaves at them as the saved one did.
+    pub fn check_probes<P: Process<Scalar = T>>(&self, process: &P) -> Result<()> {
+        let ours = probes(process, self.inputs());
+        let scales =
+            [ours[0], ours[1] + ours[0] * real(1e-2), ours[2] + ours[3], ours[2] + ours[3]];
+        let mut tolerances = scales.map(|scale| scale * real(TOLERANCE));
+        tolerances[1] += ours[0] * phase_rounding(process, self.inputs());
+        let agrees = |i: usize| (ours[i] - self.probes[i]).abs() <= tolerances[i];
+        ensure((0..PROBES).all(agrees), Error::DifferentPrior)
+    }
+
+    /// By how much the saved prior mean was above this one's on average, or zero if that is rounding.
+    pub fn mean_above<P: Process<Scalar = T>>(&self, process: &P) -> T {
+        let ([.., above, below], [.., saved_above, saved_below]) =
+            (probes(process, self.inputs()), self.probes);
+        let difference = (saved_above - saved_below) - (above - below);
+        let count = T::from_count(self.len);
+        let is_rounding = difference.abs() <= (above + below) * T::EPSILON * count;
+        if is_rounding { T::ZERO } else { difference / count }
+    }
 }
 
 pub(super) fn identify<P: Process>(process: &P, noise: Noise<P::Scalar>, identity: &mut Identity) {
@@ -56,27 +119,6 @@ pub(super) fn write<P: Process>(
     to.count(inputs.len());
     to.scalars(&probes(process, inputs.iter().copied()), PROBES);
     to.inputs(inputs, capacity);
-}
-
-pub(super) fn inspect<T: Real, P: Process<Scalar = T>>(
-    process: &P,
-    capacity: usize,
-    from: &mut Reader<'_>,
-) -> Result<()> {
-    let (len, mut saved) = (from.count(), [T::ZERO; PROBES]);
-    from.scalars(&mut saved, PROBES);
-    let inputs = from.clone();
-    let is_finite =
-        (0..capacity).all(|_| from.input::<T, P::Input>().nan_unless_finite() == T::ZERO);
-    ensure(len <= capacity && is_finite, Error::Corrupt)?;
-
-    let saved_inputs = (0..len).scan(inputs, |from, _| Some(from.input::<T, P::Input>()));
-    let ours = probes(process, saved_inputs.clone());
-    let scales = [ours[0], ours[1] + ours[0] * real(1e-2), ours[2] + ours[3], ours[2] + ours[3]];
-    let mut tolerances = scales.map(|scale| scale * real(TOLERANCE));
-    tolerances[1] += ours[0] * phase_rounding(process, saved_inputs);
-    let agrees = |i: usize| (ours[i] - saved[i]).abs() <= tolerances[i];
-    ensure((0..PROBES).all(agrees), Error::DifferentPrior)
 }
 
 /// The share of its variance by which a periodic kernel between neighbours may be off in a record whose

@@ -1,0 +1,111 @@
+//! What a record holds, for a program that does not know its model.
+
+use super::bytes::Reader;
+use super::payload::{count_of_readings, without_wrapper};
+use super::saved::Saved;
+use crate::error::{Error, Result, ensure};
+
+/// The model that a record was saved from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum ModelKind {
+    /// A [`Gp`](crate::Gp).
+    Gp = 1,
+    /// A [`Window`](crate::Window).
+    Window = 2,
+    /// An [`InformativeWindow`](crate::InformativeWindow).
+    InformativeWindow = 3,
+    /// A [`LinearModel`](crate::LinearModel).
+    Linear = 4,
+    /// A [`SparseGp`](crate::SparseGp).
+    Sparse = 5,
+    /// A [`TemporalGp`](crate::TemporalGp).
+    Temporal = 6,
+    /// A [`DynamicGp`](crate::DynamicGp).
+    Dynamic = 7,
+}
+
+impl ModelKind {
+    /// The kind with this number in a record.
+    pub(super) fn of(number: u8) -> Result<Self> {
+        use ModelKind::*;
+        let all = [Gp, Window, InformativeWindow, Linear, Sparse, Temporal, Dynamic];
+        all.into_iter().find(|&kind| kind as u8 == number).ok_or(Error::DifferentModel)
+    }
+}
+
+/// What a record holds.
+///
+/// ```
+/// use picogp::{ModelKind, RecordInfo, prelude::*};
+///
+/// let mut window = Window::<_, 8>::new(kernel::Matern32::new(1.0_f32), Noise::std_dev(0.1));
+/// window.observe_all([(0.0, 1.0), (1.0, 1.5)])?;
+/// let mut bytes = [0xFF; 512];
+/// let size = window.save(&mut bytes)?;
+///
+/// let info = RecordInfo::of(&bytes)?;
+/// assert_eq!((info.kind, info.size, info.readings), (ModelKind::Window, size, Some(2)));
+/// # Ok::<(), picogp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct RecordInfo {
+    /// 1 from [`save`](crate::Persist::save), and 2 from a [`Record`](crate::Record).
+    pub version: u16,
+    /// Its size in bytes.
+    pub size: usize,
+    /// The model, without any wrapper.
+    pub kind: ModelKind,
+    /// Whether the model was wrapped in [`Robust`](crate::Robust).
+    pub is_robust: bool,
+    /// 4 for `f32`, and 8 for `f64`.
+    pub scalar_size: usize,
+    /// N, F or M, or the number of states.
+    pub capacity: usize,
+    /// The number of outputs.
+    pub outputs: usize,
+    /// How many readings it holds or sums up. Under forgetting they count by their weights, rounded down.
+    /// Temporal and dynamic models keep no count.
+    pub readings: Option<u64>,
+    /// Whether it is for [`restore_tuned`](crate::Migrate::restore_tuned).
+    pub has_parameters: bool,
+}
+
+impl RecordInfo {
+    /// Checks and describes the record at the front of `bytes`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`], [`Error::NotASavedModel`], [`Error::Corrupt`] or
+    /// [`Error::UnsupportedVersion`], as from [`restore`](crate::Persist::restore);
+    /// [`Error::DifferentModel`] for a kind that this release does not have.
+    pub fn of(bytes: &[u8]) -> Result<Self> {
+        Self::describe(Saved::open(Reader::of(&bytes))?)
+    }
+
+    pub(super) fn describe(saved: Saved<'_>) -> Result<Self> {
+        ensure(matches!(saved.header.scalar_size, 4 | 8), Error::Corrupt)?;
+        let (watch, Saved { header, parameters, payload, .. }) = without_wrapper(saved);
+        let kind = ModelKind::of(header.kind)?;
+        Ok(Self {
+            version: header.version,
+            size: header.size,
+            kind,
+            is_robust: watch.is_some(),
+            scalar_size: header.scalar_size,
+            capacity: header.capacity,
+            outputs: header.outputs,
+            readings: match kind {
+                ModelKind::Linear | ModelKind::Sparse => {
+                    Some(count_of_readings(payload, header.scalar_size))
+                }
+                ModelKind::Temporal | ModelKind::Dynamic => None,
+                _ => Some({ payload }.word(4)),
+            },
+            has_parameters: parameters.len() > 0,
+        })
+    }
+}

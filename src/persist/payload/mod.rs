@@ -1,0 +1,57 @@
+//! Each model's side of the format: writing what it has learnt, reading that back, and taking over what a
+//! model with other settings wrote.
+
+mod dynamic;
+mod exact;
+mod linear;
+mod parameters;
+mod points;
+mod regression;
+mod robust;
+mod sparse;
+mod sparse_points;
+mod temporal;
+
+pub(super) use regression::count_of_readings;
+pub(super) use robust::without_wrapper;
+
+use super::bytes::{Reader, Writer};
+use super::migrate::Parameters;
+use super::saved::Saved;
+use super::{Migration, ModelKind};
+use crate::error::Result;
+use crate::identity::Identity;
+
+/// Unnameable outside, so it seals the traits that save a model.
+pub trait State {
+    const KIND: u8;
+    const SCALAR_SIZE: usize;
+    /// N, F or M, or the number of states.
+    const CAPACITY: usize;
+    const OUTPUTS: usize = 1;
+    const PAYLOAD_SIZE: usize;
+    /// The most that `write_small` gives.
+    const SMALL_SIZE: usize = Self::PAYLOAD_SIZE;
+    const NOTES_SIZE: usize;
+
+    fn identify_model(&self, identity: &mut Identity);
+
+    /// Gives `layout` what the numbers stand for, and `notes` the settings that a migration must undo.
+    fn describe_state(&self, layout: &mut Identity, notes: &mut Writer<'_>);
+
+    fn write(&self, payload: &mut Writer<'_>);
+
+    fn write_small(&self, payload: &mut Writer<'_>) {
+        self.write(payload);
+    }
+
+    /// Finds anything wrong with a payload, so that `read` cannot fail halfway.
+    fn inspect(&self, payload: Reader<'_>) -> Result<()>;
+
+    fn read(&mut self, payload: Reader<'_>);
+
+    /// Takes over a record with its scalar, outputs and layout, or changes nothing.
+    fn carry_over(&mut self, saved: Saved<'_>) -> Result<Migration>;
+
+    fn clear_state(&mut self);
+}

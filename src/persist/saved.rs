@@ -1,0 +1,62 @@
+//! A record of any version, checked and split into its parts.
+
+use super::State;
+use super::bytes::Reader;
+use super::header::{DESCRIBED, Header, PLAIN, fingerprint};
+use super::record::DESCRIPTION_SIZE;
+use crate::error::{Error, Result, ensure};
+
+/// A record of a larger model is refused, so that no size computed from it overflows 32 bits.
+const LARGEST_CAPACITY: usize = 8192;
+
+/// What some model saved. Unnameable outside.
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations, reason = "it is unnameable outside")]
+pub struct Saved<'a> {
+    pub(super) header: Header,
+    pub(super) is_small: bool,
+    /// Whether the readings were learnt with a noise that `Robust` estimated, and not with the model's.
+    pub(super) has_learnt_noise: bool,
+    /// `None` in version 1, as the `notes` are.
+    pub(super) layout: Option<u32>,
+    pub(super) notes: Option<Reader<'a>>,
+    /// Empty unless they were asked for.
+    pub(super) parameters: Reader<'a>,
+    pub(super) payload: Reader<'a>,
+}
+
+impl<'a> Saved<'a> {
+    pub(super) fn open(record: Reader<'a>) -> Result<Self> {
+        let (header, mut payload) = Header::open(record)?;
+        ensure(matches!(header.version, PLAIN | DESCRIBED), Error::UnsupportedVersion)?;
+        ensure(header.capacity <= LARGEST_CAPACITY, Error::DifferentModel)?;
+        let (mut is_small, mut layout, mut notes, mut parameters) =
+            (false, None, None, Reader::ZEROS);
+        if header.version == DESCRIBED {
+            let mut words = payload.take(DESCRIPTION_SIZE);
+            let form = words.count();
+            ensure(form <= 1, Error::UnsupportedVersion)?;
+            (is_small, layout) = (form == 1, Some(words.word(4) as u32));
+            parameters = payload.take(words.count());
+            notes = Some(payload.take(words.count()));
+        }
+        Ok(Self { header, is_small, has_learnt_noise: false, layout, notes, parameters, payload })
+    }
+
+    /// Whether the `model` is built as the saved one was, and can read the payload as it is.
+    pub(super) fn fits<M: State>(&self, model: &M) -> bool {
+        !self.is_small
+            && self.header.has_shape_of::<M>()
+            && self.payload.len() == M::PAYLOAD_SIZE
+            && self.header.fingerprint == fingerprint(model)
+            && model.inspect(self.payload).is_ok()
+    }
+
+    /// Checks that it is of the kind and the size of `M`, and returns its notes.
+    pub(super) fn notes_for<M: State>(&self) -> Result<Reader<'a>> {
+        let is_ours = self.header.has_shape_of::<M>() && self.payload.len() == M::PAYLOAD_SIZE;
+        ensure(is_ours, Error::DifferentModel)?;
+        let notes = self.notes.ok_or(Error::NotInRecord)?;
+        ensure(notes.len() == M::NOTES_SIZE, Error::Corrupt).map(|()| notes)
+    }
+}

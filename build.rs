@@ -1,9 +1,35 @@
-//! Tells the library when it is built for size, so that it can leave out a fast path.
+//! Tells the library what it is built for, where stable Rust has no `cfg` of its own.
+
+use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(optimize_for_size)");
-    if matches!(std::env::var("OPT_LEVEL").as_deref(), Ok("s" | "z")) {
-        println!("cargo::rustc-cfg=optimize_for_size");
+    let [target, flags] =
+        ["TARGET", "CARGO_ENCODED_RUSTFLAGS"].map(|name| env::var(name).unwrap_or_default());
+    let is_for_size = matches!(env::var("OPT_LEVEL").as_deref(), Ok("s" | "z"));
+    let has_arm_fpu = target.starts_with("thumb") && target.ends_with("eabihf");
+    // With one of these processors named, the compiler uses their vectors too.
+    let names_helium =
+        ["target-cpu=cortex-m55", "target-cpu=cortex-m85"].iter().any(|cpu| flags.contains(cpu));
+    let has_helium = has_arm_fpu && names_helium && !flags.contains("-mve");
+
+    let settings = [
+        // Leaves out the fast paths that cost flash.
+        ("optimize_for_size", is_for_size),
+        ("arm_fpu", has_arm_fpu),
+        ("riscv_fpu", target.starts_with("riscv32imafc")),
+        // These multiply to 32 bits and no more.
+        (
+            "narrow_multiplier",
+            target.starts_with("thumbv6m") || target.starts_with("thumbv8m.base"),
+        ),
+        ("cortex_m4", target == "thumbv7em-none-eabihf" && !has_helium && !is_for_size),
+        ("helium", has_helium && !is_for_size),
+    ];
+    for (name, is_set) in settings {
+        println!("cargo::rustc-check-cfg=cfg({name})");
+        if is_set {
+            println!("cargo::rustc-cfg={name}");
+        }
     }
 }

@@ -83,6 +83,10 @@ causes! {
     FlashTooSmall => "the range of flash has no room for two records of this size",
     NotWritten => "the flash does not hold what was written to it",
     Busy => "the snapshot's spare copy is still being read or written",
+    OutsideTable => "an input is outside the range of the table",
+    InvalidTolerance => "a tolerance must be finite and positive",
+    TableTooSmall => "no table that fits the buffer is within the tolerance",
+    NoFixedPointForm => "fixed point needs a squared exponential, with or without a straight trend, whose points lie within 280 lengthscales",
 }
 
 impl fmt::Display for Error {

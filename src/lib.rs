@@ -39,6 +39,9 @@ extern crate std;
 // Each module uses only those above it.
 mod error;
 
+// Its callers and its twins are in `scalar`, `linalg` and `kernel`.
+mod arch;
+
 mod scalar;
 
 mod linalg;

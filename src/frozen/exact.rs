@@ -20,8 +20,8 @@ use nalgebra::SVector;
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrozenGp<P: Process, const N: usize, const R: usize = 1> {
     pub(super) mean: FrozenMean<P, N, R>,
-    factor: PanelFactor<P::Scalar, N>,
-    noise: Noise<P::Scalar>,
+    pub(super) factor: PanelFactor<P::Scalar, N>,
+    pub(super) noise: Noise<P::Scalar>,
 }
 
 impl<
@@ -211,8 +211,8 @@ where
         self.mean.weights.at(row).at(output)
     }
 
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.mean.write_parameter(f)
+    fn write_parameter(&self, limits: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.mean.write_parameter(limits, f)
     }
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {

@@ -254,7 +254,7 @@ impl<M: FeatureMap + Export, const F: usize, const R: usize> Item for FrozenLine
         self.weights.targets.at(row).at(output)
     }
 
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.map.write_type(f)
     }
 
@@ -282,7 +282,7 @@ impl<M: FeatureMap + Export, const F: usize, const R: usize> Item for FrozenLine
         self.weights.at(row).at(output)
     }
 
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.map.write_type(f)
     }
 

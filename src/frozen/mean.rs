@@ -23,7 +23,7 @@ pub struct FrozenMean<P: Process, const N: usize, const R: usize = 1> {
     pub(super) weights: [[P::Scalar; R]; N],
     pub(super) len: usize,
     /// The first is the deviation of the noise.
-    notes: Notes<P::Scalar>,
+    pub(super) notes: Notes<P::Scalar>,
 }
 
 impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenMean<P, N, R> {
@@ -170,7 +170,7 @@ where
         self.weights.at(row).at(output)
     }
 
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.process.write_type(f)
     }
 

@@ -25,6 +25,9 @@
 //! | [`SparseGp`](crate::SparseGp) | [`FrozenSparse`], M² + (D + 5)M | [`FrozenMean`], (D + 1)M |
 //! | [`LinearModel`](crate::LinearModel) | [`FrozenLinear`], F²/2 + 1.5F | [`FrozenLinearMean`], F |
 //!
+//! Two more forms are for speed. A [`Table`] holds any model of one or two inputs, and predicts in constant time.
+//! For a chip without an FPU, `to_fixed` turns a table, or a model of a squared exponential, into [integers](FixedGp).
+//!
 //! A model [with several outputs](crate::WithOutputs) freezes to the same types, with their number as a last
 //! parameter. Each further output takes N, M or F scalars.
 //!
@@ -35,20 +38,24 @@ mod agreement;
 mod cancellation;
 mod exact;
 mod export;
+mod fixed;
 mod linear;
 mod mean;
 mod narrow;
 mod outputs;
 mod source;
 mod sparse;
+mod table;
 
 pub use agreement::TOLERANCE;
 pub use exact::FrozenGp;
 pub use export::Export;
+pub use fixed::{FixedCurve, FixedGp, FixedMean};
 pub use linear::{FrozenLinear, FrozenLinearMean};
 pub use mean::FrozenMean;
 pub use source::Source;
 pub use sparse::FrozenSparse;
+pub use table::{Entry, Table};
 
 use crate::gaussian::WeightBelief;
 use crate::input::vector;

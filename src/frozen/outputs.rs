@@ -37,6 +37,10 @@ where
     fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<[Prediction<T>; R]> {
         self.predict_outputs(&x.into_input())
     }
+
+    fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; R] {
+        self.means(&x.into_input())
+    }
 }
 
 impl<T: Real, M, const F: usize, const R: usize> PredictOutputs<R> for FrozenLinear<M, F, R>

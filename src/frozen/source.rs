@@ -83,7 +83,7 @@ impl Display for Source<'_> {
             "#[allow(clippy::approx_constant, clippy::excessive_precision, clippy::type_complexity)]"
         )?;
         write!(f, "pub static {}: picogp::frozen::{kind}<\n    ", self.name)?;
-        self.model.write_parameter(f)?;
+        self.model.write_parameter(self.limits, f)?;
         match self.outputs() {
             1 => writeln!(f, ",\n    {size},\n> = picogp::frozen::{kind}::v1(")?,
             outputs => writeln!(
@@ -110,13 +110,17 @@ pub(super) trait Item {
     /// How many scalars it has beside its outputs' own.
     fn shared_scalars(&self, limits: Limits) -> usize;
 
-    fn outputs(&self) -> usize;
+    fn outputs(&self) -> usize {
+        1
+    }
 
     /// One of an output's own numbers: a weight, or a target of the weights' posterior.
-    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug;
+    fn own_number(&self, _row: usize, _output: usize) -> &dyn fmt::Debug {
+        &0
+    }
 
-    /// The type of its process or feature map.
-    fn write_parameter(&self, f: &mut Formatter<'_>) -> fmt::Result;
+    /// What its type takes before the size, such as its process or feature map.
+    fn write_parameter(&self, limits: Limits, f: &mut Formatter<'_>) -> fmt::Result;
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result;
 }
@@ -132,6 +136,15 @@ impl Arguments<'_, '_> {
         writeln!(self.f, "    {},", fmt::from_fn(|f| value.write_value(f)))
     }
 
+    pub fn literal(&mut self, label: &str, value: impl fmt::Debug) -> fmt::Result {
+        writeln!(self.f, "    // {label}.\n    {value:?},")
+    }
+
+    /// The items for the inputs that are written.
+    pub fn for_inputs<'i, X>(&self, items: &'i [X]) -> &'i [X] {
+        front(items, self.source.limits.inputs)
+    }
+
     pub fn noise<T: Real>(&mut self, noise: Noise<T>) -> fmt::Result {
         writeln!(self.f, "    picogp::Noise::variance({:?}),", noise.to_variance())
     }
@@ -139,7 +152,7 @@ impl Arguments<'_, '_> {
     pub fn points<T: Real, const D: usize>(&mut self, points: &[SVector<T, D>]) -> fmt::Result {
         writeln!(self.f, "    // Points.\n    &[")?;
         for point in points {
-            writeln!(self.f, "        {:?},", front(entries(point), self.source.limits.inputs))?;
+            writeln!(self.f, "        {:?},", self.for_inputs(entries(point)))?;
         }
         writeln!(self.f, "    ],")
     }

@@ -24,9 +24,9 @@ use nalgebra::SVector;
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrozenSparse<P: Process, const M: usize, const R: usize = 1> {
     process: P,
-    basis: Basis<P::Input, P::Scalar, M>,
-    weights: WeightBelief<P::Scalar, M, R>,
-    noise: Noise<P::Scalar>,
+    pub(super) basis: Basis<P::Input, P::Scalar, M>,
+    pub(super) weights: WeightBelief<P::Scalar, M, R>,
+    pub(super) noise: Noise<P::Scalar>,
 }
 
 impl<P: Process + Clone, const M: usize, const R: usize, S: BorrowMut<SparseBuffers<P, M, R>>>
@@ -79,6 +79,10 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize, const R: usize> FrozenSpar
 
     pub(super) fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
         self.basis.predict(&self.process, &self.weights, self.noise, x)
+    }
+
+    pub(super) fn means(&self, x: &P::Input) -> [T; R] {
+        self.basis.means(&self.process, &self.weights, x)
     }
 
     fn clear(&mut self) {
@@ -277,6 +281,11 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize> Predict for FrozenSparse<P
     fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
         self.predict_outputs(&x.into_input()).map(only)
     }
+
+    /// Costs O(M²). [`mean_only`](FrozenSparse::mean_only) gives a mean in O(M).
+    fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
+        only(self.means(&x.into_input()))
+    }
 }
 
 impl<P: Process<Kernel: Differentiable>, const M: usize> Slope for FrozenSparse<P, M> {
@@ -306,7 +315,7 @@ where
         self.weights.targets.at(row).at(output)
     }
 
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.process.write_type(f)
     }
 

@@ -37,6 +37,13 @@ impl<T: Real, const F: usize, const R: usize> WeightBelief<T, F, R> {
         self.add_projection(features, Moments { mean: [-T::ZERO; R], variance: -T::ZERO })
     }
 
+    /// The means of [`project_each`](Self::project_each), with the same bits.
+    #[inline(always)]
+    pub fn project_means(&self, features: &mut [T]) -> [T; R] {
+        let zero = Equation { values: [-T::ZERO; R], variance: T::ZERO };
+        self.factor.project::<R, false>(&self.targets, features, zero).values
+    }
+
     /// [`project_each`](Self::project_each), added to `sum` term by term, in the order of an update.
     #[inline(always)]
     pub fn add_projection(
@@ -45,7 +52,8 @@ impl<T: Real, const F: usize, const R: usize> WeightBelief<T, F, R> {
         sum: Moments<T, [T; R]>,
     ) -> Moments<T, [T; R]> {
         let sum = Equation { values: sum.mean, variance: sum.variance };
-        let Equation { values, variance } = self.factor.project(&self.targets, features, sum);
+        let Equation { values, variance } =
+            self.factor.project::<R, true>(&self.targets, features, sum);
         Moments { mean: values, variance }
     }
 

@@ -1,6 +1,6 @@
 //! Sums, products and multiples of kernels.
 
-use super::{Differentiable, Hyperparameters, Kernel, Parameter, Stationary, add_at};
+use super::{Batch, Differentiable, Hyperparameters, Kernel, Parameter, Stationary, add_at};
 use crate::error::{Error, Result, ensure, literal};
 use crate::identity::Identity;
 use crate::scalar::const_ops;
@@ -39,6 +39,16 @@ impl<K: Kernel> Kernel for Scaled<K> {
     #[inline(always)]
     fn eval(&self, a: &K::Input, b: &K::Input) -> K::Scalar {
         self.variance * self.kernel.eval(a, b)
+    }
+
+    /// A second variance would be rounded in another order.
+    #[inline(always)]
+    fn eval_batch(
+        &self,
+        variance: Option<K::Scalar>,
+        batch: Batch<'_, K::Input, K::Scalar>,
+    ) -> Option<usize> {
+        if variance.is_some() { None } else { self.kernel.eval_batch(Some(self.variance), batch) }
     }
 
     fn identify(&self, identity: &mut Identity) {

@@ -78,6 +78,13 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
         }
     }
 
+    /// factor/ℓᵢ².
+    #[cfg(any(cortex_m4, helium))]
+    #[inline(always)]
+    pub fn rates_times(&self, factor: T) -> [T; D] {
+        core::array::from_fn(|i| if L::SHARED && i > 0 { T::ZERO } else { self.rates[i] * factor })
+    }
+
     /// factor · r.
     #[inline(always)]
     pub fn distance(&self, difference: &[T; D], factor: T) -> T {

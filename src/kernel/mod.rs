@@ -32,6 +32,7 @@
 //! ```
 
 mod adapt;
+pub(crate) mod batch;
 mod combine;
 mod dot_product;
 mod from_features;
@@ -46,6 +47,7 @@ pub(crate) mod state_space;
 mod timed;
 
 pub use adapt::{OnInputs, OverTime};
+pub(crate) use batch::Batch;
 pub use combine::{Product, Scaled, Sum};
 pub use dot_product::{Linear, LinearQuadratic, Monomials, Polynomial};
 pub use from_features::FromFeatures;
@@ -101,6 +103,18 @@ pub trait Kernel: Sized {
 
     /// k(a, b).
     fn eval(&self, a: &Self::Input, b: &Self::Input) -> Self::Scalar;
+
+    /// Does the start of a `batch` by a quicker way, with the bits of [`eval`](Self::eval) times any `variance`.
+    /// Returns for how many points, or `None` if it has no such way.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn eval_batch(
+        &self,
+        _variance: Option<Self::Scalar>,
+        _batch: Batch<'_, Self::Input, Self::Scalar>,
+    ) -> Option<usize> {
+        None
+    }
 
     /// Describes the kernel to a saved model. Give its name and its parameters, as in
     /// `identity.name("brownian").values(&[self.rate]);`, and `restore` notices any change in them.

@@ -17,7 +17,7 @@ macro_rules! radial {
     (
         $(#[$doc:meta])* $kernel:ident, $name:literal,
         |$metric:ident, $difference:ident| let $at:ident = $argument:expr;
-        value: $value:expr, steepness: $steepness:expr $(, $differentiable:ident)?
+        value: $value:expr, steepness: $steepness:expr $(, $differentiable:ident)? $(; $($method:tt)*)?
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +51,8 @@ macro_rules! radial {
                 let $at = self.argument(&difference(a, b));
                 $value
             }
+
+            $($($method)*)?
 
             fn identify(&self, identity: &mut Identity) {
                 self.metric.identify(identity.name($name));
@@ -88,7 +90,15 @@ radial! {
     |metric, difference| let steps = metric.squared(difference, real(STEPS_PER_NEPER / 2.0));
     value: T::decay_by_steps(steps),
     steepness: T::decay_by_steps(steps),
-    Differentiable
+    Differentiable;
+
+    #[cfg(any(cortex_m4, helium))]
+    #[inline(always)]
+    fn eval_batch(&self, variance: Option<T>, batch: super::Batch<'_, Self::Input, T>) -> Option<usize> {
+        use crate::arch::squared_exponential::eval;
+        let (rates, variance) = (self.metric.rates_times(real(STEPS_PER_NEPER / 2.0)), variance.unwrap_or(T::ONE));
+        if L::SHARED { eval::<T, D, true>(rates, variance, batch) } else { eval::<T, D, false>(rates, variance, batch) }
+    }
 }
 
 radial! {

@@ -53,4 +53,4 @@ pub(crate) use slices::{
     packed_len, packed_positions, rows, rows_mut, shifted_by, span, span_mut, squares_over,
     sum_over, weighted_dot,
 };
-pub(crate) use storage::{PANEL_ROWS, Padded, panel_factor_scalars};
+pub(crate) use storage::{PANEL_ROWS, Padded, WordTriangle, panel_factor_scalars};

@@ -172,7 +172,8 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         Some(())
     }
 
-    pub(super) fn get(&self, row: usize, column: usize) -> T {
+    /// An entry of L, or 1/D on the diagonal.
+    pub fn get(&self, row: usize, column: usize) -> T {
         let entry = if row == column {
             self.reciprocals.get(row)
         } else {

@@ -15,6 +15,7 @@ const GENTLE_GROWTH: f64 = 256.0;
 
 /// What folds the deleted column into one column of the factor.
 #[derive(Clone, Copy)]
+#[repr(C)]
 struct Rotation<T> {
     /// What is left of the deleted column in this column's own row.
     lead: T,
@@ -131,7 +132,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
             let mut leftovers = shifted(own_first, next_first);
             let tiles = [tiles(own_left), tiles(own_rest), tiles(next_left)];
             if is_gentle {
-                rotate_tiles(tiles, rotations, &mut leftovers, Rotation::apply_quickly);
+                rotate_tiles_quickly(tiles, rotations, &mut leftovers);
             } else {
                 rotate_tiles(tiles, rotations, &mut leftovers, Rotation::apply);
             }
@@ -183,6 +184,20 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
 fn bring_forward<X: Copy>(entries: &mut [X], index: usize) {
     let Some(&(mut moved)) = entries.get(index) else { return };
     front_mut(entries, index + 1).iter_mut().for_each(|entry| core::mem::swap(entry, &mut moved));
+}
+
+#[inline(always)]
+fn rotate_tiles_quickly<T: Real>(
+    tiles: [&[Tile<Cell<T>>]; 3],
+    rotations: &[[Rotation<T>; PANEL_ROWS]],
+    leftovers: &mut [T; PANEL_ROWS],
+) {
+    #[cfg(cortex_m4)]
+    if size_of::<T>() == size_of::<f32>() {
+        crate::arch::factor::rotate_quickly(tiles, rotations, leftovers);
+        return;
+    }
+    rotate_tiles(tiles, rotations, leftovers, Rotation::apply_quickly);
 }
 
 #[inline(always)]

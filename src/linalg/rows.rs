@@ -4,7 +4,7 @@
 //! keeps v, not 1/v, so a weight that is known exactly is no special case. It lies in plain rows, not
 //! in panels, because an update goes row by row and three features must not pay for four.
 
-use super::slices::{for_each_row, packed_len, rows};
+use super::slices::{for_each_row, front_mut, keep_loop, packed_len, rows};
 use super::storage::HalfSquare;
 use crate::scalar::{Real, add_compensated, real};
 use core::ops::{Deref, DerefMut};
@@ -18,6 +18,60 @@ pub(crate) struct RowFactor<T: Real, const F: usize>(HalfSquare<T, F>);
 pub(crate) struct Equation<T, const R: usize> {
     pub values: [T; R],
     pub variance: T,
+}
+
+impl<T: Real, const R: usize> Equation<T, R> {
+    /// Adds `lead` times a statement.
+    #[inline(always)]
+    fn add_statement<const VARIANCE: bool>(&mut self, lead: T, values: &[T; R], variance: T) {
+        for v in 0..R {
+            self.values[v] += values[v] * lead;
+        }
+        if VARIANCE {
+            self.variance += lead * variance * lead;
+        }
+    }
+}
+
+/// Below this the compiler unrolls a whole projection, which is quicker still.
+const LEAST_ROWS_FOR_FOURS: usize = 12;
+
+/// [`RowFactor::project`] by four rows at a time, with the same bits. Each earlier feature is loaded and stored
+/// once for all four.
+#[inline(never)]
+fn project_fours<T: Real, const R: usize, const VARIANCE: bool>(
+    factor: &[T],
+    sides: &[[T; R]],
+    mut features: &mut [[T; 4]],
+    total: &mut Equation<T, R>,
+) -> Option<()> {
+    let (mut factor, mut sum) = (factor.get(..packed_len(4 * features.len()))?, *total);
+    let sides = sides.as_chunks::<4>().0.get(..features.len())?;
+    while let [earlier @ .., own] = features {
+        let (first, mut leads, sides) = (4 * earlier.len(), *own, sides.get(earlier.len())?);
+        let mut left: [&[[T; 4]]; 4] = [&[]; 4];
+        unroll!(for r in (0..4).rev() {
+            let row;
+            (factor, row) = factor.split_at_checked(factor.len().checked_sub(first + r + 1)?)?;
+            let (entries, corner) = row.split_at_checked(first)?;
+            left[r] = entries.as_chunks().0;
+            unroll!(for k in 0..r {
+                leads[k] -= *corner.get(k)? * leads[r]
+            });
+            sum.add_statement::<VARIANCE>(leads[r], &sides[r], *corner.get(r)?);
+        });
+        *own = leads;
+        let tiles = left[0].iter().zip(left[1]).zip(left[2]).zip(left[3]);
+        for (x, (((a, b), c), d)) in earlier.iter_mut().zip(tiles) {
+            unroll!(for k in 0..4 {
+                x[k] = x[k] - d[k] * leads[3] - c[k] * leads[2] - b[k] * leads[1] - a[k] * leads[0]
+            });
+            keep_loop();
+        }
+        features = earlier;
+    }
+    *total = sum;
+    Some(())
 }
 
 impl<T: Real, const F: usize> RowFactor<T, F> {
@@ -35,31 +89,41 @@ impl<T: Real, const F: usize> RowFactor<T, F> {
     }
 
     /// Adds to `sum` what the statements say of φᵀw, term by term in the order of an update, at F²/2
-    /// multiplications. Leaves G⁻ᵀφ in `features`.
+    /// multiplications. Leaves G⁻ᵀφ in `features`. Without `VARIANCE` it adds only to the values.
     #[inline(always)]
-    pub fn project<const R: usize>(
+    pub fn project<const R: usize, const VARIANCE: bool>(
         &self,
         sides: &[[T; R]],
         features: &mut [T],
         mut sum: Equation<T, R>,
     ) -> Equation<T, R> {
+        let len = features.len().min(F);
+        let by_fours = F >= LEAST_ROWS_FOR_FOURS && !cfg!(optimize_for_size);
+        // The rows past the last whole four come first.
+        let fours = if by_fours { len / 4 } else { 0 };
         for_each_row(
-            features.len().min(F),
+            len - 4 * fours,
             #[inline(always)]
             |i| {
+                let i = 4 * fours + i;
                 let row = self.get(packed_len(i)..).and_then(|rest| rest.get(..i + 1));
                 if let Some([entries @ .., variance]) = row
                     && let Some([earlier @ .., lead]) = features.get_mut(..i + 1)
                     && let Some(values) = sides.get(i)
                 {
                     earlier.iter_mut().zip(entries).for_each(|(x, &entry)| *x -= entry * *lead);
-                    for v in 0..R {
-                        sum.values[v] += values[v] * *lead;
-                    }
-                    sum.variance += *lead * *variance * *lead;
+                    sum.add_statement::<VARIANCE>(*lead, values, *variance);
                 }
             },
         );
+        if by_fours {
+            project_fours::<T, R, VARIANCE>(
+                self,
+                sides,
+                front_mut(features.as_chunks_mut().0, fours),
+                &mut sum,
+            );
+        }
         sum
     }
 

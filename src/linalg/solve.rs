@@ -6,6 +6,8 @@
 use super::panels::{Corner, PanelFactor, TILE_LEN, panel_len, panel_start, slot, tiles};
 use super::slices::{keep_loop, subtract_multiple};
 use super::storage::{PANEL_ROWS, Padded, RightSides};
+#[cfg(any(cortex_m4, helium))]
+use crate::arch::factor;
 use crate::scalar::Real;
 
 impl<T: Real, const N: usize> PanelFactor<T, N> {
@@ -36,10 +38,16 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
     /// Column `index` of A⁻¹.
     pub fn inverse_column(&self, index: usize) -> Padded<T, N> {
         let mut column = Padded::unit(index);
-        self.forward(&mut column);
-        self.scale(&mut column);
-        self.backward(&mut column);
+        self.solve(&mut column);
         column
+    }
+
+    /// Replaces x with A⁻¹x.
+    #[inline(always)]
+    pub fn solve(&self, x: &mut Padded<T, N>) {
+        self.forward(x);
+        self.scale(x);
+        self.backward(x);
     }
 
     /// Entry (`index`, `index`) of A⁻¹.
@@ -52,6 +60,12 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
 /// The usual case has a function of its own, because a scalar is returned in the FPU and an array is not.
 #[inline(never)]
 fn forward_one<T: Real>(lower: &[T], reciprocals: &[T], x: &mut [T]) -> T {
+    #[cfg(any(cortex_m4, helium))]
+    if size_of::<T>() == size_of::<f32>() {
+        let x = x.as_chunks_mut().0;
+        let lower = super::slices::front(lower, panel_start(x.len()));
+        return factor::forward(lower, reciprocals, x, T::ZERO).unwrap_or(T::ZERO);
+    }
     let [form] = forward(lower, reciprocals, x.as_chunks_mut::<1>().0);
     form
 }
@@ -77,10 +91,7 @@ pub(super) fn forward<T: Real, const R: usize>(
                 tile.iter().zip(solved).for_each(|(column, x)| eliminate(&mut sums, column, x));
             }
         } else {
-            // Sixteen sums leave no registers for a whole tile.
-            for (column, x) in left.as_chunks().0.iter().zip(solved.as_flattened()) {
-                eliminate(&mut sums, column, x);
-            }
+            eliminate_columns(&mut sums, left, solved.as_flattened());
         }
         unroll!(for k in 0..PANEL_ROWS {
             let solved = sums[k];
@@ -96,6 +107,24 @@ pub(super) fn forward<T: Real, const R: usize>(
         });
     }
     form
+}
+
+/// Sixteen sums leave no registers for a whole tile.
+#[inline(always)]
+fn eliminate_columns<T: Real, const R: usize>(
+    sums: &mut [[T; R]; PANEL_ROWS],
+    columns: &[T],
+    x: &[[T; R]],
+) {
+    #[cfg(cortex_m4)]
+    if R == 4 && size_of::<T>() == size_of::<f32>() {
+        factor::eliminate_four(sums.as_flattened_mut(), columns, x.as_flattened());
+        return;
+    }
+    columns.as_chunks().0.iter().zip(x).for_each(
+        #[inline(always)]
+        |(column, x)| eliminate(sums, column, x),
+    );
 }
 
 #[inline(always)]
@@ -115,6 +144,10 @@ fn backward<T: Real, const R: usize>(
     mut x: &mut [[[T; R]; PANEL_ROWS]],
 ) -> Option<()> {
     let mut lower = lower.get(..panel_start(x.len()))?;
+    #[cfg(cortex_m4)]
+    if R == 1 && size_of::<T>() == size_of::<f32>() {
+        return factor::backward(lower, x.as_flattened_mut().as_flattened_mut().as_chunks_mut().0);
+    }
     while let [earlier @ .., unsolved] = x {
         let (rest, corner): (_, &Corner<T>) = lower.split_last_chunk()?;
         let left;

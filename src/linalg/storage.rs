@@ -80,6 +80,15 @@ impl<T: Real, const N: usize> HalfSquare<T, N> {
     pub const ZERO: Self = Self([], [[T::HALF_ZERO; N]; N], [T::HALF_ZERO; N]);
 }
 
+/// Room for N(N + 1)/2 integers, in the same way.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct WordTriangle<X, const N: usize>([X; 0], [[u16; N]; N], [u16; N]);
+
+impl<const N: usize> WordTriangle<i32, N> {
+    pub const ZERO: Self = Self([], [[0; N]; N], [0; N]);
+}
+
 /// Room for the entries below the diagonal of a [`Padded`] number of rows.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -150,4 +159,5 @@ macro_rules! slice_of {
 
 slice_of!(Padded<X>, N + PADDING);
 slice_of!(HalfSquare<T: Real>, packed_len(N));
+slice_of!(WordTriangle<X>, packed_len(N));
 slice_of!(Panels<T: Real>, panels_len(N));

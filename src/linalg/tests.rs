@@ -199,7 +199,7 @@ fn rotates<const R: usize>(size: usize) {
     let weights = solved(&precision, &(features.transpose() * targets));
     let query = DVector::from_fn(size, |i, _| 0.5 - i as f64 / 4.0);
     let nothing = Equation { values: [0.0; R], variance: 0.0 };
-    let answer = factor.project(&sides, query.clone().as_mut_slice(), nothing);
+    let answer = factor.project::<_, true>(&sides, query.clone().as_mut_slice(), nothing);
     assert_close(&answer.values, (query.transpose() * &weights).as_slice());
     assert_close(&[answer.variance], &[query.dot(&precision.cholesky().unwrap().solve(&query))]);
     factor.solve(&mut sides[..size]);

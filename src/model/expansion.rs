@@ -6,7 +6,7 @@ use super::{Noise, Prediction, Slopes};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Gaussian, Moments};
 use crate::input::{IntoInput, StoredInput, add_slope_by_differences, all_finite};
-use crate::kernel::{Differentiable, Kernel, Process};
+use crate::kernel::{Differentiable, Kernel, Process, batch};
 use crate::linalg::{At, Padded, PanelFactor, dots, front, shifted_by};
 use crate::scalar::{Real, real};
 
@@ -24,14 +24,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
     /// m(x) + Σ wᵢ k(x, xᵢ) for each output, or NaN.
     #[inline]
     pub fn means<const R: usize>(&self, weights: &[[T; R]], x: &P::Input) -> [T; R] {
-        let kernel = self.process.kernel();
-        let mut sums = [T::ZERO; R];
-        for (point, weights) in self.points.iter().zip(weights) {
-            let covariance = kernel.eval(x, point);
-            for v in 0..R {
-                sums[v] += weights[v] * covariance;
-            }
-        }
+        let sums = batch::sums(self.process.kernel(), x, self.points, weights);
         means_or_nan(shifted_by(sums, self.process.prior_mean(x)), x.nan_unless_finite())
     }
 
@@ -39,9 +32,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
     #[inline(never)]
     pub fn covariances(&self, x: &P::Input, cross: &mut [T]) -> T {
         let kernel = self.process.kernel();
-        for (covariance, point) in cross.iter_mut().zip(self.points) {
-            *covariance = kernel.eval(x, point);
-        }
+        batch::row(kernel, x, self.points, cross);
         kernel.eval(x, x)
     }
 
@@ -72,6 +63,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
     }
 
     /// L⁻¹k(points, x), and the variance k(x, x) − kᵀA⁻¹k that the points leave.
+    #[inline(always)]
     pub fn whiten<const N: usize>(
         &self,
         factor: &PanelFactor<T, N>,
@@ -102,9 +94,9 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
     where
         P::Kernel: Differentiable,
     {
-        let (mut explaining, _) = self.whiten(factor, x);
-        factor.scale(&mut explaining);
-        factor.backward(&mut explaining);
+        let mut explaining = Padded::ZERO;
+        self.covariances(x, &mut explaining);
+        factor.solve(&mut explaining);
         self.slopes(weights, &explaining, x)
     }
 

@@ -264,6 +264,11 @@ where
         let SparseBuffers { basis, regression } = self.buffers();
         basis.predict(&self.process, &regression.weights, self.noise, &x.into_input())
     }
+
+    fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; R] {
+        let SparseBuffers { basis, regression } = self.buffers();
+        basis.means(&self.process, &regression.weights, &x.into_input())
+    }
 }
 
 impl<T: Real, P, const M: usize, S, const R: usize> ModelOutputs<R> for SparseGp<P, M, S, R>

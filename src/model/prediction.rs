@@ -54,6 +54,11 @@ impl<T: Real> Prediction<T> {
         Err(if input_check == T::ZERO { Error::Overflow } else { Error::NonFiniteInput })
     }
 
+    /// A prediction from its three numbers, for a function of your own.
+    pub const fn from_parts(mean: T, variance: T, noise_variance: T) -> Self {
+        Self { mean, variance, noise_variance }
+    }
+
     /// Whether the query could be answered.
     pub fn is_valid(&self) -> bool {
         self.mean.is_finite()

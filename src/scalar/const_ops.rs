@@ -35,6 +35,11 @@ pub(crate) const fn constant<T: Real>(value: f64) -> T {
 }
 
 #[inline(always)]
+pub(crate) const fn count<T: Real>(count: usize) -> T {
+    concretely!(=> count as f32, count as f64)
+}
+
+#[inline(always)]
 pub(crate) const fn multiply<T: Real>(a: T, b: T) -> T {
     concretely!(a, b => a * b, a * b)
 }

@@ -37,7 +37,7 @@ pub trait Decay: Sized {
 }
 
 /// eˣ by its series, for 0 ≤ x < 1 at compile time.
-const fn series(x: f64) -> f64 {
+pub(crate) const fn series(x: f64) -> f64 {
     let (mut sum, mut order) = (1.0, 24);
     while order > 0 {
         sum = 1.0 + sum * x / order as f64;
@@ -46,36 +46,56 @@ const fn series(x: f64) -> f64 {
     sum
 }
 
+/// The numbers of the exponential, for one scalar.
+pub(crate) struct Numbers<T, Bits: 'static> {
+    /// Subtracting from this rounds to an integer, and leaves it in the low bits.
+    pub round: T,
+    /// The bits of that difference where the result underflows.
+    pub underflow: Bits,
+    /// 2^(i/64), less the bits of i that the shift of the whole steps adds back.
+    pub table: &'static [Bits; STEPS],
+    /// The first two coefficients of (2^(x/64) − 1)/x.
+    pub polynomial: [T; 2],
+}
+
 macro_rules! decay {
-    ($float:ident, $bits:ty, $signed:ty, |$x:ident| $polynomial:expr) => {
+    ($numbers:ident, $float:ident, $bits:ty, $signed:ty, |$x:ident, $start:ident| $polynomial:expr) => {
+        pub(crate) const $numbers: Numbers<$float, $bits> = {
+            static TABLE: [$bits; STEPS] = {
+                let (mut table, mut i) = ([0; STEPS], 0);
+                while i < STEPS {
+                    let power = series(i as f64 * STEP) as $float;
+                    table[i] = power.to_bits()
+                        - ((i as $bits) << ($float::MANTISSA_DIGITS - 1 - STEP_BITS));
+                    i += 1;
+                }
+                table
+            };
+            let round = 1.5 * (1_u64 << ($float::MANTISSA_DIGITS - 1)) as $float;
+            let underflow = (round + (($float::MIN_EXP - 1) << STEP_BITS) as $float).to_bits();
+            Numbers {
+                round,
+                underflow,
+                table: &TABLE,
+                polynomial: [C[1] as $float, C[2] as $float],
+            }
+        };
+
         impl Decay for $float {
             #[inline(always)]
             fn decay_then(steps: Self, finish: impl FnOnce(Self) -> Self) -> Self {
-                const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
-                const SHIFT: u32 = FRACTION_BITS - STEP_BITS;
-                /// Adding this rounds to an integer and leaves it in the low bits.
-                const ROUND: $float = 1.5 * (1_u64 << FRACTION_BITS) as $float;
-                const UNDERFLOW: $float = ROUND + (($float::MIN_EXP - 1) << STEP_BITS) as $float;
-                /// 2^(i/64), less the bits of i that the shift below adds back.
-                static TABLE: [$bits; STEPS] = {
-                    let (mut table, mut i) = ([0; STEPS], 0);
-                    while i < STEPS {
-                        let power = series(i as f64 * STEP) as $float;
-                        table[i] = power.to_bits() - ((i as $bits) << SHIFT);
-                        i += 1;
-                    }
-                    table
-                };
-
-                let rounded = ROUND - steps;
+                const SHIFT: u32 = $float::MANTISSA_DIGITS - 1 - STEP_BITS;
+                let Numbers { round, underflow, table, polynomial: [first, second] } = $numbers;
+                let rounded = round - steps;
                 let whole = rounded.to_bits();
-                if (whole as $signed) <= UNDERFLOW.to_bits() as $signed {
+                if (whole as $signed) <= underflow as $signed {
                     core::hint::cold_path();
                     return if steps.is_nan() { steps } else { 0.0 };
                 }
-                let entry = TABLE[whole as usize % STEPS];
+                let entry = table[whole as usize % STEPS];
                 let scale = Self::from_bits(entry.wrapping_add(whole << SHIFT));
-                let $x = (ROUND - rounded) - steps;
+                let $x = (round - rounded) - steps;
+                let $start = first + $x * second;
                 finish(scale + scale * $x * $polynomial)
             }
         }
@@ -89,8 +109,8 @@ const fn taylor(order: u32) -> f64 {
 
 const C: [f64; 6] = [taylor(0), taylor(1), taylor(2), taylor(3), taylor(4), taylor(5)];
 
-decay!(f32, u32, i32, |x| (C[1] as f32 + x * C[2] as f32));
-decay!(f64, u64, i64, |x| (C[1] + x * C[2] + x * x * (C[3] + x * (C[4] + x * C[5]))));
+decay!(SINGLE_DECAY, f32, u32, i32, |x, start| start);
+decay!(DOUBLE_DECAY, f64, u64, i64, |x, start| (start + x * x * (C[3] + x * (C[4] + x * C[5]))));
 
 #[cfg(test)]
 mod tests {

@@ -12,7 +12,9 @@ mod remainder;
 mod sine;
 
 pub(crate) use compensated::{Compensated, accurate_dot, add_compensated, compensated_dot};
-pub(crate) use decay::{STEPS_PER_NEPER, decay, decay_times};
+#[cfg(any(cortex_m4, helium))]
+pub(crate) use decay::SINGLE_DECAY;
+pub(crate) use decay::{STEPS_PER_NEPER, decay, decay_times, series};
 pub(crate) use derivative::{derivative, difference_step};
 pub(crate) use range::{least_accurate_noise, nan_unless_finite, stays_finite};
 pub(crate) use remainder::{remainder, remainder_of_ticks, split_ticks};
@@ -95,6 +97,8 @@ pub trait Primitive: decay::Decay {
     const DIGITS: u32;
 
     fn from_count(count: usize) -> Self;
+    /// Rounds down.
+    fn to_count(self) -> usize;
     fn from_ticks(ticks: u64) -> Self;
     fn to_word(self) -> u64;
     fn from_word(word: u64) -> Self;
@@ -109,7 +113,7 @@ pub trait Primitive: decay::Decay {
 }
 
 macro_rules! real {
-    ($float:ident, $bits:ty, $half:ty, $notes:literal) => {
+    ($float:ident, $bits:ty, $half:ty, $notes:literal, $sqrt:path) => {
         impl Real for $float {
             const ZERO: Self = 0.0;
             const ONE: Self = 1.0;
@@ -122,7 +126,7 @@ macro_rules! real {
                 abs(self: Self) -> Self { $float::abs(self) }
                 max(self: Self, other: Self) -> Self { $float::max(self, other) }
                 min(self: Self, other: Self) -> Self { $float::min(self, other) }
-                sqrt(self: Self) -> Self { libm::Libm::<Self>::sqrt(self) }
+                sqrt(self: Self) -> Self { $sqrt(self) }
                 exp(self: Self) -> Self { libm::Libm::<Self>::exp(self) }
                 ln(self: Self) -> Self { libm::Libm::<Self>::log(self) }
             );
@@ -142,6 +146,7 @@ macro_rules! real {
 
             real!(@inline
                 from_count(count: usize) -> Self { count as Self }
+                to_count(self: Self) -> usize { self as usize }
                 from_ticks(ticks: u64) -> Self { ticks as Self }
                 to_word(self: Self) -> u64 { self.to_bits().into() }
                 from_word(word: u64) -> Self { Self::from_bits(word as $bits) }
@@ -162,8 +167,8 @@ macro_rules! real {
     };
 }
 
-real!(f32, u32, u16, 0);
-real!(f64, u64, u32, 3);
+real!(f32, u32, u16, 0, crate::arch::sqrt);
+real!(f64, u64, u32, 3, libm::sqrt);
 
 /// A literal in generic code. Always inlined, so that no `f64` reaches an `f32` build.
 #[inline(always)]

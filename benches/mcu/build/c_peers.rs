@@ -1,4 +1,4 @@
-//! Compiler settings for CMSIS-DSP and Eigen on the Cortex-M4F.
+//! Compiler settings for CMSIS-DSP and Eigen on the Cortex-M4F and M55.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -8,9 +8,16 @@ use std::process::{Command, Stdio};
 #[path = "../src/sizes.rs"]
 mod sizes;
 
-const CPU: [&str; 4] = ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"];
+fn cpu() -> &'static [&'static str] {
+    match env::var("TARGET").unwrap().as_str() {
+        "thumbv7em-none-eabihf" => &["-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16"],
+        "thumbv8m.main-none-eabihf" => &["-mcpu=cortex-m55", "-flax-vector-conversions"],
+        _ => panic!("the C peers are for the Cortex-M4F and M55"),
+    }
+}
 
-const CMSIS_SOURCES: [&str; 5] = [
+const CMSIS_SOURCES: [&str; 6] = [
+    "CommonTables/arm_common_tables.c",
     "BasicMathFunctions/arm_dot_prod_f32.c",
     "MatrixFunctions/arm_mat_cholesky_f32.c",
     "MatrixFunctions/arm_mat_solve_lower_triangular_f32.c",
@@ -19,8 +26,6 @@ const CMSIS_SOURCES: [&str; 5] = [
 ];
 
 pub fn build() {
-    let target = env::var("TARGET").unwrap();
-    assert_eq!(target, "thumbv7em-none-eabihf", "the C peers are for the Cortex-M4F");
     println!("cargo::rerun-if-changed=c");
     if cfg!(feature = "cmsis") {
         cmsis();
@@ -65,7 +70,8 @@ fn compiler() -> cc::Build {
     build
         .no_default_flags(true)
         .inherit_rustflags(false)
-        .flags(CPU)
+        .flags(cpu())
+        .flags(["-mthumb", "-mfloat-abi=hard"])
         .flags(["-O3", "-ffast-math", "-ffunction-sections", "-fdata-sections"])
         .define("NDEBUG", None)
         .include("c")
@@ -95,13 +101,13 @@ fn compile_peer(build: &cc::Build, peer: &str, extension: &str) {
     compile(&mut build.clone(), "linear", format!("{peer}_linear"));
 }
 
-/// Gives the peers the `expf` and `memmove` that they would have in a C firmware.
+/// Gives the peers the `memmove` that they would have in a C firmware. Their `expf` is Rust's, which is quicker
+/// than newlib's.
 fn link_newlib() {
     let mut gcc = compiler().get_compiler().to_command();
-    let libm = path_from(gcc.arg("-print-file-name=libm.a"));
-    println!("cargo::rustc-link-search={}", libm.parent().unwrap().display());
+    let libc = path_from(gcc.arg("-print-file-name=libc.a"));
+    println!("cargo::rustc-link-search={}", libc.parent().unwrap().display());
     compiler().file("c/no_heap.c").compile("no_heap");
-    println!("cargo::rustc-link-lib=static=m");
     println!("cargo::rustc-link-lib=static=c");
 }
 

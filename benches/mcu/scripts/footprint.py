@@ -4,7 +4,7 @@ import re
 import subprocess
 from typing import NamedTuple
 
-from emulator import M4F, build
+from emulator import M4F, Binary
 
 # Software f64 under its Arm names (__aeabi_dmul, __aeabi_f2d) and its generic ones (__muldf3).
 SOFT_F64 = re.compile(r"\b__aeabi_(?:c?d\w+|\w+2d)\b|\b__[a-z]+df[a-z]*\d?\b")
@@ -17,7 +17,7 @@ class Footprint(NamedTuple):
 
 
 def footprint(opt_level):
-    full, empty = (build(binary, "picogp", M4F, opt_level) for binary in ("footprint", "empty"))
+    full, empty = (Binary(name, "picogp", M4F, opt_level).build() for name in ("footprint", "empty"))
     flash, ram = _sizes(full)
     empty_flash, _ = _sizes(empty)
     symbols = SOFT_F64.findall(_binutil("nm", "--demangle", full))

@@ -1,10 +1,12 @@
 //! Runs the workload on one implementation and prints, for `scripts/emulator.py`:
 //!
 //! ```text
+//! counter is exact,true
 //! cost,operation,n,d,instructions,stack_bytes
 //! answer,label,n,d,value
 //! ```
 
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use core::{array, hint::black_box};
 
 use board::println;
@@ -12,9 +14,13 @@ use board::println;
 use crate::workload::Readings;
 use crate::{Gp, Linear, Prediction};
 
+/// QEMU is either counting, or writing a trace. A trace has no use for the stack, whose painting would swamp it.
+static IS_COUNTING: AtomicBool = AtomicBool::new(false);
+
 /// Checks the instruction counter, runs `benchmarks` and stops QEMU.
 pub fn main(benchmarks: impl FnOnce()) -> ! {
-    assert!(board::counter_is_exact(), "the counter is not exact");
+    IS_COUNTING.store(board::counter_is_exact(), Relaxed);
+    println!("counter is exact,{}", IS_COUNTING.load(Relaxed));
     benchmarks();
     board::exit(true)
 }
@@ -70,16 +76,17 @@ pub fn linear(model: &mut impl Linear) {
     }
 }
 
-struct Report {
-    n: usize,
-    d: usize,
+/// The size of the model that is being measured.
+pub struct Report {
+    pub n: usize,
+    pub d: usize,
 }
 
 impl Report {
     /// Runs `operation` twice, for its instructions and then for its stack, and returns the first
     /// result. The count includes the call and the store of its result.
     #[inline(never)]
-    fn cost<M, I: Copy, R: Default>(
+    pub fn cost<M, I: Copy, R: Default>(
         &self,
         name: &str,
         model: &mut M,
@@ -89,9 +96,13 @@ impl Report {
         let mut result = R::default();
         let (model, input, slot) = black_box((model, input, &mut result));
         let instructions = board::instructions(|| *slot = operation(model, input));
-        let stack = board::stack_bytes(|| {
-            black_box(operation(model, input));
-        });
+        let mut again = || _ = black_box(operation(model, input));
+        let stack = if IS_COUNTING.load(Relaxed) {
+            board::stack_bytes(again)
+        } else {
+            again();
+            0
+        };
         println!("cost,{name},{},{},{instructions},{stack}", self.n, self.d);
         result
     }

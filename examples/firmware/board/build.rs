@@ -31,12 +31,10 @@ fn main() {
         "thumbv6m-none-eabi" if is_never_run => ("microbit", cortex_m("16M", "256K")),
         "thumbv6m-none-eabi" if large_ram => ("microbit", cortex_m("256K", "256K")),
         "thumbv6m-none-eabi" => ("microbit", cortex_m("256K", "16K")),
-        "riscv32imac-unknown-none-elf" => ("virt", RISCV_VIRT.to_owned()),
+        "thumbv8m.main-none-eabihf" => ("mps3", cortex_m("512K", "512K")),
+        "riscv32imac-unknown-none-elf" | "riscv32imafc-unknown-none-elf" => ("virt", RISCV_VIRT.to_owned()),
         other => {
-            println!(
-                "cargo::error=no board for {other}: pass --target thumbv7em-none-eabihf, \
-                 thumbv6m-none-eabi or riscv32imac-unknown-none-elf"
-            );
+            println!("cargo::error=no board for {other}: pass a --target from rust-toolchain.toml");
             return;
         }
     };
@@ -44,7 +42,7 @@ fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
     fs::write(out.join("memory.x"), memory).unwrap();
     println!("cargo::rustc-link-search={}", out.display());
-    println!(r#"cargo::rustc-check-cfg=cfg(machine, values("mps2", "microbit", "virt"))"#);
+    println!(r#"cargo::rustc-check-cfg=cfg(machine, values("mps2", "mps3", "microbit", "virt"))"#);
     println!(r#"cargo::rustc-cfg=machine="{machine}""#);
     println!("cargo::rerun-if-changed=build.rs");
 }

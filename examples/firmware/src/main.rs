@@ -1,7 +1,6 @@
 //! picogp in `f32` on real data, checked against the desktop. Exits non-zero on a wrong answer.
 //!
-//! `cargo run --release --target thumbv7em-none-eabihf`, or `thumbv6m-none-eabi`, or
-//! `riscv32imac-unknown-none-elf`.
+//! `cargo run --release --target thumbv7em-none-eabihf`, or another target of `rust-toolchain.toml`.
 
 #![no_std]
 #![no_main]

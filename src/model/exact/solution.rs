@@ -3,7 +3,7 @@
 use super::{History, Hypothesis, Target, WhenFull};
 use crate::error::Result;
 use crate::gaussian::Moments;
-use crate::kernel::{Kernel, Process};
+use crate::kernel::{Kernel, Process, batch};
 use crate::linalg::{
     Fall, PANEL_ROWS, Padded, PanelFactor, front, keep_loop, shifted_by, span, sum_over,
 };
@@ -136,7 +136,7 @@ impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
     ) -> Result<()> {
         let kernel = hypothesis.kernel;
         self.factor.push_panel(
-            |columns| covariances(kernel, inputs, old, columns),
+            |columns| batch::columns(kernel, inputs, old, columns),
             #[inline(always)]
             |r, k| kernel.eval(&inputs[r], &inputs[k]),
             &mut self.innovations,
@@ -205,19 +205,4 @@ fn divided<T: Real, const R: usize>(mut values: [T; R], divisor: T) -> [T; R] {
         values[v] /= divisor;
     }
     values
-}
-
-/// The kernel between four new inputs and each of the `points`.
-#[inline(never)]
-fn covariances<K: Kernel>(
-    kernel: &K,
-    new: &[K::Input; PANEL_ROWS],
-    points: &[K::Input],
-    columns: &mut [[K::Scalar; PANEL_ROWS]],
-) {
-    for (column, point) in columns.iter_mut().zip(points) {
-        for (covariance, x) in column.iter_mut().zip(new) {
-            *covariance = kernel.eval(x, point);
-        }
-    }
 }

@@ -8,6 +8,7 @@ use crate::linalg::{
     self, Padded, PanelFactor, add_multiple, front, front_mut, shifted_by, span_mut,
 };
 use crate::model::expansion::Expansion;
+use crate::model::prediction::means_or_nan;
 use crate::model::weights::{Forgetting, Prior, Regression};
 use crate::model::{Noise, Prediction, Slopes};
 use crate::scalar::range::with_room_to_forget;
@@ -88,13 +89,25 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         noise: Noise<T>,
         x: &X,
     ) -> Result<[Prediction<T>; R]> {
-        let (mut features, unexplained) = self.features(process, x);
+        let (mut features, unexplained) = self.expansion(process).whiten(&self.factor, x);
         let Moments { mean, variance } = weights.project_each(front_mut(&mut features, self.len()));
         let latent = Moments {
             mean: shifted_by(mean, process.prior_mean(x)),
-            variance: variance + unexplained,
+            variance: variance + unexplained.at_least(T::ZERO),
         };
         Prediction::each(latent, noise, StoredInput::nan_unless_finite(x))
+    }
+
+    /// The means of that prediction, or NaN. They still take both of its substitutions.
+    pub fn means<P: Process<Scalar = T, Input = X>, const R: usize>(
+        &self,
+        process: &P,
+        weights: &WeightBelief<T, M, R>,
+        x: &X,
+    ) -> [T; R] {
+        let (mut features, _) = self.expansion(process).whiten(&self.factor, x);
+        let means = weights.project_means(front_mut(&mut features, self.len()));
+        means_or_nan(shifted_by(means, process.prior_mean(x)), StoredInput::nan_unless_finite(x))
     }
 
     /// The slopes of that prediction, whose variance is k(x, x) − φᵀ(D⁻¹ − Σ)φ.
@@ -104,17 +117,24 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         weights: &WeightBelief<T, M>,
         x: &X,
     ) -> Result<Slopes<X>> {
-        let (mut explaining, _) = self.expansion(process).whiten(&self.factor, x);
-        let mut learnt = explaining;
-        weights.apply_covariance(front_mut(&mut learnt, self.len()));
-        self.factor.scale(&mut explaining);
-        add_multiple(&mut explaining, -T::ONE, &learnt);
-        self.factor.backward(&mut explaining);
+        let mut explaining = Padded::ZERO;
+        self.expansion(process).covariances(x, &mut explaining);
+        self.explain(weights, &mut explaining);
         self.expansion(process).slopes(
             self.mean_coefficients(weights).as_flattened(),
             &explaining,
             x,
         )
+    }
+
+    /// Replaces k with Bk, for the B of the variance k(x, x) − kᵀBk.
+    pub fn explain(&self, weights: &WeightBelief<T, M>, k: &mut Padded<T, M>) {
+        self.factor.forward(k);
+        let mut learnt = *k;
+        weights.apply_covariance(front_mut(&mut learnt, self.len()));
+        self.factor.scale(k);
+        add_multiple(k, -T::ONE, &learnt);
+        self.factor.backward(k);
     }
 
     /// The means as coefficients of k(Z, x).

@@ -25,6 +25,12 @@ where
         let SparseBuffers { basis, regression } = self.buffers();
         basis.predict(&self.process, &regression.weights, self.noise, &x.into_input()).map(only)
     }
+
+    /// Costs O(M²). [`freeze_mean_into`](SparseGp::freeze_mean_into) gives a mean in O(M).
+    fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
+        let SparseBuffers { basis, regression } = self.buffers();
+        only(basis.means(&self.process, &regression.weights, &x.into_input()))
+    }
 }
 
 impl<T: Real, P: Process<Scalar = T>, const M: usize, S> Model for SparseGp<P, M, S>

@@ -1,6 +1,8 @@
 //! Frozen models, and their conversion to `f32`.
 
+mod fixed;
 pub mod source;
+mod table;
 
 use crate::common::*;
 use nalgebra::Vector2;

@@ -8,11 +8,11 @@ use crate::{cpu, fail, machine};
 /// Counts the instructions that `region` executes. Calls do not nest.
 ///
 /// Pass inputs and results through [`core::hint::black_box`], or the compiler may move the work
-/// out of the region. A region too long for the counter (over a billion instructions) stops the
+/// out of the region. A region too long for the counter (over half a billion instructions) stops the
 /// program with a failure.
 #[inline(always)]
 pub fn instructions(region: impl FnOnce()) -> u32 {
-    with_overhead(region) - overhead()
+    with_overhead(region).saturating_sub(overhead())
 }
 
 /// Checks [`instructions`] on loops of known length. It fails when QEMU runs without the
@@ -41,7 +41,7 @@ fn overhead() -> u32 {
     black_box(with_overhead(|| {}))
 }
 
-// Never inlined, so that the same instructions surround every region.
+// Never inlined, so that the same instructions surround every region, and a trace can find it.
 #[inline(never)]
 fn start() {
     machine::restart_counter();

@@ -23,6 +23,7 @@ pub mod ticker;
 mod cpu;
 
 #[cfg_attr(machine = "mps2", path = "machine/mps2.rs")]
+#[cfg_attr(machine = "mps3", path = "machine/mps3.rs")]
 #[cfg_attr(machine = "microbit", path = "machine/microbit.rs")]
 #[cfg_attr(machine = "virt", path = "machine/virt.rs")]
 mod machine;

@@ -1,0 +1,60 @@
+//! The upper word of a 64-bit product. A Cortex-M0 would call a slow routine for it, so there it is put
+//! together from halves.
+
+const HALF: u32 = 16;
+const LOWER_HALF: i32 = 0xFFFF;
+
+/// The largest |a| for [`high_product`]: a little under 2³⁰.
+pub(crate) const LARGEST_FACTOR: i32 = (1 << 30) - (1 << 20);
+
+/// ⌊a · b / 2³²⌋, for b from 0 to 2³⁰ + 2¹⁶ and an a up to [`LARGEST_FACTOR`]. Those bounds spare the halves a carry.
+#[inline(always)]
+pub(crate) fn high_product(a: i32, b: i32) -> i32 {
+    if cfg!(narrow_multiplier) {
+        product_by_halves(a, b)
+    } else {
+        ((i64::from(a) * i64::from(b)) >> 32) as i32
+    }
+}
+
+/// ⌊a² / 2³²⌋.
+#[inline(always)]
+pub(crate) fn high_square(a: u32) -> u32 {
+    if cfg!(narrow_multiplier) { square_by_halves(a) } else { (u64::from(a).pow(2) >> 32) as u32 }
+}
+
+#[inline(always)]
+fn product_by_halves(a: i32, b: i32) -> i32 {
+    let (a_high, a_low, b_high, b_low) = (a >> HALF, a & LOWER_HALF, b >> HALF, b & LOWER_HALF);
+    let lowest = ((a_low as u32 * b_low as u32) >> HALF) as i32;
+    let middle = (a_high * b_low).wrapping_add(a_low * b_high).wrapping_add(lowest);
+    a_high * b_high + (middle >> HALF)
+}
+
+#[inline(always)]
+fn square_by_halves(a: u32) -> u32 {
+    let (high, low) = (a >> HALF, a & LOWER_HALF as u32);
+    high * high + ((high * low + ((low * low) >> (HALF + 1))) >> (HALF - 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_give_the_bits_of_the_whole() {
+        let edges =
+            [0, 1, 0x7FFF, 0x8000, 0xFFFF, 0x1_0000, 0x3FEF_FFFF, 0x4000_FFFF, 0x8000_FFFF, !0];
+        let words = edges.into_iter().chain((1..300_u32).map(|i| i.wrapping_mul(0x9E37_79B9)));
+        for word in words.clone() {
+            assert_eq!(square_by_halves(word), high_square(word));
+            let a = (word % LARGEST_FACTOR as u32) as i32;
+            for b in words.clone().map(|b| (b % 0x4001_0000) as i32) {
+                assert_eq!(
+                    [a, -a].map(|a| product_by_halves(a, b)),
+                    [a, -a].map(|a| high_product(a, b))
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! A table as Rust source.
+
+use super::{Entry, Table};
+use crate::frozen::source::{Arguments, Item, Limits, source_method};
+use core::fmt;
+
+impl<V: Entry, const D: usize, const Q: usize> Table<'_, V, D, Q> {
+    source_method!();
+}
+
+impl<V: Entry, const D: usize, const Q: usize> Item for Table<'_, V, D, Q> {
+    fn shape(&self, _: Limits) -> (&'static str, usize) {
+        ("Table", Q)
+    }
+
+    /// An axis keeps six numbers.
+    fn shared_scalars(&self, _: Limits) -> usize {
+        Q * self.nodes.len() + 6 * D
+    }
+
+    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "'static, {}, {D}", V::TYPE)
+    }
+
+    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
+        let (axes, nodes, units, noise) = self.v1_numbers();
+        arguments.literal("The range and the segments of each input", axes)?;
+        arguments.scalars("Nodes", nodes)?;
+        arguments.literal("Units", units)?;
+        arguments.noise(noise)
+    }
+}

@@ -1,0 +1,76 @@
+//! A kernel at many points at once, for which a processor may have a quicker way.
+
+use super::Kernel;
+use crate::linalg::{keep_loop, span, span_mut};
+use crate::scalar::Real;
+
+/// A loop over `points`. Unnameable outside.
+#[derive(Debug)]
+pub enum Batch<'a, X, T> {
+    /// Writes k(x, point) for each.
+    Row { x: &'a X, points: &'a [X], row: &'a mut [T] },
+    /// Writes the sum of weight · k(x, point), from zero and in order.
+    Sum { x: &'a X, points: &'a [X], weights: &'a [T], sum: &'a mut T },
+    /// Writes k(x, point) for each point and each x of the `four`.
+    Columns { four: &'a [X; 4], points: &'a [X], columns: &'a mut [[T; 4]] },
+}
+
+/// The items that the kernel's own way has not `done`, if it has one.
+#[inline(always)]
+fn rest<X>(items: &[X], done: Option<usize>) -> &[X] {
+    span(items, done.unwrap_or(0), items.len())
+}
+
+/// Writes k(x, point) for each of the `points`.
+#[inline(always)]
+pub(crate) fn row<K: Kernel>(kernel: &K, x: &K::Input, points: &[K::Input], row: &mut [K::Scalar]) {
+    let done = kernel.eval_batch(None, Batch::Row { x, points, row });
+    let (start, len) = (done.unwrap_or(0), row.len());
+    for (value, point) in span_mut(row, start, len).iter_mut().zip(rest(points, done)) {
+        *value = kernel.eval(x, point);
+        done.inspect(|_| keep_loop());
+    }
+}
+
+/// Σ weight · k(x, point), for each of R weights at a point.
+#[inline(always)]
+pub(crate) fn sums<T: Real, K: Kernel<Scalar = T>, const R: usize>(
+    kernel: &K,
+    x: &K::Input,
+    points: &[K::Input],
+    weights: &[[T; R]],
+) -> [T; R] {
+    let mut sums = [T::ZERO; R];
+    let done = match &mut sums[..] {
+        [sum] => {
+            kernel.eval_batch(None, Batch::Sum { x, points, weights: weights.as_flattened(), sum })
+        }
+        _ => None,
+    };
+    for (point, weights) in rest(points, done).iter().zip(rest(weights, done)) {
+        let covariance = kernel.eval(x, point);
+        for v in 0..R {
+            sums[v] += weights[v] * covariance;
+        }
+        done.inspect(|_| keep_loop());
+    }
+    sums
+}
+
+/// Writes the kernel between `four` inputs and each of the `points`.
+#[inline(never)]
+pub(crate) fn columns<K: Kernel>(
+    kernel: &K,
+    four: &[K::Input; 4],
+    points: &[K::Input],
+    columns: &mut [[K::Scalar; 4]],
+) {
+    // The kernel's own way leaves no rest.
+    if kernel.eval_batch(None, Batch::Columns { four, points, columns }).is_none() {
+        for (column, point) in columns.iter_mut().zip(points) {
+            for (covariance, x) in column.iter_mut().zip(four) {
+                *covariance = kernel.eval(x, point);
+            }
+        }
+    }
+}

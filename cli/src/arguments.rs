@@ -142,6 +142,15 @@ pub struct Export {
     /// Add `unit()`, a model that goes on learning on the device
     #[arg(long)]
     pub learnable: bool,
+    /// Write a table of cubics, which predicts in constant time. For one or two inputs
+    #[arg(long)]
+    pub table: bool,
+    /// How far the table may be off, in the target's units [default: a twentieth of the noise]
+    #[arg(long, value_name = "ERROR", requires = "table")]
+    pub tolerance: Option<f64>,
+    /// Compute in integers, for a chip without an FPU. For a table, or the kernel `se` with or without `linear`
+    #[arg(long)]
+    pub fixed_point: bool,
     /// The Rust file to write
     #[arg(short, long, value_name = "model.rs")]
     pub output: PathBuf,

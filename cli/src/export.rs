@@ -13,6 +13,8 @@ pub fn run(arguments: &Export) -> Result<()> {
     let mut options = ExportOptions::default();
     (options.mean_only, options.double) = (arguments.mean_only, arguments.double);
     (options.clamp, options.learnable) = (arguments.clamp, arguments.learnable);
+    (options.table, options.tolerance) = (arguments.table, arguments.tolerance);
+    options.fixed_point = arguments.fixed_point;
     if arguments.inverse {
         let named = arguments.input.as_ref().map(|name| model_file::input_named(&model, name));
         options.inverse = Some(named.unwrap_or(Ok(0))?);
@@ -26,16 +28,31 @@ pub fn run(arguments: &Export) -> Result<()> {
     if let Some(input) = options.inverse {
         report.push(("inverse", format!("finds {}", inputs[input])));
     }
-    for (output, difference) in model.outputs().iter().zip(export.differences) {
+    for ((output, difference), grid) in
+        model.outputs().iter().zip(export.differences).zip(export.grids)
+    {
         if model.outputs().len() > 1 {
             report.push(("target", plain(&output.target().name)));
+        }
+        if let Some(grid) = &grid {
+            let counts: Vec<_> = grid.iter().map(usize::to_string).collect();
+            report.push(("table", format!("{} nodes", counts.join(" by "))));
+        } else if options.double {
+            continue;
         }
         let [mean, std_dev, noise] =
             [difference.mean, difference.std_dev, output.noise_std_dev()].map(rounded);
         let line = format!(
             "largest difference from the f64 fit: {mean} in the mean (the noise is {noise})"
         );
-        report.push(("f32", line));
+        let scalar = if options.double {
+            "f64"
+        } else if options.fixed_point {
+            "i32"
+        } else {
+            "f32"
+        };
+        report.push((scalar, line));
         if !options.mean_only {
             report.push(("", format!("and {std_dev} in the observed standard deviation")));
         }

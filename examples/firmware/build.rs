@@ -5,7 +5,10 @@
 mod data;
 #[path = "src/scenarios.rs"]
 mod scenarios;
+#[path = "src/twins.rs"]
+mod twins;
 
+use picogp::frozen::Table;
 use picogp::prelude::*;
 use scenarios::{Data, Truth, WEEKS};
 use std::{env, error::Error, fs, path::Path};
@@ -50,7 +53,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         frozen.predict(10.0).mean,
         frozen.source("FROZEN")?,
     );
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("desktop.rs"), source)?;
+
+    let (fixed, mut floats, mut integers) = (gp.freeze().to_fixed()?, [[0.0; 2]; 99], [[0; 2]; 99]);
+    let table = Table::build(&mut floats, [0.0..=31.0], 0.01, |x| gp.try_predict(x))?.to_fixed(&mut integers)?;
+    let twins = format!(
+        "const DESKTOP_DIGESTS: [u32; 7] = {:?};\n{}{}",
+        twins::digests(&fixed, &table)?,
+        fixed.source("FIXED")?,
+        table.source("FIXED_TABLE")?,
+    );
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("desktop.rs"), source + &twins)?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }

@@ -102,6 +102,22 @@ pub enum Error {
     NoSuchInput(usize),
     /// No form of the model works in `f32`.
     NeedsF64,
+    /// A table has one or two inputs, and the model has this many.
+    TooManyInputsForATable(usize),
+    /// No table of the largest size is close enough.
+    TableTooLarge {
+        /// In the target's units.
+        tolerance: f64,
+        /// That size.
+        nodes: usize,
+    },
+    /// The model has no form in fixed point.
+    NoFixedPoint {
+        /// Whether its kernel would do, but its noise is too small.
+        is_too_precise: bool,
+        /// Whether it has few enough inputs for a table, which always has one.
+        can_be_a_table: bool,
+    },
 
     /// The library refused a computation.
     Numerics(picogp::Error),
@@ -212,6 +228,30 @@ impl Error {
                 format!("{} does not fit f64: fit it in other units", quoted(column))
             }
             Self::NeedsF64 => format!("f32 cannot hold this model: export with {}", option("f64")),
+            Self::TooManyInputsForATable(count) => {
+                format!("{} is for one or two inputs, and the model has {count}", option("table"))
+            }
+            Self::TableTooLarge { tolerance, nodes } => format!(
+                "no table of up to {nodes} nodes is within {}: give a larger {}",
+                crate::text::rounded(*tolerance),
+                option("tolerance")
+            ),
+            Self::NoFixedPoint { is_too_precise, can_be_a_table } => {
+                let cause = match is_too_precise {
+                    true => "the model's noise is too small for fixed point",
+                    false => {
+                        "fixed point is for tables, and for the kernels `se` and `se + linear`"
+                    }
+                };
+                let way_out = match (can_be_a_table, is_too_precise) {
+                    (true, _) => format!("add {}", option("table")),
+                    (false, true) => format!("export without {}", option("fixed-point")),
+                    (false, false) => {
+                        format!("fit again with one of those as the {}", option("kernel"))
+                    }
+                };
+                format!("{cause}: {way_out}")
+            }
             Self::Numerics(cause) => cause.to_string(),
         }
     }

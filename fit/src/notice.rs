@@ -82,6 +82,13 @@ pub enum Notice {
         /// The exported model's.
         exported: f64,
     },
+    /// `f32` cannot hold the model's own numbers, so it was exported as a table.
+    TableInstead,
+    /// A table's tolerance is not small beside the error bars, which leave it out.
+    CoarseTable {
+        /// The most that it moves a prediction, in standard deviations of a reading.
+        std_devs: f64,
+    },
     /// `f32` moves predictions by enough to matter.
     ChangedByF32 {
         /// The most, in standard deviations of a reading.
@@ -188,6 +195,18 @@ impl Notice {
                 "f32 cannot resolve a noise as small as {}, so the exported model assumes {}",
                 rounded(*fitted),
                 rounded(*exported)
+            ),
+            Self::TableInstead => format!(
+                "f32 cannot hold this model's own numbers, so it is exported as a table. That gives NaN well outside \
+                 the fitted ranges, unless you add {}; {} keeps the model as it is",
+                option("clamp"),
+                option("f64")
+            ),
+            Self::CoarseTable { std_devs } => format!(
+                "the table is off by up to {} times the standard deviation of a reading, which its error bars leave \
+                 out. A smaller {} avoids that",
+                rounded(*std_devs),
+                option("tolerance")
             ),
             Self::ChangedByF32 { std_devs, is_polynomial } => format!(
                 "f32 changes predictions by up to {} times the standard deviation of a reading. Export \

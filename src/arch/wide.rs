@@ -1,5 +1,5 @@
-//! The upper word of a 64-bit product. A Cortex-M0 would call a slow routine for it, so there it is put
-//! together from halves.
+//! The upper bits of a 64-bit product. A Cortex-M0 would call a slow routine for it, so there it is put
+//! together from parts.
 
 const HALF: u32 = 16;
 const LOWER_HALF: i32 = 0xFFFF;
@@ -17,10 +17,17 @@ pub(crate) fn high_product(a: i32, b: i32) -> i32 {
     }
 }
 
-/// ⌊a² / 2³²⌋.
+/// The bits that [`scaled_square`] drops.
+pub(crate) const SQUARE_SHIFT: u32 = 22;
+
+/// ⌊a² / 2²²⌋, for |a| below 2²⁷.
 #[inline(always)]
-pub(crate) fn high_square(a: u32) -> u32 {
-    if cfg!(narrow_multiplier) { square_by_halves(a) } else { (u64::from(a).pow(2) >> 32) as u32 }
+pub(crate) fn scaled_square(a: i32) -> u32 {
+    if cfg!(narrow_multiplier) {
+        scaled_square_by_parts(a)
+    } else {
+        (i64::from(a).pow(2) >> SQUARE_SHIFT) as u32
+    }
 }
 
 #[inline(always)]
@@ -32,9 +39,11 @@ fn product_by_halves(a: i32, b: i32) -> i32 {
 }
 
 #[inline(always)]
-fn square_by_halves(a: u32) -> u32 {
-    let (high, low) = (a >> HALF, a & LOWER_HALF as u32);
-    high * high + ((high * low + ((low * low) >> (HALF + 1))) >> (HALF - 1))
+fn scaled_square_by_parts(a: i32) -> u32 {
+    const LOW_BITS: u32 = SQUARE_SHIFT / 2;
+    let (high, low) = (a >> LOW_BITS, a & ((1 << LOW_BITS) - 1));
+    let middle = high * low + ((low * low) >> (LOW_BITS + 1));
+    high.wrapping_mul(high).wrapping_add(middle >> (LOW_BITS - 1)) as u32
 }
 
 #[cfg(test)]
@@ -47,7 +56,8 @@ mod tests {
             [0, 1, 0x7FFF, 0x8000, 0xFFFF, 0x1_0000, 0x3FEF_FFFF, 0x4000_FFFF, 0x8000_FFFF, !0];
         let words = edges.into_iter().chain((1..300_u32).map(|i| i.wrapping_mul(0x9E37_79B9)));
         for word in words.clone() {
-            assert_eq!(square_by_halves(word), high_square(word));
+            let small = (word % (1 << 27)) as i32;
+            assert_eq!([small, -small].map(scaled_square_by_parts), [scaled_square(small); 2]);
             let a = (word % LARGEST_FACTOR as u32) as i32;
             for b in words.clone().map(|b| (b % 0x4001_0000) as i32) {
                 assert_eq!(

@@ -1,20 +1,43 @@
 """The performance that picogp promises."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from emulator import M4F, TARGETS
+from emulator import M0, M4F, M55, RV32IMAC, TARGETS, Row
+from footprint import Footprint
 
 KB = 1000
 
-# On the Cortex-M4F at opt-level 3: the best peer's instructions over ours, at least.
+# On the Cortex-M4F at opt-level 3: the best peer's cost over ours, at least. The cost is the high
+# estimate of cycles, and also the instructions unless fewer cycles have cost more of those.
 SPEEDUPS = {"fit": 2.5, "mean": 2.2, "predict": 1.8, "slide": 4.0}
 SPEEDUP_SIZES = ((32, 3), (64, 3))
-LINEAR_INSTRUCTIONS = {"linear_update": 170, "linear_predict": 60}
+TRADED_FOR_CYCLES = {("fit", (32, 3))}
+
+# At opt-level 3 and N = 32, or with three features: target, operation, inputs, quantity, most.
+LIMITS = (
+    (M4F, "fit", 3, "cycles_high", 61_300),
+    (M4F, "mean", 3, "cycles_high", 1_400),
+    (M4F, "predict", 3, "cycles_high", 4_400),
+    (M4F, "slide", 3, "cycles_high", 18_300),
+    (M4F, "linear_update", 1, "instructions", 170),
+    (M4F, "linear_predict", 1, "instructions", 60),
+    (M4F, "sparse_predict", 3, "instructions", 5_000),
+    (M4F, "table_1d", 1, "instructions", 60),
+    (M4F, "table_2d", 2, "instructions", 200),
+    (M0, "fixed_mean", 3, "instructions", 5_000),
+    (M0, "fixed_predict", 3, "instructions", 20_000),
+    (RV32IMAC, "fixed_mean", 3, "instructions", 2_500),
+    (RV32IMAC, "fixed_predict", 3, "instructions", 8_000),
+    (M55, "predict", 3, "instructions", 1_800),
+)
 
 # On the Cortex-M4F at N = 64, d = 3.
 STACK_BYTES = 1500
 RAM_BYTES = 11 * KB
 FLASH_BYTES = {"3": 14 * KB, "s": 6 * KB}
+
+Size = tuple[int, int]
 
 
 class Verdict(NamedTuple):
@@ -22,19 +45,23 @@ class Verdict(NamedTuple):
     text: str
 
 
-def verdicts(rows, footprints):
+def verdicts(rows: dict[str, list[Row]], footprints: dict[str, Footprint]) -> Iterator[Verdict]:
     """Judges every bar. Both arguments are keyed by opt-level."""
     for operation, least in SPEEDUPS.items():
         for size in SPEEDUP_SIZES:
-            yield _speedup(rows, "3", M4F, operation, size, least)
-    for operation, most in LINEAR_INSTRUCTIONS.items():
-        ours = _rows_for(rows["3"], M4F, operation, (3, 1))["picogp"]
-        yield _at_most(f"{operation} instructions", ours.instructions, most)
+            yield _speedup(rows, "3", M4F, operation, size, least, "cycles_high")
+            if (operation, size) not in TRADED_FOR_CYCLES:
+                yield _speedup(rows, "3", M4F, operation, size, least)
+    for target, operation, inputs, quantity, most in LIMITS:
+        size = (3 if operation.startswith("linear") else 32, inputs)
+        ours = _rows_for(rows["3"], target, operation, size)["picogp"]
+        yield _at_most(f"{operation} on {target}, {quantity}", getattr(ours, quantity), most)
 
-    # Without an FPU, or at opt-level s, nalgebra is the only peer.
+    # Everywhere else it must beat the best peer.
     sizes = sorted({(row.n, row.d) for row in rows["3"] if row.operation in SPEEDUPS})
-    for opt_level, targets in (("3", [t for t in TARGETS if t != M4F]), ("s", TARGETS)):
-        for target in targets:
+    for opt_level in rows:
+        measured = {row.target for row in rows[opt_level]}
+        for target in (t for t in TARGETS if t in measured and (t, opt_level) != (M4F, "3")):
             for operation in SPEEDUPS:
                 for size in sizes:
                     yield _speedup(rows, opt_level, target, operation, size, 1.0)
@@ -48,22 +75,31 @@ def verdicts(rows, footprints):
         yield Verdict(not soft_f64, f"software f64 {at}: {', '.join(soft_f64) or 'none'}")
 
 
-def _rows_for(rows, target, operation, size):
+def _rows_for(rows: list[Row], target: str, operation: str, size: Size) -> dict[str, Row]:
     key = (target, operation, *size)
     return {row.implementation: row for row in rows if row[: len(key)] == key}
 
 
-def _speedup(rows, opt_level, target, operation, size, least):
+def _speedup(
+    rows: dict[str, list[Row]],
+    opt_level: str,
+    target: str,
+    operation: str,
+    size: Size,
+    least: float,
+    quantity: str = "instructions",
+) -> Verdict:
     peers = _rows_for(rows[opt_level], target, operation, size)
-    ours = peers.pop("picogp")
-    best = min(peers.values(), key=lambda row: row.instructions)
-    ratio = best.instructions / ours.instructions
+    costs = {name: getattr(row, quantity) for name, row in peers.items()}
+    ours = costs.pop("picogp")
+    best = min(costs, key=costs.__getitem__)
+    ratio = costs[best] / ours
     return Verdict(
         ratio >= least,
-        f"{operation} {size} on {target} at opt-level {opt_level}: {best.implementation} "
-        f"{best.instructions} / picogp {ours.instructions} = {ratio:.2f}, at least {least}",
+        f"{operation} {size} on {target} at opt-level {opt_level}, {quantity}: "
+        f"{best} {costs[best]} / picogp {ours} = {ratio:.2f}, at least {least}",
     )
 
 
-def _at_most(name, value, most):
+def _at_most(name: str, value: int, most: int) -> Verdict:
     return Verdict(value <= most, f"{name}: {value}, at most {most}")

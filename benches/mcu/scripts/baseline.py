@@ -20,6 +20,8 @@ def figures(rows, footprints):
                 key = (opt_level, row.target, row.operation, str(row.n), str(row.d))
                 result[(*key, "instructions")] = row.instructions
                 result[(*key, "stack_bytes")] = row.stack_bytes
+                if row.cycles_high is not None:
+                    result[(*key, "cycles_high")] = row.cycles_high
         key = (opt_level, M4F, "footprint", "64", "3")
         result[(*key, "flash_bytes")] = footprint.flash_bytes
         result[(*key, "ram_bytes")] = footprint.ram_bytes

@@ -4,8 +4,8 @@ use super::columns::Columns;
 use anyhow::Result;
 use picogp_fit::text::{counted, plain, quoted, rounded};
 use picogp_fit::{
-    Alternative, Coefficient, Column, ExportOptions, Fit, Hyperparameter, Meaning, Model, Notice,
-    Output, Report, Validation,
+    Alternative, Coefficient, Column, Fit, Hyperparameter, Meaning, Model, Notice, Output, Report,
+    Validation,
 };
 
 type Lines = Vec<(&'static str, String)>;
@@ -82,10 +82,7 @@ fn scores(validation: &Validation) -> String {
 }
 
 fn flash(model: &Model) -> Result<(&'static str, String)> {
-    let mut options = ExportOptions::default();
-    let full = model.flash_bytes(&options)?;
-    options.mean_only = true;
-    let mean = model.flash_bytes(&options)?;
+    let [full, mean] = model.flash_bytes()?;
     Ok(("flash", format!("about {full} bytes, or {mean} with --mean-only, and the code")))
 }
 

@@ -15,18 +15,98 @@ fn a_timestamp_is_named_with_a_remedy() {
     assert_eq!(bench.run("export model --f64 -o model.rs").stderr, "");
 }
 
+/// What `export` reports as its largest difference in the mean.
+fn difference(printed: &Printed) -> f64 {
+    number_after(&printed.stdout, "f64 fit:")
+}
+
+/// Three inputs, of which the first is that of this table.
+fn with_more_inputs(csv: &str) -> String {
+    let row = |(i, row): (usize, &Vec<f64>)| {
+        format!("{},{},{},{}\n", row[0], i * 7 % 11, i * 5 % 13, row[1])
+    };
+    format!("x,a,b,y\n{}", numbers(csv).iter().enumerate().map(row).collect::<String>())
+}
+
 #[test]
-fn a_precise_sensor_is_pointed_to_what_can_hold_it() {
-    let bench = Bench::with_data(&readings(1, 40, 1e-4, |x| x + 0.01 * x * x));
+fn a_precise_sensor_becomes_a_table_or_is_pointed_to_what_can_hold_it() {
+    let csv = readings(1, 40, 1e-4, |x| x + 0.01 * x * x);
+    let bench = Bench::with_data(&csv);
     for options in ["--kernel se", "--kernel se --points 20"] {
         bench.fit(options);
-        let warnings = bench.run("export model -o model.rs").stderr;
-        assert_contains(&warnings, "--f64");
-        assert_contains(&warnings, "--polynomial");
-        assert_contains(&bench.read("model.rs"), "pub fn predict(inputs: [f32; 1])");
+        let printed = bench.run("export model -o model.rs");
+        assert_contains(&printed.stderr, "exported as a table");
+        assert!(
+            difference(&printed) < 2e-5 && printed.stderr.lines().count() == 1,
+            "{}",
+            printed.stdout
+        );
+        assert_contains(&bench.read("model.rs"), "5% past either end");
+        bench.refuses(
+            "export model --fixed-point -o model.rs",
+            "too small for fixed point: add --table",
+        );
     }
     bench.fit("--polynomial 2");
     assert_eq!(bench.run("export model -o model.rs").stderr, "");
+
+    let bench = Bench::with_data(&with_more_inputs(&csv));
+    bench.fit("--kernel se");
+    let warnings = bench.run("export model -o model.rs").stderr;
+    assert_contains(&warnings, "--f64");
+    assert_contains(&warnings, "--polynomial");
+    bench.refuses("export model --table -o model.rs", "one or two inputs, and the model has 3");
+}
+
+#[test]
+fn a_table_meets_its_tolerance_in_the_targets_units() {
+    let bench = Bench::with_data(&readings(1, 60, 5.0, |x| 400.0 + 200.0 * x.sin()));
+    for target in ["y", "ln(y)"] {
+        bench.run(&format!("fit data.csv --target {target} --kernel matern52 -o model"));
+        for form in ["", "--fixed-point", "--f64 --mean-only"] {
+            let sizes = [0.5, 0.005].map(|tolerance| {
+                let printed = bench.run(&format!(
+                    "export model --table --tolerance {tolerance} {form} -o model.rs"
+                ));
+                assert!(
+                    (tolerance / 50.0..tolerance).contains(&difference(&printed)),
+                    "{}",
+                    printed.stdout
+                );
+                number_after(&printed.stdout, "table ")
+            });
+            assert!(sizes[1] > 2.0 * sizes[0], "{sizes:?}");
+        }
+    }
+    assert_contains(
+        &bench.run("export model --table --tolerance 100 -o model.rs").stderr,
+        "error bars leave out",
+    );
+    bench.refuses("export model --table --tolerance 1e-9 -o model.rs", "give a larger --tolerance");
+    bench.refuses("export model --table --tolerance 0 -o model.rs", "must be finite and positive");
+    bench.refuses("export model --table --learnable -o model.rs", "cannot be used with --table");
+}
+
+#[test]
+fn fixed_point_says_which_models_have_it() {
+    let csv = readings(1, 40, 0.05, |x| x.sin() + x);
+    let bench = Bench::with_data(&csv);
+    for options in ["--kernel se", "--kernel se+linear --points 15"] {
+        bench.fit(options);
+        assert!(difference(&bench.run("export model --fixed-point -o model.rs")) < 1e-3);
+    }
+    for options in ["--kernel matern52", "--polynomial 3"] {
+        bench.fit(options);
+        bench.refuses("export model --fixed-point -o model.rs", "`se + linear`: add --table");
+    }
+    bench.refuses("export model --fixed-point --f64 -o model.rs", "cannot be used with --f64");
+
+    let bench = Bench::with_data(&with_more_inputs(&csv));
+    bench.fit("--polynomial 1");
+    bench.refuses(
+        "export model --fixed-point -o model.rs",
+        "fit again with one of those as the --kernel",
+    );
 }
 
 #[test]

@@ -12,6 +12,7 @@ pub trait Number:
 }
 
 impl Number for f32 {}
+impl Number for f64 {}
 impl Number for Code {}
 
 /// Between a column's raw units and the model's.

@@ -1,9 +1,12 @@
 //! A model as source that firmware compiles.
 
 mod arithmetic;
+mod fixed;
 mod precision;
 mod rust;
+mod shape;
 mod size;
+mod table;
 
 pub use precision::Difference;
 pub use size::flash_bytes;
@@ -12,12 +15,13 @@ use crate::error::{Error, Result, ensure};
 use crate::model::{Description, Form, Frozen, Model, Output};
 use crate::notice::Notice;
 use picogp::frozen::Source;
+use shape::Shape;
 
 /// The name of the library's model within the source.
 const STATIC_NAME: &str = "SCALED_MODEL";
 
 /// What to export. The default is the whole model in `f32`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ExportOptions {
     /// Leave out the error bars, for a much smaller and faster model.
@@ -30,6 +34,12 @@ pub struct ExportOptions {
     pub inverse: Option<usize>,
     /// Add a model that goes on learning on the device.
     pub learnable: bool,
+    /// Write a table of cubics, which predicts in constant time. It is for one or two inputs.
+    pub table: bool,
+    /// How far a table may be off, in the target's units. By default it is a twentieth of the noise.
+    pub tolerance: Option<f64>,
+    /// Compute in integers, for a chip without an FPU.
+    pub fixed_point: bool,
 }
 
 impl ExportOptions {
@@ -48,8 +58,10 @@ impl ExportOptions {
             // Learning needs the variance, and a reading's true inputs.
             ensure(!self.mean_only, Error::Conflict("learnable", "mean-only"))?;
             ensure(!self.clamp, Error::Conflict("learnable", "clamp"))?;
+            ensure(!self.table, Error::Conflict("learnable", "table"))?;
+            ensure(!self.fixed_point, Error::Conflict("learnable", "fixed-point"))?;
         }
-        Ok(())
+        ensure(!(self.fixed_point && self.double), Error::Conflict("fixed-point", "f64"))
     }
 }
 
@@ -63,8 +75,10 @@ pub struct Export {
     pub flash_bytes: usize,
     /// About how much RAM the model that learns takes, if there is one.
     pub ram_bytes: Option<usize>,
-    /// For each output, how far its answers are from the fit's. In `f64` there are none.
+    /// For each output, how far its answers are from the fit's.
     pub differences: Vec<Difference>,
+    /// For each output that is a table, its number of nodes along each input.
+    pub grids: Vec<Option<Vec<usize>>>,
     /// What the user should know.
     pub notices: Vec<Notice>,
 }
@@ -72,50 +86,63 @@ pub struct Export {
 /// One output as it is exported.
 struct Part {
     model: Description,
-    frozen: Box<dyn Frozen>,
+    shape: Shape,
+}
+
+impl Part {
+    /// The library's source for a `static` of this name.
+    fn item(&self, name: &str) -> Result<String> {
+        Ok(match &self.shape {
+            Shape::Frozen(frozen) => self.model.item(&**frozen, name)?.to_string(),
+            Shape::Compact(compact) => compact.source(name)?.0,
+        })
+    }
+}
+
+/// Whether there are several, which are written on one factor.
+fn are_on_one_factor(parts: &[Part]) -> bool {
+    parts.iter().all(|part| part.shape.frozen().is_some())
+        && share_a_factor(parts.iter().map(|part| &part.model))
 }
 
 impl Model {
-    /// Writes the model as source, and in `f32` compares that with the fit all over the inputs' ranges.
+    /// Writes the model as source, and compares that with the fit all over the inputs' ranges.
     ///
     /// # Errors
     /// [`Error::OutOfScalarRange`], [`Error::NeedsF64`], [`Error::NeedsOneTarget`], [`Error::NoSuchInput`],
-    /// [`Error::Conflict`], and those of [`predictor`](crate::Output::predictor).
+    /// [`Error::Conflict`], [`Error::TooManyInputsForATable`], [`Error::TableTooLarge`], [`Error::NoFixedPoint`],
+    /// and those of [`predictor`](crate::Output::predictor).
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
         options.check(self)?;
         let form = options.form();
-        let prepare = |model: Description| {
-            if options.learnable { model.with_weights(form.single) } else { Ok(model) }
-        };
         let (mut parts, mut differences, mut notices) = (Vec::new(), Vec::new(), Vec::new());
         for Output(fitted) in self.outputs() {
             precision::check_ranges(fitted, form)?;
-            parts.push(if form.single {
-                let narrowed = precision::narrow(fitted, form, prepare)?;
-                differences.push(narrowed.difference);
-                let new = narrowed.notices.into_iter().filter(|notice| !notices.contains(notice));
-                notices.extend(Vec::from_iter(new));
-                Part { model: narrowed.model, frozen: narrowed.frozen }
-            } else {
-                let model = prepare(fitted.clone())?;
-                Part { frozen: model.to_frozen(form)?, model }
-            });
+            let checked = precision::closest(fitted, options)?;
+            let new = checked.notices.into_iter().filter(|notice| !notices.contains(notice));
+            notices.extend(Vec::from_iter(new));
+            differences.push(checked.difference);
+            parts.push(checked.part);
         }
         Ok(Export {
             source: rust::write(&parts, options)?,
-            flash_bytes: flash_bytes(&Vec::from_iter(parts.iter().map(|part| &part.model)), form)?,
+            flash_bytes: size::of_parts(&parts, form)?,
             ram_bytes: options.learnable.then(|| size::ram_bytes(&parts[0].model, form)),
             differences,
+            grids: parts.iter().map(|part| part.shape.grid()).collect(),
             notices,
         })
     }
 
-    /// The size of the exported numbers, without the code that reads them.
+    /// The size of the model's own numbers in `f32`, with error bars and without, and without the code that reads
+    /// them. It takes far less time than an [`export`](Self::export).
     ///
     /// # Errors
     /// Those of [`predictor`](crate::Output::predictor).
-    pub fn flash_bytes(&self, options: &ExportOptions) -> Result<usize> {
-        flash_bytes(&Vec::from_iter(self.outputs().iter().map(|output| &output.0)), options.form())
+    pub fn flash_bytes(&self) -> Result<[usize; 2]> {
+        let outputs = Vec::from_iter(self.outputs().iter().map(|output| &output.0));
+        let bytes = |mean_only| flash_bytes(&outputs, Form { single: true, mean_only });
+        Ok([bytes(false)?, bytes(true)?])
     }
 
     /// Whether it has several outputs, and they are exported on one factor.

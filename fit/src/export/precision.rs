@@ -1,13 +1,15 @@
-//! What `f32` does to a model, and what to do about it.
+//! How far an exported model is from its fit, and what to do where `f32` takes it too far.
 
-use super::arithmetic::Scaling;
+use super::arithmetic::{Number, Scaling};
+use super::shape::Shape;
+use super::{ExportOptions, Part, table};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::padded;
-use crate::model::{Column, Description, Estimate, Form, Frozen, Posterior, Predictor};
+use crate::model::{Column, Description, Estimate, Form, Posterior, Predictor};
 use crate::notice::Notice;
 use crate::sample;
-use picogp::Kernel;
 use picogp::frozen::TOLERANCE;
+use picogp::{Kernel, Real};
 use rand::RngExt;
 
 const RANDOM_PROBES: usize = 1000;
@@ -25,9 +27,8 @@ pub struct Difference {
     beside_noise: f64,
 }
 
-pub struct Narrowed {
-    pub model: Description,
-    pub frozen: Box<dyn Frozen>,
+pub(super) struct Checked {
+    pub part: Part,
     pub difference: Difference,
     pub notices: Vec<Notice>,
 }
@@ -51,62 +52,73 @@ pub fn check_ranges(model: &Description, form: Form) -> Result<()> {
     check(target, [model.noise_std_dev().powi(2), (8.0 * target.stretch(target.max)).powi(2)])
 }
 
-/// The model in `f32`, or where that fails it, a noisier one that is closer to the fit. Each goes through
-/// `prepare` first.
-pub fn narrow(
-    fitted: &Description,
-    form: Form,
-    prepare: impl Fn(Description) -> Result<Description>,
-) -> Result<Narrowed> {
-    let reference = Reference::new(fitted)?;
-    let attempt = |model: Description| {
-        let model = prepare(model).ok()?;
-        let frozen = model.to_frozen(form).ok()?;
-        let difference = reference.compare(form, |x| predict_in_f32(&model, &*frozen, x));
-        let narrowed = Narrowed { model, frozen, difference, notices: Vec::new() };
-        difference.beside_noise.is_finite().then_some(narrowed)
-    };
-    let mut best = attempt(fitted.clone());
-    for floor in NOISE_FLOORS {
-        let to_beat = best.as_ref().map_or(f64::INFINITY, |best| best.difference.beside_noise);
-        if to_beat > TOLERANCE {
-            let other = reference.with_noise_floor(floor).and_then(attempt);
-            best = other.filter(|other| other.difference.beside_noise < to_beat / 2.0).or(best);
+/// The model as the `options` ask for it. Where `f32` fails that, a table or a noisier model, if one is closer.
+pub(super) fn closest(fitted: &Description, options: &ExportOptions) -> Result<Checked> {
+    let (reference, form) = (Reference::new(fitted)?, options.form());
+    let check = |part: Part| {
+        let predict = if form.single { as_exported::<f32> } else { as_exported::<f64> };
+        Checked {
+            difference: reference.compare(form, |x| predict(&part, x)),
+            part,
+            notices: Vec::new(),
         }
-    }
-    let mut best = best.ok_or(Error::NeedsF64)?;
+    };
+    let attempt = |model: Description| -> Result<Checked> {
+        let model = if options.learnable { model.with_weights(form.single)? } else { model };
+        Ok(check(Part { shape: Shape::of(&model, options)?, model }))
+    };
 
-    best.notices.extend((0..fitted.inputs.len()).filter_map(|input| reference.input_notice(input)));
-    if best.model.noise_variance > fitted.noise_variance {
-        let (fitted, exported) = (fitted.noise_std_dev(), best.model.noise_std_dev());
-        best.notices.push(Notice::NoiseRaised { fitted, exported });
-    }
-    if best.difference.beside_noise > TOLERANCE {
-        best.notices.push(Notice::ChangedByF32 {
-            std_devs: best.difference.beside_noise,
-            is_polynomial: fitted.kernel_and_points().is_none(),
-        });
-    }
+    let mut best = if options.double || options.table || options.fixed_point {
+        attempt(fitted.clone())?
+    } else {
+        let as_table = || {
+            let table = table::unasked(fitted, &*reference.predictor.frozen, options)?;
+            Some(check(Part { model: fitted.clone(), shape: Shape::Compact(table) }))
+        };
+        let mut best = None;
+        improve(&mut best, || attempt(fitted.clone()).ok());
+        improve(&mut best, || (!options.learnable).then(as_table)?);
+        for floor in NOISE_FLOORS {
+            improve(&mut best, || attempt(reference.with_noise_floor(floor)?).ok());
+        }
+        best.ok_or(Error::NeedsF64)?
+    };
+    best.notices = reference.notices(&best, options);
     Ok(best)
 }
 
+/// Unless the `best` is close enough, takes `another` if that is much closer.
+fn improve(best: &mut Option<Checked>, another: impl FnOnce() -> Option<Checked>) {
+    let to_beat = best.as_ref().map_or(f64::INFINITY, |best| best.difference.beside_noise);
+    if to_beat > TOLERANCE
+        && let Some(other) = another().filter(|other| other.difference.beside_noise < to_beat / 2.0)
+    {
+        *best = Some(other);
+    }
+}
+
 /// The mean and the observed deviation that the exported functions give.
-fn predict_in_f32(model: &Description, frozen: &dyn Frozen, inputs: &[f64]) -> [f64; 2] {
-    let scaling =
-        |column: &Column| Scaling { center: column.center as f32, scale: column.scale as f32 };
-    let scaled = |(column, &raw): (&Column, &f64)| {
-        let value = column.transform.map_or(raw as f32, |transform| transform.apply(raw as f32));
-        f64::from(scaling(column).to_model(value))
+fn as_exported<T: Real + Number>(Part { model, shape }: &Part, inputs: &[f64]) -> [f64; 2] {
+    let scaling = |column: &Column| Scaling {
+        center: T::from_f64(column.center),
+        scale: T::from_f64(column.scale),
     };
-    let answer = frozen.predict(&model.inputs.iter().zip(inputs).map(scaled).collect::<Vec<_>>());
+    let scaled = |(column, &raw): (&Column, &f64)| {
+        let raw = T::from_f64(raw);
+        scaling(column)
+            .to_model(column.transform.map_or(raw, |transform| transform.apply(raw)))
+            .to_f64()
+    };
+    let answer = shape.predict(&model.inputs.iter().zip(inputs).map(scaled).collect::<Vec<_>>());
     let (target, transform) = (scaling(&model.target), model.target.transform);
-    let mean = target.to_raw(answer.mean as f32);
+    let mean = target.to_raw(T::from_f64(answer.mean));
     let mean = transform.map_or(mean, |transform| transform.undo(mean));
-    let stretch = transform.map_or(1.0, |transform| transform.stretch(mean));
-    let to_raw = |variance: f64| stretch * (variance as f32 * target.variance_factor()) * stretch;
+    let stretch = transform.map_or(T::ONE, |transform| transform.stretch(mean));
+    let to_raw =
+        |variance: f64| stretch * (T::from_f64(variance) * target.variance_factor()) * stretch;
     let noise_variance =
-        model.raw_noise.map_or(to_raw(answer.noise_variance), |noise| (noise * noise) as f32);
-    [mean, (to_raw(answer.variance) + noise_variance).sqrt()].map(f64::from)
+        model.raw_noise.map_or(to_raw(answer.noise_variance), |noise| T::from_f64(noise * noise));
+    [mean, (to_raw(answer.variance) + noise_variance).sqrt()].map(T::to_f64)
 }
 
 /// The `f64` fit's predictions at its own points and all over the inputs' ranges.
@@ -177,6 +189,36 @@ impl<'a> Reference<'a> {
             },
             ..self.model.clone()
         })
+    }
+
+    fn notices(
+        &self,
+        Checked { part, difference, .. }: &Checked,
+        options: &ExportOptions,
+    ) -> Vec<Notice> {
+        let (fitted, mut notices) = (self.model, Vec::new());
+        if !options.double {
+            notices.extend((0..fitted.inputs.len()).filter_map(|input| self.input_notice(input)));
+        }
+        if part.shape.grid().is_some() && !options.table {
+            notices.push(Notice::TableInstead);
+        }
+        if part.model.noise_variance > fitted.noise_variance {
+            notices.push(Notice::NoiseRaised {
+                fitted: fitted.noise_std_dev(),
+                exported: part.model.noise_std_dev(),
+            });
+        }
+        let std_devs = difference.beside_noise;
+        if std_devs > TOLERANCE && options.tolerance.is_some() && options.table {
+            notices.push(Notice::CoarseTable { std_devs });
+        } else if std_devs > TOLERANCE && !options.double {
+            notices.push(Notice::ChangedByF32 {
+                std_devs,
+                is_polynomial: fitted.kernel_and_points().is_none(),
+            });
+        }
+        notices
     }
 
     /// Names an input whose offset uses up its digits, as a timestamp's does.

@@ -1,6 +1,7 @@
 //! What an exported model takes of flash and of RAM.
 
-use super::{STATIC_NAME, share_a_factor};
+use super::shape::Shape;
+use super::{Part, STATIC_NAME, are_on_one_factor, share_a_factor};
 use crate::error::Result;
 use crate::model::{Description, Form, Posterior};
 use picogp::kernel::Hyperparameters;
@@ -17,6 +18,20 @@ pub fn flash_bytes(outputs: &[&Description], form: Form) -> Result<usize> {
         false => outputs.iter().map(|output| scalars(output, 1, form)).sum::<Result<_>>()?,
     };
     Ok(scalars * scalar_bytes(form))
+}
+
+/// Of the numbers that are exported.
+pub(super) fn of_parts(parts: &[Part], form: Form) -> Result<usize> {
+    if are_on_one_factor(parts) {
+        return flash_bytes(&Vec::from_iter(parts.iter().map(|part| &part.model)), form);
+    }
+    let scalars = |Part { model, shape }: &Part| match shape {
+        Shape::Frozen(_) => scalars(model, 1, form),
+        Shape::Compact(compact) => {
+            Ok(compact.source(STATIC_NAME)?.1 + SCALARS_FOR_A_COLUMN * (model.inputs.len() + 1))
+        }
+    };
+    Ok(parts.iter().map(scalars).sum::<Result<usize>>()? * scalar_bytes(form))
 }
 
 /// Of this many outputs on the `model`'s factor.

@@ -76,6 +76,11 @@ impl Column {
         self.untransformed(first * (1.0 - share) + last * share).clamp(self.min, self.max)
     }
 
+    /// The ends of the range in the model's units, the lower first.
+    pub(crate) fn scaled_range(&self) -> (f64, f64) {
+        extent([self.min, self.max].into_iter().map(|end| self.scaled(end)))
+    }
+
     pub(crate) fn is_constant(&self) -> bool {
         self.min == self.max
     }

@@ -14,19 +14,35 @@ use picogp::{Buffers, Gp, Model as _, Noise};
 const UNCHECKED: f64 = f64::INFINITY;
 
 type Exact<T> = Box<FrozenGp<Expression<T>, MAX_POINTS>>;
+type Linear = FrozenLinear<Terms<f64>, MAX_TERMS>;
 type Sparse<T> = Box<FrozenSparse<Expression<T>, MAX_POINTS>>;
+
+/// A model in `f64`, as it was fitted.
+pub enum Fitted {
+    Exact(Exact<f64>),
+    Sparse(Sparse<f64>),
+    Linear(Box<Linear>),
+}
 
 impl Description {
     pub fn to_frozen(&self, form: Form) -> Result<Box<dyn Frozen>> {
+        match self.fitted()? {
+            Fitted::Exact(frozen) => exact_in_form(frozen, form),
+            Fitted::Sparse(frozen) => sparse_in_form(frozen, form),
+            Fitted::Linear(frozen) => linear_in_form(frozen, form),
+        }
+    }
+
+    pub fn fitted(&self) -> Result<Fitted> {
         let (inputs, noise) = (self.inputs.len(), Noise::variance(self.noise_variance).checked()?);
-        match &self.posterior {
+        Ok(match &self.posterior {
             Posterior::Exact { kernel, .. } => {
                 let mut buffers: Box<Buffers<_, MAX_POINTS>> = zeroed_box();
                 let mut gp = Gp::new_in(kernel.to_expression(inputs)?, noise, &mut buffers);
                 gp.observe_all(self.exact_readings())?;
                 let mut frozen: Exact<f64> = zeroed_box();
                 gp.freeze_into(&mut frozen);
-                exact_in_form(frozen, form)
+                Fitted::Exact(frozen)
             }
             Posterior::Sparse { kernel, points, kernel_factor, weights } => {
                 let mut frozen: Sparse<f64> = zeroed_box();
@@ -38,16 +54,23 @@ impl Description {
                     &weights.factor.packed(),
                     noise,
                 )?;
-                sparse_in_form(frozen, form)
+                Fitted::Sparse(frozen)
             }
             Posterior::Polynomial { degree, weights } => {
-                linear_in_form(Basis::monomials(inputs, *degree)?.terms(), weights, noise, form)
+                linear(Basis::monomials(inputs, *degree)?, weights, noise)
             }
             Posterior::Monotone { knots, weights } => {
-                linear_in_form(Basis::splines(knots)?.terms(), weights, noise, form)
+                linear(Basis::splines(knots)?, weights, noise)
             }
-        }
+        })
     }
+}
+
+fn linear(basis: Basis, weights: &Weights, noise: Noise<f64>) -> Fitted {
+    let mut factor = weights.factor.packed();
+    factor.resize(MAX_TERMS * (MAX_TERMS + 1) / 2, 0.0);
+    let targets = padded::<f64, MAX_TERMS>(&weights.targets).into();
+    Fitted::Linear(Box::new(FrozenLinear::v1(basis.terms(), &targets, &factor, noise)))
 }
 
 fn exact_in_form(frozen: Exact<f64>, form: Form) -> Result<Box<dyn Frozen>> {
@@ -78,18 +101,9 @@ fn mean_in_form(mean: &FrozenMean<Expression, MAX_POINTS>, form: Form) -> Result
     Ok(if form.single { Box::new(mean.to_f32_within(UNCHECKED)?) } else { Box::new(mean.clone()) })
 }
 
-fn linear_in_form(
-    terms: Terms<f64>,
-    weights: &Weights,
-    noise: Noise<f64>,
-    form: Form,
-) -> Result<Box<dyn Frozen>> {
-    let mut factor = weights.factor.packed();
-    factor.resize(MAX_TERMS * (MAX_TERMS + 1) / 2, 0.0);
-    let targets = padded::<f64, MAX_TERMS>(&weights.targets).into();
-    let frozen = FrozenLinear::v1(terms, &targets, &factor, noise);
+fn linear_in_form(frozen: Box<Linear>, form: Form) -> Result<Box<dyn Frozen>> {
     Ok(match (form.mean_only, form.single) {
-        (false, false) => Box::new(frozen),
+        (false, false) => frozen,
         (false, true) => Box::new(frozen.to_f32_within(UNCHECKED)?),
         (true, false) => Box::new(frozen.mean_only()),
         (true, true) => Box::new(frozen.mean_only().to_f32_within(UNCHECKED)?),

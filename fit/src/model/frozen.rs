@@ -27,7 +27,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    fn full<T: Real>(prediction: Prediction<T>) -> Self {
+    pub fn full<T: Real>(prediction: Prediction<T>) -> Self {
         Self {
             mean: prediction.mean.to_f64(),
             variance: prediction.variance.to_f64(),
@@ -35,7 +35,7 @@ impl Answer {
         }
     }
 
-    fn mean_only<T: Real>(mean: T) -> Self {
+    pub fn mean_only<T: Real>(mean: T) -> Self {
         Self { mean: mean.to_f64(), variance: 0.0, noise_variance: 0.0 }
     }
 }

@@ -15,7 +15,8 @@ mod validate;
 
 pub use check::{Check, is_too_narrow};
 pub use column::{Column, extent};
-pub use frozen::{Form, Frozen};
+pub use forms::Fitted;
+pub use frozen::{Answer, Form, Frozen};
 pub use inverter::{InverseEstimate, Inverter};
 pub use output::{Model, Output};
 pub use predictor::{Estimate, Predictor};

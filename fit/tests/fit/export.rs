@@ -22,7 +22,7 @@ fn assert_estimated(options: &Options, size: usize, sizes: [usize; 2]) {
         options.mean_only = mean_only;
         let export = model.export(&options).unwrap();
         assert!(export.source.contains(&format!("\n    {size},\n>")), "{}", export.source);
-        assert_eq!(model.flash_bytes(&options), Ok(export.flash_bytes));
+        assert_eq!(model.flash_bytes().unwrap()[usize::from(mean_only)], export.flash_bytes);
         let uncounted = (bytes + SCALING_BYTES).abs_diff(export.flash_bytes);
         assert!(uncounted <= MOST_UNCOUNTED_BYTES, "{} for {bytes}", export.flash_bytes);
     }

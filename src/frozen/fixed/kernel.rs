@@ -1,6 +1,6 @@
 //! 2^(−r²) in integers.
 
-use crate::arch::wide::high_square;
+use crate::arch::wide::{SQUARE_SHIFT, scaled_square};
 use crate::error::{Error, Result, ensure};
 use crate::scalar::series;
 use core::f64::consts::LN_2;
@@ -8,17 +8,15 @@ use core::f64::consts::LN_2;
 /// A coordinate has this many bits after the point, as an `f32` near 1 has.
 pub(super) const PLACE_BITS: u32 = 24;
 
-/// Beyond this distance along one input, the kernel is under the last bit.
-const REACH: u32 = 11 << (PLACE_BITS - 1);
+/// Beyond this many halves along one input, the kernel is under the last bit.
+const REACH: i32 = 11;
 
 /// The furthest that a point may lie from the centre. A query that is held to the ends of an `i32` is then out of
 /// its reach.
-pub(super) const FURTHEST_POINT: i32 = i32::MAX - REACH as i32;
+pub(super) const FURTHEST_POINT: i32 = i32::MAX - (REACH << (PLACE_BITS - 1));
 
-/// A distance within reach fills a word when it is shifted by this, and its square then has this many bits after
-/// the point.
-const DISTANCE_SHIFT: u32 = 5;
-const SQUARE_BITS: u32 = 2 * (PLACE_BITS + DISTANCE_SHIFT) - 32;
+/// A squared distance has this many bits after the point.
+const SQUARE_BITS: u32 = 2 * PLACE_BITS - SQUARE_SHIFT;
 
 /// The table's steps are so fine that the rest needs no product wider than a word.
 const STEP_BITS: u32 = 8;
@@ -70,11 +68,11 @@ pub(super) fn covariance<const D: usize>(a: &[i32; D], b: &[i32; D]) -> i32 {
     let mut square = 0;
     for i in 0..D {
         // The difference wraps only for a query at one end and a point near the other, which stays out of reach.
-        let distance = a[i].wrapping_sub(b[i]).unsigned_abs();
-        if distance >= REACH {
+        let distance = a[i].wrapping_sub(b[i]);
+        if !(-REACH..REACH).contains(&(distance >> (PLACE_BITS - 1))) {
             return 0;
         }
-        square += high_square(distance << DISTANCE_SHIFT);
+        square += scaled_square(distance);
         if square >= 32 << SQUARE_BITS {
             return 0;
         }

@@ -11,7 +11,7 @@ mod kernel;
 mod source;
 mod split;
 
-use crate::arch::wide::{high_product, high_square};
+use crate::arch::wide::{high_product, scaled_square};
 use crate::error::{Error, Result, literal};
 use crate::input::{IntoInput, entries};
 use crate::linalg::{WordTriangle, dot, front, packed_len};
@@ -170,9 +170,9 @@ impl<const D: usize, const N: usize> FixedGp<D, N> {
                 covariances.iter().copied(),
             )
             .wrapping_add(len as i32 / 2);
-            // It is at most 1, and has 31 bits after the point once it is shifted.
-            share =
-                share.saturating_sub(high_square(sum.unsigned_abs().wrapping_shl(shift.into())));
+            // It is at most 1, and has 31 bits after the point once it is shifted. Its square needs 26 of them.
+            let size = sum.unsigned_abs().wrapping_shl(shift.into()) >> 5;
+            share = share.saturating_sub(scaled_square(size as i32));
         }
         share
     }

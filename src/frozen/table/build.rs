@@ -144,7 +144,7 @@ fn refined<T: Real, const D: usize>(
     });
     while added != [0; D] {
         let finer = array::from_fn(|i| segments[i] + added[i]);
-        if node_count(finer) <= room {
+        if node_count(finer) <= room && finer.iter().all(|&count| count <= super::MOST_SEGMENTS) {
             return Some(finer);
         }
         added = added.map(|count| count.saturating_sub(1));

@@ -17,11 +17,11 @@ pub trait Entry: Arithmetic<<Self as Entry>::Scalar> {
 }
 
 /// Unnameable outside, so it seals [`Entry`].
-pub trait Arithmetic<T>: Copy + Debug + PartialEq {
+pub trait Arithmetic<T>: Copy + Debug + PartialEq + Send + Sync + 'static {
     const TYPE: &'static str;
-    type Unit: Copy + Debug + PartialEq;
+    type Unit: Copy + Debug + PartialEq + Send + Sync;
 
-    /// From a position in segments to the segment and its nodes' weights.
+    /// From a position in segments, which is not negative, to its whole part and its nodes' weights.
     fn split(position: T) -> (usize, [Self; 4]);
 
     fn weighted_sum(nodes: [Self; 4], weights: &[Self; 4]) -> Self;
@@ -44,8 +44,7 @@ impl<T: Real> Arithmetic<T> for T {
         let (s, square, six) = (T::ONE - t, t * t, real::<T>(WEIGHT_SUM));
         let (first, last) = (s * s * s, square * t);
         let second = real::<T>(4.0) - six * square + real::<T>(3.0) * last;
-        // It changes nothing, but shows the compiler that no index overflows.
-        (segment & (usize::MAX >> 2), [first, second, six - first - second - last, last])
+        (segment, [first, second, six - first - second - last, last])
     }
 
     #[inline(always)]

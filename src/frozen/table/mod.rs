@@ -8,13 +8,16 @@ pub use entry::Entry;
 
 use crate::error::{Error, Result, ensure, literal};
 use crate::input::{IntoInput, entries, finite};
-use crate::linalg::At;
+use crate::linalg::{At, unroll};
 use crate::model::{Noise, Predict, Prediction, Sealed};
 use crate::scalar::{Primitive, Real, const_ops};
 use nalgebra::SVector;
 
 /// A cubic takes four neighbouring nodes, so a line has this many more nodes than segments.
 const EXTRA_NODES: usize = 3;
+
+/// `f32` counts exactly up to here, and still has eight bits for the place within a segment.
+const MOST_SEGMENTS: usize = (1 << 16) - 1 - EXTRA_NODES;
 
 /// A model's mean and variance as cubic B-splines on an even grid of D = 1 or 2 inputs.
 ///
@@ -64,7 +67,7 @@ impl<T: Real> Axis<T> {
             const_ops::subtract(T::ONE, const_ops::add(T::EPSILON, T::EPSILON)),
         );
         let rate = const_ops::divide(most, const_ops::subtract(high, low));
-        if !const_ops::is_positive(rate) {
+        if !const_ops::is_positive(rate) || segments > MOST_SEGMENTS {
             return Err(Error::InvalidRange);
         }
         // Adding a shift of +0 also turns an input of −0 into +0.
@@ -131,26 +134,32 @@ impl<'a, V: Entry, const D: usize, const Q: usize> Table<'a, V, D, Q> {
     #[inline(always)]
     fn values<const COUNT: usize>(&self, x: &[V::Scalar; D]) -> Option<[V::Scalar; COUNT]> {
         let (column, across) = self.axes[D - 1].locate::<V>(x[D - 1])?;
-        let mut sums = if D == 1 {
-            along_row(self.nodes, column, &across)?
+        let width = self.axes[D - 1].node_count();
+        let sums: [V; COUNT] = if D == 1 {
+            weighted_sums(self.four_nodes(column), &across)
         } else {
-            let ((row, down), width) =
-                (self.axes[0].locate::<V>(x[0])?, self.axes[D - 1].node_count());
-            let first = row * width + column;
-            let rows: [[V; COUNT]; 4] = [
-                along_row(self.nodes, first, &across)?,
-                along_row(self.nodes, first + width, &across)?,
-                along_row(self.nodes, first + 2 * width, &across)?,
-                along_row(self.nodes, first + 3 * width, &across)?,
-            ];
-            along_row::<V, COUNT, COUNT>(&rows, 0, &down)?
-        }
-        .into_iter();
+            let (row, down) = self.axes[0].locate::<V>(x[0])?;
+            let mut rows = [[across[0]; COUNT]; 4];
+            unroll!(for r in 0..4 {
+                rows[r] = weighted_sums(self.four_nodes((row + r) * width + column), &across)
+            });
+            weighted_sums(&rows, &down)
+        };
         let mut values = [Real::ZERO; COUNT];
         for q in 0..COUNT {
-            values[q] = sums.next()?.to_scalar(*self.units.at(q));
+            values[q] = sums[q].to_scalar(*self.units.at(q));
         }
         Some(values)
+    }
+
+    /// For an index from [`Axis::locate`]. A check of it would be an eighth of a prediction.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn four_nodes(&self, first: usize) -> &[[V; Q]; 4] {
+        debug_assert!(first + 4 <= self.nodes.len());
+        // SAFETY: `locate` gives a segment of its axis, three more nodes follow the last, and every table has
+        // all the nodes of its axes.
+        unsafe { &*self.nodes.as_ptr().add(first).cast() }
     }
 
     #[inline(always)]
@@ -161,17 +170,15 @@ impl<'a, V: Entry, const D: usize, const Q: usize> Table<'a, V, D, Q> {
 
 /// The weighted sums of the first `COUNT` quantities of four nodes.
 #[inline(always)]
-fn along_row<V: Entry, const Q: usize, const COUNT: usize>(
-    nodes: &[[V; Q]],
-    first: usize,
+fn weighted_sums<V: Entry, const Q: usize, const COUNT: usize>(
+    [a, b, c, d]: &[[V; Q]; 4],
     weights: &[V; 4],
-) -> Option<[V; COUNT]> {
-    let [a, b, c, d] = nodes.get(first..first + 4)? else { return None };
+) -> [V; COUNT] {
     let mut sums = [weights[0]; COUNT];
     for q in 0..COUNT {
         sums[q] = V::weighted_sum([*a.at(q), *b.at(q), *c.at(q), *d.at(q)], weights);
     }
-    Some(sums)
+    sums
 }
 
 impl<V: Entry, const D: usize> Table<'_, V, D, 1> {

@@ -1,5 +1,6 @@
 //! Frozen models, and their conversion to `f32`.
 
+mod compact_source;
 mod fixed;
 pub mod source;
 mod table;

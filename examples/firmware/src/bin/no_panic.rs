@@ -320,12 +320,19 @@ fn main() -> ! {
     predictor(any::<FrozenLinear<features::Monomials<T, 2, 3, 10>, 10>>());
     call!(any::<FrozenMean<Plain, 9>>().predict_mean(some::<[T; 3]>()));
     call!(any::<FrozenLinearMean<features::Quadratic<T>, 3>>().predict_mean(some::<T>()));
+    let fixed = any::<FixedGp<3, 9>>();
+    call!(fixed.predict(some::<[f32; 3]>()), fixed.predict_mean(some::<[f32; 3]>()));
+    predictor(any::<Table<T, 2>>());
+    call!(any::<Table<i32, 2>>().predict(some::<[f32; 2]>()), any::<Table<f32, 2>>().to_fixed(any::<&mut [_]>()));
+    call!(Table::<T, 1, 1>::build(any::<&mut [_]>(), [some::<T>()..=some()], some(), |_| some()));
+    call!(Table::<T, 2>::build(any::<&mut [_]>(), [some::<T>()..=some(), some()..=some()], some(), |_| some()));
     // Conversion checks in `f64` whatever it converts from.
     #[cfg(feature = "double")]
     {
         type Normalized = features::Normalized<features::Monomials<T, 2, 2, 6>, 2>;
         call!(any::<FrozenGp<Plain, 9>>().to_f32(), any::<FrozenSparse<Plain, 9>>().to_f32());
-        call!(any::<FrozenMean<Plain, 9>>().to_f32());
+        call!(any::<FrozenMean<Plain, 9>>().to_f32(), any::<FrozenMean<Plain, 9>>().to_fixed());
+        call!(any::<FrozenGp<Plain, 9>>().to_fixed(), any::<FrozenSparse<Plain, 9>>().to_fixed());
         call!(any::<LinearModel<Normalized, 6>>().freeze().to_f32());
     }
     gaussians();

@@ -11,7 +11,6 @@ use super::{ExportOptions, Part, STATIC_NAME};
 use crate::error::Result;
 use crate::model::{Column, Description};
 use crate::text::{counted, plain};
-use picogp::frozen::Source;
 
 const FUNCTION: &str = "#[allow(dead_code)]\n#[must_use]";
 /// For code whose layout depends on its sizes and names.
@@ -21,8 +20,7 @@ const CONSTANT: &str =
 
 pub fn write(parts: &[Part], options: &ExportOptions) -> Result<String> {
     let [part] = parts else { return outputs::write(parts, options) };
-    let (writer, has_error_bars) =
-        (Writer::new(&part.model, options, String::new()), !options.mean_only);
+    let (writer, has_error_bars) = (Writer::new(part, options, String::new()), !options.mean_only);
     let items = [
         Some(heading(parts)),
         has_error_bars.then(|| writer.predict()),
@@ -33,7 +31,7 @@ pub fn write(parts: &[Part], options: &ExportOptions) -> Result<String> {
         Some(writer.scale_inputs()),
         Some(writer.input_scalings()),
         Some(writer.target_scaling()),
-        Some(private(part.model.item(&*part.frozen, STATIC_NAME)?)),
+        Some(private(&part.item(STATIC_NAME)?)),
         Some(writer.ranges()),
         has_error_bars.then(|| writer.band()),
     ];
@@ -51,13 +49,14 @@ fn heading(parts: &[Part]) -> String {
 }
 
 /// The library's model is in scaled units, so nothing outside should call it.
-fn private(item: Source) -> String {
-    item.to_string().replacen("pub static", "static", 1)
+fn private(item: &str) -> String {
+    item.replacen("pub static", "static", 1)
 }
 
 /// Each method gives one or two items, or their statements.
 struct Writer<'a> {
     model: &'a Description,
+    is_table: bool,
     options: &'a ExportOptions,
     scalar: &'static str,
     names: Scaling<Code>,
@@ -66,10 +65,10 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(model: &'a Description, options: &'a ExportOptions, suffix: String) -> Self {
+    fn new(Part { model, shape }: &'a Part, options: &'a ExportOptions, suffix: String) -> Self {
         let scalar = if options.double { "f64" } else { "f32" };
         let names = Scaling { center: Code::atom("center"), scale: Code::atom("scale") };
-        Self { model, options, scalar, names, suffix }
+        Self { model, is_table: shape.grid().is_some(), options, scalar, names, suffix }
     }
 
     fn predict(&self) -> String {
@@ -173,6 +172,11 @@ pub fn predict_mean(inputs: {inputs}) -> {scalar} {{
         let mut cases = format!("/// If an input is not finite, {invalid}.");
         if self.options.clamp {
             cases += "\n/// Any other input is held to its range.";
+        } else if self.is_table {
+            let percent = 100.0 * super::table::MARGIN;
+            cases += &format!(
+                "\n/// So too if it lies beyond the table, which reaches {percent}% past either end of its range."
+            );
         }
         if self
             .model

@@ -2,16 +2,19 @@
 
 use super::{CONSTANT, FUNCTION, UNFORMATTED, Writer, code_span, heading, private};
 use crate::error::Result;
-use crate::export::{ExportOptions, Part, STATIC_NAME, share_a_factor};
+use crate::export::{ExportOptions, Part, STATIC_NAME, are_on_one_factor};
 
 pub fn write(parts: &[Part], options: &ExportOptions) -> Result<String> {
     let file = File {
-        shared: Writer::new(&parts[0].model, options, String::new()),
+        shared: Writer {
+            is_table: parts.iter().any(|part| part.shape.grid().is_some()),
+            ..Writer::new(&parts[0], options, String::new())
+        },
         each: (0..)
             .zip(parts)
-            .map(|(i, part)| Writer::new(&part.model, options, format!("_{i}")))
+            .map(|(i, part)| Writer::new(part, options, format!("_{i}")))
             .collect(),
-        shares_a_factor: share_a_factor(parts.iter().map(|part| &part.model)),
+        shares_a_factor: are_on_one_factor(parts),
     };
     let has_error_bars = !options.mean_only;
     let mut items = vec![heading(parts)];
@@ -25,15 +28,15 @@ pub fn write(parts: &[Part], options: &ExportOptions) -> Result<String> {
         items.extend([writer.mean_to_raw(), writer.target_scaling()]);
     }
     if file.shares_a_factor {
-        let sources = parts.iter().map(|part| part.model.item(&*part.frozen, STATIC_NAME));
+        let sources = parts
+            .iter()
+            .filter_map(|part| Some(part.model.item(part.shape.frozen()?, STATIC_NAME)));
         let sources: Vec<_> = sources.collect::<Result<_>>()?;
-        let model = private(sources[0].with_outputs_of(&sources[1..]));
+        let model = private(&sources[0].with_outputs_of(&sources[1..]).to_string());
         items.extend([file.shared.scale_inputs(), file.shared.input_scalings(), model]);
     } else {
         for (writer, part) in file.each.iter().zip(parts) {
-            let model = private(
-                part.model.item(&*part.frozen, &format!("{STATIC_NAME}{}", writer.suffix))?,
-            );
+            let model = private(&part.item(&format!("{STATIC_NAME}{}", writer.suffix))?);
             items.extend([writer.scale_inputs(), writer.input_scalings(), model]);
         }
     }

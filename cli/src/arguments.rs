@@ -151,7 +151,7 @@ pub struct Export {
     /// Compute in integers, for a chip without an FPU. For a table, or the kernel `se` with or without `linear`
     #[arg(long)]
     pub fixed_point: bool,
-    /// The Rust file to write
+    /// The file to write: a C header if it ends in .h or .hpp, and otherwise Rust
     #[arg(short, long, value_name = "model.rs")]
     pub output: PathBuf,
 }

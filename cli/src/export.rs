@@ -4,13 +4,14 @@ use crate::arguments::Export;
 use crate::model_file;
 use crate::output::{Output, print_report, warn_of};
 use anyhow::Result;
-use picogp_fit::ExportOptions;
 use picogp_fit::text::{plain, rounded};
+use picogp_fit::{ExportOptions, Language};
 
 pub fn run(arguments: &Export) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.model.path])?;
     let model = model_file::load(&arguments.model)?;
     let mut options = ExportOptions::default();
+    options.language = Language::of_file(&arguments.output);
     (options.mean_only, options.double) = (arguments.mean_only, arguments.double);
     (options.clamp, options.learnable) = (arguments.clamp, arguments.learnable);
     (options.table, options.tolerance) = (arguments.table, arguments.tolerance);
@@ -25,6 +26,9 @@ pub fn run(arguments: &Export) -> Result<()> {
 
     let inputs: Vec<_> = model.inputs().iter().map(|input| plain(&input.name)).collect();
     let mut report = vec![("inputs", format!("[{}]", inputs.join(", ")))];
+    if let Language::C { name } = &options.language {
+        report.push(("C names", format!("{name}_predict_mean and so on")));
+    }
     if let Some(input) = options.inverse {
         report.push(("inverse", format!("finds {}", inputs[input])));
     }

@@ -3,10 +3,10 @@
 
 #[path = "../../data/mod.rs"]
 mod data;
+#[path = "src/bin/twins/digests.rs"]
+mod digests;
 #[path = "src/scenarios.rs"]
 mod scenarios;
-#[path = "src/twins.rs"]
-mod twins;
 
 use picogp::frozen::Table;
 use picogp::prelude::*;
@@ -55,14 +55,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
 
     let (fixed, mut floats, mut integers) = (gp.freeze().to_fixed()?, [[0.0; 2]; 99], [[0; 2]; 99]);
-    let table = Table::build(&mut floats, [0.0..=31.0], 0.01, |x| gp.try_predict(x))?.to_fixed(&mut integers)?;
+    let table = Table::build(&mut floats, [0.0..=31.0], 0.01, |x| gp.try_predict(x))?
+        .to_fixed(&mut integers)?;
     let twins = format!(
         "const DESKTOP_DIGESTS: [u32; 7] = {:?};\n{}{}",
-        twins::digests(&fixed, &table)?,
+        digests::digests(&fixed, &table)?,
         fixed.source("FIXED")?,
         table.source("FIXED_TABLE")?,
     );
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("desktop.rs"), source + &twins)?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("desktop.rs"), source)?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("twins.rs"), twins)?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }

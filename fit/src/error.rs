@@ -102,6 +102,10 @@ pub enum Error {
     NoSuchInput(usize),
     /// No form of the model works in `f32`.
     NeedsF64,
+    /// A process that was fitted elsewhere cannot be a model, for this reason.
+    Unusable(String),
+    /// A C header cannot learn.
+    LearnableInC,
     /// A table has one or two inputs, and the model has this many.
     TooManyInputsForATable(usize),
     /// No table of the largest size is close enough.
@@ -228,6 +232,11 @@ impl Error {
                 format!("{} does not fit f64: fit it in other units", quoted(column))
             }
             Self::NeedsF64 => format!("f32 cannot hold this model: export with {}", option("f64")),
+            Self::Unusable(reason) => format!("the process cannot be used: {reason}"),
+            Self::LearnableInC => format!(
+                "{} writes Rust. To learn from C, export a .rs file and wrap it as picogp's examples/c does",
+                option("learnable")
+            ),
             Self::TooManyInputsForATable(count) => {
                 format!("{} is for one or two inputs, and the model has {count}", option("table"))
             }

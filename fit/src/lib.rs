@@ -36,15 +36,15 @@ mod export;
 mod fitting;
 
 pub use error::{Error, Result};
-pub use export::{Difference, Export, ExportOptions};
+pub use export::{Difference, Export, ExportOptions, Language};
 pub use fitting::{
     Alternative, Coefficient, Fit, Fleet, Hyperparameter, KnownNoise, Meaning, Method, Options,
     Report, Series, Validation, fit,
 };
 pub use kernel::Formula;
 pub use model::{
-    Check, Column, Estimate, InverseEstimate, Inverter, Model, Output, Predictor, extent,
-    split_transform,
+    Check, Column, Estimate, Given, GivenColumn, InverseEstimate, Inverter, Model, Output,
+    Predictor, extent, split_transform,
 };
 pub use notice::Notice;
 pub use picogp::Transform;

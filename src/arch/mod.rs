@@ -1,7 +1,7 @@
 //! All the instructions that are particular to a processor. `build.rs` says which apply.
 //!
 //! Each routine has a portable twin, which its caller falls back on, and gives the same bits.
-//! `examples/firmware/src/twins.rs` checks that on the emulated chips.
+//! `examples/firmware/src/bin/twins` checks that on the emulated chips.
 //!
 //! On the Cortex-M4F the compiler picks the fewest instructions, and not the fewest cycles. It loads floats
 //! singly at two cycles each, where n in a row take n + 1. It fuses a product and a sum into three cycles,

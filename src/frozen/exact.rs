@@ -116,6 +116,11 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
     ) -> Self {
         Self::v1_outputs(process, points, &one_output(weights), factor, noise)
     }
+
+    /// The `weights` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
+    pub fn v1_numbers(&self) -> (impl Iterator<Item = T>, impl Iterator<Item = T>) {
+        (self.mean.v1_numbers(), self.factor.entries())
+    }
 }
 
 impl<T: Real, P, const D: usize, const N: usize, const R: usize> FrozenGp<P, N, R>

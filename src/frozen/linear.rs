@@ -174,6 +174,11 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         only(self.predict_means(x))
     }
 
+    /// The `weights` that [`v1`](Self::v1) takes, for a file format of your own.
+    pub fn v1_numbers(&self) -> impl Iterator<Item = T> {
+        self.weights.as_flattened().iter().copied()
+    }
+
     /// The gradient of the mean at `x`, in O(F).
     ///
     /// # Errors

@@ -91,6 +91,11 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize> FrozenMean<P, N> {
         only(self.predict_means(x))
     }
 
+    /// The `weights` that [`v1`](Self::v1) takes, for a file format of your own.
+    pub fn v1_numbers(&self) -> impl Iterator<Item = T> {
+        front(&self.weights, self.len).as_flattened().iter().copied()
+    }
+
     /// The gradient of the mean at `x`, in O(N).
     ///
     /// # Errors

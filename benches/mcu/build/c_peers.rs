@@ -26,7 +26,6 @@ const CMSIS_SOURCES: [&str; 6] = [
 ];
 
 pub fn build() {
-    println!("cargo::rerun-if-changed=c");
     if cfg!(feature = "cmsis") {
         cmsis();
     }

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 from typing import NamedTuple
 
 from emulator import M4F, Binary
@@ -16,7 +17,7 @@ class Footprint(NamedTuple):
     soft_f64_symbols: list[str]
 
 
-def footprint(opt_level):
+def footprint(opt_level: str) -> Footprint:
     full, empty = (Binary(name, "picogp", M4F, opt_level).build() for name in ("footprint", "empty"))
     flash, ram = _sizes(full)
     empty_flash, _ = _sizes(empty)
@@ -24,11 +25,17 @@ def footprint(opt_level):
     return Footprint(flash - empty_flash, ram, sorted(set(symbols)))
 
 
-def _sizes(elf):
+def exported_flash(implementation: str) -> int:
+    """The code and the numbers of one exported form."""
+    full, stub = (Binary("exported", name, M4F, "3") for name in (implementation, "exported"))
+    return _sizes(full.build())[0] - _sizes(stub.build())[0]
+
+
+def _sizes(elf: Path) -> tuple[int, int]:
     text, data, bss = map(int, _binutil("size", elf).splitlines()[1].split()[:3])
     # .data takes room in both: its initial values are copied from flash.
     return text + data, data + bss
 
 
-def _binutil(tool, *arguments):
+def _binutil(tool: str, *arguments: str | Path) -> str:
     return subprocess.check_output([f"arm-none-eabi-{tool}", *arguments], text=True)

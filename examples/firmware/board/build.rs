@@ -32,7 +32,9 @@ fn main() {
         "thumbv6m-none-eabi" if large_ram => ("microbit", cortex_m("256K", "256K")),
         "thumbv6m-none-eabi" => ("microbit", cortex_m("256K", "16K")),
         "thumbv8m.main-none-eabihf" => ("mps3", cortex_m("512K", "512K")),
-        "riscv32imac-unknown-none-elf" | "riscv32imafc-unknown-none-elf" => ("virt", RISCV_VIRT.to_owned()),
+        "riscv32imac-unknown-none-elf" | "riscv32imafc-unknown-none-elf" => {
+            ("virt", RISCV_VIRT.to_owned())
+        }
         other => {
             println!("cargo::error=no board for {other}: pass a --target from rust-toolchain.toml");
             return;

@@ -8,7 +8,6 @@
 #[cfg(target_abi = "eabihf")]
 mod race;
 mod scenarios;
-mod twins;
 
 use board::println;
 use picogp::Predict;
@@ -34,9 +33,6 @@ fn main() -> ! {
     let frozen = core::hint::black_box(&FROZEN).predict(10.0).mean;
     println!("{:<26}{frozen:>16?}  on the desktop {FROZEN_MEAN:?}", "frozen in flash");
     failures += desktop.len() + usize::from(frozen != FROZEN_MEAN);
-    let digests = twins::digests(&FIXED, &FIXED_TABLE);
-    println!("digests of many more: {digests:?}\n      on the desktop: {DESKTOP_DIGESTS:?}");
-    failures += usize::from(digests != Ok(DESKTOP_DIGESTS));
 
     #[cfg(target_abi = "eabihf")]
     let failures = failures + usize::from(!race::picogp_wins(&DATA));

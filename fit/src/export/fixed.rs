@@ -1,12 +1,12 @@
 //! A squared exponential in fixed point.
 
-use super::shape::Compact;
+use super::shape::{Compact, CompactNumbers, FixedNumbers};
 use crate::error::{Error, Result};
 use crate::kernel::padded;
 use crate::limits::{MAX_INPUTS, MAX_POINTS};
 use crate::model::{Answer, Description, Fitted};
 use picogp::Predict;
-use picogp::frozen::{FixedGp, FixedMean, Source};
+use picogp::frozen::{FixedCurve, FixedGp, FixedMean, Source};
 use std::thread;
 
 /// The library converts by value, and a model of the largest size has megabytes.
@@ -44,6 +44,24 @@ impl<M> Unpadded<M> {
         let source = source.truncate_inputs(self.inputs);
         (source.to_string(), source.scalar_count())
     }
+
+    /// Those of the `mean`, with the curves of a `trend`.
+    fn numbers_of<'a>(
+        &self,
+        mean: &'a FixedMean<MAX_INPUTS, MAX_POINTS>,
+        trend: impl Iterator<Item = &'a FixedCurve<MAX_INPUTS, MAX_POINTS>>,
+    ) -> FixedNumbers {
+        let ((axes, points, curve), inputs) = (mean.v1_numbers(), self.inputs);
+        let trimmed = |(weights, unit, level, slopes): &FixedCurve<_, _>| {
+            (weights[..points.len()].to_vec(), [&[*unit, *level], &slopes[..inputs]].concat())
+        };
+        FixedNumbers {
+            axes: axes[..inputs].to_vec(),
+            points: points.iter().map(|point| point[..inputs].to_vec()).collect(),
+            curves: [curve].into_iter().chain(trend.take(inputs + 1)).map(trimmed).collect(),
+            ..FixedNumbers::default()
+        }
+    }
 }
 
 impl Compact for Unpadded<FixedGp<MAX_INPUTS, MAX_POINTS>> {
@@ -54,6 +72,17 @@ impl Compact for Unpadded<FixedGp<MAX_INPUTS, MAX_POINTS>> {
     fn source(&self, name: &str) -> picogp::Result<(String, usize)> {
         Ok(self.text(self.model.source(name)?))
     }
+
+    fn numbers(&self) -> CompactNumbers {
+        let (rows, shifts, unit, trend, _) = self.model.v1_numbers();
+        let (rows, shifts) = (rows.to_vec(), shifts.to_vec());
+        CompactNumbers::Fixed(FixedNumbers {
+            rows,
+            shifts,
+            unit,
+            ..self.numbers_of(self.model.mean_only(), trend)
+        })
+    }
 }
 
 impl Compact for Unpadded<FixedMean<MAX_INPUTS, MAX_POINTS>> {
@@ -63,5 +92,9 @@ impl Compact for Unpadded<FixedMean<MAX_INPUTS, MAX_POINTS>> {
 
     fn source(&self, name: &str) -> picogp::Result<(String, usize)> {
         Ok(self.text(self.model.source(name)?))
+    }
+
+    fn numbers(&self) -> CompactNumbers {
+        CompactNumbers::Fixed(self.numbers_of(&self.model, [].into_iter()))
     }
 }

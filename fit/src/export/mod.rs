@@ -1,6 +1,7 @@
 //! A model as source that firmware compiles.
 
 mod arithmetic;
+mod c;
 mod fixed;
 mod precision;
 mod rust;
@@ -12,18 +13,47 @@ pub use precision::Difference;
 pub use size::flash_bytes;
 
 use crate::error::{Error, Result, ensure};
-use crate::model::{Description, Form, Frozen, Model, Output};
+use crate::model::{Description, Estimate, Form, Frozen, Model, Output};
 use crate::notice::Notice;
+use crate::text::counted;
 use picogp::frozen::Source;
 use shape::Shape;
+use std::path::Path;
 
 /// The name of the library's model within the source.
 const STATIC_NAME: &str = "SCALED_MODEL";
 
-/// What to export. The default is the whole model in `f32`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// What the source is written in.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// A module that calls the `picogp` crate.
+    #[default]
+    Rust,
+    /// A header for C99 and C++ that stands alone.
+    C {
+        /// What its names start with. Whatever an identifier cannot hold is replaced.
+        name: String,
+    },
+}
+
+impl Language {
+    /// C for a file that ends in `.h` or `.hpp`, with its stem as the name, and otherwise Rust.
+    pub fn of_file(path: &Path) -> Self {
+        let is_header = path.extension().is_some_and(|ending| {
+            ["h", "hpp"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+        });
+        let stem = path.file_stem().filter(|_| is_header);
+        stem.map_or(Self::Rust, |stem| Self::C { name: c::identifier(&stem.to_string_lossy()) })
+    }
+}
+
+/// What to export. The default is the whole model in `f32`, as Rust.
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ExportOptions {
+    /// What the source is written in.
+    pub language: Language,
     /// Leave out the error bars, for a much smaller and faster model.
     pub mean_only: bool,
     /// Compute in `f64`.
@@ -55,6 +85,7 @@ impl ExportOptions {
         }
         if self.learnable {
             ensure(has_one_target, Error::NeedsOneTarget("learnable"))?;
+            ensure(self.language == Language::Rust, Error::LearnableInC)?;
             // Learning needs the variance, and a reading's true inputs.
             ensure(!self.mean_only, Error::Conflict("learnable", "mean-only"))?;
             ensure(!self.clamp, Error::Conflict("learnable", "clamp"))?;
@@ -69,7 +100,7 @@ impl ExportOptions {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Export {
-    /// The text of a Rust file.
+    /// The text of the file.
     pub source: String,
     /// The size of its numbers, without the code that reads them.
     pub flash_bytes: usize,
@@ -87,6 +118,9 @@ pub struct Export {
 struct Part {
     model: Description,
     shape: Shape,
+    /// A few raw inputs, with the fit's predictions there.
+    samples: Vec<(Vec<f64>, Estimate)>,
+    difference: Difference,
 }
 
 impl Part {
@@ -97,6 +131,13 @@ impl Part {
             Shape::Compact(compact) => compact.source(name)?.0,
         })
     }
+}
+
+/// What each output is, for the head of the file.
+fn summaries(parts: &[Part]) -> impl Iterator<Item = String> {
+    parts.iter().map(|Part { model, .. }| {
+        format!("Model: {}, fitted to {}.", model.summary(), counted(model.rows, "row"))
+    })
 }
 
 /// Whether there are several, which are written on one factor.
@@ -115,20 +156,22 @@ impl Model {
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
         options.check(self)?;
         let form = options.form();
-        let (mut parts, mut differences, mut notices) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut parts, mut notices) = (Vec::new(), Vec::new());
         for Output(fitted) in self.outputs() {
             precision::check_ranges(fitted, form)?;
-            let checked = precision::closest(fitted, options)?;
-            let new = checked.notices.into_iter().filter(|notice| !notices.contains(notice));
+            let (part, own_notices) = precision::closest(fitted, options)?;
+            let new = own_notices.into_iter().filter(|notice| !notices.contains(notice));
             notices.extend(Vec::from_iter(new));
-            differences.push(checked.difference);
-            parts.push(checked.part);
+            parts.push(part);
         }
         Ok(Export {
-            source: rust::write(&parts, options)?,
+            source: match &options.language {
+                Language::Rust => rust::write(&parts, options)?,
+                Language::C { name } => c::write(&parts, options, name)?,
+            },
             flash_bytes: size::of_parts(&parts, form)?,
             ram_bytes: options.learnable.then(|| size::ram_bytes(&parts[0].model, form)),
-            differences,
+            differences: parts.iter().map(|part| part.difference).collect(),
             grids: parts.iter().map(|part| part.shape.grid()).collect(),
             notices,
         })
@@ -164,4 +207,9 @@ impl Description {
         let source = frozen.source(name)?.truncate_inputs(self.inputs.len());
         Ok(source.truncate_features(self.basis_and_weights()?.map_or(0, |(basis, _)| basis.len)))
     }
+}
+
+/// Statements, one level further in.
+fn indented(statements: &str) -> String {
+    statements.lines().map(|line| format!("    {line}\n")).collect()
 }

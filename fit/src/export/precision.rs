@@ -13,6 +13,8 @@ use picogp::{Kernel, Real};
 use rand::RngExt;
 
 const RANDOM_PROBES: usize = 1000;
+/// How many of those a self-test repeats.
+const SAMPLES: usize = 3;
 /// Noise variances, beside the signal's, that `f32` can work with.
 const NOISE_FLOORS: [f64; 2] = [1e-6, 1e-5];
 
@@ -25,12 +27,6 @@ pub struct Difference {
     pub std_dev: f64,
     /// Of either, in the fit's observed standard deviations at that point.
     beside_noise: f64,
-}
-
-pub(super) struct Checked {
-    pub part: Part,
-    pub difference: Difference,
-    pub notices: Vec<Notice>,
 }
 
 /// Refuses units in which the exported arithmetic would overflow or vanish.
@@ -53,27 +49,33 @@ pub fn check_ranges(model: &Description, form: Form) -> Result<()> {
 }
 
 /// The model as the `options` ask for it. Where `f32` fails that, a table or a noisier model, if one is closer.
-pub(super) fn closest(fitted: &Description, options: &ExportOptions) -> Result<Checked> {
+pub(super) fn closest(
+    fitted: &Description,
+    options: &ExportOptions,
+) -> Result<(Part, Vec<Notice>)> {
     let (reference, form) = (Reference::new(fitted)?, options.form());
-    let check = |part: Part| {
+    let check = |model: Description, shape: Shape| {
         let predict = if form.single { as_exported::<f32> } else { as_exported::<f64> };
-        Checked {
-            difference: reference.compare(form, |x| predict(&part, x)),
-            part,
-            notices: Vec::new(),
+        let difference = reference.compare(form, |x| predict(&model, &shape, x));
+        Part {
+            model,
+            shape,
+            difference,
+            samples: reference.probes.iter().take(SAMPLES).cloned().collect(),
         }
     };
-    let attempt = |model: Description| -> Result<Checked> {
+    let attempt = |model: Description| -> Result<Part> {
         let model = if options.learnable { model.with_weights(form.single)? } else { model };
-        Ok(check(Part { shape: Shape::of(&model, options)?, model }))
+        let shape = Shape::of(&model, options)?;
+        Ok(check(model, shape))
     };
 
-    let mut best = if options.double || options.table || options.fixed_point {
+    let best = if options.double || options.table || options.fixed_point {
         attempt(fitted.clone())?
     } else {
         let as_table = || {
             let table = table::unasked(fitted, &*reference.predictor.frozen, options)?;
-            Some(check(Part { model: fitted.clone(), shape: Shape::Compact(table) }))
+            Some(check(fitted.clone(), Shape::Compact(table)))
         };
         let mut best = None;
         improve(&mut best, || attempt(fitted.clone()).ok());
@@ -83,12 +85,12 @@ pub(super) fn closest(fitted: &Description, options: &ExportOptions) -> Result<C
         }
         best.ok_or(Error::NeedsF64)?
     };
-    best.notices = reference.notices(&best, options);
-    Ok(best)
+    let notices = reference.notices(&best, options);
+    Ok((best, notices))
 }
 
 /// Unless the `best` is close enough, takes `another` if that is much closer.
-fn improve(best: &mut Option<Checked>, another: impl FnOnce() -> Option<Checked>) {
+fn improve(best: &mut Option<Part>, another: impl FnOnce() -> Option<Part>) {
     let to_beat = best.as_ref().map_or(f64::INFINITY, |best| best.difference.beside_noise);
     if to_beat > TOLERANCE
         && let Some(other) = another().filter(|other| other.difference.beside_noise < to_beat / 2.0)
@@ -98,7 +100,7 @@ fn improve(best: &mut Option<Checked>, another: impl FnOnce() -> Option<Checked>
 }
 
 /// The mean and the observed deviation that the exported functions give.
-fn as_exported<T: Real + Number>(Part { model, shape }: &Part, inputs: &[f64]) -> [f64; 2] {
+fn as_exported<T: Real + Number>(model: &Description, shape: &Shape, inputs: &[f64]) -> [f64; 2] {
     let scaling = |column: &Column| Scaling {
         center: T::from_f64(column.center),
         scale: T::from_f64(column.scale),
@@ -191,11 +193,7 @@ impl<'a> Reference<'a> {
         })
     }
 
-    fn notices(
-        &self,
-        Checked { part, difference, .. }: &Checked,
-        options: &ExportOptions,
-    ) -> Vec<Notice> {
+    fn notices(&self, part: &Part, options: &ExportOptions) -> Vec<Notice> {
         let (fitted, mut notices) = (self.model, Vec::new());
         if !options.double {
             notices.extend((0..fitted.inputs.len()).filter_map(|input| self.input_notice(input)));
@@ -209,7 +207,7 @@ impl<'a> Reference<'a> {
                 exported: part.model.noise_std_dev(),
             });
         }
-        let std_devs = difference.beside_noise;
+        let std_devs = part.difference.beside_noise;
         if std_devs > TOLERANCE && options.tolerance.is_some() && options.table {
             notices.push(Notice::CoarseTable { std_devs });
         } else if std_devs > TOLERANCE && !options.double {

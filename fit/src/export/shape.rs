@@ -19,10 +19,33 @@ pub trait Compact: Send {
     /// The library's source for a `static` of this name, and how many scalars that has.
     fn source(&self, name: &str) -> picogp::Result<(String, usize)>;
 
-    /// For a table, the number of nodes along each input.
-    fn grid(&self) -> Option<Vec<usize>> {
-        None
-    }
+    fn numbers(&self) -> CompactNumbers;
+}
+
+/// The arguments of the library's `v1`, without padding. Integers are exact in an `f64`.
+pub enum CompactNumbers {
+    Table(TableNumbers),
+    Fixed(FixedNumbers),
+}
+
+pub struct TableNumbers {
+    /// The range and the segments of each input.
+    pub axes: Vec<([f64; 2], usize)>,
+    pub nodes: Vec<Vec<f64>>,
+    /// In fixed point, the level and the unit of each quantity.
+    pub units: Option<Vec<[f32; 2]>>,
+}
+
+#[derive(Default)]
+pub struct FixedNumbers {
+    pub axes: Vec<[f32; 2]>,
+    pub points: Vec<Vec<i32>>,
+    /// The mean, and then those of any trend. Each is its weights, and then its unit, level and slopes.
+    pub curves: Vec<(Vec<i32>, Vec<f32>)>,
+    /// These are empty for a mean alone.
+    pub rows: Vec<i32>,
+    pub shifts: Vec<u8>,
+    pub unit: f32,
 }
 
 impl Shape {
@@ -49,10 +72,10 @@ impl Shape {
         }
     }
 
+    /// For a table, the number of nodes along each input.
     pub fn grid(&self) -> Option<Vec<usize>> {
-        match self {
-            Self::Frozen(_) => None,
-            Self::Compact(compact) => compact.grid(),
-        }
+        let Self::Compact(compact) = self else { return None };
+        let CompactNumbers::Table(table) = compact.numbers() else { return None };
+        Some(table.axes.iter().map(|(_, segments)| segments + table::EXTRA_NODES).collect())
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn of_parts(parts: &[Part], form: Form) -> Result<usize> {
     if are_on_one_factor(parts) {
         return flash_bytes(&Vec::from_iter(parts.iter().map(|part| &part.model)), form);
     }
-    let scalars = |Part { model, shape }: &Part| match shape {
+    let scalars = |Part { model, shape, .. }: &Part| match shape {
         Shape::Frozen(_) => scalars(model, 1, form),
         Shape::Compact(compact) => {
             Ok(compact.source(STATIC_NAME)?.1 + SCALARS_FOR_A_COLUMN * (model.inputs.len() + 1))

@@ -1,15 +1,19 @@
 //! A model as a table over its scaled inputs. A transformed input so gets a logarithmic or other uneven axis.
 
 use super::ExportOptions;
-use super::shape::Compact;
+use super::shape::{Compact, CompactNumbers, TableNumbers};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::padded;
 use crate::model::{Answer, Column, Description, Form, Frozen};
 use picogp::frozen::{Entry, Table};
 use picogp::{Noise, Predict, Prediction, Real};
+use std::any::Any;
 use std::array;
 
 pub const MOST_INPUTS: usize = 2;
+
+/// An axis has this many more nodes than segments.
+pub const EXTRA_NODES: usize = 3;
 
 /// A table reaches this share of each input's range beyond either end, since real inputs stray a little.
 pub const MARGIN: f64 = 0.05;
@@ -137,7 +141,7 @@ impl<V: Entry, const D: usize, const Q: usize> Owned<V, D, Q> {
 /// The two kinds of table predict by different names.
 macro_rules! compact {
     ($quantities:literal, $answer:ident, $predict:ident) => {
-        impl<V: Entry, const D: usize> Compact for Owned<V, D, $quantities> {
+        impl<V: Entry + Into<f64>, const D: usize> Compact for Owned<V, D, $quantities> {
             fn predict(&self, inputs: &[f64]) -> Answer {
                 Answer::$answer(self.table().$predict(padded::<V::Scalar, D>(inputs)))
             }
@@ -146,8 +150,17 @@ macro_rules! compact {
                 self.table().source(name).map(|source| (source.to_string(), source.scalar_count()))
             }
 
-            fn grid(&self) -> Option<Vec<usize>> {
-                Some(self.axes.iter().map(|(_, segments)| segments + 3).collect())
+            fn numbers(&self) -> CompactNumbers {
+                let axis = |&(range, segments): &([V::Scalar; 2], usize)| {
+                    (range.map(Real::to_f64), segments)
+                };
+                CompactNumbers::Table(TableNumbers {
+                    axes: self.axes.iter().map(axis).collect(),
+                    nodes: self.nodes.iter().map(|node| node.map(V::into).to_vec()).collect(),
+                    units: (&self.units as &dyn Any)
+                        .downcast_ref::<[[f32; 2]; $quantities]>()
+                        .map(|units| units.to_vec()),
+                })
             }
         }
     };

@@ -8,8 +8,7 @@ mod source;
 mod tests;
 
 pub use expression::Expression;
-use formula::Base;
-pub use formula::Formula;
+pub use formula::{Base, Formula};
 pub use roles::{Role, Slot};
 
 use crate::limits::MAX_INPUTS;

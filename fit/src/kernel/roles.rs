@@ -2,6 +2,7 @@
 
 use super::formula::Factor;
 use super::{Base, Formula};
+use std::ops::{Add, Mul};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -31,6 +32,29 @@ impl Formula {
         let mut slots = Vec::new();
         self.add_slots(inputs, &mut 0, &mut slots);
         slots
+    }
+
+    /// Adds and multiplies what `part` makes of each named kernel and its parameters, and of each variance, which
+    /// has no name. `values` are the parameters in order.
+    pub(crate) fn combine<N: Add<Output = N> + Mul<Output = N>>(
+        &self,
+        inputs: usize,
+        values: &mut dyn Iterator<Item = f64>,
+        part: &mut dyn FnMut(Option<Base>, &[f64]) -> N,
+    ) -> N {
+        let product = |factors: &Vec<Factor>| {
+            let variance =
+                has_variance(factors).then(|| part(None, &Vec::from_iter(values.take(1))));
+            let factor = |factor: &Factor| match factor {
+                Factor::Sum(sum) => sum.combine(inputs, values, part),
+                Factor::Base(base) => {
+                    part(Some(*base), &Vec::from_iter(values.take(roles(*base, inputs).len())))
+                }
+            };
+            let product = factors.iter().map(factor).reduce(N::mul);
+            variance.into_iter().chain(product).reduce(N::mul)
+        };
+        self.0.iter().filter_map(product).reduce(N::add).expect("a parsed formula names a kernel")
     }
 
     fn add_slots(&self, inputs: usize, position: &mut usize, slots: &mut Vec<Slot>) {

@@ -40,60 +40,57 @@ impl Answer {
     }
 }
 
+/// What a frozen model has learnt, in the order of docs/formats.md. Those of a linear model are padded.
+#[derive(Default)]
+pub struct Numbers {
+    /// What is multiplied into the mean.
+    pub weights: Vec<f64>,
+    /// Of the kernel's matrix, or empty.
+    pub kernel_factor: Vec<f64>,
+    /// Of the weights' posterior, or empty.
+    pub weight_factor: Vec<f64>,
+}
+
+fn widened<T: Real>(numbers: impl Iterator<Item = T>) -> Vec<f64> {
+    numbers.map(T::to_f64).collect()
+}
+
 pub trait Frozen: Send + Sync {
     /// At scaled inputs.
     fn predict(&self, inputs: &[f64]) -> Answer;
 
     /// The library's source for a `static` of this name. It still has its padding.
     fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>>;
+
+    fn numbers(&self) -> Numbers;
 }
 
-impl<T: Real> Frozen for FrozenGp<Expression<T>, MAX_POINTS> {
-    fn predict(&self, inputs: &[f64]) -> Answer {
-        Answer::full(Predict::predict(self, padded::<T, MAX_INPUTS>(inputs)))
-    }
+/// Each model has its way to predict, and the parts of its `v1_numbers`.
+macro_rules! frozen {
+    ($($model:ty: $answer:ident($predict:path), $numbers:pat => $($part:ident),*;)*) => {$(
+        impl<T: Real> Frozen for $model {
+            fn predict(&self, inputs: &[f64]) -> Answer {
+                Answer::$answer($predict(self, padded::<T, MAX_INPUTS>(inputs)))
+            }
 
-    fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>> {
-        Self::source(self, name)
-    }
+            fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>> {
+                Self::source(self, name)
+            }
+
+            fn numbers(&self) -> Numbers {
+                let ($numbers, mut numbers) = (self.v1_numbers(), Numbers::default());
+                $(numbers.$part = widened($part);)*
+                numbers
+            }
+        }
+    )*};
 }
 
-impl<T: Real> Frozen for FrozenSparse<Expression<T>, MAX_POINTS> {
-    fn predict(&self, inputs: &[f64]) -> Answer {
-        Answer::full(Predict::predict(self, padded::<T, MAX_INPUTS>(inputs)))
-    }
-
-    fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>> {
-        Self::source(self, name)
-    }
-}
-
-impl<T: Real> Frozen for FrozenMean<Expression<T>, MAX_POINTS> {
-    fn predict(&self, inputs: &[f64]) -> Answer {
-        Answer::mean_only(self.predict_mean(padded::<T, MAX_INPUTS>(inputs)))
-    }
-
-    fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>> {
-        Self::source(self, name)
-    }
-}
-
-impl<T: Real> Frozen for FrozenLinear<Terms<T>, MAX_TERMS> {
-    fn predict(&self, inputs: &[f64]) -> Answer {
-        Answer::full(Predict::predict(self, padded::<T, MAX_INPUTS>(inputs)))
-    }
-
-    fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>> {
-        Self::source(self, name)
-    }
-}
-
-impl<T: Real> Frozen for FrozenLinearMean<Terms<T>, MAX_TERMS> {
-    fn predict(&self, inputs: &[f64]) -> Answer {
-        Answer::mean_only(self.predict_mean(padded::<T, MAX_INPUTS>(inputs)))
-    }
-
-    fn source<'a>(&'a self, name: &'a str) -> picogp::Result<Source<'a>> {
-        Self::source(self, name)
-    }
+frozen! {
+    FrozenGp<Expression<T>, MAX_POINTS>: full(Predict::predict), (weights, kernel_factor) => weights, kernel_factor;
+    FrozenSparse<Expression<T>, MAX_POINTS>: full(Predict::predict),
+        (kernel_factor, weights, weight_factor) => kernel_factor, weights, weight_factor;
+    FrozenMean<Expression<T>, MAX_POINTS>: mean_only(Self::predict_mean), weights => weights;
+    FrozenLinear<Terms<T>, MAX_TERMS>: full(Predict::predict), (weights, weight_factor) => weights, weight_factor;
+    FrozenLinearMean<Terms<T>, MAX_TERMS>: mean_only(Self::predict_mean), weights => weights;
 }

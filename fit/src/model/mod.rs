@@ -6,6 +6,7 @@ mod column;
 mod file;
 mod forms;
 mod frozen;
+mod given;
 mod inverter;
 mod live;
 mod output;
@@ -16,19 +17,21 @@ mod validate;
 pub use check::{Check, is_too_narrow};
 pub use column::{Column, extent};
 pub use forms::Fitted;
-pub use frozen::{Answer, Form, Frozen};
+pub use frozen::{Answer, Form, Frozen, Numbers};
+pub use given::{Given, GivenColumn};
 pub use inverter::{InverseEstimate, Inverter};
 pub use output::{Model, Output};
 pub use predictor::{Estimate, Predictor};
 pub use transform::{label, split_transform};
 
 use crate::error::{Error, Result, ensure};
-use crate::kernel::{Expression, Formula};
+use crate::kernel::{Base, Expression, Formula};
 use crate::statistics::two_sided_limit;
 use crate::text::{counted, plain};
 use basis::Basis;
 use picogp::kernel::Hyperparameters;
 use serde::{Deserialize, Serialize};
+use std::ops::{Add, Mul};
 
 /// The one description of a target's model, which prediction, the `f32` check, the flash estimate and the source
 /// all read. Everything but the columns is in scaled units. docs/formats.md specifies each field.
@@ -146,6 +149,16 @@ impl StoredKernel {
         Self { expression: formula.to_string(), parameters }
     }
 
+    /// The kernel as arithmetic on any kind of number, as in [`Formula::combine`].
+    pub fn combine<N: Add<Output = N> + Mul<Output = N>>(
+        &self,
+        inputs: usize,
+        part: &mut dyn FnMut(Option<Base>, &[f64]) -> N,
+    ) -> Result<N> {
+        let mut values = self.parameters.iter().map(|&(_, value)| value);
+        Ok(self.expression.parse::<Formula>()?.combine(inputs, &mut values, part))
+    }
+
     pub fn to_expression(&self, inputs: usize) -> Result<Expression> {
         let kernel = Expression::new(&self.expression.parse()?, inputs);
         let (names, values): (Vec<_>, Vec<_>) =
@@ -186,6 +199,13 @@ impl Description {
     pub fn noise_std_dev(&self) -> f64 {
         self.raw_noise
             .unwrap_or(self.noise_variance.sqrt() * self.target.stretch(self.target.at(0.5)))
+    }
+
+    /// The least deviation of a reading's noise, in raw units.
+    pub fn least_noise(&self) -> f64 {
+        let stretch =
+            self.target.stretch(self.target.min).min(self.target.stretch(self.target.max));
+        self.raw_noise.unwrap_or(self.noise_variance.sqrt() * stretch)
     }
 
     /// The kind and the size, in words.

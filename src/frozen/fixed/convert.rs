@@ -14,7 +14,7 @@ use crate::frozen::narrow::narrow_noise;
 use crate::frozen::{FrozenGp, FrozenMean, FrozenSparse};
 use crate::input::{entries, vector};
 use crate::kernel::ConstantMean;
-use crate::linalg::{Padded, PanelFactor, WordTriangle, dot, front, rows_mut};
+use crate::linalg::{At, Padded, PanelFactor, WordTriangle, dot, front, rows_mut};
 use crate::model::{Noise, Predict};
 use core::array;
 use nalgebra::SVector;
@@ -201,7 +201,7 @@ where
         let mut further = [first; D];
         for i in 0..D {
             let own = array::from_fn(|j| if j == i { parts.slopes[i] } else { 0.0 });
-            further[i] = curve(&|point| parts.slopes[i] * point[i], (at_center[i], own))?;
+            further[i] = curve(&|point| parts.slopes.at(i) * point.at(i), (at_center[i], own))?;
         }
         Ok((first, further))
     }

@@ -8,7 +8,7 @@ use mcu_bench::measure::{self, Report};
 use mcu_bench::workload::{Readings, settings};
 use picogp::prelude::*;
 
-include!(concat!(env!("OUT_DIR"), "/exports.rs"));
+include!(concat!(env!("OUT_DIR"), "/forms.rs"));
 
 const N: usize = 32;
 

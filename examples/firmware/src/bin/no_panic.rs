@@ -323,9 +323,17 @@ fn main() -> ! {
     let fixed = any::<FixedGp<3, 9>>();
     call!(fixed.predict(some::<[f32; 3]>()), fixed.predict_mean(some::<[f32; 3]>()));
     predictor(any::<Table<T, 2>>());
-    call!(any::<Table<i32, 2>>().predict(some::<[f32; 2]>()), any::<Table<f32, 2>>().to_fixed(any::<&mut [_]>()));
+    call!(
+        any::<Table<i32, 2>>().predict(some::<[f32; 2]>()),
+        any::<Table<f32, 2>>().to_fixed(any::<&mut [_]>())
+    );
     call!(Table::<T, 1, 1>::build(any::<&mut [_]>(), [some::<T>()..=some()], some(), |_| some()));
-    call!(Table::<T, 2>::build(any::<&mut [_]>(), [some::<T>()..=some(), some()..=some()], some(), |_| some()));
+    call!(Table::<T, 2>::build(
+        any::<&mut [_]>(),
+        [some::<T>()..=some(), some()..=some()],
+        some(),
+        |_| some()
+    ));
     // Conversion checks in `f64` whatever it converts from.
     #[cfg(feature = "double")]
     {

@@ -28,7 +28,11 @@ impl Writer<'_> {
 
         let (name, answer, std_dev) = if self.options.mean_only {
             result += "\n        .map(|inverse| inverse.value)";
-            ("invert_mean", scalar.into(), format!("|_| {}", self.literal(self.least_noise())))
+            (
+                "invert_mean",
+                scalar.into(),
+                format!("|_| {}", self.literal(self.model.least_noise())),
+            )
         } else {
             let std_dev = format!("|x| {own}predict(inputs(x)).observed_std_dev()");
             ("invert", format!("picogp::Inverse<{scalar}>"), std_dev)
@@ -66,12 +70,5 @@ pub fn {name}({receiver}reading: {scalar}{parameter}) -> picogp::Result<{answer}
 /// The reading lies outside the fitted range by more than its noise, the curve is flat or turns back
 /// there, or a number is not finite."
         )
-    }
-
-    /// Without error bars, this says how far a reading may lie beyond the range.
-    fn least_noise(&self) -> f64 {
-        let target = &self.model.target;
-        let stretch = target.stretch(target.min).min(target.stretch(target.max));
-        self.model.raw_noise.unwrap_or(self.model.noise_variance.sqrt() * stretch)
     }
 }

@@ -1,8 +1,9 @@
 //! A model that goes on learning on the device, in the sensor's own units.
 
-use super::{UNFORMATTED, Writer, code_span, indented};
+use super::{UNFORMATTED, Writer, code_span};
 use crate::error::Result;
 use crate::export::arithmetic::Code;
+use crate::export::indented;
 use picogp::frozen::Export;
 use std::fmt;
 

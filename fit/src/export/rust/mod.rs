@@ -10,7 +10,7 @@ use super::arithmetic::{Code, Scaling};
 use super::{ExportOptions, Part, STATIC_NAME};
 use crate::error::Result;
 use crate::model::{Column, Description};
-use crate::text::{counted, plain};
+use crate::text::plain;
 
 const FUNCTION: &str = "#[allow(dead_code)]\n#[must_use]";
 /// For code whose layout depends on its sizes and names.
@@ -39,10 +39,7 @@ pub fn write(parts: &[Part], options: &ExportOptions) -> Result<String> {
 }
 
 fn heading(parts: &[Part]) -> String {
-    let line = |Part { model, .. }: &Part| {
-        format!("// Model: {}, fitted to {}.\n", model.summary(), counted(model.rows, "row"))
-    };
-    let lines: String = parts.iter().map(line).collect();
+    let lines: String = super::summaries(parts).map(|line| format!("// {line}\n")).collect();
     format!(
         "// Written by `picogp export`, source format 1. Export again rather than editing it.\n{lines}"
     )
@@ -65,7 +62,11 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(Part { model, shape }: &'a Part, options: &'a ExportOptions, suffix: String) -> Self {
+    fn new(
+        Part { model, shape, .. }: &'a Part,
+        options: &'a ExportOptions,
+        suffix: String,
+    ) -> Self {
         let scalar = if options.double { "f64" } else { "f32" };
         let names = Scaling { center: Code::atom("center"), scale: Code::atom("scale") };
         Self { model, is_table: shape.grid().is_some(), options, scalar, names, suffix }
@@ -311,11 +312,6 @@ pub const STD_DEVS_95: {scalar} = {factor};
     fn literal(&self, value: f64) -> String {
         if self.options.double { format!("{value:?}") } else { format!("{:?}", value as f32) }
     }
-}
-
-/// Statements, one level further in.
-fn indented(statements: &str) -> String {
-    statements.lines().map(|line| format!("    {line}\n")).collect()
 }
 
 /// A name as Markdown code, which no link, tag or backtick within it can leave.

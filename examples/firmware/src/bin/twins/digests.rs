@@ -17,12 +17,15 @@ fn mix<M: Predict<Scalar = f32>>(digest: &mut u32, model: &M, x: M::Input) {
 /// Mostly within a few lengthscales, but some so far that the kernel underflows or a square overflows.
 fn input<const D: usize>(step: usize) -> SVector<f32, D> {
     let spread = [1.0, 1.0, 2.0, 1.0, 9.0, 1.0, 1.0, 40.0, 1.0, 1.0, 1e30][step % 11];
-    core::array::from_fn(|i| spread * (((step + 1) * (37 + 14 * i)) % 61) as f32 / 15.0 - 2.0).into()
+    core::array::from_fn(|i| spread * (((step + 1) * (37 + 14 * i)) % 61) as f32 / 15.0 - 2.0)
+        .into()
 }
 
 /// Fits each number of readings at once, and then slides.
 #[inline(never)]
-fn of_window<const D: usize>(kernel: impl Kernel<Scalar = f32, Input = SVector<f32, D>>) -> picogp::Result<u32> {
+fn of_window<const D: usize>(
+    kernel: impl Kernel<Scalar = f32, Input = SVector<f32, D>>,
+) -> picogp::Result<u32> {
     let (mut window, mut digest) = (Window::<_, 14>::new(kernel, Noise::std_dev(0.1)), 0);
     let reading = |step: usize| (input::<D>(step), (step % 5) as f32 - 1.5);
     for step in 0..30 {

@@ -1,8 +1,6 @@
 //! The workload's model as tables and in fixed point, with the answers of the `f64` original.
 
-#[path = "../src/workload.rs"]
-mod workload;
-
+use crate::workload;
 use picogp::frozen::Table;
 use picogp::prelude::*;
 use std::{array, env, error::Error, fs, path::Path};
@@ -45,5 +43,5 @@ pub fn write() -> Result<(), Box<dyn Error>> {
         tables::<1>()?,
         tables::<2>()?
     );
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("exports.rs"), source)?)
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("forms.rs"), source)?)
 }

@@ -1,0 +1,107 @@
+//! A model's own numbers, and the function that evaluates them. docs/formats.md has the formulas.
+
+use super::header::{Header, template};
+use super::{Group, kernel};
+use crate::error::Result;
+use crate::model::basis::Basis;
+use crate::model::{Description, Numbers, Posterior};
+
+pub fn write(header: &mut Header, group: &Group) -> Result<()> {
+    let (model, suffix) = (&group.parts[0].model, &group.suffix);
+    let (size, features) = write_features(header, model, suffix)?;
+    let numbers: Vec<Numbers> =
+        group.parts.iter().filter_map(|part| Some(part.shape.frozen()?.numbers())).collect();
+    let weights = Vec::from_iter(
+        numbers.iter().map(|own| header.literals(own.weights.iter().copied().take(size))),
+    );
+    header.rows("The weights of each target.", &format!("$real $_weights{suffix}"), &weights);
+    header.define(template!("dot"));
+    let means: String = (0..numbers.len())
+        .map(|i| format!("    means[{i}] = $_dot($_weights{suffix}[{i}], features, {size});\n"))
+        .collect();
+
+    // Defines a factor if the model has it, and returns the call that applies it to the features.
+    let mut solve = |factor: &[f64], name: &str, function: &str, helper: &str| {
+        (!factor.is_empty()).then(|| {
+            let entries = header.literals(factor.iter().copied().take(size * (size + 1) / 2));
+            header.array("Row by row.", &format!("$real $_{name}{suffix}"), &entries);
+            header.define(helper);
+            format!("$_{function}($_{name}{suffix}, features, {size})")
+        })
+    };
+    let whiten = solve(&numbers[0].kernel_factor, "kernel_factor", "whiten", template!("whiten"));
+    let project =
+        solve(&numbers[0].weight_factor, "weight_factor", "project", template!("project"));
+    let prior = format!("$_kernel{suffix}(x, x)");
+    let rest = match (whiten, project) {
+        (None, None) => means,
+        (Some(whiten), None) => format!(
+            "{means}    if (variance) {{\n        *variance = {prior} - {whiten};\n    }}\n"
+        ),
+        (None, Some(project)) => format!(
+            "    const $real learnt = {project};\n{means}    if (variance) {{\n        *variance = learnt;\n    }}\n"
+        ),
+        (Some(whiten), Some(project)) => format!(
+            "    const $real unexplained = {prior} - {whiten};
+    const $real learnt = {project};
+{means}    if (variance) {{
+        *variance = learnt + (unexplained < 0.0$f ? 0.0$f : unexplained);
+    }}
+"
+        ),
+    };
+    let signature = group.signature(header.options);
+    header.define(&format!("{signature}\n{{\n    $real features[{size}];\n{features}{rest}}}"));
+    Ok(())
+}
+
+/// Returns the number of features, and the statements that compute them.
+fn write_features(
+    header: &mut Header,
+    model: &Description,
+    suffix: &str,
+) -> Result<(usize, String)> {
+    let inputs = model.inputs.len();
+    Ok(match &model.posterior {
+        Posterior::Exact { kernel, points, .. } | Posterior::Sparse { kernel, points, .. } => {
+            kernel::write(header, kernel, inputs, suffix)?;
+            let rows =
+                Vec::from_iter(points.iter().map(|point| header.literals(point.iter().copied())));
+            header.rows("In scaled units.", &format!("$real $_points{suffix}"), &rows);
+            let size = points.len();
+            let statements = format!(
+                "    for (size_t i = 0; i < {size}; i++) {{
+        $real point[{inputs}];
+        $^LOAD(point, $_points{suffix}[i]);
+        features[i] = $_kernel{suffix}(x, point);
+    }}
+"
+            );
+            (size, statements)
+        }
+        Posterior::Polynomial { degree, .. } => {
+            let exponents = Basis::monomials(inputs, *degree)?.exponents();
+            let monomial = |(index, powers): (usize, &Vec<i32>)| {
+                let factors = powers
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(i, &power)| (0..power).map(move |_| format!("x[{i}]")));
+                let product = factors.reduce(|product, factor| format!("{product} * {factor}"));
+                format!("    features[{index}] = {};\n", product.unwrap_or("1.0$f".into()))
+            };
+            (exponents.len(), exponents.iter().enumerate().map(monomial).collect())
+        }
+        Posterior::Monotone { knots, .. } => {
+            header.array(
+                "In scaled units.",
+                &format!("$real $_knots{suffix}"),
+                &header.literals(knots.iter().copied()),
+            );
+            header.define(template!("splines"));
+            (
+                knots.len(),
+                format!("    $_splines($_knots{suffix}, {}, x[0], features);\n", knots.len()),
+            )
+        }
+    })
+}

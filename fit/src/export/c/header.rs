@@ -1,0 +1,170 @@
+//! The text of a header as it grows: names, literals, arrays, comments and shared helpers.
+
+use crate::export::ExportOptions;
+use crate::text::plain;
+
+const LINE_WIDTH: usize = 100;
+
+/// Names one of the files in `templates/`.
+macro_rules! template {
+    ($name:literal) => {
+        include_str!(concat!("templates/", $name, ".c.in"))
+    };
+}
+pub(super) use template;
+
+/// The start of a name in C and C++: ASCII letters and digits, with single underscores between them.
+pub fn identifier(text: &str) -> String {
+    // The code of another letter keeps two such names apart.
+    let spell =
+        |c: char| if c.is_ascii() { c.to_string() } else { format!("u{:04x}", u32::from(c)) };
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let name =
+        words.map(|word| word.chars().map(spell).collect::<String>()).collect::<Vec<_>>().join("_");
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        name
+    } else {
+        format!("model_{name}").trim_end_matches('_').into()
+    }
+}
+
+pub struct Header<'a> {
+    pub options: &'a ExportOptions,
+    name: String,
+    /// What the user reads, which comes first.
+    declarations: Vec<String>,
+    definitions: Vec<String>,
+}
+
+impl<'a> Header<'a> {
+    pub fn new(name: String, options: &'a ExportOptions) -> Self {
+        Self { options, name, declarations: Vec::new(), definitions: Vec::new() }
+    }
+
+    fn expanded(&self, code: &str) -> String {
+        let (real, suffix) = if self.options.double { ("double", "") } else { ("float", "f") };
+        let code = code.trim_end().replace("$real", real).replace("$f", suffix);
+        code.replace("$_", &format!("{}_", self.name))
+            .replace("$^", &format!("{}_", self.name.to_uppercase()))
+            + "\n"
+    }
+
+    /// Adds to the interface. The `comment` is any text, and stays text.
+    pub fn declare(&mut self, comment: &str, code: &str) {
+        self.declarations.push(commented(comment) + &self.expanded(code));
+    }
+
+    /// Adds to the implementation, unless it is there already.
+    pub fn define(&mut self, code: &str) {
+        let code = self.expanded(code);
+        if !self.definitions.contains(&code) {
+            self.definitions.push(code);
+        }
+    }
+
+    /// Declares a public function, and defines it with these statements.
+    pub fn function(&mut self, comment: &str, signature: &str, body: &str) {
+        self.declare(comment, &format!("static inline {signature};"));
+        self.define(&format!("static inline {signature}\n{{\n{body}}}"));
+    }
+
+    pub fn literal(&self, value: f64) -> String {
+        match self.options.double {
+            true => format!("{value:?}"),
+            // A compiler warns of a literal that is too small for its type.
+            false if (value as f32).abs() < f32::MIN_POSITIVE => "0.0f".into(),
+            false => format!("{:?}f", value as f32),
+        }
+    }
+
+    pub fn literals(&self, values: impl IntoIterator<Item = f64>) -> Vec<String> {
+        values.into_iter().map(|value| self.literal(value)).collect()
+    }
+
+    /// Defines an array in flash.
+    pub fn array(&mut self, comment: &str, declarator: &str, items: &[String]) {
+        let (element, name) = declarator.split_once(' ').unwrap_or_default();
+        self.define(&format!(
+            "/* {comment} */\nstatic const {element} {name}[{}] $^FLASH = {{\n{}}};",
+            items.len(),
+            wrapped(items, "    ")
+        ));
+    }
+
+    /// Defines an array of rows that are equally long.
+    pub fn rows(&mut self, comment: &str, declarator: &str, rows: &[Vec<String>]) {
+        let (element, name) = declarator.split_once(' ').unwrap_or_default();
+        let short: Vec<_> = rows.iter().map(|row| format!("{{{}}}", row.join(", "))).collect();
+        let text = match short.iter().all(|row| row.len() < LINE_WIDTH) {
+            true => wrapped(&short, "    "),
+            false => rows
+                .iter()
+                .map(|row| format!("    {{\n{}    }},\n", wrapped(row, "        ")))
+                .collect(),
+        };
+        let sizes = format!("[{}][{}]", rows.len(), rows[0].len());
+        self.define(&format!(
+            "/* {comment} */\nstatic const {element} {name}{sizes} $^FLASH = {{\n{text}}};"
+        ));
+    }
+
+    pub fn finish(self, summaries: impl Iterator<Item = String>) -> String {
+        let heading =
+            ["Written by `picogp export`, C format 1. Export again rather than editing it."
+                .to_owned()];
+        let heading = commented(&Vec::from_iter(heading.into_iter().chain(summaries)).join("\n"));
+        let guard = format!("PICOGP_{}_H", self.name);
+        let [mut includes, flash, end] =
+            [template!("includes"), template!("flash"), template!("end")]
+                .map(|code| self.expanded(code));
+        if self.options.double {
+            includes += template!("needs_double");
+        }
+        let (declarations, definitions) =
+            (self.declarations.join("\n"), self.definitions.join("\n"));
+        format!(
+            "{heading}#ifndef {guard}\n#define {guard}\n\n{includes}\n{declarations}\n{flash}\n{definitions}\n{end}\n#endif\n"
+        )
+    }
+}
+
+/// A name within a comment.
+pub fn quoted(name: &str) -> String {
+    format!("\"{}\"", plain(name))
+}
+
+/// Lines as a comment, which nothing in them can end, nest or turn into a trigraph.
+fn commented(text: &str) -> String {
+    let mut safe = String::new();
+    for c in text.chars() {
+        if matches!(
+            (safe.chars().last(), c),
+            (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?')
+        ) {
+            safe.push(' ');
+        }
+        safe.push(c);
+    }
+    match safe.lines().count() {
+        0 => safe,
+        1 => format!("/* {safe} */\n"),
+        _ => format!(
+            "/*\n{} */\n",
+            safe.lines()
+                .map(|line| format!(" * {line}").trim_end().to_owned() + "\n")
+                .collect::<String>()
+        ),
+    }
+}
+
+/// Items with commas, on indented lines.
+fn wrapped(items: &[String], indent: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut().filter(|line| line.len() + item.len() + 2 <= LINE_WIDTH) {
+            Some(line) => *line += &format!(" {item},"),
+            None => lines.push(format!("{indent}{item},")),
+        }
+    }
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}

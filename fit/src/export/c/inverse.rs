@@ -1,0 +1,82 @@
+//! The function from a reading back to one input.
+
+use super::header::{Header, quoted, template};
+use super::interface::transform_code;
+use crate::export::indented;
+use crate::model::Description;
+
+const STATUS: &str = "\
+typedef enum {
+    $^OK,
+    /* The reading or another input is not finite, or the model has no answer there. */
+    $^NOT_FINITE,
+    /* The reading lies outside the fitted range by more than its noise. */
+    $^READING_OUT_OF_RANGE,
+    $^CURVE_IS_FLAT,
+    $^CURVE_TURNS_BACK
+} $_status;";
+
+pub fn write(header: &mut Header, model: &Description, input: usize) {
+    let (column, inputs, mean_only) =
+        (&model.inputs[input], model.inputs.len(), header.options.mean_only);
+    let transform = |x| column.transform.map(|transform| transform_code(transform, x));
+    header.declare("", STATUS);
+
+    // The search goes along the transformed input.
+    let place =
+        format!("inputs[{input}] = {};", transform("x").map_or("x".into(), |[_, undo, _]| undo));
+    let along = |name: &str, statements: String| {
+        format!(
+            "static inline $real $_{name}_along($real *inputs, $real x)\n{{\n{}}}",
+            indented(&statements)
+        )
+    };
+    header.define(&along("mean", format!("{place}\nreturn $_predict_mean(inputs);")));
+    let spread = match mean_only {
+        true => format!("(void)inputs;\n(void)x;\nreturn {};", header.literal(model.least_noise())),
+        false => format!("{place}\nreturn $_predict(inputs).observed_std_dev;"),
+    };
+    header.define(&along("spread", spread));
+    // Half of the scalar's digits, and about the cube root of its precision.
+    let (halvings, step) =
+        if header.options.double { (26, 1.0 / 65536.0) } else { (12, 1.0 / 128.0) };
+    let search = template!("search").replace("$HALVINGS", &halvings.to_string());
+    header.define(&search.replace("$STEP", &header.literal(step)));
+
+    let mut values: Vec<_> = (0..inputs - 1).map(|i| format!("others[{i}]")).collect();
+    values.insert(input, "0.0$f".into());
+    let (low, high) = column.transformed_range();
+    let mut statements = format!(
+        "$real inputs[{inputs}] = {{{}}}, found[2];
+const $_status status = $_search(reading, inputs, {}, {}, found);
+if (status != $^OK) {{\n    return status;\n}}\n",
+        values.join(", "),
+        header.literal(low),
+        header.literal(high)
+    );
+    if let Some([_, undo, stretch]) = transform("found[0]") {
+        statements += &format!(
+            "found[0] = {undo};\nfound[1] *= {stretch};\nif (!isfinite(found[1])) {{\n    return $^READING_OUT_OF_RANGE;\n}}\n"
+        );
+    }
+    let (name, result, ending) = if mean_only {
+        ("invert_mean", "$real *value", "*value = found[0];")
+    } else {
+        header.declare(
+            "An input, and its standard deviation from the curve and the noise.",
+            "typedef struct {\n    $real value, std_dev;\n} $_inverse;",
+        );
+        ("invert", "$_inverse *inverse", "inverse->value = found[0];\ninverse->std_dev = found[1];")
+    };
+
+    let others = model.inputs.iter().enumerate().filter(|&(i, _)| i != input).enumerate();
+    let lines: String =
+        others.map(|(i, (_, other))| format!("\n  others[{i}]: {}", quoted(&other.name))).collect();
+    let parameter =
+        if inputs > 1 { format!("const $real others[{}], ", inputs - 1) } else { String::new() };
+    header.function(
+        &format!("Finds the {} that gives this reading of {}. It writes its result only if it succeeds.{lines}", quoted(&column.name), quoted(&model.target.name)),
+        &format!("$_status $_{name}($real reading, {parameter}{result})"),
+        &indented(&format!("{statements}{ending}\nreturn $^OK;")),
+    );
+}

@@ -1,0 +1,96 @@
+//! A kernel expression as a function.
+
+use super::header::{Header, template};
+use crate::error::Result;
+use crate::export::arithmetic::Code;
+use crate::kernel::Base;
+use crate::model::StoredKernel;
+
+/// Defines `$_kernel` with this suffix, and the helpers that it calls.
+pub fn write(
+    header: &mut Header,
+    kernel: &StoredKernel,
+    inputs: usize,
+    suffix: &str,
+) -> Result<()> {
+    let mut named = Vec::new();
+    let sum = kernel.combine(inputs, &mut |base, values| match base {
+        None => Code::atom(&header.literal(values[0])),
+        Some(base) => {
+            let name = format!(
+                "{}_{}",
+                base.to_string().split('(').next().unwrap_or_default(),
+                named.len() + 1
+            );
+            named.push(format!(
+                "    const $real {name} = {};\n",
+                value(header, base, values, inputs)
+            ));
+            Code::atom(&name)
+        }
+    })?;
+    let named = named.concat();
+    let differences: String =
+        (0..inputs).map(|i| format!("    const $real d{i} = a[{i}] - b[{i}];\n")).collect();
+    let start = match (named.contains("d0 * d0"), named.contains("a[0]")) {
+        (true, _) => &differences,
+        (false, true) => "",
+        (false, false) => "    (void)a;\n    (void)b;\n",
+    };
+    header.define(&format!(
+        "static inline $real $_kernel{suffix}(const $real a[{inputs}], const $real b[{inputs}])\n{{\n{start}{named}    return {sum};\n}}"
+    ));
+    Ok(())
+}
+
+/// One named kernel with these parameters.
+fn value(header: &mut Header, base: Base, parameters: &[f64], inputs: usize) -> String {
+    if !matches!(base, Base::Linear | Base::Constant) {
+        define_decay(header);
+    }
+    // factor · Σ dᵢ²/ℓᵢ².
+    let square = |header: &Header, factor: f64| {
+        let term =
+            |i: usize| format!("d{i} * d{i} * {}", header.literal(factor / parameters[i].powi(2)));
+        (0..inputs).map(term).collect::<Vec<_>>().join(" + ")
+    };
+    let (helper, call) = match base {
+        Base::SquaredExponential => (None, format!("$_decay({})", square(header, 0.5))),
+        Base::Matern12 => (None, format!("$_decay(sqrt$f({}))", square(header, 1.0))),
+        Base::Matern32 => {
+            (Some(template!("matern32")), format!("$_matern32({})", square(header, 1.0)))
+        }
+        Base::Matern52 => {
+            (Some(template!("matern52")), format!("$_matern52({})", square(header, 1.0)))
+        }
+        Base::RationalQuadratic => {
+            let (square, alpha) = (square(header, 1.0), header.literal(parameters[inputs]));
+            (Some(template!("rq")), format!("$_rational_quadratic({square}, {alpha})"))
+        }
+        Base::Periodic(_) => {
+            let [period, rate] =
+                [parameters[1], 2.0 / parameters[0].powi(2)].map(|value| header.literal(value));
+            (Some(template!("periodic")), format!("$_periodic(a[0], b[0], {period}, {rate})"))
+        }
+        Base::Linear => {
+            let products: String = (0..inputs).map(|i| format!("a[{i}] * b[{i}] + ")).collect();
+            (None, products + &header.literal(parameters[0]))
+        }
+        Base::Constant => (None, header.literal(1.0)),
+    };
+    helper.into_iter().for_each(|helper| header.define(helper));
+    call
+}
+
+fn define_decay(header: &mut Header) {
+    if header.options.double {
+        return header.define(template!("decay_double"));
+    }
+    let power = |step: u8| format!("{:#010X}", ((f64::from(step) / -64.0).exp2() as f32).to_bits());
+    header.array(
+        "The bits of 2^(-i/64).",
+        "uint32_t $_powers",
+        &Vec::from_iter((0..64).map(power)),
+    );
+    header.define(template!("decay_float"));
+}

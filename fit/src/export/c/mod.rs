@@ -1,0 +1,66 @@
+//! The exported header: C99 that stands alone.
+//!
+//! It is put together from the templates in `templates/` and from lines that depend on the model. In both, `$_` stands
+//! for the start of a name and `$^` for that of a macro, `$real` for the scalar type, and `$f` for the suffix of its
+//! literals and functions.
+
+mod compact;
+mod frozen;
+mod header;
+mod interface;
+mod inverse;
+mod kernel;
+
+use super::shape::{CompactNumbers, Shape};
+use super::{ExportOptions, Part, are_on_one_factor};
+use crate::error::Result;
+use header::Header;
+pub use header::identifier;
+
+/// Outputs that one function evaluates together: all of them if they share a factor, and otherwise one.
+struct Group<'a> {
+    parts: &'a [Part],
+    /// The index of its first output.
+    first: usize,
+    /// What tells its names from another group's.
+    suffix: String,
+}
+
+impl Group<'_> {
+    /// The first line of its function, which works in scaled units and leaves out the variance for a null pointer.
+    fn signature(&self, options: &ExportOptions) -> String {
+        let (inputs, outputs) = (self.parts[0].model.inputs.len(), self.parts.len());
+        let variance = if options.mean_only { "" } else { ", $real *variance" };
+        format!(
+            "static inline void $_evaluate{}(const $real x[{inputs}], $real means[{outputs}]{variance})",
+            self.suffix
+        )
+    }
+}
+
+pub fn write(parts: &[Part], options: &ExportOptions, name: &str) -> Result<String> {
+    let size = if are_on_one_factor(parts) { parts.len() } else { 1 };
+    let group = |(index, own): (usize, _)| Group {
+        parts: own,
+        first: index * size,
+        suffix: if size == parts.len() { String::new() } else { format!("_{index}") },
+    };
+    let groups: Vec<_> = parts.chunks(size).enumerate().map(group).collect();
+
+    let mut header = Header::new(identifier(name), options);
+    for group in &groups {
+        match &group.parts[0].shape {
+            Shape::Frozen(_) => frozen::write(&mut header, group)?,
+            Shape::Compact(compact) => match compact.numbers() {
+                CompactNumbers::Table(table) => compact::write_table(&mut header, group, &table),
+                CompactNumbers::Fixed(fixed) => compact::write_fixed(&mut header, group, &fixed),
+            },
+        }
+    }
+    interface::write(&mut header, parts, &groups);
+    if let Some(input) = options.inverse {
+        inverse::write(&mut header, &parts[0].model, input);
+    }
+    interface::write_self_test(&mut header, parts);
+    Ok(header.finish(super::summaries(parts)))
+}

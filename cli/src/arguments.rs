@@ -7,7 +7,7 @@ use picogp_fit::Formula;
 use picogp_fit::limits::MAX_POINTS;
 use std::path::PathBuf;
 
-/// Fits a model to a table of readings, and exports it as Rust for firmware.
+/// Fits a model to a table of readings, and exports it as Rust or C for firmware.
 #[derive(Parser)]
 #[command(name = "picogp", version)]
 pub enum Command {
@@ -19,7 +19,7 @@ pub enum Command {
     Invert(Invert),
     /// Report a model's error, bias and coverage on a second table
     Check(Check),
-    /// Write a model as Rust source that lives in flash
+    /// Write a model as Rust source or a C header that lives in flash
     Export(Export),
     /// Draw a model against a table, as SVG
     Plot(Plot),
@@ -128,8 +128,8 @@ pub struct Export {
     #[arg(long)]
     pub mean_only: bool,
     /// Compute in f64, for precise sensors and for inputs that do not fit f32
-    #[arg(long = "f64")]
-    pub double: bool,
+    #[arg(long)]
+    pub f64: bool,
     /// Hold each input to the range that was fitted
     #[arg(long)]
     pub clamp: bool,
@@ -152,7 +152,7 @@ pub struct Export {
     #[arg(long)]
     pub fixed_point: bool,
     /// The file to write: a C header if it ends in .h or .hpp, and otherwise Rust
-    #[arg(short, long, value_name = "model.rs")]
+    #[arg(short, long, value_name = "model.rs|model.h")]
     pub output: PathBuf,
 }
 

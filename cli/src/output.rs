@@ -1,7 +1,7 @@
 //! Writing files without ever damaging one, and messages without ever panicking.
 
 use anyhow::{Context, Result, ensure};
-use picogp_fit::text::{Wording, quoted};
+use picogp_fit::text::{Wording, labelled, quoted};
 use picogp_fit::{Model, Notice};
 use std::fmt::Display;
 use std::fs;
@@ -66,10 +66,9 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// Prints labelled lines to standard output. An empty label continues the one before.
+/// Prints labelled lines to standard output.
 pub fn print_report(lines: &[(&str, String)]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    Ok(lines.iter().try_for_each(|(label, line)| writeln!(stdout, "{label:<12}{line}"))?)
+    Ok(io::stdout().write_all(labelled(lines).as_bytes())?)
 }
 
 /// A line of CSV, at full precision.

@@ -1,9 +1,9 @@
 //! Reading a model's columns from another table.
 
-use crate::output::warn;
+use crate::output::{warn, warn_of};
 use crate::table::{Dialect, Rows, Table, with_table};
 use anyhow::{Result, ensure};
-use picogp_fit::text::{counted, quoted, quoted_list, rounded};
+use picogp_fit::text::quoted_list;
 use picogp_fit::{Column, Model, Output};
 use std::path::Path;
 
@@ -62,21 +62,6 @@ pub fn read_readings(model: &Model, path: &Path, dialect: &Dialect) -> Result<Ro
 /// Warns, for each of the `inputs` that the rows start with, of where the model has no answer or only a guess.
 pub fn warn_of_strays(inputs: &[Column], rows: &Rows) {
     for (index, input) in inputs.iter().enumerate() {
-        let values = rows.all().map(|row| row[index]).zip(rows.lines());
-        let (impossible, outside): (Vec<_>, Vec<_>) = values
-            .filter(|&(value, _)| value.is_finite() && !input.is_in_range(value))
-            .partition(|&(value, _)| !input.accepts(value));
-        if let Some((_, line)) = impossible.first() {
-            let (rows, label) = (counted(impossible.len(), "row"), quoted(&input.label()));
-            warn(format_args!("{label} has no value in {rows}, the first on line {line}"));
-        }
-        if let Some((_, line)) = outside.first() {
-            let (rows, name) = (counted(outside.len(), "row"), quoted(&input.name));
-            let [min, max] = [input.min, input.max].map(rounded);
-            warn(format_args!(
-                "{name} is outside the fitted range, {min} to {max}, in {rows}, the first on line \
-                 {line}: a prediction there is a guess"
-            ));
-        }
+        warn_of(&input.strays(rows.all().map(|row| row[index])), rows.lines());
     }
 }

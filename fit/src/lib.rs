@@ -37,10 +37,7 @@ mod fitting;
 
 pub use error::{Error, Result};
 pub use export::{Difference, Export, ExportOptions, Language};
-pub use fitting::{
-    Alternative, Coefficient, Fit, Fleet, Hyperparameter, KnownNoise, Meaning, Method, Options,
-    Report, Series, Validation, fit,
-};
+pub use fitting::{Fit, Fleet, KnownNoise, Method, Options, Report, Series, Validation, fit};
 pub use kernel::Formula;
 pub use model::{
     Check, Column, Estimate, Given, GivenColumn, InverseEstimate, Inverter, Model, Output,

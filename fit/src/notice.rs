@@ -3,7 +3,7 @@
 use crate::text::{Neutral, Wording, counted, quoted, quoted_list, rounded};
 use std::fmt;
 
-/// A warning about a fit or an export. Its numbers are in the user's units.
+/// A warning about a fit, a query or an export. Its numbers are in the user's units.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Notice {
@@ -62,6 +62,27 @@ pub enum Notice {
         exact_rows: usize,
         /// That model's leave-one-out error.
         exact_rmse: f64,
+    },
+
+    /// Queries lie outside the domain of an input's transform.
+    NoValue {
+        /// The transformed input, such as `ln(ohms)`.
+        input: String,
+        /// How many.
+        rows: usize,
+        /// The index of the first.
+        first: usize,
+    },
+    /// Queries lie outside the range that was fitted.
+    OutsideRange {
+        /// The input's name.
+        input: String,
+        /// That range.
+        range: [f64; 2],
+        /// How many.
+        rows: usize,
+        /// The index of the first.
+        first: usize,
     },
 
     /// An input's offset uses up the digits of `f32`, as a timestamp's does.
@@ -181,6 +202,20 @@ impl Notice {
                 counted(*exact_rows, "row"),
                 rounded(*exact_rmse),
                 option("points")
+            ),
+            Self::NoValue { input, rows, first } => format!(
+                "{} has no value in {}, the first on {}",
+                quoted(input),
+                counted(*rows, "row"),
+                wording.row(*first)
+            ),
+            Self::OutsideRange { input, range: [min, max], rows, first } => format!(
+                "{} is outside the fitted range, {} to {}, in {}, the first on {}: a prediction there is a guess",
+                quoted(input),
+                rounded(*min),
+                rounded(*max),
+                counted(*rows, "row"),
+                wording.row(*first)
             ),
             Self::InputOffset { input, size, step, origin } => format!(
                 "the input {} does not fit f32, which near {} moves in steps of {}. Subtract an \

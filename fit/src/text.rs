@@ -40,6 +40,14 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A report: lines with their labels. An empty label continues the one before.
+pub type Lines = Vec<(&'static str, String)>;
+
+/// The lines as text, with the labels in a column.
+pub fn labelled(lines: &[(&str, String)]) -> String {
+    lines.iter().map(|(label, line)| format!("{label:<12}{line}\n")).collect()
+}
+
 /// How a front end refers to its options and its rows in a message.
 pub trait Wording {
     /// An option, given the tool's name for it, such as `mean-only`.

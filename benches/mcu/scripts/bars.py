@@ -75,6 +75,15 @@ def verdicts(rows: dict[str, list[Row]], footprints: dict[str, Footprint]) -> It
         yield Verdict(not soft_f64, f"software f64 {at}: {', '.join(soft_f64) or 'none'}")
 
 
+def exported_c(rows: list[Row]) -> Iterator[Verdict]:
+    """An exported header is no slower than the peer on CMSIS-DSP."""
+    for operation in ("mean", "predict"):
+        found = _rows_for(rows, M4F, operation, (32, 3))
+        for quantity in ("instructions", "cycles_high"):
+            ours, peer = (getattr(found[name], quantity) for name in ("exported_c", "cmsis"))
+            yield _at_most(f"exported C's {operation} beside cmsis, {quantity}", ours, peer)
+
+
 def _rows_for(rows: list[Row], target: str, operation: str, size: Size) -> dict[str, Row]:
     key = (target, operation, *size)
     return {row.implementation: row for row in rows if row[: len(key)] == key}

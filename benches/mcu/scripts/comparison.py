@@ -8,6 +8,9 @@ from emulator import M4F, M55, TARGETS, Answer, Binary, Row
 
 IMPLEMENTATIONS = ("picogp", "nalgebra", "cmsis", "eigen")
 
+# What the tool writes for the same model, from raw inputs. Each checks its own answers.
+EXPORTED = ("exported_rust", "exported_c")
+
 # The C peers are built only for these, at -O3.
 C_PEERS = {M4F: ("cmsis", "eigen"), M55: ("cmsis",)}
 
@@ -44,6 +47,10 @@ def compare(
             # These have no peers, and check their own answers.
             rows += Binary("forms", "picogp", target, opt_level).measure("picogp" in traced)[0]
     return rows
+
+
+def exported() -> list[Row]:
+    return [row for name in EXPORTED for row in Binary("exported", name, M4F, "3").measure()[0]]
 
 
 def disagreements(first: list[Answer], second: list[Answer]) -> Iterator[str]:

@@ -1,13 +1,13 @@
 //! `picogp fit`.
 
 mod columns;
-mod report;
 
 use crate::arguments::Fit;
 use crate::output::{FlagsAndLines, Output, print_report, warn_of, warn_of_output};
 use crate::progress;
 use anyhow::{Result, anyhow};
 use columns::Columns;
+use picogp_fit::text::{Lines, quoted};
 use picogp_fit::{Error, KnownNoise, Method, Options};
 
 pub fn run(arguments: &Fit) -> Result<()> {
@@ -35,7 +35,23 @@ pub fn run(arguments: &Fit) -> Result<()> {
     for (output, report) in fit.reports.iter().enumerate() {
         warn_of_output(&fit.model, output, &report.notices, &columns.lines);
     }
-    print_report(&report::lines(&columns, &fit)?)
+    print_report(&with_remarks(fit.report(&FlagsAndLines(&columns.lines))?, &columns))
+}
+
+/// Adds what only the table knows to a report.
+fn with_remarks(report: Lines, columns: &Columns) -> Lines {
+    let time = |name: &String| ("", format!("{} is in seconds since 1970-01-01 UTC", quoted(name)));
+    let mut lines = Lines::new();
+    for (label, line) in report {
+        lines.push((label, line));
+        if label == "inputs" {
+            lines.extend(columns.times.iter().map(time));
+            lines.extend(columns.ignored_columns.iter().map(|column| ("ignored", column.clone())));
+        } else if label == "rows" {
+            lines.extend(columns.skipped_rows.iter().map(|rows| ("skipped", rows.clone())));
+        }
+    }
+    lines
 }
 
 /// Adds what only the table knows to an error about its rows.

@@ -131,3 +131,15 @@ fn names_stay_within_comments() {
         source.lines().filter(|line| line.contains("fn b()")).all(|line| line.starts_with("///"))
     );
 }
+
+#[test]
+fn the_ending_of_the_file_chooses_the_language() {
+    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
+    bench.fit("--polynomial 1");
+    assert_contains(&bench.run("export model -o load-cell.H").stdout, "load_cell_predict_mean");
+    let declaration = "load_cell_prediction load_cell_predict(const float inputs[1]);";
+    assert_contains(&bench.read("load-cell.H"), declaration);
+    bench.run("export model -o load-cell.txt");
+    assert_contains(&bench.read("load-cell.txt"), "pub fn predict(");
+    bench.refuses("export model --learnable -o unit.h", "--learnable writes Rust");
+}

@@ -4,6 +4,7 @@ mod arithmetic;
 mod c;
 mod fixed;
 mod precision;
+mod report;
 mod rust;
 mod shape;
 mod size;
@@ -15,7 +16,7 @@ pub use size::flash_bytes;
 use crate::error::{Error, Result, ensure};
 use crate::model::{Description, Estimate, Form, Frozen, Model, Output};
 use crate::notice::Notice;
-use crate::text::counted;
+use crate::text::{Lines, counted};
 use picogp::frozen::Source;
 use shape::Shape;
 use std::path::Path;
@@ -57,7 +58,7 @@ pub struct ExportOptions {
     /// Leave out the error bars, for a much smaller and faster model.
     pub mean_only: bool,
     /// Compute in `f64`.
-    pub double: bool,
+    pub f64: bool,
     /// Hold each input to the range that was fitted.
     pub clamp: bool,
     /// Add a function from a reading back to the input of this index.
@@ -74,7 +75,7 @@ pub struct ExportOptions {
 
 impl ExportOptions {
     fn form(&self) -> Form {
-        Form { single: !self.double, mean_only: self.mean_only }
+        Form { single: !self.f64, mean_only: self.mean_only }
     }
 
     fn check(&self, model: &Model) -> Result<()> {
@@ -92,7 +93,7 @@ impl ExportOptions {
             ensure(!self.table, Error::Conflict("learnable", "table"))?;
             ensure(!self.fixed_point, Error::Conflict("learnable", "fixed-point"))?;
         }
-        ensure(!(self.fixed_point && self.double), Error::Conflict("fixed-point", "f64"))
+        ensure(!(self.fixed_point && self.f64), Error::Conflict("fixed-point", "f64"))
     }
 }
 
@@ -104,12 +105,10 @@ pub struct Export {
     pub source: String,
     /// The size of its numbers, without the code that reads them.
     pub flash_bytes: usize,
-    /// About how much RAM the model that learns takes, if there is one.
-    pub ram_bytes: Option<usize>,
     /// For each output, how far its answers are from the fit's.
     pub differences: Vec<Difference>,
-    /// For each output that is a table, its number of nodes along each input.
-    pub grids: Vec<Option<Vec<usize>>>,
+    /// All that, for a person to read.
+    pub report: Lines,
     /// What the user should know.
     pub notices: Vec<Notice>,
 }
@@ -121,6 +120,8 @@ struct Part {
     /// A few raw inputs, with the fit's predictions there.
     samples: Vec<(Vec<f64>, Estimate)>,
     difference: Difference,
+    /// The deviation of the fit's noise, which that of the `model` may exceed.
+    fitted_noise: f64,
 }
 
 impl Part {
@@ -152,7 +153,7 @@ impl Model {
     /// # Errors
     /// [`Error::OutOfScalarRange`], [`Error::NeedsF64`], [`Error::NeedsOneTarget`], [`Error::NoSuchInput`],
     /// [`Error::Conflict`], [`Error::TooManyInputsForATable`], [`Error::TableTooLarge`], [`Error::NoFixedPoint`],
-    /// and those of [`predictor`](crate::Output::predictor).
+    /// [`Error::LearnableInC`], and those of [`predictor`](crate::Output::predictor).
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
         options.check(self)?;
         let form = options.form();
@@ -164,15 +165,15 @@ impl Model {
             notices.extend(Vec::from_iter(new));
             parts.push(part);
         }
+        let flash_bytes = size::of_parts(&parts, form)?;
         Ok(Export {
             source: match &options.language {
                 Language::Rust => rust::write(&parts, options)?,
                 Language::C { name } => c::write(&parts, options, name)?,
             },
-            flash_bytes: size::of_parts(&parts, form)?,
-            ram_bytes: options.learnable.then(|| size::ram_bytes(&parts[0].model, form)),
+            flash_bytes,
             differences: parts.iter().map(|part| part.difference).collect(),
-            grids: parts.iter().map(|part| part.shape.grid()).collect(),
+            report: report::lines(&parts, options, flash_bytes),
             notices,
         })
     }
@@ -189,7 +190,7 @@ impl Model {
     }
 
     /// Whether it has several outputs, and they are exported on one factor.
-    pub fn shares_a_factor(&self) -> bool {
+    pub(crate) fn shares_a_factor(&self) -> bool {
         share_a_factor(self.outputs().iter().map(|output| &output.0))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::arithmetic::{Number, Scaling};
 use super::shape::Shape;
-use super::{ExportOptions, Part, table};
+use super::{ExportOptions, Language, Part, table};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::padded;
 use crate::model::{Column, Description, Estimate, Form, Posterior, Predictor};
@@ -17,6 +17,8 @@ const RANDOM_PROBES: usize = 1000;
 const SAMPLES: usize = 3;
 /// Noise variances, beside the signal's, that `f32` can work with.
 const NOISE_FLOORS: [f64; 2] = [1e-6, 1e-5];
+/// Of the headers that cli/tests/c/run compiles, the worst is off by about half of this.
+const MARGIN_FOR_C: f64 = 3.0;
 
 /// The largest differences from the `f64` fit, which are infinite if a prediction fails.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,6 +63,7 @@ pub(super) fn closest(
             model,
             shape,
             difference,
+            fitted_noise: fitted.noise_std_dev(),
             samples: reference.probes.iter().take(SAMPLES).cloned().collect(),
         }
     };
@@ -70,7 +73,7 @@ pub(super) fn closest(
         Ok(check(model, shape))
     };
 
-    let best = if options.double || options.table || options.fixed_point {
+    let mut best = if options.f64 || options.table || options.fixed_point {
         attempt(fitted.clone())?
     } else {
         let as_table = || {
@@ -86,7 +89,22 @@ pub(super) fn closest(
         best.ok_or(Error::NeedsF64)?
     };
     let notices = reference.notices(&best, options);
+    if options.language != Language::Rust {
+        allow_for_c(&mut best, options);
+    }
     Ok((best, notices))
+}
+
+/// The difference is measured with the library's arithmetic. A header rounds in another order, and calls its own
+/// C library, so it gets a margin on the part of the difference that is rounding.
+fn allow_for_c(part: &mut Part, options: &ExportOptions) {
+    let Difference { mean, std_dev, .. } = &mut part.difference;
+    if part.shape.grid().is_some() {
+        let rounding = table::rounding(&part.model, options);
+        (*mean, *std_dev) = (*mean + rounding, *std_dev + rounding);
+    } else {
+        (*mean, *std_dev) = (*mean * MARGIN_FOR_C, *std_dev * MARGIN_FOR_C);
+    }
 }
 
 /// Unless the `best` is close enough, takes `another` if that is much closer.
@@ -195,7 +213,7 @@ impl<'a> Reference<'a> {
 
     fn notices(&self, part: &Part, options: &ExportOptions) -> Vec<Notice> {
         let (fitted, mut notices) = (self.model, Vec::new());
-        if !options.double {
+        if !options.f64 {
             notices.extend((0..fitted.inputs.len()).filter_map(|input| self.input_notice(input)));
         }
         if part.shape.grid().is_some() && !options.table {
@@ -210,7 +228,7 @@ impl<'a> Reference<'a> {
         let std_devs = part.difference.beside_noise;
         if std_devs > TOLERANCE && options.tolerance.is_some() && options.table {
             notices.push(Notice::CoarseTable { std_devs });
-        } else if std_devs > TOLERANCE && !options.double {
+        } else if std_devs > TOLERANCE && !options.f64 {
             notices.push(Notice::ChangedByF32 {
                 std_devs,
                 is_polynomial: fitted.kernel_and_points().is_none(),

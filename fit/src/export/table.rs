@@ -42,8 +42,7 @@ pub fn range(input: &Column) -> [f64; 2] {
 
 pub fn asked_for(model: &Description, options: &ExportOptions) -> Result<Box<dyn Compact>> {
     ensure(model.inputs.len() <= MOST_INPUTS, Error::TooManyInputsForATable(model.inputs.len()))?;
-    let target = &model.target;
-    let stretch = target.stretch(target.min).max(target.stretch(target.max));
+    let stretch = greatest_stretch(&model.target);
     let tolerance = options.tolerance.map_or(usual_tolerance(model, options), |raw| raw / stretch);
     let frozen = model.to_frozen(Form::AS_FITTED)?;
     Request { model, frozen: &*frozen, options, tolerance, room: MOST_NODES }.build().map_err(
@@ -70,8 +69,20 @@ pub fn unasked(
 }
 
 fn usual_tolerance(model: &Description, options: &ExportOptions) -> f64 {
-    let finest = if options.double { FINEST_IN_F32 * FINEST_IN_F32 } else { FINEST_IN_F32 };
-    (SHARE_OF_NOISE * model.noise_variance.sqrt()).max(finest)
+    (SHARE_OF_NOISE * model.noise_variance.sqrt()).max(finest(options))
+}
+
+fn finest(options: &ExportOptions) -> f64 {
+    if options.f64 { FINEST_IN_F32 * FINEST_IN_F32 } else { FINEST_IN_F32 }
+}
+
+/// How far rounding alone may move a table's answer, in the target's units.
+pub fn rounding(model: &Description, options: &ExportOptions) -> f64 {
+    finest(options) * greatest_stretch(&model.target)
+}
+
+fn greatest_stretch(target: &Column) -> f64 {
+    target.stretch(target.min).max(target.stretch(target.max))
 }
 
 struct Request<'a> {
@@ -98,7 +109,7 @@ impl Request<'_> {
         Owned<f32, D, Q>: Compact,
         Owned<i32, D, Q>: Compact,
     {
-        if self.options.double {
+        if self.options.f64 {
             return Ok(Box::new(self.in_floats::<f64, D, Q>()?));
         }
         let floats = self.in_floats::<f32, D, Q>()?;

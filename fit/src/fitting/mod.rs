@@ -22,9 +22,9 @@ mod robust;
 mod report;
 mod sharing;
 
-pub use choice::Alternative;
+mod lines;
+
 pub use diagnosis::Validation;
-pub use family::{Coefficient, Hyperparameter, Meaning};
 pub use options::{KnownNoise, Method, Options, Series};
 pub use report::{Fleet, Report};
 
@@ -52,7 +52,7 @@ pub struct Fit {
 /// The same arrays always give the same model. Rows with NaN or infinity are left out, and so are
 /// inputs that never vary. Beyond 20,000 rows, time and memory grow about linearly with them.
 ///
-/// Each target gets a model of its own. They then [share a factor](Model::shares_a_factor) if one of those
+/// Each target gets a model of its own. They then share a factor if one of those
 /// suits them all.
 ///
 /// # Errors

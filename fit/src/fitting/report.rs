@@ -1,8 +1,10 @@
 //! What a fit found out about one target.
 
+use super::choice::Alternative;
+use super::family::{Coefficient, Hyperparameter};
 use super::recipe::Candidate;
 use super::robust::Outcome;
-use super::{Alternative, Coefficient, Hyperparameter, Validation, diagnosis};
+use super::{Validation, diagnosis};
 use crate::notice::Notice;
 
 /// What a fit found out about one target.
@@ -10,17 +12,17 @@ use crate::notice::Notice;
 #[non_exhaustive]
 pub struct Report {
     /// Its kernel's parameters, if its model is a Gaussian process.
-    pub hyperparameters: Vec<Hyperparameter>,
+    pub(super) hyperparameters: Vec<Hyperparameter>,
     /// Its coefficients, if that is a polynomial. In a fleet their deviations hold the spread between units.
-    pub coefficients: Vec<Coefficient>,
+    pub(super) coefficients: Vec<Coefficient>,
     /// The model and the runners-up, smallest first, if it was chosen from several.
-    pub alternatives: Vec<Alternative>,
+    pub(super) alternatives: Vec<Alternative>,
     /// How well it predicts each row from the others, if any row can be left out.
     pub validation: Option<Validation>,
     /// The number of set points, if most of them were read more than once, and not in a fleet.
-    pub set_points: Option<usize>,
+    pub(super) set_points: Option<usize>,
     /// How well it then predicts each set point from the others, if one lies between others.
-    pub set_point_validation: Option<Validation>,
+    pub(super) set_point_validation: Option<Validation>,
     /// If the rows are of several units.
     pub fleet: Option<Fleet>,
     /// What the user should know.

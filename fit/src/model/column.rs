@@ -1,6 +1,7 @@
 //! An input or the target: its name, its range, its transform and its scaling.
 
 use super::transform;
+use crate::notice::Notice;
 use crate::statistics::mean;
 use picogp::Transform;
 use serde::{Deserialize, Serialize};
@@ -60,9 +61,27 @@ impl Column {
         transform::label(self.transform, &self.name)
     }
 
-    /// Whether a value is within the range that was fitted.
-    pub fn is_in_range(&self, raw: f64) -> bool {
-        (self.min..=self.max).contains(&raw)
+    /// What to know of queries with these values: where the model has no answer, and where only a guess.
+    pub fn strays(&self, values: impl IntoIterator<Item = f64>) -> Vec<Notice> {
+        let is_stray =
+            |&(_, raw): &(usize, f64)| raw.is_finite() && !(self.min..=self.max).contains(&raw);
+        let (outside, impossible): (Vec<_>, Vec<_>) = values
+            .into_iter()
+            .enumerate()
+            .filter(is_stray)
+            .partition(|&(_, raw)| self.accepts(raw));
+        let no_value = impossible.first().map(|&(first, _)| Notice::NoValue {
+            input: self.label(),
+            rows: impossible.len(),
+            first,
+        });
+        let outside_range = outside.first().map(|&(first, _)| Notice::OutsideRange {
+            input: self.name.clone(),
+            range: [self.min, self.max],
+            rows: outside.len(),
+            first,
+        });
+        no_value.into_iter().chain(outside_range).collect()
     }
 
     /// Whether a value is finite, and within the domain of the transform.

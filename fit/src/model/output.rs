@@ -61,12 +61,12 @@ impl Output {
     }
 
     /// Whether the noise was given, and not estimated.
-    pub fn is_noise_known(&self) -> bool {
+    pub(crate) fn is_noise_known(&self) -> bool {
         self.0.degrees_of_freedom.is_none()
     }
 
     /// Whether the noise is constant in the transformed target, and so varies with the raw one.
-    pub fn does_noise_vary(&self) -> bool {
+    pub(crate) fn does_noise_vary(&self) -> bool {
         self.0.target.transform.is_some() && self.0.raw_noise.is_none()
     }
 

@@ -42,7 +42,7 @@ impl<'a> Header<'a> {
     }
 
     fn expanded(&self, code: &str) -> String {
-        let (real, suffix) = if self.options.double { ("double", "") } else { ("float", "f") };
+        let (real, suffix) = if self.options.f64 { ("double", "") } else { ("float", "f") };
         let code = code.trim_end().replace("$real", real).replace("$f", suffix);
         code.replace("$_", &format!("{}_", self.name))
             .replace("$^", &format!("{}_", self.name.to_uppercase()))
@@ -69,7 +69,7 @@ impl<'a> Header<'a> {
     }
 
     pub fn literal(&self, value: f64) -> String {
-        match self.options.double {
+        match self.options.f64 {
             true => format!("{value:?}"),
             // A compiler warns of a literal that is too small for its type.
             false if (value as f32).abs() < f32::MIN_POSITIVE => "0.0f".into(),
@@ -117,7 +117,7 @@ impl<'a> Header<'a> {
         let [mut includes, flash, end] =
             [template!("includes"), template!("flash"), template!("end")]
                 .map(|code| self.expanded(code));
-        if self.options.double {
+        if self.options.f64 {
             includes += template!("needs_double");
         }
         let (declarations, definitions) =

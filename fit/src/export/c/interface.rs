@@ -7,8 +7,8 @@ use crate::export::{Part, indented, table};
 use crate::model::{Column, Description};
 use picogp::Transform;
 
-/// A self-test allows this many times the largest difference that `export` found, since a chip may round otherwise.
-const SELF_TEST_MARGIN: f64 = 4.0;
+/// A self-test allows this many times the difference that `export` reports, since a chip may round otherwise.
+const SELF_TEST_MARGIN: f64 = 2.0;
 
 pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
     let (inputs, outputs, has_error_bars) =
@@ -252,7 +252,7 @@ fn write_to_raw(header: &mut Header, model: &Description, suffix: &str) {
 pub fn write_self_test(header: &mut Header, parts: &[Part]) {
     let (inputs, outputs, mean_only) =
         (parts[0].model.inputs.len(), parts.len(), header.options.mean_only);
-    let rounding = if header.options.double { f64::EPSILON.sqrt() } else { f32::EPSILON.into() };
+    let rounding = if header.options.f64 { f64::EPSILON.sqrt() } else { f32::EPSILON.into() };
     let mut rows = Vec::new();
     for Part { samples, difference, .. } in parts {
         rows.extend(samples.iter().map(|(x, expected)| {

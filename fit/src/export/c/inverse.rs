@@ -38,8 +38,7 @@ pub fn write(header: &mut Header, model: &Description, input: usize) {
     };
     header.define(&along("spread", spread));
     // Half of the scalar's digits, and about the cube root of its precision.
-    let (halvings, step) =
-        if header.options.double { (26, 1.0 / 65536.0) } else { (12, 1.0 / 128.0) };
+    let (halvings, step) = if header.options.f64 { (26, 1.0 / 65536.0) } else { (12, 1.0 / 128.0) };
     let search = template!("search").replace("$HALVINGS", &halvings.to_string());
     header.define(&search.replace("$STEP", &header.literal(step)));
 

@@ -83,7 +83,7 @@ fn value(header: &mut Header, base: Base, parameters: &[f64], inputs: usize) -> 
 }
 
 fn define_decay(header: &mut Header) {
-    if header.options.double {
+    if header.options.f64 {
         return header.define(template!("decay_double"));
     }
     let power = |step: u8| format!("{:#010X}", ((f64::from(step) / -64.0).exp2() as f32).to_bits());

@@ -117,7 +117,7 @@ impl Unit {{
         fn text(prior: &impl Export) -> String {
             fmt::from_fn(|f| prior.write_type(f)).to_string()
         }
-        Ok(if self.options.double { text(prior) } else { text(&prior.to_f32()?) })
+        Ok(if self.options.f64 { text(prior) } else { text(&prior.to_f32()?) })
     }
 }
 

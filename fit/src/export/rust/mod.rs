@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
         options: &'a ExportOptions,
         suffix: String,
     ) -> Self {
-        let scalar = if options.double { "f64" } else { "f32" };
+        let scalar = if options.f64 { "f64" } else { "f32" };
         let names = Scaling { center: Code::atom("center"), scale: Code::atom("scale") };
         Self { model, is_table: shape.grid().is_some(), options, scalar, names, suffix }
     }
@@ -310,7 +310,7 @@ pub const STD_DEVS_95: {scalar} = {factor};
     }
 
     fn literal(&self, value: f64) -> String {
-        if self.options.double { format!("{value:?}") } else { format!("{:?}", value as f32) }
+        if self.options.f64 { format!("{value:?}") } else { format!("{:?}", value as f32) }
     }
 }
 

@@ -24,7 +24,6 @@ const FINAL_ROWS: usize = 20_000;
 
 /// A model that was compared.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Alternative {
     /// Its kind, its size and its transforms, in words.
     pub summary: String,

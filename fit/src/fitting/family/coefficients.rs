@@ -9,7 +9,6 @@ use picogp::{Gaussian, Transform};
 
 /// One term of a polynomial in the raw inputs.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Coefficient {
     /// Such as `constant` or `volts^2*celsius`.
     pub term: String,

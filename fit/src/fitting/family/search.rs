@@ -25,7 +25,6 @@ const PERIODS: usize = 3;
 
 /// A tuned parameter of a kernel.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Hyperparameter {
     /// The kernel or the product that it belongs to, as the expression spells it.
     pub owner: String,

@@ -1,16 +1,24 @@
-//! What `fit` tells the user.
+//! A fit's report as people read it.
 
-use super::columns::Columns;
-use anyhow::Result;
-use picogp_fit::text::{counted, plain, quoted, rounded};
-use picogp_fit::{
-    Alternative, Coefficient, Column, Fit, Hyperparameter, Meaning, Model, Notice, Output, Report,
-    Validation,
-};
+use super::choice::Alternative;
+use super::family::{Coefficient, Hyperparameter, Meaning};
+use super::{Fit, Report, Validation};
+use crate::error::Result;
+use crate::model::{Column, Model, Output};
+use crate::notice::Notice;
+use crate::text::{Lines, Wording, counted, plain, quoted, rounded};
 
-type Lines = Vec<(&'static str, String)>;
+impl Fit {
+    /// The model, its error and its runners-up, for a person to read.
+    ///
+    /// # Errors
+    /// Those of [`predictor`](Output::predictor).
+    pub fn report(&self, wording: &dyn Wording) -> Result<Lines> {
+        lines(self, wording)
+    }
+}
 
-pub fn lines(columns: &Columns, fit: &Fit) -> Result<Lines> {
+fn lines(fit: &Fit, wording: &dyn Wording) -> Result<Lines> {
     let model = &fit.model;
     let names = |columns: Vec<&Column>| {
         Vec::from_iter(columns.iter().map(|column| plain(&column.name))).join(", ")
@@ -21,9 +29,6 @@ pub fn lines(columns: &Columns, fit: &Fit) -> Result<Lines> {
         (if is_several { "targets" } else { "target" }, targets),
         ("inputs", names(model.inputs().iter().collect())),
     ];
-    let time = |name: &String| ("", format!("{} is in seconds since 1970-01-01 UTC", quoted(name)));
-    lines.extend(columns.times.iter().map(time));
-    lines.extend(columns.ignored_columns.iter().map(|column| ("ignored", column.clone())));
     for notice in &fit.notices {
         if let Notice::RowNumber(name) = notice {
             lines.push(("ignored", format!("{}, which only numbers the rows", quoted(name))));
@@ -31,19 +36,18 @@ pub fn lines(columns: &Columns, fit: &Fit) -> Result<Lines> {
     }
     let rows = model.outputs().iter().map(Output::rows).max().unwrap_or(0);
     lines.push(("rows", format!("{rows} used")));
-    lines.extend(columns.skipped_rows.iter().map(|rows| ("skipped", rows.clone())));
     if is_several {
         let how = if model.shares_a_factor() {
             "share one factor"
         } else {
             "each have a model of their own"
         };
-        lines.extend([("outputs", how.into()), flash(model)?]);
+        lines.extend([("outputs", how.into()), flash(model, wording)?]);
     }
     for (output, report) in model.outputs().iter().zip(&fit.reports) {
         lines.extend(is_several.then(|| ("target", plain(&output.target().name))));
         lines.extend(findings(output, report));
-        lines.extend((!is_several).then(|| flash(model)).transpose()?);
+        lines.extend((!is_several).then(|| flash(model, wording)).transpose()?);
         lines.extend(compared(report));
     }
     Ok(lines)
@@ -81,9 +85,10 @@ fn scores(validation: &Validation) -> String {
     format!("RMSE {} and coverage {:.1}%", rounded(validation.rmse), 100.0 * validation.coverage)
 }
 
-fn flash(model: &Model) -> Result<(&'static str, String)> {
+fn flash(model: &Model, wording: &dyn Wording) -> Result<(&'static str, String)> {
     let [full, mean] = model.flash_bytes()?;
-    Ok(("flash", format!("about {full} bytes, or {mean} with --mean-only, and the code")))
+    let option = wording.option("mean-only");
+    Ok(("flash", format!("about {full} bytes, or {mean} with {option}, and the code")))
 }
 
 fn compared(report: &Report) -> Lines {
@@ -125,12 +130,12 @@ fn band(model: &Output) -> String {
     format!("{:.2} observed standard deviations each way{reason}", model.std_devs_95())
 }
 
-fn alternative(Alternative { summary, rmse, flash_bytes, is_chosen, .. }: &Alternative) -> String {
+fn alternative(Alternative { summary, rmse, flash_bytes, is_chosen }: &Alternative) -> String {
     let mark = if *is_chosen { '*' } else { ' ' };
     format!("{mark} {:>10} {flash_bytes:>7}  {summary}", rounded(*rmse))
 }
 
-fn hyperparameter(Hyperparameter { owner, meaning, value, .. }: &Hyperparameter) -> String {
+fn hyperparameter(Hyperparameter { owner, meaning, value }: &Hyperparameter) -> String {
     let value = rounded(*value);
     match meaning {
         Meaning::Amplitude => format!("{owner}: amplitude {value}"),
@@ -144,7 +149,7 @@ fn hyperparameter(Hyperparameter { owner, meaning, value, .. }: &Hyperparameter)
 
 fn coefficients(all: &[Coefficient]) -> impl Iterator<Item = String> {
     let width = all.iter().map(|coefficient| coefficient.term.chars().count()).max().unwrap_or(0);
-    all.iter().map(move |Coefficient { term, value, std_dev, .. }| {
+    all.iter().map(move |Coefficient { term, value, std_dev }| {
         format!("{term:width$}  {value:>22.14e} +/- {std_dev:.11e}")
     })
 }

@@ -1,0 +1,52 @@
+//! What an export tells the user.
+
+use super::{ExportOptions, Language, Part, size};
+use crate::text::{Lines, plain, rounded};
+
+pub fn lines(parts: &[Part], options: &ExportOptions, flash_bytes: usize) -> Lines {
+    let inputs: Vec<_> = parts[0].model.inputs.iter().map(|input| plain(&input.name)).collect();
+    let mut lines = vec![("inputs", format!("[{}]", inputs.join(", ")))];
+    if let Language::C { name } = &options.language {
+        lines.push(("C names", format!("{name}_predict_mean and so on")));
+    }
+    if let Some(input) = options.inverse {
+        lines.push(("inverse", format!("finds {}", inputs[input])));
+    }
+    for part in parts {
+        if parts.len() > 1 {
+            lines.push(("target", plain(&part.model.target.name)));
+        }
+        let grid = part.shape.grid();
+        if let Some(grid) = &grid {
+            let counts: Vec<_> = grid.iter().map(usize::to_string).collect();
+            lines.push(("table", format!("{} nodes", counts.join(" by "))));
+        }
+        if grid.is_some() || !options.f64 {
+            lines.extend(difference(part, options));
+        }
+    }
+    lines.push(("flash", format!("about {flash_bytes} bytes, and the code")));
+    if options.learnable {
+        let bytes = size::ram_bytes(&parts[0].model, options.form());
+        lines.push(("RAM", format!("about {bytes} bytes for each unit()")));
+    }
+    lines
+}
+
+fn difference(part: &Part, options: &ExportOptions) -> Lines {
+    let scalar = match (options.f64, options.fixed_point) {
+        (true, _) => "f64",
+        (false, true) => "i32",
+        (false, false) => "f32",
+    };
+    let [mean, std_dev, noise] =
+        [part.difference.mean, part.difference.std_dev, part.fitted_noise].map(rounded);
+    let mut lines = vec![(
+        scalar,
+        format!("largest difference from the f64 fit: {mean} in the mean (the noise is {noise})"),
+    )];
+    if !options.mean_only {
+        lines.push(("", format!("and {std_dev} in the observed standard deviation")));
+    }
+    lines
+}

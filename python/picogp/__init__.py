@@ -1,0 +1,13 @@
+"""Sensor calibrations with honest error bars, for firmware in C or Rust.
+
+>>> model = picogp.fit(counts, grams)
+>>> model.predict([250.0]).mean
+>>> model.export("load_cell.h")
+"""
+
+from ._fit import fit
+from ._model import Inverse, Model, Prediction, load
+from ._notices import Notice
+from ._sklearn import from_sklearn
+
+__all__ = ["Inverse", "Model", "Notice", "Prediction", "fit", "from_sklearn", "load"]

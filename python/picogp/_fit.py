@@ -1,0 +1,100 @@
+"""Fitting a model to arrays or data frames."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._columns import (
+    Names,
+    Table,
+    check_distinct,
+    columns,
+    frame_column,
+    frame_names,
+    is_frame,
+    vector,
+)
+from ._model import Model
+from ._notices import checked_options, warn
+
+
+def fit(
+    X: Table,
+    y: Table,
+    *,
+    inputs: Names | None = None,
+    target: Names | None = None,
+    kernel: str | None = None,
+    polynomial: int | None = None,
+    monotone: bool = False,
+    noise: float | None = None,
+    noise_column: str | ArrayLike | None = None,
+    group: str | ArrayLike | None = None,
+    robust: bool = False,
+    points: int | None = None,
+) -> Model:
+    """Fits a model of `y` from `X`, as `picogp fit` does. By default it chooses the model.
+
+    Args:
+        X: A row for each reading and a column for each input. A row with NaN is left out.
+        y: The target, or a column for each of several. Rows go with those of `X` by position.
+        inputs: Chooses among a frame's columns, or names an array's. A name may be within
+            `ln()`, `sqrt()` or `1/`.
+        target: The same for `y`.
+        kernel: A Gaussian process with this kernel, such as "matern52 + linear".
+        polynomial: Least squares, of this degree.
+        monotone: Choose among curves of one input that never turn back.
+        noise: The standard deviation of a reading's noise, if it is known.
+        noise_column: One for each row, or the name of the column of `X` that has them.
+        group: For a fleet, each row's unit, or the name of the column of `X` that has them.
+        robust: Leave out the outliers.
+        points: The most points that a Gaussian process keeps; by default 64.
+
+    Raises:
+        ValueError: With what is wrong with the data or the options.
+    """
+    if np.ndim(noise) > 0:  # type: ignore[arg-type]
+        raise ValueError("`noise` is one number: give one for each row as `noise_column`")
+    targets = columns(y, target, "target", "y")
+    is_every_column = inputs is None and is_frame(X)
+    if is_every_column:
+        taken = [name for name in (noise_column, group) if isinstance(name, str)]
+        taken += [column.name for column in targets]
+        inputs = [name for name in frame_names(X) if name not in taken]
+    chosen = columns(X, inputs, "inputs", "X")
+    check_distinct([column.name for column in chosen + targets])
+    if isinstance(noise_column, str):
+        noise_column = frame_column(X, noise_column)
+    if isinstance(group, str):
+        group = frame_column(X, group)
+
+    settings = {
+        "kernel": kernel,
+        "polynomial": polynomial,
+        "monotone": monotone,
+        "noise": noise,
+        "noise_column": None,
+        "group": None if group is None else _unit_numbers(group),
+        "robust": robust,
+        "points": points,
+        "drop_row_numbers": is_every_column,
+    }
+    if noise_column is not None:
+        settings["noise_column"] = vector(noise_column, "`noise_column`").tolist()
+    with checked_options():
+        native, report, notices = _native.fit(chosen, targets, settings)
+    warn(notices)
+    return Model(native, report, [column.name for column in chosen])
+
+
+def _unit_numbers(group: ArrayLike) -> list[int]:
+    """Numbers the units as they first appear."""
+    labels = np.asarray(group, dtype=object)
+    if labels.ndim != 1:
+        raise ValueError(f"`group` must be one column, and has the shape {labels.shape}")
+    numbers: dict[str, int] = {}
+    for row, label in enumerate(map(str, labels)):
+        if label in ("", "None", "nan", "<NA>"):
+            raise ValueError(f"`group` has no unit for row {row}")
+        numbers.setdefault(label, len(numbers))
+    return [numbers[str(label)] for label in labels]

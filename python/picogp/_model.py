@@ -1,0 +1,207 @@
+"""A fitted model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._columns import Floats, Table, frame_vector, is_frame, matrix, vector
+from ._notices import checked_options, warn
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """Each array has a value for each row, or with several targets a column for each."""
+
+    mean: Floats
+    """The expected value; for a transformed target, the median."""
+    std_dev: Floats
+    """How well the function is known."""
+    observed_std_dev: Floats
+    """How far a new reading may fall."""
+    low: Floats
+    """95% of new readings lie between this and `high`."""
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Inverse:
+    """The input that each reading stands for, with its deviation and its 95% interval."""
+
+    value: Floats
+    std_dev: Floats
+    low: Floats
+    high: Floats
+
+
+class Model:
+    """What `fit`, `load` and `from_sklearn` return. It can be pickled."""
+
+    report: str
+    """What `picogp fit` would print. A model that was loaded or imported has only its summary."""
+
+    def __init__(self, native: _native.Model, report: str = "", columns: Sequence[str] = ()):
+        self._native = native
+        self.report = report or "\n".join(native.summaries())
+        # A fit may leave an input out, and an array like the fitted one should still do.
+        self._fitted_columns = list(columns)
+
+    def __repr__(self) -> str:
+        return f"<picogp.Model: {'; '.join(self._native.summaries())}>"
+
+    @property
+    def inputs(self) -> list[str]:
+        """Their names, in the order of an array's columns and of the exported functions."""
+        return self._native.inputs()
+
+    @property
+    def targets(self) -> list[str]:
+        """Their names, in the order of a prediction's columns."""
+        return self._native.targets()
+
+    def predict(self, X: Table) -> Prediction:
+        """Predicts each row of an array, or of a frame that has the inputs by name.
+
+        A row that has no answer gets NaN. There is a warning for that, and for rows outside the
+        fitted range.
+
+        Raises:
+            ValueError: If `X` does not have the model's inputs.
+        """
+        rows = _rows(X, self.inputs, self._fitted_columns)
+        flat, notices = self._native.predict(rows.tolist())
+        figures = np.array(flat).reshape(len(rows), len(self.targets), 5).transpose(2, 0, 1)
+        unanswered = np.flatnonzero(np.isnan(figures[0]).any(axis=1))
+        if len(unanswered):
+            notices.append(
+                f"the result is NaN for {len(unanswered)} of the rows, "
+                f"the first on row {unanswered[0]}"
+            )
+        warn(notices)
+        return Prediction(*(figures[:, :, 0] if len(self.targets) == 1 else figures))
+
+    def invert(
+        self,
+        readings: ArrayLike,
+        X: Table = None,
+        *,
+        input: str | None = None,
+        target: str | None = None,
+    ) -> Inverse:
+        """Finds the input that gives each reading of the target, as `picogp invert` does.
+
+        Args:
+            readings: Values of the target. One that has no answer gets NaN, and a warning.
+            X: For each reading, the model's other inputs, if it has any.
+            input: The input to find; by default the first.
+            target: Which one was read, if the model has several.
+
+        Raises:
+            ValueError: If a name is unknown, or `X` does not have the other inputs.
+        """
+        values = vector(readings, "readings")
+        index = 0 if input is None else _position("input", self.inputs, input)
+        held = self.inputs[:index] + self.inputs[index + 1 :]
+        others = _rows(np.empty((len(values), 0)) if X is None else X, held)
+        if len(others) != len(values):
+            raise ValueError(f"there are {len(values)} readings, and X has {len(others)} rows")
+        flat, notices = self._only(target).invert(index, values.tolist(), others.tolist())
+        warn(notices)
+        return Inverse(*np.array(flat).reshape(-1, 4).T)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the model file that `load` and the `picogp` tool read."""
+        Path(path).write_bytes(self._native.text().encode())
+
+    def export(
+        self,
+        path: str | PathLike[str],
+        *,
+        mean_only: bool = False,
+        f64: bool = False,
+        clamp: bool = False,
+        inverse: bool = False,
+        input: str | None = None,
+        target: str | None = None,
+        learnable: bool = False,
+        table: bool = False,
+        tolerance: float | None = None,
+        fixed_point: bool = False,
+    ) -> str:
+        """Writes source for firmware, as `picogp export` does, and returns its report.
+
+        Args:
+            path: A C header if it ends in .h or .hpp, and otherwise Rust.
+            mean_only: Leave out the error bars, for a much smaller and faster model.
+            f64: Compute in double precision.
+            clamp: Hold each input to the range that was fitted.
+            inverse: Add a function from a reading back to an input.
+            input: The input that it finds; by default the first.
+            target: Export only this one of the model's targets.
+            learnable: Add a model that goes on learning on the device. For Rust.
+            table: Write a table of cubics, which predicts in constant time.
+            tolerance: How far the table may be off; by default a twentieth of the noise.
+            fixed_point: Compute in integers, for a chip without an FPU.
+
+        Raises:
+            ValueError: If the model has no such form. The file is then left as it was.
+        """
+        if input is not None and not inverse:
+            raise ValueError("`input` needs `inverse`")
+        if tolerance is not None and not table:
+            raise ValueError("`tolerance` needs `table`")
+        index = 0 if input is None else _position("input", self.inputs, input)
+        settings = {
+            "mean_only": mean_only,
+            "f64": f64,
+            "clamp": clamp,
+            "inverse": index if inverse else None,
+            "learnable": learnable,
+            "table": table,
+            "tolerance": tolerance,
+            "fixed_point": fixed_point,
+        }
+        with checked_options():
+            (source, report), notices = self._only(target).export(Path(path), settings)
+        warn(notices)
+        Path(path).write_bytes(source.encode())
+        return report
+
+    def _only(self, target: str | None) -> _native.Model:
+        if target is None:
+            return self._native
+        return self._native.only(_position("target", self.targets, target))
+
+
+def load(path: str | PathLike[str]) -> Model:
+    """Reads a model file from `Model.save` or `picogp fit`.
+
+    Raises:
+        ValueError: If the file is no model, is damaged, or is from a newer picogp.
+    """
+    try:
+        return Model(_native.Model(Path(path).read_text(encoding="utf-8-sig")))
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _position(kind: str, names: list[str], name: str) -> int:
+    if name not in names:
+        raise ValueError(f"{name!r} is no {kind} of the model, which has {names}")
+    return names.index(name)
+
+
+def _rows(X: Table, names: list[str], wider: Sequence[str] = ()) -> Floats:
+    """These columns of a frame, or an array with them. It may also have the `wider` columns."""
+    if is_frame(X):
+        return np.array([frame_vector(X, name) for name in names]).reshape(len(names), len(X)).T
+    array = matrix(X, "X")
+    if array.shape[1] == len(names):
+        return array
+    if wider and array.shape[1] == len(wider):
+        return array[:, [wider.index(name) for name in names]]
+    raise ValueError(f"X must have a column for each of {names}, and has {array.shape[1]}")

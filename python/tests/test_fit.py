@@ -1,0 +1,169 @@
+"""Fitting, predicting, saving and exporting."""
+
+import os
+import pickle
+import signal
+import subprocess
+import threading
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import picogp
+import pytest
+from scipy import stats
+
+TOOL_TESTS = Path(__file__).resolve().parents[2] / "cli/tests"
+
+X = np.linspace(1, 10, 20)
+Y = 2 * X + 1 + 0.1 * np.random.default_rng(0).normal(size=20)
+
+
+def test_a_line_is_least_squares():
+    line, query = stats.linregress(X, Y), np.array([2.0, 7.5])
+    noise = np.std(Y - line.intercept - line.slope * X, ddof=2)
+    leverage = 1 / 20 + (query - X.mean()) ** 2 / np.sum((X - X.mean()) ** 2)
+
+    model = picogp.fit(X, Y, polynomial=1)
+    prediction = model.predict(query)
+    np.testing.assert_allclose(prediction.mean, line.intercept + line.slope * query)
+    np.testing.assert_allclose(prediction.std_dev, noise * np.sqrt(leverage), rtol=1e-6)
+    observed = noise * np.sqrt(1 + leverage)
+    np.testing.assert_allclose(prediction.observed_std_dev, observed, rtol=1e-6)
+    reach = stats.t.ppf(0.975, 18) * observed
+    np.testing.assert_allclose(prediction.high - prediction.mean, reach, rtol=1e-6)
+
+    inverse = model.invert(prediction.mean)
+    np.testing.assert_allclose(inverse.value, query)
+    np.testing.assert_allclose(inverse.std_dev, observed / line.slope, rtol=1e-4)
+    assert "polynomial of degree 1" in model.report
+
+
+def test_frames_go_by_name_and_carry_transforms():
+    frame = pd.DataFrame({"note": "ok", "ohms": np.exp(X), "1/gain": np.cos(X), "volts": Y})
+    model = picogp.fit(frame, frame["volts"], inputs=["ln(ohms)", "1/gain"], polynomial=1)
+    assert (model.inputs, model.targets) == (["ohms", "1/gain"], ["volts"])
+    plain = picogp.fit(np.c_[X, np.cos(X)], Y, polynomial=1).predict(np.c_[X, np.cos(X)])
+    np.testing.assert_allclose(model.predict(frame.iloc[:, ::-1]).mean, plain.mean)
+    inverse = model.invert(plain.mean[1:-1], frame[1:-1], input="ohms")
+    np.testing.assert_allclose(inverse.value, frame["ohms"][1:-1], rtol=1e-6)
+    with pytest.raises(ValueError, match="'note' must hold real numbers"):
+        picogp.fit(frame, Y)
+
+
+def test_several_targets(tmp_path):
+    model = picogp.fit(X, np.c_[Y, -Y], target=["up", "down"], polynomial=1)
+    mean = model.predict([2.0, 3.0, 4.0]).mean
+    assert mean.shape == (3, 2)
+    np.testing.assert_allclose(mean[:, 0], -mean[:, 1])
+    np.testing.assert_allclose(model.invert(mean[:, 1], target="down").value, [2, 3, 4])
+    with pytest.raises(ValueError, match="choose one with `target`"):
+        model.export(tmp_path / "both.h", inverse=True)
+
+
+def test_a_fleet_by_a_column_of_names(tmp_path):
+    offsets = dict(zip("abcdefgh", np.linspace(-3, 3, 8), strict=True))
+    rng = np.random.default_rng(1)
+    rows = [(unit, x, x + offset + rng.normal(0, 0.01)) for unit, offset in offsets.items() for x in X]
+    frame = pd.DataFrame(rows, columns=["unit", "x", "y"])
+    model = picogp.fit(frame, frame["y"], group="unit", polynomial=1)
+    assert model.predict([5.0]).std_dev[0] == pytest.approx(frame["y"].sub(frame["x"]).std(), 0.2)
+    model.export(tmp_path / "unit.rs", learnable=True)
+    assert "pub const fn unit()" in (tmp_path / "unit.rs").read_text()
+
+
+def test_a_known_noise_needs_two_rows():
+    for known in ({"noise": 0.5}, {"noise_column": [0.5, 0.5]}):
+        prediction = picogp.fit([0, 10], [1, 21], **known).predict(5)
+        assert prediction.mean == pytest.approx([11])
+        assert prediction.std_dev == pytest.approx([0.5 / np.sqrt(2)], rel=1e-4)
+
+
+def test_notices_are_warnings_at_the_callers_line():
+    spoilt = np.ma.array(np.where(np.arange(20) == 7, Y + 9, Y), mask=np.arange(20) == 2)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        model = picogp.fit(np.c_[np.ones(20), X], spoilt, polynomial=1, robust=True)
+        mean = model.predict([[1, 5], [1, 99], [1, np.nan]]).mean
+        assert np.isnan(model.invert([1e3]).value[0])
+    assert mean[:2] == pytest.approx([11, 199], rel=0.01) and np.isnan(mean[2])
+    text = "\n".join(str(warning.message) for warning in caught)
+    for words in ("skipped 1 row", 'same "x0"', "outlier: row 7", "fitted range", "on row 2"):
+        assert words in text
+    assert {(each.category, each.filename) for each in caught} == {(picogp.Notice, __file__)}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "words"),
+    [
+        (([], []), {}, "at least 3"),
+        ((X, Y[1:]), {}, "different numbers of rows"),
+        ((np.zeros((20, 2, 2)), Y), {}, "shape"),
+        ((np.zeros((20, 0)), Y), {}, "no input"),
+        ((np.zeros((20, 17)), Y), {}, "limit is 16"),
+        (([[1, 2], [3]], [1, 2]), {}, "real numbers"),
+        ((X + 1j, Y), {}, "real numbers"),
+        ((X.astype("datetime64[s]"), Y), {}, "real numbers"),
+        ((X.astype(str), Y), {}, "real numbers"),
+        ((X, None), {}, "rows"),
+        ((X - 5, Y), {"inputs": "ln(x)"}, "no value at"),
+        ((X, Y), {"inputs": ["a", "b"]}, "2 names"),
+        ((X, Y), {"inputs": 3}, "list of names"),
+        ((X, Y), {"inputs": "y"}, "more than one"),
+        ((X, Y), {"kernel": "rbf"}, "expected one of"),
+        ((X, Y), {"kernel": "se", "polynomial": 1}, "cannot be used with"),
+        ((X, Y), {"polynomial": -1}, "polynomial"),
+        ((X, Y), {"polynomial": 1.5}, "polynomial"),
+        ((X, Y), {"points": 10**30}, "points"),
+        ((X, Y), {"noise": -1.0}, "above zero"),
+        ((X, Y), {"noise": Y}, "noise_column"),
+        ((X, Y), {"group": "unit"}, "one column 'unit'"),
+        ((X, Y), {"group": [None] * 20}, "no unit for row 0"),
+    ],
+)
+def test_bad_input_is_a_value_error(arguments, options, words):
+    with pytest.raises(ValueError, match=words):
+        picogp.fit(*arguments, **options)
+
+
+def test_the_tools_files_load():
+    golden = TOOL_TESTS / "golden"
+    for kind in ("exact", "sparse", "polynomial"):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", picogp.Notice)
+            actual = picogp.load(golden / f"{kind}.json").predict(pd.read_csv(golden / "queries.csv"))
+        for name, expected in pd.read_csv(golden / f"{kind}_expected.csv").items():
+            np.testing.assert_allclose(getattr(actual, name), expected, atol=1e-7)
+    with pytest.raises(ValueError, match="not a model file"):
+        picogp.load(golden / "data.csv")
+
+
+def test_a_model_survives_a_file_and_a_pickle(tmp_path):
+    model = picogp.fit(X, np.sin(X) + Y, inputs="température", kernel="se + linear")
+    model.save(tmp_path / "model")
+    for copy in (picogp.load(tmp_path / "model"), pickle.loads(pickle.dumps(model))):
+        assert copy.inputs == ["température"]
+        np.testing.assert_array_equal(copy.predict(X).std_dev, model.predict(X).std_dev)
+    assert model.predict([]).mean.shape == (0,)
+    with pytest.raises(ValueError, match="a column for each"):
+        model.predict([[1.0, 2.0]])
+
+
+def test_a_header_compiles_and_agrees(tmp_path):
+    model = picogp.fit(X, np.sin(X) + Y)
+    model.export(tmp_path / "probe.h")
+    (tmp_path / "main.c").write_text(
+        '#include <stdio.h>\n#include "probe.h"\n'
+        'int main(void) { const float x[] = {4.5f}; printf("%f", probe_predict(x).mean); }'
+    )
+    subprocess.run(["cc", "main.c", "-lm"], cwd=tmp_path, check=True)
+    printed = subprocess.check_output(tmp_path / "a.out")
+    assert float(printed) == pytest.approx(model.predict(4.5).mean[0], abs=0.01)
+
+
+def test_ctrl_c_ends_a_long_fit():
+    inputs = np.random.default_rng(2).normal(size=(5000, 4))
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        picogp.fit(inputs, np.sin(inputs).sum(axis=1), kernel="rq + matern52", points=256)

@@ -1,9 +1,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from ._columns import Column
 
-_Scaled = tuple[str, list[float], float, float]
+_Scaled: TypeAlias = tuple[str, list[float], float, float]
 
 class Model:
     def __new__(cls, text: str) -> Model: ...  # noqa: PYI034

@@ -65,10 +65,14 @@ def test_several_targets(tmp_path):
 def test_a_fleet_by_a_column_of_names(tmp_path):
     offsets = dict(zip("abcdefgh", np.linspace(-3, 3, 8), strict=True))
     rng = np.random.default_rng(1)
-    rows = [(unit, x, x + offset + rng.normal(0, 0.01)) for unit, offset in offsets.items() for x in X]
+    rows = [
+        (unit, x, x + offset + rng.normal(0, 0.01)) for unit, offset in offsets.items() for x in X
+    ]
     frame = pd.DataFrame(rows, columns=["unit", "x", "y"])
     model = picogp.fit(frame, frame["y"], group="unit", polynomial=1)
-    assert model.predict([5.0]).std_dev[0] == pytest.approx(frame["y"].sub(frame["x"]).std(), 0.2)
+    # The deviation of Student's t for a ninth unit, after eight.
+    spread = np.std(list(offsets.values()), ddof=1) * np.sqrt((1 + 1 / 8) * 7 / 5)
+    assert model.predict([5.0]).std_dev[0] == pytest.approx(spread, rel=0.02)
     model.export(tmp_path / "unit.rs", learnable=True)
     assert "pub const fn unit()" in (tmp_path / "unit.rs").read_text()
 
@@ -132,7 +136,9 @@ def test_the_tools_files_load():
     for kind in ("exact", "sparse", "polynomial"):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", picogp.Notice)
-            actual = picogp.load(golden / f"{kind}.json").predict(pd.read_csv(golden / "queries.csv"))
+            actual = picogp.load(golden / f"{kind}.json").predict(
+                pd.read_csv(golden / "queries.csv")
+            )
         for name, expected in pd.read_csv(golden / f"{kind}_expected.csv").items():
             np.testing.assert_allclose(getattr(actual, name), expected, atol=1e-7)
     with pytest.raises(ValueError, match="not a model file"):

@@ -49,7 +49,7 @@ def assert_agrees(estimator, X, deviation):
 @pytest.mark.parametrize("seed", range(300))
 def test_random_kernels(seed):
     rng = np.random.default_rng(seed)
-    inputs, is_white, is_scaled = rng.integers(1, 4), seed % 2, seed % 3 > 0
+    inputs, is_white, is_scaled = int(rng.integers(1, 4)), seed % 2, seed % 3 > 0
     X, y = readings(rng, inputs)
     kernel = random_kernel(rng, inputs)
     regressor = GaussianProcessRegressor(

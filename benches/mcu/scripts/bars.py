@@ -59,8 +59,8 @@ def verdicts(rows: dict[str, list[Row]], footprints: dict[str, Footprint]) -> It
 
     # Everywhere else it must beat the best peer.
     sizes = sorted({(row.n, row.d) for row in rows["3"] if row.operation in SPEEDUPS})
-    for opt_level in rows:
-        measured = {row.target for row in rows[opt_level]}
+    for opt_level, its_rows in rows.items():
+        measured = {row.target for row in its_rows}
         for target in (t for t in TARGETS if t in measured and (t, opt_level) != (M4F, "3")):
             for operation in SPEEDUPS:
                 for size in sizes:

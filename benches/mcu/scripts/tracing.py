@@ -86,8 +86,8 @@ def _regions(elf: Path, machine: str, program: dict[int, Instruction]) -> Iterat
 def _executed(elf: Path, machine: str) -> Iterator[Block]:
     """QEMU lists a block's instructions when it translates it, and names it each time that it runs."""
     command = ["qemu-system-arm", *machine.split(), "-kernel", str(elf)]
-    command += "-display none -monitor none -serial none -semihosting".split()
-    command += "-d in_asm,exec,nochain -D /dev/stderr".split()
+    command += ["-display", "none", "-monitor", "none", "-serial", "none", "-semihosting"]
+    command += ["-d", "in_asm,exec,nochain", "-D", "/dev/stderr"]
     blocks: dict[bytes, Block] = {}
     translated: list[int] = []
     quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}

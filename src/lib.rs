@@ -91,7 +91,7 @@ pub use model::{
 #[cfg(feature = "embedded-storage-03")]
 pub use persist::flash;
 pub use persist::{
-    Migrate, Migration, ModelKind, Persist, PersistOutputs, Record, RecordInfo, Tunable,
+    Migrate, Migration, ModelKind, Persist, PersistOutputs, Record, RecordInfo, Tunable, unit,
 };
 pub use scalar::Real;
 #[cfg(feature = "critical-section")]

@@ -9,6 +9,8 @@ mod kernel_view;
 mod records;
 #[path = "migrate/sparse.rs"]
 mod sparse;
+#[path = "migrate/unit.rs"]
+mod unit;
 #[path = "migrate/weight_view.rs"]
 mod weight_view;
 

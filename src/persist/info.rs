@@ -25,13 +25,15 @@ pub enum ModelKind {
     Temporal = 6,
     /// A [`DynamicGp`](crate::DynamicGp).
     Dynamic = 7,
+    /// An exported [`Unit`](crate::unit::Unit).
+    Unit = 8,
 }
 
 impl ModelKind {
     /// The kind with this number in a record.
     pub(super) fn of(number: u8) -> Result<Self> {
         use ModelKind::*;
-        let all = [Gp, Window, InformativeWindow, Linear, Sparse, Temporal, Dynamic];
+        let all = [Gp, Window, InformativeWindow, Linear, Sparse, Temporal, Dynamic, Unit];
         all.into_iter().find(|&kind| kind as u8 == number).ok_or(Error::DifferentModel)
     }
 }
@@ -64,7 +66,7 @@ pub struct RecordInfo {
     pub is_robust: bool,
     /// 4 for `f32`, and 8 for `f64`.
     pub scalar_size: usize,
-    /// N, F or M, or the number of states.
+    /// N, F or M, or the number of states, or of the readings that a unit keeps.
     pub capacity: usize,
     /// The number of outputs.
     pub outputs: usize,

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, ensure};
 
 /// What became of the parts of a saved model.
 ///
-/// The parts are the readings of a kernel model, the weights of a linear one, the inducing points of a
+/// The parts are the readings of a kernel model or a unit, the weights of a linear one, the inducing points of a
 /// sparse one, and the states of a temporal or dynamic one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -11,6 +11,7 @@ mod plain;
 mod record;
 mod saved;
 mod slots;
+pub mod unit;
 
 pub use info::{ModelKind, RecordInfo};
 pub use migrate::{Migrate, Migration, Tunable};

@@ -3,7 +3,7 @@
 
 use crate::golden_v2::ohms;
 use crate::support::*;
-use picogp::Error;
+use picogp::{Error, Migrate, ModelKind, RecordInfo};
 
 #[path = "../golden/v2_fleet_unit.rs"]
 mod fleet;
@@ -15,6 +15,9 @@ mod kernel;
 mod outputs;
 #[path = "../golden/v2_outputs_apart.rs"]
 mod outputs_apart;
+/// Of the first ten units alone, in `sqrt(counts)` and of degree 4.
+#[path = "../golden/v2_refit_unit.rs"]
+mod refit;
 
 fn predictions(kind: &str, queries: &str) -> Vec<f64> {
     let bench = Bench::new();
@@ -67,10 +70,13 @@ fn a_kernel_model_learns_on_in_raw_units() {
     assert_eq!(unit.observe([0.0], 300.0), Err(Error::NonFiniteInput));
 }
 
+/// A unit whose offset is 2 kPa high, at 25 °C.
+fn kilopascals(counts: f32) -> f32 {
+    22.0 + (188.0 - 8.0 * counts / 4095.0) * counts / 4095.0
+}
+
 #[test]
 fn a_new_unit_learns_from_two_points_and_is_saved() {
-    // A unit whose offset is 2 kPa high, at 25 °C.
-    let kilopascals = |counts: f32| 22.0 + (188.0 - 8.0 * counts / 4095.0) * counts / 4095.0;
     let (mut unit, middle) = (fleet::unit(), [2000.0, 25.0]);
     let unseen = predictions("fleet", "counts,celsius\n2000,25\n");
     assert_near(unit.predict(middle).std_dev().into(), unseen[1], 1e-4);
@@ -83,4 +89,24 @@ fn a_new_unit_learns_from_two_points_and_is_saved() {
     rebooted.restore_newest([&slot, &[]]).unwrap();
     assert_near(rebooted.predict(middle).mean.into(), kilopascals(2000.0).into(), 0.02);
     assert_near(rebooted.invert(kilopascals(2000.0), [25.0]).unwrap().value.into(), 2000.0, 0.5);
+}
+
+#[test]
+fn a_units_record_opens_under_its_own_fit_and_under_another() {
+    let record = include_bytes!("../golden/v2_fleet_unit.bin");
+    let info = RecordInfo::of(record).unwrap();
+    assert_eq!((info.kind, info.readings), (ModelKind::Unit, Some(2)));
+
+    let (mut same, mut updated, mut taught) = (fleet::unit(), refit::unit(), refit::unit());
+    assert_eq!(
+        (same.migrate(record).unwrap().exact, updated.migrate(record).unwrap().exact),
+        (2, 2)
+    );
+    for counts in [400.0, 3700.0] {
+        taught.observe([counts, 25.0], kilopascals(counts)).unwrap();
+    }
+    let middle = [2000.0, 25.0];
+    assert_near(same.predict_mean(middle).into(), kilopascals(2000.0).into(), 0.02);
+    assert_near(updated.predict_mean(middle).into(), kilopascals(2000.0).into(), 0.1);
+    assert_eq!(updated.predict(middle), taught.predict(middle));
 }

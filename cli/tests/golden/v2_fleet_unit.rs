@@ -56,41 +56,40 @@ pub fn invert(reading: f32, others: [f32; 1]) -> picogp::Result<picogp::Inverse<
 #[allow(dead_code)]
 #[must_use]
 pub const fn unit() -> Unit {
-    let scaled = SCALED_MODEL.thaw();
-    Unit { scaled }
+    Unit(picogp::unit::Learner::new(SCALED_MODEL.thaw()))
 }
 
 /// A model of `kPa` that learns. Its inputs are those of [`predict`], and all is in raw units.
+///
+/// It has `picogp::Migrate`, which takes its newest 16 readings into a later fit of the same columns.
 #[allow(dead_code)]
 #[derive(Clone, Debug)]
-pub struct Unit {
-    /// The library's model, in scaled units.
-    pub scaled: ScaledUnit,
-}
+pub struct Unit(picogp::unit::Learner<ScaledUnit>);
 
-/// The type of [`Unit::scaled`].
 #[rustfmt::skip]
-pub type ScaledUnit = picogp::LinearModel<picogp::features::Monomials<f32, 2, 2, 6>, 6>;
+type ScaledUnit = picogp::LinearModel<picogp::features::Monomials<f32, 2, 2, 6>, 6>;
 
 #[allow(dead_code, clippy::missing_errors_doc)]
 #[rustfmt::skip]
 impl Unit {
     /// The number of bytes that [`save`](Self::save) writes.
-    pub const SAVED_SIZE: usize = <ScaledUnit as picogp::Persist>::SAVED_SIZE;
+    pub const SAVED_SIZE: usize = <Self as picogp::unit::Unit>::SAVED_SIZE;
 
     /// Learns a reading. One that is not finite, or outside the domain of its transform, is an error and
     /// changes nothing.
     pub fn observe(&mut self, inputs: [f32; 2], target: f32) -> picogp::Result<()> {
-        let (center, scale) = TARGET_SCALING;
+        let (model, (center, scale)) = (&mut self.0.scaled, TARGET_SCALING);
         let scaled = (target - center) / scale;
-        picogp::Model::observe(&mut self.scaled, scale_inputs(inputs), scaled)
+        picogp::Model::observe(model, scale_inputs(inputs), scaled)?;
+        self.0.keep(inputs.into(), target);
+        Ok(())
     }
 
     /// As [`predict`], with what this unit has learnt.
     #[must_use]
     pub fn predict(&self, inputs: [f32; 2]) -> picogp::Prediction<f32> {
         let (center, scale) = TARGET_SCALING;
-        let mut prediction = picogp::Predict::predict(&self.scaled, scale_inputs(inputs));
+        let mut prediction = picogp::Predict::predict(&self.0.scaled, scale_inputs(inputs));
         prediction.mean = prediction.mean * scale + center;
         prediction.variance *= scale * scale;
         prediction.noise_variance *= scale * scale;
@@ -101,7 +100,7 @@ impl Unit {
     #[must_use]
     pub fn predict_mean(&self, inputs: [f32; 2]) -> f32 {
         let (center, scale) = TARGET_SCALING;
-        picogp::Predict::predict_mean(&self.scaled, scale_inputs(inputs)) * scale + center
+        picogp::Predict::predict_mean(&self.0.scaled, scale_inputs(inputs)) * scale + center
     }
 
     /// Finds the `counts` that gives this reading of `kPa`, in the units of the table.
@@ -123,22 +122,45 @@ impl Unit {
 
     /// As `picogp::Persist::save`.
     pub fn save(&self, buffer: &mut [u8]) -> picogp::Result<usize> {
-        picogp::Persist::save(&self.scaled, buffer)
+        picogp::unit::Unit::save(self, buffer)
     }
 
     /// As `picogp::Persist::restore`.
     pub fn restore(&mut self, bytes: &[u8]) -> picogp::Result<()> {
-        picogp::Persist::restore(&mut self.scaled, bytes)
+        picogp::unit::Unit::restore(self, bytes)
     }
 
     /// As `picogp::Persist::save_next`.
     pub fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> picogp::Result<usize> {
-        picogp::Persist::save_next(&self.scaled, slots, buffer)
+        picogp::unit::Unit::save_next(self, slots, buffer)
     }
 
     /// As `picogp::Persist::restore_newest`.
     pub fn restore_newest(&mut self, slots: [&[u8]; 2]) -> picogp::Result<()> {
-        picogp::Persist::restore_newest(&mut self.scaled, slots)
+        picogp::unit::Unit::restore_newest(self, slots)
+    }
+}
+
+#[rustfmt::skip]
+impl picogp::unit::Unit for Unit {
+    type Scaled = ScaledUnit;
+    const COLUMNS: &'static [&'static str] = &["counts", "celsius", "kPa"];
+    const FIT: u32 = 0x4dbd181e;
+
+    fn fresh() -> Self {
+        unit()
+    }
+
+    fn learner(&self) -> &picogp::unit::Learner<ScaledUnit> {
+        &self.0
+    }
+
+    fn learner_mut(&mut self) -> &mut picogp::unit::Learner<ScaledUnit> {
+        &mut self.0
+    }
+
+    fn learn(&mut self, inputs: picogp::nalgebra::SVector<f32, 2>, target: f32) -> picogp::Result<()> {
+        self.observe(inputs.into(), target)
     }
 }
 

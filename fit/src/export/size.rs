@@ -50,7 +50,7 @@ fn scalars(model: &Description, outputs: usize, form: Form) -> Result<usize> {
         + SCALARS_FOR_A_COLUMN * (inputs + outputs))
 }
 
-/// Of the live model with n weights, by the formulas of the library's manual.
+/// Of a unit with n weights, by the formulas of the library's manual.
 pub fn ram_bytes(model: &Description, form: Form) -> usize {
     /// The settings and the sums of the likelihood.
     const OTHER_SCALARS: usize = 16;
@@ -62,7 +62,8 @@ pub fn ram_bytes(model: &Description, form: Form) -> usize {
             (weights.targets.len(), 11)
         }
     };
-    ((3 * n + twice_for_each) * n / 2 + OTHER_SCALARS) * scalar_bytes(form)
+    let readings = picogp::unit::KEPT_READINGS * (model.inputs.len() + 1);
+    ((3 * n + twice_for_each) * n / 2 + readings + OTHER_SCALARS) * scalar_bytes(form)
 }
 
 fn scalar_bytes(form: Form) -> usize {

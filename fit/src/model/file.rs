@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 const FORMAT: &str = "picogp-model";
 const VERSION: u64 = 2;
 const CHECKSUM_KEY: &str = "\"crc32\"";
+const IS_JSON: &str = "a model has only texts, numbers and lists";
 
 /// What every version has.
 #[derive(Deserialize)]
@@ -29,7 +30,6 @@ struct File<M> {
 impl Model {
     /// The text of the model's file.
     pub fn to_text(&self) -> String {
-        const IS_JSON: &str = "a model has only texts, numbers and lists";
         let file = |crc32| File {
             format: FORMAT.into(),
             version: VERSION,
@@ -62,6 +62,14 @@ impl Model {
                 Some(file.model.posterior.degrees_of_freedom(file.model.rows));
         }
         Ok(Self([file.model].into_iter().chain(file.further_outputs).map(Output).collect()))
+    }
+}
+
+impl Description {
+    /// Eight hexadecimal digits that tell one fit from another.
+    pub fn checksum(&self) -> String {
+        let Self { inputs, target, posterior, .. } = self;
+        checksum(&serde_json::to_string(&(inputs, target, posterior)).expect(IS_JSON))
     }
 }
 

@@ -13,6 +13,7 @@ use picogp::nalgebra::{SMatrix, SVector};
 use picogp::policy::WhenFull;
 use picogp::prelude::*;
 use picogp::tune::{Tuner, Workspace};
+use picogp::unit::{Learner, Unit};
 use picogp::{Accuracy, Definiteness, ExactGp, Gaussian, RecordInfo, Transform, Tunable};
 
 #[cfg(not(feature = "double"))]
@@ -113,6 +114,31 @@ fn tuned_records<M: Migrate + Tunable + 'static>() {
     let (model, store) = (records::<M>(), any::<Store<Flash>>());
     call!(model.restore_tuned(some()), store.save(model.record().with_parameters()));
     call!(store.migrate(model), store.restore_tuned(model));
+}
+
+/// As `picogp export --learnable` writes it.
+struct Exported(Learner<LinearModel<features::Quadratic<T>, 3>>);
+
+impl Unit for Exported {
+    type Scaled = LinearModel<features::Quadratic<T>, 3>;
+    const COLUMNS: &'static [&'static str] = &["counts", "kPa"];
+    const FIT: u32 = 1;
+
+    fn fresh() -> Self {
+        Self(Learner::new(any::<Self::Scaled>().clone()))
+    }
+
+    fn learner(&self) -> &Learner<Self::Scaled> {
+        &self.0
+    }
+
+    fn learner_mut(&mut self) -> &mut Learner<Self::Scaled> {
+        &mut self.0
+    }
+
+    fn learn(&mut self, inputs: SVector<T, 1>, target: T) -> picogp::Result<()> {
+        self.0.scaled.observe(inputs, target).map(|()| self.0.keep(inputs, target))
+    }
 }
 
 #[inline(never)]
@@ -292,6 +318,7 @@ fn main() -> ! {
     records::<SparseGp<Plain, 9>>().freeze_mean_into(any());
     records::<LinearModel<features::Quadratic<T>, 3, 3>>().freeze_mean_into(any());
     records::<TemporalGp<WithMean<Matern52<T>>>>();
+    records::<Exported>();
     call!(RecordInfo::of(some()), Store::new(Flash, some()..some()), any::<Store<Flash>>().info());
     // The critical section is the Cortex-M4F's.
     #[cfg(target_abi = "eabihf")]

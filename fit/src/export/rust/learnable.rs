@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::export::arithmetic::Code;
 use crate::export::indented;
 use picogp::frozen::Export;
+use picogp::unit::KEPT_READINGS;
 use std::fmt;
 
 impl Writer<'_> {
@@ -12,10 +13,10 @@ impl Writer<'_> {
         let (inputs, scalar, live) = (self.inputs_type(), self.scalar, self.live_type()?);
         let (target, observe) = (code_span(&self.model.target.name), indented(&self.observe()));
         let predict = indented(
-            &self.raw_prediction("picogp::Predict::predict(&self.scaled, scale_inputs(inputs))"),
+            &self.raw_prediction("picogp::Predict::predict(&self.0.scaled, scale_inputs(inputs))"),
         );
         let predict_mean = indented(
-            &self.raw_mean("picogp::Predict::predict_mean(&self.scaled, scale_inputs(inputs))"),
+            &self.raw_mean("picogp::Predict::predict_mean(&self.0.scaled, scale_inputs(inputs))"),
         );
         let inverse = self
             .options
@@ -25,33 +26,33 @@ impl Writer<'_> {
             Some(_) => "A new unit of the fleet, before any reading of its own",
             None => "The fitted model, ready for more readings",
         };
+        let columns = self.model.inputs.iter().chain([&self.model.target]);
+        let columns: Vec<&str> = columns.map(|column| column.name.as_str()).collect();
+        let (input_count, checksum) = (self.model.inputs.len(), self.model.checksum());
         Ok(format!(
             "\
 /// {start}. It predicts as [`predict`] does.
 #[allow(dead_code)]
 #[must_use]
 pub const fn unit() -> Unit {{
-    let scaled = SCALED_MODEL.thaw();
-    Unit {{ scaled }}
+    Unit(picogp::unit::Learner::new(SCALED_MODEL.thaw()))
 }}
 
 /// A model of {target} that learns. Its inputs are those of [`predict`], and all is in raw units.
+///
+/// It has `picogp::Migrate`, which takes its newest {KEPT_READINGS} readings into a later fit of the same columns.
 #[allow(dead_code)]
 #[derive(Clone, Debug)]
-pub struct Unit {{
-    /// The library's model, in scaled units. Another fit has other scales, so do not migrate between the two.
-    pub scaled: ScaledUnit,
-}}
+pub struct Unit(picogp::unit::Learner<ScaledUnit>);
 
-/// The type of [`Unit::scaled`].
 {UNFORMATTED}
-pub type ScaledUnit = {live};
+type ScaledUnit = {live};
 
 #[allow(dead_code, clippy::missing_errors_doc)]
 {UNFORMATTED}
 impl Unit {{
     /// The number of bytes that [`save`](Self::save) writes.
-    pub const SAVED_SIZE: usize = <ScaledUnit as picogp::Persist>::SAVED_SIZE;
+    pub const SAVED_SIZE: usize = <Self as picogp::unit::Unit>::SAVED_SIZE;
 
     /// Learns a reading. One that is not finite, or outside the domain of its transform, is an error and
     /// changes nothing.
@@ -68,6 +69,29 @@ impl Unit {{
     pub fn predict_mean(&self, inputs: {inputs}) -> {scalar} {{
 {predict_mean}    }}
 {inverse}{SAVING}}}
+
+{UNFORMATTED}
+impl picogp::unit::Unit for Unit {{
+    type Scaled = ScaledUnit;
+    const COLUMNS: &'static [&'static str] = &{columns:?};
+    const FIT: u32 = 0x{checksum};
+
+    fn fresh() -> Self {{
+        unit()
+    }}
+
+    fn learner(&self) -> &picogp::unit::Learner<ScaledUnit> {{
+        &self.0
+    }}
+
+    fn learner_mut(&mut self) -> &mut picogp::unit::Learner<ScaledUnit> {{
+        &mut self.0
+    }}
+
+    fn learn(&mut self, inputs: picogp::nalgebra::SVector<{scalar}, {input_count}>, target: {scalar}) -> picogp::Result<()> {{
+        self.observe(inputs.into(), target)
+    }}
+}}
 "
         ))
     }
@@ -89,13 +113,18 @@ impl Unit {{
                 "let stretch = {transform}.stretch(target);
     let variance = NOISE_VARIANCE / (stretch * ({variance_factor}) * stretch);
     let noise = picogp::Noise::variance(variance.min(1.0 / {}::EPSILON));
-    picogp::Model::observe_with_noise(&mut self.scaled, scale_inputs(inputs), scaled, noise)",
+    picogp::Model::observe_with_noise(model, scale_inputs(inputs), scaled, noise)",
                 self.scalar
             ),
-            None => "picogp::Model::observe(&mut self.scaled, scale_inputs(inputs), scaled)".into(),
+            None => "picogp::Model::observe(model, scale_inputs(inputs), scaled)".into(),
         };
         format!(
-            "    let (center, scale) = TARGET_SCALING;\n    let scaled = {scaled};\n    {ending}\n"
+            "    let (model, (center, scale)) = (&mut self.0.scaled, TARGET_SCALING);
+    let scaled = {scaled};
+    {ending}?;
+    self.0.keep(inputs.into(), target);
+    Ok(())
+"
         )
     }
 
@@ -124,21 +153,21 @@ impl Unit {{
 const SAVING: &str = "
     /// As `picogp::Persist::save`.
     pub fn save(&self, buffer: &mut [u8]) -> picogp::Result<usize> {
-        picogp::Persist::save(&self.scaled, buffer)
+        picogp::unit::Unit::save(self, buffer)
     }
 
     /// As `picogp::Persist::restore`.
     pub fn restore(&mut self, bytes: &[u8]) -> picogp::Result<()> {
-        picogp::Persist::restore(&mut self.scaled, bytes)
+        picogp::unit::Unit::restore(self, bytes)
     }
 
     /// As `picogp::Persist::save_next`.
     pub fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> picogp::Result<usize> {
-        picogp::Persist::save_next(&self.scaled, slots, buffer)
+        picogp::unit::Unit::save_next(self, slots, buffer)
     }
 
     /// As `picogp::Persist::restore_newest`.
     pub fn restore_newest(&mut self, slots: [&[u8]; 2]) -> picogp::Result<()> {
-        picogp::Persist::restore_newest(&mut self.scaled, slots)
+        picogp::unit::Unit::restore_newest(self, slots)
     }
 ";

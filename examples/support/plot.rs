@@ -11,6 +11,8 @@ pub const ORANGE: RGBColor = RGBColor(222, 120, 20);
 pub const GREY: RGBColor = RGBColor(150, 150, 150);
 pub const INK: RGBColor = RGBColor(30, 30, 30);
 
+const BAND_SHADE: f64 = 0.18;
+
 enum Mark {
     Line(u32),
     Dots(i32),
@@ -97,22 +99,24 @@ impl Plot {
     }
 
     pub fn save(self, name: &str) -> Result<(), Box<dyn Error>> {
-        let range = |pick: fn(&(f64, f64)) -> f64, [below, above]: [f64; 2]| {
+        let range = |pick: fn(&(f64, f64)) -> f64, margin: f64| {
             let values = self.layers.iter().flat_map(|layer| layer.points.iter().map(pick));
             let (low, high) =
                 values.fold((f64::MAX, f64::MIN), |(low, high), v| (low.min(v), high.max(v)));
-            low - below * (high - low)..high + above * (high - low)
+            low - margin * (high - low)..high + margin * (high - low)
         };
         let path = format!("target/plots/{name}.svg");
         std::fs::create_dir_all("target/plots")?;
         let canvas = SVGBackend::new(&path, (760, 420)).into_drawing_area();
         canvas.fill(&WHITE)?;
-        let mut chart = ChartBuilder::on(&canvas)
-            .caption(&self.title, ("sans-serif", 20))
-            .margin(16)
+        // The legend has a strip of its own, where it cannot hide anything.
+        let canvas = canvas.margin(12, 0, 0, 0).titled(&self.title, ("sans-serif", 20))?;
+        let (legend, below) = canvas.split_vertically(28);
+        let mut chart = ChartBuilder::on(&below)
+            .margin(12)
             .x_label_area_size(40)
             .y_label_area_size(56)
-            .build_cartesian_2d(range(|p| p.0, [0.0; 2]), range(|p| p.1, [0.04, 0.28]))?;
+            .build_cartesian_2d(range(|p| p.0, 0.0), range(|p| p.1, 0.04))?;
         let tick = |value: &f64| format!("{}", (value * 1e6).round() / 1e6 + 0.0);
         let mut mesh = chart.configure_mesh();
         mesh.max_light_lines(0).bold_line_style(GREY.mix(0.2)).label_style(("sans-serif", 15));
@@ -122,36 +126,31 @@ impl Plot {
             .y_desc(self.axes[1])
             .draw()?;
 
+        let mut left = 72;
         for Layer { label, color, mark, points } in self.layers {
-            let (series, height, shade) = match mark {
+            // The swatch's half width and half height.
+            let (width, height, shade) = match mark {
                 Mark::Line(width) => {
-                    (chart.draw_series(LineSeries::new(points, color.stroke_width(width)))?, 1, 1.0)
+                    chart.draw_series(LineSeries::new(points, color.stroke_width(width)))?;
+                    (9, 1, 1.0)
                 }
-                Mark::Dots(size) => (
-                    chart.draw_series(
-                        points.into_iter().map(|p| Circle::new(p, size, color.filled())),
-                    )?,
-                    0,
-                    1.0,
-                ),
+                Mark::Dots(size) => {
+                    let dots = points.into_iter().map(|p| Circle::new(p, size, color.filled()));
+                    chart.draw_series(dots)?;
+                    (2, 2, 1.0)
+                }
                 Mark::Area => {
-                    (chart.draw_series([Polygon::new(points, color.mix(0.18))])?, 5, 0.18)
+                    chart.draw_series([Polygon::new(points, color.mix(BAND_SHADE))])?;
+                    (9, 5, BAND_SHADE)
                 }
             };
-            let (inset, height) = if height == 0 { (7, 2) } else { (0, height) };
             if !label.is_empty() {
-                let swatch = move |(x, y)| {
-                    Rectangle::new(
-                        [(x + inset, y - height), (x + 18 - inset, y + height)],
-                        color.mix(shade).filled(),
-                    )
-                };
-                series.label(label).legend(swatch);
+                let corners = [(left + 9 - width, 18 - height), (left + 9 + width, 18 + height)];
+                legend.draw(&Rectangle::new(corners, color.mix(shade).filled()))?;
+                legend.draw(&Text::new(label, (left + 24, 13), ("sans-serif", 15)))?;
+                left += 48 + 7 * label.len() as i32;
             }
         }
-        let mut legend = chart.configure_series_labels();
-        legend.position(SeriesLabelPosition::UpperMiddle).label_font(("sans-serif", 15));
-        legend.draw()?;
         canvas.present()?;
         eprintln!("plot: {path}");
         Ok(())

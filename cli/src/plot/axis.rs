@@ -2,12 +2,16 @@
 
 use picogp_fit::extent;
 use picogp_fit::text::plain;
+use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
+use plotters::coord::types::RangedCoordf64;
 use std::ops::Range;
 
 /// The space beyond the values, as a share of half their range.
 const MARGIN: f64 = 0.06;
 /// Over a smaller ratio a logarithmic axis looks straight, and its three-digit labels would repeat.
 const LEAST_LOGARITHMIC_RATIO: f64 = 1.5;
+/// Two ticks would not show that an axis is logarithmic.
+const FEWEST_TICKS: usize = 3;
 
 pub struct Axis {
     is_logarithmic: bool,
@@ -66,6 +70,33 @@ impl Axis {
             title += " (logarithmic)";
         }
         title
+    }
+}
+
+impl Ranged for &Axis {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, place: &f64, pixels: (i32, i32)) -> i32 {
+        RangedCoordf64::from(self.range()).map(place, pixels)
+    }
+
+    /// Where the ticks are. A logarithmic axis has them at 1, 2 and 5, unless that gives too few or too many.
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        if self.is_logarithmic {
+            let decades = self.range.start.floor() as i32..=self.range.end as i32;
+            let round = decades
+                .flat_map(|decade| [1.0_f64, 2.0, 5.0].map(|x| f64::from(decade) + x.log10()));
+            let places: Vec<f64> = round.filter(|place| self.range.contains(place)).collect();
+            if (FEWEST_TICKS..=hint.max_num_points()).contains(&places.len()) {
+                return places;
+            }
+        }
+        RangedCoordf64::from(self.range()).key_points(hint)
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.range.clone()
     }
 }
 

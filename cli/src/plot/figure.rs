@@ -72,7 +72,7 @@ impl Figure {
             .margin_right(30)
             .x_label_area_size(50)
             .y_label_area_size(90)
-            .build_cartesian_2d(across.range.clone(), up.range.clone())?;
+            .build_cartesian_2d(across, &up)?;
         chart
             .configure_mesh()
             .max_light_lines(0)

@@ -197,6 +197,18 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Checks the triangle that starts here against the one of its `carries`. A carry is what rounding dropped,
+    /// so it is far below its variance. A larger one could make that negative at the next reading.
+    pub fn check_carries<T: Real>(mut self, mut carries: Self, rows: usize) -> Result<()> {
+        const LARGEST_SHARE: f64 = 1e-3;
+        for row in 0..rows {
+            (self, carries) = (self.after::<T>(row), carries.after::<T>(row));
+            let largest = self.scalar::<T>() * crate::scalar::real(LARGEST_SHARE);
+            ensure(carries.scalar::<T>().abs() <= largest, Error::Corrupt)?;
+        }
+        Ok(())
+    }
+
     /// Checks that the rest is finite scalars.
     pub fn check_rest<T: Real>(self) -> Result<()> {
         ensure(self.values::<T>().all(T::is_finite), Error::Corrupt)

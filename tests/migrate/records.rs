@@ -158,3 +158,25 @@ fn forged_records_never_panic() {
         each_model!(f32, survives_forgery, &edits, form);
     });
 }
+
+fn stays_sound_with_any_number_replaced<M: Persist<Input: At> + Clone>(name: &str, fresh: M) {
+    let original = saved(&taught(fresh.clone(), 0..9));
+    for (place, number) in
+        (24..original.len() - 4).step_by(4).flat_map(|at| [(at, -1e8_f32), (at, 1e8)])
+    {
+        let (mut bytes, mut model) = (original.clone(), fresh.clone());
+        bytes[place..place + 4].copy_from_slice(&number.to_le_bytes());
+        reseal(&mut bytes);
+        if model.restore(&bytes).is_ok() {
+            for x in [9, 10].map(M::Input::at) {
+                let _ = model.observe(x, Real::ONE);
+                assert!(model.predict(x).variance >= Real::ZERO, "{name}, at byte {place}");
+            }
+        }
+    }
+}
+
+#[test]
+fn no_record_leads_to_a_negative_variance() {
+    each_model!(f32, stays_sound_with_any_number_replaced);
+}

@@ -9,7 +9,7 @@
 //!     let mut store = Store::new(flash, 0x3_C000..0x4_0000)?;
 //!     let mut model = Window::<_, 24>::new(kernel::Matern32::new(1.0_f32), Noise::std_dev(0.1));
 //!     match store.migrate(&mut model) {
-//!         Ok(_) | Err(StoreError::Record(Error::NotASavedModel)) => {} // the second is a first boot
+//!         Ok(_) | Err(StoreError::Record(Error::NotASavedModel)) => {} // the second: not calibrated yet
 //!         Err(cause) => return Err(cause),
 //!     }
 //!     model.observe(0.5, 1.0)?;
@@ -118,7 +118,7 @@ impl<F: NorFlash> Store<F> {
     /// model carries on bit for bit.
     ///
     /// # Errors
-    /// The flash's own; [`Error::NotASavedModel`] if there is no whole record, and those of
+    /// The flash's own; [`Error::NotASavedModel`] if there is no whole record, as at a first boot or after damage; and those of
     /// [`Migrate::migrate`]. Nothing changes, except that a flash that fails after the record has been checked
     /// can leave the model cleared.
     pub fn migrate(&mut self, model: &mut impl Migrate) -> Result<Migration, StoreError<F::Error>> {

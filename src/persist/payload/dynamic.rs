@@ -40,7 +40,9 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> State for Dy
         let has_started = { from }.time().is_some();
         from.check_time()?;
         ensure(has_started || from.bytes().all(|byte| byte == 0), Error::Corrupt)?;
+        let factor = from;
         from.check_triangle::<T>(Self::CAPACITY)?;
+        factor.check_carries::<T>(from, Self::CAPACITY)?;
         from.check_rest::<T>()
     }
 

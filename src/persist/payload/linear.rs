@@ -39,7 +39,7 @@ where
     }
 
     fn inspect(&self, from: Reader<'_>) -> Result<()> {
-        regression::inspect::<T>(F, from)
+        regression::inspect::<T>(F, R, from)
     }
 
     fn read(&mut self, from: Reader<'_>) {

@@ -13,9 +13,19 @@ pub(super) const fn size<T>(capacity: usize, outputs: usize) -> usize {
     4 + (2 * packed_len(capacity) + (2 * outputs + 1) * capacity + SUM_SCALARS) * size_of::<T>()
 }
 
-pub(super) fn inspect<T: Real>(capacity: usize, mut from: Reader<'_>) -> Result<()> {
+pub(super) fn inspect<T: Real>(
+    capacity: usize,
+    outputs: usize,
+    mut from: Reader<'_>,
+) -> Result<()> {
     ensure(from.count() <= capacity, Error::Corrupt)?;
+    let factor = from;
     from.check_triangle::<T>(capacity)?;
+    let carries = from.after::<T>(outputs * capacity);
+    factor.check_carries::<T>(carries, capacity)?;
+    let excess =
+        carries.after::<T>(packed_len(capacity) + outputs * capacity).take_scalars::<T>(capacity);
+    ensure(excess.values::<T>().all(|excess| excess > -T::ONE), Error::Corrupt)?;
     from.check_rest::<T>()
 }
 
@@ -122,13 +132,12 @@ impl<'a, T: Real, const R: usize> SavedRegression<'a, T, R> {
         [noise, forgetting]: [T; 2],
     ) -> Result<Self> {
         let capacity = saved.header.capacity;
-        inspect::<T>(capacity, from)?;
+        inspect::<T>(capacity, R, from)?;
         from.count();
         let (factor, targets) =
             (from.take_scalars::<T>(packed_len(capacity)), from.take_scalars::<T>(R * capacity));
         from = from.after::<T>(packed_len(capacity) + R * capacity);
         let excess = from.take_scalars::<T>(capacity);
-        ensure(excess.values::<T>().all(|excess| excess > -T::ONE), Error::Corrupt)?;
         let (misfit, count, mut log_noise) = (from.sum().sum, from.sum::<T>(), from.sum().sum);
 
         let [old_noise, old_forgetting] = old.unwrap_or([noise, forgetting]);

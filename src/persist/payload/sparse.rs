@@ -58,7 +58,7 @@ where
     fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
         Points::take::<P>(M, &mut from)?.check_probes(&self.process)?;
         from.check_triangle::<T>(M)?;
-        regression::inspect::<T>(M, from)
+        regression::inspect::<T>(M, R, from)
     }
 
     fn read(&mut self, mut from: Reader<'_>) {

@@ -49,6 +49,7 @@ fn outliers_keep_the_clock_going() {
     let mut dynamic = DynamicGp::new(term::RandomWalk::new(1.0, 1), stock::noise());
     temporal.set_longest_gap(2);
     dynamic.set_longest_gap(2);
+    check(Robust::new(temporal.clone()));
     check(temporal);
     check(dynamic);
 }
@@ -105,4 +106,29 @@ fn a_discount_is_a_fit_with_more_noise() {
     check(sparse);
     check(quadratic(0.25));
     check(gp(0.25));
+}
+
+#[test]
+fn after_a_step_an_outlier_counts_as_a_reading_three_deviations_off() {
+    let mut model = Robust::new(linear::<f64>(NOISE));
+    model.observe_all((0..20).map(|i| (0.5, NOISE * f64::from(i).sin()))).unwrap();
+    let level = model.predict(0.5).mean;
+    let verdicts = [4.9, 5.1, 4.8, 5.2].map(|y| model.observe(0.5, y).unwrap());
+    assert_eq!(verdicts[3], Verdict::Step);
+    assert!((model.offset() - (5.0 - level)).abs() < 1e-9);
+
+    // Kalman's update of the offset and the model, had the reading's variance been this.
+    let (before, offset, mut expected) =
+        (model.predict(0.5), model.offset(), model.model().clone());
+    let error = 5.0 * before.observed_std_dev();
+    let (variance, latent) = ((error / 3.0).powi(2), expected.predict(0.5).variance);
+    let noise = Noise::variance(variance - latent);
+    expected.observe_with_noise(0.5, before.mean + error - offset, noise).unwrap();
+    let doubt = before.variance - latent;
+
+    assert_eq!(model.observe(0.5, before.mean + error), Ok(Verdict::Outlier));
+    let (after, expected) = (model.predict(0.5), expected.predict(0.5));
+    assert!((model.offset() - offset - doubt / variance * error).abs() < 1e-9);
+    assert!((after.mean - model.offset() - expected.mean).abs() < 1e-9);
+    assert!((after.variance - expected.variance - doubt * (1.0 - doubt / variance)).abs() < 1e-9);
 }

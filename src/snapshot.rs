@@ -16,8 +16,9 @@ use critical_section::Mutex;
 /// ```
 /// use picogp::{Snapshot, frozen::FrozenMean, kernel::Matern32, prelude::*};
 ///
+/// type Mean = FrozenMean<Matern32<f32>, 64>;
 /// const PRIOR: Matern32<f32> = Matern32::new(1.0);
-/// static MEAN: Snapshot<FrozenMean<Matern32<f32>, 64>> = Snapshot::new(FrozenMean::new(PRIOR));
+/// static MEAN: Snapshot<Mean> = Snapshot::new(Mean::new(PRIOR), Mean::new(PRIOR));
 ///
 /// // In the main loop:
 /// let mut window = Window::new(PRIOR, Noise::std_dev(0.1));
@@ -39,18 +40,16 @@ pub struct Snapshot<T> {
 // SAFETY: as for a `RwLock`. Any thread may share a copy with others, or write one that nothing else uses.
 unsafe impl<T: Send + Sync> Sync for Snapshot<T> {}
 
-impl<T: Copy> Snapshot<T> {
-    /// What readers get until the first [`publish`](Self::publish).
-    pub const fn new(value: T) -> Self {
+impl<T> Snapshot<T> {
+    /// Readers get `current` until the first [`publish`](Self::publish), which writes into `spare`.
+    pub const fn new(current: T, spare: T) -> Self {
         Self {
-            copies: [UnsafeCell::new(value), UnsafeCell::new(value)],
+            copies: [UnsafeCell::new(current), UnsafeCell::new(spare)],
             is_second_current: Mutex::new(Cell::new(false)),
             users: [const { Mutex::new(Cell::new(0)) }; 2],
         }
     }
-}
 
-impl<T> Snapshot<T> {
     /// Calls `read` with the value that was last published.
     #[inline]
     pub fn read<R>(&self, read: impl FnOnce(&T) -> R) -> R {

@@ -26,7 +26,7 @@ pub struct FrozenLinear<M: FeatureMap, const F: usize, const R: usize = 1> {
 }
 
 /// The mean wᵀφ(x) of a [`LinearModel`], in O(F) memory and time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FrozenLinearMean<M: FeatureMap, const F: usize, const R: usize = 1> {
     map: M,
     weights: [[M::Scalar; R]; F],

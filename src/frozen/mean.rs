@@ -16,7 +16,7 @@ use core::fmt;
 use nalgebra::SVector;
 
 /// The mean m(x) + Σ wᵢ k(x, xᵢ) of a kernel or sparse model, in O(N) memory and time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FrozenMean<P: Process, const N: usize, const R: usize = 1> {
     pub(super) process: P,
     pub(super) points: [P::Input; N],

@@ -31,7 +31,10 @@ pub trait Process: Sealed {
 
 /// Unnameable outside, so it seals [`Process`].
 pub trait Sealed {
-    const HAS_MEAN_FN: bool = false;
+    /// A constant would forbid `dyn Process`.
+    fn has_mean_fn(&self) -> bool {
+        false
+    }
 
     fn identify_process(&self, identity: &mut Identity);
 }
@@ -167,7 +170,9 @@ impl<K: Kernel, F: Fn(&K::Input) -> K::Scalar> WithMeanFn<K, F> {
 macro_rules! mean_functions {
     ($([$($generics:tt)*] $process:ident<$($argument:ident),*>;)*) => {$(
         impl<K: Kernel, $($generics)*> Sealed for $process<$($argument),*> {
-            const HAS_MEAN_FN: bool = true;
+            fn has_mean_fn(&self) -> bool {
+                true
+            }
 
             fn identify_process(&self, identity: &mut Identity) {
                 self.kernel.identify(identity.name("mean_fn"));

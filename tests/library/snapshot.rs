@@ -25,7 +25,7 @@ fn each_model_writes_its_mean_in_place() {
 
 #[test]
 fn a_copy_that_is_in_use_is_never_written() {
-    let snapshot = Snapshot::new(0);
+    let snapshot = Snapshot::new(0, 0);
     snapshot.read(|held| {
         assert_eq!(snapshot.publish(|value| *value = 1), Ok(()));
         assert_eq!(snapshot.publish(|value| *value = 2), Err(Error::Busy));
@@ -41,7 +41,7 @@ fn a_copy_that_is_in_use_is_never_written() {
 
 #[test]
 fn a_reader_on_another_thread_never_sees_half_an_update() {
-    let snapshot = Snapshot::new([0; 64]);
+    let snapshot = Snapshot::new([0; 64], [0; 64]);
     std::thread::scope(|scope| {
         scope.spawn(|| {
             (1..=2000).for_each(|number| while snapshot.publish(|all| all.fill(number)).is_err() {})

@@ -20,7 +20,7 @@ const QUERY: [f32; 3] = [0.5, -0.25, 1.0];
 
 /// The snapshot holds the mean, and for this demonstration what it should give at the `QUERY`.
 static MEAN: Snapshot<(FrozenMean<SquaredExponential<f32, 3>, N>, f32)> =
-    Snapshot::new((FrozenMean::new(PRIOR), 0.0));
+    Snapshot::new((FrozenMean::new(PRIOR), 0.0), (FrozenMean::new(PRIOR), 0.0));
 
 /// A prime, so that in time the interrupt falls on every part of the main loop.
 const INSTRUCTIONS_BETWEEN_TICKS: u32 = 7_919;

@@ -7,7 +7,7 @@ use crate::queries::{columns_of, warn_of_gaps, warn_of_strays, with_queries};
 use crate::table::Table;
 use anyhow::Result;
 use picogp_fit::text::counted;
-use picogp_fit::{Column, InverseEstimate};
+use picogp_fit::{Column, Inverse};
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 
@@ -38,7 +38,7 @@ pub fn run(arguments: &Invert) -> Result<()> {
     for (row, &line) in rows.all().zip(rows.lines()) {
         let (held, reading) = (&row[..others.len()], row[others.len()]);
         match inverter.invert(reading, held) {
-            Ok(InverseEstimate { value, std_dev, low, high, .. }) => {
+            Ok(Inverse { value, std_dev, low, high, .. }) => {
                 print_row(&mut stdout, [value, std_dev, low, high])?
             }
             Err(cause) => {

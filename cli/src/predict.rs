@@ -6,7 +6,7 @@ use crate::output::{print_row, warn};
 use crate::queries::{read_columns, warn_of_gaps, warn_of_strays};
 use anyhow::Result;
 use picogp_fit::text::{counted, plain};
-use picogp_fit::{Estimate, Model, Output};
+use picogp_fit::{Model, Output, Prediction};
 use std::io::{self, BufWriter, Write};
 
 const FIGURES: [&str; 5] = ["mean", "std_dev", "observed_std_dev", "low", "high"];
@@ -25,7 +25,7 @@ pub fn run(arguments: &Predict) -> Result<()> {
     for row in rows.all() {
         let estimates: Vec<_> = predictors.iter().map(|predictor| predictor.predict(row)).collect();
         let values = estimates.iter().flat_map(
-            |&Estimate { mean, std_dev, observed_std_dev, low, high, .. }| {
+            |&Prediction { mean, std_dev, observed_std_dev, low, high, .. }| {
                 [mean, std_dev, observed_std_dev, low, high].into_iter().take(figures.len())
             },
         );

@@ -40,8 +40,8 @@ pub use export::{Difference, Export, ExportOptions, Language};
 pub use fitting::{Fit, Fleet, KnownNoise, Method, Options, Report, Series, Validation, fit};
 pub use kernel::Formula;
 pub use model::{
-    Check, Column, Estimate, Given, GivenColumn, InverseEstimate, Inverter, Model, Output,
-    Predictor, extent, split_transform,
+    Check, Column, Given, GivenColumn, Inverse, Inverter, Model, Output, Prediction, Predictor,
+    extent, split_transform,
 };
 pub use notice::Notice;
 pub use picogp::Transform;

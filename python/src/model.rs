@@ -2,9 +2,7 @@
 
 use crate::wording::{messages, value_error};
 use picogp_fit::text::{counted, labelled};
-use picogp_fit::{
-    Column, Error, Estimate, ExportOptions, InverseEstimate, Language, Output, Predictor,
-};
+use picogp_fit::{Column, Error, ExportOptions, Inverse, Language, Output, Prediction, Predictor};
 use pyo3::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -72,7 +70,7 @@ impl Model {
 
     /// For each row and each target: the mean, both deviations and the band.
     fn predict(&self, py: Python, rows: Vec<Vec<f64>>) -> Warned<Vec<f64>> {
-        let figures = |Estimate { mean, std_dev, observed_std_dev, low, high, .. }| {
+        let figures = |Prediction { mean, std_dev, observed_std_dev, low, high, .. }| {
             [mean, std_dev, observed_std_dev, low, high]
         };
         let of_row = |row: &Vec<f64>| {
@@ -96,7 +94,7 @@ impl Model {
         let (mut figures, mut failures) = (Vec::new(), BTreeMap::new());
         for (row, (&reading, held)) in readings.iter().zip(&others).enumerate() {
             match inverter.invert(reading, held) {
-                Ok(InverseEstimate { value, std_dev, low, high, .. }) => {
+                Ok(Inverse { value, std_dev, low, high, .. }) => {
                     figures.extend([value, std_dev, low, high])
                 }
                 Err(cause) => {

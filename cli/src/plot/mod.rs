@@ -9,7 +9,7 @@ use crate::output::Output;
 use crate::queries::read_readings;
 use anyhow::{Result, ensure};
 use figure::{Figure, Panel};
-use picogp_fit::{Column, Estimate, Transform, extent, fair_sample};
+use picogp_fit::{Column, Prediction, Transform, extent, fair_sample};
 
 /// More dots would only make the file large.
 const MOST_DOTS: usize = 4000;
@@ -46,7 +46,7 @@ fn is_logarithmic(column: &Column) -> bool {
 fn along_input(
     model: &picogp_fit::Output,
     rows: &[&[f64]],
-    predict: impl Fn(&[f64]) -> Estimate,
+    predict: impl Fn(&[f64]) -> Prediction,
 ) -> Figure {
     let (mut input, target) = (model.inputs()[0].clone(), model.target());
     let rows: Vec<_> = rows.iter().filter(|row| input.accepts(row[0])).collect();
@@ -56,7 +56,7 @@ fn along_input(
         .map(|x| (x, predict(&[x])))
         .filter(|(_, at)| (at.high - at.low).is_finite())
         .collect();
-    let trace = |height: fn(&Estimate) -> f64| curve.iter().map(move |(x, at)| (*x, height(at)));
+    let trace = |height: fn(&Prediction) -> f64| curve.iter().map(move |(x, at)| (*x, height(at)));
     let residual = |row: &&&[f64]| (row[0], row[1] - predict(&row[..1]).mean);
     Figure {
         title: model.summary(),
@@ -82,7 +82,7 @@ fn along_input(
 fn against_measured(
     model: &picogp_fit::Output,
     rows: &[&[f64]],
-    predict: impl Fn(&[f64]) -> Estimate,
+    predict: impl Fn(&[f64]) -> Prediction,
 ) -> Figure {
     let dot =
         |row: &&[f64]| row.split_last().map(|(&measured, inputs)| (measured, predict(inputs).mean));

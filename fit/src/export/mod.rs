@@ -14,7 +14,7 @@ pub use precision::Difference;
 pub use size::flash_bytes;
 
 use crate::error::{Error, Result, ensure};
-use crate::model::{Description, Estimate, Form, Frozen, Model, Output};
+use crate::model::{Description, Form, Frozen, Model, Output, Prediction};
 use crate::notice::Notice;
 use crate::text::{Lines, counted};
 use picogp::frozen::Source;
@@ -118,7 +118,7 @@ struct Part {
     model: Description,
     shape: Shape,
     /// A few raw inputs, with the fit's predictions there.
-    samples: Vec<(Vec<f64>, Estimate)>,
+    samples: Vec<(Vec<f64>, Prediction)>,
     difference: Difference,
     /// The deviation of the fit's noise, which that of the `model` may exceed.
     fitted_noise: f64,

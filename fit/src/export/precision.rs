@@ -5,7 +5,7 @@ use super::shape::Shape;
 use super::{ExportOptions, Language, Part, table};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::padded;
-use crate::model::{Column, Description, Estimate, Form, Posterior, Predictor};
+use crate::model::{Column, Description, Form, Posterior, Prediction, Predictor};
 use crate::notice::Notice;
 use crate::sample;
 use picogp::frozen::TOLERANCE;
@@ -145,7 +145,7 @@ fn as_exported<T: Real + Number>(model: &Description, shape: &Shape, inputs: &[f
 struct Reference<'a> {
     model: &'a Description,
     predictor: Predictor,
-    probes: Vec<(Vec<f64>, Estimate)>,
+    probes: Vec<(Vec<f64>, Prediction)>,
 }
 
 impl<'a> Reference<'a> {

@@ -6,7 +6,7 @@ use crate::error::{Error, Result, ensure};
 /// The input that a reading stands for, in that input's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct InverseEstimate {
+pub struct Inverse {
     /// The input at which the mean is the reading.
     pub value: f64,
     /// Its standard deviation, from the curve's uncertainty and the reading's noise.
@@ -52,7 +52,7 @@ impl Inverter {
     ///
     /// # Errors
     /// [`Error::InputCount`], or [`Error::Numerics`] with a cause of [`picogp::invert`].
-    pub fn invert(&self, reading: f64, others: &[f64]) -> Result<InverseEstimate> {
+    pub fn invert(&self, reading: f64, others: &[f64]) -> Result<Inverse> {
         ensure(others.len() == self.others, Error::InputCount(others.len() + 1))?;
         let (column, (before, after)) = (&self.column, others.split_at(self.input));
         // The search is where the model is smooth: after the transform.
@@ -68,6 +68,6 @@ impl Inverter {
             column.transform.map_or(Ok(found), |transform| transform.undo_inverse(found))?;
         let reach = self.std_devs_95 * found.std_dev / column.scale;
         let [low, high] = column.raw_band(column.scaled(value), reach);
-        Ok(InverseEstimate { value, std_dev, low, high })
+        Ok(Inverse { value, std_dev, low, high })
     }
 }

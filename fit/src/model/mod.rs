@@ -19,9 +19,9 @@ pub use column::{Column, extent};
 pub use forms::Fitted;
 pub use frozen::{Answer, Form, Frozen, Numbers};
 pub use given::{Given, GivenColumn};
-pub use inverter::{InverseEstimate, Inverter};
+pub use inverter::{Inverse, Inverter};
 pub use output::{Model, Output};
-pub use predictor::{Estimate, Predictor};
+pub use predictor::{Prediction, Predictor};
 pub use transform::{label, split_transform};
 
 use crate::error::{Error, Result, ensure};

@@ -56,7 +56,7 @@ impl Output {
 
     /// How many observed standard deviations hold 95% of new readings: Student's t for a noise that was
     /// estimated, and 1.96 for one that was known.
-    pub fn std_devs_95(&self) -> f64 {
+    pub(crate) fn std_devs_95(&self) -> f64 {
         self.0.std_devs_95()
     }
 

@@ -7,7 +7,7 @@ use std::fmt;
 /// A prediction in the target's units. All of it is NaN for a query that cannot be answered.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Estimate {
+pub struct Prediction {
     /// The expected value; for a transformed target, the median.
     pub mean: f64,
     /// How well the function is known.
@@ -20,7 +20,7 @@ pub struct Estimate {
     pub high: f64,
 }
 
-impl Estimate {
+impl Prediction {
     const INVALID: Self = Self {
         mean: f64::NAN,
         std_dev: f64::NAN,
@@ -63,10 +63,10 @@ impl Description {
 
 impl Predictor {
     /// The prediction at these raw inputs, of which there must be as many as the model has.
-    pub fn predict(&self, inputs: &[f64]) -> Estimate {
+    pub fn predict(&self, inputs: &[f64]) -> Prediction {
         let Description { inputs: columns, target, raw_noise, .. } = &self.description;
         if inputs.len() != columns.len() {
-            return Estimate::INVALID;
+            return Prediction::INVALID;
         }
         let scaled: Vec<_> =
             columns.iter().zip(inputs).map(|(column, &x)| column.scaled(x)).collect();
@@ -77,7 +77,7 @@ impl Predictor {
         let observed_std_dev =
             raw_noise.map_or(spread * target.stretch(mean), |noise| std_dev.hypot(noise));
         if !(mean.is_finite() && observed_std_dev.is_finite()) {
-            return Estimate::INVALID;
+            return Prediction::INVALID;
         }
         let [low, high] = match (target.transform, raw_noise) {
             (Some(_), None) => target.raw_band(answer.mean, self.std_devs_95 * spread),
@@ -88,7 +88,7 @@ impl Predictor {
                 [(mean - margin).max(least), mean + margin]
             }
         };
-        Estimate { mean, std_dev, observed_std_dev, low, high }
+        Prediction { mean, std_dev, observed_std_dev, low, high }
     }
 }
 

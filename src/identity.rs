@@ -25,27 +25,31 @@ impl Identity {
 
     /// Adds a name. Change it when the formula changes.
     pub fn name(&mut self, name: &str) -> &mut Self {
-        self.count(name.len()).digest.update(name.as_bytes());
-        self
+        self.count(name.len()).bytes(name.as_bytes())
     }
 
     /// Adds the values of parameters, bit for bit.
     pub fn values<T: Real>(&mut self, values: &[T]) -> &mut Self {
         for &value in values {
             // Adding zero turns −0 into 0.
-            self.digest.update(&(value + T::ZERO).to_word().to_le_bytes());
+            self.bytes(&(value + T::ZERO).to_word().to_le_bytes());
         }
         self
     }
 
     /// Adds a size, a degree or an index.
     pub fn count(&mut self, count: usize) -> &mut Self {
-        self.digest.update(&(count as u32).to_le_bytes());
-        self
+        self.bytes(&(count as u32).to_le_bytes())
     }
 
     pub(crate) fn ticks(&mut self, ticks: u64) -> &mut Self {
-        self.digest.update(&ticks.to_le_bytes());
+        self.bytes(&ticks.to_le_bytes())
+    }
+
+    /// Inlined, the checksum would be unrolled for each parameter of a prior.
+    #[inline(never)]
+    fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        self.digest.update(bytes);
         self
     }
 

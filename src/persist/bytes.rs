@@ -1,6 +1,8 @@
 //! Little-endian words in and out of a record, wherever it lies.
 //!
 //! A serialisation crate would build a whole model on the stack before it could be checked.
+//!
+//! The loops here are never inlined. Unrolled at each use, they take tens of kilobytes of flash for one model.
 
 use crate::error::{Error, Result, ensure};
 use crate::input::Input;
@@ -30,6 +32,7 @@ pub(super) fn size_of_written(write: impl FnOnce(&mut Writer<'_>)) -> usize {
 }
 
 impl Writer<'_> {
+    #[inline(never)]
     pub fn word(&mut self, word: u64, size: usize) {
         word.to_le_bytes().into_iter().take(size).for_each(&mut self.0);
     }
@@ -39,12 +42,14 @@ impl Writer<'_> {
     }
 
     /// Writes the values, and then zeros up to `room`.
+    #[inline(never)]
     pub fn scalars<T: Real>(&mut self, values: &[T], room: usize) {
         for index in 0..room {
             self.word(values.get(index).map_or(0, |value| value.to_word()), size_of::<T>());
         }
     }
 
+    #[inline(never)]
     pub(super) fn sums<T: Real>(&mut self, sums: &[Compensated<T>]) {
         sums.iter().for_each(|sum| self.scalars(&[sum.sum, sum.carry], 2));
     }
@@ -61,6 +66,7 @@ impl Writer<'_> {
     }
 
     /// Writes the inputs, and then zeros up to `room`.
+    #[inline(never)]
     pub fn inputs<T: Real, X: Input<T>>(&mut self, inputs: &[X], room: usize) {
         for index in 0..room {
             let input = inputs.get(index).copied().unwrap_or(X::ORIGIN);
@@ -139,6 +145,7 @@ impl<'a> Reader<'a> {
         (0..self.len / size_of::<T>()).map(move |_| self.scalar())
     }
 
+    #[inline(never)]
     pub fn word(&mut self, size: usize) -> u64 {
         self.take(size).bytes().rfold(0, |word, byte| word << 8 | u64::from(byte))
     }
@@ -172,6 +179,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Fills the first `room` values.
+    #[inline(never)]
     pub fn scalars<T: Real>(&mut self, values: &mut [T], room: usize) {
         values.iter_mut().take(room).for_each(|value| *value = self.scalar());
     }
@@ -189,6 +197,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Skips a packed triangle, checking that it is finite and its diagonal not negative.
+    #[inline(never)]
     pub fn check_triangle<T: Real>(&mut self, rows: usize) -> Result<()> {
         for row in 0..rows {
             ensure((0..row).all(|_| self.scalar::<T>().is_finite()), Error::Corrupt)?;
@@ -199,6 +208,7 @@ impl<'a> Reader<'a> {
 
     /// Checks the triangle that starts here against the one of its `carries`. A carry is what rounding dropped,
     /// so it is far below its variance. A larger one could make that negative at the next reading.
+    #[inline(never)]
     pub fn check_carries<T: Real>(mut self, mut carries: Self, rows: usize) -> Result<()> {
         const LARGEST_SHARE: f64 = 1e-3;
         for row in 0..rows {
@@ -210,6 +220,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Checks that the rest is finite scalars.
+    #[inline(never)]
     pub fn check_rest<T: Real>(self) -> Result<()> {
         ensure(self.values::<T>().all(T::is_finite), Error::Corrupt)
     }

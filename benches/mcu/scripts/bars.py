@@ -66,7 +66,7 @@ def verdicts(rows: dict[str, list[Row]], footprints: dict[str, Footprint]) -> It
                 for size in sizes:
                     yield _speedup(rows, opt_level, target, operation, size, 1.0)
 
-    for opt_level, (flash, ram, soft_f64) in footprints.items():
+    for opt_level, (flash, ram, soft_f64, _) in footprints.items():
         at = f"at opt-level {opt_level}"
         largest = (_rows_for(rows[opt_level], M4F, op, (64, 3))["picogp"] for op in SPEEDUPS)
         yield _at_most(f"stack bytes {at}", max(row.stack_bytes for row in largest), STACK_BYTES)

@@ -25,6 +25,7 @@ def figures(rows, footprints):
         key = (opt_level, M4F, "footprint", "64", "3")
         result[(*key, "flash_bytes")] = footprint.flash_bytes
         result[(*key, "ram_bytes")] = footprint.ram_bytes
+        result[(opt_level, M4F, "store", "64", "3", "flash_bytes")] = footprint.store_flash_bytes
     return result
 
 

@@ -15,6 +15,8 @@ class Footprint(NamedTuple):
     flash_bytes: int
     ram_bytes: int
     soft_f64_symbols: list[str]
+    # What `Store::migrate` and `Store::save` add.
+    store_flash_bytes: int
 
 
 def footprint(opt_level: str) -> Footprint:
@@ -22,7 +24,8 @@ def footprint(opt_level: str) -> Footprint:
     flash, ram = _sizes(full)
     empty_flash, _ = _sizes(empty)
     symbols = SOFT_F64.findall(_binutil("nm", "--demangle", full))
-    return Footprint(flash - empty_flash, ram, sorted(set(symbols)))
+    stored_flash, _ = _sizes(Binary("footprint", "store", M4F, opt_level).build())
+    return Footprint(flash - empty_flash, ram, sorted(set(symbols)), stored_flash - flash)
 
 
 def exported_flash(implementation: str) -> int:

@@ -3,6 +3,9 @@
 #![no_std]
 #![no_main]
 
+#[cfg(feature = "store")]
+mod store;
+
 use core::hint::black_box;
 
 use picogp::prelude::*;
@@ -30,6 +33,8 @@ fn main() -> ! {
     let fitted = gp.observe_all(xs.iter().zip(ys)).is_ok();
     black_box(gp.predict(black_box(&xs[0])));
     let slid = gp.observe(black_box(&xs[0]), black_box(ys[0])).is_ok();
+    #[cfg(feature = "store")]
+    store::load_and_save(gp);
     black_box(&gp);
     board::exit(fitted && slid)
 }

@@ -1,10 +1,9 @@
 """Fitting, predicting, saving and exporting."""
 
-import os
+import itertools
 import pickle
 import signal
 import subprocess
-import threading
 import warnings
 from pathlib import Path
 
@@ -169,7 +168,20 @@ def test_a_header_compiles_and_agrees(tmp_path):
 
 
 def test_ctrl_c_ends_a_long_fit():
+    # An alarm stands in for Ctrl-C, which a background job ignores. Signals that wait merge into one, so
+    # the fifth arrives only if the fit looks for them as it goes.
+    alarms = itertools.count(1)
+
+    def interrupt_at_the_fifth(*_):
+        if next(alarms) == 5:
+            raise KeyboardInterrupt
+
     inputs = np.random.default_rng(2).normal(size=(5000, 4))
-    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
-    with pytest.raises(KeyboardInterrupt):
-        picogp.fit(inputs, np.sin(inputs).sum(axis=1), kernel="rq + matern52", points=256)
+    previous = signal.signal(signal.SIGALRM, interrupt_at_the_fifth)
+    signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            picogp.fit(inputs, np.sin(inputs).sum(axis=1), kernel="rq + matern52", points=256)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)

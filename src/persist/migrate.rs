@@ -52,6 +52,7 @@ impl Migration {
 /// let mut new = Gp::<_, 2>::new(kernel::Matern52::new(2.0_f32), Noise::std_dev(0.05));
 /// let migration = new.migrate(&bytes)?;
 /// assert_eq!((migration.exact, migration.dropped), (2, 1));
+/// assert!((new.predict(2.0).mean - 0.5).abs() < 0.05);
 /// # Ok::<(), picogp::Error>(())
 /// ```
 pub trait Migrate: State + Sized {

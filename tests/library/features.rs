@@ -114,3 +114,9 @@ fn splines_are_lawful_and_hold_every_line() {
     }
     assert!(features::Splines::<f64, 3>::try_from_knots([0.0, 1.0, 1.0]).is_err());
 }
+
+#[test]
+fn splines_over_a_range_have_even_knots() {
+    let by_knots = features::Splines::from_knots([1.0, 3.0, 5.0, 7.0, 9.0]);
+    assert_eq!(features::Splines::<f64, 5>::new(1.0..=9.0), by_knots);
+}

@@ -25,3 +25,14 @@ fn nothing_outside_the_domain_is_a_number() {
     }
     assert!(Ln.undo(100.0_f32).is_nan() && Reciprocal.undo(0.0_f32).is_nan());
 }
+
+/// At a value of 3 the raw value is 9, and moves six times as fast.
+#[test]
+fn deviations_are_stretched_with_the_value() {
+    let raw = Sqrt.undo_prediction(picogp::Prediction::from_parts(3.0_f64, 0.25, 4.0));
+    assert_eq!((raw.mean, raw.variance, raw.noise_variance), (9.0, 9.0, 144.0));
+
+    let root = picogp::invert(3.0_f64, 0.0..=8.0, |x| x, |_| 0.25).unwrap();
+    let raw = Sqrt.undo_inverse(root).unwrap();
+    assert!((raw.value - 9.0).abs() < 1e-9 && (raw.std_dev - 1.5).abs() < 1e-9);
+}

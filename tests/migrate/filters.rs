@@ -114,6 +114,14 @@ fn what_cannot_be_converted_is_refused() {
 }
 
 #[test]
+fn terms_in_another_order_are_refused() {
+    let (walk, trend, noise) = (RandomWalk::new(0.1, 1), Trend::new(0.1, 1), stock::noise::<f64>());
+    let bytes = bytes_of(taught(DynamicGp::new(walk + trend, noise), 0..9).record());
+    let mut swapped = DynamicGp::new(trend + walk, noise);
+    assert_refused(&mut swapped, Error::DifferentModel, |model| model.migrate(&bytes));
+}
+
+#[test]
 fn the_golden_files_go_by_way_of_their_own_models() {
     let (bytes, mut old) = (golden::<f32>(1, "temporal"), stock::temporal::<f32>());
     let mut new = TemporalGp::new(rough::<f32, 1>(5.0), stock::noise());

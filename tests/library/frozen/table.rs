@@ -151,3 +151,24 @@ fn what_cannot_be_built_is_refused_by_its_cause() {
     );
     assert_eq!([1e38, f64::NAN].map(|bad| build(100, 6.0, 0.1, bad)), [Some(Error::Overflow); 2]);
 }
+
+#[test]
+fn a_narrow_bump_is_found_anywhere_in_the_range() {
+    for place in [101.0, 104.0, 109.0] {
+        let bump = |x: f64| (-25.0 * (x - place).powi(2)).exp();
+        let mut buffer = [[0.0_f64]; 300];
+        let table = Table::build(&mut buffer, [100.0..=110.0], 0.01, curve(bump)).unwrap();
+        assert_close(table.predict_mean(place), 1.0, 0.01);
+    }
+}
+
+#[test]
+fn a_tight_buffer_is_used_to_its_last_node() {
+    let nodes = |room: usize| {
+        let mut buffer = vec![[0.0_f64]; room];
+        let table = Table::build(&mut buffer, [0.0..=20.0], 1e-4, curve(f64::sin)).unwrap();
+        table.v1_numbers().1.len()
+    };
+    let with_room_to_spare = nodes(1000);
+    assert_eq!(nodes(with_room_to_spare - 1), with_room_to_spare - 1);
+}

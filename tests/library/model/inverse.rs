@@ -99,3 +99,14 @@ fn the_steps_are_bounded_and_within_the_range<T: Real>() {
         assert!(calls.get() <= by_precision::<T>(31.0, 45.0));
     }
 }
+
+#[test]
+fn a_shoulder_is_flat_in_any_units_and_a_range_must_have_a_width() {
+    for end in [1e-3, 0.1, 1e3_f64] {
+        // At a tenth of the way to the end, a deviation of the input is over three such ways.
+        let invert = |reading| picogp::invert(reading, -end..=end, |x| (x / end).powi(3), |_| 0.1);
+        assert_eq!(invert(0.001), Err(Error::CurveIsFlat));
+        assert_close(invert(0.125).unwrap().value / end, 0.5, 1e-9);
+    }
+    assert_eq!(picogp::invert(0.0, f32::MIN..=f32::MAX, |x| x, |_| 1.0), Err(Error::InvalidRange));
+}

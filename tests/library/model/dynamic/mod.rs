@@ -187,3 +187,44 @@ fn a_record_knows_every_setting() {
     let distinct: std::collections::HashSet<_> = records.iter().collect();
     assert_eq!(distinct.len(), records.len());
 }
+
+#[test]
+fn a_noisy_reading_of_what_is_known_is_accepted() {
+    let known = RandomWalk::new(0.0_f64, 1).with_variance(0.0).with_mean(2.0);
+    let mut model = DynamicGp::new(known, Noise::variance(1.0));
+    model.observe(0, 3.0).unwrap();
+    assert_close(model.log_marginal_likelihood(), -0.5 - 0.5 * TAU.ln(), 1e-14);
+}
+
+#[test]
+fn what_counts_as_known_does_not_depend_on_the_units() {
+    for size in [1e-9_f32, 1e9] {
+        let line = features::FromFn::new(|[x]: [f32; 1]| [x, 1.0]);
+        let terms = Weights::new(line, WeightPrior::variance(size * size));
+        let mut model = DynamicGp::new(terms, Noise::variance(0.0));
+        model.observe((0, 0.3), size).unwrap();
+        assert_refused(&mut model, Error::PrecisionLost, |model| model.observe((1, 0.3), size));
+        model.observe((1, 0.7), 3.0 * size).unwrap();
+        assert_close(model.predict((1, 0.5)).mean / size, 2.0, 1e-5);
+    }
+}
+
+#[test]
+fn a_long_gap_keeps_the_digits_of_what_is_left() {
+    let fading = Matern::new(kernel::Matern12::new(1.0_f32));
+    let mut model = DynamicGp::new(fading, Noise::variance(1.0));
+    model.observe(0, 2.0).unwrap();
+    assert_close(model.predict(20).mean / (-20.0_f32).exp(), 1.0, 1e-5);
+}
+
+#[test]
+fn discounting_raises_a_variance_up_to_its_prior() {
+    let level = RandomWalk::new(0.0_f64, 1).with_variance(4.0);
+    let mut model = DynamicGp::new(level, Noise::variance(1.0));
+    model.observe(0, 5.0).unwrap();
+    for (share, variance) in [(1.0, 0.8), (0.5, 1.6), (0.01, 4.0)] {
+        model.discount(share);
+        let prediction = model.predict(0);
+        assert_all_close(&[prediction.mean, prediction.variance], &[4.0, variance], 1e-14);
+    }
+}

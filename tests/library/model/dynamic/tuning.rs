@@ -87,3 +87,15 @@ fn a_bad_recording_changes_nothing() {
     let mut other = Tuner::new(model.parameters().skip(1)).unwrap();
     assert_refused(&mut model, Error::WrongParameterCount, |model| other.run_on(model, [(0, 0.0)]));
 }
+
+#[test]
+fn a_factor_multiplies_the_prior_and_a_fixed_cycle_has_no_lengthscale() {
+    let gain = features::FromFn::new(|[x]: [f64; 1]| [x]);
+    let terms =
+        term::Weights::new(gain, WeightPrior::variance(2.0)) + term::Cycle::<_, 1>::new(7.0);
+    let mut model = DynamicGp::new(terms, Noise::variance(1.0));
+    let names: Vec<_> = model.parameters().map(|parameter| parameter.name).collect();
+    assert_eq!(names, ["variance_factor", "variance", "noise_variance"]);
+    model.set_parameters(&[3.0, 0.5, 1.0]).unwrap();
+    assert_close(model.predict((0, 1.0)).variance, 3.0 * 2.0 + 0.5, 1e-14);
+}

@@ -114,6 +114,20 @@ fn what_cannot_be_converted_is_refused() {
 }
 
 #[test]
+fn no_entry_of_a_forged_covariance_is_scaled_out_of_range() {
+    let original = bytes_of(taught(stock::temporal::<f64>(), 0..9).record());
+    // After the triangle's six numbers come eight more and the checksum.
+    let triangle = original.len() - 4 - (6 + 8) * 8;
+    for entry in 0..3 {
+        let mut bytes = original.clone();
+        bytes[triangle + 8 * entry..][..8].copy_from_slice(&f64::MAX.to_le_bytes());
+        reseal(&mut bytes);
+        let mut slower = TemporalGp::new(rough::<f64, 1>(8.0), stock::noise());
+        assert_refused(&mut slower, Error::Overflow, |model| model.migrate(&bytes));
+    }
+}
+
+#[test]
 fn terms_in_another_order_are_refused() {
     let (walk, trend, noise) = (RandomWalk::new(0.1, 1), Trend::new(0.1, 1), stock::noise::<f64>());
     let bytes = bytes_of(taught(DynamicGp::new(walk + trend, noise), 0..9).record());

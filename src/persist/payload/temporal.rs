@@ -57,8 +57,12 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> State for Tempora
         filter.mean[0].add(level - self.level());
         for i in 0..Self::CAPACITY {
             filter.mean[i] = Compensated::of(filter.mean[i].sum * scales[i]);
-            (0..Self::CAPACITY).for_each(|j| filter.covariance[i][j] *= scales[i] * scales[j]);
-            size += filter.mean[i].sum.abs() + filter.covariance[i][i];
+            size += filter.mean[i].sum.abs();
+            // In a damaged record the diagonal need not bound the other entries.
+            for j in 0..Self::CAPACITY {
+                filter.covariance[i][j] *= scales[i] * scales[j];
+                size += filter.covariance[i][j].abs();
+            }
         }
         ensure(stays_finite(size * real(STATE_MARGIN)), Error::Overflow)?;
         self.filter = if filter.time.is_some() { filter } else { Filter::EMPTY };

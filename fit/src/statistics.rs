@@ -52,3 +52,24 @@ pub fn root_mean_square(values: impl Iterator<Item = f64>) -> f64 {
         .fold((0.0_f64, 0.0_f64), |(length, count), value| (length.hypot(value), count + 1.0));
     length / count.sqrt()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With two degrees of freedom the tails have closed forms.
+    #[test]
+    fn a_ratio_of_variances_has_the_tails_of_f_and_chi_squared() {
+        assert!((chance_of_ratio(3.0, 2.0, Some(2.0)) - 1.0 / (1.0 + 3.0)).abs() < 1e-12);
+        assert!((chance_of_ratio(3.0, 2.0, None) - (-3.0_f64).exp()).abs() < 1e-12);
+        let chances = [f64::NAN, f64::INFINITY].map(|ratio| chance_of_ratio(ratio, 2.0, None));
+        assert_eq!(chances, [1.0, 0.0]);
+    }
+
+    #[test]
+    fn the_robust_spread_is_that_of_the_normal_values_among_outliers() {
+        let normal = Normal::new(0.0, 3.0).unwrap();
+        let values = (1..1000).map(|rank| normal.inverse_cdf(f64::from(rank) / 1000.0));
+        assert!((robust_spread(values.chain([1e9, -1e9])) - 3.0).abs() < 0.02);
+    }
+}

@@ -180,3 +180,17 @@ fn stays_sound_with_any_number_replaced<M: Persist<Input: At> + Clone>(name: &st
 fn no_record_leads_to_a_negative_variance() {
     each_model!(f32, stays_sound_with_any_number_replaced);
 }
+
+#[test]
+fn a_regression_with_an_impossible_number_is_corrupt() {
+    let mut model = taught(stock::linear::<f32>(), 0..9);
+    let original = saved(&model);
+    // The three excesses come before three compensated sums and the checksum.
+    let excesses = original.len() - 4 * (3 + 6 + 1);
+    for place in (excesses..).step_by(4).take(3) {
+        let mut bytes = original.clone();
+        bytes[place..place + 4].copy_from_slice(&(-1.0_f32).to_le_bytes());
+        reseal(&mut bytes);
+        assert_refused(&mut model, Error::Corrupt, |model| model.restore(&bytes));
+    }
+}

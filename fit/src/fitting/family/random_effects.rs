@@ -155,3 +155,66 @@ impl Guess {
         unlikeliness.is_finite().then_some(Step { next, unlikeliness, doubt, weights_in_use })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The features and targets of lines that were read at different inputs.
+    fn unbalanced() -> [(DMatrix<f64>, DVector<f64>); 4] {
+        let units: [&[(f64, f64)]; 4] = [
+            &[(0.5, 2.0)],
+            &[(0.0, 3.0), (1.0, 2.0)],
+            &[(-1.0, 0.3), (0.0, -0.4), (2.0, 1.1)],
+            &[(-0.5, -1.0), (0.2, 0.1), (1.0, 2.2), (1.5, 2.4)],
+        ];
+        units.map(|rows| {
+            let features = DMatrix::from_fn(rows.len(), 2, |row, power| [1.0, rows[row].0][power]);
+            (features, DVector::from_fn(rows.len(), |row, _| rows[row].1))
+        })
+    }
+
+    fn sums((x, y): (DMatrix<f64>, DVector<f64>)) -> Sums {
+        Sums { gram: x.tr_mul(&x), moment: x.tr_mul(&y), squares: y.dot(&y), rows: y.len() as f64 }
+    }
+
+    /// Laird and Ware's formulas work on each unit's covariance of readings, V = XΣXᵀ + σ²I.
+    #[test]
+    fn a_step_agrees_with_the_formulas_over_all_readings() {
+        let root = DMatrix::from_row_slice(2, 2, &[0.8, 0.0, 0.3, 0.6]);
+        let (between, noise) = (&root * root.transpose(), 0.2);
+        let guess = Guess { mean: DVector::from_row_slice(&[0.4, -0.2]), root, noise };
+        let step = guess.step(&unbalanced().map(sums).each_ref()).unwrap();
+
+        let units = unbalanced().map(|(x, y)| {
+            let v = &x * &between * x.transpose() + DMatrix::identity(y.len(), y.len()) * noise;
+            (x, y, v.try_inverse().unwrap())
+        });
+        let information: DMatrix<f64> = units.iter().map(|(x, _, w)| x.tr_mul(w) * x).sum();
+        let doubt = information.try_inverse().unwrap();
+        let mean = &doubt * units.iter().map(|(x, y, w)| x.tr_mul(w) * y).sum::<DVector<f64>>();
+        let mut unlikeliness = -doubt.determinant().ln();
+        let (mut spread, mut misfit, mut in_use) = (DMatrix::zeros(2, 2), 0.0, 0.0);
+        for (x, y, w) in &units {
+            let (residual, gain) = (y - x * &mean, &between * x.transpose());
+            let (own, projector) = (&gain * w * &residual, w - w * x * &doubt * x.tr_mul(w));
+            unlikeliness += residual.dot(&(w * &residual)) - w.determinant().ln();
+            spread += &own * own.transpose() + &between - &gain * &projector * gain.transpose();
+            misfit += (residual - x * own).norm_squared();
+            in_use += y.len() as f64 - noise * projector.trace();
+        }
+        assert!((step.unlikeliness - unlikeliness).abs() < 1e-12);
+        assert!((step.weights_in_use - in_use).abs() < 1e-12);
+        assert!((step.next.mean - mean).amax() < 1e-12);
+        assert!((&step.next.root * step.next.root.transpose() - spread / 4.0).amax() < 1e-12);
+        assert!((step.next.noise - (misfit + noise * in_use) / 10.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn a_known_noise_is_kept_and_the_weights_use_up_rows() {
+        let population = estimate(&unbalanced().map(sums).each_ref(), Some(1e-6)).unwrap();
+        assert_eq!(population.noise_variance, 1e-6);
+        // With so little noise the units determine 1, 2, 2 and 2 weights, from 10 rows.
+        assert!((population.degrees_of_freedom - 3.0).abs() < 1e-3);
+    }
+}

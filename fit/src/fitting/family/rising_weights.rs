@@ -132,3 +132,52 @@ impl Problem<'_> {
         misfit + unknowns.dot(&(penalty * unknowns)).abs()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use nalgebra::{Matrix4, RowVector4, Vector4};
+
+    const DISTANCES: [f64; 3] = [0.5, 2.0, 1.5];
+    const STIFFNESS: f64 = 0.3;
+    const SHARE: f64 = 2.0;
+    /// Each is a reading of one weight. They dip, so the weights cannot simply copy them.
+    const TARGETS: [f64; 4] = [1.0, 3.0, 2.5, 7.0];
+
+    fn weights(unknowns: Vector4<f64>) -> Vector4<f64> {
+        let rise = |step: usize| DISTANCES[step] * unknowns[step + 1].exp();
+        Vector4::from_fn(|weight, _| unknowns[0] + (0..weight).map(rise).sum::<f64>())
+    }
+
+    fn cost(unknowns: Vector4<f64>) -> f64 {
+        let bends = (unknowns[2] - unknowns[1]).powi(2) + (unknowns[3] - unknowns[2]).powi(2);
+        (weights(unknowns) - Vector4::from(TARGETS)).norm_squared() / SHARE + STIFFNESS * bends
+    }
+
+    #[test]
+    fn the_solution_has_the_least_cost_and_the_covariance_of_its_linearisation() {
+        let only = |weight| DVector::from_fn(4, |index, _| f64::from(index == weight));
+        let sums = Sums::new(4, (0..4).map(|weight| (only(weight), TARGETS[weight], SHARE)));
+        let problem = Problem { sums: &sums, distances: &DISTANCES, stiffness: STIFFNESS };
+        for start in [-8.0, 0.0, 5.0] {
+            let solution = problem.solve(DVector::repeat(4, start)).unwrap();
+            let best = Vector4::from_column_slice(solution.unknowns.as_slice());
+            assert!((solution.weights - weights(best)).amax() < 1e-12);
+            assert!((solution.cost - cost(best)).abs() < 1e-12);
+
+            let nudges = [0, 1, 2, 3].map(|unknown| Vector4::ith(unknown, 0.005));
+            for nudge in nudges {
+                assert!(cost(best) < cost(best + nudge).min(cost(best - nudge)), "from {start}");
+            }
+            let slopes = Matrix4::from_columns(
+                &nudges.map(|nudge| (weights(best + nudge) - weights(best - nudge)) / 0.01),
+            );
+            let bends = [[0.0, -1.0, 1.0, 0.0], [0.0, 0.0, -1.0, 1.0]].map(RowVector4::from);
+            let penalty: Matrix4<f64> = bends.iter().map(|bend| bend.tr_mul(bend)).sum();
+            let curvature = slopes.tr_mul(&slopes) / SHARE + penalty * STIFFNESS;
+            let covariance = slopes * curvature.try_inverse().unwrap() * slopes.transpose();
+            assert!((solution.covariance - covariance).amax() < 1e-4);
+            assert!((solution.log_determinant - curvature.determinant().ln()).abs() < 1e-4);
+        }
+    }
+}

@@ -71,3 +71,16 @@ impl<T: Real> Accuracy<T> {
         (self.count > 0).then(|| sum / T::from_ticks(self.count))
     }
 }
+
+/// The accuracy of predictions against their targets, but for those that the others leave open.
+pub(crate) fn accuracy_of<T: Real>(
+    left_out: impl Iterator<Item = (Result<Prediction<T>>, T)>,
+) -> Result<Accuracy<T>> {
+    let mut accuracy = Accuracy::new();
+    for (prediction, y) in left_out {
+        if prediction != Err(Error::NotEnoughData) {
+            accuracy.add(&prediction?, y)?;
+        }
+    }
+    ensure(accuracy.count() > 0, Error::NotEnoughData).map(|()| accuracy)
+}

@@ -2,9 +2,12 @@
 
 use super::history::noise_in;
 use super::{Buffers, ExactGp, WhenFull};
-use crate::error::{Error, Result, ensure};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::Result;
 use crate::input::StoredInput;
 use crate::kernel::{Kernel, Process};
+use crate::model::accuracy::accuracy_of;
 use crate::model::{Accuracy, Noise, Prediction};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
@@ -72,11 +75,6 @@ where
     /// # Errors
     /// [`Error::NotEnoughData`] if the model is empty, [`Error::Overflow`].
     pub fn leave_one_out_accuracy(&self) -> Result<Accuracy<T>> {
-        ensure(!self.is_empty(), Error::NotEnoughData)?;
-        let mut accuracy = Accuracy::new();
-        for (prediction, (_, y)) in self.leave_one_out().zip(self.readings()) {
-            accuracy.add(&prediction, y)?;
-        }
-        Ok(accuracy)
+        accuracy_of(self.leave_one_out().map(Ok).zip(self.readings().map(|(_, y)| y)))
     }
 }

@@ -3,8 +3,9 @@
 use super::{SparseBuffers, SparseGp};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Process;
+use crate::model::accuracy::accuracy_of;
 use crate::model::reading::Observation;
-use crate::model::weights::{accuracy_of, counted_noise, without_reading};
+use crate::model::weights::{counted_noise, without_reading};
 use crate::model::{Accuracy, Model, Predict, Prediction, Reading};
 use crate::scalar::{Real, real};
 use core::borrow::BorrowMut;

@@ -2,7 +2,7 @@
 
 use super::{Forgetting, counted_noise};
 use crate::error::{Error, Result, ensure};
-use crate::model::{Accuracy, Prediction};
+use crate::model::Prediction;
 use crate::scalar::Real;
 
 /// From a `prediction` that was made with the target `y`, and has that reading's noise. `unexplained`
@@ -25,17 +25,4 @@ pub(crate) fn without_reading<T: Real>(
     prediction.variance = unexplained + learnt / rest;
     ensure(prediction.is_valid() && prediction.variance.is_finite(), Error::Overflow)?;
     Ok(prediction)
-}
-
-/// The accuracy of predictions against their targets, but for those that the others leave open.
-pub(crate) fn accuracy_of<T: Real>(
-    left_out: impl Iterator<Item = (Result<Prediction<T>>, T)>,
-) -> Result<Accuracy<T>> {
-    let mut accuracy = Accuracy::new();
-    for (prediction, y) in left_out {
-        if prediction != Err(Error::NotEnoughData) {
-            accuracy.add(&prediction?, y)?;
-        }
-    }
-    ensure(accuracy.count() > 0, Error::NotEnoughData).map(|()| accuracy)
 }

@@ -69,8 +69,8 @@ pub trait Migrate: State + Sized {
 
     /// Replaces what the model has learnt by the record at the front of `bytes`, and keeps its own settings.
     ///
-    /// A model that is built as the saved one was carries on bit for bit. Otherwise it costs O(N³), and
-    /// these may differ:
+    /// A model that is built as the saved one was carries on bit for bit. Otherwise it costs O(N³), or
+    /// O(M⁴) for a sparse model with other points, another kernel or another mean. These may differ:
     ///
     /// | Model | May differ | How |
     /// |---|---|---|

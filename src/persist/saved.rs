@@ -46,17 +46,19 @@ impl<'a> Saved<'a> {
     /// Whether the `model` is built as the saved one was, and can read the payload as it is.
     pub(super) fn fits<M: State>(&self, model: &M) -> bool {
         !self.is_small
-            && self.header.has_shape_of::<M>()
-            && self.payload.len() == M::PAYLOAD_SIZE
+            && self.is_sized_for::<M>()
             && self.header.fingerprint == fingerprint(model)
             && model.inspect(self.payload).is_ok()
     }
 
     /// Checks that it is of the kind and the size of `M`, and returns its notes.
     pub(super) fn notes_for<M: State>(&self) -> Result<Reader<'a>> {
-        let is_ours = self.header.has_shape_of::<M>() && self.payload.len() == M::PAYLOAD_SIZE;
-        ensure(is_ours, Error::DifferentModel)?;
+        ensure(self.is_sized_for::<M>(), Error::DifferentModel)?;
         let notes = self.notes.ok_or(Error::NotInRecord)?;
         ensure(notes.len() == M::NOTES_SIZE, Error::Corrupt).map(|()| notes)
+    }
+
+    fn is_sized_for<M: State>(&self) -> bool {
+        self.header.has_shape_of::<M>() && self.payload.len() == M::PAYLOAD_SIZE
     }
 }

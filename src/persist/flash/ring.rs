@@ -4,7 +4,7 @@ use super::StoreError;
 use crate::error::{Error, ensure};
 use crate::linalg::front_mut;
 use crate::persist::bytes::{Reader, Source, Writer};
-use core::cell::{Cell, RefCell};
+use core::cell::RefCell;
 use core::num::NonZeroUsize;
 use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
@@ -115,7 +115,7 @@ impl<F: NorFlash> Ring<F> {
             len: 0,
             failure: None,
         };
-        let cached = Cached { window: RefCell::new(window), len, has_failed: Cell::new(false) };
+        let cached = Cached { window: RefCell::new(window), len };
         let result = read(&cached);
         cached.window.into_inner().failure.map_or(Ok(result), |cause| Err(StoreError::Flash(cause)))
     }
@@ -148,7 +148,6 @@ impl<F: NorFlash> Window<'_, F> {
 pub(super) struct Cached<'a, F: NorFlash> {
     window: RefCell<Window<'a, F>>,
     len: usize,
-    has_failed: Cell<bool>,
 }
 
 impl<F: NorFlash> Cached<'_, F> {
@@ -160,17 +159,17 @@ impl<F: NorFlash> Cached<'_, F> {
 
 impl<F: NorFlash> Source for Cached<'_, F> {
     fn byte(&self, position: usize) -> u8 {
-        let (Ok(mut window), false) = (self.window.try_borrow_mut(), self.has_failed.get()) else {
+        let Ok(mut window) = self.window.try_borrow_mut() else { return 0 };
+        if window.failure.is_some() {
             return 0;
-        };
+        }
         window.byte(position).unwrap_or_else(|cause| {
             window.failure = Some(cause);
-            self.has_failed.set(true);
             0
         })
     }
 
     fn has_failed(&self) -> bool {
-        self.has_failed.get()
+        self.window.try_borrow().is_ok_and(|window| window.failure.is_some())
     }
 }

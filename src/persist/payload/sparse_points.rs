@@ -49,7 +49,8 @@ impl<'a, T: Real> OldBasis<'a, T> {
         &self,
         process: &P,
     ) -> impl Iterator<Item = (P::Input, T)> {
-        let (mut means, average) = (self.means, self.points.mean_above(process));
+        let mut means = self.means;
+        let average = if means.is_some() { T::ZERO } else { self.points.mean_above(process) };
         self.points.inputs().map(move |x| {
             (
                 x,
@@ -132,7 +133,7 @@ impl<'a, T: Real, P: Process<Scalar = T>, const M: usize, const R: usize> Transl
         Ok(Self { old, process, basis, values, follows })
     }
 
-    /// Costs O(M²).
+    /// Costs O(M³), since it finds the features of each old point.
     pub fn apply(&self, statement: SavedStatement<'_, T, R>) -> Statement<T, M, R> {
         let mut coefficients = [T::ZERO; MOST_POINTS];
         let coefficients = front_mut(&mut coefficients, statement.index + 1);

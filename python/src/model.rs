@@ -6,6 +6,7 @@ use picogp_fit::{Column, Error, ExportOptions, Inverse, Language, Output, Predic
 use pyo3::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A result, and the warnings that go with it.
 type Warned<T> = (T, Vec<String>);
@@ -13,7 +14,7 @@ type Warned<T> = (T, Vec<String>);
 #[pyclass(frozen, module = "picogp._native")]
 pub struct Model {
     model: picogp_fit::Model,
-    predictors: Vec<Predictor>,
+    predictors: Vec<Arc<Predictor>>,
 }
 
 #[derive(FromPyObject)]
@@ -31,7 +32,8 @@ struct ExportSettings {
 
 impl Model {
     pub fn new(model: picogp_fit::Model) -> PyResult<Self> {
-        let predictors: Result<_, _> = model.outputs().iter().map(Output::predictor).collect();
+        let predictors: Result<_, _> =
+            model.outputs().iter().map(|output| output.predictor().map(Arc::new)).collect();
         Ok(Self { predictors: predictors.map_err(value_error)?, model })
     }
 }
@@ -64,8 +66,9 @@ impl Model {
         self.model.outputs().iter().map(Output::summary).collect()
     }
 
-    fn only(&self, target: usize) -> PyResult<Self> {
-        Self::new(self.model.outputs()[target].clone().into())
+    fn only(&self, target: usize) -> Self {
+        let model = self.model.outputs()[target].clone().into();
+        Self { model, predictors: vec![self.predictors[target].clone()] }
     }
 
     /// For each row and each target: the mean, both deviations and the band.

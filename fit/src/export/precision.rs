@@ -69,7 +69,7 @@ pub(super) fn closest(
     };
     let attempt = |model: Description| -> Result<Part> {
         let model = if options.learnable { model.with_weights(form.single)? } else { model };
-        let shape = Shape::of(&model, options)?;
+        let shape = Shape::of(&model, &*reference.predictor.frozen, options)?;
         Ok(check(model, shape))
     };
 

@@ -49,10 +49,10 @@ pub struct FixedNumbers {
 }
 
 impl Shape {
-    /// The shape that the `options` ask for.
-    pub fn of(model: &Description, options: &ExportOptions) -> Result<Self> {
+    /// The shape that the `options` ask for. A table is drawn from the frozen form that was `fitted`.
+    pub fn of(model: &Description, fitted: &dyn Frozen, options: &ExportOptions) -> Result<Self> {
         Ok(match (options.table, options.fixed_point) {
-            (true, _) => Self::Compact(table::asked_for(model, options)?),
+            (true, _) => Self::Compact(table::asked_for(model, fitted, options)?),
             (false, true) => Self::Compact(fixed::convert(model, options.mean_only)?),
             (false, false) => Self::Frozen(model.to_frozen(options.form())?),
         })

@@ -4,7 +4,7 @@ use super::ExportOptions;
 use super::shape::{Compact, CompactNumbers, TableNumbers};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::padded;
-use crate::model::{Answer, Column, Description, Form, Frozen};
+use crate::model::{Answer, Column, Description, Frozen};
 use picogp::frozen::{Entry, Table};
 use picogp::{Noise, Predict, Prediction, Real};
 use std::any::Any;
@@ -40,19 +40,22 @@ pub fn range(input: &Column) -> [f64; 2] {
     [low - margin, high + margin]
 }
 
-pub fn asked_for(model: &Description, options: &ExportOptions) -> Result<Box<dyn Compact>> {
+pub fn asked_for(
+    model: &Description,
+    frozen: &dyn Frozen,
+    options: &ExportOptions,
+) -> Result<Box<dyn Compact>> {
     ensure(model.inputs.len() <= MOST_INPUTS, Error::TooManyInputsForATable(model.inputs.len()))?;
     let stretch = greatest_stretch(&model.target);
     let tolerance = options.tolerance.map_or(usual_tolerance(model, options), |raw| raw / stretch);
-    let frozen = model.to_frozen(Form::AS_FITTED)?;
-    Request { model, frozen: &*frozen, options, tolerance, room: MOST_NODES }.build().map_err(
-        |cause| match cause {
+    Request { model, frozen, options, tolerance, room: MOST_NODES }.build().map_err(|cause| {
+        match cause {
             picogp::Error::TableTooSmall => {
                 Error::TableTooLarge { tolerance: tolerance * stretch, nodes: MOST_NODES }
             }
             cause => cause.into(),
-        },
-    )
+        }
+    })
 }
 
 /// The closest table of a modest size, if the model can have one.

@@ -75,21 +75,17 @@ impl Recipe {
 }
 
 impl Candidate {
-    /// For each row that has a prediction: its place, that, and its error in the target's raw units.
+    /// For each row that has a prediction: its place, and its error in the target's raw units.
     pub fn errors<'a>(
         &'a self,
         predictions: &'a [Option<Prediction<f64>>],
-    ) -> impl Iterator<Item = (usize, Prediction<f64>, f64)> + Clone {
+    ) -> impl Iterator<Item = (usize, f64)> + Clone {
         let rows = predictions.iter().zip(self.data.targets()).enumerate();
         rows.filter_map(|(row, (prediction, y))| {
             let [predicted, actual] =
                 [(*prediction)?.mean, y].map(|scaled| self.data.target.raw(scaled));
             // A prediction outside the transform's domain is as wrong as can be.
-            Some((
-                row,
-                (*prediction)?,
-                if predicted.is_nan() { f64::INFINITY } else { predicted - actual },
-            ))
+            Some((row, if predicted.is_nan() { f64::INFINITY } else { predicted - actual }))
         })
     }
 
@@ -103,9 +99,9 @@ impl Candidate {
             let share = noise_shares.as_ref().map_or(1.0, |shares| shares[row]);
             (share.sqrt() * target.stretch(target.raw(targets[row]))).max(f64::MIN_POSITIVE)
         };
-        let typical = mean(self.errors(predictions).map(|(row, ..)| noise(row).ln())).exp();
+        let typical = mean(self.errors(predictions).map(|(row, _)| noise(row).ln())).exp();
         root_mean_square(
-            self.errors(predictions).map(|(row, _, error)| error * (typical / noise(row))),
+            self.errors(predictions).map(|(row, error)| error * (typical / noise(row))),
         )
     }
 }

@@ -21,18 +21,19 @@ pub fn share(outcomes: &mut [Outcome]) {
         flash_bytes(models, Form { single: true, mean_only: false }).unwrap_or(usize::MAX)
     };
     let apart = size(&Vec::from_iter(outcomes.iter().map(|outcome| &outcome.candidate.model)));
-    let together = |&leader: &usize| size(&vec![&outcomes[leader].candidate.model; outcomes.len()]);
+    let together = |leader: usize| size(&vec![&outcomes[leader].candidate.model; outcomes.len()]);
     let mut leaders: Vec<_> =
-        (0..outcomes.len()).filter(|leader| together(leader) < apart).collect();
-    leaders.sort_by_cached_key(together);
-    let followers_of = |leader: usize| {
+        (0..outcomes.len()).map(|leader| (together(leader), leader)).collect();
+    leaders.retain(|&(size, _)| size < apart);
+    leaders.sort();
+    let followers_of = |(_, leader): (usize, usize)| {
         let others = (0..outcomes.len()).filter(|&other| other != leader);
         others
             .map(|other| Some((other, follow(&outcomes[leader], &outcomes[other])?)))
             .collect::<Option<Vec<_>>>()
     };
     for (index, follower) in leaders.into_iter().find_map(followers_of).into_iter().flatten() {
-        // Those were compared with a model that it no longer is.
+        // The runners-up were compared with the target's own model, which the follower replaces.
         (outcomes[index].candidate, outcomes[index].alternatives) = (follower, Vec::new());
     }
 }

@@ -57,7 +57,7 @@ impl Column {
     }
 
     /// Its name within its transform, such as `ln(ohms)`.
-    pub fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         transform::label(self.transform, &self.name)
     }
 

@@ -50,7 +50,7 @@ pub struct Scored {
 pub fn score(recipe: &Recipe, bench: &Bench, on_progress: OnProgress) -> Option<Scored> {
     let candidate = recipe.fit(bench, on_progress).ok()?;
     let held_out = &candidate.fitted.held_out;
-    let rmse = root_mean_square(candidate.errors(held_out).map(|(.., error)| error));
+    let rmse = root_mean_square(candidate.errors(held_out).map(|(_, error)| error));
     let handicap = match recipe.transforms.noise {
         NoiseKind::Raw => 1.0,
         NoiseKind::Transformed if bench.rows.target.transform.is_some() => 1.0,

@@ -46,7 +46,7 @@ impl Validation {
         let (rows, coverage) = (errors.clone().count(), mean(scores.filter_map(is_covered)));
         (rows > 0).then(|| Self {
             rows,
-            rmse: root_mean_square(errors.map(|(.., error)| error)),
+            rmse: root_mean_square(errors.map(|(_, error)| error)),
             coverage,
         })
     }

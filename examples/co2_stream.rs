@@ -49,6 +49,7 @@ fn main() -> picogp::Result<()> {
     let seasons = term::Cycle::<_, 2>::new(52.18).with_variance(3.0);
     let weather = term::Matern::new(weather);
     let model = DynamicGp::new(trend + seasons + weather, noise);
+    assert!(size_of_val(&model) < 1024, "the dynamic model must fit 1 KB");
     let dynamic = stream("trend + seasons + weather", model, &readings)?;
     assert!(temporal < naive && window < naive, "every model must beat the last value");
     assert!(dynamic <= 0.40, "the dynamic model must come close to the window");

@@ -96,6 +96,41 @@ fn a_cut_at_any_byte_leaves_the_old_model_or_the_new() {
     each_model!(f32, check);
 }
 
+/// These are not [`Persist`], so they are compared by their records.
+#[test]
+fn a_cut_loses_nothing_of_several_outputs_or_of_a_unit() {
+    fn check<M: Migrate + Clone, const W: usize, const E: usize>(versions: &[M; 3]) {
+        let [fresh, old, new] = versions;
+        let mut flash = Mock::<1, W, E>::new(2 * M::RECORD_SIZE.div_ceil(E) + 3);
+        store(&mut flash).save(old.record()).unwrap();
+        for power in 0.. {
+            let (mut flash, mut found) = (flash.clone(), fresh.clone());
+            flash.power = power;
+            let is_saved = store(&mut flash).save(new.record()).is_ok();
+            flash.power = usize::MAX;
+            store(&mut flash).migrate(&mut found).unwrap();
+            let is = |model: &M| bytes_of(found.record()) == bytes_of(model.record());
+            assert!(is(new) || !is_saved && is(old), "cut after {power}");
+            if is_saved {
+                break;
+            }
+        }
+    }
+    fn on_each_flash<M: Migrate + Clone>(version: impl Fn(i32) -> M) {
+        let versions = [0, 2, 5].map(version);
+        check::<M, 1, 256>(&versions);
+        check::<M, 4, 1024>(&versions);
+        check::<M, 8, 2048>(&versions);
+        check::<M, 32, 4096>(&versions);
+    }
+    on_each_flash(|count| {
+        let mut model = Window::<_, 6>::with_outputs::<2>(stock::process::<f64>(), stock::noise());
+        model.observe_all((0..count).map(f64::from).map(|x| (x, [x.sin(), x.cos()]))).unwrap();
+        model
+    });
+    on_each_flash(|count| unit::taught::<unit::Sensor<8>>(0..count));
+}
+
 #[test]
 fn a_cut_loses_nothing_in_a_first_save_or_with_odd_sizes() {
     cut_everywhere::<_, 4, 8, 2048>("first", &stock::temporal::<f64>(), 1);

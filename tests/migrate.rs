@@ -15,14 +15,8 @@ mod unit;
 mod weight_view;
 
 use common::*;
+use picogp::Migration;
 use picogp::prelude::*;
-use picogp::{Migration, Record};
-
-fn bytes_of<M: Migrate>(record: Record<'_, M>) -> Vec<u8> {
-    let mut bytes = vec![0; record.size()];
-    assert_eq!(record.write(&mut bytes), Ok(bytes.len()));
-    bytes
-}
 
 /// A file of `tests/golden`. Each holds the first nine steps of `taught`.
 fn golden<T>(version: u8, name: &str) -> Vec<u8> {

@@ -45,6 +45,12 @@ pub fn saved<M: Persist>(model: &M) -> Vec<u8> {
     bytes
 }
 
+pub fn bytes_of<M: Migrate>(record: picogp::Record<'_, M>) -> Vec<u8> {
+    let mut bytes = vec![0; record.size()];
+    assert_eq!(record.write(&mut bytes), Ok(bytes.len()));
+    bytes
+}
+
 /// Checks that `action` fails with this cause and changes no bit of the model.
 #[track_caller]
 pub fn assert_refused<M: Persist, R>(

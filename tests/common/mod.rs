@@ -7,6 +7,7 @@ mod models;
 mod precision;
 mod random;
 pub mod stock;
+pub mod unit;
 
 pub use assertions::*;
 pub use models::*;

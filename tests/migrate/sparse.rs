@@ -96,3 +96,23 @@ fn version_1_moves_to_other_points_and_another_mean() {
     let migration = finer.migrate(&bytes).unwrap();
     assert_outcome((counts(migration), largest_errors(&finer, &restored, 16.0)), [0, 5, 0], 0.1);
 }
+
+#[test]
+fn several_outputs_go_as_each_does_alone() {
+    let wide = |process, points| {
+        let mut model = SparseGp::<_, 14>::with_outputs::<2>(process, Noise::std_dev(0.1));
+        model.place_on_grid([0.0..=16.0], [points]).unwrap();
+        model
+    };
+    let other = prior::<f64>(4.5, 4.0, 1.0);
+    let readings = Vec::from_iter(wave::<f64>(60).into_iter().map(|(x, y)| (x, [y, 2.0 - y * y])));
+    let (mut both, mut moved) = (wide(prior(3.0, 1.0, 0.0), 12), wide(other, 9));
+    both.observe_all(&readings).unwrap();
+    moved.migrate(&bytes_of(both.record())).unwrap();
+    for output in 0..2 {
+        let (mut alone, mut expected) = (old::<f64>(), grid::<_, _, 14>(other, 0.1, 9, 16.0));
+        alone.observe_all(readings.iter().map(|&(x, y)| (x, y[output]))).unwrap();
+        expected.migrate(&bytes_of(alone.record())).unwrap();
+        assert_agree(moved.predict(5.5)[output], expected.predict(5.5), 1e-9);
+    }
+}

@@ -132,3 +132,19 @@ fn the_golden_file_goes_by_way_of_its_own_model() {
     let migration = new.migrate(&bytes_of(old.record())).unwrap();
     assert_outcome((counts(migration), largest_errors(&new, &fresh, 16.0)), [0, 3, 0], 0.01);
 }
+
+#[test]
+fn several_outputs_are_carried_together() {
+    let wide = |prior, noise| {
+        Parabola::<f64>::with_outputs::<2>(features::Quadratic::new(), prior, Noise::std_dev(noise))
+    };
+    let (mut old, mut new) = (wide(correlated(2.0), 0.1), wide(WeightPrior::variance(0.5), 0.3));
+    let readings = Vec::from_iter(wave::<f64>(9).into_iter().map(|(x, y)| (x, [y, 2.0 - y * y])));
+    let mut fresh = new.clone();
+    old.observe_all(&readings).unwrap();
+    fresh.observe_all(&readings).unwrap();
+    assert!(new.migrate(&bytes_of(old.record())).unwrap().is_exact());
+    for (actual, expected) in new.predict(5.5).into_iter().zip(fresh.predict(5.5)) {
+        assert_agree(actual, expected, 1e-6);
+    }
+}

@@ -85,5 +85,5 @@ fn a_million_robust_updates_with_outliers_and_steps() {
         worst.add(single.predict(time), double.predict(time));
         single.observe(time, y).and(double.observe(time, y.into())).unwrap();
     }
-    worst.assert_within("robust temporal", [6e-4, 3e-4]);
+    worst.assert_within("robust temporal", [2e-4, 1e-5]);
 }

@@ -48,6 +48,7 @@ static void answer(const REAL *query)
         PRINT(means[target]);
 #ifdef ERROR_BARS
         PRINT(predictions[target].mean);
+        PRINT(predictions[target].std_dev);
         PRINT(predictions[target].observed_std_dev);
 #endif
     }

@@ -4,6 +4,7 @@ use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-env-changed=PICOGP_NOTE_REGISTERS");
     let [target, flags] =
         ["TARGET", "CARGO_ENCODED_RUSTFLAGS"].map(|name| env::var(name).unwrap_or_default());
     let is_for_size = matches!(env::var("OPT_LEVEL").as_deref(), Ok("s" | "z"));
@@ -25,6 +26,8 @@ fn main() {
         ),
         ("cortex_m4", target == "thumbv7em-none-eabihf" && !has_helium && !is_for_size),
         ("helium", has_helium && !is_for_size),
+        // For the check of the assembly, in src/arch/declared.rs.
+        ("note_registers", env::var_os("PICOGP_NOTE_REGISTERS").is_some()),
     ];
     for (name, is_set) in settings {
         println!("cargo::rustc-check-cfg=cfg({name})");

@@ -32,6 +32,7 @@
 //! `Snapshot`, for predictions in an interrupt.
 
 #![no_std]
+#![cfg_attr(note_registers, recursion_limit = "512")]
 
 #[cfg(any(test, feature = "proptest"))]
 extern crate std;

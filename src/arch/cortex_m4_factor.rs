@@ -3,7 +3,6 @@
 //! Each does nothing and returns `None` unless the scalar is `f32` and the slices are long enough.
 
 use super::{as_type, as_type_mut, has_panels};
-use core::arch::asm;
 use core::cell::Cell;
 
 /// sums −= entries · x, for four sums. The entries are overwritten.
@@ -19,7 +18,7 @@ macro_rules! subtract {
 /// Runs the lines with the first 24 float registers at their disposal.
 macro_rules! with_floats {
     ($($body:tt)*) => {
-        asm!(
+        assembly!(
             $($body)*
             out("d0") _, out("d1") _, out("d2") _, out("d3") _, out("d4") _, out("d5") _,
             out("d6") _, out("d7") _, out("d8") _, out("d9") _, out("d10") _, out("d11") _,
@@ -42,7 +41,7 @@ pub(crate) fn forward<T: Copy + 'static>(
     let (mut form, x) = (zero, x.as_mut_ptr_range());
     // SAFETY: the lengths were checked, and the registers are declared.
     unsafe {
-        with_floats!(
+        with_floats!([
             // s20 to s23 are the four rows that are being solved, and s24 the sum of their squares.
             "vldr s24, [{form}]",
             "vldmia {rows}, {{s20-s23}}",
@@ -76,6 +75,7 @@ pub(crate) fn forward<T: Copy + 'static>(
             "cmp {rows}, {end}",
             "bne 2b",
             "vstr s24, [{form}]",
+            ]
             lower = inout(reg) lower.as_ptr() => _,
             reciprocals = inout(reg) reciprocals.as_ptr() => _,
             rows = inout(reg) x.start => _,
@@ -97,7 +97,7 @@ pub(crate) fn backward<T: 'static>(lower: &[T], x: &mut [[T; 4]]) -> Option<()> 
     let x = x.as_mut_ptr_range();
     // SAFETY: as in `forward`.
     unsafe {
-        with_floats!(
+        with_floats!([
             // The corner solves s20 to s23, from the last row up.
             "2:",
             "vldmdb {lower}!, {{s0-s5}}",
@@ -121,6 +121,7 @@ pub(crate) fn backward<T: 'static>(lower: &[T], x: &mut [[T; 4]]) -> Option<()> 
             "bne 3b",
             "b 2b",
             "4:",
+            ]
             lower = inout(reg) lower.as_ptr_range().end => _,
             rows = inout(reg) x.end => _,
             first = in(reg) x.start,
@@ -152,7 +153,7 @@ pub(crate) fn eliminate_four<T: 'static>(sums: &mut [T], columns: &[T], x: &[T])
     }
     // SAFETY: as in `forward`.
     unsafe {
-        with_floats!(
+        with_floats!([
             "vldmia {sums}, {{s0-s15}}",
             "2:",
             "vldmia {columns}!, {{s20-s23}}",
@@ -164,6 +165,7 @@ pub(crate) fn eliminate_four<T: 'static>(sums: &mut [T], columns: &[T], x: &[T])
             "cmp {columns}, {end}",
             "bne 2b",
             "vstmia {sums}, {{s0-s15}}",
+            ]
             sums = in(reg) sums.as_mut_ptr(),
             columns = inout(reg) columns.as_ptr() => _,
             end = in(reg) columns.as_ptr_range().end,
@@ -203,13 +205,14 @@ pub(crate) fn rotate_quickly<T: 'static, Rotation>(
     }
     // SAFETY: as in `forward`. The targets are cells, so they may be written.
     unsafe {
-        asm!(
+        assembly!([
             "vldmia {leftovers}, {{s12-s15}}",
             "2:",
             column!(), column!(), column!(), column!(),
             "subs {count}, #1",
             "bne 2b",
             "vstmia {leftovers}, {{s12-s15}}",
+            ]
             targets = inout(reg) targets.as_ptr() => _,
             own = inout(reg) own.as_ptr() => _,
             next = inout(reg) next.as_ptr() => _,

@@ -9,7 +9,6 @@
 
 use super::squared_exponential::{COLUMNS, Constants, SUM};
 use crate::scalar::SINGLE_DECAY;
-use core::arch::asm;
 
 /// One instruction for each of the four points. An operand lists its four registers.
 macro_rules! four {
@@ -73,7 +72,7 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
     }
     // SAFETY: the caller vouches for the memory, and every register is declared.
     unsafe {
-        asm!(
+        assembly!([
             "push {{{t}}}",
             "vldmia {t}, {{s19-s26}}",
             ".if {columns} == 0",
@@ -164,6 +163,7 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
             ".if {sum}",
             "vstr s26, [{t}, #28]",
             ".endif",
+            ]
             cancelling = const 1.0_f32.to_bits().wrapping_neg() >> 17,
             inputs = const D,
             is_shared = const IS_SHARED as u8,

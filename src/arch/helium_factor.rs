@@ -1,7 +1,6 @@
 //! Forward substitution in the vectors of the Cortex-M55 and M85.
 
 use super::{as_type, as_type_mut, has_panels};
-use core::arch::asm;
 
 /// q0 −= the next column of a tile · x.
 macro_rules! subtract {
@@ -30,7 +29,7 @@ pub(crate) fn forward<T: Copy + 'static>(
     let (mut form, x) = (zero, x.as_mut_ptr_range());
     // SAFETY: the lengths were checked, and the registers are declared.
     unsafe {
-        asm!(
+        assembly!([
             // q0 is the four rows that are being solved, and s15 the sum of their squares.
             "vldr s15, [{form}]",
             "vldrw.u32 q0, [{rows}]",
@@ -56,6 +55,7 @@ pub(crate) fn forward<T: Copy + 'static>(
             "cmp {rows}, {end}",
             "bne 2b",
             "vstr s15, [{form}]",
+            ]
             lower = inout(reg) lower.as_ptr() => _,
             reciprocals = inout(reg) reciprocals.as_ptr() => _,
             rows = inout(reg) x.start => _,

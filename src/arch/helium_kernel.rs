@@ -4,7 +4,6 @@
 
 use super::squared_exponential::{COLUMNS, Constants, SUM};
 use crate::scalar::SINGLE_DECAY;
-use core::arch::asm;
 
 /// Gathers one input of the four points, and squares its difference from x.
 macro_rules! square {
@@ -37,9 +36,11 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
     if count == 0 {
         return;
     }
-    // SAFETY: the caller vouches for the memory, and every register is declared.
+    // SAFETY: the caller vouches for the memory, and every register is declared or put back.
     unsafe {
-        asm!(
+        assembly!([
+            // The caller may have a predicate in P0, and Rust has no way to declare that register.
+            "vstr p0, [sp, #-8]!",
             // q4 has the addresses of the four points, q5 what rounds, and q6 the mask of the table's index.
             "mov r0, #0",
             "vidup.u32 q4, r0, #4",
@@ -100,6 +101,8 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
             "subs {count}, #1",
             "bne 2b",
             "vstr s28, [{constants}, #28]",
+            "vldr p0, [sp], #8",
+            ]
             inputs = const D,
             is_shared = const IS_SHARED as u8,
             sum = const (JOB == SUM) as u8,

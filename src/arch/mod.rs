@@ -12,6 +12,10 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(arm_fpu)]
+#[macro_use]
+mod declared;
+
 #[cfg(any(cortex_m4, helium))]
 #[cfg_attr(cortex_m4, path = "cortex_m4_factor.rs")]
 #[cfg_attr(helium, path = "helium_factor.rs")]
@@ -31,11 +35,12 @@ pub(crate) fn sqrt(value: f32) -> f32 {
     // SAFETY: it touches only the registers that it declares, and the target has these instructions.
     #[cfg(arm_fpu)]
     unsafe {
-        core::arch::asm!(
-            "vmov s15, {0}",
+        assembly!([
+            "vmov s15, {bits}",
             "vsqrt.f32 s15, s15",
-            "vmov {0}, s15",
-            inout(reg) value => root,
+            "vmov {bits}, s15",
+            ]
+            bits = inout(reg) value => root,
             out("s15") _,
             options(pure, nomem, nostack),
         );

@@ -2,7 +2,11 @@
 
 use crate::error::{Error, Result, ensure};
 use crate::model::{Inverse, Prediction};
-use crate::scalar::{Real, nan_unless_finite};
+use crate::scalar::{Real, nan_unless_finite, real};
+
+/// What lies this many deviations from an inverse must lie within `RAW_REACH` of them from its raw value.
+const REACH: f64 = 4.0;
+const RAW_REACH: f64 = 4.8;
 
 /// A function that a model's input or target goes through, so that a simpler model fits.
 ///
@@ -56,6 +60,16 @@ impl Transform {
         if is_in_domain { raw + nan_unless_finite(raw) } else { T::NAN }
     }
 
+    /// The raw value for a model's mean, or NaN. Noise can take the mean of a root below zero, and that stands
+    /// for a raw value of zero.
+    pub fn undo_mean<T: Real>(self, mean: T) -> T {
+        self.undo(if self == Self::Sqrt {
+            mean.at_least(T::ZERO) + nan_unless_finite(mean)
+        } else {
+            mean
+        })
+    }
+
     /// How far the raw value moves for a unit of the transformed one, |d raw / d value|, at `raw`.
     pub fn stretch<T: Real>(self, raw: T) -> T {
         match self {
@@ -68,20 +82,31 @@ impl Transform {
     /// An inverse that was sought among transformed values, as one of the raw value.
     ///
     /// # Errors
-    /// [`Error::ReadingOutOfRange`] if there is no such raw value.
+    /// [`Error::ReadingOutOfRange`] if there is no such raw value, and [`Error::CurveIsFlat`] if its error bar has
+    /// no end.
     pub fn undo_inverse<T: Real>(self, inverse: Inverse<T>) -> Result<Inverse<T>> {
-        let value = self.undo(inverse.value);
-        let std_dev = inverse.std_dev * self.stretch(value);
-        ensure(std_dev.is_finite(), Error::ReadingOutOfRange).map(|()| Inverse { value, std_dev })
+        let value = self.undo_mean(inverse.value);
+        let straight = inverse.std_dev * self.stretch(value);
+        ensure(straight.is_finite(), Error::ReadingOutOfRange)?;
+        // A wide error bar bends with the transform, and the raw one must reach its far end.
+        let outwards =
+            inverse.std_dev * if self == Self::Reciprocal { real(-REACH) } else { real(REACH) };
+        let bent = (self.undo_mean(inverse.value + outwards) - value) / real(RAW_REACH);
+        ensure(bent.is_finite(), Error::CurveIsFlat)?;
+        Ok(Inverse { value, std_dev: straight.at_least(bent) })
     }
 
     /// A prediction of the transformed value as one of the raw value, or an invalid one.
     ///
     /// Its mean is the raw value's median. Its deviations are multiplied by the
-    /// [`stretch`](Self::stretch) there, which is accurate while they are small beside the value.
+    /// [`stretch`](Self::stretch) there, which is accurate while they are small beside the value. A square
+    /// has no slope at zero, so for a root near zero the stretch is that of a typical reading.
     pub fn undo_prediction<T: Real>(self, prediction: Prediction<T>) -> Prediction<T> {
-        let mean = self.undo(prediction.mean);
-        let stretch = self.stretch(mean);
+        let mean = self.undo_mean(prediction.mean);
+        let stretch = self.stretch(match self {
+            Self::Sqrt => mean.at_least(prediction.observed_variance() * real(2.0)),
+            _ => mean,
+        });
         let [variance, noise_variance] = [prediction.variance, prediction.noise_variance]
             .map(|variance| stretch * variance * stretch);
         if (variance + noise_variance).is_finite() {

@@ -4,14 +4,25 @@ use crate::error::{Error, Result, ensure};
 use crate::scalar::{Real, difference_step, real};
 use core::ops::RangeInclusive;
 
-/// The range is first looked at in this many parts. A turn within one of them can go unseen.
+/// The range is first looked at in this many parts. Two turns within one of them can go unseen.
 const PARTS: usize = 16;
+
+/// It is looked at where the parts meet, and just inside each end, which shows a turn in the first or last part.
+const POINTS: usize = PARTS + 3;
 
 /// Noise can take a reading this many deviations beyond an end, and it still belongs to the range.
 const WITHIN_NOISE: f64 = 4.0;
 
-/// A peak or a trough within this many deviations of the reading is a second answer.
-const NEAR_TURN: f64 = 2.0;
+/// An input whose mean is within this many deviations of the reading may be the true one. Noise goes further once
+/// in 2,000 readings.
+const POSSIBLE: f64 = 3.5;
+
+/// On a straight curve every possible input lies within this many deviations of the answer. Where one lies further
+/// off, the deviation grows by half of the difference, so that a long plateau is within about two of them.
+const REACH: f64 = 4.0;
+
+/// The far end of a plateau is found to within this many halvings of the last stride.
+const EDGE_HALVINGS: usize = 3;
 
 /// The input that a reading stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,8 +37,8 @@ pub struct Inverse<T> {
 
 /// [`Predict::invert`](crate::Predict::invert) for any curve, such as a frozen model that has only a mean.
 ///
-/// `std_dev` gives the standard deviation of a reading at an input. It is called once, and `mean` at
-/// most 31 times in `f32` and 45 in `f64`, all within the range.
+/// `std_dev` gives the standard deviation of a reading at an input, and is called three times. `mean` is called
+/// at most 31 times in `f32` and 45 in `f64`, unless the curve flattens beside the answer. All calls are within the range.
 ///
 /// ```
 /// let radius = picogp::invert(9.0, 0.0..=5.0, |r: f32| r * r, |_| 0.06)?;
@@ -60,24 +71,85 @@ pub(super) fn invert_checked<T: Real>(
     ensure(low < high && (high - low).is_finite(), Error::InvalidRange)?;
     let curve = Curve { low, high, reading, mean };
     let survey = curve.survey()?;
-    let at = match survey.crossing {
+    let parts = || survey.iter().zip(survey.iter().skip(1)).map(|(&from, &to)| [from, to]);
+    let crossings = || parts().filter(|[from, to]| (from.miss < T::ZERO) != (to.miss < T::ZERO));
+    let nearer = |a: Point<T>, b: &Point<T>| if b.miss.abs() < a.miss.abs() { *b } else { a };
+    let at = match crossings().last() {
         Some(part) => curve.narrow_down(part)?,
-        None => survey.nearest,
+        None => survey.iter().fold(survey[0], nearer),
     };
+
     let spread = std_dev(at.x)?.abs();
+    let (lowest, highest) =
+        survey.iter().fold((T::INFINITY, -T::INFINITY), |(lowest, highest), point| {
+            (lowest.at_most(point.miss), highest.at_least(point.miss))
+        });
     ensure(at.miss.abs() <= spread * real(WITHIN_NOISE), Error::ReadingOutOfRange)?;
-    ensure(survey.highest - survey.lowest > spread + spread, Error::CurveIsFlat)?;
-    ensure(
-        survey.crossings <= 1 && survey.nearest_turn > spread * real(NEAR_TURN),
-        Error::CurveTurnsBack,
-    )?;
+    ensure(highest - lowest > spread + spread, Error::CurveIsFlat)?;
+    let ends = [(low, std_dev(low)?.abs()), (high, std_dev(high)?.abs())];
+    let noise = Noise { x: at.x, spread, ends };
+    let is_alone = crossings().count() <= 1 && !has_another_branch(&survey, &noise);
+    ensure(is_alone, Error::CurveTurnsBack)?;
 
     // The delta method: an error in the reading is one in the input, over the slope.
     let slope = curve.slope(at.x)?;
-    let inverse = Inverse { value: at.x - at.miss / slope, std_dev: spread / slope.abs() };
+    let (value, straight) = (at.x - at.miss / slope, spread / slope.abs());
     // Beyond that, the reading tells less than the range does.
-    let is_telling = inverse.std_dev + inverse.std_dev < high - low && inverse.value.is_finite();
-    ensure(is_telling, Error::CurveIsFlat).map(|()| inverse)
+    let is_telling = |std_dev: T| std_dev + std_dev < high - low;
+    ensure(is_telling(straight) && value.is_finite(), Error::CurveIsFlat)?;
+    let reach = straight * real(REACH);
+    // Where the noise grows, inputs can be possible again beyond some that are not.
+    let possible = survey.iter().filter(|point| noise.allows(**point)).map(|point| point.x - value);
+    let (down, up) =
+        possible.fold((-reach, reach), |(down, up), by| (down.at_most(by), up.at_least(by)));
+    let furthest =
+        curve.furthest(value, down, &noise)?.at_least(curve.furthest(value, up, &noise)?);
+    let std_dev = straight + (furthest - reach).at_least(T::ZERO) * real(0.5);
+    ensure(is_telling(std_dev), Error::CurveIsFlat).map(|()| Inverse { value, std_dev })
+}
+
+/// Whether the reading may come from beyond a peak or a trough, or from one itself.
+fn has_another_branch<T: Real>(survey: &[Point<T>; POINTS], noise: &Noise<T>) -> bool {
+    let width = (survey[POINTS - 1].x - survey[0].x) / T::from_count(PARTS);
+    // The turns that are nearest to the answer on either side.
+    let (mut before, mut after, mut last_slope) = (-T::INFINITY, T::INFINITY, T::ZERO);
+    for (point, next) in survey.iter().zip(survey.iter().skip(1)) {
+        let slope = (next.miss - point.miss) / (next.x - point.x);
+        if slope != T::ZERO && last_slope != T::ZERO && (slope < T::ZERO) != (last_slope < T::ZERO)
+        {
+            // The turn itself lies between the points, and can be further out by a part's whole rise.
+            let overshoot = slope.abs().at_least(last_slope.abs()) * width;
+            let short_by = if slope < T::ZERO { -point.miss } else { point.miss };
+            if short_by >= -noise.limit_at(point.x)
+                && short_by <= overshoot + noise.limit_at(point.x)
+            {
+                return true;
+            }
+            if point.x < noise.x { before = point.x } else { after = after.at_most(point.x) }
+        }
+        last_slope = if slope == T::ZERO { last_slope } else { slope };
+    }
+    survey.iter().any(|point| (point.x < before || point.x > after) && noise.allows(*point))
+}
+
+/// A reading's deviation at the answer and at both ends. It is taken to change evenly between them.
+struct Noise<T> {
+    x: T,
+    spread: T,
+    ends: [(T, T); 2],
+}
+
+impl<T: Real> Noise<T> {
+    /// The largest miss with which `x` is possible.
+    fn limit_at(&self, x: T) -> T {
+        let (end, at_end) = if x < self.x { self.ends[0] } else { self.ends[1] };
+        let share = if x == self.x { T::ZERO } else { (x - self.x) / (end - self.x) };
+        (self.spread + (at_end - self.spread) * share) * real(POSSIBLE)
+    }
+
+    fn allows(&self, point: Point<T>) -> bool {
+        point.miss.abs() <= self.limit_at(point.x)
+    }
 }
 
 struct Curve<'a, T> {
@@ -94,69 +166,64 @@ struct Point<T> {
     miss: T,
 }
 
-/// What the ends of the parts show. All but the points are misses.
-struct Survey<T> {
-    crossings: usize,
-    /// The last part in which the curve passes the reading.
-    crossing: Option<[Point<T>; 2]>,
-    nearest: Point<T>,
-    /// How near the reading comes to a peak or a trough.
-    nearest_turn: T,
-    lowest: T,
-    highest: T,
-}
-
 impl<T: Real> Curve<'_, T> {
     fn at(&self, x: T) -> Result<Point<T>> {
         let miss = (self.mean)(x)? - self.reading;
         ensure(miss.is_finite(), Error::Overflow).map(|()| Point { x, miss })
     }
 
-    fn survey(&self) -> Result<Survey<T>> {
-        let (mut last, mut last_rise) = (self.at(self.low)?, T::ZERO);
-        let mut survey = Survey {
-            crossings: 0,
-            crossing: None,
-            nearest: last,
-            nearest_turn: T::INFINITY,
-            lowest: last.miss,
-            highest: last.miss,
-        };
-        for part in 1..PARTS + 1 {
-            let left = T::from_count(PARTS - part) / T::from_count(PARTS);
-            let next = self.at(self.high - (self.high - self.low) * left)?;
-            if (last.miss < T::ZERO) != (next.miss < T::ZERO) {
-                (survey.crossings, survey.crossing) = (survey.crossings + 1, Some([last, next]));
-            }
-            let rise = next.miss - last.miss;
-            if rise != T::ZERO {
-                if last_rise != T::ZERO && (rise < T::ZERO) != (last_rise < T::ZERO) {
-                    survey.nearest_turn = survey.nearest_turn.at_most(last.miss.abs());
-                }
-                last_rise = rise;
-            }
-            if next.miss.abs() < survey.nearest.miss.abs() {
-                survey.nearest = next;
-            }
-            survey.lowest = survey.lowest.at_most(next.miss);
-            survey.highest = survey.highest.at_least(next.miss);
-            last = next;
+    fn survey(&self) -> Result<[Point<T>; POINTS]> {
+        let mut survey = [Point { x: self.low, miss: T::ZERO }; POINTS];
+        for (index, point) in survey.iter_mut().enumerate() {
+            let left = match index {
+                0 => T::ONE,
+                1 => T::ONE - difference_step(),
+                _ if index == POINTS - 2 => difference_step(),
+                _ => T::from_count((PARTS + 1).saturating_sub(index)) / T::from_count(PARTS),
+            };
+            *point = self.at((self.high - (self.high - self.low) * left).at_least(self.low))?;
         }
         Ok(survey)
     }
 
-    /// Halving gives half of the digits, and a straight line through what is left gives the others.
+    /// How far from `value` the possible inputs go on, in the direction of `stride`. It is zero unless they reach
+    /// that far.
+    fn furthest(&self, value: T, stride: T, noise: &Noise<T>) -> Result<T> {
+        let within_range = |x: T| x.at_least(self.low).at_most(self.high);
+        let (mut inside, mut outside) = (value, within_range(value + stride));
+        // The stride doubles until it leaves them, which it does in as many turns as a number has digits.
+        for _ in 0..T::DIGITS {
+            if outside == inside || !noise.allows(self.at(outside)?) {
+                break;
+            }
+            (inside, outside) = (outside, within_range(outside + (outside - value)));
+        }
+        if inside == value {
+            return Ok(T::ZERO);
+        }
+        for _ in 0..EDGE_HALVINGS {
+            let middle = inside + (outside - inside) * real(0.5);
+            if noise.allows(self.at(middle)?) { inside = middle } else { outside = middle }
+        }
+        Ok((outside - value).abs())
+    }
+
+    /// Halving makes the curve nearly straight between the two points. Then a straight line gives the other
+    /// digits, in two steps.
     fn narrow_down(&self, [mut first, mut second]: [Point<T>; 2]) -> Result<Point<T>> {
-        for _ in 0..T::DIGITS / 2 {
-            let middle = self.at(first.x + (second.x - first.x) * real(0.5))?;
-            if (middle.miss < T::ZERO) == (first.miss < T::ZERO) {
-                first = middle;
+        let between = |a: Point<T>, b: Point<T>, share: T| a.x + (b.x - a.x) * share;
+        let crossing = |a: Point<T>, b: Point<T>| between(a, b, a.miss / (a.miss - b.miss));
+        for left in (0..T::DIGITS / 2 - PARTS.ilog2()).rev() {
+            let x =
+                if left > 0 { between(first, second, real(0.5)) } else { crossing(first, second) };
+            let next = self.at(x.at_most(self.high))?;
+            if (next.miss < T::ZERO) == (first.miss < T::ZERO) {
+                first = next;
             } else {
-                second = middle;
+                second = next;
             }
         }
-        let share = first.miss / (first.miss - second.miss);
-        Ok(Point { x: first.x + (second.x - first.x) * share, miss: T::ZERO })
+        Ok(Point { x: crossing(first, second).at_most(self.high), miss: T::ZERO })
     }
 
     /// By a difference, so that every model has one. At an end it is one-sided.

@@ -36,3 +36,16 @@ fn deviations_are_stretched_with_the_value() {
     let raw = Sqrt.undo_inverse(root).unwrap();
     assert!((raw.value - 9.0).abs() < 1e-9 && (raw.std_dev - 1.5).abs() < 1e-9);
 }
+
+#[test]
+fn a_root_near_zero_is_valid_and_covered() {
+    let mut random = crate::common::Random::new(1);
+    for root in [-0.3, -0.01, 0.0, 0.1, 0.3, 0.6_f64] {
+        let raw = Sqrt.undo_prediction(picogp::Prediction::from_parts(root, 0.01, 0.03));
+        assert_eq!([raw.mean, Sqrt.undo_mean(root)], [root.max(0.0).powi(2); 2]);
+        let readings = (0..2000).map(|_| (root + 0.2 * random.normal()).max(0.0).powi(2));
+        let covered = readings.filter(|y| (y - raw.mean).abs() <= 1.96 * raw.observed_std_dev());
+        assert!(covered.count() >= 1800, "at {root}");
+    }
+    assert!(Sqrt.undo_mean(f32::NEG_INFINITY).is_nan());
+}

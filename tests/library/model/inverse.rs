@@ -110,3 +110,66 @@ fn a_shoulder_is_flat_in_any_units_and_a_range_must_have_a_width() {
     }
     assert_eq!(picogp::invert(0.0, f32::MIN..=f32::MAX, |x| x, |_| 1.0), Err(Error::InvalidRange));
 }
+
+type Curve = fn(f32) -> f32;
+
+/// Curves on 0..=10 with turns, ends, plateaus and dead bands.
+const AWKWARD: [(&str, Curve); 11] = [
+    ("a turn", |x| (x - 3.0).powi(2)),
+    ("a turn beside an end", |x| (x - 0.3).powi(2)),
+    ("a kink", |x| (x - 3.3).abs()),
+    ("two turns", |x| x + 2.0 * x.sin()),
+    ("a wave", |x| (0.8 * x).sin()),
+    ("a plateau", |x| 1.0 - (-x).exp()),
+    ("two plateaus", |x| (2.0 * (x - 5.0)).tanh()),
+    ("a rail", |x| x.min(7.1)),
+    ("a dead band", |x| (x - 6.0).max(0.0) + (x - 4.0).min(0.0)),
+    ("a narrow dead band", |x| (x - 5.4).max(0.0) + (x - 5.1).min(0.0)),
+    ("a steep end", f32::sqrt),
+];
+
+#[test]
+fn under_one_answer_in_500_is_five_of_its_deviations_off() {
+    const READINGS: usize = 3000;
+    let mut random = Random::new(3);
+    for (name, curve) in AWKWARD {
+        for (least_noise, growth) in [(0.001, 0.0), (0.01, 0.0), (0.2, 0.0), (0.01, 0.5)] {
+            let noise = |x: f32| least_noise * (1.0 + growth * x);
+            let (mut answered, mut wrong) = (0, 0);
+            for _ in 0..READINGS {
+                // One in six is at an end.
+                let x = random.uniform(-1.0, 11.0).clamp(0.0, 10.0) as f32;
+                let reading = curve(x) + noise(x) * random.normal() as f32;
+                if let Ok(inverse) = picogp::invert(reading, 0.0..=10.0, curve, noise) {
+                    answered += 1;
+                    wrong += usize::from((inverse.value - x).abs() > 5.0 * inverse.std_dev);
+                }
+            }
+            assert!(wrong * 500 < READINGS, "{name}, noise {least_noise}: {wrong} are wrong");
+            // Refusing everything would be honest too. Only the wave gives every value twice.
+            let is_fair = name == "a wave" || least_noise > 0.1 || answered * 6 > READINGS;
+            assert!(is_fair, "{name}, noise {least_noise}: only {answered} answers");
+        }
+    }
+}
+
+#[test]
+fn an_end_is_a_second_branch_and_a_plateau_is_covered() {
+    let mut random = Random::new(4);
+    for _ in 0..200 {
+        let noise = random.normal().clamp(-3.0, 3.0) as f32;
+        let parabola = picogp::invert(9.0 + 0.2 * noise, 0.0..=10.0, AWKWARD[0].1, |_| 0.2);
+        assert_eq!(parabola, Err(Error::CurveTurnsBack));
+        let plateau = AWKWARD[5].1;
+        let outcome = picogp::invert(plateau(9.0) + 0.01 * noise, 0.0..=10.0, plateau, |_| 0.01);
+        assert!(outcome.iter().all(|it| 9.0 - it.value < 4.0 * it.std_dev), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_plateau_is_covered_in_raw_units_too() {
+    let (truth, curve) = (400.0_f64, |ln: f64| 1.0 - (-ln).exp());
+    let inverse = picogp::invert(0.97, 0.0..=truth.ln(), curve, |_| 0.01).unwrap();
+    let raw = picogp::Transform::Ln.undo_inverse(inverse).unwrap();
+    assert!(truth - raw.value < 5.0 * raw.std_dev, "{raw:?}");
+}

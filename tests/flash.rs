@@ -1,6 +1,8 @@
 //! Models in NOR flash: power cuts, the flash's own errors, and wear.
 
 mod common;
+#[path = "flash/damage.rs"]
+mod damage;
 #[path = "flash/mock.rs"]
 mod mock;
 
@@ -146,7 +148,10 @@ fn a_failed_read_reaches_the_caller_and_leaves_a_new_model_as_it_was() {
         for reads in 0.. {
             let mut model = fresh.clone();
             flash.reads = reads;
-            let Err(cause) = store(&mut flash).migrate(&mut model) else { break };
+            let Err(cause) = store(&mut flash).migrate(&mut model) else {
+                assert!(saved(&model) != saved(&fresh), "{name}");
+                break;
+            };
             assert_eq!(cause, StoreError::Flash(Fault::Unreadable));
             assert!(saved(&model) == saved(&fresh), "{name} after {reads} reads");
         }
@@ -160,11 +165,11 @@ fn a_failed_read_reaches_the_caller_and_leaves_a_new_model_as_it_was() {
 }
 
 #[test]
-fn a_worn_page_is_reported_and_the_old_model_stays() {
+fn a_worn_page_is_reported_if_there_is_no_other_and_the_old_model_stays() {
     let (fresh, mut flash) = (stock::gp::<f32>(), Mock::<1, 4, 1024>::new(4));
     let old = taught(fresh.clone(), 0..3);
     store(&mut flash).save(old.record()).unwrap();
-    flash.worn = Some(2 * 1024 + 100);
+    flash.worn = Some((2 * 1024 + 100, 0xFF));
     assert_eq!(store(&mut flash).save(fresh.record()), Err(Error::NotWritten.into()));
     assert!(boot(&fresh, &mut flash) == Some(saved(&old)));
 }

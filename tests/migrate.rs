@@ -9,6 +9,8 @@ mod kernel_view;
 mod records;
 #[path = "migrate/sparse.rs"]
 mod sparse;
+#[path = "migrate/truth.rs"]
+mod truth;
 #[path = "migrate/unit.rs"]
 mod unit;
 #[path = "migrate/weight_view.rs"]
@@ -22,6 +24,18 @@ use picogp::prelude::*;
 fn golden<T>(version: u8, name: &str) -> Vec<u8> {
     let (root, scalar) = (env!("CARGO_MANIFEST_DIR"), std::any::type_name::<T>());
     std::fs::read(format!("{root}/tests/golden/v{version}_{name}_{scalar}.bin")).unwrap()
+}
+
+/// What the first release would have saved of a model whose payload has not changed since.
+fn as_version_1(model: &impl Persist) -> Vec<u8> {
+    let mut bytes = saved(model);
+    let notes = u32::from_le_bytes(bytes[36..40].try_into().unwrap());
+    bytes.drain(24..40 + notes as usize);
+    let size = bytes.len() as u32;
+    bytes[4..8].copy_from_slice(&size.to_le_bytes());
+    bytes[12] = 1;
+    reseal(&mut bytes);
+    bytes
 }
 
 fn counts(Migration { exact, approximate, dropped, .. }: Migration) -> [usize; 3] {

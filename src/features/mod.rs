@@ -18,12 +18,14 @@
 //! let map = picogp::features::Monomials::<f32, 2, 2, 5>::new(); // has 6 features
 //! ```
 
+mod constant;
 mod normalized;
 mod polynomial;
 mod series;
 mod splines;
 mod terms;
 
+pub(crate) use constant::weights_of_a_constant;
 pub use normalized::Normalized;
 pub use polynomial::{LinearQuadratic, Monomials, Polynomial, Quadratic};
 pub use series::ExponentialSeries;
@@ -56,6 +58,13 @@ pub trait FeatureMap {
     /// Describes the map to a saved model, as [`Kernel::identify`](crate::Kernel::identify) does.
     fn identify(&self, identity: &mut Identity) {
         identity.name("custom");
+    }
+
+    /// How far the true curve may stray at `x` from all that these features can express, as a standard
+    /// deviation. `weights` gives the curve as it is known. The weight view adds this doubt to its own.
+    #[inline(always)]
+    fn doubt_beyond(&self, _x: &Self::Input, _weights: &dyn Fn() -> Self::Output) -> Self::Scalar {
+        Real::ZERO
     }
 }
 

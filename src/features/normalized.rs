@@ -91,6 +91,11 @@ where
         self.map.features(&self.normalize(x))
     }
 
+    #[inline(always)]
+    fn doubt_beyond(&self, x: &SVector<T, D>, weights: &dyn Fn() -> M::Output) -> T {
+        self.map.doubt_beyond(&self.normalize(x), weights)
+    }
+
     fn identify(&self, identity: &mut Identity) {
         self.map.identify(identity.name("normalized").values(self.ranges.as_flattened()));
     }

@@ -10,11 +10,17 @@ use core::array;
 use core::ops::RangeInclusive;
 use nalgebra::SVector;
 
+/// A curve that is straight between the knots may still bend beyond them, by this share of its steepest rise.
+const LEAST_BEND: f64 = 0.25;
+
 /// The natural cubic B-splines on F knots, of one input: F smooth bumps that add up to 1.
 ///
 /// Their sums are cubics between the knots, and straight lines beyond the first and the last. Each weight
 /// is about the curve's value near its knot, so a prior variance is the square of how far the curve may
 /// stray. Weights that rise give a curve that rises everywhere. Costs O(F).
+///
+/// The truth need not go on straight, so beyond the knots the band of a linear or a dynamic model grows with the
+/// square of the distance. A [`FromFeatures`](crate::kernel::FromFeatures) kernel has only the features.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -129,6 +135,15 @@ impl<T: Real, const F: usize> Splines<T, F> {
     }
 }
 
+/// By how much the curve's rise may change from one spacing to the next.
+#[cold]
+fn sharpest_bend<T: Real>(weights: &[T]) -> T {
+    let rises = weights.iter().zip(weights.iter().skip(1)).map(|(&left, &right)| right - left);
+    let bends = rises.clone().zip(rises.clone().skip(1)).map(|(left, right)| (right - left).abs());
+    let steepest = rises.map(T::abs).fold(T::ZERO, T::at_least);
+    bends.fold(steepest * real(LEAST_BEND), T::at_least)
+}
+
 impl<T: Real, const F: usize> FeatureMap for Splines<T, F> {
     type Scalar = T;
     type Input = SVector<T, 1>;
@@ -137,6 +152,21 @@ impl<T: Real, const F: usize> FeatureMap for Splines<T, F> {
     fn features(&self, x: &SVector<T, 1>) -> SVector<T, F> {
         let [values, _] = self.values_and_slopes(entries(x)[0]);
         vector(values)
+    }
+
+    /// The curve may go on bending as sharply as it does anywhere between the knots.
+    #[inline(always)]
+    fn doubt_beyond(&self, x: &SVector<T, 1>, weights: &dyn Fn() -> SVector<T, F>) -> T {
+        let (x, knots) = (entries(x)[0], &self.knots);
+        let spacings = if x < knots[0] {
+            (knots[0] - x) / (knots[1] - knots[0])
+        } else if x > knots[F - 1] {
+            (x - knots[F - 1]) / (knots[F - 1] - knots[F - 2])
+        } else {
+            return T::ZERO;
+        };
+        // The slope at the end is already off by half a spacing's bend, since the splines are straight there.
+        sharpest_bend(entries(&weights())) * spacings * (spacings + T::ONE) * real(0.5)
     }
 
     fn identify(&self, identity: &mut Identity) {

@@ -6,9 +6,9 @@ use crate::linalg::{self, At, Equation, RowFactor, RowSystem, squares_over};
 use crate::scalar::Real;
 use core::array;
 
-/// A mean and a variance. Several outputs have an array of means, and share the variance.
+/// A mean and a variance. Several outputs have an array of means, and share the variance. Unnameable outside.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Moments<T, Mean = T> {
+pub struct Moments<T, Mean = T> {
     pub mean: Mean,
     pub variance: T,
 }

@@ -100,3 +100,14 @@ macro_rules! slice_of {
 slice_of!(Vector, T, L::LEN);
 slice_of!(Sums, Compensated<T>, L::LEN);
 slice_of!(Triangle, Compensated<T>, packed_len(L::LEN));
+
+impl<T: Real, L: Length> Vector<T, L> {
+    /// One entry, or zero beyond the end, so that no index can panic.
+    pub fn entry(&self, index: usize) -> T {
+        self.get(index).copied().unwrap_or(T::ZERO)
+    }
+
+    pub fn set(&mut self, index: usize, value: T) {
+        self.get_mut(index).into_iter().for_each(|entry| *entry = value);
+    }
+}

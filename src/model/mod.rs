@@ -27,7 +27,7 @@ pub(crate) use reading::Observation;
 pub use reading::Reading;
 
 use crate::error::{Error, Result};
-use crate::gaussian::Gaussian;
+use crate::gaussian::{Gaussian, Moments};
 use crate::input::{Input, IntoInput, entries};
 use crate::linalg::At;
 use crate::scalar::Real;
@@ -91,10 +91,11 @@ pub trait Predict: Sealed {
     /// The value of one input, within `range`, at which the model expects this `reading`. `inputs` puts that
     /// value among the others, which are held. With a single input it is `|x| x`.
     ///
-    /// Its standard deviation is that of a new reading over the curve's slope, which is accurate while the
-    /// curve is straight within the error bar. Noise can take a reading past an end of the range, so up to
-    /// four deviations beyond, the value lies just outside. It costs one prediction, and at most 31 means in
-    /// `f32` or 45 in `f64`. The range is looked at in 16 parts, and a turn within one can go unseen.
+    /// Its standard deviation is that of a new reading over the curve's slope. Beside a plateau or a dead band it
+    /// is widened to cover all the inputs that could have given the reading. Noise can take a reading past an end
+    /// of the range, so up to four deviations beyond, the value lies just outside. It costs three predictions, and
+    /// 31 means in `f32` or 45 in `f64`, and more beside a plateau. The range is looked at in 16 parts, and two turns within one can go
+    /// unseen.
     ///
     /// ```
     /// use picogp::prelude::*;
@@ -110,8 +111,8 @@ pub trait Predict: Sealed {
     /// ```
     ///
     /// # Errors
-    /// [`Error::ReadingOutOfRange`]; [`Error::CurveTurnsBack`] if the curve meets the reading twice, or
-    /// turns within two deviations of it; [`Error::CurveIsFlat`] if the deviation would be half of the
+    /// [`Error::ReadingOutOfRange`]; [`Error::CurveTurnsBack`] if the curve comes within 3.5 deviations of
+    /// the reading on a second branch or at a turn; [`Error::CurveIsFlat`] if the deviation would be half of the
     /// range; [`Error::NonFiniteTarget`], [`Error::InvalidRange`], and those of
     /// [`try_predict`](Self::try_predict).
     fn invert<X: IntoInput<Self::Input>>(
@@ -240,6 +241,10 @@ pub trait Model: Predict {
     /// Lets all that was learnt count for only this share, which is between 0 and 1.
     #[doc(hidden)]
     fn discount(&mut self, share: Self::Scalar);
+
+    /// The function at `x` before any reading.
+    #[doc(hidden)]
+    fn prior_at(&self, x: &Self::Input) -> Moments<Self::Scalar>;
 
     /// The noise variance below which a reading at `x` might be refused as `PrecisionLost`.
     #[doc(hidden)]

@@ -5,16 +5,21 @@ use super::bytes::{Reader, Writer};
 use crate::error::{Error, Result, ensure};
 use crate::identity::{CRC, Identity};
 
-const MAGIC: u64 = u32::from_le_bytes(*b"pcgp") as u64;
+pub(super) const MAGIC: u64 = u32::from_le_bytes(*b"pcgp") as u64;
+#[cfg(feature = "embedded-storage-03")]
+pub(super) const SEQUENCE_OFFSET: usize = 8;
 const HEADER_SIZE: usize = 24;
 const CHECKSUM_SIZE: usize = 4;
 pub(super) const OVERHEAD: usize = HEADER_SIZE + CHECKSUM_SIZE;
 
-/// The version that `save` writes: a payload and no more.
+/// The first version, which has a payload and no more.
 pub(super) const PLAIN: u16 = 1;
 
-/// The version of a [`Record`](super::Record), which also says how its model was built.
+/// The first version that also says how its model was built.
 pub(super) const DESCRIBED: u16 = 2;
+
+/// The version that is written.
+pub(super) const NEWEST: u16 = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Header {
@@ -29,11 +34,11 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn of<M: State + ?Sized>(model: &M, version: u16, body_size: usize, sequence: u32) -> Self {
+    pub fn of<M: State>(model: &M, body_size: usize, sequence: u32) -> Self {
         Self {
             size: OVERHEAD + body_size,
             sequence,
-            version,
+            version: NEWEST,
             kind: M::KIND,
             scalar_size: M::SCALAR_SIZE,
             capacity: M::CAPACITY,
@@ -91,12 +96,12 @@ impl Header {
     }
 
     /// Whether its model had the kind and the sizes of `M`.
-    pub fn has_shape_of<M: State + ?Sized>(&self) -> bool {
+    pub fn has_shape_of<M: State>(&self) -> bool {
         (self.kind, self.capacity, self.outputs) == (M::KIND, M::CAPACITY, M::OUTPUTS)
     }
 }
 
-pub(super) fn fingerprint(model: &(impl State + ?Sized)) -> u32 {
+pub(super) fn fingerprint(model: &impl State) -> u32 {
     let mut identity = Identity::new();
     model.identify_model(&mut identity);
     identity.finish()

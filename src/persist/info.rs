@@ -56,7 +56,7 @@ impl ModelKind {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct RecordInfo {
-    /// 1 from [`save`](crate::Persist::save), and 2 from a [`Record`](crate::Record).
+    /// The version of its format, from 1 to 3.
     pub version: u16,
     /// Its size in bytes.
     pub size: usize,

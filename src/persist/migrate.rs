@@ -21,12 +21,14 @@ pub struct Migration {
     pub approximate: usize,
     /// The model has no room or no use for these.
     pub dropped: usize,
+    /// A `flash::Store` found traces of a later save, which was damaged or cut off. What that one held is lost.
+    pub fell_back: bool,
 }
 
 impl Migration {
-    /// Whether nothing was approximated or dropped.
+    /// Whether nothing was approximated, dropped or lost.
     pub fn is_exact(&self) -> bool {
-        self.approximate == 0 && self.dropped == 0
+        self.approximate == 0 && self.dropped == 0 && !self.fell_back
     }
 
     pub(super) fn exact(exact: usize) -> Self {
@@ -55,7 +57,7 @@ impl Migration {
 /// assert!((new.predict(2.0).mean - 0.5).abs() < 0.05);
 /// # Ok::<(), picogp::Error>(())
 /// ```
-pub trait Migrate: State + Sized {
+pub trait Migrate: State {
     /// The size of a [`record`](Self::record) without parameters.
     const RECORD_SIZE: usize = OVERHEAD + DESCRIPTION_SIZE + Self::NOTES_SIZE + Self::PAYLOAD_SIZE;
 
@@ -77,11 +79,11 @@ pub trait Migrate: State + Sized {
     /// | kernel view | capacity, policy, kernel, mean, noise | Refits the readings, each with its own noise. It drops those that do not fit, as its policy would or oldest first, and any that it would refuse |
     /// | weight view | prior, noise, forgetting | Takes out the old prior and puts in the new. Exact, unless either model forgets, or the noise differs and readings had their own |
     /// | sparse | the same, and capacity, points, kernel, mean | Likewise, through the values at the old points, of which there may be 128. Approximate unless the points, kernel and mean are the same. A model without points takes the old ones |
-    /// | temporal, dynamic | any number in the kernel or the terms; noise | Keeps the belief about the present, in the new units. Approximate |
+    /// | temporal, dynamic | any number in the kernel or the terms; means; noise | Keeps the belief about the present, under the new prior and widened as much as the noise or a drift has grown. Approximate |
     ///
     /// Any of them may also gain a [`Robust`](crate::Robust) wrapper.
     ///
-    /// It takes what [`save`](crate::Persist::save) wrote too. That does not say how its model was built,
+    /// It takes every version of a record. The first does not say how its model was built,
     /// which the weight view, the temporal and the dynamic model need to know if anything differs. A sparse
     /// model then leaves its readings the noise that they had.
     ///
@@ -92,6 +94,15 @@ pub trait Migrate: State + Sized {
     /// [`restore`](crate::Persist::restore). Nothing changes.
     fn migrate(&mut self, bytes: &[u8]) -> Result<Migration> {
         migrate(self, Saved::open(Reader::of(&bytes))?)
+    }
+
+    /// [`migrate`](Self::migrate) from the newer of the two slots that
+    /// [`save_next`](crate::Persist::save_next) takes turns on.
+    ///
+    /// # Errors
+    /// Those of [`migrate`](Self::migrate), for the newest whole record or else for a damaged one.
+    fn migrate_newest(&mut self, slots: [&[u8]; 2]) -> Result<Migration> {
+        super::slots::migrate_newest(self, slots)
     }
 
     /// [`migrate`](Self::migrate), after taking the parameters that were
@@ -149,7 +160,9 @@ pub trait Parameters {
 
 pub(super) fn migrate<M: Migrate>(model: &mut M, saved: Saved<'_>) -> Result<Migration> {
     ensure(saved.header.scalar_size == M::SCALAR_SIZE, Error::DifferentScalar)?;
-    let has_our_layout = saved.layout.is_none_or(|saved| saved == layout(model));
+    let has_our_layout = saved
+        .layout
+        .is_none_or(|theirs| theirs == layout(model) || Some(theirs) == model.earlier_layout());
     ensure(has_our_layout && saved.header.outputs == M::OUTPUTS, Error::DifferentModel)?;
     let migration = model.carry_over(saved)?;
     if saved.payload.has_failed() {

@@ -7,8 +7,8 @@ mod header;
 mod info;
 mod migrate;
 mod payload;
-mod plain;
 mod record;
+mod restore;
 mod saved;
 mod slots;
 pub mod unit;
@@ -21,18 +21,17 @@ pub use record::Record;
 use crate::error::Error;
 use crate::error::Result;
 use crate::model::{Model, ModelOutputs};
-use header::OVERHEAD;
 use payload::State;
 
 /// A model that can be saved and restored, and then carries on bit for bit as the original would.
 ///
-/// The bytes hold what was learnt, and only a fingerprint of the prior. So restore into a model built
+/// [`restore`](Self::restore) is strict, and small in flash. It takes a record of any version into a model built
 /// as the saved one was: with the same kernel or features, hyperparameters, noise and forgetting.
 /// Of your own kernel or feature map the fingerprint holds only what its
 /// [`identify`](crate::Kernel::identify) tells. Your kernel and mean function are also checked at the
 /// saved inputs, which catches most changes above 0.1%; your feature map is not checked at all.
 ///
-/// For a record that outlives a change of those settings, see [`Migrate`].
+/// After a change of those settings, load the same bytes with [`Migrate::migrate`].
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -52,14 +51,14 @@ use payload::State;
 /// ```
 pub trait Persist: Model + State {
     /// The number of bytes that [`save`](Self::save) writes, however many readings there are.
-    const SAVED_SIZE: usize = OVERHEAD + Self::PAYLOAD_SIZE;
+    const SAVED_SIZE: usize = Self::RECORD_SIZE;
 
     /// Writes the model to the front of `buffer`, and returns [`SAVED_SIZE`](Self::SAVED_SIZE).
     ///
     /// # Errors
     /// [`Error::BufferTooSmall`].
     fn save(&self, buffer: &mut [u8]) -> Result<usize> {
-        plain::save(self, 0, buffer)
+        self.record().write(buffer)
     }
 
     /// Replaces what the model has learnt by the saved model at the front of `bytes`. For a sparse model
@@ -68,9 +67,10 @@ pub trait Persist: Model + State {
     /// # Errors
     /// [`Error::BufferTooSmall`] for truncated bytes, [`Error::NotASavedModel`] for erased ones,
     /// [`Error::Corrupt`], [`Error::UnsupportedVersion`], [`Error::DifferentScalar`],
-    /// [`Error::DifferentModel`] or [`Error::DifferentPrior`]. Nothing changes.
+    /// [`Error::DifferentModel`] or [`Error::DifferentPrior`]; [`Error::NotInRecord`] for a
+    /// [small](Record::small) record, which must be migrated. Nothing changes.
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        plain::restore(self, bytes)
+        restore::restore(self, bytes)
     }
 
     /// Like [`save`](Self::save), for storage with two slots. Given what the slots hold now, it returns
@@ -95,10 +95,10 @@ pub trait Persist: Model + State {
         slots::save_next(self, slots, buffer)
     }
 
-    /// Restores from the newer of the slots that hold a whole copy of this model.
+    /// Restores from the newer of the slots that hold a whole record.
     ///
     /// # Errors
-    /// If neither does, the more telling of their errors from [`restore`](Self::restore).
+    /// Those of [`restore`](Self::restore), for the newest whole record or else for a damaged one.
     fn restore_newest(&mut self, slots: [&[u8]; 2]) -> Result<()> {
         slots::restore_newest(self, slots)
     }
@@ -109,16 +109,16 @@ impl<M: Model + State> Persist for M {}
 /// [`Persist`] for a model [with R outputs](crate::WithOutputs). Each method has the errors of its namesake.
 pub trait PersistOutputs<const R: usize>: ModelOutputs<R> + State {
     /// As [`Persist::SAVED_SIZE`].
-    const SAVED_SIZE: usize = OVERHEAD + Self::PAYLOAD_SIZE;
+    const SAVED_SIZE: usize = Self::RECORD_SIZE;
 
     /// As [`Persist::save`].
     fn save(&self, buffer: &mut [u8]) -> Result<usize> {
-        plain::save(self, 0, buffer)
+        self.record().write(buffer)
     }
 
     /// As [`Persist::restore`].
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        plain::restore(self, bytes)
+        restore::restore(self, bytes)
     }
 
     /// As [`Persist::save_next`].

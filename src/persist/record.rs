@@ -1,7 +1,7 @@
-//! Writing a record of version 2, which says how its model was built.
+//! Writing a record of the newest version, which says how its model was built.
 
 use super::bytes::{Writer, size_of_written, write_into};
-use super::header::{DESCRIBED, Header, OVERHEAD};
+use super::header::{Header, OVERHEAD};
 use super::{Migrate, Tunable};
 #[cfg(doc)]
 use crate::error::Error;
@@ -69,11 +69,15 @@ impl<'a, M: Migrate> Record<'a, M> {
     /// # Errors
     /// [`Error::BufferTooSmall`].
     pub fn write(&self, buffer: &mut [u8]) -> Result<usize> {
-        write_into(buffer, self.size(), |to| self.write_to(0, to))
+        self.write_numbered(0, buffer)
+    }
+
+    pub(super) fn write_numbered(&self, sequence: u32, buffer: &mut [u8]) -> Result<usize> {
+        write_into(buffer, self.size(), |to| self.write_to(sequence, to))
     }
 
     pub(super) fn write_to(&self, sequence: u32, to: &mut Writer<'_>) {
-        let header = Header::of(self.model, DESCRIBED, self.body_size(), sequence);
+        let header = Header::of(self.model, self.body_size(), sequence);
         header.write_around(to, |to| {
             to.count(self.is_small.into());
             to.word(layout(self.model).into(), 4);

@@ -2,9 +2,10 @@
 
 use super::State;
 use super::bytes::Reader;
-use super::header::{DESCRIBED, Header, PLAIN, fingerprint};
+use super::header::{DESCRIBED, Header, NEWEST, PLAIN, fingerprint};
 use super::record::DESCRIPTION_SIZE;
 use crate::error::{Error, Result, ensure};
+use crate::scalar::Real;
 
 /// A record of a larger model is refused, so that no size computed from it overflows 32 bits.
 const LARGEST_CAPACITY: usize = 8192;
@@ -17,6 +18,8 @@ pub struct Saved<'a> {
     pub(super) is_small: bool,
     /// Whether the readings were learnt with a noise that `Robust` estimated, and not with the model's.
     pub(super) has_learnt_noise: bool,
+    /// The bits of the scalar that [`shift`](Self::shift) gives.
+    pub(super) shift_bits: u64,
     /// `None` in version 1, as the `notes` are.
     pub(super) layout: Option<u32>,
     pub(super) notes: Option<Reader<'a>>,
@@ -28,11 +31,11 @@ pub struct Saved<'a> {
 impl<'a> Saved<'a> {
     pub(super) fn open(record: Reader<'a>) -> Result<Self> {
         let (header, mut payload) = Header::open(record)?;
-        ensure(matches!(header.version, PLAIN | DESCRIBED), Error::UnsupportedVersion)?;
+        ensure(matches!(header.version, PLAIN..=NEWEST), Error::UnsupportedVersion)?;
         ensure(header.capacity <= LARGEST_CAPACITY, Error::DifferentModel)?;
         let (mut is_small, mut layout, mut notes, mut parameters) =
             (false, None, None, Reader::ZEROS);
-        if header.version == DESCRIBED {
+        if header.version >= DESCRIBED {
             let mut words = payload.take(DESCRIPTION_SIZE);
             let form = words.count();
             ensure(form <= 1, Error::UnsupportedVersion)?;
@@ -40,25 +43,51 @@ impl<'a> Saved<'a> {
             parameters = payload.take(words.count());
             notes = Some(payload.take(words.count()));
         }
-        Ok(Self { header, is_small, has_learnt_noise: false, layout, notes, parameters, payload })
+        Ok(Self {
+            header,
+            is_small,
+            has_learnt_noise: false,
+            shift_bits: 0,
+            layout,
+            notes,
+            parameters,
+            payload,
+        })
     }
 
-    /// Whether the `model` is built as the saved one was, and can read the payload as it is.
+    /// Whether it is of a version before the newest, and so lacks some numbers.
+    pub(super) fn is_earlier(&self) -> bool {
+        self.header.version < NEWEST
+    }
+
+    /// What is to be added to every reading that it holds.
+    pub(super) fn shift<T: Real>(&self) -> T {
+        T::from_word(self.shift_bits)
+    }
+
+    /// Checks that the `model` is built as the saved one was, and can read the payload as it is.
+    pub(super) fn check_fit<M: State>(&self, model: &M) -> Result<()> {
+        ensure(self.header.scalar_size == M::SCALAR_SIZE, Error::DifferentScalar)?;
+        ensure(!self.is_small, Error::NotInRecord)?;
+        ensure(self.is_sized_for::<M>(), Error::DifferentModel)?;
+        ensure(self.header.fingerprint == fingerprint(model), Error::DifferentPrior)?;
+        model.inspect(*self)
+    }
+
     pub(super) fn fits<M: State>(&self, model: &M) -> bool {
-        !self.is_small
-            && self.is_sized_for::<M>()
-            && self.header.fingerprint == fingerprint(model)
-            && model.inspect(self.payload).is_ok()
+        self.check_fit(model).is_ok()
     }
 
-    /// Checks that it is of the kind and the size of `M`, and returns its notes.
+    /// Checks that it is of the kind and the size of `M`, and returns its notes. Earlier versions may have
+    /// fewer, and those then read as zeros.
     pub(super) fn notes_for<M: State>(&self) -> Result<Reader<'a>> {
         ensure(self.is_sized_for::<M>(), Error::DifferentModel)?;
         let notes = self.notes.ok_or(Error::NotInRecord)?;
-        ensure(notes.len() == M::NOTES_SIZE, Error::Corrupt).map(|()| notes)
+        ensure(self.is_earlier() || notes.len() == M::NOTES_SIZE, Error::Corrupt).map(|()| notes)
     }
 
     fn is_sized_for<M: State>(&self) -> bool {
-        self.header.has_shape_of::<M>() && self.payload.len() == M::PAYLOAD_SIZE
+        let size = if self.is_earlier() { M::EARLIER_PAYLOAD_SIZE } else { M::PAYLOAD_SIZE };
+        self.header.has_shape_of::<M>() && self.payload.len() == size
     }
 }

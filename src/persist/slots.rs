@@ -1,36 +1,72 @@
 //! Two slots that take turns, so that a power cut spoils at most the older record.
+//!
+//! Slots often lie back to back, each just large enough. When an update makes the record larger, the second
+//! slot moves, and the record that it held now starts inside the first. So that is searched too.
 
-use super::bytes::Reader;
+use super::bytes::{Reader, Source};
 use super::header::{Header, OVERHEAD};
-use super::{State, plain};
+use super::saved::Saved;
+use super::{Migrate, Migration, migrate, restore};
 use crate::error::{Error, Result, ensure};
 
-pub(super) fn save_next<M: State + ?Sized>(
+/// Both slots, as if the second followed the first.
+struct Slots<'a>([&'a [u8]; 2]);
+
+impl Source for Slots<'_> {
+    fn byte(&self, position: usize) -> u8 {
+        let [first, second] = self.0;
+        let in_second = || second.get(position.wrapping_sub(first.len()));
+        first.get(position).or_else(in_second).copied().unwrap_or(0)
+    }
+}
+
+impl Slots<'_> {
+    /// The bytes from this position on. A record at the start of the first slot ends within it.
+    fn from(&self, start: usize) -> Reader<'_> {
+        let [first, second] = self.0.map(<[u8]>::len);
+        let end = if start == 0 && first > 0 { first } else { first + second };
+        Reader::new(self, start, end - start)
+    }
+
+    /// Where the newest whole record starts, if there is one, and its sequence number.
+    fn newest(&self) -> Option<(u32, usize)> {
+        let whole = |start| Some((Header::open(self.from(start)).ok()?.0.sequence, start));
+        (0..self.0[0].len() + 1).filter_map(whole).max()
+    }
+
+    /// The newest whole record, or else the slot with the more telling fault.
+    fn best(&self) -> Reader<'_> {
+        let is_first_empty = Header::read(self.from(0)).is_err();
+        let faulty = if is_first_empty { self.0[0].len() } else { 0 };
+        self.from(self.newest().map_or(faulty, |(_, start)| start))
+    }
+}
+
+pub(super) fn save_next<M: Migrate>(
     model: &M,
     slots: [&[u8]; 2],
     buffer: &mut [u8],
 ) -> Result<usize> {
     // One short slot may be a file that a power cut left so, and an empty one stands for none.
     let is_cut = |slot: &[u8]| {
-        (1..OVERHEAD + M::PAYLOAD_SIZE).contains(&slot.len()) && sequence(slot).is_none()
+        let is_short = (1..M::RECORD_SIZE).contains(&slot.len());
+        is_short && (slot.len() < OVERHEAD || Header::open(Reader::of(&slot)).is_err())
     };
     ensure(!(is_cut(slots[0]) && is_cut(slots[1])), Error::BufferTooSmall)?;
-    let sequence = sequence(slots[0]).max(sequence(slots[1]));
-    plain::save(model, sequence.map_or(0, |last| last.saturating_add(1)), buffer)?;
-    Ok(usize::from(rank(model, slots[0]) > rank(model, slots[1])))
+    let newest = Slots(slots).newest();
+    let sequence = newest.map_or(0, |(last, _)| last.saturating_add(1));
+    model.record().write_numbered(sequence, buffer)?;
+    // A record that lies across both slots is lost either way. Writing the second spares the one before it.
+    Ok(usize::from(newest.is_some_and(|(_, start)| start < slots[0].len())))
 }
 
-pub(super) fn restore_newest(model: &mut (impl State + ?Sized), slots: [&[u8]; 2]) -> Result<()> {
-    let [first, second] = slots;
-    plain::restore(model, if rank(model, second) > rank(model, first) { second } else { first })
+pub(super) fn restore_newest(model: &mut impl Migrate, slots: [&[u8]; 2]) -> Result<()> {
+    let slots = Slots(slots);
+    let saved = restore::open_for(model, slots.best())?;
+    model.read(saved);
+    Ok(())
 }
 
-fn sequence(slot: &[u8]) -> Option<u32> {
-    Header::open(Reader::of(&slot)).ok().map(|(header, _)| header.sequence)
-}
-
-/// Orders slots by how much they are worth keeping.
-fn rank(model: &(impl State + ?Sized), slot: &[u8]) -> (bool, Option<u32>, bool) {
-    let fault = plain::payload_for(model, Reader::of(&slot)).err();
-    (fault.is_none(), sequence(slot), fault != Some(Error::NotASavedModel))
+pub(super) fn migrate_newest(model: &mut impl Migrate, slots: [&[u8]; 2]) -> Result<Migration> {
+    migrate::migrate(model, Saved::open(Slots(slots).best())?)
 }

@@ -5,9 +5,8 @@
 //! [`migrate`](crate::Migrate::migrate) teaches those to the new fit.
 
 use super::bytes::{Reader, Writer};
-use super::header::OVERHEAD;
 use super::saved::Saved;
-use super::{Migration, ModelKind, State, plain, slots};
+use super::{Migrate, Migration, ModelKind, State, restore, slots};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::input::StoredInput;
@@ -63,7 +62,7 @@ pub trait Unit: Sized {
     const FIT: u32;
 
     /// As [`Persist::SAVED_SIZE`](crate::Persist::SAVED_SIZE).
-    const SAVED_SIZE: usize = OVERHEAD + <Self as State>::PAYLOAD_SIZE;
+    const SAVED_SIZE: usize = <Self as Migrate>::RECORD_SIZE;
 
     /// A unit without readings of its own.
     fn fresh() -> Self;
@@ -82,12 +81,12 @@ pub trait Unit: Sized {
 
     /// As [`Persist::save`](crate::Persist::save), with its errors.
     fn save(&self, buffer: &mut [u8]) -> Result<usize> {
-        plain::save(self, 0, buffer)
+        self.record().write(buffer)
     }
 
     /// As [`Persist::restore`](crate::Persist::restore), with its errors.
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        plain::restore(self, bytes)
+        restore::restore(self, bytes)
     }
 
     /// As [`Persist::save_next`](crate::Persist::save_next), with its errors.
@@ -129,6 +128,7 @@ impl<U: Unit> State for U {
     const SCALAR_SIZE: usize = U::Scaled::SCALAR_SIZE;
     const CAPACITY: usize = KEPT_READINGS;
     const PAYLOAD_SIZE: usize = 8 + readings_size::<U>() + U::Scaled::PAYLOAD_SIZE;
+    const EARLIER_PAYLOAD_SIZE: usize = 8 + readings_size::<U>() + U::Scaled::EARLIER_PAYLOAD_SIZE;
     const NOTES_SIZE: usize = 0;
 
     fn identify_model(&self, identity: &mut Identity) {
@@ -150,23 +150,24 @@ impl<U: Unit> State for U {
         scaled.write(to);
     }
 
-    fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
-        inspect_readings::<U>(&mut from)?;
-        self.learner().scaled.inspect(from)
+    fn inspect(&self, mut saved: Saved<'_>) -> Result<()> {
+        inspect_readings::<U>(&mut saved.payload)?;
+        self.learner().scaled.inspect(saved)
     }
 
-    fn read(&mut self, mut from: Reader<'_>) {
+    fn read(&mut self, mut saved: Saved<'_>) {
+        let from = &mut saved.payload;
         let Learner { scaled, count, newest } = self.learner_mut();
         (*count, _) = (from.word(4) as u32, from.word(4));
         newest.fill_with(|| (from.input(), from.scalar()));
-        scaled.read(from);
+        scaled.read(saved);
     }
 
     fn carry_over(&mut self, saved: Saved<'_>) -> Result<Migration> {
         let mut from = saved.payload;
         let count = from.count();
         if saved.fits(self) {
-            self.read(saved.payload);
+            self.read(saved);
             return Ok(Migration::exact(count));
         }
         ensure(saved.header.has_shape_of::<U>(), Error::DifferentModel)?;
@@ -177,7 +178,7 @@ impl<U: Unit> State for U {
         let readings = (0..KEPT_READINGS).map(|_| (from.input(), from.scalar()));
         let kept = readings.skip(KEPT_READINGS.saturating_sub(count));
         let exact = kept.filter(|&(inputs, target)| self.learn(inputs, target).is_ok()).count();
-        Ok(Migration { exact, approximate: 0, dropped: count.saturating_sub(exact) })
+        Ok(Migration { dropped: count.saturating_sub(exact), ..Migration::exact(exact) })
     }
 
     fn clear_state(&mut self) {

@@ -13,7 +13,7 @@ pub(crate) fn add_compensated<T: Real>(sum: &mut T, carry: &mut T, term: T) {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-pub(crate) struct Compensated<T> {
+pub struct Compensated<T> {
     pub sum: T,
     pub carry: T,
 }

@@ -13,7 +13,7 @@
 
 use crate::kernel::state_space::{Fading, scaled_time};
 use crate::linalg::{At, dot};
-use crate::scalar::{Compensated, Real, real};
+use crate::scalar::{Compensated, Real, power, real};
 use core::array;
 
 const LONGEST_CHAIN: usize = 3;
@@ -98,6 +98,18 @@ impl<T: Real> Step<T> {
     /// Whether the step changes nothing.
     pub(crate) fn is_still(&self) -> bool {
         self.len == 1 && self.faded == T::ZERO && self.noise[0].1 == T::ZERO
+    }
+
+    pub(crate) fn fades(&self) -> bool {
+        self.faded != T::ZERO
+    }
+
+    /// For a step of one tick: how strongly the chain's first state moves in the short run and in the long,
+    /// if it has this `variance`. They are the roots of its spectrum at either end, up to constant factors.
+    pub(crate) fn strengths(&self, variance: T) -> [T; 2] {
+        let last = self.len().saturating_sub(1);
+        let quick = self.noise.at(last).1.sqrt() * power(self.tau, last);
+        [quick, if self.fades() { variance.sqrt() / self.tau.sqrt() } else { T::ZERO }]
     }
 
     /// Whether the states keep most of their values. They are then moved by adding (A − I)s, since a

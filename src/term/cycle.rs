@@ -15,7 +15,8 @@ use core::f64::consts::TAU;
 /// lengthscale ℓ. Its parameters are `"variance"` and, if it has one, `"lengthscale"`.
 ///
 /// The phase comes from the clock, and is exact after any number of periods, as that of
-/// [`kernel::Periodic`](crate::kernel::Periodic) is.
+/// [`kernel::Periodic`](crate::kernel::Periodic) is. [Setting the clock](crate::DynamicGp::set_last_time) does
+/// not move it.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -109,7 +110,7 @@ impl<T: Real, const H: usize> Term for Cycle<T, H> {
         identity.name("cycle").count(H).values(&[self.period, self.variance, self.lengthscale]);
     }
 
-    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T), _: bool) {
         layout.name("cycle").count(H);
         note(self.period);
     }

@@ -7,7 +7,6 @@ use crate::input::StoredInput;
 use crate::kernel::state_space::StateSpace;
 use crate::kernel::{Hyperparameters, Parameter};
 use crate::scalar::Real;
-use core::mem::take;
 
 /// A disturbance that comes and goes, with a Matérn kernel over time as its covariance.
 ///
@@ -65,7 +64,7 @@ impl<T: Real, K: StateSpace<Scalar = T> + Hyperparameters> Term for Matern<K> {
         self.kernel.identify(identity);
     }
 
-    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T), _: bool) {
         layout.name("matern").count(K::ORDER);
         note(self.kernel.frequency());
     }
@@ -76,8 +75,14 @@ impl<T: Real, K: StateSpace<Scalar = T> + Hyperparameters> Term for Matern<K> {
         // f′/λ and f″/λ² in the new λ.
         let (slope, bend) =
             ((second - first) * ratio, ((third - second) - (second - first)) * ratio * ratio);
-        let value = first + take(&mut from.offset);
-        crate::linalg::copy(states, &[value, value + slope, value + slope + slope + bend]);
+        crate::linalg::copy(states, &[first, first + slope, first + slope + slope + bend]);
+    }
+
+    fn add_level(&self, level: T, states: &mut [T], may_fade: bool) -> bool {
+        if may_fade {
+            states.iter_mut().for_each(|state| *state += level);
+        }
+        may_fade
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {

@@ -52,7 +52,7 @@ use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
 use crate::linalg::Length;
-use crate::scalar::{Real, const_ops};
+use crate::scalar::{Compensated, Real, const_ops};
 
 /// A term of a [`DynamicGp`](crate::DynamicGp), or a sum of them.
 ///
@@ -86,6 +86,17 @@ pub trait Term: Sealed {
         loadings: &mut [Self::Scalar],
     ) -> Self::Scalar;
 
+    /// What its features cannot tell of its value, if the states have these means.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn variance_beyond(
+        &self,
+        _: Query<'_, Self::Scalar>,
+        _: &[Compensated<Self::Scalar>],
+    ) -> Self::Scalar {
+        Real::ZERO
+    }
+
     /// The prior covariance by its formula, if the first reading is at the time `start`.
     #[doc(hidden)]
     fn covariance(&self, points: [Point<'_, Self::Scalar>; 2], start: u64) -> Self::Scalar;
@@ -98,12 +109,36 @@ pub trait Term: Sealed {
     const NOTES: usize;
 
     /// Gives `layout` what its states are, and `note` the numbers that set their units and their origin.
+    /// Version 2 of a record lists each `with_mean` among those, as `lists_means` asks for.
     #[doc(hidden)]
-    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(Self::Scalar));
+    fn describe_states(
+        &self,
+        layout: &mut Identity,
+        note: &mut dyn FnMut(Self::Scalar),
+        lists_means: bool,
+    );
 
     /// Turns the states of a term with the same layout and other notes into its own.
     #[doc(hidden)]
     fn convert_states(&self, from: &mut Conversion<'_, Self::Scalar>, states: &mut [Self::Scalar]);
+
+    /// The sum of all that `with_mean` has added.
+    #[doc(hidden)]
+    fn constant(&self) -> Self::Scalar {
+        Real::ZERO
+    }
+
+    /// Changes the `states` so that its value rises by `level` everywhere, if they can do that. States that
+    /// fade would not hold it for long, and take it only if it `may_fade`.
+    #[doc(hidden)]
+    fn add_level(
+        &self,
+        _level: Self::Scalar,
+        _states: &mut [Self::Scalar],
+        _may_fade: bool,
+    ) -> bool {
+        false
+    }
 
     /// As in [`Hyperparameters`](crate::kernel::Hyperparameters).
     #[doc(hidden)]
@@ -113,7 +148,7 @@ pub trait Term: Sealed {
     fn set_parameter(&mut self, index: usize, value: Self::Scalar) -> Result<()>;
 }
 
-pub(crate) use private::{Conversion, Query, Sealed};
+pub(crate) use private::{Conversion, Query, Sealed, Subject};
 
 mod private {
     /// Unnameable outside, so it seals [`Term`](super::Term).
@@ -136,10 +171,21 @@ mod private {
         pub next_note: &'a mut dyn FnMut() -> T,
         /// The time that the states are for.
         pub time: u64,
-        /// Whether they are a mean. A direction of the covariance ignores changes of origin.
-        pub is_mean: bool,
-        /// What the constants so far have lost, which the next term with a level takes on.
-        pub offset: T,
+        pub subject: Subject,
+        /// Whether the notes hold each `with_mean`.
+        pub lists_means: bool,
+        /// The sum of those so far.
+        pub constant: T,
+    }
+
+    /// What is being converted.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Subject {
+        Mean,
+        /// A direction of the covariance, which ignores changes of origin.
+        Direction,
+        /// Nothing. A term whose notes hold the saved prior writes its variances over the states.
+        SavedVariances,
     }
 }
 

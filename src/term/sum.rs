@@ -10,7 +10,7 @@ use crate::features::FeatureMap;
 use crate::identity::Identity;
 use crate::kernel::Parameter;
 use crate::linalg::{Length, Plus};
-use crate::scalar::Real;
+use crate::scalar::{Compensated, Real};
 use core::ops::Add;
 
 /// The sum of two independent terms, from `+`. In a `const`, write `Sum(a, b)`.
@@ -44,6 +44,16 @@ where
         }
     }
 
+    #[inline(always)]
+    fn variance_beyond(&self, query: Query<'_, T>, states: &[Compensated<T>]) -> T {
+        let (first, second) = states.split_at(A::States::LEN.min(states.len()));
+        match query.only.map(|index| index.checked_sub(A::COUNT)) {
+            None => self.0.variance_beyond(query, first) + self.1.variance_beyond(query, second),
+            Some(None) => self.0.variance_beyond(query, first),
+            Some(only) => self.1.variance_beyond(Query { only, ..query }, second),
+        }
+    }
+
     fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
         self.0.covariance(points, start) + self.1.covariance(points, start)
     }
@@ -53,15 +63,24 @@ where
         self.1.identify_term(identity);
     }
 
-    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
-        self.0.describe_states(layout, note);
-        self.1.describe_states(layout, note);
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T), lists_means: bool) {
+        self.0.describe_states(layout, note, lists_means);
+        self.1.describe_states(layout, note, lists_means);
     }
 
     fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
         let (first, second) = states.split_at_mut(A::States::LEN.min(states.len()));
         self.0.convert_states(from, first);
         self.1.convert_states(from, second);
+    }
+
+    fn constant(&self) -> T {
+        self.0.constant() + self.1.constant()
+    }
+
+    fn add_level(&self, level: T, states: &mut [T], may_fade: bool) -> bool {
+        let (first, second) = states.split_at_mut(A::States::LEN.min(states.len()));
+        self.0.add_level(level, first, may_fade) || self.1.add_level(level, second, may_fade)
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
@@ -94,7 +113,7 @@ impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
     type Input = P::Input;
     type States = P::States;
     const COUNT: usize = P::COUNT;
-    const NOTES: usize = 1 + P::NOTES;
+    const NOTES: usize = P::NOTES;
 
     fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
         self.terms.steps(elapsed, visit);
@@ -105,6 +124,11 @@ impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
         self.terms.loadings(query, loadings) + if counts { self.mean } else { T::ZERO }
     }
 
+    #[inline(always)]
+    fn variance_beyond(&self, query: Query<'_, T>, states: &[Compensated<T>]) -> T {
+        self.terms.variance_beyond(query, states)
+    }
+
     fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
         self.terms.covariance(points, start)
     }
@@ -113,17 +137,27 @@ impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
         self.terms.identify_term(identity.name("mean").values(&[self.mean]));
     }
 
-    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
-        note(self.mean);
-        self.terms.describe_states(layout.name("mean"), note);
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T), lists_means: bool) {
+        if lists_means {
+            layout.name("mean");
+            note(self.mean);
+        }
+        self.terms.describe_states(layout, note, lists_means);
     }
 
     fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
-        let lost = (from.next_note)() - self.mean;
-        if from.is_mean {
-            from.offset += lost;
+        if from.lists_means {
+            from.constant += (from.next_note)();
         }
         self.terms.convert_states(from, states);
+    }
+
+    fn constant(&self) -> T {
+        self.mean + self.terms.constant()
+    }
+
+    fn add_level(&self, level: T, states: &mut [T], may_fade: bool) -> bool {
+        self.terms.add_level(level, states, may_fade)
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {

@@ -6,7 +6,6 @@ use crate::identity::Identity;
 use crate::kernel::Parameter;
 use crate::linalg::Count;
 use crate::scalar::{Real, real};
-use core::mem::take;
 
 /// A time in units of `ticks`.
 pub(super) fn in_units<T: Real>(time: u64, ticks: u64) -> T {
@@ -16,6 +15,10 @@ pub(super) fn in_units<T: Real>(time: u64, ticks: u64) -> T {
 /// The times since `start` of the earlier and the later point, in units of `ticks`.
 pub(super) fn ages<T: Real>([a, b]: [Point<'_, T>; 2], start: u64, ticks: u64) -> [T; 2] {
     [a.time.min(b.time), a.time.max(b.time)].map(|time| in_units(time.saturating_sub(start), ticks))
+}
+
+fn add_to_first<T: Real>(level: T, states: &mut [T]) -> bool {
+    states.first_mut().map(|first| *first += level).is_some()
 }
 
 /// An offset that wanders, as a sensor's zero does when it ages.
@@ -95,12 +98,14 @@ impl<T: Real> Term for RandomWalk<T> {
         identity.name("random_walk").ticks(self.ticks).values(&[self.variance, self.drift]);
     }
 
-    fn describe_states(&self, layout: &mut Identity, _: &mut dyn FnMut(T)) {
+    fn describe_states(&self, layout: &mut Identity, _: &mut dyn FnMut(T), _: bool) {
         layout.name("random_walk");
     }
 
-    fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
-        states.iter_mut().for_each(|level| *level += take(&mut from.offset));
+    fn convert_states(&self, _: &mut Conversion<'_, T>, _: &mut [T]) {}
+
+    fn add_level(&self, level: T, states: &mut [T], _: bool) -> bool {
+        self.variance + self.drift > T::ZERO && add_to_first(level, states)
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
@@ -214,15 +219,18 @@ impl<T: Real> Term for Trend<T> {
         identity.name("trend").ticks(self.ticks).values(&values);
     }
 
-    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T), _: bool) {
         layout.name("trend");
         note(T::from_ticks(self.ticks));
     }
 
     fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
-        let [level, rise] = states else { return };
-        *level += take(&mut from.offset);
+        let [_, rise] = states else { return };
         *rise *= T::from_ticks(self.ticks) / (from.next_note)();
+    }
+
+    fn add_level(&self, level: T, states: &mut [T], _: bool) -> bool {
+        self.variance + self.drift > T::ZERO && add_to_first(level, states)
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {

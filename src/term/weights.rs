@@ -3,16 +3,17 @@
 use super::inputs::MapInput;
 use super::walk::{ages, in_units};
 use super::{
-    Conversion, Point, Query, Sealed, Step, Term, check_drift, check_lengthscale, check_variance,
+    Conversion, Point, Query, Sealed, Step, Subject, Term, check_drift, check_lengthscale,
+    check_variance,
 };
 use crate::error::{Error, Result, ensure, literal};
-use crate::features::FeatureMap;
+use crate::features::{FeatureMap, weights_of_a_constant};
 use crate::gaussian::{WeightBelief, WeightPrior};
 use crate::identity::Identity;
-use crate::input::entries;
+use crate::input::{entries, vector};
 use crate::kernel::{OnInputs, Parameter};
 use crate::linalg::{self, Count};
-use crate::scalar::{Real, const_ops, decay};
+use crate::scalar::{Compensated, Real, const_ops, decay};
 use nalgebra::SVector;
 
 /// wᵀφ(x), for any feature map and prior. Alone and fixed, it is a [`LinearModel`](crate::LinearModel).
@@ -215,6 +216,18 @@ where
         mean
     }
 
+    #[inline(always)]
+    fn variance_beyond(&self, query: Query<'_, T>, states: &[Compensated<T>]) -> T {
+        let weights = || {
+            let mut belief = self.prior.0;
+            let targets = belief.targets.as_flattened_mut().iter_mut();
+            targets.zip(states).for_each(|(target, state)| *target += state.sum);
+            vector(belief.mean(F))
+        };
+        let doubt = self.map.doubt_beyond(&MapInput::of(query.at), &weights);
+        if query.is_rate { T::ZERO } else { doubt * doubt }
+    }
+
     fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
         let change = self.change.times(self.change_factor);
         let covariances = (0..F).zip(self.variances()).map(|(i, variance)| match &change {
@@ -243,7 +256,7 @@ where
         };
     }
 
-    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T)) {
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T), _: bool) {
         self.map.identify(layout.name("weights").count(F));
         let WeightBelief { factor, targets } = &self.prior.0;
         factor.iter().chain(targets.as_flattened()).for_each(|&number| note(number));
@@ -254,6 +267,11 @@ where
         let mut old = WeightBelief::<T, F>::ZERO;
         let numbers = old.factor.iter_mut().chain(old.targets.as_flattened_mut());
         numbers.for_each(|number| *number = (from.next_note)());
+        if from.subject == Subject::SavedVariances {
+            let variances = states.iter_mut().zip(linalg::diagonal(&old.factor));
+            return variances
+                .for_each(|(state, variance)| *state = variance * self.variance_factor);
+        }
         let (mut departures, means) = ([T::ZERO; F], old.mean(F));
         linalg::copy(&mut departures, states);
         old.factor.solve(departures.as_chunks_mut::<1>().0);
@@ -261,10 +279,27 @@ where
         let statements = linalg::rows(&self.prior.0.factor).zip(self.prior.0.targets);
         for ((i, state), ((row, _), [target])) in (0..F).zip(states).zip(statements) {
             *state = departures[i] + linalg::dot(row, &departures);
-            if from.is_mean {
+            if from.subject == Subject::Mean {
                 *state += means[i] + linalg::dot(row, &means) - target;
             }
         }
+    }
+
+    fn add_level(&self, level: T, states: &mut [T], may_fade: bool) -> bool {
+        let fades = matches!(self.change, Change::Fading { .. });
+        let Some(weights) = weights_of_a_constant(&self.map).filter(|_| may_fade || !fades) else {
+            return false;
+        };
+        let mut changes = weights;
+        for (change, (row, _)) in changes.iter_mut().zip(linalg::rows(&self.prior.0.factor)) {
+            *change += linalg::dot(row, &weights);
+        }
+        let mut pairs = changes.into_iter().zip(self.variances());
+        let is_free = pairs.all(|(change, variance)| change == T::ZERO || variance > T::ZERO);
+        if is_free {
+            states.iter_mut().zip(changes).for_each(|(state, change)| *state += level * change);
+        }
+        is_free
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
@@ -303,6 +338,11 @@ where
 
     fn features(&self, x: &SVector<T, D>) -> M::Output {
         self.kernel.features(&self.pick(x))
+    }
+
+    #[inline(always)]
+    fn doubt_beyond(&self, x: &SVector<T, D>, weights: &dyn Fn() -> M::Output) -> T {
+        self.kernel.doubt_beyond(&self.pick(x), weights)
     }
 
     fn identify(&self, identity: &mut Identity) {

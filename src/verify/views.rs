@@ -6,6 +6,7 @@ use crate::gaussian::WeightPrior;
 use crate::input::{IntoInput, entries};
 use crate::kernel::FromFeatures;
 use crate::model::exact::Gp;
+use crate::model::linear::doubt_beyond;
 use crate::model::{Joint, LinearModel, Model, Noise};
 use crate::scalar::{Real, real};
 use nalgebra::SVector;
@@ -77,13 +78,15 @@ where
         tolerance * surprise,
     )?;
     let deviations = *entries(&ours.std_devs());
+    // The kernel has only the features, and not the map's doubt about them.
+    let doubts = queries.map(|x| doubt_beyond(map, &weight_view.regression.weights, 0, &x));
     for (i, (&a, &b)) in entries(ours.mean()).iter().zip(entries(theirs.mean())).enumerate() {
         compare(Law::ViewsAgree, a, b, tolerance * deviations[i] * surprise.sqrt())?;
         for (j, &other) in deviations.iter().enumerate() {
             compare(
                 Law::ViewsAgree,
                 ours.entry(i, j),
-                theirs.entry(i, j),
+                theirs.entry(i, j) + doubts[i] * doubts[j],
                 tolerance * deviations[i] * other,
             )?;
         }

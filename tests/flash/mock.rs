@@ -17,6 +17,14 @@ impl NorFlashError for Fault {
     }
 }
 
+/// Which words a flash with error correction refuses to read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Correction {
+    None,
+    Torn,
+    TornAndErased,
+}
+
 /// An erase takes this many steps, so that a cut can leave each kind of half-erased page.
 const ERASE_STEPS: usize = 4;
 
@@ -24,14 +32,17 @@ const ERASE_STEPS: usize = 4;
 pub struct Mock<const READ: usize, const WRITE: usize, const ERASE: usize> {
     pub bytes: Vec<u8>,
     /// For each word. One that a cut touched may look erased and yet not be.
-    is_erased: Vec<bool>,
+    pub is_erased: Vec<bool>,
     pub erases: Vec<usize>,
     /// How many more bytes can be written, or steps of an erase taken, before the power fails.
     pub power: usize,
     /// How many more reads succeed.
     pub reads: usize,
-    /// A byte that no longer takes a write.
-    pub worn: Option<usize>,
+    /// A byte that keeps this value, whatever is written or erased.
+    pub worn: Option<(usize, u8)>,
+    /// For each word, whether its error correction fails.
+    pub is_torn: Vec<bool>,
+    pub correction: Correction,
 }
 
 impl<const READ: usize, const WRITE: usize, const ERASE: usize> Mock<READ, WRITE, ERASE> {
@@ -44,12 +55,18 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize> Mock<READ, WRITE
             power: usize::MAX,
             reads: usize::MAX,
             worn: None,
+            is_torn: vec![false; pages * ERASE / WRITE],
+            correction: Correction::None,
         }
     }
 
     /// All but the first and the last page, which belong to someone else.
     pub fn range(&self) -> std::ops::Range<u32> {
         ERASE as u32..(self.bytes.len() - ERASE) as u32
+    }
+
+    fn wear(&mut self) {
+        self.worn.into_iter().for_each(|(address, value)| self.bytes[address] = value);
     }
 
     fn check_access(&self, offset: u32, bytes: &[u8]) {
@@ -73,6 +90,14 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize> ReadNorFlash
         check_read(self, offset, bytes.len()).unwrap();
         self.check_access(offset, bytes);
         self.reads = self.reads.checked_sub(1).ok_or(Fault::Unreadable)?;
+        let is_refused = |word: usize| {
+            self.is_torn[word]
+                || self.correction == Correction::TornAndErased && self.is_erased[word]
+        };
+        let mut words = (offset as usize..).take(bytes.len()).map(|address| address / WRITE);
+        if self.correction != Correction::None && words.any(is_refused) {
+            return Err(Fault::Unreadable);
+        }
         bytes.copy_from_slice(&self.bytes[offset as usize..][..bytes.len()]);
         Ok(())
     }
@@ -100,6 +125,10 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize> NorFlash
             _ => bytes.fill(0xFF),
         }
         self.is_erased[from / WRITE..to / WRITE].fill(!is_cut);
+        if self.power > 0 {
+            self.is_torn[from / WRITE..to / WRITE].fill(is_cut);
+        }
+        self.wear();
         self.erases[from / ERASE..to / ERASE].iter_mut().for_each(|count| *count += 1);
         self.power = self.power.saturating_sub(ERASE_STEPS);
         if is_cut { Err(Fault::PowerCut) } else { Ok(()) }
@@ -115,13 +144,12 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize> NorFlash
 
         let written = bytes.len().min(self.power);
         self.bytes[start..][..written].copy_from_slice(&bytes[..written]);
-        if let Some(worn) = self.worn {
-            self.bytes[worn] = 0xFF;
-        }
+        self.wear();
         self.power -= written;
         if written == bytes.len() {
             return Ok(());
         }
+        self.is_torn[(start + written) / WRITE] = true;
         // The word at the cut is undefined. Every other time it is spoilt, and otherwise it stays as it is.
         if written % 2 == 1 {
             self.bytes[start + written - written % WRITE..][..WRITE].fill(written as u8);

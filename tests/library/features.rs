@@ -120,3 +120,34 @@ fn splines_over_a_range_have_even_knots() {
     let by_knots = features::Splines::from_knots([1.0, 3.0, 5.0, 7.0, 9.0]);
     assert_eq!(features::Splines::<f64, 5>::new(1.0..=9.0), by_knots);
 }
+
+#[test]
+fn the_band_of_splines_grows_beyond_their_range() {
+    use crate::common::{Random, assert_agree, assert_close};
+    let (splines, noise) = (features::Splines::<f64, 8>::new(0.0..=60.0), Noise::std_dev(0.05));
+    let prior = WeightPrior::variance(1.0).with_mean([0.2; 8]);
+    let mut linear = LinearModel::new(splines, prior, noise);
+    let mut dynamic = DynamicGp::new(term::Weights::new(splines, prior), noise);
+    let (mut random, truth) = (Random::new(1), |x: f64| (x / 15.0).sin());
+    for time in 0..2000 {
+        let x = random.uniform(0.0, 60.0);
+        let y = truth(x) + 0.05 * random.normal();
+        linear.observe(x, y).and(dynamic.observe((time, x), y)).unwrap();
+    }
+    for beyond in [[63.0, 66.0, 80.0], [-3.0, -10.0, -30.0]] {
+        let predictions = beyond.map(|x| linear.predict(x));
+        assert!(predictions.is_sorted_by(|near, far| far.variance > 4.0 * near.variance));
+        for (x, prediction) in beyond.into_iter().zip(predictions) {
+            assert!((prediction.mean - truth(x)).abs() < 2.0 * prediction.std_dev(), "{x}");
+            assert_agree(dynamic.predict((2000, x)), prediction, 1e-9);
+            assert_agree(linear.freeze().predict(x), prediction, 1e-12);
+            let joint = linear.predict_joint(&[x, 30.0]).unwrap();
+            assert_close(joint.covariance()[0], prediction.variance, 1e-12);
+            let rise = linear.predict(x + 1e-4).variance - linear.predict(x - 1e-4).variance;
+            assert_close(linear.slopes(x).unwrap().variance[0], rise / 2e-4, 1e-6);
+        }
+    }
+    assert!(linear.predict(66.0).std_dev() < 0.3 && linear.predict(60.0).std_dev() < 0.01);
+    let readings = [(5.0, 1.0), (30.0, -1.0), (70.0, 0.5)];
+    picogp::verify::views_agree(&splines, &prior, noise, &readings, &[-9.0, 40.0, 66.0]).unwrap();
+}

@@ -1,4 +1,4 @@
-//! Records of version 2: their bytes, what they tell of themselves, and damage.
+//! Records of every version: their bytes, what they tell of themselves, and damage.
 
 use super::*;
 use picogp::tune::Workspace;
@@ -11,17 +11,20 @@ fn opens_golden<M: Persist<Input: At> + Clone>(name: &str, fresh: M) {
     let [first, second] = [1, 2].map(|version| golden::<M::Scalar>(version, name));
     let (mut model, mut restored) = (taught(fresh.clone(), 20..22), fresh);
     restored.restore(&first).unwrap();
-    assert_refused(&mut model, Error::UnsupportedVersion, |model| model.restore(&second));
     for bytes in [&first, &second] {
         assert!(model.migrate(bytes).unwrap().is_exact(), "{name}");
         assert!(saved(&model) == saved(&restored), "{name}");
+        model.restore(bytes).unwrap();
+        assert!(saved(&model) == saved(&restored), "{name}");
     }
-    assert!(bytes_of(model.record()) == second && second.len() == M::RECORD_SIZE, "{name}");
+    let third = golden::<M::Scalar>(3, name);
+    assert!(model.migrate(&third).unwrap().is_exact() && saved(&model) == third, "{name}");
+    assert!(bytes_of(model.record()) == third && third.len() == M::RECORD_SIZE, "{name}");
     assert!(model.record().small().size() <= M::SMALL_RECORD_SIZE, "{name}");
 }
 
 #[test]
-fn both_versions_come_back_bit_for_bit_into_the_same_model() {
+fn all_versions_come_back_bit_for_bit_into_the_same_model() {
     each_model!(f32, opens_golden);
     each_model!(f64, opens_golden);
 }
@@ -49,7 +52,7 @@ fn the_format_is_as_specified() {
     let names = crc(&[&count(14), b"noise_variance"]);
 
     let header =
-        [u32::from_le_bytes(*b"pcgp"), 76, 0, u32::from_le_bytes([2, 0, 1, 4]), 5, fingerprint];
+        [u32::from_le_bytes(*b"pcgp"), 76, 0, u32::from_le_bytes([3, 0, 1, 4]), 5, fingerprint];
     let description = [1, layout, 8, 0, names, 3.0_f32.to_bits()];
     let payload = [2, 0].into_iter().chain([1.0, 4.0, 2.0, 0.5].map(f32::to_bits));
     let words = header.into_iter().chain(description).chain(payload).chain([0]);
@@ -114,7 +117,7 @@ fn refuses_others<M: Persist<Input: At>>(name: &str, fresh: M) {
     });
     for (index, cause) in [(12, Error::UnsupportedVersion), (24, Error::UnsupportedVersion)] {
         let mut newer = bytes.clone();
-        newer[index] = 3;
+        newer[index] = 4;
         assert_refused(&mut model, Error::Corrupt, |model| model.migrate(&newer));
         reseal(&mut newer);
         assert_refused(&mut model, cause, |model| model.migrate(&newer));

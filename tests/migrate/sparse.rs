@@ -76,7 +76,7 @@ fn a_mean_function_may_change_where_the_record_knows_the_old_one() {
         |slope: f64| kernel::SquaredExponential::new(3.0).with_mean_of(move |[x]| slope * x);
     let [old, mut new] = [0.1, -0.2].map(|slope| grid::<_, f64, 14>(sloping(slope), 0.1, 14, 16.0));
     assert_outcome(against_fresh_fit(old.clone(), new.clone(), &wave(100), 16.0), [0, 14, 0], 0.05);
-    assert_refused(&mut new, Error::NotInRecord, |model| model.migrate(&saved(&old)));
+    assert_refused(&mut new, Error::NotInRecord, |model| model.migrate(&as_version_1(&old)));
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn version_1_moves_to_other_points_and_another_mean() {
     let mut fresh = new.clone();
     old.observe_all(wave::<f64>(100)).unwrap();
     fresh.observe_all(wave::<f64>(100)).unwrap();
-    let migration = new.migrate(&saved(&old)).unwrap();
+    let migration = new.migrate(&as_version_1(&old)).unwrap();
     assert_outcome((counts(migration), largest_errors(&new, &fresh, 16.0)), [0, 12, 0], 0.05);
 
     // The golden file's points are a lengthscale apart, so a fresh fit would count its readings for less.

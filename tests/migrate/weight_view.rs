@@ -56,16 +56,7 @@ fn f32_is_accurate_or_says_that_it_is_not() {
 }
 
 #[test]
-fn forgetting_starts_and_stops_at_the_migration() {
-    let mut new = model(WeightPrior::variance(4.0_f64), 0.25);
-    new.set_forgetting(0.875).unwrap();
-    let mut expected = model(WeightPrior::variance(4.0), 0.25);
-    expected.observe_all(wave::<f64>(30)).unwrap();
-    assert_eq!(new.migrate(&bytes_of(expected.record())).map(counts), Ok([0, 3, 0]));
-    expected.set_forgetting(0.875).unwrap();
-    let [new, expected] = [new, expected].map(|model| taught(model, 0..5));
-    assert_outcome(([0; 3], largest_errors(&new, &expected, 16.0)), [0; 3], 1e-9);
-
+fn a_model_that_forgets_takes_another_prior_and_noise() {
     let mut tighter = model(correlated::<f64>(0.1), 0.1);
     tighter.set_forgetting(0.96875).unwrap();
     assert_outcome(against_fresh_fit(stock::linear(), tighter, &wave(100), 16.0), [0, 3, 0], 0.02);
@@ -116,6 +107,9 @@ fn other_features_and_a_noise_out_of_range_are_refused() {
     let own = features::FromFn::new(|[x]: [f32; 1]| [1.0, x, x * x]);
     let mut other = LinearModel::new(own, WeightPrior::variance(4.0), stock::noise());
     assert_refused(&mut other, Error::DifferentModel, |model| model.migrate(&bytes));
+    let mut plain = model(WeightPrior::variance(4.0_f32), 0.25);
+    plain.observe_all(wave::<f32>(9)).unwrap();
+    let bytes = saved(&plain);
     let mut tiny = model(WeightPrior::variance(4.0_f32), 1e-18);
     assert_refused(&mut tiny, Error::Overflow, |model| model.migrate(&bytes));
 }

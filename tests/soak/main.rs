@@ -10,6 +10,7 @@ mod common;
 mod ageing;
 mod dynamic;
 mod little_noise;
+mod no_harm;
 mod robust;
 mod sparse;
 mod temporal;

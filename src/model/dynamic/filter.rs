@@ -1,5 +1,6 @@
 //! The Kalman filter's two steps, on a factor of the states' covariance.
 
+use super::Origin;
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
 use crate::linalg::{
@@ -15,6 +16,7 @@ pub(crate) struct Filter<T: Real, L: Length> {
     /// Of the last reading, if it `has_started`.
     pub time: u64,
     pub has_started: bool,
+    pub origin: Origin,
     pub mean: Sums<T, L>,
     /// A [`ColumnFactor`].
     pub covariance: Triangle<T, L>,
@@ -25,6 +27,7 @@ impl<T: Real, L: Length> Filter<T, L> {
     pub const EMPTY: Self = Self {
         time: 0,
         has_started: false,
+        origin: Origin::UNKNOWN,
         mean: Sums::ZERO,
         covariance: Triangle::ZERO,
         log_likelihood: Compensated::ZERO,
@@ -36,7 +39,7 @@ impl<T: Real, L: Length> Filter<T, L> {
 
     /// In place, so that no copy lies on the stack.
     pub fn copy_from(&mut self, other: &Self) {
-        (self.time, self.has_started) = (other.time, other.has_started);
+        (self.time, self.has_started, self.origin) = (other.time, other.has_started, other.origin);
         linalg::copy(&mut self.mean, &other.mean);
         linalg::copy(&mut self.covariance, &other.covariance);
         self.log_likelihood = other.log_likelihood;
@@ -44,7 +47,7 @@ impl<T: Real, L: Length> Filter<T, L> {
 
     pub const fn clear(&mut self) {
         (self.time, self.has_started, self.log_likelihood) = (0, false, Compensated::ZERO);
-        (self.mean, self.covariance) = (Sums::ZERO, Triangle::ZERO);
+        (self.origin, self.mean, self.covariance) = (Origin::UNKNOWN, Sums::ZERO, Triangle::ZERO);
     }
 
     /// The belief about loadingsᵀs at a later time, in O(S²). Overwrites the `loadings`.
@@ -65,6 +68,9 @@ impl<T: Real, L: Length> Filter<T, L> {
 
     /// Moves on to a later time: m ← Am and P ← APAᵀ + Q. Each state that changes costs O(S²).
     pub fn advance(&mut self, terms: &impl Term<Scalar = T>, elapsed: Option<u64>, time: u64) {
+        if !self.has_started {
+            self.origin.start_at(time);
+        }
         (self.time, self.has_started) = (time, true);
         if elapsed == Some(0) {
             return;

@@ -1,10 +1,14 @@
 //! The dynamic view: a sum of terms over time and sensor inputs, as a Kalman filter.
 
+mod exchange;
 mod filter;
+mod origin;
 mod parameters;
 mod verbs;
 
+pub(crate) use exchange::StatePrior;
 pub(crate) use filter::Filter;
+pub(crate) use origin::Origin;
 
 use super::clock::elapsed;
 use super::{Noise, Prediction};
@@ -157,11 +161,12 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
     /// Moves the last reading to `time` and keeps all that was learnt, as
     /// [`TemporalGp::set_last_time`](crate::TemporalGp::set_last_time) does.
     ///
-    /// A cycle takes its phase from the clock. So after a reboot it needs a clock that has gone on, or
-    /// one that has lost whole periods.
+    /// A cycle goes on from the phase that it had at that reading.
     pub fn set_last_time(&mut self, time: u64) {
-        if self.filter().has_started {
-            self.filter_mut().time = time;
+        let filter = self.filter_mut();
+        if filter.has_started {
+            filter.origin.set_clock(filter.time, time);
+            filter.time = time;
         }
     }
 
@@ -179,9 +184,11 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
     ) -> Result<Prediction<T>> {
         let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
         let elapsed = elapsed(self.last_time(), at.time, u64::MAX)?;
-        let known = self.terms.loadings(Query { at, only, is_rate }, &mut loadings);
+        let query = Query { at: self.filter().origin.on_first_clock(at), only, is_rate };
+        let known = self.terms.loadings(query, &mut loadings);
         let Moments { mean, variance } =
             self.filter().forecast(&self.terms, elapsed, &mut loadings);
+        let variance = variance + self.terms.variance_beyond(query, &self.filter().mean);
         Prediction::new(Moments { mean: known + mean, variance }, noise, x.nan_unless_finite())
     }
 
@@ -191,6 +198,12 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
 
     pub(crate) fn filter_mut(&mut self) -> &mut Filter<T, P::States> {
         &mut self.buffers.borrow_mut().filter
+    }
+
+    /// The terms, the filter, and the spare one for any use within a call.
+    pub(crate) fn parts_mut(&mut self) -> (&P, [&mut Filter<T, P::States>; 2]) {
+        let DynamicBuffers { filter, spare } = self.buffers.borrow_mut();
+        (&self.terms, [filter, spare])
     }
 
     /// Runs `change` on the filter, and undoes it if it fails.

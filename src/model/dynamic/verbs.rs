@@ -2,6 +2,7 @@
 
 use super::{DynamicBuffers, DynamicGp, Filter, Settings};
 use crate::error::Result;
+use crate::gaussian::Moments;
 use crate::input::IntoInput;
 use crate::linalg::Vector;
 use crate::model::clock::{check_times, elapsed};
@@ -21,6 +22,7 @@ impl<T: Real, P: Term<Scalar = T>> Settings<'_, P> {
         let Observation { x, y, noise } = reading.checked()?;
         let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
         self.advance(filter, at.time)?;
+        let at = filter.origin.on_first_clock(at);
         let known = self.terms.loadings(Query { at, only: None, is_rate: false }, &mut loadings);
         filter.update(&loadings, y - known, noise.unwrap_or(self.noise.to_variance()))
     }
@@ -62,6 +64,12 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Model for Dy
 
     fn noise(&self) -> Noise<T> {
         self.noise
+    }
+
+    fn prior_at(&self, x: &P::Input) -> Moments<T> {
+        let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
+        let mean = self.terms.loadings(Query { at, only: None, is_rate: false }, &mut loadings);
+        Moments { mean, variance: self.terms.covariance([at, at], at.time) }
     }
 
     fn clear(&mut self) {

@@ -2,7 +2,7 @@
 
 use super::{Buffers, Eviction, ExactGp, Ranking, WhenFull};
 use crate::error::{Error, Result, ensure};
-use crate::gaussian::Gaussian;
+use crate::gaussian::{Gaussian, Moments};
 use crate::input::{IntoInput, all_finite, finite};
 use crate::kernel::{Differentiable, Kernel, Process};
 use crate::linalg::{At, front_mut};
@@ -62,6 +62,10 @@ where
 
     fn noise_of_reading_at(&self, x: &P::Input) -> Noise<T> {
         self.noise_beside(self.process.kernel().eval(x, x))
+    }
+
+    fn prior_at(&self, x: &P::Input) -> Moments<T> {
+        Moments { mean: self.process.prior_mean(x), variance: self.process.kernel().eval(x, x) }
     }
 
     fn clear(&mut self) {

@@ -8,8 +8,8 @@ use super::{Noise, Observation, Outputs, Prediction, Several, Slopes};
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::{Gaussian, Moments, WeightBelief, WeightPrior};
-use crate::input::{StoredInput, entries, vector};
-use crate::linalg::{self, span_mut};
+use crate::input::{StoredInput, add_slope_by_differences, entries, vector};
+use crate::linalg::{self, At, span_mut};
 use crate::scalar::Real;
 use nalgebra::SVector;
 
@@ -198,7 +198,29 @@ where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
     let latent = weights.project_each(&mut { *entries(&map.features(x)) });
-    Prediction::each(latent, noise, x.nan_unless_finite())
+    let mut each = Prediction::each(latent, noise, x.nan_unless_finite())?;
+    for output in 0..R {
+        let doubt = doubt_beyond(map, weights, output, x);
+        if doubt != T::ZERO {
+            each[output].variance += doubt * doubt;
+            ensure(each[output].variance.is_finite(), Error::Overflow)?;
+        }
+    }
+    Ok(each)
+}
+
+/// The map's own doubt at `x`, about one output.
+#[inline(always)]
+pub(crate) fn doubt_beyond<T: Real, M, const F: usize, const R: usize>(
+    map: &M,
+    weights: &WeightBelief<T, F, R>,
+    output: usize,
+    x: &M::Input,
+) -> T
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    map.doubt_beyond(x, &|| vector(weights.means(F).map(|means| *means.at(output))))
 }
 
 /// The slopes of that prediction.
@@ -215,6 +237,15 @@ where
     let mut slopes = Slopes { mean: M::Input::ORIGIN, variance: M::Input::ORIGIN };
     map.add_slope(x, &vector(weights.mean(F)), &mut slopes.mean);
     map.add_slope(x, &vector(spread), &mut slopes.variance);
+    let doubt = |x: &M::Input| [doubt_beyond(map, weights, 0, x)];
+    if doubt(x) != [T::ZERO] {
+        add_slope_by_differences(
+            doubt,
+            x,
+            &doubt(x).map(|doubt| doubt + doubt),
+            &mut slopes.variance,
+        );
+    }
     slopes.checked()
 }
 

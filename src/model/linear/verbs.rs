@@ -1,10 +1,11 @@
 //! The weight view's answers to the shared verbs.
 
-use super::{LinearModel, predict, slopes};
+use super::{LinearModel, doubt_beyond, predict, slopes};
 use crate::error::Result;
 use crate::features::{DifferentiableMap, FeatureMap};
-use crate::gaussian::{Gaussian, WeightBelief};
+use crate::gaussian::{Gaussian, Moments, WeightBelief};
 use crate::input::{IntoInput, all_finite, entries, finite};
+use crate::linalg::At;
 use crate::model::prediction::only;
 use crate::model::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::scalar::Real;
@@ -49,6 +50,10 @@ where
         self.noise
     }
 
+    fn prior_at(&self, x: &M::Input) -> Moments<T> {
+        self.prior.0.project(&mut { *entries(&self.map.features(x)) })
+    }
+
     fn clear(&mut self) {
         self.reset();
     }
@@ -73,7 +78,12 @@ where
         &self,
         points: &[impl IntoInput<M::Input>; K],
     ) -> Result<Gaussian<T, K>> {
-        self.joint(&self.regression.weights, points)
+        let weights = &self.regression.weights;
+        let joint = self.joint(weights, points)?;
+        let doubts = points.map(|x| doubt_beyond(&self.map, weights, 0, &x.into_input()));
+        Gaussian::derived(*entries(joint.mean()), |i, j| {
+            joint.entry(i, j) + *doubts.at(i) * *doubts.at(j)
+        })
     }
 }
 

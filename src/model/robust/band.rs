@@ -42,13 +42,14 @@ impl<T: Real> Coverage<T> {
         Ok(Self { share, deviations })
     }
 
-    /// The factor on the Gaussian band, after an error of this many deviations under the factor `widening`.
-    pub fn corrected(&self, widening: T, error: T) -> T {
+    /// The factor on the Gaussian band, after an error whose `square` is this many variances.
+    pub fn corrected(&self, widening: T, square: T) -> T {
         // Wild readings are faults, which no band should stretch to hold.
-        if error.abs() > real(WILD) {
+        if square > real(WILD * WILD) {
             return widening;
         }
-        let missed = if error.abs() > self.deviations * widening { T::ONE } else { T::ZERO };
+        let reach = self.deviations * widening;
+        let missed = if square > reach * reach { T::ONE } else { T::ZERO };
         (widening + (missed - (T::ONE - self.share)) * real(PACE)).at_least(real(NARROWEST))
     }
 }

@@ -1,14 +1,23 @@
 //! A wrapper for any model, for a sensor whose noise is unknown and that sometimes lies.
 //!
-//! `docs/field.md` gives the rules in words, and what they were measured to do.
+//! `judgement` decides what to do about a reading, and `watch` remembers it. Each of the other files holds one
+//! thing that is remembered. `docs/field.md` gives the rules in words, and what they were measured to do.
 
 mod band;
+mod curve;
+mod judgement;
 mod noise;
+mod path;
+mod pattern;
+mod probation;
 mod resolution;
 mod run;
+mod trust;
 mod verbs;
 mod watch;
 
+pub(crate) use path::input_at;
+pub(crate) use trust::Trust;
 pub(crate) use watch::Watch;
 
 use super::{Model, Noise, Observation, Predict};
@@ -20,7 +29,7 @@ use crate::input::IntoInput;
 use crate::scalar::Real;
 use band::Coverage;
 use core::ops::RangeInclusive;
-use watch::Ruling;
+use judgement::{Judgement, Sample};
 
 /// An error beyond this many deviations is an outlier. Gaussian noise gives one in 370 readings.
 const OUTLIER: f64 = 3.0;
@@ -33,9 +42,9 @@ const WILD: f64 = 6.0;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It was within three deviations of the prediction, and was learnt in full.
+    /// Noise, a ramp or a curve that is not yet known explains it, and it was learnt in full.
     Normal,
-    /// It was further off, and counted for less or for nothing.
+    /// Nothing explains it, and it counted for less or for nothing.
     Outlier,
     /// It and the readings just before it agree on a new level, which predictions now follow.
     Step,
@@ -43,7 +52,7 @@ pub enum Verdict {
 
 /// Any model, made to learn its noise, discount outliers and follow steps.
 ///
-/// The model's own noise is only a guess, which may be ten times off either way. The wrapper adds 15
+/// The model's own noise is only a guess, which may be ten times off either way. The wrapper adds 34
 /// scalars, and one prediction to the cost of a reading. It has the verbs of its model, and is saved
 /// with it.
 ///
@@ -138,28 +147,34 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
         self.model.noise().to_variance()
     }
 
-    /// What to do about a reading, and the watch after it.
-    fn judge(&self, reading: Observation<M::Input, T>) -> Result<(Ruling<T>, Watch<T>)> {
+    #[inline(always)]
+    fn judge(&self, reading: Observation<M::Input, T>) -> Result<(Sample<T>, Judgement<T>)> {
         let Observation { x, y, noise } = reading.checked()?;
-        let (prediction, mut watch) = (self.model.try_predict(x)?, self.watch);
-        let latent = Moments { mean: prediction.mean, variance: prediction.variance };
-        Ok((watch.judge(latent, (y, noise), self.guess(), self.coverage)?, watch))
+        let (prediction, guess) = (self.model.try_predict(x)?, self.guess());
+        let sample = Sample {
+            y,
+            noise_factor: noise.map_or(T::ONE, |own| own / guess),
+            position: path::position(x),
+            latent: Moments { mean: prediction.mean, variance: prediction.variance },
+        };
+        Ok((sample, self.watch.judge(&sample, guess)?))
     }
 
     fn judge_and_learn(&mut self, reading: Observation<M::Input, T>) -> Result<Verdict> {
-        let ((ruling, watch), x) = (self.judge(reading)?, reading.x);
-        match ruling.lesson {
-            Some((y, noise)) => {
+        let ((sample, judgement), x, guess) = (self.judge(reading)?, reading.x, self.guess());
+        match judgement.counted_noise {
+            Some(noise) => {
                 // The estimate must not take the model where it would refuse readings.
-                let least = self.model.least_accurate_noise(&x).at_most(self.guess());
-                self.model.learn(Observation { x, y, noise: Some(noise.at_least(least)) })?;
+                let noise = noise.at_least(self.model.least_accurate_noise(&x).at_most(guess));
+                let y = sample.y - self.watch.offset;
+                self.model.learn(Observation { x, y, noise: Some(noise) })?;
             }
             None => self.model.pass_over(&x)?,
         }
-        if let Some(share) = ruling.discount {
+        let prior = || self.model.prior_at(&x);
+        if let Some(share) = self.watch.remember(&sample, &judgement, guess, self.coverage, prior) {
             self.model.discount(share);
         }
-        self.watch = watch;
-        Ok(ruling.verdict)
+        Ok(judgement.verdict())
     }
 }

@@ -20,15 +20,15 @@ pub(crate) struct Resolution<T> {
 impl<T: Real> Resolution<T> {
     pub const NONE: Self = Self { last_target: T::ZERO, least_change: T::ZERO, count: T::ZERO };
 
-    /// Takes in the change to a reading from the last, and says whether there is none.
-    pub fn is_repeat(&mut self, y: T) -> bool {
+    /// Takes in the reading `y`, which may be a repeat of the last.
+    pub fn learn(&mut self, y: T, is_repeat: bool) {
         let change = (y - self.last_target).abs().at_most(T::LARGEST);
-        if change == T::ZERO {
+        if is_repeat {
             self.count = self.least_change;
         } else if change < self.least_change || self.least_change == T::ZERO {
             (self.least_change, self.count) = (change, self.count.at_most(change));
         }
-        change == T::ZERO
+        self.last_target = y;
     }
 
     /// The noise variance of rounding to counts. With it, a flip to the next count is never taken for a fault.

@@ -48,7 +48,11 @@ impl<T: Real, M: Model<Scalar = T>> Model for Robust<M> {
 
     /// The noise that has been learnt.
     fn noise(&self) -> Noise<T> {
-        Noise::variance(self.watch.noise.or_guess(self.guess()).variance)
+        Noise::variance(if self.watch.is_new() { self.guess() } else { self.watch.noise.variance })
+    }
+
+    fn prior_at(&self, x: &M::Input) -> Moments<T> {
+        self.model.prior_at(x)
     }
 
     fn clear(&mut self) {

@@ -2,7 +2,7 @@
 
 use super::{SparseBuffers, SparseGp};
 use crate::error::{Error, Result, ensure};
-use crate::gaussian::Gaussian;
+use crate::gaussian::{Gaussian, Moments};
 use crate::input::{IntoInput, all_finite, finite};
 use crate::kernel::{Differentiable, Kernel, Process};
 use crate::linalg::{At, front, front_mut};
@@ -54,6 +54,10 @@ where
 
     fn noise(&self) -> Noise<T> {
         self.noise
+    }
+
+    fn prior_at(&self, x: &P::Input) -> Moments<T> {
+        Moments { mean: self.process.prior_mean(x), variance: self.process.kernel().eval(x, x) }
     }
 
     fn clear(&mut self) {

@@ -28,12 +28,7 @@ impl<T: Real> Filter<T> {
 
     /// The belief at a later time: m ← Am and P ← APAᵀ + Q.
     #[inline(always)]
-    pub(super) fn advanced<K: System<T>>(
-        &self,
-        kernel: &K,
-        time: u64,
-        longest_gap: u64,
-    ) -> Result<Self> {
+    pub fn advanced<K: System<T>>(&self, kernel: &K, time: u64, longest_gap: u64) -> Result<Self> {
         let tau = scaled_time(elapsed(self.time, time, longest_gap)?, kernel.frequency());
         let step = Step::new(kernel, tau);
         let apply = |row: &[T; 3], column: &[T; 3]| dot(front(row, K::ORDER), column);

@@ -164,6 +164,10 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Model for Tempora
         self.noise
     }
 
+    fn prior_at(&self, _: &u64) -> Moments<T> {
+        Moments { mean: self.level(), variance: self.process.kernel().variance() }
+    }
+
     fn clear(&mut self) {
         self.filter = Filter::EMPTY;
     }

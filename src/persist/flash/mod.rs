@@ -18,9 +18,8 @@
 //! ```
 
 mod ring;
+mod search;
 
-use super::bytes::Reader;
-use super::header::{Header, OVERHEAD};
 use super::saved::Saved;
 use super::{Migrate, Migration, Record, RecordInfo, Tunable, migrate};
 use crate::error::{Error, ensure};
@@ -28,6 +27,7 @@ use core::fmt;
 use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
 use ring::Ring;
+use search::Place;
 
 /// Why a [`Store`] failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,8 @@ impl<E: fmt::Debug> core::error::Error for StoreError<E> {}
 /// Keeps the newest [`Record`] of one model in a range of flash.
 ///
 /// Each record goes after the one before it, round the range, so all pages wear alike. A power cut at any
-/// byte, or in an erase, leaves the old record or the new. A call takes 256 bytes of buffer on the stack,
+/// byte, or in an erase, leaves the old record or the new. A load gives the newest whole record, whatever has
+/// happened to the others, and a save passes over a page that is worn out. A call takes 256 bytes of buffer on the stack,
 /// whatever the model's size.
 ///
 /// Small records share a page. But the first that a `Store` saves starts on a fresh one, since a write that
@@ -72,14 +73,8 @@ pub struct Store<F> {
     ring: Ring<F>,
     /// The newest record, if this store wrote it. The rest of its page is then erased.
     written: Option<Place>,
-}
-
-/// Where a record lies in the ring. A later one compares as greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    sequence: u32,
-    start: usize,
-    size: usize,
+    /// Whether the caller has had the flash since then, and may have changed it.
+    was_lent: bool,
 }
 
 impl<F: NorFlash> Store<F> {
@@ -89,40 +84,75 @@ impl<F: NorFlash> Store<F> {
     /// # Errors
     /// [`Error::InvalidFlashRange`].
     pub fn new(flash: F, range: Range<u32>) -> Result<Self, Error> {
-        Ok(Self { ring: Ring::new(flash, range)?, written: None })
+        Ok(Self { ring: Ring::new(flash, range)?, written: None, was_lent: false })
     }
 
     /// The flash, for what lies outside the range.
     pub fn flash_mut(&mut self) -> &mut F {
+        self.was_lent = true;
         &mut self.ring.flash
     }
 
-    /// Writes the record, and reads it back.
+    /// Writes the record, and reads it back. If a page does not take it, the next one is tried.
     ///
     /// # Errors
-    /// The flash's own; [`Error::FlashTooSmall`]; [`Error::NotWritten`] for a page that is worn out or
-    /// protected. The flash then holds the old record or the new.
+    /// [`Error::FlashTooSmall`]. If no page takes it, the flash's own error or [`Error::NotWritten`]. The flash
+    /// then holds the old record or the new.
     pub fn save<M: Migrate>(&mut self, record: Record<'_, M>) -> Result<(), StoreError<F::Error>> {
-        let place = self.next_place(record.size())?;
+        let (size, written) = (record.size(), self.written.take());
+        let (pages, all_pages) = (size.div_ceil(F::ERASE_SIZE), self.ring.len() / F::ERASE_SIZE);
+        ensure(2 * pages <= all_pages, Error::FlashTooSmall)?;
+        let is_known = written.is_some() && !self.was_lent;
+        let newest = if is_known { written } else { self.ring.read(|ring| ring.newest())? };
+        self.was_lent = false;
+
+        // A save that was cut off may hold the next number, in words that can be read only now and then.
+        let stride = if newest == written { 1 } else { 2 };
+        let sequence = newest.map_or(0, |newest| newest.sequence.saturating_add(stride));
+        let behind =
+            written.filter(|_| newest == written).and_then(|it| Self::room_after(it, size));
+        let Range { start: first_taken, end: first_free } = Self::pages_of(newest);
+        let free = first_free..(first_taken + all_pages + 1).saturating_sub(pages);
+
+        let mut outcome = Err(Error::FlashTooSmall.into());
+        for start in behind.into_iter().chain(free.map(|page| page * F::ERASE_SIZE)) {
+            let place = Place { sequence, start: self.ring.wrapped(start), size };
+            outcome = self.write(record, place, is_known);
+            if outcome.is_ok() {
+                self.written = Some(place);
+                break;
+            }
+        }
+        outcome
+    }
+
+    /// Erases every record, as for a return to the factory's state. The newest goes last, so a power cut cannot
+    /// bring back an older one.
+    ///
+    /// # Errors
+    /// The flash's own, or [`Error::NotWritten`], if a record is still there.
+    pub fn erase(&mut self) -> Result<(), StoreError<F::Error>> {
         self.written = None;
-        self.ring.write(place.start, place.size, |to| record.write_to(place.sequence, to))?;
-        let found = self
-            .ring
-            .read(|ring| Header::open(ring.from(place.start)).ok().map(|(header, _)| header))?;
-        ensure(found.is_some_and(|header| header.sequence == place.sequence), Error::NotWritten)?;
-        self.written = Some(place);
-        Ok(())
+        let first_free = Self::pages_of(self.ring.read(|ring| ring.newest())?).end;
+        let mut outcome = Err(Error::NotWritten.into());
+        for page in first_free..first_free + self.ring.len() / F::ERASE_SIZE {
+            // A page that is worn out does no harm, as long as it holds no whole record.
+            if let Err(cause) = self.ring.erase_page(page * F::ERASE_SIZE) {
+                outcome = Err(StoreError::Flash(cause));
+            }
+        }
+        if self.ring.read(|ring| ring.newest())?.is_none() { Ok(()) } else { outcome }
     }
 
     /// [`Migrate::migrate`] from the newest record. Call it at every boot: if the firmware has not changed, the
-    /// model carries on bit for bit.
+    /// model carries on bit for bit. [`Migration::fell_back`] tells whether a later save has been lost.
     ///
     /// # Errors
-    /// The flash's own; [`Error::NotASavedModel`] if there is no whole record, as at a first boot or after damage; and those of
-    /// [`Migrate::migrate`]. Nothing changes, except that a flash that fails after the record has been checked
+    /// [`Error::NotASavedModel`] if there is no whole record, as at a first boot or after damage; the flash's own, if
+    /// more than single words of it fail; and those of [`Migrate::migrate`]. Nothing changes, except that a flash that fails after the record has been checked
     /// can leave the model cleared.
     pub fn migrate(&mut self, model: &mut impl Migrate) -> Result<Migration, StoreError<F::Error>> {
-        self.with_newest(|saved| migrate::migrate(model, saved))
+        self.load(|saved| migrate::migrate(model, saved))
     }
 
     /// [`Migrate::restore_tuned`] from the newest record.
@@ -133,7 +163,7 @@ impl<F: NorFlash> Store<F> {
         &mut self,
         model: &mut (impl Migrate + Tunable),
     ) -> Result<Migration, StoreError<F::Error>> {
-        self.with_newest(|saved| migrate::restore_tuned(model, saved))
+        self.load(|saved| migrate::restore_tuned(model, saved))
     }
 
     /// Describes the newest record.
@@ -141,49 +171,50 @@ impl<F: NorFlash> Store<F> {
     /// # Errors
     /// The flash's own, [`Error::NotASavedModel`], and those of [`RecordInfo::of`].
     pub fn info(&mut self) -> Result<RecordInfo, StoreError<F::Error>> {
-        self.with_newest(RecordInfo::describe)
+        self.with_newest(RecordInfo::describe).map(|(info, _)| info)
     }
 
+    fn load(
+        &mut self,
+        load: impl FnOnce(Saved<'_>) -> Result<Migration, Error>,
+    ) -> Result<Migration, StoreError<F::Error>> {
+        self.with_newest(load).map(|(migration, fell_back)| Migration { fell_back, ..migration })
+    }
+
+    /// What the `action` makes of the newest whole record, and whether there was a later one.
     fn with_newest<R>(
         &mut self,
         action: impl FnOnce(Saved<'_>) -> Result<R, Error>,
-    ) -> Result<R, StoreError<F::Error>> {
-        let place = self.find_newest()?.ok_or(Error::NotASavedModel)?;
-        Ok(self.ring.read(|ring| action(Saved::open(ring.from(place.start))?))??)
-    }
-
-    /// The whole record with the highest sequence number. Only those that claim a higher one are checked too.
-    fn find_newest(&mut self) -> Result<Option<Place>, StoreError<F::Error>> {
-        let len = self.ring.len();
+    ) -> Result<(R, bool), StoreError<F::Error>> {
         self.ring.read(|ring| {
-            let mut rejected = None;
-            loop {
-                let pages = (0..len / F::ERASE_SIZE).map(|page| page * F::ERASE_SIZE);
-                let claims =
-                    pages.flat_map(|page| Self::claims_in_page(page, |start| ring.from(start)));
-                let newest =
-                    claims.filter(|&place| rejected.is_none_or(|above| place < above)).max()?;
-                if Header::open(ring.from(newest.start)).is_ok() {
-                    return Some(newest);
-                }
-                rejected = Some(newest);
-            }
-        })
+            let place = ring.newest().ok_or(Error::NotASavedModel)?;
+            let fell_back = ring.has_traces_after(place);
+            let outcome = ring.try_read(|| action(Saved::open(ring.from(place.start))?));
+            Ok((outcome.map_err(StoreError::Flash)??, fell_back))
+        })?
     }
 
-    /// What the headers in a page say of their records, unchecked.
-    fn claims_in_page<'a>(
-        page: usize,
-        from: impl Fn(usize) -> Reader<'a>,
-    ) -> impl Iterator<Item = Place> {
-        let mut next = Some(page);
-        core::iter::from_fn(move || {
-            let start = next?;
-            let Header { sequence, size, .. } = Header::read(from(start)).ok()?;
-            let place = Place { sequence, start, size: size.max(OVERHEAD) };
-            next = Self::room_after(place, OVERHEAD);
-            Some(place)
-        })
+    /// Unless the other records are known, it also checks that none of them would hide this one.
+    fn write<M: Migrate>(
+        &mut self,
+        record: Record<'_, M>,
+        place: Place,
+        knows_others: bool,
+    ) -> Result<(), StoreError<F::Error>> {
+        self.ring.write(place.start, place.size, |to| record.write_to(place.sequence, to))?;
+        let is_found = self.ring.read(|ring| match knows_others {
+            true => ring.is_whole(place),
+            false => ring.newest() == Some(place),
+        })?;
+        Ok(ensure(is_found, Error::NotWritten)?)
+    }
+
+    /// The pages that a record touches. They may count on past the end of the range.
+    fn pages_of(place: Option<Place>) -> Range<usize> {
+        let pages = |Place { start, size, .. }| {
+            start / F::ERASE_SIZE..(start + size).div_ceil(F::ERASE_SIZE)
+        };
+        place.map_or(0..0, pages)
     }
 
     /// Where `size` more bytes fit into the page in which a record starts.
@@ -191,22 +222,5 @@ impl<F: NorFlash> Store<F> {
         let in_page = place.start % F::ERASE_SIZE;
         let used = place.size.checked_next_multiple_of(F::WRITE_SIZE)?;
         (in_page.checked_add(used)?.checked_add(size)? <= F::ERASE_SIZE).then(|| place.start + used)
-    }
-
-    /// A place that leaves the newest record whole.
-    fn next_place(&mut self, size: usize) -> Result<Place, StoreError<F::Error>> {
-        let (pages, all_pages) = (size.div_ceil(F::ERASE_SIZE), self.ring.len() / F::ERASE_SIZE);
-        ensure(2 * pages <= all_pages, Error::FlashTooSmall)?;
-        let newest = if self.written.is_some() { self.written } else { self.find_newest()? };
-        let Some(newest) = newest else { return Ok(Place { sequence: 0, start: 0, size }) };
-
-        let sequence = newest.sequence.saturating_add(1);
-        if let Some(start) = self.written.and_then(|written| Self::room_after(written, size)) {
-            return Ok(Place { sequence, start, size });
-        }
-        let (first_page, end_page) =
-            (newest.start / F::ERASE_SIZE, (newest.start + newest.size).div_ceil(F::ERASE_SIZE));
-        ensure(end_page - first_page + pages <= all_pages, Error::FlashTooSmall)?;
-        Ok(Place { sequence, start: self.ring.wrapped(end_page * F::ERASE_SIZE), size })
     }
 }

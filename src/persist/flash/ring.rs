@@ -13,7 +13,7 @@ use embedded_storage::nor_flash::NorFlash;
 const BUFFER_SIZE: usize = 256;
 
 /// What erased flash reads as, and what fills up the last word of a record.
-const ERASED: u8 = 0xFF;
+pub(super) const ERASED: u8 = 0xFF;
 
 /// Some drivers take only buffers that are aligned to a word.
 #[repr(align(8))]
@@ -95,14 +95,18 @@ impl<F: NorFlash> Ring<F> {
 
     /// The `words` lie within one page.
     fn write_words(&mut self, position: usize, words: &[u8]) -> Result<(), F::Error> {
-        let address = self.address(position);
         if position.is_multiple_of(F::ERASE_SIZE) {
-            self.flash.erase(address, address + F::ERASE_SIZE as u32)?;
+            self.erase_page(position)?;
         }
-        self.flash.write(address, words)
+        self.flash.write(self.address(position), words)
     }
 
-    /// Calls `read`, whose result counts only if the flash did not fail meanwhile.
+    pub fn erase_page(&mut self, position: usize) -> Result<(), F::Error> {
+        let address = self.address(position);
+        self.flash.erase(address, address + F::ERASE_SIZE as u32)
+    }
+
+    /// Calls `read`, whose result counts only if the flash as a whole did not fail meanwhile.
     pub fn read<R>(
         &mut self,
         read: impl FnOnce(&Cached<'_, F>) -> R,
@@ -111,8 +115,9 @@ impl<F: NorFlash> Ring<F> {
         let window = Window {
             ring: self,
             buffer: Buffer([0; BUFFER_SIZE]),
-            start: 0,
-            len: 0,
+            held: 0..0,
+            troubled_block: None,
+            bad_word: None,
             failure: None,
         };
         let cached = Cached { window: RefCell::new(window), len };
@@ -125,51 +130,79 @@ impl<F: NorFlash> Ring<F> {
 struct Window<'a, F: NorFlash> {
     ring: &'a mut Ring<F>,
     buffer: Buffer,
-    start: usize,
-    len: usize,
+    /// The positions that are in the buffer.
+    held: Range<usize>,
+    /// The start of a block that could not be read in one go.
+    troubled_block: Option<usize>,
+    /// Why a word could not be read. With error correction that happens to one whose write was cut off, and on
+    /// some chips to any that is erased.
+    bad_word: Option<F::Error>,
+    /// Why nothing can be read any more.
     failure: Option<F::Error>,
 }
 
 impl<F: NorFlash> Window<'_, F> {
-    fn byte(&mut self, position: usize) -> Result<u8, F::Error> {
+    const BLOCK_SIZE: usize = BUFFER_SIZE - BUFFER_SIZE % F::READ_SIZE;
+
+    fn byte(&mut self, position: usize) -> Option<u8> {
         let position = self.ring.wrapped(position);
-        if position.wrapping_sub(self.start) >= self.len {
-            let most = BUFFER_SIZE - BUFFER_SIZE % F::READ_SIZE;
-            self.start = position - position % most;
-            self.len = most.min(self.ring.len() - self.start);
-            let address = self.ring.address(self.start);
-            self.ring.flash.read(address, front_mut(&mut self.buffer.0, self.len))?;
+        if !self.held.contains(&position) {
+            let block = position - position % Self::BLOCK_SIZE;
+            let len = Self::BLOCK_SIZE.min(self.ring.len() - block);
+            if self.troubled_block != Some(block) && self.fill(block, len).is_err() {
+                self.troubled_block = Some(block);
+                // A read of no bytes touches no word, so it fails only if the flash or its bus does.
+                self.failure = self.fill(block, 0).err();
+            }
+            if self.troubled_block == Some(block) {
+                let word = self.fill(position - position % F::READ_SIZE, F::READ_SIZE);
+                word.map_err(|cause| self.bad_word = Some(cause)).ok()?;
+            }
         }
-        Ok(self.buffer.0[(position - self.start) % BUFFER_SIZE])
+        Some(self.buffer.0[(position - self.held.start) % BUFFER_SIZE])
+    }
+
+    fn fill(&mut self, start: usize, len: usize) -> Result<(), F::Error> {
+        self.held = 0..0;
+        self.ring.flash.read(self.ring.address(start), front_mut(&mut self.buffer.0, len))?;
+        self.held = start..start + len;
+        Ok(())
     }
 }
 
-/// The ring as a source of bytes. After a failure it gives zeros, and leaves the flash alone.
+/// The ring as a source of bytes. What cannot be read gives zeros.
 pub(super) struct Cached<'a, F: NorFlash> {
     window: RefCell<Window<'a, F>>,
     len: usize,
 }
 
 impl<F: NorFlash> Cached<'_, F> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
     /// Once round the ring.
     pub fn from(&self, start: usize) -> Reader<'_> {
         Reader::new(self, start, self.len)
+    }
+
+    /// What `read` gives, unless it needed a word that cannot be read.
+    pub fn try_read<R>(&self, read: impl FnOnce() -> R) -> Result<R, F::Error> {
+        let take_bad_word = || self.window.try_borrow_mut().ok()?.bad_word.take();
+        take_bad_word();
+        let result = read();
+        take_bad_word().map_or(Ok(result), Err)
     }
 }
 
 impl<F: NorFlash> Source for Cached<'_, F> {
     fn byte(&self, position: usize) -> u8 {
-        let Ok(mut window) = self.window.try_borrow_mut() else { return 0 };
-        if window.failure.is_some() {
-            return 0;
-        }
-        window.byte(position).unwrap_or_else(|cause| {
-            window.failure = Some(cause);
-            0
-        })
+        let window = self.window.try_borrow_mut().ok().filter(|window| window.failure.is_none());
+        window.and_then(|mut window| window.byte(position)).unwrap_or(0)
     }
 
     fn has_failed(&self) -> bool {
-        self.window.try_borrow().is_ok_and(|window| window.failure.is_some())
+        let window = self.window.try_borrow();
+        window.is_ok_and(|window| window.failure.is_some() || window.bad_word.is_some())
     }
 }

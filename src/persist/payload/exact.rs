@@ -5,7 +5,7 @@ use super::{Migration, ModelKind, Parameters, Reader, Saved, State, Writer, para
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::kernel::{Hyperparameters, Process};
-use crate::linalg::{front, packed_len};
+use crate::linalg::{front, packed_len, shifted_by};
 use crate::model::exact::{Buffers, Eviction, ExactGp, Ranking, Target, WhenFull};
 use crate::model::{Noise, Observation};
 use crate::scalar::Real;
@@ -79,14 +79,14 @@ where
         write_targets(history.targets(), has_noises, to);
     }
 
-    fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
+    fn inspect(&self, Saved { payload: mut from, .. }: Saved<'_>) -> Result<()> {
         Points::take::<P>(N, &mut from)?.check_probes(&self.process)?;
         ensure(!is_ranked::<W>() || from.count() <= N, Error::Corrupt)?;
         from.check_triangle::<T>(N)?;
         from.check_rest::<T>()
     }
 
-    fn read(&mut self, mut from: Reader<'_>) {
+    fn read(&mut self, Saved { payload: mut from, .. }: Saved<'_>) {
         let (Buffers { history, solution }, ranking) = self.state_mut();
         history.len = points::read::<P>(&mut history.inputs, &mut from);
         if let Some(ranking) = ranking.precisions_mut() {
@@ -106,7 +106,7 @@ where
 
     fn carry_over(&mut self, saved: Saved<'_>) -> Result<Migration> {
         if saved.fits(self) {
-            self.read(saved.payload);
+            self.read(saved);
             return Ok(Migration::exact(self.len()));
         }
         let (len, readings) = saved_readings::<T, P, R>(&saved)?;
@@ -160,10 +160,11 @@ fn saved_readings<T: Real, P: Process<Scalar = T>, const R: usize>(
         (points, true)
     };
     from.check_rest::<T>()?;
+    let shift = saved.shift();
     let readings = points.inputs().map(move |x| {
         let target =
             Target { y: from.array(), noise: if has_noises { from.scalar() } else { -T::ONE } };
-        Observation { x, y: target.y, noise: target.own_noise() }
+        Observation { x, y: shifted_by(target.y, shift), noise: target.own_noise() }
     });
     Ok((points.len, readings))
 }

@@ -1,13 +1,13 @@
 //! The payload of the weight view.
 
 use super::regression::{self, SavedRegression, SavedStatement};
-use super::{Migration, ModelKind, Reader, Saved, State, Writer};
+use super::{Migration, ModelKind, Saved, State, Writer};
 use crate::error::{Error, Result, ensure};
-use crate::features::FeatureMap;
+use crate::features::{FeatureMap, weights_of_a_constant};
 use crate::identity::Identity;
-use crate::linalg::packed_len;
+use crate::linalg::{dot, packed_len, shifted_by};
 use crate::model::LinearModel;
-use crate::model::weights::{Prior, check_statements};
+use crate::model::weights::{Prior, Statement, check_statements};
 use crate::scalar::Real;
 use nalgebra::SVector;
 
@@ -38,17 +38,17 @@ where
         self.regression.write(F, to);
     }
 
-    fn inspect(&self, from: Reader<'_>) -> Result<()> {
+    fn inspect(&self, Saved { payload: from, .. }: Saved<'_>) -> Result<()> {
         regression::inspect::<T>(F, R, from)
     }
 
-    fn read(&mut self, from: Reader<'_>) {
+    fn read(&mut self, Saved { payload: from, .. }: Saved<'_>) {
         self.regression.read(from);
     }
 
     fn carry_over(&mut self, saved: Saved<'_>) -> Result<Migration> {
         if saved.fits(self) {
-            self.read(saved.payload);
+            self.read(saved);
             return Ok(Migration::exact(F));
         }
         let mut notes = saved.notes_for::<Self>()?;
@@ -65,7 +65,16 @@ where
             let is_same = row == fixed.unchanged().features && [ours.mean; R] == fixed.targets;
             ensure(is_same && ours.variance == T::ZERO, Error::NotInRecord)?;
         }
-        let statements = old.statements(old_prior, SavedStatement::unchanged);
+        let mut shifts = [T::ZERO; F];
+        if saved.shift::<T>() != T::ZERO {
+            let weights = weights_of_a_constant(&self.map).ok_or(Error::NotInRecord)?;
+            shifts = weights.map(|weight| weight * saved.shift());
+        }
+        let statements = old.statements(old_prior, |statement| {
+            let statement = statement.unchanged::<F>();
+            let targets = shifted_by(statement.targets, dot(&statement.features, &shifts));
+            Statement { targets, ..statement }
+        });
         statements.iter().try_for_each(|list| check_statements(&self.prior, list.clone()))?;
 
         self.reset();

@@ -2,6 +2,7 @@
 //! model with other settings wrote.
 
 mod dynamic;
+mod dynamic_terms;
 mod exact;
 mod linear;
 mod parameters;
@@ -23,13 +24,15 @@ use crate::error::Result;
 use crate::identity::Identity;
 
 /// Unnameable outside, so it seals the traits that save a model.
-pub trait State {
+pub trait State: Sized {
     const KIND: u8;
     const SCALAR_SIZE: usize;
     /// N, F or M, or the number of states.
     const CAPACITY: usize;
     const OUTPUTS: usize = 1;
     const PAYLOAD_SIZE: usize;
+    /// The same in versions 1 and 2.
+    const EARLIER_PAYLOAD_SIZE: usize = Self::PAYLOAD_SIZE;
     /// The most that `write_small` gives.
     const SMALL_SIZE: usize = Self::PAYLOAD_SIZE;
     const NOTES_SIZE: usize;
@@ -39,6 +42,11 @@ pub trait State {
     /// Gives `layout` what the numbers stand for, and `notes` the settings that a migration must undo.
     fn describe_state(&self, layout: &mut Identity, notes: &mut Writer<'_>);
 
+    /// The layout that version 2 gave it, if that was another.
+    fn earlier_layout(&self) -> Option<u32> {
+        None
+    }
+
     fn write(&self, payload: &mut Writer<'_>);
 
     fn write_small(&self, payload: &mut Writer<'_>) {
@@ -46,9 +54,9 @@ pub trait State {
     }
 
     /// Finds anything wrong with a payload, so that `read` cannot fail halfway.
-    fn inspect(&self, payload: Reader<'_>) -> Result<()>;
+    fn inspect(&self, saved: Saved<'_>) -> Result<()>;
 
-    fn read(&mut self, payload: Reader<'_>);
+    fn read(&mut self, saved: Saved<'_>);
 
     /// Takes over a record with its scalar, outputs and layout, or changes nothing.
     fn carry_over(&mut self, saved: Saved<'_>) -> Result<Migration>;

@@ -116,7 +116,7 @@ pub(super) struct SavedRegression<'a, T, const R: usize> {
     misfit: T,
     count: Compensated<T>,
     log_noise: T,
-    /// The factor on the variance of every reading, for another noise.
+    /// The factor on the variance of every reading, for another noise or a shorter memory.
     noise_ratio: T,
     /// Whether the readings count as they would in a fresh fit.
     is_exact: bool,
@@ -138,7 +138,7 @@ impl<'a, T: Real, const R: usize> SavedRegression<'a, T, R> {
             (from.take_scalars::<T>(packed_len(capacity)), from.take_scalars::<T>(R * capacity));
         from = from.after::<T>(packed_len(capacity) + R * capacity);
         let excess = from.take_scalars::<T>(capacity);
-        let (misfit, count, mut log_noise) = (from.sum().sum, from.sum::<T>(), from.sum().sum);
+        let (misfit, mut count, mut log_noise) = (from.sum().sum, from.sum::<T>(), from.sum().sum);
 
         let [old_noise, old_forgetting] = old.unwrap_or([noise, forgetting]);
         let mut is_exact = old.is_some() && old_forgetting == T::ONE && forgetting == T::ONE;
@@ -149,10 +149,19 @@ impl<'a, T: Real, const R: usize> SavedRegression<'a, T, R> {
             ensure(const_ops::is_positive(ratio), Error::NotInRecord)?;
             if saved.has_learnt_noise {
                 log_noise -= count.sum * ratio.ln();
+            } else if log_noise == T::ZERO {
+                noise_ratio = ratio;
             } else {
-                // Readings with their own noise cannot be told apart any more, and are scaled too.
-                (noise_ratio, is_exact) = (ratio, is_exact && log_noise == T::ZERO);
+                // Readings with their own noise cannot be told apart any more, and must not gain weight.
+                (noise_ratio, is_exact) = (ratio.at_least(T::ONE), false);
             }
+        }
+        if forgetting < old_forgetting {
+            // The readings together keep no more weight than the new model would have left them.
+            let memories = count.sum * (T::ONE - forgetting);
+            let excess = (memories / (T::ONE - (-memories).exp())).max(T::ONE);
+            noise_ratio *= excess;
+            (count, log_noise) = (Compensated::of(count.sum / excess), log_noise / excess);
         }
         Ok(Self { factor, targets, excess, misfit, count, log_noise, noise_ratio, is_exact })
     }
@@ -195,6 +204,6 @@ impl<'a, T: Real, const R: usize> SavedRegression<'a, T, R> {
         (regression.count, regression.log_noise) = (self.count, Compensated::of(self.log_noise));
         let inaccurate = regression.exchange(prior, posterior, old_prior)?;
         let approximate = if self.is_exact { inaccurate.min(len) } else { len };
-        Some(Migration { exact: len - approximate, approximate, dropped: 0 })
+        Some(Migration { approximate, ..Migration::exact(len - approximate) })
     }
 }

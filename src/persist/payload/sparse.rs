@@ -3,7 +3,7 @@
 use super::points::{self, Points};
 use super::regression::{self, SavedRegression, SavedStatement};
 use super::sparse_points::{OldBasis, Translation};
-use super::{Migration, ModelKind, Reader, Saved, State, Writer};
+use super::{Migration, ModelKind, Saved, State, Writer};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::kernel::Process;
@@ -55,13 +55,13 @@ where
         regression.write(basis.factor.len(), to);
     }
 
-    fn inspect(&self, mut from: Reader<'_>) -> Result<()> {
+    fn inspect(&self, Saved { payload: mut from, .. }: Saved<'_>) -> Result<()> {
         Points::take::<P>(M, &mut from)?.check_probes(&self.process)?;
         from.check_triangle::<T>(M)?;
         regression::inspect::<T>(M, R, from)
     }
 
-    fn read(&mut self, mut from: Reader<'_>) {
+    fn read(&mut self, Saved { payload: mut from, .. }: Saved<'_>) {
         let SparseBuffers { basis, regression } = self.buffers_mut();
         let len = points::read::<P>(&mut basis.points, &mut from);
         from.factor(&mut basis.factor, len);
@@ -97,7 +97,7 @@ where
         let has_no_points = self.inducing_points().is_empty();
         let has_its_points = points.inputs::<P::Input>().eq(self.inducing_points().iter().copied());
         if (has_no_points || has_its_points) && saved.fits(self) {
-            self.read(saved.payload);
+            self.read(saved);
             return Ok(Migration::exact(points.len));
         }
 
@@ -116,7 +116,7 @@ where
             self.place_at(points.inputs::<P::Input>())
                 .or_else(|_| self.place_among(points.inputs::<P::Input>()))?;
         }
-        self.learn_from(&OldBasis { points, factor, means }, &regression)
+        self.learn_from(&OldBasis { points, factor, means, shift: saved.shift() }, &regression)
     }
 
     fn learn_from(

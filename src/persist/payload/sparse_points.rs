@@ -27,6 +27,8 @@ pub(super) struct OldBasis<'a, T> {
     pub factor: Reader<'a>,
     /// The prior mean at each point, which version 1 lacks.
     pub means: Option<Reader<'a>>,
+    /// What is to be added to every reading.
+    pub shift: T,
 }
 
 impl<'a, T: Real> OldBasis<'a, T> {
@@ -49,15 +51,11 @@ impl<'a, T: Real> OldBasis<'a, T> {
         &self,
         process: &P,
     ) -> impl Iterator<Item = (P::Input, T)> {
-        let mut means = self.means;
+        let (mut means, shift) = (self.means, self.shift);
         let average = if means.is_some() { T::ZERO } else { self.points.mean_above(process) };
-        self.points.inputs().map(move |x| {
-            (
-                x,
-                means
-                    .as_mut()
-                    .map_or(average, |means| means.scalar::<T>() - process.prior_mean(&x)),
-            )
+        self.points.inputs().map(move |x| match &mut means {
+            Some(means) => (x, means.scalar::<T>() + (shift - process.prior_mean(&x))),
+            None => (x, average + shift),
         })
     }
 

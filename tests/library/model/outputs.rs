@@ -154,8 +154,9 @@ fn records_open_and_carry_on() {
         assert_eq!(one.restore(&golden), Err(Error::DifferentModel));
         assert_eq!(restored.restore(&saved(&one)), Err(Error::DifferentModel));
         assert_eq!(restored.restore_newest([&[], &golden]), Ok(()), "{name}");
-        assert!(restored.record() == golden && golden[19] == 2, "{name}");
-        assert_eq!(restored.save_next([&golden, &[]], &mut golden.clone()), Ok(1));
+        let (now, payload) = (restored.record(), &golden[24..golden.len() - 4]);
+        assert!(now[..now.len() - 4].ends_with(payload) && golden[19] == 2, "{name}");
+        assert_eq!(restored.save_next([&golden, &[]], &mut now.clone()), Ok(1));
         relearnt.observe_all(&readings[9..]).and(restored.observe_all(&readings[9..])).unwrap();
         for (restored, relearnt) in restored.predict(2.0).into_iter().zip(relearnt.predict(2.0)) {
             assert_agree(restored, relearnt, 1e-4);

@@ -84,7 +84,7 @@ fn notices_damage<M: Persist<Input: At>>(name: &str, fresh: M) {
     }
     assert_eq!(model.save(&mut vec![0; bytes.len() - 1]), Err(Error::BufferTooSmall));
     let mut newer = bytes.clone();
-    newer[12] = 2;
+    newer[12] = 4;
     reseal(&mut newer);
     assert_eq!(model.restore(&newer), Err(Error::UnsupportedVersion));
     assert!(saved(&model) == bytes, "{name}");
@@ -155,4 +155,47 @@ fn the_front_of_a_larger_record_names_the_difference() {
             model.restore_newest([&[0xFF; 99], &bytes[..len]])
         });
     }
+}
+
+/// Records have grown since version 1, so the second of two slots that lie back to back has moved.
+#[test]
+fn slots_that_lie_back_to_back_survive_a_record_that_grows() {
+    fn check<M: Persist<Input: At> + Clone>(name: &str, fresh: M) {
+        let path = format!("{}/tests/golden/v1_{name}_f32.bin", env!("CARGO_MANIFEST_DIR"));
+        let numbered = |sequence: u8| {
+            let mut record = std::fs::read(&path).unwrap();
+            record[8] = sequence;
+            reseal(&mut record);
+            record
+        };
+        let boot = |eeprom: &[u8]| {
+            let (first, second) = eeprom.split_at(M::SAVED_SIZE);
+            let [mut restored, mut migrated] = [fresh.clone(), fresh.clone()];
+            restored.restore_newest([first, second]).unwrap();
+            assert!(migrated.migrate_newest([first, second]).unwrap().is_exact());
+            assert!(saved(&restored) == saved(&migrated), "{name}");
+            restored
+        };
+        for (first, second) in [(numbered(4), numbered(5)), (numbered(6), numbered(5))] {
+            let mut eeprom = [first, second].concat();
+            eeprom.resize(2 * M::SAVED_SIZE, 0xFF);
+            let old = boot(&eeprom);
+            // With its first record damaged, the second must still be found.
+            let mut damaged = eeprom.clone();
+            damaged[5] ^= 1;
+            assert!(saved(&boot(&damaged)) == saved(&old), "{name}");
+
+            let (new, mut buffer) = (taught(old.clone(), 9..12), vec![0; M::SAVED_SIZE]);
+            let slots = eeprom.split_at(M::SAVED_SIZE).into();
+            let start = new.save_next(slots, &mut buffer).unwrap() * M::SAVED_SIZE;
+            for (index, byte) in buffer.into_iter().enumerate() {
+                if index % 16 == 0 {
+                    assert!(saved(&boot(&eeprom)) == saved(&old), "{name}, cut at {index}");
+                }
+                eeprom[start + index] = byte;
+            }
+            assert!(saved(&boot(&eeprom)) == saved(&new), "{name}");
+        }
+    }
+    each_model!(f32, check);
 }

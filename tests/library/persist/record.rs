@@ -13,27 +13,38 @@ fn opens_golden<M: Persist<Input: At> + Clone>(name: &str, fresh: M) {
     let relearnt = taught(fresh.clone(), 0..9);
     let (bytes, mut restored) = (std::fs::read(&path).unwrap(), fresh);
     restored.restore(&bytes).unwrap_or_else(|cause| panic!("{path}: {cause}"));
-    assert!(saved(&restored) == bytes, "{path}");
+    // Later versions have more numbers, and still end with those of the model's first payload.
+    let (first, now) = (&bytes[24..bytes.len() - 4], saved(&restored));
+    let wrapper = if name == "robust" { 13 * size_of::<M::Scalar>() } else { 0 };
+    assert!(now[..now.len() - 4].ends_with(&first[wrapper..]), "{path}");
     if name == "sparse" {
         // Its points are coarse, and it was written before such readings counted for less.
         return predicts_by_its_numbers(&restored, &bytes);
+    }
+    if name == "robust" {
+        // It was taught by a wrapper with other rules, so only its numbers can say what it knows.
+        let noise = first.chunks(size_of::<M::Scalar>()).map(read_scalar).nth(7);
+        return assert_eq!(Some(restored.noise().to_variance().to_f64()), noise);
     }
     let [restored, relearnt] = [restored, relearnt].map(|model| taught(model, 9..11));
     assert_agree(restored.predict(M::Input::at(12)), relearnt.predict(M::Input::at(12)), 1e-4);
     assert_close(restored.log_marginal_likelihood(), relearnt.log_marginal_likelihood(), 1e-4);
 }
 
+fn read_scalar(bytes: &[u8]) -> f64 {
+    match bytes.try_into() {
+        Ok(single) => f32::from_le_bytes(single).into(),
+        Err(_) => f64::from_le_bytes(bytes.try_into().unwrap()),
+    }
+}
+
 /// For the stock sparse model, which has five points in room for six.
 fn predicts_by_its_numbers<M: Persist<Input: At>>(model: &M, bytes: &[u8]) {
     let size = size_of::<M::Scalar>();
-    let scalar = |bytes: &[u8]| match bytes.try_into() {
-        Ok(single) => f32::from_le_bytes(single).into(),
-        Err(_) => f64::from_le_bytes(bytes.try_into().unwrap()),
-    };
     // After the header come a count; four probes, the points and their factor; a phase; and the weights.
     let (basis, weights) = bytes[28..].split_at((4 + 6 + 21) * size);
     let [basis, weights]: [Vec<f64>; 2] =
-        [basis, &weights[4..]].map(|part| part.chunks_exact(size).map(scalar).collect());
+        [basis, &weights[4..]].map(|part| part.chunks_exact(size).map(read_scalar).collect());
     let kernel = kernel::Matern32::new(4.0).with_variance(2.0);
     for step in 0..17 {
         let x = nalgebra::Vector1::<f64>::at(step);
@@ -75,9 +86,12 @@ fn the_format_is_as_specified() {
     // K + noise = [4 2; 2 7], so L = [1 0; ½ 1] and D = [4, 6].
     let scalars =
         [5.0, 2.0, 0.0, 0.0, 1.0, 2.0, 0.25, 0.5, 1.0 / 6.0, 0.5, 0.0, 2.0, -1.0, 1.0, -1.0_f32];
+    let inputs = [&6_u32.to_le_bytes(), &b"inputs"[..], &4_u32.to_le_bytes(), &1_u32.to_le_bytes()];
+    let layout = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC).checksum(&inputs.concat());
+    let header =
+        [u32::from_le_bytes(*b"pcgp"), 108, 0, u32::from_le_bytes([3, 0, 1, 4]), 2, fingerprint];
     let words =
-        [u32::from_le_bytes(*b"pcgp"), 92, 0, u32::from_le_bytes([1, 0, 1, 4]), 2, fingerprint, 2];
-    let words = words.into_iter().chain(scalars.map(f32::to_bits)).chain([0]);
+        header.into_iter().chain([0, layout, 0, 0, 2]).chain(scalars.map(f32::to_bits)).chain([0]);
     let mut expected: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
     reseal(&mut expected);
     assert_eq!(saved(&gp), expected);

@@ -1,6 +1,7 @@
 //! The robust wrapper around every model, on a sensor that misbehaves in each way.
 
 mod band;
+mod explanations;
 mod verbs;
 
 use crate::common::*;

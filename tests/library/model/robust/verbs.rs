@@ -109,26 +109,26 @@ fn a_discount_is_a_fit_with_more_noise() {
 }
 
 #[test]
-fn after_a_step_an_outlier_counts_as_a_reading_three_deviations_off() {
+fn a_step_is_the_mean_of_its_errors_and_an_outlier_counts_for_less_the_further_off_it_is() {
     let mut model = Robust::new(linear::<f64>(NOISE));
-    model.observe_all((0..20).map(|i| (0.5, NOISE * f64::from(i).sin()))).unwrap();
+    model.observe_all((0..200).map(|i| (0.5, 1.4 * NOISE * f64::from(2 * i).sin()))).unwrap();
     let level = model.predict(0.5).mean;
     let verdicts = [4.9, 5.1, 4.8, 5.2].map(|y| model.observe(0.5, y).unwrap());
     assert_eq!(verdicts[3], Verdict::Step);
     assert!((model.offset() - (5.0 - level)).abs() < 1e-9);
 
-    // Kalman's update of the offset and the model, had the reading's variance been this.
-    let (before, offset, mut expected) =
-        (model.predict(0.5), model.offset(), model.model().clone());
-    let error = 5.0 * before.observed_std_dev();
-    let (variance, latent) = ((error / 3.0).powi(2), expected.predict(0.5).variance);
-    let noise = Noise::variance(variance - latent);
-    expected.observe_with_noise(0.5, before.mean + error - offset, noise).unwrap();
-    let doubt = before.variance - latent;
-
-    assert_eq!(model.observe(0.5, before.mean + error), Ok(Verdict::Outlier));
-    let (after, expected) = (model.predict(0.5), expected.predict(0.5));
-    assert!((model.offset() - offset - doubt / variance * error).abs() < 1e-9);
-    assert!((after.mean - model.offset() - expected.mean).abs() < 1e-9);
-    assert!((after.variance - expected.variance - doubt * (1.0 - doubt / variance)).abs() < 1e-9);
+    // The pull of an error of z deviations is that of z = 3, times 3/z.
+    let before = model.predict(0.5);
+    let pull = |deviations: f64| {
+        let mut model = model.clone();
+        let verdict = model.observe(0.5, before.mean + deviations * before.observed_std_dev());
+        (verdict.unwrap(), model.predict(0.5).mean - before.mean)
+    };
+    let [normal, outlier, wild] = [2.0, 5.0, 7.0].map(pull);
+    assert_eq!(
+        [normal.0, outlier.0, wild.0],
+        [Verdict::Normal, Verdict::Outlier, Verdict::Outlier]
+    );
+    assert_close(outlier.1 / normal.1, (3.0 * 3.0 / 5.0) / 2.0, 0.1);
+    assert_eq!(wild.1, 0.0);
 }

@@ -1,0 +1,109 @@
+//! One explanation of a large error: the model knows the curve less well than it thinks.
+//!
+//! A prior is a guess, and often far too small. That shows only where the model still leans on its prior, so the
+//! allowance for it is large at a new input and vanishes where there are readings.
+
+use super::OUTLIER;
+use crate::scalar::{Real, const_ops::constant, real};
+
+/// The factor by which the variance of a prior may be too small: 30 times in its deviation.
+pub(super) const PRIOR_TOO_SMALL: f64 = 900.0;
+
+/// The prior may be that far off for this many readings. Then it has been tested, and the factor falls with the
+/// square of their number.
+const UNTESTED_READINGS: f64 = 32.0;
+
+/// The curve is untested until the input has moved on to this many set points. A line passes through the first
+/// two, whatever the truth.
+const UNTESTED_ARRIVALS: f64 = 3.0;
+
+/// The allowance after an error of the curve, in squares of that error. The next may well be larger.
+const MARGIN: f64 = 4.0;
+
+/// The share of the misfit that each further set point leaves, so that it lasts through a round of them.
+const MISFIT_KEPT: f64 = 0.75;
+
+/// The allowance falls by at least this share with each reading that does not need it.
+const LEAST_DECAY: f64 = 1.0 / 64.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CurveDoubt<T> {
+    /// The factor on the prior's part of the latent variance that the latest errors have needed.
+    pub prior_factor: T,
+    /// The square of how far the curve has lately missed at set points. It
+    /// covers what no prior does: a form that cannot follow the truth, or a gain that has changed.
+    pub misfit: T,
+    /// How many set points the input has arrived at, up to `UNTESTED_ARRIVALS`.
+    pub arrivals: T,
+    /// The factor by which the prior may be too small before the readings have tested it.
+    pub untested_factor: T,
+}
+
+/// The variances at one reading.
+#[derive(Clone, Copy)]
+pub(crate) struct Doubt<T> {
+    /// What the error should have, if the model is right.
+    pub expected: T,
+    /// The part of that which comes from the prior, and not from the noise of earlier readings.
+    pub from_prior: T,
+    /// By what factor that part may be too small.
+    pub prior_factor: T,
+}
+
+impl<T: Real> Doubt<T> {
+    fn allowance(&self) -> T {
+        (self.prior_factor * self.from_prior).at_most(T::LARGEST * real(0.5))
+    }
+}
+
+impl<T: Real> CurveDoubt<T> {
+    pub const NEW: Self = Self { untested_factor: constant(PRIOR_TOO_SMALL), ..Self::TESTED };
+    pub const TESTED: Self =
+        Self { prior_factor: T::ONE, misfit: T::ZERO, arrivals: T::ZERO, untested_factor: T::ONE };
+
+    pub fn is_untested(&self) -> bool {
+        self.arrivals < real(UNTESTED_ARRIVALS)
+    }
+
+    /// The factor by which the prior may be too small, after this many `readings`. Readings at other set points
+    /// say nothing of the prior on new ground.
+    pub fn prior_factor(&self, readings: T, is_new_ground: bool) -> T {
+        let youth = real::<T>(UNTESTED_READINGS) / readings.at_least(real(UNTESTED_READINGS));
+        let untested = if is_new_ground { T::ONE } else { youth * youth };
+        self.prior_factor.at_least(untested * self.untested_factor)
+    }
+
+    /// The variance that an error may have and still be the curve's.
+    pub fn allowed_variance(&self, doubt: Doubt<T>, is_arrival: bool) -> T {
+        let misfit = if is_arrival { self.misfit } else { T::ZERO };
+        doubt.expected + doubt.allowance() + misfit
+    }
+
+    /// Takes in the `square` of the error with which the input settled at a set point.
+    pub fn learn_misfit(&mut self, square: T, noise: T) {
+        let excess = square - noise * real(OUTLIER * OUTLIER);
+        self.misfit = bounded((excess * real(MARGIN)).at_least(self.misfit * real(MISFIT_KEPT)));
+        self.arrivals = (self.arrivals + T::ONE).at_most(real(UNTESTED_ARRIVALS));
+    }
+
+    /// Takes in the `square` of an error that was learnt. The factor goes half of the way to what that suggests,
+    /// or less where the prior hardly showed.
+    pub fn learn(&mut self, doubt: Doubt<T>, square: T) {
+        let allowance = doubt.allowance();
+        let excess = (square - doubt.expected * real(OUTLIER * OUTLIER)).at_least(T::ZERO);
+        let change = (excess * real(MARGIN) - allowance) / (doubt.expected + allowance) * real(0.5);
+        let change = if excess > T::ZERO { change } else { change.at_most(real(-LEAST_DECAY)) };
+        self.prior_factor = bounded(doubt.prior_factor * (T::ONE + change)).at_least(T::ONE);
+    }
+
+    /// Allows from now on for errors of this `square`.
+    pub fn allow(&mut self, doubt: Doubt<T>, square: T) {
+        let needed = square / doubt.from_prior.at_least(T::SMALLEST);
+        self.prior_factor = bounded(needed.at_least(doubt.prior_factor));
+    }
+}
+
+/// Keeps a number finite, so that it can fall again and can be saved.
+fn bounded<T: Real>(factor: T) -> T {
+    if factor < T::LARGEST { factor } else { T::LARGEST }
+}

@@ -1,0 +1,94 @@
+//! Whether the errors are plain noise, or follow a pattern.
+//!
+//! Errors keep their sign if the noise is correlated, or if the model lags behind a sweep or a ramp. They
+//! follow the prediction's own swings if a prior that is too small holds the curve back. Neither says how
+//! noisy a reading is, and to trust the readings less would make both worse.
+//!
+//! Each pattern has a score, which is a sequential test on signs, so that no single reading can decide.
+
+use crate::scalar::{Real, const_ops::constant, real};
+
+/// A score gains 1 for a reading that fits its pattern, loses 1 for one that does not, and always loses this.
+/// So it holds up while more than 60% of the readings fit, and plain noise runs it down.
+const LEAK: f64 = 0.2;
+
+/// The scores start here, since a pattern must be ruled out before it is ignored. Plain noise takes about
+/// 40 readings to do that.
+const FIRST_SCORE: f64 = 10.0;
+
+/// The highest score, so that a pattern is forgotten within about 60 readings of its end.
+const TOP_SCORE: f64 = 12.0;
+
+/// Plain noise keeps the scores below this more than nine tenths of the time.
+const ORDINARY_SCORE: f64 = 6.0;
+
+/// Each reading with ordinary scores adds one to the calm, up to this. Half of it is enough to call the errors
+/// plain, and a sweep whose errors pass through zero does not gather so much.
+const FULL_CALM: f64 = 256.0;
+
+/// Any other reading takes away this much.
+const DISTURBANCE: f64 = 4.0;
+
+/// The pace of the running mean of the predictions.
+const LEVEL_RATE: f64 = 0.125;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pattern<T> {
+    /// The score of errors that keep their sign.
+    pub persistence: T,
+    /// The score of errors that follow the prediction. A prior loses its hold for good, so zero is final.
+    pub shrinkage: T,
+    /// The running mean of the predictions.
+    pub level: T,
+    /// How long the scores have been ordinary.
+    pub calm: T,
+}
+
+impl<T: Real> Pattern<T> {
+    pub const NEW: Self = Self {
+        persistence: constant(FIRST_SCORE),
+        shrinkage: constant(FIRST_SCORE),
+        level: T::ZERO,
+        calm: T::ZERO,
+    };
+
+    pub fn is_ruled_out(&self) -> bool {
+        self.persistence + self.shrinkage == T::ZERO
+    }
+
+    /// Whether the errors had long been plain noise before the last `count`, which may have raised the scores.
+    pub fn was_absent_before(&self, count: T) -> bool {
+        self.calm > T::ZERO && self.calm + count * real(DISTURBANCE) >= real(FULL_CALM / 2.0)
+    }
+
+    /// What the errors were like before a new set point or a ramp says nothing of those after it.
+    pub fn suspect(&mut self) {
+        (self.persistence, self.calm) = (real(TOP_SCORE), T::ZERO);
+    }
+
+    /// Takes in whether an error `persists`, and returns how far its `prediction` swings from the usual one.
+    pub fn learn(&mut self, persists: bool, prediction: T) -> T {
+        self.persistence = scored(self.persistence, persists);
+        self.calm = match self.persistence + self.shrinkage <= real(ORDINARY_SCORE) {
+            true => (self.calm + T::ONE).at_most(real(FULL_CALM)),
+            false => (self.calm - real(DISTURBANCE)).at_least(T::ZERO),
+        };
+        let swing = prediction - self.level;
+        self.level = self.level * real(1.0 - LEVEL_RATE) + prediction * real(LEVEL_RATE);
+        swing
+    }
+
+    /// Takes in whether an error `follows` that swing.
+    pub fn learn_shrinkage(&mut self, follows: impl FnOnce() -> bool) {
+        if self.shrinkage > T::ZERO {
+            self.shrinkage = scored(self.shrinkage, follows());
+        }
+    }
+}
+
+fn scored<T: Real>(score: T, fits: bool) -> T {
+    match fits {
+        true => (score + real(1.0 - LEAK)).at_most(real(TOP_SCORE)),
+        false => (score - real(1.0 + LEAK)).at_least(T::ZERO),
+    }
+}

@@ -1,0 +1,104 @@
+//! Finding the newest whole record, whatever has happened to the others.
+
+use super::ring::{Cached, ERASED};
+use crate::persist::bytes::{Reader, Source};
+use crate::persist::header::{Header, MAGIC, SEQUENCE_OFFSET};
+use embedded_storage::nor_flash::NorFlash;
+
+/// This many bytes that are not erased are a write. Fewer may be bits that have decayed or worn out.
+const SIGNS_OF_A_WRITE: usize = 4;
+
+/// A word that is this near to the magic, in bits, was the magic. One byte can be off by as many.
+const DAMAGED_BITS: u32 = 8;
+
+/// Where a record lies in the ring. A later one compares as greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
+    pub sequence: u32,
+    pub start: usize,
+    pub size: usize,
+}
+
+/// A source in which one bit is flipped.
+struct Flipped<'a> {
+    source: &'a dyn Source,
+    bit: usize,
+}
+
+impl Source for Flipped<'_> {
+    fn byte(&self, position: usize) -> u8 {
+        self.source.byte(position) ^ u8::from(position == self.bit / 8) << (self.bit % 8)
+    }
+}
+
+impl<F: NorFlash> Cached<'_, F> {
+    /// The whole record with the highest sequence number.
+    ///
+    /// A damaged header cannot be trusted to say where the next record starts, so every word is looked at. Only the
+    /// highest claims have their checksums worked out.
+    pub fn newest(&self) -> Option<Place> {
+        let mut rejected = None;
+        loop {
+            let claims =
+                (0..self.len()).step_by(F::WRITE_SIZE).filter_map(|start| self.claim_at(start));
+            let newest =
+                claims.filter(|&place| rejected.is_none_or(|above| place < above)).max()?;
+            if self.is_whole(newest) {
+                return Some(newest);
+            }
+            rejected = Some(newest);
+        }
+    }
+
+    /// What a header here says of its record, unchecked.
+    fn claim_at(&self, start: usize) -> Option<Place> {
+        (self.byte(start) == MAGIC as u8).then_some(())?;
+        let Header { sequence, size, .. } = Header::read(self.from(start)).ok()?;
+        Some(Place { sequence, start, size })
+    }
+
+    pub fn is_whole(&self, place: Place) -> bool {
+        let opened = self.try_read(|| Header::open(self.from(place.start)).ok()).ok().flatten();
+        opened.is_some_and(|(header, _)| header.sequence == place.sequence)
+    }
+
+    /// Whether a save came after the one in this `place`, and has been damaged or was cut off.
+    pub fn has_traces_after(&self, place: Place) -> bool {
+        let end = (place.start + place.size).next_multiple_of(F::WRITE_SIZE);
+        let next_page = end.next_multiple_of(F::ERASE_SIZE);
+        let is_later = |page| {
+            let is_next = page == next_page % self.len().max(1);
+            match self.sequence_at(page) {
+                Some(sequence) => sequence > place.sequence,
+                // Its age cannot be told, and this is where a later one would be.
+                None => is_next && self.is_written(page..page + F::ERASE_SIZE),
+            }
+        };
+        // The rest of its page was erased before it was written.
+        self.is_written(end..next_page) || (0..self.len()).step_by(F::ERASE_SIZE).any(is_later)
+    }
+
+    fn is_written(&self, positions: core::ops::Range<usize>) -> bool {
+        let bytes = positions.filter_map(|position| self.try_read(|| self.byte(position)).ok());
+        bytes.filter(|&byte| byte != ERASED).nth(SIGNS_OF_A_WRITE - 1).is_some()
+    }
+
+    /// The sequence number of a record here that may be damaged, or zero if there is none. `None` if the words
+    /// cannot be read.
+    fn sequence_at(&self, start: usize) -> Option<u32> {
+        let mut header = self.from(start);
+        let [magic, _, sequence] = self.try_read(|| [0; 3].map(|_| header.word(4) as u32)).ok()?;
+        if (magic ^ MAGIC as u32).count_ones() > DAMAGED_BITS {
+            return Some(0);
+        }
+        // The flipped bit may be in the number itself.
+        let mends = |&bit: &usize| {
+            let flipped = Flipped { source: self, bit: (start + SEQUENCE_OFFSET) * 8 + bit };
+            Header::open(Reader::new(&flipped, start, self.len())).is_ok()
+        };
+        let place = Place { sequence, start, size: 0 };
+        let is_damaged = magic == MAGIC as u32 && !self.is_whole(place);
+        let flipped = if is_damaged { (0..32).find(mends) } else { None };
+        Some(sequence ^ flipped.map_or(0, |bit| 1 << bit))
+    }
+}

@@ -10,7 +10,7 @@ pub fn run(arguments: &Export) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.model.path])?;
     let model = model_file::load(&arguments.model)?;
     let mut options = ExportOptions::default();
-    options.language = Language::of_file(&arguments.output);
+    options.language = Language::of_file(&arguments.output)?;
     (options.mean_only, options.f64) = (arguments.mean_only, arguments.f64);
     (options.clamp, options.learnable) = (arguments.clamp, arguments.learnable);
     (options.table, options.tolerance) = (arguments.table, arguments.tolerance);

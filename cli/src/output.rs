@@ -2,20 +2,21 @@
 
 use anyhow::{Context, Result, ensure};
 use picogp_fit::text::{Wording, labelled, quoted};
-use picogp_fit::{Model, Notice};
+use picogp_fit::{Destination, Model, Notice};
 use std::fmt::Display;
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-/// A file that is replaced whole or not at all.
-pub struct Output(PathBuf);
+/// Where a command writes its result.
+pub struct Output {
+    path: PathBuf,
+    destination: Destination,
+}
 
 impl Output {
     /// Checks the path before any long work, and refuses one of the command's `inputs`.
     pub fn new(path: &Path, inputs: &[&Path]) -> Result<Self> {
         let name = path.display();
-        let output = Self(behind_links(path).with_context(|| format!("cannot write {name}"))?);
         let is_input = |input: &&Path| {
             path.is_file()
                 && input.is_file()
@@ -25,44 +26,14 @@ impl Output {
             !inputs.iter().any(is_input),
             "the output {name} is also an input: choose another name"
         );
-        ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
-        ensure!(output.folder().is_dir(), "cannot write {name}: its folder does not exist");
-        Ok(output)
+        let destination = Destination::new(path).with_context(|| format!("cannot write {name}"))?;
+        Ok(Self { path: path.into(), destination })
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
-        self.replace(text).with_context(|| format!("cannot write {}", self.0.display()))
-    }
-
-    fn folder(&self) -> &Path {
-        self.0.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-    }
-
-    fn replace(&self, text: &str) -> io::Result<()> {
-        let existing = fs::metadata(&self.0).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            // A device or a pipe must stay what it is.
-            return fs::write(&self.0, text);
-        }
-        // Made by hand, it has a new file's usual permissions and not a temporary file's.
-        let mut draft =
-            tempfile::Builder::new().make_in(self.folder(), |path| fs::File::create_new(path))?;
-        draft.write_all(text.as_bytes())?;
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(&self.0)?;
-        Ok(())
-    }
-}
-
-/// A symbolic link is written through, not replaced, even if its target is yet to be made.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    match fs::read_link(path) {
-        // `try_exists` fails on a loop of links, which ends the recursion.
-        Ok(target) if !path.try_exists()? => behind_links(&path.with_file_name("").join(target)),
-        _ => Ok(path.canonicalize().unwrap_or_else(|_| path.to_owned())),
+        self.destination
+            .write(text)
+            .with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 

@@ -106,6 +106,8 @@ pub enum Error {
     Unusable(String),
     /// A C header cannot learn.
     LearnableInC,
+    /// The ending of this file's name tells no language to export in.
+    UnknownEnding(String),
     /// A table has one or two inputs, and the model has this many.
     TooManyInputsForATable(usize),
     /// No table of the largest size is close enough.
@@ -233,6 +235,10 @@ impl Error {
             }
             Self::NeedsF64 => format!("f32 cannot hold this model: export with {}", option("f64")),
             Self::Unusable(reason) => format!("the process cannot be used: {reason}"),
+            Self::UnknownEnding(file) => format!(
+                "cannot export to {}: its name must end in .h or .hpp for a C header, or in .rs for Rust",
+                quoted(file)
+            ),
             Self::LearnableInC => format!(
                 "{} writes Rust. To learn from C, export a .rs file and wrap it as picogp's examples/c does",
                 option("learnable")

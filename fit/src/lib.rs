@@ -24,6 +24,7 @@ mod sample;
 mod statistics;
 pub mod text;
 
+mod destination;
 mod error;
 mod notice;
 mod progress;
@@ -35,6 +36,7 @@ mod model;
 mod export;
 mod fitting;
 
+pub use destination::Destination;
 pub use error::{Error, Result};
 pub use export::{Difference, Export, ExportOptions, Language};
 pub use fitting::{Fit, Fleet, KnownNoise, Method, Options, Report, Series, Validation, fit};

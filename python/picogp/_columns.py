@@ -25,12 +25,21 @@ def is_frame(table: Table) -> bool:
     return hasattr(table, "columns")
 
 
+def is_missing(value: object) -> bool:
+    """NaN and NaT differ from themselves, and pandas' NA cannot say whether it does."""
+    differs = value != value  # noqa: PLR0124
+    return value is None or not isinstance(differs, bool | np.bool_) or bool(differs)
+
+
 def floats(values: object, what: str) -> Floats:
     """A masked or missing value becomes NaN. Times and complex numbers would lose their meaning."""
     try:
         array = np.asanyarray(values)
         if array.dtype.kind not in "biufO":
             raise TypeError(f"it has the type {array.dtype}")
+        if array.dtype.kind == "O":
+            array = array.copy()
+            array[np.vectorize(is_missing, otypes=[bool])(np.asarray(array))] = np.nan
         return np.asarray(np.ma.filled(array.astype(np.float64), np.nan))
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{what} must hold real numbers: {error}") from None
@@ -73,6 +82,21 @@ def names_of(names: Names, option: str) -> list[str]:
     return [str(name) for name in listed]
 
 
+def has_names(table: Table) -> bool:
+    """A pandas Series knows its name, as a frame knows those of its columns."""
+    return is_frame(table) or isinstance(getattr(table, "name", None), str)
+
+
+def named_apart(target: Column, frame: Table) -> Column:
+    """A name that was made up for an array must not be taken for another column of the frame."""
+    name, names = target.name, frame_names(frame)
+    if name in names and np.array_equal(frame_vector(frame, name), target.values, equal_nan=True):
+        return target
+    while name in names:
+        name += "_"
+    return target._replace(name=name)
+
+
 def numbered(stem: str, count: int) -> list[str]:
     return [stem] if count == 1 else [f"{stem}{index}" for index in range(count)]
 
@@ -83,9 +107,7 @@ def columns(table: Table, wanted: Names | None, option: str, what: str) -> list[
         own = frame_names(table)
     else:
         array = matrix(table, what)
-        # A pandas Series knows its name.
-        name = getattr(table, "name", None)
-        own = [name] if isinstance(name, str) else numbered(what.lower(), array.shape[1])
+        own = [table.name] if has_names(table) else numbered(what.lower(), array.shape[1])
     texts = own if wanted is None else names_of(wanted, option)
     if not is_frame(table) and len(texts) != len(own):
         raise ValueError(f"`{option}` has {len(texts)} names, and {what} has {len(own)} columns")

@@ -11,7 +11,10 @@ from ._columns import (
     columns,
     frame_column,
     frame_names,
+    has_names,
     is_frame,
+    is_missing,
+    named_apart,
     vector,
 )
 from ._model import Model
@@ -56,6 +59,8 @@ def fit(
     if np.ndim(noise) > 0:  # type: ignore[arg-type]
         raise ValueError("`noise` is one number: give one for each row as `noise_column`")
     targets = columns(y, target, "target", "y")
+    if target is None and not has_names(y) and is_frame(X):
+        targets = [named_apart(column, X) for column in targets]
     is_every_column = inputs is None and is_frame(X)
     if is_every_column:
         taken = [name for name in (noise_column, group) if isinstance(name, str)]
@@ -93,8 +98,8 @@ def _unit_numbers(group: ArrayLike) -> list[int]:
     if labels.ndim != 1:
         raise ValueError(f"`group` must be one column, and has the shape {labels.shape}")
     numbers: dict[str, int] = {}
-    for row, label in enumerate(map(str, labels)):
-        if label in ("", "None", "nan", "<NA>"):
+    for row, label in enumerate(labels):
+        if is_missing(label) or str(label) in ("", "None", "nan", "NaT", "<NA>"):
             raise ValueError(f"`group` has no unit for row {row}")
-        numbers.setdefault(label, len(numbers))
+        numbers.setdefault(str(label), len(numbers))
     return [numbers[str(label)] for label in labels]

@@ -114,8 +114,8 @@ class Model:
         return Inverse(*np.array(flat).reshape(-1, 4).T)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Writes the model file that `load` and the `picogp` tool read."""
-        Path(path).write_bytes(self._native.text().encode())
+        """Writes the model file that `load` and the `picogp` tool read, whole or not at all."""
+        _native.write(Path(path), self._native.text())
 
     def export(
         self,
@@ -135,7 +135,7 @@ class Model:
         """Writes source for firmware, as `picogp export` does, and returns its report.
 
         Args:
-            path: A C header if it ends in .h or .hpp, and otherwise Rust.
+            path: A C header if it ends in .h or .hpp, or Rust if it ends in .rs.
             mean_only: Leave out the error bars, for a much smaller and faster model.
             f64: Compute in double precision.
             clamp: Hold each input to the range that was fitted.
@@ -148,7 +148,8 @@ class Model:
             fixed_point: Compute in integers, for a chip without an FPU.
 
         Raises:
-            ValueError: If the model has no such form. The file is then left as it was.
+            ValueError: For another ending, or if the model has no such form.
+            OSError: If the write fails. After any error the file is as it was.
         """
         if input is not None and not inverse:
             raise ValueError("`input` needs `inverse`")
@@ -168,7 +169,7 @@ class Model:
         with checked_options():
             (source, report), notices = self._only(target).export(Path(path), settings)
         warn(notices)
-        Path(path).write_bytes(source.encode())
+        _native.write(Path(path), source)
         return report
 
     def _only(self, target: str | None) -> _native.Model:

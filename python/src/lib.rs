@@ -9,5 +9,5 @@ mod _native {
     #[pymodule_export]
     use crate::fitting::{fit, given, split_transform};
     #[pymodule_export]
-    use crate::model::Model;
+    use crate::model::{Model, write};
 }

@@ -2,9 +2,12 @@
 
 use crate::wording::{messages, value_error};
 use picogp_fit::text::{counted, labelled};
-use picogp_fit::{Column, Error, ExportOptions, Inverse, Language, Output, Prediction, Predictor};
+use picogp_fit::{
+    Column, Destination, Error, ExportOptions, Inverse, Language, Output, Prediction, Predictor,
+};
 use pyo3::prelude::*;
 use std::collections::BTreeMap;
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -126,7 +129,7 @@ impl Model {
         settings: ExportSettings,
     ) -> PyResult<Warned<(String, String)>> {
         let mut options = ExportOptions::default();
-        options.language = Language::of_file(&path);
+        options.language = Language::of_file(&path).map_err(value_error)?;
         ExportSettings {
             mean_only: options.mean_only,
             f64: options.f64,
@@ -140,6 +143,14 @@ impl Model {
         let export = py.detach(|| self.model.export(&options)).map_err(value_error)?;
         Ok(((export.source, labelled(&export.report)), messages(&export.notices)))
     }
+}
+
+/// Replaces a file whole or not at all.
+#[pyfunction]
+pub fn write(path: PathBuf, text: &str) -> io::Result<()> {
+    Destination::new(&path).and_then(|file| file.write(text)).map_err(|cause| {
+        io::Error::new(cause.kind(), format!("cannot write {}: {cause}", path.display()))
+    })
 }
 
 fn strays(inputs: &[Column], rows: &[Vec<f64>]) -> Vec<String> {

@@ -185,3 +185,43 @@ def test_ctrl_c_ends_a_long_fit():
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
+
+
+def test_a_column_called_y_is_an_input_beside_a_nameless_target():
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(30, 3)), columns=["x", "y", "z"])
+    target = (frame["x"] + 2 * frame["y"] - frame["z"]).to_numpy() + 0.01 * np.sin(np.arange(30))
+    model = picogp.fit(frame, target, polynomial=1)
+    assert model.inputs == ["x", "y", "z"]
+    assert np.abs(model.predict(frame).mean - target).max() < 0.02
+    # The target's own values are no input, though.
+    assert picogp.fit(frame.assign(y=target), target, polynomial=1).inputs == ["x", "z"]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_every_missing_value_of_pandas_is_one():
+    flags = pd.array([None, *(X[1:] > 5)], dtype="boolean")
+    frame = pd.DataFrame({"x": pd.Series([*X[:-1], pd.NA], dtype=object), "flag": flags})
+    expected = picogp.fit(frame[1:-1].astype(float), Y[1:-1], polynomial=1).predict([[3, 0]])
+    assert picogp.fit(frame, Y, polynomial=1).predict([[3, 0]]).mean == expected.mean
+    days = pd.Series(pd.to_datetime(["2026-01-01"] * 19 + [None]))
+    with pytest.raises(ValueError, match="no unit for row 19"):
+        picogp.fit(X, Y, group=days)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_write_that_fails_leaves_the_file_as_it_was(tmp_path):
+    resource = pytest.importorskip("resource")
+    model, path = picogp.fit(X, Y, polynomial=1), tmp_path / "kept.h"
+    path.write_text("precious")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    # A limit on a file's size stands for a disk that fills up.
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        for write in (model.save, model.export):
+            with pytest.raises(OSError, match="cannot write"):
+                write(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["precious"]
+    with pytest.raises(ValueError, match="must end in"):
+        model.export(tmp_path / "main.c")

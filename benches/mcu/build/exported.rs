@@ -35,7 +35,7 @@ pub fn write() -> Result<(), Box<dyn Error>> {
     fs::write(folder.join("query.rs"), format!("({query:?}, {answer:?})"))?;
     for path in ["model.rs", "model.h"].map(|name| folder.join(name)) {
         let mut options = ExportOptions::default();
-        options.language = Language::of_file(&path);
+        options.language = Language::of_file(&path).unwrap();
         fs::write(path, model.export(&options)?.source)?;
     }
     // Ordinary settings, and not the peers' -O3 -ffast-math.

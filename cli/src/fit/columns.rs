@@ -25,6 +25,7 @@ pub struct Columns {
     /// Sentences on the rows and the columns that were left out.
     pub skipped_rows: Vec<String>,
     pub ignored_columns: Vec<String>,
+    pub sheet: Option<String>,
 }
 
 /// A column of the table, and what the user puts it through.
@@ -67,6 +68,7 @@ impl Columns {
                 .collect(),
             skipped_rows: rows.gaps().map(|(_, lines)| lines).collect(),
             ignored_columns,
+            sheet: table.sheet.clone(),
         })
     }
 

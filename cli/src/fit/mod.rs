@@ -48,6 +48,7 @@ fn with_remarks(report: Lines, columns: &Columns) -> Lines {
             lines.extend(columns.times.iter().map(time));
             lines.extend(columns.ignored_columns.iter().map(|column| ("ignored", column.clone())));
         } else if label == "rows" {
+            lines.extend(columns.sheet.iter().map(|sheet| ("from", sheet.clone())));
             lines.extend(columns.skipped_rows.iter().map(|rows| ("skipped", rows.clone())));
         }
     }

@@ -17,6 +17,9 @@ const CURVE_STEPS: usize = 1000;
 
 pub fn run(arguments: &Plot) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.model.path, &arguments.data])?;
+    let is_svg =
+        arguments.output.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("svg"));
+    ensure!(is_svg, "cannot plot to {}: its name must end in .svg", arguments.output.display());
     let model = model_file::load(&arguments.model)?;
     let curve = model_file::only_output(&model)?;
     let table = read_readings(&model, &arguments.data, &arguments.dialect)?;

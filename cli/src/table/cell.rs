@@ -6,10 +6,10 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
 /// How spreadsheets, databases and statistics packages write "no value".
-const BLANKS: [&str; 17] = [
-    "", "-", "--", "\u{2013}", "\u{2014}", "?", "na", "n/a", "null", "none", "#n/a", "#div/0!",
-    "#value!", "#num!", "#ref!", "#name?", "#null!",
-];
+const BLANKS: [&str; 11] =
+    ["", "-", "--", "\u{2013}", "\u{2014}", "?", "na", "n/a", "null", "none", "<na>"];
+/// The errors of a spreadsheet's formulas that end in neither `!` nor `?`.
+const PLAIN_ERRORS: [&str; 2] = ["#n/a", "#getting_data"];
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
@@ -26,12 +26,21 @@ impl Cell {
         match number(text) {
             Some(value) if value.is_finite() => Self::Number,
             Some(_) => Self::Absent(Gap::NotFinite),
-            None if BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text)) => {
-                Self::Absent(Gap::Empty)
-            }
+            None if is_blank(text) || is_formula_error(text) => Self::Absent(Gap::Empty),
             None => Self::Text,
         }
     }
+}
+
+fn is_blank(text: &str) -> bool {
+    BLANKS.iter().chain(&PLAIN_ERRORS).any(|blank| blank.eq_ignore_ascii_case(text))
+}
+
+/// Such as `#DIV/0!`, `#SPILL!` or `#NAME?`, in any language, or LibreOffice's `Err:502`.
+fn is_formula_error(text: &str) -> bool {
+    let name = text.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?']));
+    name.is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(' '))
+        || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }
 
 /// With a decimal point, or failing that with a decimal comma.

@@ -27,6 +27,7 @@ use layout::Layout;
 use picogp_fit::text::{quoted, quoted_list};
 use records::Record;
 use std::path::Path;
+use workbook::Sheet;
 
 /// Enough rows to show what a column holds, without another pass over a long file.
 const SAMPLE_ROWS: usize = 1000;
@@ -48,6 +49,8 @@ pub struct Table {
     dialect: Dialect,
     /// Whether the rows are labelled #1, #2 and so on, so that `#` starts no comment.
     has_labels: bool,
+    /// Which sheet it is, if its workbook has several.
+    pub sheet: Option<String>,
 }
 
 /// What a column holds.
@@ -83,8 +86,9 @@ pub fn with_table<T>(
 fn best_sheet(bytes: &[u8], wanted: &[&str], dialect: &Dialect) -> Result<(String, Result<Table>)> {
     let mut others = Vec::new();
     for sheet in workbook::sheets(bytes, dialect.decimal.unwrap_or(Mark::Point))? {
-        let (place, text) = sheet?;
-        let table = Table::new(text, wanted, dialect.clone());
+        let Sheet { place, text, is_alone } = sheet?;
+        let table = Table::new(text, wanted, dialect.clone())
+            .map(|table| Table { sheet: (!is_alone).then(|| place.clone()), ..table });
         let lacks = table.as_ref().map_or((true, true), |table| {
             let has = |name: &&str| {
                 table.column(name).is_ok() || names::positions(table.names(), &[name]).is_some()
@@ -98,7 +102,7 @@ fn best_sheet(bytes: &[u8], wanted: &[&str], dialect: &Dialect) -> Result<(Strin
         others.push((lacks, (place, table)));
     }
     let nearest = others.into_iter().min_by_key(|(lacks, _)| *lacks);
-    Ok(nearest.context("the workbook has no sheet of cells")?.1)
+    Ok(nearest.context("the workbook has no visible sheet of cells")?.1)
 }
 
 impl Table {
@@ -119,7 +123,7 @@ impl Table {
         let has_labels = lines.take(SAMPLE_ROWS).all(|line| {
             line.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
         });
-        Ok(Self { text, layout, dialect, has_labels })
+        Ok(Self { text, layout, dialect, has_labels, sheet: None })
     }
 
     /// The columns' names. Without a header they are the numbers from 1.

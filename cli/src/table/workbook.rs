@@ -3,7 +3,7 @@
 use super::decimal::Mark;
 use crate::limits::{MAX_FILE_BYTES, MAX_SHEET_CELLS};
 use anyhow::{Context, Result, ensure};
-use calamine::{Cell, Data, DataRef, Ods, Range, Reader, SheetType, Sheets, Xlsx};
+use calamine::{Cell, Data, DataRef, Ods, Range, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 use picogp_fit::text::quoted;
 use quick_xml::events::Event;
 use std::io::{BufRead, BufReader, Cursor};
@@ -11,15 +11,28 @@ use std::io::{BufRead, BufReader, Cursor};
 /// Both formats are zip archives, which start so.
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 
-/// Each sheet's place within a message, and its text. Numbers are written with this `mark`.
-pub fn sheets(bytes: &[u8], mark: Mark) -> Result<impl Iterator<Item = Result<(String, String)>>> {
+/// One sheet of cells.
+pub struct Sheet {
+    /// Its place within a message.
+    pub place: String,
+    pub text: String,
+    /// Whether the workbook has no other, hidden or not.
+    pub is_alone: bool,
+}
+
+/// The sheets that a user sees. Numbers are written with this `mark`.
+pub fn sheets(bytes: &[u8], mark: Mark) -> Result<impl Iterator<Item = Result<Sheet>>> {
     let mut book = open(bytes)?;
-    let sheets = book.sheets_metadata().to_vec();
-    Ok(sheets.into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).map(move |sheet| {
-        let place = format!("sheet {}", quoted(&sheet.name));
-        let range = range(&mut book, &sheet.name).context(place.clone())?;
-        Ok((place, as_text(&range, mark)?))
-    }))
+    let mut sheets = book.sheets_metadata().to_vec();
+    sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
+    let is_alone = sheets.len() == 1;
+    Ok(sheets.into_iter().filter(|sheet| sheet.visible == SheetVisible::Visible).map(
+        move |sheet| {
+            let place = format!("sheet {}", quoted(&sheet.name));
+            let range = range(&mut book, &sheet.name).context(place.clone())?;
+            Ok(Sheet { place, text: as_text(&range, mark)?, is_alone })
+        },
+    ))
 }
 
 fn open(bytes: &[u8]) -> Result<Sheets<Cursor<&[u8]>>> {

@@ -139,7 +139,7 @@ fn the_ending_of_the_file_chooses_the_language() {
     assert_contains(&bench.run("export model -o load-cell.H").stdout, "load_cell_predict_mean");
     let declaration = "load_cell_prediction load_cell_predict(const float inputs[1]);";
     assert_contains(&bench.read("load-cell.H"), declaration);
-    bench.run("export model -o load-cell.txt");
-    assert_contains(&bench.read("load-cell.txt"), "pub fn predict(");
+    bench.run("export model -o load-cell.rs");
+    assert_contains(&bench.read("load-cell.rs"), "pub fn predict(");
     bench.refuses("export model --learnable -o unit.h", "--learnable writes Rust");
 }

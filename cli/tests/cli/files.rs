@@ -103,3 +103,42 @@ fn white_space_in_a_model_is_free() {
     bench.write("model", &golden.replace('\n', "\r\n").replace("  ", "\t"));
     assert_eq!(bench.predict(&queries), expected);
 }
+
+#[test]
+fn source_of_another_language_is_never_overwritten() {
+    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
+    bench.fit("--polynomial 1");
+    for name in ["main.c", "main.cpp", "sketch.ino", "device.yaml"] {
+        bench.write(name, "precious");
+        bench.refuses(&format!("export model -o {name}"), ".h or .hpp for a C header, or in .rs");
+        bench.refuses(&format!("plot model data.csv -o {name}"), "must end in .svg");
+        assert_eq!(bench.read(name), "precious");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_log_behind_standard_output_is_never_replaced() {
+    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
+    bench.fit("--polynomial 1");
+    bench.write("log", "precious");
+    for name in ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"] {
+        let log = std::fs::File::options().append(true).open(bench.path("log")).unwrap();
+        let output =
+            bench.command(&format!("export model -o {name}")).stdout(log).output().unwrap();
+        assert_contains(&String::from_utf8(output.stderr).unwrap(), "an open stream");
+        assert_eq!(bench.read("log"), "precious");
+    }
+    assert_contains(&bench.run("export model -o /dev/stdout").stdout, "pub fn predict");
+}
+
+#[test]
+fn a_model_that_is_larger_than_any_can_be_is_refused_unparsed() {
+    let bench = Bench::with_data(&project_file("tests/golden/queries.csv"));
+    let padding = format!("\"targets\": [{}", "0,".repeat(1_200_000));
+    bench.write(
+        "model",
+        &project_file("tests/golden/sparse.json").replace("\"targets\": [", &padding),
+    );
+    bench.refuses("predict model data.csv", "larger than any model can be");
+}

@@ -165,3 +165,22 @@ fn a_workbook_that_would_unpack_beyond_the_limit_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_hidden_sheet_is_passed_over_and_the_report_names_the_other() {
+    let bench = Bench::new();
+    let workbook = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tables/hidden-first.xlsx");
+    std::fs::copy(workbook, bench.path("data.xlsx")).unwrap();
+    let report = bench.run("fit data.xlsx --target y --polynomial 1 -o model").stdout;
+    assert_contains(&report, "sheet \"new\"");
+    // The visible sheet has y = 2x, and two cells whose formulas fail. The hidden one has y = −x.
+    assert_near(bench.predict("x\n4\n")[0][0], 8.0, 0.02);
+}
+
+#[test]
+fn every_error_of_a_formula_is_a_missing_value() {
+    let bench =
+        Bench::with_data("x,y\n1,2\n2,#SPILL!\n3,6.1\n4,#CALC!\n5,10\n6,#WERT!\n7,Err:502\n");
+    bench.fit("--polynomial 1");
+    assert_near(bench.predict("x\n4\n")[0][0], 8.0, 0.1);
+}

@@ -39,13 +39,21 @@ pub enum Language {
 }
 
 impl Language {
-    /// C for a file that ends in `.h` or `.hpp`, with its stem as the name, and otherwise Rust.
-    pub fn of_file(path: &Path) -> Self {
-        let is_header = path.extension().is_some_and(|ending| {
-            ["h", "hpp"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-        });
-        let stem = path.file_stem().filter(|_| is_header);
-        stem.map_or(Self::Rust, |stem| Self::C { name: c::identifier(&stem.to_string_lossy()) })
+    /// C for a file that ends in `.h` or `.hpp`, with its stem as the name. Rust for `.rs`, or for no ending.
+    ///
+    /// # Errors
+    /// [`Error::UnknownEnding`], since any other file is likely to be the user's own source.
+    pub fn of_file(path: &Path) -> Result<Self> {
+        let ends_in =
+            |known: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(known));
+        if let Some(stem) = path.file_stem().filter(|_| ends_in("h") || ends_in("hpp")) {
+            return Ok(Self::C { name: c::identifier(&stem.to_string_lossy()) });
+        }
+        ensure(
+            ends_in("rs") || path.extension().is_none(),
+            Error::UnknownEnding(path.display().to_string()),
+        )?;
+        Ok(Self::Rust)
     }
 }
 

@@ -132,7 +132,7 @@ fn as_exported<T: Real + Number>(model: &Description, shape: &Shape, inputs: &[f
     let answer = shape.predict(&model.inputs.iter().zip(inputs).map(scaled).collect::<Vec<_>>());
     let (target, transform) = (scaling(&model.target), model.target.transform);
     let mean = target.to_raw(T::from_f64(answer.mean));
-    let mean = transform.map_or(mean, |transform| transform.undo(mean));
+    let mean = transform.map_or(mean, |transform| transform.undo_mean(mean));
     let stretch = transform.map_or(T::ONE, |transform| transform.stretch(mean));
     let to_raw =
         |variance: f64| stretch * (T::from_f64(variance) * target.variance_factor()) * stretch;

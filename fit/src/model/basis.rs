@@ -27,12 +27,17 @@ pub struct Basis {
     double: Typed<f64>,
 }
 
+/// Works out the weights, which few predictions need.
+type Weights<'a, T> = dyn Fn() -> Vec<T> + 'a;
+
 /// The only code that is compiled for each size. The models are compiled once, for [`Terms`]. Each
 /// function is given the knots.
 #[derive(Clone, Copy)]
 struct Typed<T> {
     /// Writes the terms at some inputs to the start of a slice.
     evaluate: fn(&[T], &[T], &mut [T]),
+    /// The map's doubt at some inputs, given the weights.
+    doubt_beyond: fn(&[T], &[T], &Weights<'_, T>) -> T,
     write_type: fn(&[T], &mut Formatter<'_>) -> fmt::Result,
     write_value: fn(&[T], &mut Formatter<'_>) -> fmt::Result,
 }
@@ -41,6 +46,7 @@ impl<T: Real> Typed<T> {
     const fn monomials<const D: usize, const P: usize, const F: usize>() -> Self {
         Self {
             evaluate: |_, inputs, terms| evaluate(Monomials::<T, D, P, F>::new(), inputs, terms),
+            doubt_beyond: |_, _, _| T::ZERO,
             write_type: |_, f| Monomials::<T, D, P, F>::new().write_type(f),
             write_value: |_, f| Monomials::<T, D, P, F>::new().write_value(f),
         }
@@ -53,6 +59,10 @@ impl<T: Real> Typed<T> {
         }
         Self {
             evaluate: |knots, inputs, terms| evaluate(map::<T, F>(knots), inputs, terms),
+            doubt_beyond: |knots, inputs, weights| {
+                let weights = || SVector::from_iterator(weights());
+                map::<T, F>(knots).doubt_beyond(&[inputs[0]].into(), &weights)
+            },
             write_type: |knots, f| map::<T, F>(knots).write_type(f),
             write_value: |knots, f| map::<T, F>(knots).write_value(f),
         }
@@ -84,6 +94,10 @@ impl<T: Real, const F: usize> FeatureMap for Terms<T, F> {
         let mut terms = [T::ZERO; F];
         (self.typed.evaluate)(&self.knots, x.as_slice(), &mut terms);
         terms.into()
+    }
+
+    fn doubt_beyond(&self, x: &Point<T>, weights: &dyn Fn() -> SVector<T, F>) -> T {
+        (self.typed.doubt_beyond)(&self.knots, x.as_slice(), &|| weights().as_slice().to_vec())
     }
 }
 
@@ -164,6 +178,11 @@ impl Basis {
     const fn of_splines<const F: usize>() -> Self {
         let (single, double) = (Typed::splines::<F>(), Typed::splines::<F>());
         Self { len: F, inputs: 1, degree: 0, knots: [0.0; MAX_KNOTS], single, double }
+    }
+
+    /// The doubt of splines with these `weights` at the input `x`.
+    pub fn doubt_beyond(&self, x: f64, weights: &[f64]) -> f64 {
+        (self.double.doubt_beyond)(&self.knots, &[x], &|| weights.to_vec())
     }
 
     pub fn terms<const F: usize>(self) -> Terms<f64, F> {

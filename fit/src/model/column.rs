@@ -141,6 +141,6 @@ impl Column {
     }
 
     pub(crate) fn untransformed(&self, value: f64) -> f64 {
-        self.transform.map_or(value, |transform| transform.undo(value))
+        self.transform.map_or(value, |transform| transform.undo_mean(value))
     }
 }

@@ -2,12 +2,18 @@
 
 use super::{Description, Model, Output};
 use crate::error::{Error, Result, ensure};
+use crate::limits::{MAX_INPUTS, MAX_POINTS, MAX_TARGETS};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "picogp-model";
 const VERSION: u64 = 2;
 const CHECKSUM_KEY: &str = "\"crc32\"";
 const IS_JSON: &str = "a model has only texts, numbers and lists";
+
+/// A sparse model has two triangles, and for each point its inputs, a target and a few brackets.
+const MOST_NUMBERS_FOR_AN_OUTPUT: usize = MAX_POINTS * (MAX_POINTS + MAX_INPUTS + 16);
+/// This leaves room for a formatter that puts each on an indented line of its own.
+const MOST_BYTES_FOR_A_NUMBER: usize = 48;
 
 /// What every version has.
 #[derive(Deserialize)]
@@ -46,6 +52,7 @@ impl Model {
     /// # Errors
     /// [`Error::NotAModelFile`], [`Error::UnknownVersion`], [`Error::Damaged`].
     pub fn from_text(text: &str) -> Result<Self> {
+        check_size(text)?;
         let damaged = |error: serde_json::Error| Error::Damaged(error.to_string());
         let version = match serde_json::from_str(text) {
             Ok(Preamble { format, version }) if format == FORMAT => version,
@@ -71,6 +78,15 @@ impl Description {
         let Self { inputs, target, posterior, .. } = self;
         checksum(&serde_json::to_string(&(inputs, target, posterior)).expect(IS_JSON))
     }
+}
+
+/// Refuses a text that is larger than its outputs can be, since parsing takes many times its size in memory.
+fn check_size(text: &str) -> Result<()> {
+    let outputs = text.matches("\"posterior\"").take(MAX_TARGETS).count().max(1);
+    let numbers = outputs * MOST_NUMBERS_FOR_AN_OUTPUT;
+    let fits = text.len() <= numbers * MOST_BYTES_FOR_A_NUMBER
+        && text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() <= numbers;
+    ensure(fits, Error::Damaged("it is larger than any model can be".into()))
 }
 
 /// Covers what comes before the checksum's key, but for white space, which editors and git change.

@@ -2,6 +2,7 @@
 
 use super::{Description, Form, Frozen, Output};
 use crate::error::Result;
+use picogp::Transform;
 use std::fmt;
 
 /// A prediction in the target's units. All of it is NaN for a query that cannot be answered.
@@ -73,9 +74,13 @@ impl Predictor {
         let answer = self.frozen.predict(&scaled);
         let (mean, spread) =
             (target.raw(answer.mean), (answer.variance + answer.noise_variance).sqrt());
-        let std_dev = answer.variance.sqrt() * target.stretch(mean);
-        let observed_std_dev =
-            raw_noise.map_or(spread * target.stretch(mean), |noise| std_dev.hypot(noise));
+        // As in the library's `undo_prediction`, a root near zero is stretched as a typical reading is.
+        let stretch = target.stretch(match target.transform {
+            Some(Transform::Sqrt) => mean.max(2.0 * (spread * target.scale).powi(2)),
+            _ => mean,
+        });
+        let std_dev = answer.variance.sqrt() * stretch;
+        let observed_std_dev = raw_noise.map_or(spread * stretch, |noise| std_dev.hypot(noise));
         if !(mean.is_finite() && observed_std_dev.is_finite()) {
             return Prediction::INVALID;
         }

@@ -33,7 +33,7 @@ pub fn write(header: &mut Header, group: &Group) -> Result<()> {
     let project =
         solve(&numbers[0].weight_factor, "weight_factor", "project", template!("project"));
     let prior = format!("$_kernel{suffix}(x, x)");
-    let rest = match (whiten, project) {
+    let mut rest = match (whiten, project) {
         (None, None) => means,
         (Some(whiten), None) => format!(
             "{means}    if (variance) {{\n        *variance = {prior} - {whiten};\n    }}\n"
@@ -50,9 +50,35 @@ pub fn write(header: &mut Header, group: &Group) -> Result<()> {
 "
         ),
     };
+    if matches!(model.posterior, Posterior::Monotone { .. }) && !header.options.mean_only {
+        rest += &write_doubt_beyond(header, &numbers[0], size, suffix);
+    }
     let signature = group.signature(header.options);
     header.define(&format!("{signature}\n{{\n    $real features[{size}];\n{features}{rest}}}"));
     Ok(())
+}
+
+/// Returns the statements that add the doubt of splines beyond their knots.
+fn write_doubt_beyond(header: &mut Header, numbers: &Numbers, size: usize, suffix: &str) -> String {
+    // The exported weights are the targets of the factor's statements, which give the curve's own row by row.
+    let mut weights = numbers.weights[..size].to_vec();
+    for row in 0..size {
+        let entries = &numbers.weight_factor[row * (row + 1) / 2..][..row];
+        weights[row] -=
+            entries.iter().zip(&weights).map(|(entry, weight)| entry * weight).sum::<f64>();
+    }
+    // On knots that are one apart, the doubt one spacing beyond the last is the bend itself.
+    let bend = Basis::splines(&Vec::from_iter((0..size).map(|knot| knot as f64)))
+        .map_or(0.0, |basis| basis.doubt_beyond(size as f64, &weights));
+    header.define(template!("beyond"));
+    format!(
+        "    if (variance) {{
+        const $real doubt = {} * $_beyond($_knots{suffix}, {size}, x[0]);
+        *variance += doubt * doubt;
+    }}
+",
+        header.literal(bend)
+    )
 }
 
 /// Returns the number of features, and the statements that compute them.

@@ -5,6 +5,12 @@ use crate::text::plain;
 
 const LINE_WIDTH: usize = 100;
 
+/// An AVR's sizes are signed and have 16 bits.
+const AVR_LARGEST_ARRAY: usize = 32_767;
+
+/// Its pointers reach 64 KB of flash, of which the vectors and the program's other constants need some.
+const AVR_NEAR_FLASH: usize = 60_000;
+
 /// Names one of the files in `templates/`.
 macro_rules! template {
     ($name:literal) => {
@@ -34,31 +40,53 @@ pub struct Header<'a> {
     /// What the user reads, which comes first.
     declarations: Vec<String>,
     definitions: Vec<String>,
+    /// The names that the declarations have, each with its `$_` or `$^`. All others are private.
+    public_names: Vec<String>,
+    /// The size of each array on an AVR.
+    array_bytes: Vec<usize>,
 }
 
 impl<'a> Header<'a> {
     pub fn new(name: String, options: &'a ExportOptions) -> Self {
-        Self { options, name, declarations: Vec::new(), definitions: Vec::new() }
+        Self {
+            options,
+            name,
+            declarations: Vec::new(),
+            definitions: Vec::new(),
+            public_names: Vec::new(),
+            array_bytes: Vec::new(),
+        }
     }
 
     fn expanded(&self, code: &str) -> String {
         let (real, suffix) = if self.options.f64 { ("double", "") } else { ("float", "f") };
         let code = code.trim_end().replace("$real", real).replace("$f", suffix);
-        code.replace("$_", &format!("{}_", self.name))
-            .replace("$^", &format!("{}_", self.name.to_uppercase()))
-            + "\n"
+        let mut pieces = code.split('$');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (marked, rest) = piece.split_at(name_len(piece));
+            let (is_macro, own) = (marked.starts_with('^'), &marked[1..]);
+            // A private name starts with ours and ends with the model's, so no user and no other header has it.
+            let name = match self.public_names.iter().any(|public| public == marked) {
+                true => format!("{}_{own}", self.name),
+                false => format!("picogp_{own}_of_{}", self.name),
+            };
+            text += &(if is_macro { name.to_uppercase() } else { name } + rest);
+        }
+        text + "\n"
     }
 
     /// Adds to the interface. The `comment` is any text, and stays text.
     pub fn declare(&mut self, comment: &str, code: &str) {
+        let names = code.split('$').skip(1).map(|piece| piece[..name_len(piece)].to_owned());
+        self.public_names.extend(names);
         self.declarations.push(commented(comment) + &self.expanded(code));
     }
 
     /// Adds to the implementation, unless it is there already.
     pub fn define(&mut self, code: &str) {
-        let code = self.expanded(code);
-        if !self.definitions.contains(&code) {
-            self.definitions.push(code);
+        if !self.definitions.iter().any(|known| known == code) {
+            self.definitions.push(code.into());
         }
     }
 
@@ -84,6 +112,7 @@ impl<'a> Header<'a> {
     /// Defines an array in flash.
     pub fn array(&mut self, comment: &str, declarator: &str, items: &[String]) {
         let (element, name) = declarator.split_once(' ').unwrap_or_default();
+        self.array_bytes.push(items.len() * size_on_an_avr(element));
         self.define(&format!(
             "/* {comment} */\nstatic const {element} {name}[{}] $^FLASH = {{\n{}}};",
             items.len(),
@@ -102,6 +131,7 @@ impl<'a> Header<'a> {
                 .map(|row| format!("    {{\n{}    }},\n", wrapped(row, "        ")))
                 .collect(),
         };
+        self.array_bytes.push(rows.len() * rows[0].len() * size_on_an_avr(element));
         let sizes = format!("[{}][{}]", rows.len(), rows[0].len());
         self.define(&format!(
             "/* {comment} */\nstatic const {element} {name}{sizes} $^FLASH = {{\n{text}}};"
@@ -118,14 +148,28 @@ impl<'a> Header<'a> {
             [template!("includes"), template!("flash"), template!("end")]
                 .map(|code| self.expanded(code));
         if self.options.f64 {
-            includes += template!("needs_double");
+            includes += &self.expanded(template!("needs_double"));
         }
-        let (declarations, definitions) =
-            (self.declarations.join("\n"), self.definitions.join("\n"));
+        let (largest, all) =
+            (self.array_bytes.iter().max(), self.array_bytes.iter().sum::<usize>());
+        if largest > Some(&AVR_LARGEST_ARRAY) || all > AVR_NEAR_FLASH {
+            includes += &template!("too_large_for_avr").replace("$BYTES", &all.to_string());
+        }
+        let definitions = Vec::from_iter(self.definitions.iter().map(|code| self.expanded(code)));
+        let (declarations, definitions) = (self.declarations.join("\n"), definitions.join("\n"));
         format!(
             "{heading}#ifndef {guard}\n#define {guard}\n\n{includes}\n{declarations}\n{flash}\n{definitions}\n{end}\n#endif\n"
         )
     }
+}
+
+/// The length of the mark and the name that follow a `$`.
+fn name_len(piece: &str) -> usize {
+    1 + piece[1..].find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len() - 1)
+}
+
+fn size_on_an_avr(element: &str) -> usize {
+    if element == "uint8_t" { 1 } else { 4 }
 }
 
 /// A name within a comment.

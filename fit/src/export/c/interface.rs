@@ -153,7 +153,7 @@ fn scaling(header: &Header, column: &Column) -> Scaling<Code> {
     Scaling { center, scale }
 }
 
-/// As [`Transform::apply`], [`undo`](Transform::undo) and [`stretch`](Transform::stretch), of a variable. The first
+/// As [`Transform::apply`], [`undo_mean`](Transform::undo_mean) and [`stretch`](Transform::stretch), of a variable. The first
 /// two are not finite outside the domain, and the library is never called there, so `errno` stays as it is.
 pub fn transform_code(transform: Transform, x: &str) -> [String; 3] {
     let only_if = |test: &str, value: String| format!("{x} {test} 0.0$f ? {value} : ($real)NAN");
@@ -161,7 +161,7 @@ pub fn transform_code(transform: Transform, x: &str) -> [String; 3] {
         Transform::Ln => [only_if(">", format!("log$f({x})")), format!("exp$f({x})"), x.into()],
         Transform::Sqrt => [
             only_if(">=", format!("sqrt$f({x})")),
-            only_if(">=", format!("{x} * {x}")),
+            format!("{x} < 0.0$f ? 0.0$f : {x} * {x}"),
             format!("2.0$f * sqrt$f({x})"),
         ],
         Transform::Reciprocal => [
@@ -225,7 +225,16 @@ fn write_to_raw(header: &mut Header, model: &Description, suffix: &str) {
     if header.options.mean_only {
         return;
     }
-    let stretch = code("mean").map_or(target.scale.to_string(), |[.., stretch]| {
+    // As in the library's `undo_prediction`, a root near zero is stretched as a typical reading is.
+    let (typical, at) = match model.target.transform {
+        Some(Transform::Sqrt) => {
+            let noise = header.literal(model.noise_variance);
+            let square = format!("2.0$f * {} * (variance + {noise})", target.variance_factor());
+            (format!("    const $real typical = {square};\n"), "mean < typical ? typical : mean")
+        }
+        _ => (String::new(), "mean"),
+    };
+    let stretch = code(at).map_or(target.scale.to_string(), |[.., stretch]| {
         format!("{} * ({stretch})", target.scale)
     });
     let observed = match model.raw_noise {
@@ -237,7 +246,7 @@ fn write_to_raw(header: &mut Header, model: &Description, suffix: &str) {
     header.define(&format!(
         "static inline $_prediction $_with_error_bars{suffix}($real scaled, $real variance)
 {{
-    const $real mean = $_raw_mean{suffix}(scaled), stretch = {stretch};
+{typical}    const $real mean = $_raw_mean{suffix}(scaled), stretch = {stretch};
     /* Rounding can take a variance just below zero. */
     variance = variance < 0.0$f ? 0.0$f : variance;
     const $real std_dev = stretch * sqrt$f(variance);
@@ -294,7 +303,10 @@ pub fn write_self_test(header: &mut Header, parts: &[Part]) {
         checks += &check("actual.observed_std_dev".into(), inputs + 1);
     }
     let statements = format!(
-        "int wrong = 0;\nfor (size_t i = 0; i < {}; i++) {{\n{}}}\nreturn wrong;",
+        "/* A compiler that assumes all numbers to be finite would have removed the checks of the inputs. */
+volatile $real no_number = ($real)NAN;
+int wrong = isfinite(no_number) ? 1 : 0;
+for (size_t i = 0; i < {}; i++) {{\n{}}}\nreturn wrong;",
         rows.len(),
         indented(&checks)
     );

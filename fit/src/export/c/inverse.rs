@@ -4,6 +4,7 @@ use super::header::{Header, quoted, template};
 use super::interface::transform_code;
 use crate::export::indented;
 use crate::model::Description;
+use picogp::Transform;
 
 const STATUS: &str = "\
 typedef enum {
@@ -37,9 +38,12 @@ pub fn write(header: &mut Header, model: &Description, input: usize) {
         false => format!("{place}\nreturn $_predict(inputs).observed_std_dev;"),
     };
     header.define(&along("spread", spread));
-    // Half of the scalar's digits, and about the cube root of its precision.
-    let (halvings, step) = if header.options.f64 { (26, 1.0 / 65536.0) } else { (12, 1.0 / 128.0) };
-    let search = template!("search").replace("$HALVINGS", &halvings.to_string());
+    // The step is about the cube root of the scalar's precision.
+    let (digits, halvings, step) =
+        if header.options.f64 { (53, 21, 1.0 / 65536.0) } else { (24, 7, 1.0 / 128.0) };
+    let search = template!("search")
+        .replace("$HALVINGS", &halvings.to_string())
+        .replace("$DIGITS", &digits.to_string());
     header.define(&search.replace("$STEP", &header.literal(step)));
 
     let mut values: Vec<_> = (0..inputs - 1).map(|i| format!("others[{i}]")).collect();
@@ -53,9 +57,23 @@ if (status != $^OK) {{\n    return status;\n}}\n",
         header.literal(low),
         header.literal(high)
     );
-    if let Some([_, undo, stretch]) = transform("found[0]") {
+    if let (Some([_, undo, stretch]), Some([_, far, _])) =
+        (transform("found[0]"), transform("edge"))
+    {
+        // As in the library's `undo_inverse`, the raw error bar reaches the far end of a wide one.
+        let outwards = if column.transform == Some(Transform::Reciprocal) { '-' } else { '+' };
         statements += &format!(
-            "found[0] = {undo};\nfound[1] *= {stretch};\nif (!isfinite(found[1])) {{\n    return $^READING_OUT_OF_RANGE;\n}}\n"
+            "const $real edge = found[0] {outwards} 4.0$f * found[1];
+found[0] = {undo};
+found[1] *= {stretch};
+const $real bent = (({far}) - found[0]) / 4.8$f;
+if (!isfinite(found[1])) {{
+    return $^READING_OUT_OF_RANGE;
+}} else if (!isfinite(bent)) {{
+    return $^CURVE_IS_FLAT;
+}}
+found[1] = bent > found[1] ? bent : found[1];
+"
         );
     }
     let (name, result, ending) = if mean_only {

@@ -153,7 +153,8 @@ pub fn predict_mean(inputs: {inputs}) -> {scalar} {{
     fn raw_mean(&self, scaled: &str) -> String {
         let mut mean = self.names.to_raw(Code::atom(scaled)).to_string();
         if let Some(transform) = self.model.target.transform {
-            mean = format!("let mean = {mean};\n    picogp::Transform::{transform:?}.undo(mean)");
+            mean =
+                format!("let mean = {mean};\n    picogp::Transform::{transform:?}.undo_mean(mean)");
         }
         format!("    let (center, scale) = TARGET_SCALING{};\n    {mean}\n", self.suffix)
     }

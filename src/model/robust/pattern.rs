@@ -8,19 +8,21 @@
 
 use crate::scalar::{Real, const_ops::constant, real};
 
-/// A score gains 1 for a reading that fits its pattern, loses 1 for one that does not, and always loses this.
-/// So it holds up while more than 60% of the readings fit, and plain noise runs it down.
-const LEAK: f64 = 0.2;
+/// What a score gains for a reading that fits its pattern, and loses for one that does not. So it holds up while
+/// more than 60% of the readings fit, and plain noise runs it down. Scores are whole numbers, so that rounding
+/// never decides whether one has reached a limit.
+const GAIN: f64 = 2.0;
+const LOSS: f64 = 3.0;
 
 /// The scores start here, since a pattern must be ruled out before it is ignored. Plain noise takes about
 /// 40 readings to do that.
-const FIRST_SCORE: f64 = 10.0;
+const FIRST_SCORE: f64 = 25.0;
 
 /// The highest score, so that a pattern is forgotten within about 60 readings of its end.
-const TOP_SCORE: f64 = 12.0;
+const TOP_SCORE: f64 = 30.0;
 
 /// Plain noise keeps the scores below this more than nine tenths of the time.
-const ORDINARY_SCORE: f64 = 6.0;
+const ORDINARY_SCORE: f64 = 15.0;
 
 /// Each reading with ordinary scores adds one to the calm, up to this. Half of it is enough to call the errors
 /// plain, and a sweep whose errors pass through zero does not gather so much.
@@ -88,7 +90,7 @@ impl<T: Real> Pattern<T> {
 
 fn scored<T: Real>(score: T, fits: bool) -> T {
     match fits {
-        true => (score + real(1.0 - LEAK)).at_most(real(TOP_SCORE)),
-        false => (score - real(1.0 + LEAK)).at_least(T::ZERO),
+        true => (score + real(GAIN)).at_most(real(TOP_SCORE)),
+        false => (score - real(LOSS)).at_least(T::ZERO),
     }
 }

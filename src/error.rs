@@ -36,9 +36,17 @@ causes! {
     PrecisionLost => "precision is lost: the noise is too small for inputs this close together",
     Full => "the model is full",
     TimeRunsBackwards => "the time is earlier than the last reading's",
+    GapTooLong => "the time is further after the last reading's than the longest gap that was set",
     NoInducingPoints => "the sparse model has no inducing points",
     NotEnoughData => "there are too few readings or candidates",
     IndexOutOfRange => "an index is out of range",
+    ReadingsHaveFaded => "the model forgets, so its readings no longer count in full",
+    ReadingsChanged => "a batch gave other readings the second time through; those before the bad one were learnt",
+    Busy => "the snapshot's spare copy is still being read or written",
+
+    ReadingOutOfRange => "the reading is outside the range of the curve",
+    CurveIsFlat => "the curve is too flat there for the reading to tell the input",
+    CurveTurnsBack => "the curve turns back, so the reading fits more than one input",
 
     InvalidNoise => "the noise must be finite and not negative",
     InvalidLengthscale => "a lengthscale must be positive, with a square well within range",
@@ -49,6 +57,10 @@ causes! {
     InvalidRange => "a range must be finite, with its lower end below its upper end",
     InvalidForgetting => "a forgetting factor must be between 0.5 and 1",
     InvalidJitter => "the jitter must be above 0 and below 1",
+    InvalidDrift => "a drift must be finite and not negative, over at least one tick",
+    InvalidCoverage => "a band's coverage must be between 0.5 and 0.9999",
+    InvalidScaling => "a scale must be finite and positive, and a centre finite",
+    InvalidTolerance => "a tolerance must be finite and positive",
 
     NotSymmetric => "the matrix is not symmetric",
     NotPositiveSemiDefinite => "the matrix has a negative eigenvalue",
@@ -59,6 +71,10 @@ causes! {
     InvalidBounds => "bounds must be finite and positive, and contain the starting value",
 
     InvalidName => "a static's name must be ASCII capitals, digits and underscores, and start with a capital",
+    InputsTooFarFromZero => "f32 cannot resolve inputs this far from zero: subtract an origin from them",
+    OutsideTable => "an input is outside the range of the table",
+    TableTooSmall => "no table that fits the buffer is within the tolerance",
+    NoFixedPointForm => "fixed point needs a squared exponential, with or without a straight trend, whose points lie within 280 lengthscales",
 
     BufferTooSmall => "the buffer is shorter than the saved model",
     NotASavedModel => "the bytes are erased or are not a saved model",
@@ -67,26 +83,10 @@ causes! {
     DifferentScalar => "the model was saved with another scalar type",
     DifferentModel => "the saved model is of another kind or size",
     DifferentPrior => "the model was saved with another kernel, mean, prior or hyperparameter",
-
-    // Later causes go last, since a cause can be cast to a number.
-    ReadingsHaveFaded => "the model forgets, so its readings no longer count in full",
-    ReadingsChanged => "a batch gave other readings the second time through; those before the bad one were learnt",
-    GapTooLong => "the time is further after the last reading's than the longest gap that was set",
-    InputsTooFarFromZero => "f32 cannot resolve inputs this far from zero: subtract an origin from them",
-    InvalidDrift => "a drift must be finite and not negative, over at least one tick",
-    InvalidCoverage => "a band's coverage must be between 0.5 and 0.9999",
-    ReadingOutOfRange => "the reading is outside the range of the curve",
-    CurveIsFlat => "the curve is too flat there for the reading to tell the input",
-    CurveTurnsBack => "the curve turns back, so the reading fits more than one input",
     NotInRecord => "the record does not hold what this change of the model needs",
     InvalidFlashRange => "the range must be two or more whole pages within the flash",
     FlashTooSmall => "the range of flash has no room for two records of this size",
     NotWritten => "the flash does not hold what was written to it",
-    Busy => "the snapshot's spare copy is still being read or written",
-    OutsideTable => "an input is outside the range of the table",
-    InvalidTolerance => "a tolerance must be finite and positive",
-    TableTooSmall => "no table that fits the buffer is within the tolerance",
-    NoFixedPointForm => "fixed point needs a squared exponential, with or without a straight trend, whose points lie within 280 lengthscales",
 }
 
 impl fmt::Display for Error {

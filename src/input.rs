@@ -27,10 +27,13 @@ pub struct Timed<T, const D: usize = 1> {
 
 /// An input as the library stores and checks it. Unnameable outside, so it seals [`Input`].
 pub trait StoredInput<T>: Sized {
+    /// The input as a caller writes it: an array, a time, or a pair of both.
+    type Plain: IntoInput<Self>;
     const ORIGIN: Self;
     /// The number of words, and the bytes in each.
     const SHAPE: (usize, usize);
 
+    fn to_plain(&self) -> Self::Plain;
     /// Zero if the input is finite, and otherwise NaN.
     fn nan_unless_finite(&self) -> T;
     /// The input this far from the origin, along its first coordinate.
@@ -44,8 +47,14 @@ pub trait StoredInput<T>: Sized {
 }
 
 impl<T: Real, const D: usize> StoredInput<T> for SVector<T, D> {
+    type Plain = [T; D];
     const ORIGIN: Self = vector([T::ZERO; D]);
     const SHAPE: (usize, usize) = (D, size_of::<T>());
+
+    #[inline(always)]
+    fn to_plain(&self) -> [T; D] {
+        *entries(self)
+    }
 
     #[inline(always)]
     fn nan_unless_finite(&self) -> T {
@@ -76,8 +85,14 @@ impl<T: Real, const D: usize> StoredInput<T> for SVector<T, D> {
 }
 
 impl<T: Real> StoredInput<T> for u64 {
+    type Plain = u64;
     const ORIGIN: Self = 0;
     const SHAPE: (usize, usize) = (1, size_of::<u64>());
+
+    #[inline(always)]
+    fn to_plain(&self) -> u64 {
+        *self
+    }
 
     #[inline(always)]
     fn nan_unless_finite(&self) -> T {
@@ -106,9 +121,15 @@ impl<T: Real> StoredInput<T> for u64 {
 }
 
 impl<T: Real, const D: usize> StoredInput<T> for Timed<T, D> {
+    type Plain = (u64, [T; D]);
     const ORIGIN: Self = Self { time: 0, inputs: StoredInput::<T>::ORIGIN };
     /// The time is split into words of the scalar's size, the low one first.
     const SHAPE: (usize, usize) = (size_of::<u64>() / size_of::<T>() + D, size_of::<T>());
+
+    #[inline(always)]
+    fn to_plain(&self) -> (u64, [T; D]) {
+        (self.time, *entries(&self.inputs))
+    }
 
     #[inline(always)]
     fn nan_unless_finite(&self) -> T {
@@ -136,6 +157,14 @@ impl<T: Real, const D: usize> StoredInput<T> for Timed<T, D> {
         Self { time, inputs: StoredInput::from_words(next) }
     }
 }
+
+/// An input with D sensor values, beside any time. Unnameable outside.
+#[diagnostic::on_unimplemented(message = "`{Self}` does not have {D} sensor inputs")]
+pub trait Sensors<const D: usize> {}
+
+impl<T, const D: usize> Sensors<D> for SVector<T, D> {}
+impl Sensors<0> for u64 {}
+impl<T, const D: usize> Sensors<D> for Timed<T, D> {}
 
 /// Where each word of the scalar's size starts in a `u64`.
 fn word_shifts<T>() -> impl Iterator<Item = usize> {

@@ -19,9 +19,10 @@
 //! | drift over time | [`TemporalGp`] | a Matérn [`kernel`] |
 //! | a curve, drift and cycles together | [`DynamicGp`] | a sum of [terms](term) |
 //! | any of these, with outliers, steps or unknown noise | [`Robust`] | the model |
+//! | any of these, fitted in scaled or transformed units | [`RawUnits`] | the model, and a [`Scaling`] for each column |
 //! | several outputs at the same inputs | [`WithOutputs`] | a model from the first three rows |
 //!
-//! Their verbs are in the traits [`Model`], [`Predict`], [`Joint`], [`Slope`], [`Persist`] and [`Migrate`]. A model
+//! Their verbs are in the traits [`Model`], [`Predict`], [`Joint`], [`Slope`] and [`Persist`]. A model
 //! can be [tuned](tune), [frozen] into flash, and asked [where to measure next](acquisition). The
 //! manual is the `docs` folder of the package.
 //!
@@ -65,7 +66,6 @@ pub mod frozen;
 mod persist;
 #[cfg(feature = "critical-section")]
 mod snapshot;
-mod transform;
 pub mod tune;
 
 pub mod verify;
@@ -86,18 +86,19 @@ pub use model::robust::{Robust, Verdict};
 pub use model::sparse::{SparseBuffers, SparseGp};
 pub use model::temporal::TemporalGp;
 pub use model::{
-    Accuracy, Inverse, Joint, LinearModel, Model, ModelOutputs, Noise, Predict, PredictOutputs,
-    Prediction, Reading, Score, Slope, Slopes, WithOutputs, invert,
+    Accuracy, Inverse, Joint, LinearModel, Model, Noise, OutputCount, Outputs, PerOutput, Predict,
+    Prediction, RawUnits, Reading, Scaling, Score, Slope, Slopes, Transform, Unit, WithOutputs,
+    invert,
 };
+// Exported source with several targets calls the trait by this name, which is so part of a stored format.
+#[doc(hidden)]
+pub use model::Predict as PredictOutputs;
 #[cfg(feature = "embedded-storage-03")]
 pub use persist::flash;
-pub use persist::{
-    Migrate, Migration, ModelKind, Persist, PersistOutputs, Record, RecordInfo, Tunable, unit,
-};
+pub use persist::{Migration, ModelKind, Persist, Record, RecordInfo, Tunable};
 pub use scalar::Real;
 #[cfg(feature = "critical-section")]
 pub use snapshot::Snapshot;
-pub use transform::Transform;
 pub use {nalgebra, rand_core};
 
 /// What a full [`ExactGp`] does with one more reading. Its aliases choose for you.
@@ -111,9 +112,8 @@ pub mod prelude {
         Buffers, DynamicBuffers, DynamicGp, Gp, InformativeWindow, LinearModel, Robust,
         SparseBuffers, SparseGp, TemporalGp, Window,
     };
-    pub use crate::{FeatureMap, Joint, Kernel, Migrate, Model, Persist, Predict, Real, Slope};
-    pub use crate::{ModelOutputs, PersistOutputs, PredictOutputs, WithOutputs};
-    pub use crate::{Noise, Prediction, Verdict, WeightPrior, features, kernel, term};
+    pub use crate::{FeatureMap, Joint, Kernel, Model, Persist, Predict, Real, Slope};
+    pub use crate::{Noise, Prediction, Verdict, WeightPrior, WithOutputs, features, kernel, term};
     pub use nalgebra::SVector;
 }
 

@@ -4,7 +4,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::frozen::{FrozenGp, FrozenSparse};
+use crate::frozen::{FixedGp, FixedMean, FrozenGp, FrozenSparse};
 use crate::kernel::Process;
 use crate::tune::Workspace;
 use crate::{Buffers, Real, SparseBuffers};
@@ -24,3 +24,9 @@ unsafe impl<P: Process + Zeroable, const N: usize> Zeroable for FrozenGp<P, N> {
 
 // SAFETY: as for `FrozenGp`.
 unsafe impl<P: Process + Zeroable, const M: usize> Zeroable for FrozenSparse<P, M> {}
+
+// SAFETY: it holds only floats, integers and flags.
+unsafe impl<const D: usize, const N: usize> Zeroable for FixedGp<D, N> {}
+
+// SAFETY: as for `FixedGp`.
+unsafe impl<const D: usize, const N: usize> Zeroable for FixedMean<D, N> {}

@@ -98,10 +98,14 @@ fn a_cut_at_any_byte_leaves_the_old_model_or_the_new() {
     each_model!(f32, check);
 }
 
-/// These are not [`Persist`], so they are compared by their records.
 #[test]
 fn a_cut_loses_nothing_of_several_outputs_or_of_a_unit() {
-    fn check<M: Migrate + Clone, const W: usize, const E: usize>(versions: &[M; 3]) {
+    use picogp::{OutputCount, Outputs};
+    fn check<M: Persist<R> + Clone, const R: usize, const W: usize, const E: usize>(
+        versions: &[M; 3],
+    ) where
+        Outputs: OutputCount<R>,
+    {
         let [fresh, old, new] = versions;
         let mut flash = Mock::<1, W, E>::new(2 * M::RECORD_SIZE.div_ceil(E) + 3);
         store(&mut flash).save(old.record()).unwrap();
@@ -118,19 +122,22 @@ fn a_cut_loses_nothing_of_several_outputs_or_of_a_unit() {
             }
         }
     }
-    fn on_each_flash<M: Migrate + Clone>(version: impl Fn(i32) -> M) {
+    fn on_each_flash<M: Persist<R> + Clone, const R: usize>(version: impl Fn(i32) -> M)
+    where
+        Outputs: OutputCount<R>,
+    {
         let versions = [0, 2, 5].map(version);
-        check::<M, 1, 256>(&versions);
-        check::<M, 4, 1024>(&versions);
-        check::<M, 8, 2048>(&versions);
-        check::<M, 32, 4096>(&versions);
+        check::<M, R, 1, 256>(&versions);
+        check::<M, R, 4, 1024>(&versions);
+        check::<M, R, 8, 2048>(&versions);
+        check::<M, R, 32, 4096>(&versions);
     }
     on_each_flash(|count| {
         let mut model = Window::<_, 6>::with_outputs::<2>(stock::process::<f64>(), stock::noise());
         model.observe_all((0..count).map(f64::from).map(|x| (x, [x.sin(), x.cos()]))).unwrap();
         model
     });
-    on_each_flash(|count| unit::taught::<unit::Sensor<8>>(0..count));
+    on_each_flash(|count| unit::taught(unit::sensor::<8>(), 0..count));
 }
 
 #[test]
@@ -220,7 +227,7 @@ fn the_two_slots_of_save_next_are_found() {
 /// The figures in `docs/saving.md`.
 #[test]
 fn a_thousand_saves_wear_the_pages_alike() {
-    fn erases<M: Migrate>(record: picogp::Record<'_, M>, saves_in_a_boot: usize) -> usize {
+    fn erases<M: Persist>(record: picogp::Record<'_, M>, saves_in_a_boot: usize) -> usize {
         let mut flash = Mock::<1, 8, 4096>::new(10);
         for _ in 0..1000 / saves_in_a_boot {
             let mut store = store(&mut flash);

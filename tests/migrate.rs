@@ -55,8 +55,8 @@ fn wave<T: Real>(count: usize) -> Vec<(T, T)> {
 /// Teaches `old` the readings and migrates it into `new`. Returns the counts, and the largest `errors` from 0 to
 /// `end` against a `new` that learnt them itself.
 fn against_fresh_fit<T: Real>(
-    mut old: impl Line<T> + Migrate,
-    mut new: impl Line<T> + Migrate + Clone,
+    mut old: impl Line<T> + Persist,
+    mut new: impl Line<T> + Persist + Clone,
     readings: &[(T, T)],
     end: f64,
 ) -> ([usize; 3], [f64; 2]) {

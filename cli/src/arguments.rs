@@ -1,10 +1,10 @@
 //! The command line.
 
-use crate::table::Dialect;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser};
 use picogp_fit::Formula;
 use picogp_fit::limits::MAX_POINTS;
+use picogp_fit::table::{self, Mark};
 use std::path::PathBuf;
 
 /// Fits a model to a table of readings, and exports it as Rust or C for firmware.
@@ -68,6 +68,24 @@ pub struct Fit {
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     pub output: PathBuf,
+}
+
+/// What a file cannot say about itself.
+#[derive(Args)]
+pub struct Dialect {
+    /// A number or a word that stands for a missing value. May be repeated
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    pub missing: Vec<String>,
+    /// The decimal mark, for a file in which 1,234 or 1.234 could be read either way
+    #[arg(long, value_name = "MARK", value_parser = ["point", "comma"])]
+    pub decimal: Option<String>,
+}
+
+impl Dialect {
+    pub fn for_tables(&self) -> table::Dialect {
+        let mark = |name: &String| if name == "comma" { Mark::Comma } else { Mark::Point };
+        table::Dialect { missing: self.missing.clone(), decimal: self.decimal.as_ref().map(mark) }
+    }
 }
 
 /// A model file, or one of its targets.

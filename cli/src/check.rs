@@ -1,12 +1,12 @@
 //! `picogp check`.
 
 use crate::arguments::Check;
+use crate::input::{read_readings, warn_of_strays};
 use crate::model_file;
 use crate::output::{print_report, warn_of_output};
-use crate::queries::{read_readings, warn_of_strays};
-use crate::table::Rows;
 use anyhow::{Context, Result};
 use picogp_fit::Model;
+use picogp_fit::table::Rows;
 use picogp_fit::text::{counted, plain, rounded};
 
 pub fn run(arguments: &Check) -> Result<()> {

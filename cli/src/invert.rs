@@ -1,11 +1,11 @@
 //! `picogp invert`.
 
 use crate::arguments::Invert;
+use crate::input::{read_rows, warn_of_gaps, warn_of_strays};
 use crate::model_file::{self, input_named, only_output};
 use crate::output::{print_row, warn};
-use crate::queries::{columns_of, warn_of_gaps, warn_of_strays, with_queries};
-use crate::table::Table;
 use anyhow::Result;
+use picogp_fit::table::Table;
 use picogp_fit::text::counted;
 use picogp_fit::{Column, Inverse};
 use std::collections::BTreeMap;
@@ -18,16 +18,15 @@ pub fn run(arguments: &Invert) -> Result<()> {
         arguments.input.as_ref().map(|name| input_named(&model, name)).transpose()?,
     );
     let target = output.target();
-    let (input, others, rows) =
-        with_queries(&model, path, &[&target.name], &arguments.dialect, |table| {
-            let (input, mut others) =
-                (named.unwrap_or_else(|| lacking(table, model.inputs())), model.inputs().to_vec());
-            others.remove(input);
-            let names: Vec<_> =
-                others.iter().chain([target]).map(|column| column.name.as_str()).collect();
-            let rows = columns_of(table, path, &names)?;
-            Ok((input, others, rows))
-        })?;
+    // Which input is sought may depend on the columns that the table has.
+    let (mut input, mut others) = (0, model.inputs().to_vec());
+    let rows = read_rows(&model, path, &[&target.name], &arguments.dialect, |table| {
+        input = named.unwrap_or_else(|| lacking(table, model.inputs()));
+        others.remove(input);
+        table.rows_named(&Vec::from_iter(
+            others.iter().chain([target]).map(|column| column.name.as_str()),
+        ))
+    })?;
     let inverter = output.inverter(input)?;
     warn_of_gaps(&rows);
     warn_of_strays(&others, &rows);

@@ -1,16 +1,12 @@
 //! The desktop tool: from a CSV file to a model in flash.
 
 // Each module uses only those above it.
-mod limits;
-
 mod output;
 mod progress;
 
-mod table;
-
 mod arguments;
+mod input;
 mod model_file;
-mod queries;
 
 mod check;
 mod export;

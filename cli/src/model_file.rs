@@ -1,15 +1,14 @@
 //! Opening a model's file, and finding its columns by name.
 
 use crate::arguments::ModelFile;
-use crate::table::{matching, read_text};
-use anyhow::{Context, Result, bail};
+use crate::input;
+use anyhow::{Result, bail};
+use picogp_fit::table::{matching, text_of};
 use picogp_fit::text::{quoted, quoted_list};
 use picogp_fit::{Model, Output};
 
 pub fn load(ModelFile { path, target }: &ModelFile) -> Result<Model> {
-    let model = read_text(path)
-        .and_then(|text| Ok(Model::from_text(&text)?))
-        .with_context(|| path.display().to_string())?;
+    let model = input::read(path, |bytes| Model::from_text(&text_of(&bytes)?))?;
     let Some(name) = target else { return Ok(model) };
     Ok(model.outputs()[position("target", target_names(&model), name)?].clone().into())
 }

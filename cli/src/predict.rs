@@ -1,9 +1,9 @@
 //! `picogp predict`.
 
 use crate::arguments::Predict;
+use crate::input::{read_columns, warn_of_gaps, warn_of_strays};
 use crate::model_file;
 use crate::output::{print_row, warn};
-use crate::queries::{read_columns, warn_of_gaps, warn_of_strays};
 use anyhow::Result;
 use picogp_fit::text::{counted, plain};
 use picogp_fit::{Model, Output, Prediction};

@@ -25,6 +25,14 @@ pub enum Error {
     /// A kernel expression is nested deeper than [`MAX_DEPTH`].
     NestedTooDeeply,
 
+    /// A table cannot be read, or its columns cannot serve as they were asked to.
+    Table {
+        /// The place and the cause, as a sentence.
+        cause: String,
+        /// The option with whose name that sentence ends, if any.
+        option: Option<&'static str>,
+    },
+
     /// There are this many inputs, and not 1 to [`MAX_INPUTS`].
     InputCount(usize),
     /// There are this many targets, and not 1 to [`MAX_TARGETS`].
@@ -125,6 +133,9 @@ pub enum Error {
         can_be_a_table: bool,
     },
 
+    /// There is no plot, for this reason.
+    NoPlot(String),
+
     /// The library refused a computation.
     Numerics(picogp::Error),
 }
@@ -144,6 +155,9 @@ impl Error {
             Self::NestedTooDeeply => {
                 format!("parentheses are nested deeper than the limit of {MAX_DEPTH}")
             }
+            Self::Table { cause, option: None } => cause.clone(),
+            Self::Table { cause, option: Some(name) } => format!("{cause} {}", option(name)),
+            Self::NoPlot(reason) => reason.clone(),
             Self::InputCount(0) => "there is no input".into(),
             Self::InputCount(count) => format!(
                 "there are {count} inputs and the limit is {MAX_INPUTS}: choose some with {}",

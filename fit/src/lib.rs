@@ -15,7 +15,9 @@
 //! # Ok::<(), picogp_fit::Error>(())
 //! ```
 //!
-//! It prints nothing and touches no file. What a user should know comes back as a [`Notice`] or an
+//! The feature `table` adds the reader of CSV files and workbooks, and `plot` adds `Output::plot`.
+//!
+//! It prints nothing, and only a [`Destination`] touches a file. What a user should know comes back as a [`Notice`] or an
 //! [`Error`]. Large models live on the heap, so an ordinary thread's stack is enough.
 
 // Each module uses only those above it.
@@ -35,6 +37,10 @@ mod model;
 
 mod export;
 mod fitting;
+#[cfg(feature = "plot")]
+mod plot;
+#[cfg(feature = "table")]
+pub mod table;
 
 pub use destination::Destination;
 pub use error::{Error, Result};
@@ -43,9 +49,8 @@ pub use fitting::{Fit, Fleet, KnownNoise, Method, Options, Report, Series, Valid
 pub use kernel::Formula;
 pub use model::{
     Check, Column, Given, GivenColumn, Inverse, Inverter, Model, Output, Prediction, Predictor,
-    extent, split_transform,
+    split_transform,
 };
 pub use notice::Notice;
 pub use picogp::Transform;
 pub use progress::{Progress, Stage};
-pub use sample::fair_sample;

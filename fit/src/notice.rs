@@ -3,10 +3,21 @@
 use crate::text::{Neutral, Wording, counted, quoted, quoted_list, rounded};
 use std::fmt;
 
-/// A warning about a fit, a query or an export. Its numbers are in the user's units.
+/// A warning about a table, a fit, a query or an export. Its numbers are in the user's units.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Notice {
+    /// A table has no header, and this line of it, with spaces in it, was taken for one number.
+    ReadAsOneNumber(String),
+    /// A table has no header, so its columns were taken for those of these names, in order.
+    NoHeader(Vec<String>),
+    /// A row has fewer cells than its table has columns.
+    ShortRow {
+        /// The line of the first such row.
+        line: usize,
+        /// The number of columns.
+        width: usize,
+    },
     /// This many rows were left out, for a value that is NaN or infinite.
     IncompleteRows(usize),
     /// These inputs never vary, and were left out.
@@ -124,6 +135,16 @@ impl Notice {
     pub fn message(&self, wording: &dyn Wording) -> String {
         let option = |name| wording.option(name);
         match self {
+            Self::ReadAsOneNumber(row) => {
+                format!("{} is read as one number: if it is more, add a header", quoted(row))
+            }
+            Self::NoHeader(names) => format!(
+                "the table has no header, so its columns are read as {}",
+                quoted_list(names.iter().map(String::as_str))
+            ),
+            Self::ShortRow { line, width } => format!(
+                "line {line} is the first with fewer than {width} cells: the missing ones are taken to be the last"
+            ),
             Self::IncompleteRows(count) => {
                 format!("skipped {} with NaN or infinity", counted(*count, "row"))
             }

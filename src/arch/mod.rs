@@ -28,6 +28,17 @@ mod kernel_loop;
 pub(crate) mod squared_exponential;
 pub(crate) mod wide;
 
+/// A loop over `points`. Unnameable outside.
+#[derive(Debug)]
+pub enum Batch<'a, X, T> {
+    /// Writes k(x, point) for each.
+    Row { x: &'a X, points: &'a [X], row: &'a mut [T] },
+    /// Writes the sum of weight · k(x, point), from zero and in order.
+    Sum { x: &'a X, points: &'a [X], weights: &'a [T], sum: &'a mut T },
+    /// Writes k(x, point) for each point and each x of the `four`.
+    Columns { four: &'a [X; 4], points: &'a [X], columns: &'a mut [[T; 4]] },
+}
+
 /// The square root, correctly rounded. In `no_std`, Rust would not use the FPU's own.
 #[inline(always)]
 pub(crate) fn sqrt(value: f32) -> f32 {

@@ -2,8 +2,7 @@
 //!
 //! The twin is `SquaredExponential::eval`, with `Metric::squared` and `scalar::decay`.
 
-use super::{as_type, as_type_mut, kernel_loop};
-use crate::kernel::Batch;
+use super::{Batch, as_type, as_type_mut, kernel_loop};
 use crate::scalar::{Real, SINGLE_DECAY};
 use core::slice;
 use nalgebra::SVector;

@@ -21,29 +21,28 @@ pub(super) const FAR_FROM_ZERO: f64 = 16.0;
 /// the flanks of a point that stands alone. None is round, so that `f32` has to round the query too.
 const SHARES: [f64; 4] = [0.0, 0.011, 0.089, 0.382];
 
-/// What a frozen model remembers of the live one, to check its conversion. It takes no room in `f32`, and
-/// plays no part in equality. A model from stored numbers has all zeros.
+/// What a frozen model remembers of the live one, to check its conversion. It plays no part in equality. A model
+/// from stored numbers has all zeros, and so does one that is in `f32` already.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Notes<T: Real>(T::Notes);
+pub(super) struct Notes([f32; 3]);
 
-impl<T: Real> Notes<T> {
-    pub const NONE: Self = Self(T::NO_NOTES);
+impl Notes {
+    pub const NONE: Self = Self([0.0; 3]);
 
-    /// Calls `notes` only if there is room for them.
-    pub fn new(notes: impl FnOnce() -> [T; 3]) -> Self {
-        let mut kept = T::NO_NOTES;
-        if !kept.as_ref().is_empty() {
-            kept.as_mut().iter_mut().zip(notes()).for_each(|(to, note)| *to = note.to_f64() as f32);
+    /// Calls `notes` only for a model that can be converted.
+    pub fn new<T: Real>(notes: impl FnOnce() -> [T; 3]) -> Self {
+        if size_of::<T>() == size_of::<f32>() {
+            return Self::NONE;
         }
-        Self(kept)
+        Self(notes().map(|note| note.to_f64() as f32))
     }
 
     pub fn get(&self) -> [f64; 3] {
-        array::from_fn(|i| self.0.as_ref().get(i).map_or(0.0, |&note| note.into()))
+        self.0.map(f64::from)
     }
 }
 
-impl<T: Real> PartialEq for Notes<T> {
+impl PartialEq for Notes {
     fn eq(&self, _: &Self) -> bool {
         true
     }

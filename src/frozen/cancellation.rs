@@ -7,7 +7,7 @@
 use super::Export;
 use super::agreement::{FAR_FROM_ZERO, Notes, stand_in_noise};
 use crate::error::{Error, Result, ensure};
-use crate::features::{DifferentiableMap, FeatureMap};
+use crate::features::{DifferentiableMap, FeatureMap, Normalized, Splines};
 use crate::gaussian::WeightBelief;
 use crate::input::{entries, vector};
 use crate::linalg::{At, add_multiple, rows};
@@ -24,7 +24,7 @@ const WORST_ROUNDING: f64 = 2.0;
 /// They are of the output with the largest terms. Costs O(F³) in `f64`, and nothing in `f32`.
 pub(super) fn notes_of<M: FeatureMap<Scalar = T>, T: Real, const F: usize, const R: usize>(
     model: &LinearModel<M, F, R>,
-) -> Notes<T> {
+) -> Notes {
     Notes::new(|| {
         let each = (0..R).map(|output| notes_of_output(model, output));
         each.reduce(|worst, notes| if notes[1] > worst[1] { notes } else { worst })
@@ -73,7 +73,7 @@ fn precision_diagonal<T: Real, const F: usize>(belief: &WeightBelief<T, F>) -> [
 pub(super) fn check_linear_model<T: Real, const F: usize, const R: usize>(
     map: &impl Export,
     weights: &[[T; R]; F],
-    notes: Notes<T>,
+    notes: Notes,
     tolerance: f64,
 ) -> Result<()> {
     (0..R).try_for_each(|output| {
@@ -84,7 +84,7 @@ pub(super) fn check_linear_model<T: Real, const F: usize, const R: usize>(
 fn check_output<T: Real>(
     map: &impl Export,
     weights: &[T],
-    notes: Notes<T>,
+    notes: Notes,
     tolerance: f64,
 ) -> Result<()> {
     let [noise, terms, sum] = notes.get();
@@ -127,4 +127,44 @@ pub(super) fn largest_shift<T: Real, const D: usize, const F: usize>(
             .sum()
     };
     (0..PROBES).map(shift_at).fold(0.0, f64::max)
+}
+
+/// [`Export::shift_by_inputs`] for a map behind [`Normalized`], whose own frame is rounded too.
+pub(super) fn shift_after_normalizing<M: FeatureMap + Export, const D: usize>(
+    normalized: &Normalized<M, D>,
+    weight: &dyn Fn(usize) -> Option<f64>,
+    input_errors: &[f64],
+) -> f64 {
+    let errors: [f64; D] = core::array::from_fn(|i| {
+        let [low, high] = normalized.ranges[i].map(Real::to_f64);
+        let (single_low, single_high) = (low as f32, high as f32);
+        let size = single_low.abs().max(single_high.abs());
+        let input_error =
+            input_errors.get(i).unwrap_or(&0.0) + f64::from(size.next_up() - size) / 2.0;
+        // The centre is found from the ends, and rounded again.
+        let single_half_width = (single_high - single_low) / 2.0;
+        let (half_width, centre) = (high / 2.0 - low / 2.0, high / 2.0 + low / 2.0);
+        let frame_error = (f64::from(single_high - single_half_width) - centre).abs()
+            + (f64::from(single_half_width) - half_width).abs();
+        (input_error + frame_error) / half_width
+    });
+    normalized.map.shift_by_inputs(weight, &errors)
+}
+
+/// [`Export::shift_by_inputs`] by the slope at each knot.
+pub(super) fn shift_of_splines<T: Real, const F: usize>(
+    splines: &Splines<T, F>,
+    weight: &dyn Fn(usize) -> Option<f64>,
+    input_errors: &[f64],
+) -> f64 {
+    let weights = vector(core::array::from_fn(|i| T::from_f64(weight(i).unwrap_or(0.0))));
+    let shift_at = |knot: T| {
+        let mut slope = vector([T::ZERO]);
+        splines.add_slope(&vector([knot]), &weights, &mut slope);
+        // The input and the knots are each rounded by up to half a step.
+        let size = knot.to_f64().abs() as f32;
+        let error = f64::from(size.next_up() - size) + input_errors.iter().sum::<f64>();
+        entries(&slope)[0].to_f64().abs() * error
+    };
+    splines.knots.into_iter().map(shift_at).fold(0.0, f64::max)
 }

@@ -2,15 +2,14 @@
 
 use super::agreement::{TOLERANCE, check_kernel_model, least_spread, means_and_spreads};
 use super::narrow::{narrow_factor, narrow_noise};
-use super::source::{Arguments, Item, Limits, source_method};
+use super::source::{Arguments, Item, TypeName, source_method};
 use super::{Export, FrozenMean, factor_v1, one_output};
 use crate::error::{Result, literal};
 use crate::input::{IntoInput, finite};
 use crate::kernel::{Differentiable, Process};
-use crate::linalg::{At, PanelFactor, front, panel_factor_scalars};
+use crate::linalg::{PanelFactor, front};
 use crate::model::exact::{Buffers, ExactGp, WhenFull};
-use crate::model::prediction::only;
-use crate::model::{Noise, Predict, Prediction, Sealed, Slope, Slopes};
+use crate::model::{Noise, OutputCount, Outputs, Predict, Prediction, Sealed, Slope, Slopes};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 use core::fmt;
@@ -59,11 +58,6 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenGp<P
     const fn empty(process: P) -> Self {
         let mean = FrozenMean::new(process);
         Self { mean, factor: PanelFactor::EMPTY, noise: Noise::variance(T::ZERO) }
-    }
-
-    #[inline]
-    pub(super) fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
-        self.mean.expansion().predict(&self.factor, &self.mean.weights, |_| self.noise, x)
     }
 }
 
@@ -119,7 +113,10 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
 
     /// The `weights` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
     pub fn v1_numbers(&self) -> (impl Iterator<Item = T>, impl Iterator<Item = T>) {
-        (self.mean.v1_numbers(), self.factor.entries())
+        (
+            front(&self.mean.weights, self.mean.len).as_flattened().iter().copied(),
+            self.factor.entries(),
+        )
     }
 }
 
@@ -127,6 +124,7 @@ impl<T: Real, P, const D: usize, const N: usize, const R: usize> FrozenGp<P, N, 
 where
     P: Process<Scalar = T, Input = SVector<T, D>>,
     P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
+    Outputs: OutputCount<R>,
 {
     /// The same model in `f32`. The check costs O(N³).
     ///
@@ -173,16 +171,21 @@ where
 
 impl<P: Process, const N: usize, const R: usize> Sealed for FrozenGp<P, N, R> {}
 
-impl<T: Real, P: Process<Scalar = T>, const N: usize> Predict for FrozenGp<P, N> {
+impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> Predict<R>
+    for FrozenGp<P, N, R>
+where
+    Outputs: OutputCount<R>,
+{
     type Scalar = T;
     type Input = P::Input;
 
-    fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
-        self.predict_outputs(&x.into_input()).map(only)
+    #[inline]
+    fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
+        self.mean.expansion().predict(&self.factor, &self.mean.weights, |_| self.noise, x)
     }
 
-    fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
-        self.mean.predict_mean(x)
+    fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; R] {
+        self.mean.predict_means(x)
     }
 }
 
@@ -200,24 +203,12 @@ impl<T: Real, P, const D: usize, const N: usize, const R: usize> Item for Frozen
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
-    fn shape(&self, _: Limits) -> (&'static str, usize) {
-        ("FrozenGp", self.mean.len)
+    fn type_name(&self) -> TypeName {
+        TypeName { kind: "FrozenGp", size: self.mean.len, outputs: R }
     }
 
-    fn shared_scalars(&self, limits: Limits) -> usize {
-        self.mean.shared_scalars(limits) + panel_factor_scalars(self.mean.len) + 1
-    }
-
-    fn outputs(&self) -> usize {
-        R
-    }
-
-    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug {
-        self.mean.weights.at(row).at(output)
-    }
-
-    fn write_parameter(&self, limits: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.mean.write_parameter(limits, f)
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.mean.write_parameter(f)
     }
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {

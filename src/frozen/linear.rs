@@ -3,15 +3,19 @@
 use super::agreement::{Notes, TOLERANCE};
 use super::cancellation::{check_linear_model, notes_of};
 use super::narrow::{narrow_into, narrow_noise, narrow_weights};
-use super::source::{Arguments, Item, Limits, source_method};
+use super::source::{Arguments, Item, TypeName, source_method};
 use super::{Export, one_output, weights_v1};
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::{WeightBelief, WeightPrior};
 use crate::input::{IntoInput, StoredInput, entries, finite, vector};
-use crate::linalg::{At, dots, packed_len};
+use crate::linalg::dots;
 use crate::model::prediction::{means_or_nan, only};
-use crate::model::{LinearModel, Noise, Predict, Prediction, Sealed, Slope, Slopes, linear};
+use crate::model::raw_units::MeanOnly;
+use crate::model::{
+    LinearModel, Noise, OutputCount, Outputs, PerOutput, Predict, Prediction, Sealed, Slope,
+    Slopes, linear,
+};
 use crate::scalar::Real;
 use core::fmt;
 use nalgebra::SVector;
@@ -22,7 +26,7 @@ pub struct FrozenLinear<M: FeatureMap, const F: usize, const R: usize = 1> {
     map: M,
     weights: WeightBelief<M::Scalar, F, R>,
     noise: Noise<M::Scalar>,
-    notes: Notes<M::Scalar>,
+    notes: Notes,
 }
 
 /// The mean wᵀφ(x) of a [`LinearModel`], in O(F) memory and time.
@@ -30,7 +34,7 @@ pub struct FrozenLinear<M: FeatureMap, const F: usize, const R: usize = 1> {
 pub struct FrozenLinearMean<M: FeatureMap, const F: usize, const R: usize = 1> {
     map: M,
     weights: [[M::Scalar; R]; F],
-    notes: Notes<M::Scalar>,
+    notes: Notes,
 }
 
 impl<M: FeatureMap + Clone, const F: usize, const R: usize> LinearModel<M, F, R> {
@@ -75,11 +79,6 @@ where
             weights: self.weights.means(F),
             notes: self.notes,
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn predict_outputs(&self, x: &M::Input) -> Result<[Prediction<T>; R]> {
-        linear::predict(&self.map, &self.weights, self.noise, x)
     }
 }
 
@@ -152,11 +151,20 @@ where
         Self { map, weights: *weights, notes: Notes::NONE }
     }
 
-    /// Each output's mean at `x`, or NaN for a query that cannot be answered.
+    /// The mean at `x`, or NaN for a query that cannot be answered.
+    #[inline]
+    pub fn predict_mean(&self, x: impl IntoInput<M::Input>) -> PerOutput<T, R>
+    where
+        Outputs: OutputCount<R>,
+    {
+        Outputs::from_array(self.predict_means(x))
+    }
+
+    /// Exported source with several targets calls it by this name, which is so part of a stored format.
+    #[doc(hidden)]
     #[inline]
     pub fn predict_means(&self, x: impl IntoInput<M::Input>) -> [T; R] {
-        let x = x.into_input();
-        means_or_nan(dots(&self.weights, entries(&self.map.features(&x))), x.nan_unless_finite())
+        self.means(x.into_input())
     }
 }
 
@@ -166,17 +174,6 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     /// The model as exported source holds it.
     pub const fn v1(map: M, weights: &[T; F]) -> Self {
         Self::v1_outputs(map, &one_output(weights))
-    }
-
-    /// The mean at `x`, or NaN for a query that cannot be answered.
-    #[inline]
-    pub fn predict_mean(&self, x: impl IntoInput<M::Input>) -> T {
-        only(self.predict_means(x))
-    }
-
-    /// The `weights` that [`v1`](Self::v1) takes, for a file format of your own.
-    pub fn v1_numbers(&self) -> impl Iterator<Item = T> {
-        self.weights.as_flattened().iter().copied()
     }
 
     /// The gradient of the mean at `x`, in O(F).
@@ -220,16 +217,17 @@ impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize, c
 
 impl<M: FeatureMap, const F: usize, const R: usize> Sealed for FrozenLinear<M, F, R> {}
 
-impl<T: Real, M, const F: usize> Predict for FrozenLinear<M, F>
+impl<T: Real, M, const F: usize, const R: usize> Predict<R> for FrozenLinear<M, F, R>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+    Outputs: OutputCount<R>,
 {
     type Scalar = T;
     type Input = M::Input;
 
     #[inline]
-    fn try_predict(&self, x: impl IntoInput<M::Input>) -> Result<Prediction<T>> {
-        self.predict_outputs(&x.into_input()).map(only)
+    fn predict_outputs(&self, x: &M::Input) -> Result<[Prediction<T>; R]> {
+        linear::predict(&self.map, &self.weights, self.noise, x)
     }
 }
 
@@ -243,56 +241,44 @@ where
 }
 
 impl<M: FeatureMap + Export, const F: usize, const R: usize> Item for FrozenLinear<M, F, R> {
-    fn shape(&self, limits: Limits) -> (&'static str, usize) {
-        ("FrozenLinear", limits.features.min(F))
+    fn type_name(&self) -> TypeName {
+        TypeName { kind: "FrozenLinear", size: F, outputs: R }
     }
 
-    fn shared_scalars(&self, limits: Limits) -> usize {
-        packed_len(limits.features.min(F)) + 1
-    }
-
-    fn outputs(&self) -> usize {
-        R
-    }
-
-    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug {
-        self.weights.targets.at(row).at(output)
-    }
-
-    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.map.write_type(f)
     }
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
         arguments.value(&self.map)?;
-        arguments.weights(&self.weights.factor)?;
+        arguments.weights(&self.weights, F)?;
         arguments.noise(self.noise)
     }
 }
 
 impl<M: FeatureMap + Export, const F: usize, const R: usize> Item for FrozenLinearMean<M, F, R> {
-    fn shape(&self, limits: Limits) -> (&'static str, usize) {
-        ("FrozenLinearMean", limits.features.min(F))
+    fn type_name(&self) -> TypeName {
+        TypeName { kind: "FrozenLinearMean", size: F, outputs: R }
     }
 
-    fn shared_scalars(&self, _: Limits) -> usize {
-        0
-    }
-
-    fn outputs(&self) -> usize {
-        R
-    }
-
-    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug {
-        self.weights.at(row).at(output)
-    }
-
-    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.map.write_type(f)
     }
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
         arguments.value(&self.map)?;
-        arguments.own_numbers("Weights")
+        arguments.per_output("Weights", &self.weights)
+    }
+}
+
+impl<T: Real, M, const F: usize, const R: usize> MeanOnly<T, R> for FrozenLinearMean<M, F, R>
+where
+    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+{
+    type Input = M::Input;
+
+    #[inline(always)]
+    fn means(&self, x: Self::Input) -> [T; R] {
+        means_or_nan(dots(&self.weights, entries(&self.map.features(&x))), x.nan_unless_finite())
     }
 }

@@ -2,15 +2,15 @@
 
 use super::agreement::{Notes, TOLERANCE, check_kernel_model, least_spread};
 use super::narrow::{narrow_into, narrow_points};
-use super::source::{Arguments, Item, Limits, source_method};
+use super::source::{Arguments, Item, TypeName, source_method};
 use super::{Export, one_output, points_v1};
 use crate::error::{Error, Result, ensure};
 use crate::input::{IntoInput, StoredInput, finite};
 use crate::kernel::{Differentiable, Process};
-use crate::linalg::{At, copy_and_fill, front};
-use crate::model::Noise;
+use crate::linalg::{copy_and_fill, front};
 use crate::model::expansion::Expansion;
-use crate::model::prediction::only;
+use crate::model::raw_units::MeanOnly;
+use crate::model::{Noise, OutputCount, Outputs, PerOutput};
 use crate::scalar::Real;
 use core::fmt;
 use nalgebra::SVector;
@@ -23,7 +23,7 @@ pub struct FrozenMean<P: Process, const N: usize, const R: usize = 1> {
     pub(super) weights: [[P::Scalar; R]; N],
     pub(super) len: usize,
     /// The first is the deviation of the noise.
-    pub(super) notes: Notes<P::Scalar>,
+    pub(super) notes: Notes,
 }
 
 impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenMean<P, N, R> {
@@ -49,10 +49,20 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenMean
         self.notes = Notes::new(|| [noise.to_std_dev(), T::ZERO, T::ZERO]);
     }
 
-    /// Each output's mean at `x`, or NaN for a query that cannot be answered.
+    /// The mean at `x`, or NaN for a query that cannot be answered.
+    #[inline]
+    pub fn predict_mean(&self, x: impl IntoInput<P::Input>) -> PerOutput<T, R>
+    where
+        Outputs: OutputCount<R>,
+    {
+        Outputs::from_array(self.predict_means(x))
+    }
+
+    /// Exported source with several targets calls it by this name, which is so part of a stored format.
+    #[doc(hidden)]
     #[inline]
     pub fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; R] {
-        self.expansion().means(&self.weights, &x.into_input())
+        self.means(x.into_input())
     }
 
     #[inline(always)]
@@ -85,17 +95,6 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
 }
 
 impl<T: Real, P: Process<Scalar = T>, const N: usize> FrozenMean<P, N> {
-    /// The mean at `x`, or NaN for a query that cannot be answered.
-    #[inline]
-    pub fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
-        only(self.predict_means(x))
-    }
-
-    /// The `weights` that [`v1`](Self::v1) takes, for a file format of your own.
-    pub fn v1_numbers(&self) -> impl Iterator<Item = T> {
-        front(&self.weights, self.len).as_flattened().iter().copied()
-    }
-
     /// The gradient of the mean at `x`, in O(N).
     ///
     /// # Errors
@@ -159,29 +158,28 @@ impl<T: Real, P, const D: usize, const N: usize, const R: usize> Item for Frozen
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
-    fn shape(&self, _: Limits) -> (&'static str, usize) {
-        ("FrozenMean", self.len)
+    fn type_name(&self) -> TypeName {
+        TypeName { kind: "FrozenMean", size: self.len, outputs: R }
     }
 
-    fn shared_scalars(&self, limits: Limits) -> usize {
-        self.len * limits.inputs.min(D)
-    }
-
-    fn outputs(&self) -> usize {
-        R
-    }
-
-    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug {
-        self.weights.at(row).at(output)
-    }
-
-    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.process.write_type(f)
     }
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
         arguments.value(&self.process)?;
         arguments.points(front(&self.points, self.len))?;
-        arguments.own_numbers("Weights")
+        arguments.per_output("Weights", front(&self.weights, self.len))
+    }
+}
+
+impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> MeanOnly<T, R>
+    for FrozenMean<P, N, R>
+{
+    type Input = P::Input;
+
+    #[inline(always)]
+    fn means(&self, x: Self::Input) -> [T; R] {
+        self.expansion().means(&self.weights, &x)
     }
 }

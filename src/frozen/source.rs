@@ -2,6 +2,7 @@
 
 use super::Export;
 use crate::error::{Error, Result, ensure};
+use crate::gaussian::WeightBelief;
 use crate::input::entries;
 use crate::linalg::{front, packed_len};
 use crate::model::Noise;
@@ -16,15 +17,6 @@ use nalgebra::SVector;
 pub struct Source<'a> {
     model: &'a dyn Item,
     name: &'a str,
-    limits: Limits,
-    further_outputs: &'a [Source<'a>],
-}
-
-/// How much of each point and of a map's features is written.
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    pub inputs: usize,
-    pub features: usize,
 }
 
 impl<'a> Source<'a> {
@@ -32,50 +24,13 @@ impl<'a> Source<'a> {
         let is_allowed = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
         let is_valid =
             name.starts_with(|c: char| c.is_ascii_uppercase()) && name.chars().all(is_allowed);
-        ensure(is_valid, Error::InvalidName)?;
-        let limits = Limits { inputs: usize::MAX, features: usize::MAX };
-        Ok(Self { model, name, limits, further_outputs: &[] })
-    }
-
-    /// Writes the outputs of other models too, on this one's factor. It is for a number of outputs that is
-    /// chosen at run time. The others must differ from this one only in the targets that they have learnt.
-    #[must_use]
-    pub fn with_outputs_of(self, others: &'a [Self]) -> Self {
-        Self { further_outputs: others, ..self }
-    }
-
-    fn models(&self) -> impl Iterator<Item = &'a dyn Item> + Clone {
-        core::iter::once(self.model).chain(self.further_outputs.iter().map(|other| other.model))
-    }
-
-    fn outputs(&self) -> usize {
-        self.models().map(Item::outputs).sum()
-    }
-
-    /// Writes only the first `inputs` coordinates of each point. It is for a kernel that is chosen at
-    /// run time, pads its inputs with zeros, and [exports](Export) itself without the padding.
-    #[must_use]
-    pub fn truncate_inputs(self, inputs: usize) -> Self {
-        Self { limits: Limits { inputs, ..self.limits }, ..self }
-    }
-
-    /// Writes only the first `features` weights of a linear model, for a map that pads in the same way.
-    #[must_use]
-    pub fn truncate_features(self, features: usize) -> Self {
-        Self { limits: Limits { features, ..self.limits }, ..self }
-    }
-
-    /// How many scalars the `static` holds beside its kernel or feature map, which is what it costs in
-    /// flash. A count and the padding of a factor add up to a dozen more, whatever the size.
-    pub fn scalar_count(&self) -> usize {
-        let (_, size) = self.model.shape(self.limits);
-        self.model.shared_scalars(self.limits) + size * self.outputs()
+        ensure(is_valid, Error::InvalidName).map(|()| Self { model, name })
     }
 }
 
 impl Display for Source<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (kind, size) = self.model.shape(self.limits);
+        let TypeName { kind, size, outputs } = self.model.type_name();
         writeln!(f, "/// A model frozen by picogp.")?;
         writeln!(f, "#[rustfmt::skip]")?;
         writeln!(
@@ -83,15 +38,13 @@ impl Display for Source<'_> {
             "#[allow(clippy::approx_constant, clippy::excessive_precision, clippy::type_complexity)]"
         )?;
         write!(f, "pub static {}: picogp::frozen::{kind}<\n    ", self.name)?;
-        self.model.write_parameter(self.limits, f)?;
-        match self.outputs() {
-            1 => writeln!(f, ",\n    {size},\n> = picogp::frozen::{kind}::v1(")?,
-            outputs => writeln!(
-                f,
-                ",\n    {size},\n    {outputs},\n> = picogp::frozen::{kind}::v1_outputs("
-            )?,
+        self.model.write_parameter(f)?;
+        writeln!(f, ",\n    {size},")?;
+        match outputs {
+            1 => writeln!(f, "> = picogp::frozen::{kind}::v1(")?,
+            _ => writeln!(f, "    {outputs},\n> = picogp::frozen::{kind}::v1_outputs(")?,
         }
-        self.model.write_arguments(&mut Arguments { f, source: *self })?;
+        self.model.write_arguments(&mut Arguments { f })?;
         writeln!(f, ");")
     }
 }
@@ -102,25 +55,19 @@ impl fmt::Debug for Source<'_> {
     }
 }
 
+/// The name of a frozen model's type, and the numbers at the end of its parameters.
+pub(super) struct TypeName {
+    pub kind: &'static str,
+    pub size: usize,
+    pub outputs: usize,
+}
+
 /// A frozen model, as its source needs it.
 pub(super) trait Item {
-    /// The name of its type, and its size.
-    fn shape(&self, limits: Limits) -> (&'static str, usize);
-
-    /// How many scalars it has beside its outputs' own.
-    fn shared_scalars(&self, limits: Limits) -> usize;
-
-    fn outputs(&self) -> usize {
-        1
-    }
-
-    /// One of an output's own numbers: a weight, or a target of the weights' posterior.
-    fn own_number(&self, _row: usize, _output: usize) -> &dyn fmt::Debug {
-        &0
-    }
+    fn type_name(&self) -> TypeName;
 
     /// What its type takes before the size, such as its process or feature map.
-    fn write_parameter(&self, limits: Limits, f: &mut Formatter<'_>) -> fmt::Result;
+    fn write_parameter(&self, f: &mut Formatter<'_>) -> fmt::Result;
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result;
 }
@@ -128,7 +75,6 @@ pub(super) trait Item {
 /// Writes the arguments of a `v1` constructor.
 pub(super) struct Arguments<'a, 'b> {
     f: &'a mut Formatter<'b>,
-    source: Source<'a>,
 }
 
 impl Arguments<'_, '_> {
@@ -140,48 +86,44 @@ impl Arguments<'_, '_> {
         writeln!(self.f, "    // {label}.\n    {value:?},")
     }
 
-    /// The items for the inputs that are written.
-    pub fn for_inputs<'i, X>(&self, items: &'i [X]) -> &'i [X] {
-        front(items, self.source.limits.inputs)
-    }
-
     pub fn noise<T: Real>(&mut self, noise: Noise<T>) -> fmt::Result {
         writeln!(self.f, "    picogp::Noise::variance({:?}),", noise.to_variance())
     }
 
     pub fn points<T: Real, const D: usize>(&mut self, points: &[SVector<T, D>]) -> fmt::Result {
-        writeln!(self.f, "    // Points.\n    &[")?;
-        for point in points {
-            writeln!(self.f, "        {:?},", self.for_inputs(entries(point)))?;
-        }
-        writeln!(self.f, "    ],")
+        self.rows("Points", points.iter().map(entries))
     }
 
-    /// The outputs' own targets, and the factor that they share.
-    pub fn weights<T: Real>(&mut self, factor: &[T]) -> fmt::Result {
-        self.own_numbers("The targets of the weights' posterior")?;
-        self.scalars("The factor of its precision", front(factor, packed_len(self.size())))
+    /// The first `len` statements: each output's targets, and the factor that they share.
+    pub fn weights<T: Real, const F: usize, const R: usize>(
+        &mut self,
+        weights: &WeightBelief<T, F, R>,
+        len: usize,
+    ) -> fmt::Result {
+        self.per_output("The targets of the weights' posterior", front(&weights.targets, len))?;
+        self.scalars("The factor of its precision", front(&weights.factor, packed_len(len)))
     }
 
     /// A number for each row, or for several outputs an array.
-    pub fn own_numbers(&mut self, label: &str) -> fmt::Result {
-        let (source, rows) = (self.source, 0..self.size());
-        if source.outputs() == 1 {
-            return self.scalars(label, rows.map(|row| source.model.own_number(row, 0)));
+    pub fn per_output<T: Real, const R: usize>(
+        &mut self,
+        label: &str,
+        rows: &[[T; R]],
+    ) -> fmt::Result {
+        match R {
+            1 => self.scalars(label, rows.as_flattened()),
+            _ => self.rows(format_args!("{label}, for each output"), rows),
         }
-        writeln!(self.f, "    // {label}, for each output.\n    &[")?;
-        for row in rows {
-            let numbers = source.models().flat_map(|model| {
-                (0..model.outputs()).map(move |output| model.own_number(row, output))
-            });
-            let list = fmt::from_fn(|f| f.debug_list().entries(numbers.clone()).finish());
-            writeln!(self.f, "        {list},")?;
-        }
-        writeln!(self.f, "    ],")
     }
 
-    fn size(&self) -> usize {
-        self.source.model.shape(self.source.limits).1
+    fn rows(
+        &mut self,
+        label: impl Display,
+        rows: impl IntoIterator<Item: fmt::Debug>,
+    ) -> fmt::Result {
+        writeln!(self.f, "    // {label}.\n    &[")?;
+        rows.into_iter().try_for_each(|row| writeln!(self.f, "        {row:?},"))?;
+        writeln!(self.f, "    ],")
     }
 
     pub fn scalars<V: fmt::Debug>(

@@ -2,25 +2,23 @@
 
 use super::agreement::{TOLERANCE, check_kernel_model, least_spread, means_and_spreads};
 use super::narrow::{narrow_factor, narrow_noise, narrow_points, narrow_weights};
-use super::source::{Arguments, Item, Limits, source_method};
+use super::source::{Arguments, Item, TypeName, source_method};
 use super::{Export, FrozenMean, factor_v1, one_output, points_v1, weights_v1};
-use crate::error::{Error, Result, ensure, literal};
+use crate::error::{Result, literal};
 use crate::gaussian::WeightBelief;
 use crate::input::{IntoInput, StoredInput, finite};
 use crate::kernel::{Differentiable, Process};
-use crate::linalg::{
-    At, copy_and_fill, diagonal, front, front_mut, packed_len, panel_factor_scalars,
-};
-use crate::model::prediction::only;
+use crate::linalg::{copy_and_fill, front, front_mut, packed_len};
 use crate::model::sparse::{Basis, SparseBuffers, SparseGp};
 use crate::model::weights::Regression;
-use crate::model::{Noise, Predict, Prediction, Sealed, Slope, Slopes};
-use crate::scalar::{Real, const_ops};
+use crate::model::{Noise, OutputCount, Outputs, Predict, Prediction, Sealed, Slope, Slopes};
+use crate::scalar::Real;
 use core::borrow::BorrowMut;
 use core::fmt;
 use nalgebra::SVector;
 
-/// A [`SparseGp`] that only predicts, with the same bits.
+/// A [`SparseGp`] that only predicts, with the same bits. Its mean costs O(M²), and that of
+/// [`mean_only`](Self::mean_only) O(M).
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrozenSparse<P: Process, const M: usize, const R: usize = 1> {
     process: P,
@@ -75,14 +73,6 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize, const R: usize> FrozenSpar
         copy_and_fill(&mut self.basis.points, points, StoredInput::ORIGIN);
         copy_and_fill(&mut self.weights.targets, targets, [T::ZERO; R]);
         copy_and_fill(front_mut(&mut self.weights.factor, in_use), factor, T::ZERO);
-    }
-
-    pub(super) fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
-        self.basis.predict(&self.process, &self.weights, self.noise, x)
-    }
-
-    pub(super) fn means(&self, x: &P::Input) -> [T; R] {
-        self.basis.means(&self.process, &self.weights, x)
     }
 
     fn clear(&mut self) {
@@ -145,61 +135,6 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
         Self::v1_outputs(process, points, kernel_factor, &one_output(targets), factor, noise)
     }
 
-    /// [`v1`](Self::v1) for up to M points, whose number is known only at run time.
-    ///
-    /// # Errors
-    /// [`Error::Full`], [`Error::InvalidNoise`]; [`Error::Corrupt`] if the lengths do not agree or a
-    /// row ends in a negative number.
-    pub fn try_v1(
-        process: P,
-        points: &[SVector<T, D>],
-        kernel_factor: &[T],
-        targets: &[T],
-        factor: &[T],
-        noise: Noise<T>,
-    ) -> Result<Self> {
-        let mut frozen = Self::empty(process);
-        frozen.set_numbers(points, kernel_factor, targets, factor, noise).map(|()| frozen)
-    }
-
-    /// [`try_v1`](Self::try_v1) in place of this model, without a copy on the stack.
-    ///
-    /// # Errors
-    /// Those of [`try_v1`](Self::try_v1). Nothing changes.
-    pub fn set_v1(
-        &mut self,
-        process: P,
-        points: &[SVector<T, D>],
-        kernel_factor: &[T],
-        targets: &[T],
-        factor: &[T],
-        noise: Noise<T>,
-    ) -> Result<()> {
-        self.set_numbers(points, kernel_factor, targets, factor, noise)?;
-        self.process = process;
-        Ok(())
-    }
-
-    fn set_numbers(
-        &mut self,
-        points: &[SVector<T, D>],
-        kernel_factor: &[T],
-        targets: &[T],
-        factor: &[T],
-        noise: Noise<T>,
-    ) -> Result<()> {
-        let len = points.len();
-        ensure(len <= M, Error::Full)?;
-        let lengths = [kernel_factor.len(), targets.len(), factor.len()];
-        ensure(lengths == [packed_len(len), len, packed_len(len)], Error::Corrupt)?;
-        let mut variances = diagonal(kernel_factor).chain(diagonal(factor));
-        ensure(variances.all(const_ops::is_non_negative), Error::Corrupt)?;
-        self.noise = noise.checked()?;
-        self.set(points, targets.as_chunks().0, factor);
-        self.basis.factor.set_entries(len, kernel_factor.iter().copied());
-        Ok(())
-    }
-
     /// The `kernel_factor`, `targets` and `factor` that [`v1`](Self::v1) takes, for a file format
     /// of your own.
     pub fn v1_numbers(
@@ -228,6 +163,7 @@ impl<T: Real, P, const D: usize, const M: usize, const R: usize> FrozenSparse<P,
 where
     P: Process<Scalar = T, Input = SVector<T, D>>,
     P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
+    Outputs: OutputCount<R>,
 {
     /// The same model in `f32`. The check costs O(M³).
     ///
@@ -274,17 +210,20 @@ where
 
 impl<P: Process, const M: usize, const R: usize> Sealed for FrozenSparse<P, M, R> {}
 
-impl<T: Real, P: Process<Scalar = T>, const M: usize> Predict for FrozenSparse<P, M> {
+impl<T: Real, P: Process<Scalar = T>, const M: usize, const R: usize> Predict<R>
+    for FrozenSparse<P, M, R>
+where
+    Outputs: OutputCount<R>,
+{
     type Scalar = T;
     type Input = P::Input;
 
-    fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
-        self.predict_outputs(&x.into_input()).map(only)
+    fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
+        self.basis.predict(&self.process, &self.weights, self.noise, x)
     }
 
-    /// Costs O(M²). [`mean_only`](FrozenSparse::mean_only) gives a mean in O(M).
-    fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
-        only(self.means(&x.into_input()))
+    fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; R] {
+        self.basis.means(&self.process, &self.weights, &x.into_input())
     }
 }
 
@@ -298,24 +237,11 @@ impl<T: Real, P, const D: usize, const M: usize, const R: usize> Item for Frozen
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
-    fn shape(&self, _: Limits) -> (&'static str, usize) {
-        ("FrozenSparse", self.basis.factor.len())
+    fn type_name(&self) -> TypeName {
+        TypeName { kind: "FrozenSparse", size: self.basis.factor.len(), outputs: R }
     }
 
-    fn shared_scalars(&self, limits: Limits) -> usize {
-        let len = self.basis.factor.len();
-        len * limits.inputs.min(D) + panel_factor_scalars(len) + packed_len(len) + 1
-    }
-
-    fn outputs(&self) -> usize {
-        R
-    }
-
-    fn own_number(&self, row: usize, output: usize) -> &dyn fmt::Debug {
-        self.weights.targets.at(row).at(output)
-    }
-
-    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.process.write_type(f)
     }
 
@@ -324,7 +250,7 @@ where
         arguments.points(self.basis.points())?;
         arguments
             .scalars("The factor of the points' kernel matrix", self.basis.factor.entries())?;
-        arguments.weights(&self.weights.factor)?;
+        arguments.weights(&self.weights, self.basis.factor.len())?;
         arguments.noise(self.noise)
     }
 }

@@ -1,19 +1,9 @@
 //! A kernel at many points at once, for which a processor may have a quicker way.
 
 use super::Kernel;
+use crate::arch::Batch;
 use crate::linalg::{keep_loop, span, span_mut};
 use crate::scalar::Real;
-
-/// A loop over `points`. Unnameable outside.
-#[derive(Debug)]
-pub enum Batch<'a, X, T> {
-    /// Writes k(x, point) for each.
-    Row { x: &'a X, points: &'a [X], row: &'a mut [T] },
-    /// Writes the sum of weight · k(x, point), from zero and in order.
-    Sum { x: &'a X, points: &'a [X], weights: &'a [T], sum: &'a mut T },
-    /// Writes k(x, point) for each point and each x of the `four`.
-    Columns { four: &'a [X; 4], points: &'a [X], columns: &'a mut [[T; 4]] },
-}
 
 /// The items that the kernel's own way has not `done`, if it has one.
 #[inline(always)]

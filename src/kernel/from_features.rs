@@ -1,10 +1,10 @@
 //! The bridge from the weight view to the kernel view.
 
-use super::{Differentiable, Kernel, no_parameters};
+use super::{Differentiable, Kernel, PlainInput, Process, WithMeanOf, no_parameters};
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::WeightPrior;
 use crate::identity::Identity;
-use crate::input::{entries, vector};
+use crate::input::{IntoInput, entries, vector};
 use crate::linalg;
 use crate::scalar::Real;
 use nalgebra::SVector;
@@ -29,12 +29,17 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     }
 
     /// The process with this kernel and the prior's mean function, μᵀφ(x).
-    pub fn with_prior_mean(self) -> super::WithMeanFn<Self, impl Fn(&M::Input) -> T + Clone>
+    pub fn with_prior_mean(
+        self,
+    ) -> impl Process<Scalar = T, Input = M::Input, Kernel = Self> + Clone
     where
         M: Clone,
     {
-        let (map, mean) = (self.map.clone(), self.prior.0.mean(F));
-        self.with_mean_fn(move |x| linalg::dot(&mean, entries(&map.features(x))))
+        let (map, weights) = (self.map.clone(), self.prior.0.mean(F));
+        let mean = move |x: PlainInput<Self>| {
+            linalg::dot(&weights, entries(&map.features(&x.into_input())))
+        };
+        WithMeanOf::<_, 0, _> { kernel: self, mean }
     }
 }
 

@@ -46,8 +46,8 @@ mod rational_quadratic;
 pub(crate) mod state_space;
 mod timed;
 
+use crate::arch::Batch;
 pub use adapt::{OnInputs, OverTime};
-pub(crate) use batch::Batch;
 pub use combine::{Product, Scaled, Sum};
 pub use dot_product::{Linear, LinearQuadratic, Monomials, Polynomial};
 pub use from_features::FromFeatures;
@@ -55,7 +55,8 @@ pub(crate) use metric::Metric;
 pub use metric::{Lengthscales, PerInput, Shared};
 pub use periodic::Periodic;
 pub use plain::{Constant, White};
-pub use process::{ConstantMean, Process, WithMean, WithMeanFn, WithMeanOf};
+pub(crate) use process::PlainInput;
+pub use process::{ConstantMean, Process, WithMean, WithMeanOf};
 pub use radial::{Matern12, Matern32, Matern52, SquaredExponential};
 pub use rational_quadratic::RationalQuadratic;
 pub use timed::{IgnoringInputs, IgnoringTime};
@@ -64,7 +65,7 @@ pub use timed::{IgnoringInputs, IgnoringTime};
 use crate::error::Error;
 use crate::error::Result;
 use crate::identity::Identity;
-use crate::input::{Input, IntoInput, StoredInput};
+use crate::input::{Input, IntoInput, Sensors, StoredInput};
 use crate::scalar::Real;
 use core::array;
 use nalgebra::{ArrayStorage, SMatrix, SVector};
@@ -93,7 +94,7 @@ use nalgebra::{ArrayStorage, SMatrix, SVector};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a kernel",
-    note = "`with_mean`, `with_mean_of` and `with_mean_fn` come last, after `+`, `*` and `with_variance`"
+    note = "`with_mean` and `with_mean_of` come last, after `+`, `*` and `with_variance`"
 )]
 pub trait Kernel: Sized {
     /// `f32` or `f64`.
@@ -200,19 +201,14 @@ pub trait Kernel: Sized {
         WithMean::new(self, mean)
     }
 
-    /// The process with this kernel and a prior mean that is a function of an array, such as an exported
+    /// The process with this kernel and a prior mean that is a function, such as an exported
     /// `predict_mean`. Apply it last. See [`WithMeanOf`].
     fn with_mean_of<const D: usize, F>(self, mean: F) -> WithMeanOf<Self, D, F>
     where
-        Self: Kernel<Input = SVector<<Self as Kernel>::Scalar, D>>,
-        F: Fn([Self::Scalar; D]) -> Self::Scalar,
+        Self::Input: Sensors<D>,
+        F: Fn(PlainInput<Self>) -> Self::Scalar,
     {
         WithMeanOf::new(self, mean)
-    }
-
-    /// [`with_mean_of`](Self::with_mean_of) for a function of the kernel's own input, which may be a time.
-    fn with_mean_fn<F: Fn(&Self::Input) -> Self::Scalar>(self, mean: F) -> WithMeanFn<Self, F> {
-        WithMeanFn::new(self, mean)
     }
 }
 

@@ -2,14 +2,12 @@
 
 use super::Kernel;
 use crate::identity::Identity;
-use crate::input::{Input, entries};
+use crate::input::{Input, Sensors, StoredInput};
 use crate::scalar::Real;
 use core::fmt;
-use nalgebra::SVector;
 
 /// The prior of a model in the kernel view: any [`Kernel`], whose mean is zero, or the result of
-/// [`with_mean`](Kernel::with_mean), [`with_mean_of`](Kernel::with_mean_of) or
-/// [`with_mean_fn`](Kernel::with_mean_fn).
+/// [`with_mean`](Kernel::with_mean) or [`with_mean_of`](Kernel::with_mean_of).
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a kernel, with or without a mean")]
 pub trait Process: Sealed {
     /// `f32` or `f64`.
@@ -31,10 +29,7 @@ pub trait Process: Sealed {
 
 /// Unnameable outside, so it seals [`Process`].
 pub trait Sealed {
-    /// A constant would forbid `dyn Process`.
-    fn has_mean_fn(&self) -> bool {
-        false
-    }
+    const HAS_MEAN_FUNCTION: bool = false;
 
     fn identify_process(&self, identity: &mut Identity);
 }
@@ -98,7 +93,7 @@ impl<K: Kernel> Sealed for WithMean<K> {
     }
 }
 
-/// A kernel and a prior mean that is a function of an array, such as an exported model's `predict_mean` or
+/// A kernel and a prior mean that is a function, such as an exported model's `predict_mean` or
 /// a datasheet's curve. The model then learns a correction to it.
 ///
 /// ```
@@ -113,84 +108,44 @@ impl<K: Kernel> Sealed for WithMean<K> {
 /// # Ok::<(), picogp::Error>(())
 /// ```
 ///
+/// The function takes what `predict` does: an array, a `u64` time, or a pair `(time, array)`.
 /// For a frozen model, give `|x| FROZEN.predict_mean(x)`. The mean's part of a [slope](crate::Slope) comes
 /// from differences, as that of [`FromFn`](crate::features::FromFn) does.
 #[derive(Clone, Copy)]
-pub struct WithMeanOf<
-    K: Kernel,
-    const D: usize,
-    F = fn([<K as Kernel>::Scalar; D]) -> <K as Kernel>::Scalar,
-> {
-    kernel: K,
-    mean: F,
+pub struct WithMeanOf<K: Kernel, const D: usize, F = fn(PlainInput<K>) -> <K as Kernel>::Scalar> {
+    pub(crate) kernel: K,
+    pub(crate) mean: F,
 }
 
-impl<T: Real, K, const D: usize, F: Fn([T; D]) -> T> WithMeanOf<K, D, F>
-where
-    K: Kernel<Scalar = T, Input = SVector<T, D>>,
-{
+pub(crate) type PlainInput<K> = <<K as Kernel>::Input as StoredInput<<K as Kernel>::Scalar>>::Plain;
+
+impl<K: Kernel, const D: usize, F: Fn(PlainInput<K>) -> K::Scalar> WithMeanOf<K, D, F> {
     /// [`Kernel::with_mean_of`] in a `const`.
-    pub const fn new(kernel: K, mean: F) -> Self {
-        Self { kernel, mean }
-    }
-
-    #[inline(always)]
-    fn mean_at(&self, x: &K::Input) -> T {
-        (self.mean)(*entries(x))
-    }
-}
-
-/// A [`WithMeanOf`] whose function takes the kernel's own input, which may be a time.
-///
-/// ```
-/// use picogp::{nalgebra::Vector1, prelude::*};
-///
-/// let datasheet = |volts: &Vector1<f32>| 100.0 * volts.x - 50.0;
-/// let gp = Gp::<_, 16>::new(kernel::Matern52::new(0.5).with_mean_fn(datasheet), Noise::std_dev(0.1));
-/// assert_eq!(gp.predict(0.75).mean, 25.0);
-/// ```
-#[derive(Clone, Copy)]
-pub struct WithMeanFn<K: Kernel, F = fn(&<K as Kernel>::Input) -> <K as Kernel>::Scalar> {
-    kernel: K,
-    mean: F,
-}
-
-impl<K: Kernel, F: Fn(&K::Input) -> K::Scalar> WithMeanFn<K, F> {
-    /// [`Kernel::with_mean_fn`] in a `const`.
-    pub const fn new(kernel: K, mean: F) -> Self {
+    pub const fn new(kernel: K, mean: F) -> Self
+    where
+        K::Input: Sensors<D>,
+    {
         Self { kernel, mean }
     }
 
     #[inline(always)]
     fn mean_at(&self, x: &K::Input) -> K::Scalar {
-        (self.mean)(x)
+        (self.mean)(x.to_plain())
     }
 }
 
-macro_rules! mean_functions {
-    ($([$($generics:tt)*] $process:ident<$($argument:ident),*>;)*) => {$(
-        impl<K: Kernel, $($generics)*> Sealed for $process<$($argument),*> {
-            fn has_mean_fn(&self) -> bool {
-                true
-            }
+impl<K: Kernel, const D: usize, F> Sealed for WithMeanOf<K, D, F> {
+    const HAS_MEAN_FUNCTION: bool = true;
 
-            fn identify_process(&self, identity: &mut Identity) {
-                self.kernel.identify(identity.name("mean_fn"));
-            }
-        }
-
-        impl<K: Kernel + fmt::Debug, $($generics)*> fmt::Debug for $process<$($argument),*> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                let mut process = f.debug_struct(stringify!($process));
-                process.field("kernel", &self.kernel).finish_non_exhaustive()
-            }
-        }
-    )*};
+    fn identify_process(&self, identity: &mut Identity) {
+        self.kernel.identify(identity.name("mean_fn"));
+    }
 }
 
-mean_functions! {
-    [F] WithMeanFn<K, F>;
-    [const D: usize, F] WithMeanOf<K, D, F>;
+impl<K: Kernel + fmt::Debug, const D: usize, F> fmt::Debug for WithMeanOf<K, D, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WithMeanOf").field("kernel", &self.kernel).finish_non_exhaustive()
+    }
 }
 
 macro_rules! process {
@@ -219,7 +174,5 @@ macro_rules! process {
 
 process! {
     [K: Kernel] WithMean<K>;
-    [K: Kernel, F: Fn(&K::Input) -> K::Scalar] WithMeanFn<K, F>;
-    [T: Real, K: Kernel<Scalar = T, Input = SVector<T, D>>, const D: usize, F: Fn([T; D]) -> T]
-        WithMeanOf<K, D, F>;
+    [K: Kernel, const D: usize, F: Fn(PlainInput<K>) -> K::Scalar] WithMeanOf<K, D, F>;
 }

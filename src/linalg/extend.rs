@@ -63,7 +63,11 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         let zeros = [T::ZERO; PANEL_ROWS];
         let (mut diagonal, mut sums) = (
             zeros,
-            Sums { below: [zeros; PANEL_ROWS], diagonal: zeros, y: [[T::ZERO; R]; PANEL_ROWS] },
+            CornerSums {
+                below: [zeros; PANEL_ROWS],
+                diagonal: zeros,
+                y: [[T::ZERO; R]; PANEL_ROWS],
+            },
         );
         unroll!(for r in 0..PANEL_ROWS {
             unroll!(for k in 0..r {
@@ -90,7 +94,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
 }
 
 /// A new panel's corner, as the columns left of it are taken out.
-struct Sums<T, const R: usize> {
+struct CornerSums<T, const R: usize> {
     /// What is left below the diagonal.
     below: Tile<T>,
     /// What has been explained of the diagonal, and of the right-hand sides.
@@ -98,7 +102,7 @@ struct Sums<T, const R: usize> {
     y: [[T; R]; PANEL_ROWS],
 }
 
-impl<T: Real, const R: usize> Sums<T, R> {
+impl<T: Real, const R: usize> CornerSums<T, R> {
     /// Takes out a column of LD, and returns that of L.
     #[inline(always)]
     fn take_out(

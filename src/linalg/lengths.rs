@@ -48,7 +48,7 @@ pub(crate) struct Vector<T: Real, L: Length>(L::Array<T>);
 
 /// L compensated sums.
 #[repr(C)]
-pub(crate) struct Sums<T: Real, L: Length>(L::Array<Compensated<T>>);
+pub(crate) struct CompensatedSums<T: Real, L: Length>(L::Array<Compensated<T>>);
 
 /// L(L + 1)/2 compensated sums, which are exactly L(L + 1) scalars.
 #[repr(C)]
@@ -98,7 +98,7 @@ macro_rules! slice_of {
 }
 
 slice_of!(Vector, T, L::LEN);
-slice_of!(Sums, Compensated<T>, L::LEN);
+slice_of!(CompensatedSums, Compensated<T>, L::LEN);
 slice_of!(Triangle, Compensated<T>, packed_len(L::LEN));
 
 impl<T: Real, L: Length> Vector<T, L> {

@@ -42,7 +42,7 @@ mod storage;
 mod tests;
 
 pub(crate) use columns::{Column, ColumnFactor};
-pub(crate) use lengths::{Count, Length, Plus, Sums, Triangle, Vector};
+pub(crate) use lengths::{CompensatedSums, Count, Length, Plus, Triangle, Vector};
 pub(crate) use panels::PanelFactor;
 pub(crate) use remove::Fall;
 pub(crate) use rows::{Equation, RowFactor, RowSystem};
@@ -53,4 +53,4 @@ pub(crate) use slices::{
     packed_len, packed_positions, rows, rows_mut, shifted_by, span, span_mut, squares_over,
     sum_over, weighted_dot,
 };
-pub(crate) use storage::{PANEL_ROWS, Padded, WordTriangle, panel_factor_scalars};
+pub(crate) use storage::{PANEL_ROWS, Padded, WordTriangle};

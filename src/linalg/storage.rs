@@ -108,11 +108,6 @@ const fn panels_len(rows: usize) -> usize {
     packed_len(rows + PADDING - 1)
 }
 
-/// The scalars that a factor in panels takes for this many rows, beyond the few that an empty one takes.
-pub(crate) const fn panel_factor_scalars(rows: usize) -> usize {
-    panels_len(rows) - panels_len(0) + rows
-}
-
 /// Lets a buffer be used as a slice. The buffer must be `repr(C)`, aligned as its items, and
 /// consist of `$len` valid items without padding. Any bits are both a valid float and two halves.
 macro_rules! slice_of {

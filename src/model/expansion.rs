@@ -123,7 +123,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
         for (point, &weight) in self.points.iter().zip(weights) {
             self.process.kernel().add_slope(x, point, weight, &mut slope);
         }
-        if self.process.has_mean_fn() {
+        if P::HAS_MEAN_FUNCTION {
             add_slope_by_differences(|x| [self.process.prior_mean(x)], x, &[T::ONE], &mut slope);
         }
         slope

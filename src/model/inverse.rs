@@ -73,7 +73,7 @@ pub(super) fn invert_checked<T: Real>(
     let survey = curve.survey()?;
     let parts = || survey.iter().zip(survey.iter().skip(1)).map(|(&from, &to)| [from, to]);
     let crossings = || parts().filter(|[from, to]| (from.miss < T::ZERO) != (to.miss < T::ZERO));
-    let nearer = |a: Point<T>, b: &Point<T>| if b.miss.abs() < a.miss.abs() { *b } else { a };
+    let nearer = |a: Probe<T>, b: &Probe<T>| if b.miss.abs() < a.miss.abs() { *b } else { a };
     let at = match crossings().last() {
         Some(part) => curve.narrow_down(part)?,
         None => survey.iter().fold(survey[0], nearer),
@@ -109,7 +109,7 @@ pub(super) fn invert_checked<T: Real>(
 }
 
 /// Whether the reading may come from beyond a peak or a trough, or from one itself.
-fn has_another_branch<T: Real>(survey: &[Point<T>; POINTS], noise: &Noise<T>) -> bool {
+fn has_another_branch<T: Real>(survey: &[Probe<T>; POINTS], noise: &Noise<T>) -> bool {
     let width = (survey[POINTS - 1].x - survey[0].x) / T::from_count(PARTS);
     // The turns that are nearest to the answer on either side.
     let (mut before, mut after, mut last_slope) = (-T::INFINITY, T::INFINITY, T::ZERO);
@@ -147,7 +147,7 @@ impl<T: Real> Noise<T> {
         (self.spread + (at_end - self.spread) * share) * real(POSSIBLE)
     }
 
-    fn allows(&self, point: Point<T>) -> bool {
+    fn allows(&self, point: Probe<T>) -> bool {
         point.miss.abs() <= self.limit_at(point.x)
     }
 }
@@ -161,19 +161,19 @@ struct Curve<'a, T> {
 
 /// An input, and the mean there less the reading.
 #[derive(Clone, Copy)]
-struct Point<T> {
+struct Probe<T> {
     x: T,
     miss: T,
 }
 
 impl<T: Real> Curve<'_, T> {
-    fn at(&self, x: T) -> Result<Point<T>> {
+    fn at(&self, x: T) -> Result<Probe<T>> {
         let miss = (self.mean)(x)? - self.reading;
-        ensure(miss.is_finite(), Error::Overflow).map(|()| Point { x, miss })
+        ensure(miss.is_finite(), Error::Overflow).map(|()| Probe { x, miss })
     }
 
-    fn survey(&self) -> Result<[Point<T>; POINTS]> {
-        let mut survey = [Point { x: self.low, miss: T::ZERO }; POINTS];
+    fn survey(&self) -> Result<[Probe<T>; POINTS]> {
+        let mut survey = [Probe { x: self.low, miss: T::ZERO }; POINTS];
         for (index, point) in survey.iter_mut().enumerate() {
             let left = match index {
                 0 => T::ONE,
@@ -210,9 +210,9 @@ impl<T: Real> Curve<'_, T> {
 
     /// Halving makes the curve nearly straight between the two points. Then a straight line gives the other
     /// digits, in two steps.
-    fn narrow_down(&self, [mut first, mut second]: [Point<T>; 2]) -> Result<Point<T>> {
-        let between = |a: Point<T>, b: Point<T>, share: T| a.x + (b.x - a.x) * share;
-        let crossing = |a: Point<T>, b: Point<T>| between(a, b, a.miss / (a.miss - b.miss));
+    fn narrow_down(&self, [mut first, mut second]: [Probe<T>; 2]) -> Result<Probe<T>> {
+        let between = |a: Probe<T>, b: Probe<T>, share: T| a.x + (b.x - a.x) * share;
+        let crossing = |a: Probe<T>, b: Probe<T>| between(a, b, a.miss / (a.miss - b.miss));
         for left in (0..T::DIGITS / 2 - PARTS.ilog2()).rev() {
             let x =
                 if left > 0 { between(first, second, real(0.5)) } else { crossing(first, second) };
@@ -223,7 +223,7 @@ impl<T: Real> Curve<'_, T> {
                 second = next;
             }
         }
-        Ok(Point { x: crossing(first, second).at_most(self.high), miss: T::ZERO })
+        Ok(Probe { x: crossing(first, second).at_most(self.high), miss: T::ZERO })
     }
 
     /// By a difference, so that every model has one. At an end it is one-sided.

@@ -10,21 +10,26 @@ pub(crate) mod linear;
 mod noise;
 mod outputs;
 pub(crate) mod prediction;
+pub(crate) mod raw_units;
 mod reading;
 pub(crate) mod robust;
 pub(crate) mod sparse;
 pub(crate) mod temporal;
+mod trial;
+pub(crate) mod unit;
 pub(crate) mod weights;
 
 pub use accuracy::Accuracy;
 pub use inverse::{Inverse, invert};
 pub use linear::LinearModel;
 pub use noise::Noise;
-pub use outputs::{ModelOutputs, PredictOutputs, WithOutputs};
-pub(crate) use outputs::{Outputs, Several};
+pub use outputs::{OutputCount, Outputs, PerOutput, WithOutputs};
 pub use prediction::{Prediction, Score, Slopes};
+pub use raw_units::{RawUnits, Scaling, Transform};
 pub(crate) use reading::Observation;
 pub use reading::Reading;
+pub(crate) use trial::Trial;
+pub use unit::Unit;
 
 use crate::error::{Error, Result};
 use crate::gaussian::{Gaussian, Moments};
@@ -39,7 +44,12 @@ pub trait Sealed {}
 
 /// Anything that predicts with error bars: every live model, and the [frozen](crate::frozen) ones but
 /// for those that keep only a mean.
-pub trait Predict: Sealed {
+///
+/// R is the number of [outputs](WithOutputs). With several, each answer is an array.
+pub trait Predict<const R: usize = 1>: Sealed
+where
+    Outputs: OutputCount<R>,
+{
     /// `f32` or `f64`.
     type Scalar: Real;
     /// An `SVector` of inputs, a `u64` timestamp, or [both](crate::Timed).
@@ -50,19 +60,25 @@ pub trait Predict: Sealed {
     /// # Errors
     /// [`Error::NonFiniteInput`], [`Error::Overflow`], [`Error::PrecisionLost`], or in a temporal
     /// model [`Error::TimeRunsBackwards`].
-    fn try_predict(&self, x: impl IntoInput<Self::Input>) -> Result<Prediction<Self::Scalar>>;
+    #[inline]
+    fn try_predict(
+        &self,
+        x: impl IntoInput<Self::Input>,
+    ) -> Result<PerOutput<Prediction<Self::Scalar>, R>> {
+        self.predict_outputs(&x.into_input()).map(Outputs::from_array)
+    }
 
     /// The mean and variance at `x`. Where [`try_predict`](Self::try_predict) gives an error, the
     /// mean is NaN and the variance infinite.
     #[inline]
-    fn predict(&self, x: impl IntoInput<Self::Input>) -> Prediction<Self::Scalar> {
-        self.try_predict(x).unwrap_or(Prediction::INVALID)
+    fn predict(&self, x: impl IntoInput<Self::Input>) -> PerOutput<Prediction<Self::Scalar>, R> {
+        self.try_predict(x).unwrap_or(Outputs::from_array([Prediction::INVALID; R]))
     }
 
     /// The mean alone, which in the kernel view is O(N). NaN for a query that cannot be answered.
     #[inline]
-    fn predict_mean(&self, x: impl IntoInput<Self::Input>) -> Self::Scalar {
-        self.predict(x).mean
+    fn predict_mean(&self, x: impl IntoInput<Self::Input>) -> PerOutput<Self::Scalar, R> {
+        Outputs::from_array(self.predict_means(x))
     }
 
     /// How surprising a reading is, without learning it.
@@ -83,9 +99,14 @@ pub trait Predict: Sealed {
     fn score(
         &self,
         x: impl IntoInput<Self::Input>,
-        y: Self::Scalar,
-    ) -> Result<Score<Self::Scalar>> {
-        self.try_predict(x)?.score(y)
+        y: PerOutput<Self::Scalar, R>,
+    ) -> Result<PerOutput<Score<Self::Scalar>, R>> {
+        let mut scores = [Score { standardized_residual: Real::ZERO, log_density: Real::ZERO }; R];
+        let (predictions, y) = (self.predict_outputs(&x.into_input())?, Outputs::to_array(y));
+        for output in 0..R {
+            scores[output] = predictions[output].score(y[output])?;
+        }
+        Ok(Outputs::from_array(scores))
     }
 
     /// The value of one input, within `range`, at which the model expects this `reading`. `inputs` puts that
@@ -121,17 +142,33 @@ pub trait Predict: Sealed {
         range: RangeInclusive<Self::Scalar>,
         inputs: impl Fn(Self::Scalar) -> X,
     ) -> Result<Inverse<Self::Scalar>> {
-        let mean = |x| match self.predict_mean(inputs(x)) {
+        const { assert!(R == 1, "the inverse takes a model of one output") };
+        let predict = |x| self.predict_outputs(&inputs(x).into_input());
+        let mean = |x| match self.predict_means(inputs(x))[0] {
             mean if mean.is_finite() => Ok(mean),
-            _ => Err(self.try_predict(inputs(x)).err().unwrap_or(Error::Overflow)),
+            _ => Err(predict(x).err().unwrap_or(Error::Overflow)),
         };
-        let std_dev = |x| Ok(self.try_predict(inputs(x))?.observed_std_dev());
+        let std_dev = |x| Ok(predict(x)?[0].observed_std_dev());
         inverse::invert_checked(reading, range, &mean, &std_dev)
+    }
+
+    // A model implements these two, which give an array for one output too.
+
+    #[doc(hidden)]
+    fn predict_outputs(&self, x: &Self::Input) -> Result<[Prediction<Self::Scalar>; R]>;
+
+    #[doc(hidden)]
+    #[inline]
+    fn predict_means(&self, x: impl IntoInput<Self::Input>) -> [Self::Scalar; R] {
+        let predictions = self.predict_outputs(&x.into_input()).unwrap_or([Prediction::INVALID; R]);
+        predictions.map(|prediction| prediction.mean)
     }
 }
 
 /// Anything that learns. A call that returns an error leaves the model as it was, but for two cases
 /// that [`observe_all`](Self::observe_all) and [`ExactGp`](crate::ExactGp) describe.
+///
+/// With [several outputs](WithOutputs), a reading has an array of targets, and is learnt or refused as a whole.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -146,7 +183,10 @@ pub trait Predict: Sealed {
 /// assert!(learn_and_check(&mut gp, [0.0].into(), 1.0)?);
 /// # Ok::<(), picogp::Error>(())
 /// ```
-pub trait Model: Predict {
+pub trait Model<const R: usize = 1>: Predict<R>
+where
+    Outputs: OutputCount<R>,
+{
     /// Learns that the function is `y` at `x`, give or take the model's noise.
     ///
     /// # Errors
@@ -154,8 +194,12 @@ pub trait Model: Predict {
     /// [`Error::PrecisionLost`]; and by model, [`Error::Full`], [`Error::NoInducingPoints`],
     /// [`Error::TimeRunsBackwards`] or [`Error::GapTooLong`].
     #[inline]
-    fn observe(&mut self, x: impl IntoInput<Self::Input>, y: Self::Scalar) -> Result<()> {
-        self.learn((x, y).parts())
+    fn observe(
+        &mut self,
+        x: impl IntoInput<Self::Input>,
+        y: PerOutput<Self::Scalar, R>,
+    ) -> Result<()> {
+        self.learn(Observation { x: x.into_input(), y: Outputs::to_array(y), noise: None })
     }
 
     /// Learns a reading that has its own noise.
@@ -166,10 +210,11 @@ pub trait Model: Predict {
     fn observe_with_noise(
         &mut self,
         x: impl IntoInput<Self::Input>,
-        y: Self::Scalar,
+        y: PerOutput<Self::Scalar, R>,
         noise: Noise<Self::Scalar>,
     ) -> Result<()> {
-        self.learn((x, y, noise).parts())
+        let noise = Some(noise.to_variance());
+        self.learn(Observation { x: x.into_input(), y: Outputs::to_array(y), noise })
     }
 
     /// Learns all the readings in order, or none of them.
@@ -196,12 +241,18 @@ pub trait Model: Predict {
     #[inline]
     fn observe_all(
         &mut self,
-        readings: impl IntoIterator<Item: Reading<Self::Input, Self::Scalar>, IntoIter: Clone>,
+        readings: impl IntoIterator<
+            Item: Reading<Self::Input, Self::Scalar, PerOutput<Self::Scalar, R>>,
+            IntoIter: Clone,
+        >,
     ) -> Result<()> {
-        self.learn_all(readings.into_iter().map(|reading| reading.parts()))
+        self.learn_all(readings.into_iter().map(|reading| {
+            let Observation { x, y, noise } = reading.parts();
+            Observation { x, y: Outputs::to_array(y), noise }
+        }))
     }
 
-    /// ln p(y) of the readings that the model holds, which is 0 for none. Higher is better.
+    /// ln p(y) of the readings that the model holds, summed over its outputs. It is 0 for none, and higher is better.
     fn log_marginal_likelihood(&self) -> Self::Scalar;
 
     /// The noise of a reading that does not bring its own.
@@ -216,12 +267,16 @@ pub trait Model: Predict {
     }
 
     #[doc(hidden)]
-    fn learn(&mut self, reading: Observation<Self::Input, Self::Scalar>) -> Result<()>;
+    fn learn(
+        &mut self,
+        reading: Observation<Self::Input, Self::Scalar, [Self::Scalar; R]>,
+    ) -> Result<()>;
 
     #[doc(hidden)]
     fn learn_all(
         &mut self,
-        readings: impl Iterator<Item = Observation<Self::Input, Self::Scalar>> + Clone,
+        readings: impl Iterator<Item = Observation<Self::Input, Self::Scalar, [Self::Scalar; R]>>
+        + Clone,
     ) -> Result<()>;
 
     // The rest is what `Robust` needs of its model.

@@ -1,6 +1,7 @@
 //! The items of a batch.
 
 use super::Noise;
+use super::prediction::only;
 use crate::error::{Error, Result, ensure};
 use crate::input::{Input, IntoInput, finite};
 use crate::scalar::{Real, stays_finite};
@@ -36,15 +37,17 @@ impl<T: Real, X: Input<T>> Observation<X, T> {
         reading.parts()
     }
 
-    /// As the engines take it, which serve any number of outputs.
-    #[inline(always)]
-    pub(crate) fn as_outputs(self) -> Observation<X, T, [T; 1]> {
-        Observation { x: self.x, y: [self.y], noise: self.noise }
-    }
-
     #[inline(always)]
     pub fn checked(self) -> Result<Self> {
-        self.as_outputs().check().map(|()| self)
+        Observation { x: self.x, y: [self.y], noise: self.noise }.check().map(|()| self)
+    }
+}
+
+impl<T, X> Observation<X, T, [T; 1]> {
+    /// For a model that can have only one output.
+    #[inline(always)]
+    pub(crate) fn only(self) -> Observation<X, T> {
+        Observation { x: self.x, y: only(self.y), noise: self.noise }
     }
 }
 

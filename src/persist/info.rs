@@ -73,7 +73,7 @@ pub struct RecordInfo {
     /// How many readings it holds or sums up. Under forgetting they count by their weights, rounded down.
     /// Temporal and dynamic models keep no count.
     pub readings: Option<u64>,
-    /// Whether it is for [`restore_tuned`](crate::Migrate::restore_tuned).
+    /// Whether it is for [`restore_tuned`](crate::Persist::restore_tuned).
     pub has_parameters: bool,
 }
 

@@ -11,47 +11,63 @@ mod record;
 mod restore;
 mod saved;
 mod slots;
-pub mod unit;
 
 pub use info::{ModelKind, RecordInfo};
-pub use migrate::{Migrate, Migration, Tunable};
+pub use migrate::{Migration, Tunable};
 pub use record::Record;
 
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::Result;
-use crate::model::{Model, ModelOutputs};
+use crate::model::{Model, OutputCount, Outputs};
+use bytes::Reader;
 use payload::State;
+use saved::Saved;
 
-/// A model that can be saved and restored, and then carries on bit for bit as the original would.
+/// A model that can be saved and loaded. Every live model is one.
 ///
-/// [`restore`](Self::restore) is strict, and small in flash. It takes a record of any version into a model built
-/// as the saved one was: with the same kernel or features, hyperparameters, noise and forgetting.
-/// Of your own kernel or feature map the fingerprint holds only what its
-/// [`identify`](crate::Kernel::identify) tells. Your kernel and mean function are also checked at the
-/// saved inputs, which catches most changes above 0.1%; your feature map is not checked at all.
-///
-/// After a change of those settings, load the same bytes with [`Migrate::migrate`].
+/// There is one kind of record, and two ways to load it. [`migrate`](Self::migrate) takes it into the model as this
+/// firmware builds it, whatever an update has changed. [`restore`](Self::restore) takes less flash, and refuses any
+/// change. If nothing has changed, both carry on bit for bit as the original would.
 ///
 /// ```
 /// use picogp::prelude::*;
 ///
-/// type Tracker = Window<kernel::Matern32<f32>, 8>;
-/// const FRESH: Tracker = Window::new(kernel::Matern32::new(1.0), Noise::std_dev(0.1));
+/// type Old = Window<kernel::Matern32<f32>, 8>;
+/// const FRESH: Old = Window::new(kernel::Matern32::new(1.0), Noise::std_dev(0.1));
 ///
 /// let mut model = FRESH;
-/// model.observe(0.0, 1.0)?;
-/// let mut bytes = [0; Tracker::SAVED_SIZE];
+/// model.observe_all([(0.0, 1.0), (1.0, 1.5), (2.0, 0.5)])?;
+/// let mut bytes = [0; Old::SAVED_SIZE];
 /// model.save(&mut bytes)?;
 ///
 /// let mut rebooted = FRESH;
 /// rebooted.restore(&bytes)?;
 /// assert_eq!(rebooted.predict(0.5), model.predict(0.5));
+///
+/// let mut updated = Gp::<_, 2>::new(kernel::Matern52::new(2.0_f32), Noise::std_dev(0.05));
+/// let migration = updated.migrate(&bytes)?;
+/// assert_eq!((migration.exact, migration.dropped), (2, 1));
+/// assert!((updated.predict(2.0).mean - 0.5).abs() < 0.05);
 /// # Ok::<(), picogp::Error>(())
 /// ```
-pub trait Persist: Model + State {
+pub trait Persist<const R: usize = 1>: Model<R> + State
+where
+    Outputs: OutputCount<R>,
+{
     /// The number of bytes that [`save`](Self::save) writes, however many readings there are.
     const SAVED_SIZE: usize = Self::RECORD_SIZE;
+
+    /// The size of a [`record`](Self::record) without options, which is what `save` writes.
+    const RECORD_SIZE: usize = record::size_around::<Self>(Self::PAYLOAD_SIZE);
+
+    /// The most that a [small](Record::small) record takes.
+    const SMALL_RECORD_SIZE: usize = record::size_around::<Self>(Self::SMALL_SIZE);
+
+    /// What [`save`](Self::save) writes, to give options to or to hand to a `flash::Store`.
+    fn record(&self) -> Record<'_, Self> {
+        Record::of(self)
+    }
 
     /// Writes the model to the front of `buffer`, and returns [`SAVED_SIZE`](Self::SAVED_SIZE).
     ///
@@ -63,6 +79,11 @@ pub trait Persist: Model + State {
 
     /// Replaces what the model has learnt by the saved model at the front of `bytes`. For a sparse model
     /// that includes its points, and for a temporal one its last time.
+    ///
+    /// It takes a record of any version, into a model with the same kernel or features, hyperparameters, noise and
+    /// forgetting. Of your own kernel or feature map the fingerprint holds only what its
+    /// [`identify`](crate::Kernel::identify) tells. Your kernel and mean function are also checked at the
+    /// saved inputs, which catches most changes above 0.1%; your feature map is not checked at all.
     ///
     /// # Errors
     /// [`Error::BufferTooSmall`] for truncated bytes, [`Error::NotASavedModel`] for erased ones,
@@ -102,34 +123,71 @@ pub trait Persist: Model + State {
     fn restore_newest(&mut self, slots: [&[u8]; 2]) -> Result<()> {
         slots::restore_newest(self, slots)
     }
+
+    /// Replaces what the model has learnt by the record at the front of `bytes`, and keeps its own settings.
+    ///
+    /// A model that is built as the saved one was carries on bit for bit. Otherwise it costs O(N³), or
+    /// O(M⁴) for a sparse model with other points, another kernel or another mean. These may differ:
+    ///
+    /// | Model | May differ | How |
+    /// |---|---|---|
+    /// | kernel view | capacity, policy, kernel, mean, noise | Refits the readings, each with its own noise. It drops those that do not fit, as its policy would or oldest first, and any that it would refuse |
+    /// | weight view | prior, noise, forgetting | Takes out the old prior and puts in the new. Exact, unless either model forgets, or the noise differs and readings had their own |
+    /// | sparse | the same, and capacity, points, kernel, mean | Likewise, through the values at the old points, of which there may be 128. Approximate unless the points, kernel and mean are the same. A model without points takes the old ones |
+    /// | temporal, dynamic | any number in the kernel or the terms; means; noise | Keeps the belief about the present, under the new prior and widened as much as the noise or a drift has grown. Approximate |
+    ///
+    /// Any of them may also gain a [`Robust`](crate::Robust) wrapper.
+    ///
+    /// It takes every version of a record. The first does not say how its model was built,
+    /// which the weight view, the temporal and the dynamic model need to know if anything differs. A sparse
+    /// model then leaves its readings the noise that they had.
+    ///
+    /// # Errors
+    /// [`Error::DifferentModel`] for another view, or other inputs, outputs, features or terms.
+    /// [`Error::NotInRecord`] if the record lacks what the change needs, such as what the readings said of a
+    /// weight that was fixed. [`Error::Overflow`]. And for bytes that are no record of this scalar, those of
+    /// [`restore`](Self::restore). Nothing changes.
+    fn migrate(&mut self, bytes: &[u8]) -> Result<Migration> {
+        migrate::migrate(self, Saved::open(Reader::of(&bytes))?)
+    }
+
+    /// [`migrate`](Self::migrate) from the newer of the two slots that
+    /// [`save_next`](Self::save_next) takes turns on.
+    ///
+    /// # Errors
+    /// Those of [`migrate`](Self::migrate), for the newest whole record or else for a damaged one.
+    fn migrate_newest(&mut self, slots: [&[u8]; 2]) -> Result<Migration> {
+        slots::migrate_newest(self, slots)
+    }
+
+    /// [`migrate`](Self::migrate), after taking the parameters that were
+    /// [saved with the model](Record::with_parameters).
+    ///
+    /// ```
+    /// use picogp::{prelude::*, tune::Workspace};
+    ///
+    /// let fresh = Gp::<_, 8>::new(kernel::Matern32::new(1.0_f32), Noise::std_dev(0.1));
+    /// let mut tuned = fresh.clone();
+    /// tuned.observe(0.0, 1.0)?;
+    /// tuned.set_parameters(&[2.5, 0.04], &mut Workspace::new())?;
+    /// let mut bytes = [0; 128];
+    /// tuned.record().small().with_parameters().write(&mut bytes)?;
+    ///
+    /// let mut rebooted = fresh;
+    /// rebooted.restore_tuned(&bytes)?;
+    /// assert_eq!(rebooted.predict(1.0), tuned.predict(1.0));
+    /// # Ok::<(), picogp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::NotInRecord`] if it has no parameters, [`Error::DifferentPrior`] if they have other names than
+    /// this model's, and those of [`migrate`](Self::migrate). Nothing changes.
+    fn restore_tuned(&mut self, bytes: &[u8]) -> Result<Migration>
+    where
+        Self: Tunable,
+    {
+        migrate::restore_tuned(self, Saved::open(Reader::of(&bytes))?)
+    }
 }
 
-impl<M: Model + State> Persist for M {}
-
-/// [`Persist`] for a model [with R outputs](crate::WithOutputs). Each method has the errors of its namesake.
-pub trait PersistOutputs<const R: usize>: ModelOutputs<R> + State {
-    /// As [`Persist::SAVED_SIZE`].
-    const SAVED_SIZE: usize = Self::RECORD_SIZE;
-
-    /// As [`Persist::save`].
-    fn save(&self, buffer: &mut [u8]) -> Result<usize> {
-        self.record().write(buffer)
-    }
-
-    /// As [`Persist::restore`].
-    fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        restore::restore(self, bytes)
-    }
-
-    /// As [`Persist::save_next`].
-    fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> Result<usize> {
-        slots::save_next(self, slots, buffer)
-    }
-
-    /// As [`Persist::restore_newest`].
-    fn restore_newest(&mut self, slots: [&[u8]; 2]) -> Result<()> {
-        slots::restore_newest(self, slots)
-    }
-}
-
-impl<M: ModelOutputs<R> + State, const R: usize> PersistOutputs<R> for M {}
+impl<M: Model<R> + State, const R: usize> Persist<R> for M where Outputs: OutputCount<R> {}

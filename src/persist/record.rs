@@ -2,16 +2,21 @@
 
 use super::bytes::{Writer, size_of_written, write_into};
 use super::header::{Header, OVERHEAD};
-use super::{Migrate, Tunable};
-#[cfg(doc)]
-use crate::error::Error;
+use super::{State, Tunable};
 use crate::error::Result;
 use crate::identity::Identity;
+#[cfg(doc)]
+use crate::{Error, Persist};
 
 /// The four words between the header and the parameters.
 pub(super) const DESCRIPTION_SIZE: usize = 16;
 
-/// A model that is about to be saved, from [`Migrate::record`].
+/// The size of a record of this model that has no parameters.
+pub(super) const fn size_around<M: State>(payload: usize) -> usize {
+    OVERHEAD + DESCRIPTION_SIZE + M::NOTES_SIZE + payload
+}
+
+/// A model that is about to be saved, from [`Persist::record`].
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -39,7 +44,7 @@ impl<M> Clone for Record<'_, M> {
 
 impl<M> Copy for Record<'_, M> {}
 
-impl<'a, M: Migrate> Record<'a, M> {
+impl<'a, M: State> Record<'a, M> {
     pub(super) fn of(model: &'a M) -> Self {
         Self { model, is_small: false, write_parameters: |_, _| {} }
     }
@@ -50,7 +55,7 @@ impl<'a, M: Migrate> Record<'a, M> {
         Self { is_small: M::SMALL_SIZE < M::PAYLOAD_SIZE, ..self }
     }
 
-    /// Adds the model's `parameters()`, for [`Migrate::restore_tuned`]. They take a scalar each, and four
+    /// Adds the model's `parameters()`, for [`Persist::restore_tuned`]. They take a scalar each, and four
     /// bytes.
     pub fn with_parameters(self) -> Self
     where
@@ -103,7 +108,7 @@ impl<'a, M: Migrate> Record<'a, M> {
 }
 
 /// The fingerprint of what a model's numbers stand for, which no migration can change.
-pub(super) fn layout(model: &impl Migrate) -> u32 {
+pub(super) fn layout(model: &impl State) -> u32 {
     let mut identity = Identity::new();
     model.describe_state(&mut identity, &mut Writer(&mut |_| {}));
     identity.finish()

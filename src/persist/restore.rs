@@ -1,19 +1,20 @@
 //! Loading a record of any version into a model that is built as the saved one was.
 
-use super::Migrate;
+use super::State;
 use super::bytes::Reader;
 use super::header::{Header, NEWEST};
+use super::record::size_around;
 use super::saved::Saved;
 use crate::error::{Error, Result, ensure};
 
-pub(super) fn restore(model: &mut impl Migrate, bytes: &[u8]) -> Result<()> {
+pub(super) fn restore(model: &mut impl State, bytes: &[u8]) -> Result<()> {
     let saved = open_for(model, Reader::of(&bytes))?;
     model.read(saved);
     Ok(())
 }
 
 /// Opens a record that this model can read as it is.
-pub(super) fn open_for<'a, M: Migrate>(model: &M, record: Reader<'a>) -> Result<Saved<'a>> {
+pub(super) fn open_for<'a, M: State>(model: &M, record: Reader<'a>) -> Result<Saved<'a>> {
     let header = Header::read(record)?;
     if header.size > record.len() {
         // The checksum is out of reach, but the header shows whether more bytes would have helped. One
@@ -21,7 +22,10 @@ pub(super) fn open_for<'a, M: Migrate>(model: &M, record: Reader<'a>) -> Result<
         ensure(matches!(header.scalar_size, 4 | 8), Error::Corrupt)?;
         ensure(header.version <= NEWEST, Error::UnsupportedVersion)?;
         ensure(header.scalar_size == M::SCALAR_SIZE, Error::DifferentScalar)?;
-        ensure(header.has_shape_of::<M>() && header.size <= M::RECORD_SIZE, Error::DifferentModel)?;
+        ensure(
+            header.has_shape_of::<M>() && header.size <= size_around::<M>(M::PAYLOAD_SIZE),
+            Error::DifferentModel,
+        )?;
     }
     let saved = Saved::open(record)?;
     saved.check_fit(model).map(|()| saved)

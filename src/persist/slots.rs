@@ -5,8 +5,9 @@
 
 use super::bytes::{Reader, Source};
 use super::header::{Header, OVERHEAD};
+use super::record::{Record, size_around};
 use super::saved::Saved;
-use super::{Migrate, Migration, migrate, restore};
+use super::{Migration, State, migrate, restore};
 use crate::error::{Error, Result, ensure};
 
 /// Both slots, as if the second followed the first.
@@ -42,31 +43,31 @@ impl Slots<'_> {
     }
 }
 
-pub(super) fn save_next<M: Migrate>(
+pub(super) fn save_next<M: State>(
     model: &M,
     slots: [&[u8]; 2],
     buffer: &mut [u8],
 ) -> Result<usize> {
     // One short slot may be a file that a power cut left so, and an empty one stands for none.
     let is_cut = |slot: &[u8]| {
-        let is_short = (1..M::RECORD_SIZE).contains(&slot.len());
+        let is_short = (1..size_around::<M>(M::PAYLOAD_SIZE)).contains(&slot.len());
         is_short && (slot.len() < OVERHEAD || Header::open(Reader::of(&slot)).is_err())
     };
     ensure(!(is_cut(slots[0]) && is_cut(slots[1])), Error::BufferTooSmall)?;
     let newest = Slots(slots).newest();
     let sequence = newest.map_or(0, |(last, _)| last.saturating_add(1));
-    model.record().write_numbered(sequence, buffer)?;
+    Record::of(model).write_numbered(sequence, buffer)?;
     // A record that lies across both slots is lost either way. Writing the second spares the one before it.
     Ok(usize::from(newest.is_some_and(|(_, start)| start < slots[0].len())))
 }
 
-pub(super) fn restore_newest(model: &mut impl Migrate, slots: [&[u8]; 2]) -> Result<()> {
+pub(super) fn restore_newest(model: &mut impl State, slots: [&[u8]; 2]) -> Result<()> {
     let slots = Slots(slots);
     let saved = restore::open_for(model, slots.best())?;
     model.read(saved);
     Ok(())
 }
 
-pub(super) fn migrate_newest(model: &mut impl Migrate, slots: [&[u8]; 2]) -> Result<Migration> {
+pub(super) fn migrate_newest(model: &mut impl State, slots: [&[u8]; 2]) -> Result<Migration> {
     migrate::migrate(model, Saved::open(Slots(slots).best())?)
 }

@@ -84,9 +84,6 @@ pub trait Primitive: decay::Decay {
     /// An integer half as wide, from which a triangle's storage is built.
     type Half: Copy + Send + Sync;
     const HALF_ZERO: Self::Half;
-    /// Three numbers in `f64` and none in `f32`: what a frozen model notes for its conversion to `f32`.
-    type Notes: AsRef<[f32]> + AsMut<[f32]> + Copy + Debug + Send + Sync;
-    const NO_NOTES: Self::Notes;
     const NAME: &'static str;
     const NAN: Self;
     const INFINITY: Self;
@@ -113,7 +110,7 @@ pub trait Primitive: decay::Decay {
 }
 
 macro_rules! real {
-    ($float:ident, $bits:ty, $half:ty, $notes:literal, $sqrt:path) => {
+    ($float:ident, $bits:ty, $half:ty, $sqrt:path) => {
         impl Real for $float {
             const ZERO: Self = 0.0;
             const ONE: Self = 1.0;
@@ -135,8 +132,6 @@ macro_rules! real {
         impl Primitive for $float {
             type Half = $half;
             const HALF_ZERO: $half = 0;
-            type Notes = [f32; $notes];
-            const NO_NOTES: Self::Notes = [0.0; $notes];
             const NAME: &'static str = stringify!($float);
             const NAN: Self = $float::NAN;
             const INFINITY: Self = $float::INFINITY;
@@ -167,8 +162,8 @@ macro_rules! real {
     };
 }
 
-real!(f32, u32, u16, 0, crate::arch::sqrt);
-real!(f64, u64, u32, 3, libm::sqrt);
+real!(f32, u32, u16, crate::arch::sqrt);
+real!(f64, u64, u32, libm::sqrt);
 
 /// A literal in generic code. Always inlined, so that no `f64` reaches an `f32` build.
 #[inline(always)]

@@ -2,7 +2,8 @@
 
 use super::{Query, Term, TermInput};
 use crate::identity::Identity;
-use crate::kernel::{Kernel, WithMeanFn};
+use crate::input::IntoInput;
+use crate::kernel::{Kernel, PlainInput, Process, WithMeanOf};
 use crate::linalg::Vector;
 use crate::scalar::Real;
 
@@ -37,15 +38,19 @@ impl<T: Real, P: Term<Scalar = T>> AsKernel<P> {
     }
 
     /// The process with this kernel and the terms' mean.
-    pub fn with_prior_mean(self) -> WithMeanFn<Self, impl Fn(&P::Input) -> T + Clone>
+    pub fn with_prior_mean(
+        self,
+    ) -> impl Process<Scalar = T, Input = P::Input, Kernel = Self> + Clone
     where
         P: Clone,
     {
         let terms = self.terms.clone();
-        self.with_mean_fn(move |x| {
+        let mean = move |x: PlainInput<Self>| {
+            let x = x.into_input();
             let query = Query { at: x.point(), only: None, is_rate: false };
             terms.loadings(query, &mut { Vector::<T, P::States>::ZERO })
-        })
+        };
+        WithMeanOf::<_, 0, _> { kernel: self, mean }
     }
 }
 

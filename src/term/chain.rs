@@ -23,7 +23,7 @@ type Links<T> = [T; LONGEST_CHAIN];
 
 /// How one chain moves from one time to a later one.
 #[derive(Clone, Copy, Debug)]
-pub struct Step<T> {
+pub struct ChainTransition<T> {
     len: usize,
     tau: T,
     pub(crate) fade: T,
@@ -33,7 +33,7 @@ pub struct Step<T> {
     pub(crate) noise: [(Links<T>, T); LONGEST_CHAIN],
 }
 
-impl<T: Real> Step<T> {
+impl<T: Real> ChainTransition<T> {
     /// Forgets everything, and leaves independent states with these variances.
     pub(super) fn start<const LEN: usize>(variances: [T; LEN]) -> Self {
         let noise = array::from_fn(|i| (unit(i), variances.get(i).copied().unwrap_or(T::ZERO)));

@@ -1,6 +1,6 @@
 //! A cycle, as weights on sines and cosines of the time.
 
-use super::{Conversion, Point, Query, Sealed, Step, Term, setter};
+use super::{AnyInput, ChainTransition, Conversion, Query, Sealed, Term, setter};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
@@ -86,8 +86,8 @@ impl<T: Real, const H: usize> Term for Cycle<T, H> {
     type States = Plus<Count<H>, Count<H>>;
     const NOTES: usize = 1;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
-        let step = Step::matern(1, self.variance, T::ONE / self.lengthscale, elapsed);
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
+        let step = ChainTransition::matern(1, self.variance, T::ONE / self.lengthscale, elapsed);
         (0..2 * H).for_each(|_| visit(&step));
     }
 
@@ -100,7 +100,7 @@ impl<T: Real, const H: usize> Term for Cycle<T, H> {
         T::ZERO
     }
 
-    fn covariance(&self, [a, b]: [Point<'_, T>; 2], _: u64) -> T {
+    fn covariance(&self, [a, b]: [AnyInput<'_, T>; 2], _: u64) -> T {
         let apart = a.time.abs_diff(b.time);
         let cosines: T = self.harmonics(apart).map(|(_, [cos, _])| cos).sum();
         self.variance * decay(T::from_ticks(apart) / self.lengthscale) * cosines

@@ -7,27 +7,27 @@ use nalgebra::SVector;
 
 /// Any term's input, without its type.
 #[derive(Clone, Copy, Debug)]
-pub struct Point<'a, T> {
+pub struct AnyInput<'a, T> {
     pub time: u64,
     pub inputs: &'a [T],
 }
 
 /// An input that has a time.
 pub trait TermInput<T: Real>: Input<T> {
-    fn point(&self) -> Point<'_, T>;
+    fn point(&self) -> AnyInput<'_, T>;
 }
 
 impl<T: Real> TermInput<T> for u64 {
     #[inline(always)]
-    fn point(&self) -> Point<'_, T> {
-        Point { time: *self, inputs: &[] }
+    fn point(&self) -> AnyInput<'_, T> {
+        AnyInput { time: *self, inputs: &[] }
     }
 }
 
 impl<T: Real, const D: usize> TermInput<T> for Timed<T, D> {
     #[inline(always)]
-    fn point(&self) -> Point<'_, T> {
-        Point { time: self.time, inputs: entries(&self.inputs) }
+    fn point(&self) -> AnyInput<'_, T> {
+        AnyInput { time: self.time, inputs: entries(&self.inputs) }
     }
 }
 
@@ -35,14 +35,14 @@ impl<T: Real, const D: usize> TermInput<T> for Timed<T, D> {
 pub trait MapInput<T: Real> {
     type WithTime: TermInput<T>;
 
-    fn of(point: Point<'_, T>) -> Self;
+    fn of(point: AnyInput<'_, T>) -> Self;
 }
 
 impl<T: Real, const D: usize> MapInput<T> for SVector<T, D> {
     type WithTime = Timed<T, D>;
 
     #[inline(always)]
-    fn of(point: Point<'_, T>) -> Self {
+    fn of(point: AnyInput<'_, T>) -> Self {
         vector(array::from_fn(|i| point.inputs.get(i).copied().unwrap_or(T::NAN)))
     }
 }
@@ -50,7 +50,7 @@ impl<T: Real, const D: usize> MapInput<T> for SVector<T, D> {
 impl<T: Real> MapInput<T> for u64 {
     type WithTime = Self;
 
-    fn of(point: Point<'_, T>) -> Self {
+    fn of(point: AnyInput<'_, T>) -> Self {
         point.time
     }
 }
@@ -58,7 +58,7 @@ impl<T: Real> MapInput<T> for u64 {
 impl<T: Real, const D: usize> MapInput<T> for Timed<T, D> {
     type WithTime = Self;
 
-    fn of(point: Point<'_, T>) -> Self {
+    fn of(point: AnyInput<'_, T>) -> Self {
         Self { time: point.time, inputs: MapInput::of(point) }
     }
 }

@@ -1,6 +1,6 @@
 //! A Matérn kernel as a term.
 
-use super::{Conversion, Point, Query, Sealed, Step, Term};
+use super::{AnyInput, ChainTransition, Conversion, Query, Sealed, Term};
 use crate::error::Result;
 use crate::identity::Identity;
 use crate::input::StoredInput;
@@ -41,8 +41,13 @@ impl<T: Real, K: StateSpace<Scalar = T> + Hyperparameters> Term for Matern<K> {
     type States = K::Order;
     const NOTES: usize = 1;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
-        visit(&Step::matern(K::ORDER, self.kernel.variance(), self.kernel.frequency(), elapsed));
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
+        visit(&ChainTransition::matern(
+            K::ORDER,
+            self.kernel.variance(),
+            self.kernel.frequency(),
+            elapsed,
+        ));
     }
 
     fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
@@ -56,7 +61,7 @@ impl<T: Real, K: StateSpace<Scalar = T> + Hyperparameters> Term for Matern<K> {
         T::ZERO
     }
 
-    fn covariance(&self, [a, b]: [Point<'_, T>; 2], _: u64) -> T {
+    fn covariance(&self, [a, b]: [AnyInput<'_, T>; 2], _: u64) -> T {
         self.kernel.eval(&StoredInput::after(a.time.abs_diff(b.time)), &StoredInput::ORIGIN)
     }
 

@@ -40,9 +40,9 @@ mod walk;
 mod weights;
 
 pub use as_kernel::AsKernel;
-pub(crate) use chain::Step;
+pub(crate) use chain::ChainTransition;
 pub use cycle::Cycle;
-pub(crate) use inputs::{Point, TermInput};
+pub(crate) use inputs::{AnyInput, TermInput};
 pub use matern::Matern;
 pub use sum::{Sum, WithMean};
 pub use walk::{RandomWalk, Trend};
@@ -76,7 +76,7 @@ pub trait Term: Sealed {
     /// Visits each of its chains of states, in order, with how it moves in this many ticks. For `None`
     /// the step forgets all, and its noise is the prior at the first reading.
     #[doc(hidden)]
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<Self::Scalar>));
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<Self::Scalar>));
 
     /// Writes h into zeroed `loadings`, and returns m.
     #[doc(hidden)]
@@ -99,7 +99,7 @@ pub trait Term: Sealed {
 
     /// The prior covariance by its formula, if the first reading is at the time `start`.
     #[doc(hidden)]
-    fn covariance(&self, points: [Point<'_, Self::Scalar>; 2], start: u64) -> Self::Scalar;
+    fn covariance(&self, points: [AnyInput<'_, Self::Scalar>; 2], start: u64) -> Self::Scalar;
 
     #[doc(hidden)]
     fn identify_term(&self, identity: &mut Identity);
@@ -157,7 +157,7 @@ mod private {
     /// What is asked of a sum of terms.
     #[derive(Clone, Copy, Debug)]
     pub struct Query<'a, T> {
-        pub at: super::Point<'a, T>,
+        pub at: super::AnyInput<'a, T>,
         /// One term, counted from the left, in place of all.
         pub only: Option<usize>,
         /// The derivative by time, in place of the value.

@@ -2,8 +2,8 @@
 
 use super::inputs::Join;
 use super::{
-    Conversion, Cycle, Matern, Point, Query, RandomWalk, Sealed, Step, Term, Trend, Weights,
-    parameters,
+    AnyInput, ChainTransition, Conversion, Cycle, Matern, Query, RandomWalk, Sealed, Term, Trend,
+    Weights, parameters,
 };
 use crate::error::Result;
 use crate::features::FeatureMap;
@@ -30,7 +30,7 @@ where
     const COUNT: usize = A::COUNT + B::COUNT;
     const NOTES: usize = A::NOTES + B::NOTES;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
         self.0.steps(elapsed, visit);
         self.1.steps(elapsed, visit);
     }
@@ -54,7 +54,7 @@ where
         }
     }
 
-    fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
+    fn covariance(&self, points: [AnyInput<'_, T>; 2], start: u64) -> T {
         self.0.covariance(points, start) + self.1.covariance(points, start)
     }
 
@@ -115,7 +115,7 @@ impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
     const COUNT: usize = P::COUNT;
     const NOTES: usize = P::NOTES;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
         self.terms.steps(elapsed, visit);
     }
 
@@ -129,7 +129,7 @@ impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
         self.terms.variance_beyond(query, states)
     }
 
-    fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
+    fn covariance(&self, points: [AnyInput<'_, T>; 2], start: u64) -> T {
         self.terms.covariance(points, start)
     }
 

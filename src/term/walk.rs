@@ -1,6 +1,6 @@
 //! The terms that wander without limit.
 
-use super::{Conversion, Point, Query, Sealed, Step, Term, check_drift, setter};
+use super::{AnyInput, ChainTransition, Conversion, Query, Sealed, Term, check_drift, setter};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
@@ -13,7 +13,7 @@ pub(super) fn in_units<T: Real>(time: u64, ticks: u64) -> T {
 }
 
 /// The times since `start` of the earlier and the later point, in units of `ticks`.
-pub(super) fn ages<T: Real>([a, b]: [Point<'_, T>; 2], start: u64, ticks: u64) -> [T; 2] {
+pub(super) fn ages<T: Real>([a, b]: [AnyInput<'_, T>; 2], start: u64, ticks: u64) -> [T; 2] {
     [a.time.min(b.time), a.time.max(b.time)].map(|time| in_units(time.saturating_sub(start), ticks))
 }
 
@@ -77,10 +77,12 @@ impl<T: Real> Term for RandomWalk<T> {
     type States = Count<1>;
     const NOTES: usize = 0;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
         visit(&match elapsed {
-            None => Step::start([self.variance]),
-            Some(time) => Step::walk(1, self.drift * self.drift, in_units(time, self.ticks)),
+            None => ChainTransition::start([self.variance]),
+            Some(time) => {
+                ChainTransition::walk(1, self.drift * self.drift, in_units(time, self.ticks))
+            }
         });
     }
 
@@ -89,7 +91,7 @@ impl<T: Real> Term for RandomWalk<T> {
         T::ZERO
     }
 
-    fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
+    fn covariance(&self, points: [AnyInput<'_, T>; 2], start: u64) -> T {
         let [earlier, _] = ages(points, start, self.ticks);
         self.variance + self.drift * self.drift * earlier
     }
@@ -192,10 +194,12 @@ impl<T: Real> Term for Trend<T> {
     type States = Count<2>;
     const NOTES: usize = 1;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
         visit(&match elapsed {
-            None => Step::start([self.variance, self.rise_variance]),
-            Some(time) => Step::walk(2, self.drift * self.drift, in_units(time, self.ticks)),
+            None => ChainTransition::start([self.variance, self.rise_variance]),
+            Some(time) => {
+                ChainTransition::walk(2, self.drift * self.drift, in_units(time, self.ticks))
+            }
         });
     }
 
@@ -208,7 +212,7 @@ impl<T: Real> Term for Trend<T> {
         T::ZERO
     }
 
-    fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
+    fn covariance(&self, points: [AnyInput<'_, T>; 2], start: u64) -> T {
         let [s, t] = ages(points, start, self.ticks);
         let bend = self.drift * s * self.drift * s * (t * real(3.0) - s) / real(6.0);
         self.variance + self.rise_variance * s * t + bend

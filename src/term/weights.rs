@@ -3,8 +3,8 @@
 use super::inputs::MapInput;
 use super::walk::{ages, in_units};
 use super::{
-    Conversion, Point, Query, Sealed, Step, Subject, Term, check_drift, check_lengthscale,
-    check_variance,
+    AnyInput, ChainTransition, Conversion, Query, Sealed, Subject, Term, check_drift,
+    check_lengthscale, check_variance,
 };
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::{FeatureMap, weights_of_a_constant};
@@ -168,7 +168,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     }
 
     /// The features as loadings on those statements, and the prior mean.
-    fn project(&self, point: Point<'_, T>) -> ([T; F], T)
+    fn project(&self, point: AnyInput<'_, T>) -> ([T; F], T)
     where
         M::Input: MapInput<T>,
     {
@@ -191,17 +191,17 @@ where
     type States = Count<F>;
     const NOTES: usize = linalg::packed_len(F) + F;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&Step<T>)) {
+    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
         let change = self.change.times(self.change_factor);
         for (i, variance) in (0..F).zip(self.variances()) {
             visit(&match (elapsed, &change) {
-                (None, _) => Step::start([variance]),
-                (Some(_), Change::Fixed) => Step::still(),
+                (None, _) => ChainTransition::start([variance]),
+                (Some(_), Change::Fixed) => ChainTransition::still(),
                 (Some(time), Change::Walking { drifts, ticks }) => {
-                    Step::walk(1, drifts[i] * drifts[i], in_units(time, *ticks))
+                    ChainTransition::walk(1, drifts[i] * drifts[i], in_units(time, *ticks))
                 }
                 (Some(_), Change::Fading { lengthscales }) => {
-                    Step::matern(1, variance, T::ONE / lengthscales[i], elapsed)
+                    ChainTransition::matern(1, variance, T::ONE / lengthscales[i], elapsed)
                 }
             });
         }
@@ -228,7 +228,7 @@ where
         if query.is_rate { T::ZERO } else { doubt * doubt }
     }
 
-    fn covariance(&self, points: [Point<'_, T>; 2], start: u64) -> T {
+    fn covariance(&self, points: [AnyInput<'_, T>; 2], start: u64) -> T {
         let change = self.change.times(self.change_factor);
         let covariances = (0..F).zip(self.variances()).map(|(i, variance)| match &change {
             Change::Fixed => variance,

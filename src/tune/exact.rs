@@ -1,6 +1,6 @@
 //! Tuning a model of the kernel view.
 
-use super::tuner::Evaluation;
+use super::tuner::{AccurateRange, Evaluation};
 use super::{Report, Tuner, Workspace};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Hyperparameters, Process};
@@ -13,15 +13,6 @@ use core::borrow::BorrowMut;
 /// The headroom below which a barrier pushes the search back, so that it slides along the limit of the
 /// accurate range and does not run into it. An optimum closer to the limit than this is moved a little.
 const BARRIER_WIDTH: f64 = 0.25;
-
-/// What one search takes as the accurate range, which its first trial decides.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Range<T> {
-    /// Whether the noise is kept in range, and not only the readings that are held.
-    with_noise: bool,
-    /// The headroom that is lent to a start which could not be moved into range.
-    allowance: T,
-}
 
 impl<T: Real, const C: usize> Tuner<T, C> {
     /// Tries one set of values, in O(N³), and gives it to the model if it is better than the model's
@@ -94,7 +85,7 @@ fn evaluate<T: Real, P, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>
     workspace: &mut Workspace<T, N>,
     values: &[T],
     gradient: &mut [T],
-    range: &mut Option<Range<T>>,
+    range: &mut Option<AccurateRange<T>>,
     is_free: &[bool; C],
 ) -> Option<Evaluation<T>>
 where
@@ -103,12 +94,12 @@ where
     let trial = model.trial(values.iter().copied()).ok()?;
     model.solve(&trial, workspace).ok()?;
     let solution = &workspace.0;
-    let Range { with_noise, allowance } = *range.get_or_insert_with(|| {
+    let AccurateRange { with_noise, allowance } = *range.get_or_insert_with(|| {
         let with_noise = trial.noise.to_variance() > model.least_noise(&trial.kernel);
         let Resolution { headroom, .. } = model.resolution(&trial, solution, with_noise);
         let allowance =
             if headroom > T::ZERO { T::ZERO } else { real::<T>(BARRIER_WIDTH / 2.0) - headroom };
-        Range { with_noise, allowance }
+        AccurateRange { with_noise, allowance }
     });
     let is_in_range = |resolution: Resolution<T>| resolution.headroom + allowance > T::ZERO;
     let resolution = model.resolution(&trial, solution, with_noise);

@@ -1,7 +1,6 @@
 //! Named parameters, their bounds, and restarts around the climbs.
 
 use super::climb::{Bounds, Climb};
-use super::exact::Range;
 use super::{Report, Stop};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Parameter;
@@ -29,7 +28,7 @@ pub struct Tuner<T, const P: usize = 16> {
     max_steps: usize,
     climb: Climb<T, P>,
     progress: Progress<T, P>,
-    pub(super) range: Option<Range<T>>,
+    pub(super) range: Option<AccurateRange<T>>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +42,15 @@ struct Progress<T, const P: usize> {
     /// Whether the accurate range holds the best point back.
     is_limited: bool,
     random: u32,
+}
+
+/// What one search takes as the accurate range, which its first trial decides.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AccurateRange<T> {
+    /// Whether the noise is kept in range, and not only the readings that are held.
+    pub with_noise: bool,
+    /// The headroom that is lent to a start which could not be moved into range.
+    pub allowance: T,
 }
 
 /// What an objective found at one trial.

@@ -45,7 +45,10 @@ pub fn saved<M: Persist>(model: &M) -> Vec<u8> {
     bytes
 }
 
-pub fn bytes_of<M: Migrate>(record: picogp::Record<'_, M>) -> Vec<u8> {
+pub fn bytes_of<M: Persist<R>, const R: usize>(record: picogp::Record<'_, M>) -> Vec<u8>
+where
+    picogp::Outputs: picogp::OutputCount<R>,
+{
     let mut bytes = vec![0; record.size()];
     assert_eq!(record.write(&mut bytes), Ok(bytes.len()));
     bytes

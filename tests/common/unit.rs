@@ -1,48 +1,33 @@
-//! A unit as `picogp export --learnable` writes it.
+//! Units as `picogp export --learnable` writes them.
 
 use picogp::prelude::*;
-use picogp::unit::{Learner, Unit};
+use picogp::{RawUnits, Scaling, Transform, Unit};
 
 pub type Scaled = LinearModel<features::Quadratic<f64>, 3>;
+pub type Sensor = Unit<Scaled, 1>;
 
-/// It learns ln(x / SCALE) if `TAKES_LOG`, and otherwise x / SCALE. `IN_PSI` renames its target.
-#[derive(Clone)]
-pub struct Sensor<const SCALE: u32, const TAKES_LOG: bool = false, const IN_PSI: bool = false>(
-    pub Learner<Scaled>,
-);
+pub const SCALED: Scaled =
+    Scaled::new(features::Quadratic::new(), WeightPrior::variance(100.0), Noise::std_dev(0.1));
 
-impl<const SCALE: u32, const TAKES_LOG: bool, const IN_PSI: bool> Unit
-    for Sensor<SCALE, TAKES_LOG, IN_PSI>
-{
-    type Scaled = Scaled;
-    const COLUMNS: &'static [&'static str] = &["counts", if IN_PSI { "psi" } else { "kPa" }];
-    const FIT: u32 = 2 * SCALE + TAKES_LOG as u32;
-
-    fn fresh() -> Self {
-        let prior = WeightPrior::variance(100.0);
-        Self(Learner::new(Scaled::new(features::Quadratic::new(), prior, Noise::std_dev(0.1))))
-    }
-
-    fn learner(&self) -> &Learner<Scaled> {
-        &self.0
-    }
-
-    fn learner_mut(&mut self) -> &mut Learner<Scaled> {
-        &mut self.0
-    }
-
-    fn learn(&mut self, inputs: SVector<f64, 1>, target: f64) -> picogp::Result<()> {
-        let scaled = inputs[0] / f64::from(SCALE);
-        self.0.scaled.observe(if TAKES_LOG { scaled.ln() } else { scaled }, target)?;
-        self.0.keep(inputs, target);
-        Ok(())
-    }
+/// It learns ln(x) / SCALE if `TAKES_LOG`, and otherwise x / SCALE. `IN_PSI` renames its target.
+pub fn fit<const SCALE: u32, const TAKES_LOG: bool, const IN_PSI: bool>() -> Sensor {
+    let input = Scaling::new(0.0, f64::from(SCALE));
+    let input = if TAKES_LOG { input.after(Transform::Ln) } else { input };
+    let model = RawUnits::new(SCALED, [input], [Scaling::new(3.0, 2.0)]);
+    let columns = if IN_PSI { &["counts", "psi"] } else { &["counts", "kPa"] };
+    Unit::new(model, fit::<SCALE, TAKES_LOG, IN_PSI>, columns, 2 * SCALE + u32::from(TAKES_LOG))
 }
 
-pub fn taught<U: Unit<Scaled = Scaled>>(counts: std::ops::Range<i32>) -> U {
-    let mut unit = U::fresh();
-    for x in counts.map(f64::from) {
-        unit.learn([x].into(), 3.0 + x.sin()).unwrap();
-    }
+pub fn sensor<const SCALE: u32>() -> Sensor {
+    fit::<SCALE, false, false>()
+}
+
+/// Every third reading has its own noise.
+pub fn taught(mut unit: Sensor, counts: std::ops::Range<i32>) -> Sensor {
+    let reading = |count: i32| {
+        let x = f64::from(count);
+        (x, 3.0 + x.sin(), (count % 3 == 0).then_some(Noise::std_dev(2.0)))
+    };
+    unit.observe_all(counts.map(reading)).unwrap();
     unit
 }

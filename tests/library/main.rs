@@ -11,7 +11,6 @@ mod properties;
 mod reference;
 #[cfg(feature = "critical-section")]
 mod snapshot;
-mod transform;
 mod tune;
 
 // These draw their cases from `picogp::verify::strategies`, or check `Laws`.

@@ -27,7 +27,7 @@ fn each_step_leaves_a_whole_model_and_the_last_is_the_best<T: Real>() {
         let report = tuner.step(&mut gp, &mut workspace).unwrap();
         assert!(gp.log_marginal_likelihood() >= before);
         let mut fresh = Gp::<_, 24>::new(*gp.process(), gp.noise());
-        fresh.observe_all(gp.readings()).unwrap();
+        fresh.observe_all(gp.readings_with_noise()).unwrap();
         assert_agree(gp.predict(real::<T>(0.3)), fresh.predict(real::<T>(0.3)), 1e-2);
         if let Some(report) = report {
             break report;

@@ -15,11 +15,7 @@ fn stream<M: Model<Scalar = f64, Input: At>>(mut model: M, steps: std::ops::Rang
 }
 
 /// The present is about as the old model had it, and soon all is as a fresh fit has it.
-fn check<M: Model<Scalar = f64, Input: At> + Migrate + Clone>(
-    old: M,
-    new: M,
-    states: usize,
-) -> [M; 2] {
+fn check<M: Persist<Scalar = f64, Input: At> + Clone>(old: M, new: M, states: usize) -> [M; 2] {
     let (old, mut migrated) = (stream(old, 0..100), new.clone());
     assert_eq!(migrated.migrate(&bytes_of(old.record())).map(counts), Ok([0, states, 0]));
     let [now, before] = [&migrated, &old].map(|model| model.predict(M::Input::at(99)));

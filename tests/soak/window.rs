@@ -15,7 +15,9 @@ fn slide<W: WhenFull>(label: &str, inputs: Inputs, r: f32, slides: usize, tolera
         if step % 499 == 0 {
             let mut fresh = Gp::<_, 32>::new(smooth(), Noise::variance(r.into()));
             fresh
-                .observe_all(window.readings().map(|(x, y)| (f64::from(x[0]), f64::from(y))))
+                .observe_all(
+                    window.readings_with_noise().map(|(x, y, _)| (f64::from(x[0]), f64::from(y))),
+                )
                 .unwrap();
             worst.probe(&window, &fresh, grid(3.0));
         }

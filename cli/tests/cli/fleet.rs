@@ -55,7 +55,7 @@ fn what_a_fleet_cannot_do_is_named() {
     let bench = Bench::with_data(&fleet());
     let fit = |options: &str| format!("fit data.csv --target y -o model {options}");
     bench.refuses(&fit("--group unit --kernel se"), "--group cannot be used with --kernel");
-    bench.refuses(&fit("--group unit --inputs unit,counts"), "cannot be an input");
+    bench.refuses(&fit("--group unit --inputs unit,counts"), "cannot be the column for --group");
     bench.refuses(&fit("--group serial"), "no column \"serial\"");
     bench.fit("--group unit --polynomial 1");
     bench.refuses(

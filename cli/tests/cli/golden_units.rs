@@ -3,20 +3,22 @@
 
 use crate::golden_v2::ohms;
 use crate::support::*;
-use picogp::{Error, Migrate, ModelKind, RecordInfo};
+use picogp::{Error, ModelKind, RecordInfo, prelude::*};
 
-#[path = "../golden/v2_fleet_unit.rs"]
+#[path = "../golden/unit_fleet.rs"]
 mod fleet;
 #[path = "../golden/v2_inverse_mean.rs"]
 mod inverse_mean;
-#[path = "../golden/v2_kernel_unit.rs"]
-mod kernel;
+#[path = "../golden/unit_kernel.rs"]
+mod kernel_unit;
 #[path = "../golden/v2_outputs.rs"]
 mod outputs;
 #[path = "../golden/v2_outputs_apart.rs"]
 mod outputs_apart;
+#[path = "../golden/raw_units_outputs.rs"]
+mod raw_units_outputs;
 /// Of the first ten units alone, in `sqrt(counts)` and of degree 4.
-#[path = "../golden/v2_refit_unit.rs"]
+#[path = "../golden/unit_refit.rs"]
 mod refit;
 
 fn predictions(kind: &str, queries: &str) -> Vec<f64> {
@@ -33,6 +35,9 @@ fn several_outputs_agree_with_their_file_and_their_formulas() {
         assert_near(actual.into(), expected, 1e-6);
     }
     assert_eq!(outputs::predict_mean([35.0]), [x.mean, y.mean]);
+    for (&mean, expected) in raw_units_outputs::predict_mean([35.0]).iter().zip([x.mean, y.mean]) {
+        assert_near(mean.into(), expected.into(), 1e-6);
+    }
     assert_near(x.mean.into(), -0.1, 0.01);
     assert_near(y.mean.into(), 0.37, 0.02);
 
@@ -44,23 +49,23 @@ fn several_outputs_agree_with_their_file_and_their_formulas() {
 #[test]
 fn the_inverse_goes_through_the_transforms() {
     for kelvin in [270.0, 301.0, 337.5] {
-        let (found, ohms) = (kernel::invert(kelvin).unwrap(), ohms(kelvin));
+        let (found, ohms) = (kernel_unit::invert(kelvin).unwrap(), ohms(kelvin));
         // The noise of 0.05 K, times the slope of the formula.
         let from_noise = 0.05 * ohms * 3950.0 / (kelvin * kelvin);
         assert_near(found.value, ohms, 2.0 * from_noise);
         assert!((1.0..1.5).contains(&(found.std_dev / from_noise)), "{found:?}");
         assert_near(inverse_mean::invert_mean(kelvin).unwrap(), ohms, 0.1 * from_noise);
     }
-    assert_eq!(kernel::invert(400.0), Err(Error::ReadingOutOfRange));
+    assert_eq!(kernel_unit::invert(400.0), Err(Error::ReadingOutOfRange));
     assert_eq!(inverse_mean::invert_mean(f64::NAN), Err(Error::NonFiniteTarget));
 }
 
 #[test]
 fn a_kernel_model_learns_on_in_raw_units() {
-    static FRESH: kernel::Unit = kernel::unit();
+    static FRESH: kernel_unit::Unit = kernel_unit::unit();
     let (mut unit, inputs) = (FRESH.clone(), [ohms(300.0)]);
     let before = unit.predict(inputs);
-    assert_eq!(before, kernel::predict(inputs));
+    assert_eq!(before, kernel_unit::predict(inputs));
     unit.observe(inputs, 300.1).unwrap();
     // Bayes's rule for one reading with a noise of 0.05 K.
     let gain = before.variance / (before.variance + 0.0025);
@@ -88,7 +93,8 @@ fn a_new_unit_learns_from_two_points_and_is_saved() {
     assert_eq!(unit.save_next([&[], &[]], &mut slot), Ok(0));
     rebooted.restore_newest([&slot, &[]]).unwrap();
     assert_near(rebooted.predict(middle).mean.into(), kilopascals(2000.0).into(), 0.02);
-    assert_near(rebooted.invert(kilopascals(2000.0), [25.0]).unwrap().value.into(), 2000.0, 0.5);
+    let found = fleet::invert_with(&rebooted, kilopascals(2000.0), [25.0]).unwrap();
+    assert_near(found.value.into(), 2000.0, 0.5);
 }
 
 #[test]
@@ -102,6 +108,9 @@ fn a_units_record_opens_under_its_own_fit_and_under_another() {
         (same.migrate(record).unwrap().exact, updated.migrate(record).unwrap().exact),
         (2, 2)
     );
+    let mut restored = fleet::unit();
+    restored.restore(record).unwrap();
+    assert_eq!(restored.predict([900.0, 5.0]), same.predict([900.0, 5.0]));
     for counts in [400.0, 3700.0] {
         taught.observe([counts, 25.0], kilopascals(counts)).unwrap();
     }

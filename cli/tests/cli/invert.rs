@@ -59,7 +59,7 @@ fn the_input_is_the_one_that_the_table_lacks() {
         "not one input of the model, which has \"a\", \"b\"",
     );
     assert_contains(&bench.run("export model --inverse --input b -o model.rs").stdout, "finds b");
-    assert_contains(&bench.read("model.rs"), "|x: f32| [others[0], x]");
+    assert_contains(&bench.read("model.rs"), "|x| predict_mean([others[0], x])");
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn a_target_that_is_better_on_its_own_stays_so() {
     assert_contains(&report, "each have a model of their own");
     assert_contains(&report, "target      w\nmodel       polynomial of degree 1");
     bench.run("export model -o model.rs");
-    assert_contains(&bench.read("model.rs"), "static SCALED_MODEL_1");
+    assert_contains(&bench.read("model.rs"), "static PICOGP_MODEL_1");
 }
 
 #[test]

@@ -1,100 +1,72 @@
 //! A squared exponential in fixed point.
+//!
+//! The integer arithmetic exists only in the library. So it converts into a model of the largest size on the heap, and
+//! the numbers are taken from there.
 
-use super::shape::{Compact, CompactNumbers, FixedNumbers};
+use super::shape::{FixedNumbers, Shape};
 use crate::error::{Error, Result};
-use crate::kernel::padded;
+use crate::kernel::{Point, padded};
 use crate::limits::{MAX_INPUTS, MAX_POINTS};
-use crate::model::{Answer, Description, Fitted};
-use picogp::Predict;
-use picogp::frozen::{FixedCurve, FixedGp, FixedMean, Source};
-use std::thread;
+use crate::model::{Curve, Features, Numbers, widened};
+use bytemuck::zeroed_box;
+use picogp::frozen::{FixedCurve, FixedGp, FixedMean, KernelPosterior};
+use picogp::{Noise, Predict, Prediction};
 
-/// The library converts by value, and a model of the largest size has megabytes.
-const STACK_BYTES: usize = 64 << 20;
+type Mean = FixedMean<MAX_INPUTS, MAX_POINTS>;
 
-struct Unpadded<M> {
-    model: Box<M>,
-    inputs: usize,
+/// Why a model with this many inputs is refused.
+pub fn refusal(is_too_precise: bool, inputs: usize) -> Error {
+    Error::NoFixedPoint { is_too_precise, can_be_a_table: inputs <= super::table::MOST_INPUTS }
 }
 
-pub fn convert(model: &Description, mean_only: bool) -> Result<Box<dyn Compact>> {
-    let (fitted, inputs) = (model.fitted()?, model.inputs.len());
-    let convert = move || -> picogp::Result<Box<dyn Compact>> {
-        let whole = |model| Box::new(Unpadded::<FixedGp<_, _>> { model: Box::new(model), inputs });
-        let mean = |model| Box::new(Unpadded::<FixedMean<_, _>> { model: Box::new(model), inputs });
-        Ok(match (fitted, mean_only) {
-            (Fitted::Exact(frozen), false) => whole(frozen.to_fixed()?),
-            (Fitted::Sparse(frozen), false) => whole(frozen.to_fixed()?),
-            (Fitted::Exact(frozen), true) => mean(frozen.mean_only().to_fixed()?),
-            (Fitted::Sparse(frozen), true) => mean(frozen.mean_only().to_fixed()?),
-            (Fitted::Linear(_), _) => return Err(picogp::Error::NoFixedPointForm),
-        })
+pub fn convert(numbers: &Numbers, inputs: usize, mean_only: bool) -> Result<(Shape, Curve)> {
+    let Features::Kernel { kernel, points } = &numbers.features else {
+        return Err(refusal(false, inputs));
     };
-    let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(convert);
-    let outcome =
-        thread.expect("a thread can be started").join().expect("the library does not panic");
-    outcome.map_err(|cause| Error::NoFixedPoint {
-        is_too_precise: cause != picogp::Error::NoFixedPointForm,
-        can_be_a_table: inputs <= super::table::MOST_INPUTS,
-    })
+    let (process, weights) = (&kernel.to_expression(inputs)?, &numbers.mean_only().weights);
+    let points: &[Point] = &Vec::from_iter(points.iter().map(|point| padded(point)));
+    let posterior = KernelPosterior { process, points, weights };
+    let refuse = |cause| refusal(cause != picogp::Error::NoFixedPointForm, inputs);
+    let query = padded::<f32, MAX_INPUTS>;
+
+    if mean_only {
+        let mut mean: Box<Mean> = zeroed_box();
+        posterior.write_fixed_mean(&mut mean).map_err(refuse)?;
+        let shape = Shape::Fixed(trimmed(&mean, [].into_iter(), inputs));
+        let predict =
+            move |x: &[f64]| Prediction::from_parts(mean.predict_mean(query(x)).into(), 0.0, 0.0);
+        return Ok((shape, Box::new(predict)));
+    }
+    let (mut model, mut workspace): (Box<FixedGp<_, _>>, Box<_>) = (zeroed_box(), zeroed_box());
+    let noise = Noise::variance(numbers.noise_variance);
+    posterior
+        .write_fixed(|k| numbers.explain(k), noise, &mut model, &mut workspace)
+        .map_err(refuse)?;
+    let (rows, shifts, unit, trend, _) = model.v1_numbers();
+    let (rows, shifts) = (rows.to_vec(), shifts.to_vec());
+    let shape = Shape::Fixed(FixedNumbers {
+        rows,
+        shifts,
+        unit,
+        ..trimmed(model.mean_only(), trend, inputs)
+    });
+    Ok((shape, Box::new(move |x| widened(model.predict(query(x))))))
 }
 
-impl<M> Unpadded<M> {
-    fn text(&self, source: Source<'_>) -> (String, usize) {
-        let source = source.truncate_inputs(self.inputs);
-        (source.to_string(), source.scalar_count())
-    }
-
-    /// Those of the `mean`, with the curves of a `trend`.
-    fn numbers_of<'a>(
-        &self,
-        mean: &'a FixedMean<MAX_INPUTS, MAX_POINTS>,
-        trend: impl Iterator<Item = &'a FixedCurve<MAX_INPUTS, MAX_POINTS>>,
-    ) -> FixedNumbers {
-        let ((axes, points, curve), inputs) = (mean.v1_numbers(), self.inputs);
-        let trimmed = |(weights, unit, level, slopes): &FixedCurve<_, _>| {
-            (weights[..points.len()].to_vec(), [&[*unit, *level], &slopes[..inputs]].concat())
-        };
-        FixedNumbers {
-            axes: axes[..inputs].to_vec(),
-            points: points.iter().map(|point| point[..inputs].to_vec()).collect(),
-            curves: [curve].into_iter().chain(trend.take(inputs + 1)).map(trimmed).collect(),
-            ..FixedNumbers::default()
-        }
-    }
-}
-
-impl Compact for Unpadded<FixedGp<MAX_INPUTS, MAX_POINTS>> {
-    fn predict(&self, inputs: &[f64]) -> Answer {
-        Answer::full(self.model.predict(padded::<f32, MAX_INPUTS>(inputs)))
-    }
-
-    fn source(&self, name: &str) -> picogp::Result<(String, usize)> {
-        Ok(self.text(self.model.source(name)?))
-    }
-
-    fn numbers(&self) -> CompactNumbers {
-        let (rows, shifts, unit, trend, _) = self.model.v1_numbers();
-        let (rows, shifts) = (rows.to_vec(), shifts.to_vec());
-        CompactNumbers::Fixed(FixedNumbers {
-            rows,
-            shifts,
-            unit,
-            ..self.numbers_of(self.model.mean_only(), trend)
-        })
-    }
-}
-
-impl Compact for Unpadded<FixedMean<MAX_INPUTS, MAX_POINTS>> {
-    fn predict(&self, inputs: &[f64]) -> Answer {
-        Answer::mean_only(self.model.predict_mean(padded::<f32, MAX_INPUTS>(inputs)))
-    }
-
-    fn source(&self, name: &str) -> picogp::Result<(String, usize)> {
-        Ok(self.text(self.model.source(name)?))
-    }
-
-    fn numbers(&self) -> CompactNumbers {
-        CompactNumbers::Fixed(self.numbers_of(&self.model, [].into_iter()))
+/// The numbers of a `mean` and the curves of a `trend`, without their padding.
+fn trimmed<'a>(
+    mean: &'a Mean,
+    trend: impl Iterator<Item = &'a FixedCurve<MAX_INPUTS, MAX_POINTS>>,
+    inputs: usize,
+) -> FixedNumbers {
+    let (axes, points, curve) = mean.v1_numbers();
+    let trim = |(weights, unit, level, slopes): &FixedCurve<_, _>| {
+        (weights[..points.len()].to_vec(), [&[*unit, *level], &slopes[..inputs]].concat())
+    };
+    FixedNumbers {
+        axes: axes[..inputs].to_vec(),
+        points: points.iter().map(|point| point[..inputs].to_vec()).collect(),
+        curves: [curve].into_iter().chain(trend.take(inputs + 1)).map(trim).collect(),
+        ..FixedNumbers::default()
     }
 }

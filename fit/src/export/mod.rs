@@ -1,6 +1,5 @@
 //! A model as source that firmware compiles.
 
-mod arithmetic;
 mod c;
 mod fixed;
 mod precision;
@@ -14,15 +13,11 @@ pub use precision::Difference;
 pub use size::flash_bytes;
 
 use crate::error::{Error, Result, ensure};
-use crate::model::{Description, Form, Frozen, Model, Output, Prediction};
+use crate::model::{Description, Model, Output, Prediction};
 use crate::notice::Notice;
 use crate::text::{Lines, counted};
-use picogp::frozen::Source;
 use shape::Shape;
 use std::path::Path;
-
-/// The name of the library's model within the source.
-const STATIC_NAME: &str = "SCALED_MODEL";
 
 /// What the source is written in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -82,10 +77,6 @@ pub struct ExportOptions {
 }
 
 impl ExportOptions {
-    fn form(&self) -> Form {
-        Form { single: !self.f64, mean_only: self.mean_only }
-    }
-
     fn check(&self, model: &Model) -> Result<()> {
         let has_one_target = model.outputs().len() == 1;
         if let Some(input) = self.inverse {
@@ -132,16 +123,6 @@ struct Part {
     fitted_noise: f64,
 }
 
-impl Part {
-    /// The library's source for a `static` of this name.
-    fn item(&self, name: &str) -> Result<String> {
-        Ok(match &self.shape {
-            Shape::Frozen(frozen) => self.model.item(&**frozen, name)?.to_string(),
-            Shape::Compact(compact) => compact.source(name)?.0,
-        })
-    }
-}
-
 /// What each output is, for the head of the file.
 fn summaries(parts: &[Part]) -> impl Iterator<Item = String> {
     parts.iter().map(|Part { model, .. }| {
@@ -149,10 +130,14 @@ fn summaries(parts: &[Part]) -> impl Iterator<Item = String> {
     })
 }
 
-/// Whether there are several, which are written on one factor.
-fn are_on_one_factor(parts: &[Part]) -> bool {
-    parts.iter().all(|part| part.shape.frozen().is_some())
-        && share_a_factor(parts.iter().map(|part| &part.model))
+/// The outputs that are evaluated together: all of them if they share a factor, and otherwise each alone. Each group
+/// has a suffix that tells its names from another's.
+fn groups(parts: &[Part]) -> impl Iterator<Item = (String, &[Part])> {
+    let are_together = parts.iter().all(|part| part.shape.weighted().is_some())
+        && share_a_factor(parts.iter().map(|part| &part.model));
+    let size = if are_together { parts.len() } else { 1 };
+    let suffix = move |index| if size == parts.len() { String::new() } else { format!("_{index}") };
+    parts.chunks(size).enumerate().map(move |(index, group)| (suffix(index), group))
 }
 
 impl Model {
@@ -164,16 +149,15 @@ impl Model {
     /// [`Error::LearnableInC`], and those of [`predictor`](crate::Output::predictor).
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
         options.check(self)?;
-        let form = options.form();
         let (mut parts, mut notices) = (Vec::new(), Vec::new());
         for Output(fitted) in self.outputs() {
-            precision::check_ranges(fitted, form)?;
+            precision::check_ranges(fitted, options)?;
             let (part, own_notices) = precision::closest(fitted, options)?;
             let new = own_notices.into_iter().filter(|notice| !notices.contains(notice));
             notices.extend(Vec::from_iter(new));
             parts.push(part);
         }
-        let flash_bytes = size::of_parts(&parts, form)?;
+        let flash_bytes = size::of_parts(&parts, options);
         Ok(Export {
             source: match &options.language {
                 Language::Rust => rust::write(&parts, options)?,
@@ -188,13 +172,9 @@ impl Model {
 
     /// The size of the model's own numbers in `f32`, with error bars and without, and without the code that reads
     /// them. It takes far less time than an [`export`](Self::export).
-    ///
-    /// # Errors
-    /// Those of [`predictor`](crate::Output::predictor).
-    pub fn flash_bytes(&self) -> Result<[usize; 2]> {
+    pub fn flash_bytes(&self) -> [usize; 2] {
         let outputs = Vec::from_iter(self.outputs().iter().map(|output| &output.0));
-        let bytes = |mean_only| flash_bytes(&outputs, Form { single: true, mean_only });
-        Ok([bytes(false)?, bytes(true)?])
+        [false, true].map(|mean_only| flash_bytes(&outputs, mean_only))
     }
 
     /// Whether it has several outputs, and they are exported on one factor.
@@ -208,14 +188,6 @@ fn share_a_factor<'a>(mut models: impl ExactSizeIterator<Item = &'a Description>
     models
         .next()
         .is_some_and(|first| is_several && models.all(|other| first.shares_factor_with(other)))
-}
-
-impl Description {
-    /// The library's source for a form of this model, without the padding.
-    fn item<'a>(&self, frozen: &'a dyn Frozen, name: &'a str) -> Result<Source<'a>> {
-        let source = frozen.source(name)?.truncate_inputs(self.inputs.len());
-        Ok(source.truncate_features(self.basis_and_weights()?.map_or(0, |(basis, _)| basis.len)))
-    }
 }
 
 /// Statements, one level further in.

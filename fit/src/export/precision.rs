@@ -1,15 +1,14 @@
 //! How far an exported model is from its fit, and what to do where `f32` takes it too far.
 
-use super::arithmetic::{Number, Scaling};
 use super::shape::Shape;
-use super::{ExportOptions, Language, Part, table};
+use super::{ExportOptions, Language, Part, fixed, table};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::padded;
-use crate::model::{Column, Description, Form, Posterior, Prediction, Predictor};
+use crate::model::{Column, Curve, Description, Numbers, Posterior, Prediction, Predictor};
 use crate::notice::Notice;
 use crate::sample;
+use picogp::Kernel;
 use picogp::frozen::TOLERANCE;
-use picogp::{Kernel, Real};
 use rand::RngExt;
 
 const RANDOM_PROBES: usize = 1000;
@@ -32,18 +31,20 @@ pub struct Difference {
 }
 
 /// Refuses units in which the exported arithmetic would overflow or vanish.
-pub fn check_ranges(model: &Description, form: Form) -> Result<()> {
+pub fn check_ranges(model: &Description, options: &ExportOptions) -> Result<()> {
     let fits =
-        |value: f64| if form.single { (value as f32).is_normal() } else { value.is_normal() };
+        |value: f64| if options.f64 { value.is_normal() } else { (value as f32).is_normal() };
     let check = |column: &Column, sizes: [f64; 2]| {
-        let cause = Error::OutOfScalarRange { column: column.name.clone(), single: form.single };
+        let cause = Error::OutOfScalarRange { column: column.name.clone(), single: !options.f64 };
         ensure(sizes.into_iter().all(fits), cause)
     };
     let target = &model.target;
     for column in model.inputs.iter().chain([target]) {
-        check(column, [column.scale, column.scale + column.min.abs().max(column.max.abs())])?;
+        let size = column.min.abs().max(column.max.abs()).max(column.center.abs());
+        check(column, [column.scale, column.scale + size])?;
+        check(column, [1.0 + (column.center / column.scale).abs(); 2])?;
     }
-    if form.mean_only {
+    if options.mean_only {
         return Ok(());
     }
     // A prediction holds variances.
@@ -55,36 +56,45 @@ pub(super) fn closest(
     fitted: &Description,
     options: &ExportOptions,
 ) -> Result<(Part, Vec<Notice>)> {
-    let (reference, form) = (Reference::new(fitted)?, options.form());
-    let check = |model: Description, shape: Shape| {
-        let predict = if form.single { as_exported::<f32> } else { as_exported::<f64> };
-        let difference = reference.compare(form, |x| predict(&model, &shape, x));
-        Part {
-            model,
-            shape,
-            difference,
-            fitted_noise: fitted.noise_std_dev(),
-            samples: reference.probes.iter().take(SAMPLES).cloned().collect(),
-        }
+    let reference = Reference::new(fitted)?;
+    let check = |model: Description, (shape, curve): (Shape, Curve)| {
+        let predict = if options.f64 {
+            Description::predict_in::<f64>
+        } else {
+            Description::predict_in::<f32>
+        };
+        let difference = reference.compare(options.mean_only, |x| {
+            let (_, [mean, _, observed_std_dev]) = predict(&model, &curve, x);
+            [mean, observed_std_dev]
+        });
+        let samples = reference.probes.iter().take(SAMPLES).cloned().collect();
+        Part { model, shape, difference, fitted_noise: fitted.noise_std_dev(), samples }
     };
-    let attempt = |model: Description| -> Result<Part> {
-        let model = if options.learnable { model.with_weights(form.single)? } else { model };
-        let shape = Shape::of(&model, &*reference.predictor.frozen, options)?;
-        Ok(check(model, shape))
+    let with_own_numbers = |model: Description| -> Result<Part> {
+        let model = if options.learnable { model.with_weights(!options.f64)? } else { model };
+        let numbers = if model == *fitted { reference.numbers.clone() } else { model.numbers()? };
+        let numbers = if options.mean_only { numbers.mean_only() } else { numbers };
+        let curve = if options.f64 { numbers.curve::<f64>() } else { numbers.curve::<f32>() }?;
+        Ok(check(model, (Shape::Weighted(numbers), curve)))
     };
 
-    let mut best = if options.f64 || options.table || options.fixed_point {
-        attempt(fitted.clone())?
+    let (curve, inputs) = (&reference.predictor.curve, fitted.inputs.len());
+    let mut best = if options.table {
+        check(fitted.clone(), table::asked_for(fitted, curve, options)?)
+    } else if options.fixed_point {
+        let part =
+            check(fitted.clone(), fixed::convert(&reference.numbers, inputs, options.mean_only)?);
+        ensure(part.difference.beside_noise <= TOLERANCE, fixed::refusal(true, inputs))?;
+        part
+    } else if options.f64 {
+        with_own_numbers(fitted.clone())?
     } else {
-        let as_table = || {
-            let table = table::unasked(fitted, &*reference.predictor.frozen, options)?;
-            Some(check(fitted.clone(), Shape::Compact(table)))
-        };
+        let as_table = || Some(check(fitted.clone(), table::unasked(fitted, curve, options)?));
         let mut best = None;
-        improve(&mut best, || attempt(fitted.clone()).ok());
+        improve(&mut best, || with_own_numbers(fitted.clone()).ok());
         improve(&mut best, || (!options.learnable).then(as_table)?);
         for floor in NOISE_FLOORS {
-            improve(&mut best, || attempt(reference.with_noise_floor(floor)?).ok());
+            improve(&mut best, || with_own_numbers(reference.with_noise_floor(floor)?).ok());
         }
         best.ok_or(Error::NeedsF64)?
     };
@@ -117,40 +127,18 @@ fn improve(best: &mut Option<Part>, another: impl FnOnce() -> Option<Part>) {
     }
 }
 
-/// The mean and the observed deviation that the exported functions give.
-fn as_exported<T: Real + Number>(model: &Description, shape: &Shape, inputs: &[f64]) -> [f64; 2] {
-    let scaling = |column: &Column| Scaling {
-        center: T::from_f64(column.center),
-        scale: T::from_f64(column.scale),
-    };
-    let scaled = |(column, &raw): (&Column, &f64)| {
-        let raw = T::from_f64(raw);
-        scaling(column)
-            .to_model(column.transform.map_or(raw, |transform| transform.apply(raw)))
-            .to_f64()
-    };
-    let answer = shape.predict(&model.inputs.iter().zip(inputs).map(scaled).collect::<Vec<_>>());
-    let (target, transform) = (scaling(&model.target), model.target.transform);
-    let mean = target.to_raw(T::from_f64(answer.mean));
-    let mean = transform.map_or(mean, |transform| transform.undo_mean(mean));
-    let stretch = transform.map_or(T::ONE, |transform| transform.stretch(mean));
-    let to_raw =
-        |variance: f64| stretch * (T::from_f64(variance) * target.variance_factor()) * stretch;
-    let noise_variance =
-        model.raw_noise.map_or(to_raw(answer.noise_variance), |noise| T::from_f64(noise * noise));
-    [mean, (to_raw(answer.variance) + noise_variance).sqrt()].map(T::to_f64)
-}
-
 /// The `f64` fit's predictions at its own points and all over the inputs' ranges.
 struct Reference<'a> {
     model: &'a Description,
+    numbers: Numbers,
     predictor: Predictor,
     probes: Vec<(Vec<f64>, Prediction)>,
 }
 
 impl<'a> Reference<'a> {
     fn new(model: &'a Description) -> Result<Self> {
-        let predictor = model.predictor()?;
+        let numbers = model.numbers()?;
+        let predictor = model.predictor_of(&numbers)?;
         let mut generator = sample::generator();
         let anywhere = (0..RANDOM_PROBES)
             .map(|_| model.inputs.iter().map(|input| input.at(generator.random())).collect());
@@ -167,16 +155,16 @@ impl<'a> Reference<'a> {
             .map(probe)
             .filter(|(_, estimate)| !estimate.mean.is_nan())
             .collect();
-        Ok(Self { model, predictor, probes })
+        Ok(Self { model, numbers, predictor, probes })
     }
 
-    fn compare(&self, form: Form, predict: impl Fn(&[f64]) -> [f64; 2]) -> Difference {
+    fn compare(&self, mean_only: bool, predict: impl Fn(&[f64]) -> [f64; 2]) -> Difference {
         let gap = |a: f64, b: f64| if (a - b).is_nan() { f64::INFINITY } else { (a - b).abs() };
         self.probes.iter().fold(Difference::default(), |largest, (x, expected)| {
             let [actual_mean, actual_std_dev] = predict(x);
             let mean = gap(actual_mean, expected.mean);
             let std_dev =
-                if form.mean_only { 0.0 } else { gap(actual_std_dev, expected.observed_std_dev) };
+                if mean_only { 0.0 } else { gap(actual_std_dev, expected.observed_std_dev) };
             Difference {
                 mean: largest.mean.max(mean),
                 std_dev: largest.std_dev.max(std_dev),
@@ -190,11 +178,10 @@ impl<'a> Reference<'a> {
     /// An exact model through the fit's means at its points, if the fit's noise is below the floor.
     fn with_noise_floor(&self, floor: f64) -> Option<Description> {
         let (kernel, points) = self.model.kernel_and_points()?;
-        let expression = kernel.to_expression(self.model.inputs.len()).ok()?;
+        let expression = kernel.to_expression::<f64>(self.model.inputs.len()).ok()?;
         let signal =
             points.iter().map(|x| expression.eval(&padded(x), &padded(x))).fold(0.0, f64::max);
-        let targets =
-            points.iter().map(|point| self.predictor.frozen.predict(point).mean).collect();
+        let targets = points.iter().map(|point| (self.predictor.curve)(point).mean).collect();
         (floor * signal > self.model.noise_variance).then(|| Description {
             noise_variance: floor * signal,
             raw_noise: self
@@ -249,7 +236,7 @@ impl<'a> Reference<'a> {
                 let estimate = self.predictor.predict(&x);
                 [estimate.mean, estimate.observed_std_dev]
             };
-            self.compare(Form::AS_FITTED, with_rounded_input).beside_noise > TOLERANCE
+            self.compare(false, with_rounded_input).beside_noise > TOLERANCE
         };
         let has_offset = size > 4.0 * width;
         (has_offset && (step > 1.0 || step > 1e-4 * width || moves_predictions())).then(|| {

@@ -27,7 +27,7 @@ pub fn lines(parts: &[Part], options: &ExportOptions, flash_bytes: usize) -> Lin
     }
     lines.push(("flash", format!("about {flash_bytes} bytes, and the code")));
     if options.learnable {
-        let bytes = size::ram_bytes(&parts[0].model, options.form());
+        let bytes = size::ram_bytes(&parts[0].model, options);
         lines.push(("RAM", format!("about {bytes} bytes for each unit()")));
     }
     lines

@@ -1,33 +1,19 @@
-//! The forms in which a model can be exported.
+//! The forms in which a model can be exported. Each is plain numbers, which both languages write.
 
-use super::{ExportOptions, fixed, table};
-use crate::error::Result;
-use crate::model::{Answer, Description, Frozen};
+use crate::model::Numbers;
+
+/// An axis of a table has this many more nodes than segments.
+pub const EXTRA_NODES: usize = 3;
 
 /// One output's numbers.
 pub enum Shape {
     /// The model's own, in floats.
-    Frozen(Box<dyn Frozen>),
-    Compact(Box<dyn Compact>),
-}
-
-/// A table, or a model in fixed point.
-pub trait Compact: Send {
-    /// At scaled inputs.
-    fn predict(&self, inputs: &[f64]) -> Answer;
-
-    /// The library's source for a `static` of this name, and how many scalars that has.
-    fn source(&self, name: &str) -> picogp::Result<(String, usize)>;
-
-    fn numbers(&self) -> CompactNumbers;
-}
-
-/// The arguments of the library's `v1`, without padding. Integers are exact in an `f64`.
-pub enum CompactNumbers {
+    Weighted(Numbers),
     Table(TableNumbers),
     Fixed(FixedNumbers),
 }
 
+/// The arguments of the library's `Table::v1`. Integers are exact in an `f64`.
 pub struct TableNumbers {
     /// The range and the segments of each input.
     pub axes: Vec<([f64; 2], usize)>,
@@ -36,6 +22,7 @@ pub struct TableNumbers {
     pub units: Option<Vec<[f32; 2]>>,
 }
 
+/// The arguments of the library's `FixedGp::v1`.
 #[derive(Default)]
 pub struct FixedNumbers {
     pub axes: Vec<[f32; 2]>,
@@ -49,33 +36,13 @@ pub struct FixedNumbers {
 }
 
 impl Shape {
-    /// The shape that the `options` ask for. A table is drawn from the frozen form that was `fitted`.
-    pub fn of(model: &Description, fitted: &dyn Frozen, options: &ExportOptions) -> Result<Self> {
-        Ok(match (options.table, options.fixed_point) {
-            (true, _) => Self::Compact(table::asked_for(model, fitted, options)?),
-            (false, true) => Self::Compact(fixed::convert(model, options.mean_only)?),
-            (false, false) => Self::Frozen(model.to_frozen(options.form())?),
-        })
-    }
-
-    pub fn predict(&self, inputs: &[f64]) -> Answer {
-        match self {
-            Self::Frozen(frozen) => frozen.predict(inputs),
-            Self::Compact(compact) => compact.predict(inputs),
-        }
-    }
-
-    pub fn frozen(&self) -> Option<&dyn Frozen> {
-        match self {
-            Self::Frozen(frozen) => Some(&**frozen),
-            Self::Compact(_) => None,
-        }
+    pub fn weighted(&self) -> Option<&Numbers> {
+        if let Self::Weighted(numbers) = self { Some(numbers) } else { None }
     }
 
     /// For a table, the number of nodes along each input.
     pub fn grid(&self) -> Option<Vec<usize>> {
-        let Self::Compact(compact) = self else { return None };
-        let CompactNumbers::Table(table) = compact.numbers() else { return None };
-        Some(table.axes.iter().map(|(_, segments)| segments + table::EXTRA_NODES).collect())
+        let Self::Table(table) = self else { return None };
+        Some(table.axes.iter().map(|(_, segments)| segments + EXTRA_NODES).collect())
     }
 }

@@ -1,71 +1,83 @@
-//! What an exported model takes of flash and of RAM.
+//! What an exported model takes of flash and of RAM, by the layouts of the library's types.
 
 use super::shape::Shape;
-use super::{Part, STATIC_NAME, are_on_one_factor, share_a_factor};
-use crate::error::Result;
-use crate::model::{Description, Form, Posterior};
-use picogp::kernel::Hyperparameters;
+use super::{ExportOptions, Part, groups, share_a_factor};
+use crate::model::{Description, Posterior, StoredKernel};
 
 /// A kernel may keep a number that it derives from a parameter beside it.
 const SCALARS_FOR_A_PARAMETER: usize = 2;
 /// A centre and a scale.
 const SCALARS_FOR_A_COLUMN: usize = 2;
+/// An axis of a table keeps its range, its segments, and three numbers that locate an input.
+const SCALARS_FOR_AN_AXIS: usize = 6;
+/// A kernel's factor lies in panels, which take this many scalars more than a triangle for each row.
+const PANEL_SCALARS_FOR_A_ROW: usize = 3;
+/// How many raw readings a unit keeps.
+const KEPT_READINGS: usize = 16;
 
-/// Of the numbers of a model with these outputs.
-pub fn flash_bytes(outputs: &[&Description], form: Form) -> Result<usize> {
+/// Of the numbers of a model with these outputs, in `f32`.
+pub fn flash_bytes(outputs: &[&Description], mean_only: bool) -> usize {
     let scalars = match share_a_factor(outputs.iter().copied()) {
-        true => scalars(outputs[0], outputs.len(), form)?,
-        false => outputs.iter().map(|output| scalars(output, 1, form)).sum::<Result<_>>()?,
+        true => own_scalars(outputs[0], outputs.len(), mean_only),
+        false => outputs.iter().map(|output| own_scalars(output, 1, mean_only)).sum(),
     };
-    Ok(scalars * scalar_bytes(form))
+    scalars * size_of::<f32>()
 }
 
 /// Of the numbers that are exported.
-pub(super) fn of_parts(parts: &[Part], form: Form) -> Result<usize> {
-    if are_on_one_factor(parts) {
-        return flash_bytes(&Vec::from_iter(parts.iter().map(|part| &part.model)), form);
-    }
-    let scalars = |Part { model, shape, .. }: &Part| match shape {
-        Shape::Frozen(_) => scalars(model, 1, form),
-        Shape::Compact(compact) => {
-            Ok(compact.source(STATIC_NAME)?.1 + SCALARS_FOR_A_COLUMN * (model.inputs.len() + 1))
+pub(super) fn of_parts(parts: &[Part], options: &ExportOptions) -> usize {
+    let scalars = |(_, group): (_, &[Part])| {
+        let (model, inputs) = (&group[0].model, group[0].model.inputs.len());
+        let columns = SCALARS_FOR_A_COLUMN * (inputs + 1);
+        match &group[0].shape {
+            Shape::Weighted(_) => own_scalars(model, group.len(), options.mean_only),
+            Shape::Table(table) => {
+                table.nodes.concat().len() + SCALARS_FOR_AN_AXIS * inputs + columns
+            }
+            Shape::Fixed(fixed) => {
+                // There is room for a trend whether or not it has one. Four shifts take a word.
+                let (len, curves) =
+                    (fixed.points.len(), if options.mean_only { 1 } else { inputs + 2 });
+                (len + 2) * inputs
+                    + curves * (len + inputs + 2)
+                    + fixed.rows.len()
+                    + fixed.shifts.len() / 4
+                    + columns
+            }
         }
     };
-    Ok(parts.iter().map(scalars).sum::<Result<usize>>()? * scalar_bytes(form))
+    groups(parts).map(scalars).sum::<usize>() * scalar_bytes(options)
 }
 
 /// Of this many outputs on the `model`'s factor.
-fn scalars(model: &Description, outputs: usize, form: Form) -> Result<usize> {
-    let inputs = model.inputs.len();
-    let parameters = match model.kernel_and_points() {
-        Some((kernel, _)) => kernel.to_expression(inputs)?.parameter_count(),
-        None => 0,
+fn own_scalars(model: &Description, outputs: usize, mean_only: bool) -> usize {
+    let (len, inputs) = (model.posterior.weight_count(), model.inputs.len());
+    let (triangle, panels) = (len * (len + 1) / 2, PANEL_SCALARS_FOR_A_ROW * len);
+    let points_and_kernel =
+        |kernel: &StoredKernel| len * inputs + SCALARS_FOR_A_PARAMETER * kernel.parameter_count();
+    let (features, factors) = match &model.posterior {
+        Posterior::Exact { kernel, .. } => (points_and_kernel(kernel), triangle + panels),
+        Posterior::Sparse { kernel, .. } => (points_and_kernel(kernel), 2 * triangle + panels),
+        Posterior::Polynomial { .. } => (0, triangle),
+        Posterior::Monotone { knots, .. } => (knots.len(), triangle),
     };
-    // The count is the same in either scalar, and `f32` may not hold the model.
-    let frozen = model.to_frozen(Form { single: false, ..form })?;
-    let item = model.item(&*frozen, STATIC_NAME)?;
-    Ok(item.with_outputs_of(&vec![item; outputs - 1]).scalar_count()
-        + SCALARS_FOR_A_PARAMETER * parameters
-        + model.basis_and_weights()?.map_or(0, |(basis, _)| basis.knot_count())
-        + SCALARS_FOR_A_COLUMN * (inputs + outputs))
+    let factors_and_noise = if mean_only { 0 } else { factors + 1 };
+    features + len * outputs + factors_and_noise + SCALARS_FOR_A_COLUMN * (inputs + outputs)
 }
 
 /// Of a unit with n weights, by the formulas of the library's manual.
-pub fn ram_bytes(model: &Description, form: Form) -> usize {
-    /// The settings and the sums of the likelihood.
-    const OTHER_SCALARS: usize = 16;
-    let (n, twice_for_each) = match &model.posterior {
-        Posterior::Exact { points, .. } | Posterior::Sparse { points, .. } => {
-            (points.len(), 2 * model.inputs.len() + 15)
-        }
-        Posterior::Polynomial { weights, .. } | Posterior::Monotone { weights, .. } => {
-            (weights.targets.len(), 11)
-        }
-    };
-    let readings = picogp::unit::KEPT_READINGS * (model.inputs.len() + 1);
-    ((3 * n + twice_for_each) * n / 2 + readings + OTHER_SCALARS) * scalar_bytes(form)
+pub fn ram_bytes(model: &Description, options: &ExportOptions) -> usize {
+    /// The settings, the sums of the likelihood, and what a unit knows of its fit.
+    const OTHER_SCALARS: usize = 24;
+    /// A scaling has a transform beside its two numbers, and an input has its range.
+    const SCALARS_FOR_A_SCALING: usize = 5;
+    let (n, inputs) = (model.posterior.weight_count(), model.inputs.len());
+    let twice_for_each = if model.kernel_and_points().is_some() { 2 * inputs + 15 } else { 11 };
+    // A reading has a target, and any noise of its own behind a flag.
+    let units = KEPT_READINGS * (inputs + 3) + SCALARS_FOR_A_SCALING * (inputs + 1);
+    ((3 * n + twice_for_each) * n / 2 + units + OTHER_SCALARS) * scalar_bytes(options)
 }
 
-fn scalar_bytes(form: Form) -> usize {
-    if form.single { size_of::<f32>() } else { size_of::<f64>() }
+fn scalar_bytes(options: &ExportOptions) -> usize {
+    if options.f64 { size_of::<f64>() } else { size_of::<f32>() }
 }

@@ -1,19 +1,15 @@
 //! A model as a table over its scaled inputs. A transformed input so gets a logarithmic or other uneven axis.
 
 use super::ExportOptions;
-use super::shape::{Compact, CompactNumbers, TableNumbers};
+use super::shape::{Shape, TableNumbers};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::padded;
-use crate::model::{Answer, Column, Description, Frozen};
+use crate::model::{Column, Curve, Description, widened};
 use picogp::frozen::{Entry, Table};
-use picogp::{Noise, Predict, Prediction, Real};
-use std::any::Any;
+use picogp::{Predict, Real};
 use std::array;
 
 pub const MOST_INPUTS: usize = 2;
-
-/// An axis has this many more nodes than segments.
-pub const EXTRA_NODES: usize = 3;
 
 /// A table reaches this share of each input's range beyond either end, since real inputs stray a little.
 pub const MARGIN: f64 = 0.05;
@@ -42,13 +38,13 @@ pub fn range(input: &Column) -> [f64; 2] {
 
 pub fn asked_for(
     model: &Description,
-    frozen: &dyn Frozen,
+    curve: &Curve,
     options: &ExportOptions,
-) -> Result<Box<dyn Compact>> {
+) -> Result<(Shape, Curve)> {
     ensure(model.inputs.len() <= MOST_INPUTS, Error::TooManyInputsForATable(model.inputs.len()))?;
     let stretch = greatest_stretch(&model.target);
     let tolerance = options.tolerance.map_or(usual_tolerance(model, options), |raw| raw / stretch);
-    Request { model, frozen, options, tolerance, room: MOST_NODES }.build().map_err(|cause| {
+    Request { model, curve, options, tolerance, room: MOST_NODES }.build().map_err(|cause| {
         match cause {
             picogp::Error::TableTooSmall => {
                 Error::TableTooLarge { tolerance: tolerance * stretch, nodes: MOST_NODES }
@@ -61,14 +57,13 @@ pub fn asked_for(
 /// The closest table of a modest size, if the model can have one.
 pub fn unasked(
     model: &Description,
-    frozen: &dyn Frozen,
+    curve: &Curve,
     options: &ExportOptions,
-) -> Option<Box<dyn Compact>> {
+) -> Option<(Shape, Curve)> {
     let room = *MOST_NODES_UNASKED.get(model.inputs.len() - 1)?;
     let mut tolerances =
         (0..=WIDENINGS).map(|times| usual_tolerance(model, options) * 4_f64.powi(times));
-    tolerances
-        .find_map(|tolerance| Request { model, frozen, options, tolerance, room }.build().ok())
+    tolerances.find_map(|tolerance| Request { model, curve, options, tolerance, room }.build().ok())
 }
 
 fn usual_tolerance(model: &Description, options: &ExportOptions) -> f64 {
@@ -90,14 +85,14 @@ fn greatest_stretch(target: &Column) -> f64 {
 
 struct Request<'a> {
     model: &'a Description,
-    frozen: &'a dyn Frozen,
+    curve: &'a Curve,
     options: &'a ExportOptions,
     tolerance: f64,
     room: usize,
 }
 
 impl Request<'_> {
-    fn build(&self) -> picogp::Result<Box<dyn Compact>> {
+    fn build(&self) -> picogp::Result<(Shape, Curve)> {
         match (self.model.inputs.len(), self.options.mean_only) {
             (1, true) => self.in_its_scalar::<1, 1>(),
             (1, false) => self.in_its_scalar::<1, 2>(),
@@ -106,79 +101,44 @@ impl Request<'_> {
         }
     }
 
-    fn in_its_scalar<const D: usize, const Q: usize>(&self) -> picogp::Result<Box<dyn Compact>>
-    where
-        Owned<f64, D, Q>: Compact,
-        Owned<f32, D, Q>: Compact,
-        Owned<i32, D, Q>: Compact,
-    {
+    fn in_its_scalar<const D: usize, const Q: usize>(&self) -> picogp::Result<(Shape, Curve)> {
         if self.options.f64 {
-            return Ok(Box::new(self.in_floats::<f64, D, Q>()?));
+            return Ok(plain(self.in_floats::<f64, D, Q>(&mut vec![[0.0; Q]; self.room])?, None));
         }
-        let floats = self.in_floats::<f32, D, Q>()?;
+        let (mut nodes, mut integers) = (vec![[0.0; Q]; self.room], vec![[0; Q]; self.room]);
+        let floats = self.in_floats::<f32, D, Q>(&mut nodes)?;
         if !self.options.fixed_point {
-            return Ok(Box::new(floats));
+            return Ok(plain(floats, None));
         }
-        Ok(Box::new(Owned::of(floats.table().to_fixed(&mut vec![[0; Q]; self.room])?)))
+        let fixed = floats.to_fixed(&mut integers)?;
+        Ok(plain(fixed, Some(fixed.v1_numbers().2.to_vec())))
     }
 
-    fn in_floats<T: Real, const D: usize, const Q: usize>(&self) -> picogp::Result<Owned<T, D, Q>> {
+    fn in_floats<'b, T: Real, const D: usize, const Q: usize>(
+        &self,
+        nodes: &'b mut [[T; Q]],
+    ) -> picogp::Result<Table<'b, T, D, Q>> {
         let ranges = array::from_fn(|i| range(&self.model.inputs[i])).map(|[low, high]| low..=high);
-        let predict = |x: [f64; D]| {
-            let Answer { mean, variance, noise_variance } = self.frozen.predict(&x);
-            Ok(Prediction::from_parts(mean, variance, noise_variance))
-        };
-        Table::build(&mut vec![[T::ZERO; Q]; self.room], ranges, self.tolerance, predict)
-            .map(Owned::of)
+        Table::build(nodes, ranges, self.tolerance, |x: [f64; D]| Ok((self.curve)(&x)))
     }
 }
 
-/// A [`Table`] with its nodes.
-struct Owned<V: Entry, const D: usize, const Q: usize> {
-    axes: [([V::Scalar; 2], usize); D],
-    nodes: Vec<[V; Q]>,
-    units: [V::Unit; Q],
-    noise: Noise<V::Scalar>,
-}
-
-impl<V: Entry, const D: usize, const Q: usize> Owned<V, D, Q> {
-    fn of(table: Table<'_, V, D, Q>) -> Self {
-        let (axes, nodes, units, noise) = table.v1_numbers();
-        Self { axes, nodes: nodes.to_vec(), units, noise }
-    }
-
-    fn table(&self) -> Table<'_, V, D, Q> {
-        Table::v1(self.axes, &self.nodes, self.units, self.noise)
-    }
-}
-
-/// The two kinds of table predict by different names.
-macro_rules! compact {
-    ($quantities:literal, $answer:ident, $predict:ident) => {
-        impl<V: Entry + Into<f64>, const D: usize> Compact for Owned<V, D, $quantities> {
-            fn predict(&self, inputs: &[f64]) -> Answer {
-                Answer::$answer(self.table().$predict(padded::<V::Scalar, D>(inputs)))
-            }
-
-            fn source(&self, name: &str) -> picogp::Result<(String, usize)> {
-                self.table().source(name).map(|source| (source.to_string(), source.scalar_count()))
-            }
-
-            fn numbers(&self) -> CompactNumbers {
-                let axis = |&(range, segments): &([V::Scalar; 2], usize)| {
-                    (range.map(Real::to_f64), segments)
-                };
-                CompactNumbers::Table(TableNumbers {
-                    axes: self.axes.iter().map(axis).collect(),
-                    nodes: self.nodes.iter().map(|node| node.map(V::into).to_vec()).collect(),
-                    units: (&self.units as &dyn Any)
-                        .downcast_ref::<[[f32; 2]; $quantities]>()
-                        .map(|units| units.to_vec()),
-                })
-            }
-        }
+/// The numbers of a table, and a copy of it that predicts.
+fn plain<V: Entry + Into<f64>, const D: usize, const Q: usize>(
+    table: Table<'_, V, D, Q>,
+    fixed_units: Option<Vec<[f32; 2]>>,
+) -> (Shape, Curve) {
+    let (axes, nodes, units, noise) = table.v1_numbers();
+    let numbers = TableNumbers {
+        axes: axes.map(|(range, segments)| (range.map(Real::to_f64), segments)).to_vec(),
+        nodes: nodes.iter().map(|node| node.map(V::into).to_vec()).collect(),
+        units: fixed_units,
     };
+    // A table of the mean alone is checked as one whose second number is unused.
+    let nodes = Vec::from_iter(nodes.iter().map(|node| [node[0], node[Q - 1]]));
+    let units = [units[0], units[Q - 1]];
+    let predict = move |x: &[f64]| {
+        widened(Table::v1(axes, &nodes, units, noise).predict(padded::<V::Scalar, D>(x)))
+    };
+    (Shape::Table(numbers), Box::new(predict))
 }
-
-compact!(1, mean_only, predict_mean);
-compact!(2, full, predict);

@@ -36,14 +36,14 @@ impl Transforms {
 
 /// One row.
 #[derive(Clone, Copy)]
-pub struct Reading {
+pub struct ScaledRow {
     pub x: Point,
     pub y: f64,
     /// Its noise variance over the model's.
     pub noise_share: f64,
 }
 
-impl Reading {
+impl ScaledRow {
     /// As the library takes it, for a model with this noise.
     pub fn under(&self, noise: Noise<f64>) -> (Point, f64, Option<Noise<f64>>) {
         let own = Noise::variance(noise.to_variance() * self.noise_share);
@@ -114,19 +114,19 @@ impl Data {
         self.values.len() / (self.inputs.len() + 1)
     }
 
-    pub fn reading(&self, row: usize) -> Reading {
+    pub fn reading(&self, row: usize) -> ScaledRow {
         let inputs = self.inputs.len();
         let noise_share = self.noise_shares.as_ref().map_or(1.0, |shares| shares[row]);
         let values = &self.values[row * (inputs + 1)..];
-        Reading { x: padded(&values[..inputs]), y: values[inputs], noise_share }
+        ScaledRow { x: padded(&values[..inputs]), y: values[inputs], noise_share }
     }
 
-    pub fn readings(&self) -> impl Iterator<Item = Reading> + Clone {
+    pub fn readings(&self) -> impl Iterator<Item = ScaledRow> + Clone {
         (0..self.len()).map(|row| self.reading(row))
     }
 
     /// Up to `most` readings from all over the file, however it is sorted. Each prefix is as fair.
-    pub fn sample(&self, most: usize) -> Vec<Reading> {
+    pub fn sample(&self, most: usize) -> Vec<ScaledRow> {
         sample::fair_sample(self.len(), most).map(|row| self.reading(row)).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Cross-validation that leaves out whole set points.
 
-use super::data::{Data, Reading};
+use super::data::{Data, ScaledRow};
 use super::set_points::SetPoints;
 use crate::error::Result;
 use crate::sample;
@@ -45,7 +45,7 @@ impl Folds {
 pub fn cross_predict(
     folds: Option<&Folds>,
     data: &Data,
-    mut predict: impl FnMut(&[Reading], &[Reading]) -> Result<Vec<Prediction<f64>>>,
+    mut predict: impl FnMut(&[ScaledRow], &[ScaledRow]) -> Result<Vec<Prediction<f64>>>,
 ) -> Vec<Option<Prediction<f64>>> {
     let Some(Folds { turn_of_row, last_turn }) = folds else { return Vec::new() };
     let mut predictions = vec![None; data.len()];

@@ -3,54 +3,46 @@
 use super::choice::Alternative;
 use super::family::{Coefficient, Hyperparameter, Meaning};
 use super::{Fit, Report, Validation};
-use crate::error::Result;
 use crate::model::{Column, Model, Output};
 use crate::notice::Notice;
 use crate::text::{Lines, Wording, counted, plain, quoted, rounded};
 
 impl Fit {
     /// The model, its error and its runners-up, for a person to read.
-    ///
-    /// # Errors
-    /// Those of [`predictor`](Output::predictor).
-    pub fn report(&self, wording: &dyn Wording) -> Result<Lines> {
-        lines(self, wording)
-    }
-}
-
-fn lines(fit: &Fit, wording: &dyn Wording) -> Result<Lines> {
-    let model = &fit.model;
-    let names = |columns: Vec<&Column>| {
-        Vec::from_iter(columns.iter().map(|column| plain(&column.name))).join(", ")
-    };
-    let targets = names(model.outputs().iter().map(Output::target).collect());
-    let is_several = model.outputs().len() > 1;
-    let mut lines = vec![
-        (if is_several { "targets" } else { "target" }, targets),
-        ("inputs", names(model.inputs().iter().collect())),
-    ];
-    for notice in &fit.notices {
-        if let Notice::RowNumber(name) = notice {
-            lines.push(("ignored", format!("{}, which only numbers the rows", quoted(name))));
-        }
-    }
-    let rows = model.outputs().iter().map(Output::rows).max().unwrap_or(0);
-    lines.push(("rows", format!("{rows} used")));
-    if is_several {
-        let how = if model.shares_a_factor() {
-            "share one factor"
-        } else {
-            "each have a model of their own"
+    pub fn report(&self, wording: &dyn Wording) -> Lines {
+        let model = &self.model;
+        let names = |columns: Vec<&Column>| {
+            Vec::from_iter(columns.iter().map(|column| plain(&column.name))).join(", ")
         };
-        lines.extend([("outputs", how.into()), flash(model, wording)?]);
+        let targets = names(model.outputs().iter().map(Output::target).collect());
+        let is_several = model.outputs().len() > 1;
+        let mut lines = vec![
+            (if is_several { "targets" } else { "target" }, targets),
+            ("inputs", names(model.inputs().iter().collect())),
+        ];
+        for notice in &self.notices {
+            if let Notice::RowNumber(name) = notice {
+                lines.push(("ignored", format!("{}, which only numbers the rows", quoted(name))));
+            }
+        }
+        let rows = model.outputs().iter().map(Output::rows).max().unwrap_or(0);
+        lines.push(("rows", format!("{rows} used")));
+        if is_several {
+            let how = if model.shares_a_factor() {
+                "share one factor"
+            } else {
+                "each have a model of their own"
+            };
+            lines.extend([("outputs", how.into()), flash(model, wording)]);
+        }
+        for (output, report) in model.outputs().iter().zip(&self.reports) {
+            lines.extend(is_several.then(|| ("target", plain(&output.target().name))));
+            lines.extend(findings(output, report));
+            lines.extend((!is_several).then(|| flash(model, wording)));
+            lines.extend(compared(report));
+        }
+        lines
     }
-    for (output, report) in model.outputs().iter().zip(&fit.reports) {
-        lines.extend(is_several.then(|| ("target", plain(&output.target().name))));
-        lines.extend(findings(output, report));
-        lines.extend((!is_several).then(|| flash(model, wording)).transpose()?);
-        lines.extend(compared(report));
-    }
-    Ok(lines)
 }
 
 fn findings(output: &Output, report: &Report) -> Lines {
@@ -85,10 +77,10 @@ fn scores(validation: &Validation) -> String {
     format!("RMSE {} and coverage {:.1}%", rounded(validation.rmse), 100.0 * validation.coverage)
 }
 
-fn flash(model: &Model, wording: &dyn Wording) -> Result<(&'static str, String)> {
-    let [full, mean] = model.flash_bytes()?;
+fn flash(model: &Model, wording: &dyn Wording) -> (&'static str, String) {
+    let [full, mean] = model.flash_bytes();
     let option = wording.option("mean-only");
-    Ok(("flash", format!("about {full} bytes, or {mean} with {option}, and the code")))
+    ("flash", format!("about {full} bytes, or {mean} with {option}, and the code"))
 }
 
 fn compared(report: &Report) -> Lines {

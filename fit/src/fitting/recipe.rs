@@ -1,7 +1,7 @@
 //! One way to fit rows, and what comes of it.
 
 use super::data::{Data, Transforms};
-use super::family::{Family, Fitted, Job};
+use super::family::{Family, FitTask, Fitted};
 use super::folds::Folds;
 use super::rows::Rows;
 use super::set_points::SetPoints;
@@ -18,14 +18,14 @@ pub struct Recipe {
 }
 
 /// Rows, with the groups in which they are left out.
-pub struct Bench<'a> {
+pub struct FoldedRows<'a> {
     pub rows: Rows<'a>,
     pub set_points: SetPoints,
     /// `None` if there is nothing between the ends to leave out, or no need to.
     pub folds: Option<Folds>,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> FoldedRows<'a> {
     pub fn new(rows: Rows<'a>) -> Self {
         let set_points = SetPoints::find(&rows);
         Self { folds: Folds::new(&set_points), set_points, rows }
@@ -41,21 +41,25 @@ pub struct Candidate {
 }
 
 impl Recipe {
-    pub fn fit(&self, bench: &Bench, on_progress: OnProgress) -> Result<Candidate> {
-        self.fit_to(Data::new(&bench.rows, &self.transforms, 1.0), bench, None, on_progress)
+    pub fn fit(&self, folded: &FoldedRows, on_progress: OnProgress) -> Result<Candidate> {
+        self.fit_to(Data::new(&folded.rows, &self.transforms, 1.0), folded, None, on_progress)
     }
 
     /// With a `leader`, it takes that one's noise and hyperparameters and tunes nothing.
     pub fn fit_to(
         &self,
         data: Data,
-        bench: &Bench,
+        folded: &FoldedRows,
         leader: Option<&Fitted>,
         on_progress: OnProgress,
     ) -> Result<Candidate> {
-        let job =
-            Job { data: &data, set_points: &bench.set_points, folds: bench.folds.as_ref(), leader };
-        let (posterior, fitted) = self.family.fit(job, on_progress)?;
+        let task = FitTask {
+            data: &data,
+            set_points: &folded.set_points,
+            folds: folded.folds.as_ref(),
+            leader,
+        };
+        let (posterior, fitted) = self.family.fit(task, on_progress)?;
         let model = Description {
             target: data.target.clone(),
             inputs: data.inputs.clone(),

@@ -42,15 +42,15 @@ pub struct Fleet {
 }
 
 impl Report {
-    pub(super) fn new(Outcome { bench, candidate, alternatives, left_out }: &Outcome) -> Self {
+    pub(super) fn new(Outcome { folded, candidate, alternatives, outliers }: &Outcome) -> Self {
         let (fitted, fleet) = (&candidate.fitted, Fleet::new(candidate));
         let mut notices = Vec::from_iter(
-            (!left_out.is_empty()).then(|| Notice::OutliersLeftOut(left_out.clone())),
+            (!outliers.is_empty()).then(|| Notice::OutliersLeftOut(outliers.clone())),
         );
         notices.extend_from_slice(&fitted.notices);
-        notices.extend(diagnosis::notices(bench, candidate));
-        let set_points =
-            (bench.set_points.have_repeats() && fleet.is_none()).then_some(bench.set_points.count);
+        notices.extend(diagnosis::notices(folded, candidate));
+        let set_points = (folded.set_points.have_repeats() && fleet.is_none())
+            .then_some(folded.set_points.count);
         Self {
             hyperparameters: fitted.hyperparameters.clone(),
             coefficients: fitted.coefficients.clone(),

@@ -6,10 +6,9 @@
 use super::choice::tolerance;
 use super::data::{Data, Transforms};
 use super::family::Family;
-use super::recipe::{Bench, Candidate, Recipe};
+use super::recipe::{Candidate, FoldedRows, Recipe};
 use super::robust::Outcome;
 use crate::export::flash_bytes;
-use crate::model::Form;
 use crate::statistics::root_mean_square;
 
 /// A follower's error may always be this many times that of its own model.
@@ -17,9 +16,7 @@ const LEAST_TOLERANCE: f64 = 1.1;
 
 /// Replaces the outcomes' models by ones that share a factor, if there are such.
 pub fn share(outcomes: &mut [Outcome]) {
-    let size = |models: &[&_]| {
-        flash_bytes(models, Form { single: true, mean_only: false }).unwrap_or(usize::MAX)
-    };
+    let size = |models: &[&_]| flash_bytes(models, false);
     let apart = size(&Vec::from_iter(outcomes.iter().map(|outcome| &outcome.candidate.model)));
     let together = |leader: usize| size(&vec![&outcomes[leader].candidate.model; outcomes.len()]);
     let mut leaders: Vec<_> =
@@ -40,9 +37,9 @@ pub fn share(outcomes: &mut [Outcome]) {
 
 /// The target of `own` on the leader's factor, unless it cannot be or is worse there.
 fn follow(leader: &Outcome, own: &Outcome) -> Option<Candidate> {
-    let (leading, bench) = (&leader.candidate, &own.bench);
+    let (leading, folded) = (&leader.candidate, &own.folded);
     // These factors depend on the target.
-    if matches!(leading.recipe.family, Family::Monotone { .. }) || bench.rows.group.is_some() {
+    if matches!(leading.recipe.family, Family::Monotone { .. }) || folded.rows.group.is_some() {
         return None;
     }
     let inputs = leading.recipe.transforms.inputs.clone();
@@ -50,13 +47,13 @@ fn follow(leader: &Outcome, own: &Outcome) -> Option<Candidate> {
         transforms: Transforms { inputs, ..own.candidate.recipe.transforms },
         family: leading.recipe.family.clone(),
     };
-    let fit = |bench: &Bench, target_factor| {
-        let data = Data::new(&bench.rows, &recipe.transforms, target_factor);
-        recipe.fit_to(data, bench, Some(&leading.fitted), &mut |_| {}).ok()
+    let fit = |folded: &FoldedRows, target_factor| {
+        let data = Data::new(&folded.rows, &recipe.transforms, target_factor);
+        recipe.fit_to(data, folded, Some(&leading.fitted), &mut |_| {}).ok()
     };
-    let follower = fit(bench, noise_ratio(&fit(bench, 1.0)?))?;
+    let follower = fit(folded, noise_ratio(&fit(folded, 1.0)?))?;
     let is_as_good = error(&follower)
-        <= error(&own.candidate) * tolerance(bench.rows.len()).max(LEAST_TOLERANCE);
+        <= error(&own.candidate) * tolerance(folded.rows.len()).max(LEAST_TOLERANCE);
     (is_as_good && follower.model.shares_factor_with(&leading.model)).then_some(follower)
 }
 

@@ -16,14 +16,14 @@ use picogp::{Kernel, Real};
 #[zeroable(bound = "")]
 pub struct Expression<T: Real = f64> {
     /// `None`, which a zeroed frozen model holds until it is filled, is the constant kernel.
-    pub(super) node: Option<Box<Node<T>>>,
-    pub(super) inputs: usize,
+    node: Option<Box<Node<T>>>,
+    inputs: usize,
     /// Kept, because a gradient asks for it at every pair of points.
-    pub(super) parameter_count: usize,
+    parameter_count: usize,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Node<T: Real> {
+enum Node<T: Real> {
     SquaredExponential(SquaredExponential<T, MAX_INPUTS, PerInput>),
     Matern12(Matern12<T, MAX_INPUTS, PerInput>),
     Matern32(Matern32<T, MAX_INPUTS, PerInput>),
@@ -37,29 +37,22 @@ pub(super) enum Node<T: Real> {
     Product(Product<Expression<T>, Expression<T>>),
 }
 
-/// Evaluates `$body` on the kernel in a node. With `as`, it can also wrap a result in the same variant.
+/// Evaluates `$body` on the kernel in a node.
 macro_rules! each_node {
     ($node:expr, |$kernel:ident| $body:expr) => {
-        each_node!($node, |$kernel as _wrap: f32| $body)
-    };
-    ($node:expr, |$kernel:ident as $wrap:ident: $scalar:ty| $body:expr) => {
         each_node!(
-            @arms $node, $kernel, $wrap, $scalar, $body, SquaredExponential Matern12 Matern32 Matern52
+            $node, $kernel, $body, SquaredExponential Matern12 Matern32 Matern52
             RationalQuadratic Periodic Linear Constant Scaled Sum Product
         )
     };
-    (@arms $node:expr, $kernel:ident, $wrap:ident, $scalar:ty, $body:expr, $($variant:ident)*) => {
+    ($node:expr, $kernel:ident, $body:expr, $($variant:ident)*) => {
         match $node {
-            $(Node::$variant($kernel) => {
-                let $wrap = Node::<$scalar>::$variant;
-                $body
-            })*
+            $(Node::$variant($kernel) => $body,)*
         }
     };
 }
-pub(super) use each_node;
 
-impl Expression {
+impl<T: Real> Expression<T> {
     /// The kernel with every parameter at 1.
     pub fn new(formula: &Formula, inputs: usize) -> Self {
         let factor = |factor: &Factor| match factor {
@@ -70,14 +63,14 @@ impl Expression {
             let times = |a, b| Self::around(Node::Product(Product(a, b)), inputs);
             let product = factors.iter().map(factor).reduce(times)?;
             let scaled =
-                |product: Self| Self::around(Node::Scaled(product.with_variance(1.0)), inputs);
+                |product: Self| Self::around(Node::Scaled(product.with_variance(T::ONE)), inputs);
             Some(if has_variance(factors) { scaled(product) } else { product })
         };
         let plus = |a, b| Self::around(Node::Sum(Sum(a, b)), inputs);
         formula.0.iter().filter_map(product).reduce(plus).expect("a parsed formula names a kernel")
     }
 
-    fn around(node: Node<f64>, inputs: usize) -> Self {
+    fn around(node: Node<T>, inputs: usize) -> Self {
         let mut expression = Self { node: Some(Box::new(node)), inputs, parameter_count: 0 };
         expression.parameter_count = expression.parameters().count();
         expression
@@ -88,31 +81,31 @@ impl Expression {
         values
             .iter()
             .enumerate()
-            .try_for_each(|(index, &value)| changed.set_parameter(index, value))?;
+            .try_for_each(|(index, &value)| changed.set_parameter(index, T::from_f64(value)))?;
         Ok(changed)
     }
 }
 
-impl Node<f64> {
+impl<T: Real> Node<T> {
     fn of(base: Base) -> Self {
-        const ONES: [f64; MAX_INPUTS] = [1.0; MAX_INPUTS];
+        let ones = [T::ONE; MAX_INPUTS];
         match base {
             Base::SquaredExponential => {
-                Self::SquaredExponential(SquaredExponential::per_input(ONES))
+                Self::SquaredExponential(SquaredExponential::per_input(ones))
             }
-            Base::Matern12 => Self::Matern12(Matern12::per_input(ONES)),
-            Base::Matern32 => Self::Matern32(Matern32::per_input(ONES)),
-            Base::Matern52 => Self::Matern52(Matern52::per_input(ONES)),
-            Base::RationalQuadratic => Self::RationalQuadratic(RationalQuadratic::per_input(ONES)),
-            Base::Periodic(_) => Self::Periodic(Periodic::new(1.0).on_inputs([0])),
-            Base::Linear => Self::Linear(Polynomial::new(1.0)),
+            Base::Matern12 => Self::Matern12(Matern12::per_input(ones)),
+            Base::Matern32 => Self::Matern32(Matern32::per_input(ones)),
+            Base::Matern52 => Self::Matern52(Matern52::per_input(ones)),
+            Base::RationalQuadratic => Self::RationalQuadratic(RationalQuadratic::per_input(ones)),
+            Base::Periodic(_) => Self::Periodic(Periodic::new(T::ONE).on_inputs([0])),
+            Base::Linear => Self::Linear(Polynomial::new(T::ONE)),
             Base::Constant => Self::Constant(Constant::new()),
         }
     }
 }
 
 impl<T: Real> Expression<T> {
-    pub(super) fn node(&self) -> &Node<T> {
+    fn node(&self) -> &Node<T> {
         self.node.as_deref().unwrap_or(&const { Node::Constant(Constant::new()) })
     }
 

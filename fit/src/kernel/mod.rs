@@ -3,7 +3,6 @@
 mod expression;
 mod formula;
 mod roles;
-mod source;
 #[cfg(test)]
 mod tests;
 

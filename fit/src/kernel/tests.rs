@@ -37,7 +37,7 @@ fn expressions() -> impl Strategy<Value = (String, f64)> {
 }
 
 fn value_of(text: &str) -> f64 {
-    Expression::new(&text.parse().unwrap(), 1).eval(&padded(&[0.3]), &padded(&[0.8]))
+    Expression::<f64>::new(&text.parse().unwrap(), 1).eval(&padded(&[0.3]), &padded(&[0.8]))
 }
 
 fn error_of(text: &str) -> String {
@@ -76,12 +76,12 @@ proptest! {
             Role::Period(_) => "period",
             Role::Offset => "offset",
         });
-        prop_assert!(Expression::new(&formula, inputs).parameters().map(|p| p.name).eq(expected));
+        prop_assert!(Expression::<f64>::new(&formula, inputs).parameters().map(|p| p.name).eq(expected));
     }
 
     #[test]
     fn gradients_match_finite_differences((text, _) in expressions(), inputs in 1..=3_usize) {
-        let kernel = Expression::new(&text.parse().unwrap(), inputs);
+        let kernel = Expression::<f64>::new(&text.parse().unwrap(), inputs);
         let values: Vec<_> = (0..kernel.parameter_count()).map(|i| 0.7 + 0.03 * i as f64).collect();
         let [a, b]: [Point; 2] = [[0.1, 0.5, -0.3], [0.4, 0.2, 0.3]].map(|x| padded(&x[..inputs]));
         let mut gradient = vec![0.0; values.len()];

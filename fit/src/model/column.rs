@@ -3,7 +3,7 @@
 use super::transform;
 use crate::notice::Notice;
 use crate::statistics::mean;
-use picogp::Transform;
+use picogp::{Real, Scaling, Transform};
 use serde::{Deserialize, Serialize};
 
 /// An input or the target of a model.
@@ -48,7 +48,8 @@ impl Column {
             .unwrap_or(1.0);
         (column.center, column.scale) =
             (low, 2.0_f64.powi(size.log2().round().clamp(-1000.0, 1000.0) as i32));
-        column.center = column.unscaled(mean(raw_values.map(|raw| column.scaled(raw))));
+        column.center =
+            Scaling::new(low, column.scale).to_raw(mean(raw_values.map(|raw| column.scaled(raw))));
         let single = f64::from(column.center as f32);
         if low < high && (single / column.scale - column.center / column.scale).abs() < 0.25 {
             column.center = single;
@@ -104,13 +105,19 @@ impl Column {
         self.min == self.max
     }
 
-    /// In the model's units. Divides first, so that the widest range cannot overflow.
+    /// The library's conversion between raw units and the model's. `T` must hold the centre and the scale.
+    pub(crate) fn scaling<T: Real>(&self) -> Scaling<T> {
+        let scaling = Scaling::new(T::from_f64(self.center), T::from_f64(self.scale));
+        self.transform.map_or(scaling, |transform| scaling.after(transform))
+    }
+
+    /// In the model's units.
     pub(crate) fn scaled(&self, raw: f64) -> f64 {
-        self.transformed(raw) / self.scale - self.center / self.scale
+        self.scaling().to_model(raw)
     }
 
     pub(crate) fn raw(&self, scaled: f64) -> f64 {
-        self.untransformed(self.unscaled(scaled))
+        self.scaling().to_raw(scaled)
     }
 
     /// The raw ends of a band that is symmetric in the model's units. An end that no raw value reaches is open.
@@ -129,11 +136,7 @@ impl Column {
 
     /// How far the raw value moves for one of the model's units, at `raw`.
     pub(crate) fn stretch(&self, raw: f64) -> f64 {
-        self.scale * self.transform.map_or(1.0, |transform| transform.stretch(raw))
-    }
-
-    fn unscaled(&self, scaled: f64) -> f64 {
-        (scaled + self.center / self.scale) * self.scale
+        self.scaling().stretch(raw)
     }
 
     fn transformed(&self, raw: f64) -> f64 {

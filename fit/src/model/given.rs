@@ -67,7 +67,7 @@ impl Given {
             noises.all(|&noise| noise >= 0.0),
             Error::Unusable("a noise is negative or NaN".into()),
         )?;
-        let expression = Expression::new(&self.kernel, self.inputs.len());
+        let expression: Expression = Expression::new(&self.kernel, self.inputs.len());
         ensure(
             expression.parameter_count() == self.parameters.len(),
             picogp::Error::WrongParameterCount,
@@ -98,7 +98,7 @@ impl Given {
                 },
             };
             model.validate().map_err(Error::Unusable)?;
-            model.fitted().map(|_| Output(model))
+            model.numbers().map(|_| Output(model))
         };
         Ok(Model(self.targets.iter().map(output).collect::<Result<_>>()?))
     }

@@ -1,6 +1,6 @@
 //! From a reading back to one input, in the user's units.
 
-use super::{Column, Form, Output, Predictor};
+use super::{Column, Output, Predictor};
 use crate::error::{Error, Result, ensure};
 
 /// The input that a reading stands for, in that input's units.
@@ -36,13 +36,14 @@ impl Output {
     /// # Errors
     /// [`Error::NoSuchInput`], and those of [`predictor`](Self::predictor).
     pub fn inverter(&self, input: usize) -> Result<Inverter> {
+        let numbers = self.0.numbers()?;
         Ok(Inverter {
             input,
             column: self.inputs().get(input).ok_or(Error::NoSuchInput(input))?.clone(),
             others: self.inputs().len() - 1,
             std_devs_95: self.std_devs_95(),
-            full: self.predictor()?,
-            mean_only: self.0.predictor_in(Form { mean_only: true, ..Form::AS_FITTED })?,
+            full: self.0.predictor_of(&numbers)?,
+            mean_only: self.0.predictor_of(&numbers.mean_only())?,
         })
     }
 }

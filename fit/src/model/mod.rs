@@ -4,11 +4,10 @@ pub mod basis;
 mod check;
 mod column;
 mod file;
-mod forms;
-mod frozen;
 mod given;
 mod inverter;
 mod live;
+mod numbers;
 mod output;
 mod predictor;
 mod transform;
@@ -16,10 +15,9 @@ mod validate;
 
 pub use check::{Check, is_too_narrow};
 pub use column::{Column, extent};
-pub use forms::Fitted;
-pub use frozen::{Answer, Form, Frozen, Numbers};
 pub use given::{Given, GivenColumn};
 pub use inverter::{Inverse, Inverter};
+pub use numbers::{Curve, Features, Numbers, widened};
 pub use output::{Model, Output};
 pub use predictor::{Prediction, Predictor};
 pub use transform::{label, split_transform};
@@ -29,6 +27,7 @@ use crate::kernel::{Base, Expression, Formula};
 use crate::statistics::two_sided_limit;
 use crate::text::{counted, plain};
 use basis::Basis;
+use picogp::Real;
 use picogp::kernel::Hyperparameters;
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul};
@@ -124,6 +123,16 @@ impl Weights {
 }
 
 impl Posterior {
+    /// The number of its points or its features.
+    pub fn weight_count(&self) -> usize {
+        match self {
+            Self::Exact { points, .. } | Self::Sparse { points, .. } => points.len(),
+            Self::Polynomial { weights, .. } | Self::Monotone { weights, .. } => {
+                weights.targets.len()
+            }
+        }
+    }
+
     /// The degrees of freedom that `rows` leave a polynomial or a Gaussian process for its noise.
     pub fn degrees_of_freedom(&self, rows: usize) -> f64 {
         /// A Gaussian process has error bars from any three rows, but with one degree of freedom they
@@ -149,6 +158,10 @@ impl StoredKernel {
         Self { expression: formula.to_string(), parameters }
     }
 
+    pub fn parameter_count(&self) -> usize {
+        self.parameters.len()
+    }
+
     /// The kernel as arithmetic on any kind of number, as in [`Formula::combine`].
     pub fn combine<N: Add<Output = N> + Mul<Output = N>>(
         &self,
@@ -159,8 +172,8 @@ impl StoredKernel {
         Ok(self.expression.parse::<Formula>()?.combine(inputs, &mut values, part))
     }
 
-    pub fn to_expression(&self, inputs: usize) -> Result<Expression> {
-        let kernel = Expression::new(&self.expression.parse()?, inputs);
+    pub fn to_expression<T: Real>(&self, inputs: usize) -> Result<Expression<T>> {
+        let kernel = Expression::<T>::new(&self.expression.parse()?, inputs);
         let (names, values): (Vec<_>, Vec<_>) =
             self.parameters.iter().map(|(name, value)| (name.as_str(), *value)).unzip();
         let misfit = Error::Damaged("the parameters do not fit the kernel".into());
@@ -189,6 +202,10 @@ impl Description {
             Posterior::Monotone { knots, weights } => Some((Basis::splines(knots)?, weights)),
             Posterior::Exact { .. } | Posterior::Sparse { .. } => None,
         })
+    }
+
+    pub fn has_a_transform(&self) -> bool {
+        self.inputs.iter().chain([&self.target]).any(|column| column.transform.is_some())
     }
 
     /// How many observed standard deviations hold 95% of new readings.

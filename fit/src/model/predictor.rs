@@ -1,8 +1,8 @@
 //! Predictions in the user's units.
 
-use super::{Description, Form, Frozen, Output};
+use super::{Curve, Description, Numbers, Output};
 use crate::error::Result;
-use picogp::Transform;
+use picogp::Real;
 use std::fmt;
 
 /// A prediction in the target's units. All of it is NaN for a query that cannot be answered.
@@ -35,7 +35,7 @@ impl Prediction {
 pub struct Predictor {
     description: Description,
     std_devs_95: f64,
-    pub(crate) frozen: Box<dyn Frozen>,
+    pub(crate) curve: Curve,
 }
 
 impl Output {
@@ -50,15 +50,43 @@ impl Output {
 
 impl Description {
     pub fn predictor(&self) -> Result<Predictor> {
-        self.predictor_in(Form::AS_FITTED)
+        self.predictor_of(&self.numbers()?)
     }
 
-    pub(super) fn predictor_in(&self, form: Form) -> Result<Predictor> {
+    pub fn predictor_of(&self, numbers: &Numbers) -> Result<Predictor> {
         Ok(Predictor {
             description: self.clone(),
             std_devs_95: self.std_devs_95(),
-            frozen: self.to_frozen(form)?,
+            curve: numbers.curve::<f64>()?,
         })
+    }
+
+    /// What a `curve` predicts at raw inputs, if the units are converted in `T`. The first result is in scaled units.
+    /// The second is the raw mean, its deviation and that of a new reading.
+    pub fn predict_in<T: Real>(
+        &self,
+        curve: &Curve,
+        inputs: &[f64],
+    ) -> (picogp::Prediction<f64>, [f64; 3]) {
+        let columns = self.inputs.iter().zip(inputs);
+        let x: Vec<_> = columns
+            .map(|(column, &raw)| column.scaling().to_model(T::from_f64(raw)).to_f64())
+            .collect();
+        let mut scaled = curve(&x);
+        if !x.iter().all(|x| x.is_finite()) {
+            scaled.mean = f64::NAN;
+        }
+        let [mean, variance, noise_variance] =
+            [scaled.mean, scaled.variance, scaled.noise_variance].map(T::from_f64);
+        let rounded = picogp::Prediction::from_parts(mean, variance, noise_variance);
+        // Deviations are stretched, and not variances, whose raw values may be too large for any scalar.
+        let (mean, stretch) = self.target.scaling().raw_mean_and_stretch(&rounded);
+        let [std_dev, observed] =
+            [rounded.std_dev(), rounded.observed_std_dev()].map(|it| (it * stretch).to_f64());
+        (
+            scaled,
+            [mean.to_f64(), std_dev, self.raw_noise.map_or(observed, |noise| std_dev.hypot(noise))],
+        )
     }
 }
 
@@ -69,23 +97,15 @@ impl Predictor {
         if inputs.len() != columns.len() {
             return Prediction::INVALID;
         }
-        let scaled: Vec<_> =
-            columns.iter().zip(inputs).map(|(column, &x)| column.scaled(x)).collect();
-        let answer = self.frozen.predict(&scaled);
-        let (mean, spread) =
-            (target.raw(answer.mean), (answer.variance + answer.noise_variance).sqrt());
-        // As in the library's `undo_prediction`, a root near zero is stretched as a typical reading is.
-        let stretch = target.stretch(match target.transform {
-            Some(Transform::Sqrt) => mean.max(2.0 * (spread * target.scale).powi(2)),
-            _ => mean,
-        });
-        let std_dev = answer.variance.sqrt() * stretch;
-        let observed_std_dev = raw_noise.map_or(spread * stretch, |noise| std_dev.hypot(noise));
+        let (scaled, [mean, std_dev, observed_std_dev]) =
+            self.description.predict_in::<f64>(&self.curve, inputs);
         if !(mean.is_finite() && observed_std_dev.is_finite()) {
             return Prediction::INVALID;
         }
         let [low, high] = match (target.transform, raw_noise) {
-            (Some(_), None) => target.raw_band(answer.mean, self.std_devs_95 * spread),
+            (Some(_), None) => {
+                target.raw_band(scaled.mean, self.std_devs_95 * scaled.observed_std_dev())
+            }
             (transform, _) => {
                 let margin = self.std_devs_95 * observed_std_dev;
                 // No transform has a negative value in its domain.

@@ -35,7 +35,7 @@ impl Description {
             "the degrees of freedom and the raw noise must be positive",
         )?;
         if let Some((kernel, points)) = self.kernel_and_points() {
-            kernel.to_expression(inputs).map_err(in_words)?;
+            kernel.to_expression::<f64>(inputs).map_err(in_words)?;
             ensure(
                 (1..=MAX_POINTS).contains(&points.len()),
                 format!("a model has 1 to {MAX_POINTS} points"),
@@ -80,8 +80,7 @@ impl Column {
         let is_in_domain =
             self.transform.is_none_or(|transform| transform.apply(self.min).is_finite());
         let is_valid = is_in_domain
-            && is_positive(self.scale)
-            && self.center.is_finite()
+            && picogp::Scaling::try_new(self.center, self.scale).is_ok()
             && self.min <= self.max;
         ensure(
             is_valid,

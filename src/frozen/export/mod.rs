@@ -1,5 +1,39 @@
 //! How each built-in kernel and feature map converts to `f32` and writes itself as Rust.
 
+/// Implements [`Export`]. Each entry has the generics and the type, and then its twin in `f32` with the conversion, the
+/// format of its type, the format of its value, and for a map the function behind `shift_by_inputs`.
+/// `$this` names the value in all of them.
+macro_rules! export {
+    ($this:ident; $(
+        [$($generics:tt)*] $exported:ty {
+            single: $single:ty = $convert:expr,
+            type: ($($type_format:tt)*),
+            value: ($($value_format:tt)*),
+            $(input_shift: $shift:path,)?
+        }
+    )*) => {$(
+        impl<$($generics)*> Export for $exported {
+            type Single = $single;
+
+            fn to_f32(&$this) -> crate::Result<Self::Single> {
+                $convert
+            }
+
+            fn write_type(&$this, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                write!(f, $($type_format)*)
+            }
+
+            fn write_value(&$this, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                write!(f, $($value_format)*)
+            }
+
+            $(fn shift_by_inputs(&$this, weight: &dyn Fn(usize) -> Option<f64>, errors: &[f64]) -> f64 {
+                $shift($this, weight, errors)
+            })?
+        }
+    )*};
+}
+
 mod combinators;
 mod features;
 mod kernels;

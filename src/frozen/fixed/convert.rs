@@ -14,7 +14,8 @@ use crate::frozen::narrow::narrow_noise;
 use crate::frozen::{FrozenGp, FrozenMean, FrozenSparse};
 use crate::input::{entries, vector};
 use crate::kernel::ConstantMean;
-use crate::linalg::{At, Padded, PanelFactor, WordTriangle, dot, front, rows_mut};
+use crate::linalg::{At, Padded, PanelFactor, copy, dot, front, front_mut, rows_mut};
+use crate::model::exact::Workspace;
 use crate::model::{Noise, Predict};
 use core::array;
 use nalgebra::SVector;
@@ -33,6 +34,55 @@ fn least_step(weights: impl Iterator<Item = f64> + Clone) -> f64 {
 /// Added to the diagonal of vB, which for a sparse model can be singular. It is far below the last bit of `f32`.
 const RIDGE: f64 = 1e-10;
 
+/// Any kernel model as numbers: its mean is m(x) + Σ αᵢ k(x, xᵢ), and its variance k(x, x) − kᵀBk.
+///
+/// It is the way into fixed point for a model that is not one of the frozen types, or is too large for the stack.
+/// Unlike `to_fixed`, it does not compare the result with the original.
+#[derive(Debug)]
+pub struct KernelPosterior<'a, P, const D: usize> {
+    /// The kernel and the mean.
+    pub process: &'a P,
+    /// The xᵢ.
+    pub points: &'a [SVector<f64, D>],
+    /// The αᵢ.
+    pub weights: &'a [f64],
+}
+
+impl<P: ConstantMean<Scalar = f64, Input = SVector<f64, D>>, const D: usize>
+    KernelPosterior<'_, P, D>
+{
+    /// Writes the mean over `fixed`, in O(N²).
+    ///
+    /// # Errors
+    /// [`Error::Full`] for more than N points, and those of [`FrozenGp::to_fixed`]. `fixed` is then of no use.
+    pub fn write_fixed_mean<const N: usize>(self, fixed: &mut FixedMean<D, N>) -> Result<()> {
+        Converter::new(self)?.write_mean(fixed)
+    }
+
+    /// Writes the whole model over `fixed`, in O(N³). `times_b` replaces a vector k with Bk.
+    ///
+    /// # Errors
+    /// Those of [`write_fixed_mean`](Self::write_fixed_mean).
+    pub fn write_fixed<const N: usize>(
+        self,
+        times_b: impl Fn(&mut [f64]),
+        noise: Noise<f64>,
+        fixed: &mut FixedGp<D, N>,
+        workspace: &mut Workspace<f64, N>,
+    ) -> Result<()> {
+        let (len, converter) = (self.points.len(), Converter::new(self)?);
+        let explain = |k: &mut Padded<f64, N>| times_b(front_mut(k, len));
+        converter.write_mean(&mut fixed.mean)?;
+        fixed.unit = (converter.parts.variance / f64::from(1 << SHARE_BITS)) as f32;
+        (fixed.noise, fixed.has_trend) =
+            (narrow_noise(noise.checked()?)?, converter.parts.has_trend());
+        if fixed.has_trend {
+            converter.write_trend(explain, &mut fixed.trend)?;
+        }
+        converter.write_rows(explain, fixed, &mut workspace.0.factor)
+    }
+}
+
 impl<P, const D: usize, const N: usize> FrozenMean<P, N>
 where
     P: ConstantMean<Scalar = f64, Input = SVector<f64, D>>,
@@ -42,12 +92,43 @@ where
     /// # Errors
     /// Those of [`FrozenGp::to_fixed`].
     pub fn to_fixed(&self) -> Result<FixedMean<D, N>> {
-        let (fixed, [noise, ..]) = (Converter::new(self)?.mean()?, self.notes.get());
+        let (mut fixed, [noise, ..]) = (FixedMean::EMPTY, self.notes.get());
+        self.posterior().write_fixed_mean(&mut fixed)?;
         check_kernel_model(
             self.expansion().points,
             TOLERANCE,
             |x| ([[self.predict_mean(x), 0.0]], least_spread(&self.process, noise, x)),
             |x| [[fixed.predict_mean(x).into(), 0.0]],
+        )?;
+        Ok(fixed)
+    }
+
+    fn posterior(&self) -> KernelPosterior<'_, P, D> {
+        let (points, weights) = (self.expansion().points, self.weights.as_flattened());
+        KernelPosterior { process: &self.process, points, weights }
+    }
+
+    /// Converts and checks the `original`, whose mean this is. `explain` multiplies by its B.
+    fn to_fixed_with_variance(
+        &self,
+        original: &impl Predict<Scalar = f64, Input = SVector<f64, D>>,
+        noise: Noise<f64>,
+        explain: impl Fn(&mut Padded<f64, N>),
+    ) -> Result<FixedGp<D, N>> {
+        let times_b = |k: &mut [f64]| {
+            let mut padded = Padded::ZERO;
+            copy(&mut padded, k);
+            explain(&mut padded);
+            copy(k, &padded);
+        };
+        let mut fixed = FixedGp::EMPTY;
+        self.posterior().write_fixed(times_b, noise, &mut fixed, &mut Workspace::new())?;
+        let least_spread = |x: &_| least_spread(&self.process, noise.to_std_dev(), x);
+        check_kernel_model(
+            self.expansion().points,
+            TOLERANCE,
+            |x| (means_and_spreads(original.predict_outputs(x)), least_spread(x)),
+            |x| means_and_spreads(fixed.predict_outputs(x)),
         )?;
         Ok(fixed)
     }
@@ -65,7 +146,7 @@ where
     /// [`Linear`](crate::kernel::Linear) kernels; [`Error::PrecisionLost`] if the noise is too small;
     /// [`Error::InputsTooFarFromZero`], [`Error::Overflow`].
     pub fn to_fixed(&self) -> Result<FixedGp<D, N>> {
-        Converter::new(&self.mean)?.model(self, self.noise, |k| self.factor.solve(k))
+        self.mean.to_fixed_with_variance(self, self.noise, |k| self.factor.solve(k))
     }
 }
 
@@ -78,40 +159,38 @@ where
     /// # Errors
     /// Those of [`FrozenGp::to_fixed`].
     pub fn to_fixed(&self) -> Result<FixedGp<D, M>> {
-        Converter::new(&self.mean_only())?
-            .model(self, self.noise, |k| self.basis.explain(&self.weights, k))
+        self.mean_only()
+            .to_fixed_with_variance(self, self.noise, |k| self.basis.explain(&self.weights, k))
     }
 }
 
-struct Converter<'a, P: ConstantMean, const D: usize, const N: usize> {
-    original: &'a FrozenMean<P, N>,
+struct Converter<'a, P, const D: usize> {
+    original: KernelPosterior<'a, P, D>,
     parts: Parts<D>,
     /// As `f32` holds it.
     center: [f64; D],
 }
 
-impl<'a, P, const D: usize, const N: usize> Converter<'a, P, D, N>
-where
-    P: ConstantMean<Scalar = f64, Input = SVector<f64, D>>,
+impl<'a, P: ConstantMean<Scalar = f64, Input = SVector<f64, D>>, const D: usize>
+    Converter<'a, P, D>
 {
-    fn new(original: &'a FrozenMean<P, N>) -> Result<Self> {
-        let points = original.expansion().points;
+    fn new(original: KernelPosterior<'a, P, D>) -> Result<Self> {
         let center = array::from_fn(|i| {
-            let values = points.iter().map(|point| entries(point)[i]);
+            let values = original.points.iter().map(|point| entries(point)[i]);
             let ends = values.clone().reduce(f64::min).zip(values.reduce(f64::max));
             ends.map_or(0.0, |(low, high)| f64::from(low.midpoint(high) as f32))
         });
-        Ok(Self { original, parts: Parts::of(original.process.kernel(), points)?, center })
+        Ok(Self { parts: Parts::of(original.process.kernel(), original.points)?, original, center })
     }
 
-    fn points(&self) -> impl Iterator<Item = &[f64; D]> {
-        self.original.expansion().points.iter().map(entries)
+    fn points(&self) -> impl ExactSizeIterator<Item = &[f64; D]> {
+        self.original.points.iter().map(entries)
     }
 
-    fn mean(&self) -> Result<FixedMean<D, N>> {
+    fn write_mean<const N: usize>(&self, fixed: &mut FixedMean<D, N>) -> Result<()> {
+        ensure(self.points().len() <= N, Error::Full)?;
         let factors = self.parts.rates.map(|rate| rate * f64::from(1 << PLACE_BITS));
-        let mut points = [[0; D]; N];
-        for (to, point) in points.iter_mut().zip(self.points()) {
+        for (to, point) in fixed.points.iter_mut().zip(self.points()) {
             *to = array::from_fn(|i| libm::round((point[i] - self.center[i]) * factors[i]) as i32);
             ensure(
                 to.iter().all(|place| place.unsigned_abs() <= FURTHEST_POINT as u32),
@@ -119,20 +198,20 @@ where
             )?;
         }
         let level = self.original.process.prior_mean(&vector(self.center));
-        let curve = self.curve(self.original.weights.as_flattened(), 1.0, (level, [0.0; D]))?;
-        let axes = array::from_fn(|i| [self.center[i] as f32, factors[i] as f32]);
-        ensure(axes.as_flattened().iter().all(|number| number.is_finite()), Error::Overflow)?;
-        Ok(FixedMean { len: self.original.len, ..FixedMean::v1(axes, &points, curve) })
+        fixed.curve = self.curve(self.original.weights, 1.0, (level, [0.0; D]))?;
+        fixed.axes = array::from_fn(|i| [self.center[i] as f32, factors[i] as f32]);
+        (fixed.len, fixed.has_slopes) = (self.points().len(), fixed.curve.3 != [0.0; D]);
+        ensure(fixed.axes.as_flattened().iter().all(|number| number.is_finite()), Error::Overflow)
     }
 
     /// level + slopes · (x − centre) + weightsᵀ(multiple · v·k + Hh).
-    fn curve(
+    fn curve<const N: usize>(
         &self,
         weights: &[f64],
         multiple: f64,
         (mut level, mut slopes): (f64, [f64; D]),
     ) -> Result<FixedCurve<D, N>> {
-        let weights = front(weights, self.original.len);
+        let weights = front(weights, self.points().len());
         for (point, &weight) in self.points().zip(weights) {
             level += weight * self.parts.trend(point, &self.center);
             (0..D).for_each(|i| slopes[i] += weight * self.parts.slopes[i] * point[i]);
@@ -147,42 +226,12 @@ where
         Ok((integers, unit, level, slopes))
     }
 
-    /// `explain` multiplies by B.
-    fn model(
-        &self,
-        original: &impl Predict<Scalar = f64, Input = SVector<f64, D>>,
-        noise: Noise<f64>,
-        explain: impl Fn(&mut Padded<f64, N>),
-    ) -> Result<FixedGp<D, N>> {
-        let mut fixed = FixedGp {
-            mean: self.mean()?,
-            rows: WordTriangle::ZERO,
-            shifts: [0; N],
-            unit: (self.parts.variance / f64::from(1 << SHARE_BITS)) as f32,
-            trend: self.parts.has_trend().then(|| self.trend(&explain)).transpose()?,
-            noise: narrow_noise(noise)?,
-        };
-        self.write_rows(&explain, &mut fixed)?;
-        let process = &self.original.process;
-        check_kernel_model(
-            self.original.expansion().points,
-            TOLERANCE,
-            |x| {
-                (
-                    means_and_spreads(original.try_predict(x).map(|only| [only])),
-                    least_spread(process, noise.to_std_dev(), x),
-                )
-            },
-            |x| means_and_spreads(fixed.try_predict(x).map(|only| [only])),
-        )?;
-        Ok(fixed)
-    }
-
     /// Each is a row of P, less (BH)ᵀ(2v·k + Hh) for its column of H.
-    fn trend(
+    fn write_trend<const N: usize>(
         &self,
         explain: impl Fn(&mut Padded<f64, N>),
-    ) -> Result<(FixedCurve<D, N>, [FixedCurve<D, N>; D])> {
+        (first, further): &mut (FixedCurve<D, N>, [FixedCurve<D, N>; D]),
+    ) -> Result<()> {
         let Self { parts, center, .. } = self;
         let curve = |column: &dyn Fn(&[f64; D]) -> f64, prior| {
             let mut weights = Padded::ZERO;
@@ -194,25 +243,26 @@ where
             self.curve(&weights, 2.0, prior)
         };
         let at_center: [f64; D] = array::from_fn(|i| parts.slopes[i] * center[i]);
-        let first = curve(
+        *first = curve(
             &|point| parts.trend(point, center),
             (parts.constant + dot(&at_center, center), at_center),
         )?;
-        let mut further = [first; D];
         for i in 0..D {
             let own = array::from_fn(|j| if j == i { parts.slopes[i] } else { 0.0 });
             further[i] = curve(&|point| parts.slopes.at(i) * point.at(i), (at_center[i], own))?;
         }
-        Ok((first, further))
+        Ok(())
     }
 
     /// WᵀW = vB. A lower triangle W is the usual factor of that matrix with its order reversed.
-    fn write_rows(
+    fn write_rows<const N: usize>(
         &self,
         explain: impl Fn(&mut Padded<f64, N>),
         fixed: &mut FixedGp<D, N>,
+        factor: &mut PanelFactor<f64, N>,
     ) -> Result<()> {
-        let (mut factor, len) = (PanelFactor::<f64, N>::EMPTY, self.original.len);
+        let len = self.points().len();
+        factor.clear();
         let reversed = |index: usize| len.saturating_sub(index + 1);
         for row in 0..len {
             let mut column = Padded::unit(reversed(row));

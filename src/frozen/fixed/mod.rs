@@ -11,10 +11,13 @@ mod kernel;
 mod source;
 mod split;
 
+pub use convert::KernelPosterior;
+
 use crate::arch::wide::{high_product, scaled_square};
 use crate::error::{Error, Result, literal};
 use crate::input::{IntoInput, entries};
 use crate::linalg::{WordTriangle, dot, front, packed_len};
+use crate::model::raw_units::MeanOnly;
 use crate::model::{Noise, Predict, Prediction, Sealed};
 use kernel::{covariance, place};
 use nalgebra::SVector;
@@ -62,11 +65,15 @@ pub struct FixedGp<const D: usize, const N: usize> {
     /// v/2³⁰.
     unit: f32,
     /// What a trend adds to the variance: the first, and each further one times its input's x − centre.
-    trend: Option<(FixedCurve<D, N>, [FixedCurve<D, N>; D])>,
+    trend: (FixedCurve<D, N>, [FixedCurve<D, N>; D]),
+    has_trend: bool,
     noise: Noise<f32>,
 }
 
 impl<const D: usize, const N: usize> FixedMean<D, N> {
+    const FLAT: FixedCurve<D, N> = ([0; N], 0.0, 0.0, [0.0; D]);
+    const EMPTY: Self = Self::v1([[0.0; 2]; D], &[[0; D]; N], Self::FLAT);
+
     /// The model as exported source holds it.
     pub const fn v1(axes: [[f32; 2]; D], points: &[[i32; D]; N], curve: FixedCurve<D, N>) -> Self {
         let (mut has_slopes, mut i) = (false, 0);
@@ -121,6 +128,16 @@ fn value<const D: usize, const N: usize>(
 }
 
 impl<const D: usize, const N: usize> FixedGp<D, N> {
+    const EMPTY: Self = Self {
+        mean: FixedMean::EMPTY,
+        rows: WordTriangle::ZERO,
+        shifts: [0; N],
+        unit: 0.0,
+        trend: (FixedMean::FLAT, [FixedMean::FLAT; D]),
+        has_trend: false,
+        noise: Noise::variance(0.0),
+    };
+
     /// The model as exported source holds it.
     ///
     /// # Panics
@@ -139,7 +156,11 @@ impl<const D: usize, const N: usize> FixedGp<D, N> {
         let mut triangle = WordTriangle::ZERO;
         triangle.items_mut().copy_from_slice(super::checked_rows::<i32, N>(rows));
         let (mean, noise) = (FixedMean::v1(axes, points, curve), literal(noise.checked()));
-        Self { mean, rows: triangle, shifts: *shifts, unit, trend, noise }
+        let (has_trend, trend) = match trend {
+            Some(trend) => (true, trend),
+            None => (false, Self::EMPTY.trend),
+        };
+        Self { mean, rows: triangle, shifts: *shifts, unit, trend, has_trend, noise }
     }
 
     /// The mean without the variance.
@@ -154,8 +175,7 @@ impl<const D: usize, const N: usize> FixedGp<D, N> {
     ) -> (&[i32], &[u8], f32, impl Iterator<Item = &FixedCurve<D, N>>, Noise<f32>) {
         let (rows, shifts) =
             (front(&self.rows, packed_len(self.mean.len)), front(&self.shifts, self.mean.len));
-        let trend =
-            self.trend.iter().flat_map(|(first, further)| core::iter::once(first).chain(further));
+        let trend = core::iter::once(&self.trend.0).chain(&self.trend.1).filter(|_| self.has_trend);
         (rows, shifts, self.unit, trend, self.noise)
     }
 
@@ -184,8 +204,8 @@ impl<const D: usize, const N: usize> Predict for FixedGp<D, N> {
     type Scalar = f32;
     type Input = SVector<f32, D>;
 
-    fn try_predict(&self, x: impl IntoInput<SVector<f32, D>>) -> Result<Prediction<f32>> {
-        let (offsets, query) = place(&self.mean.axes, entries(&x.into_input()))?;
+    fn predict_outputs(&self, x: &SVector<f32, D>) -> Result<[Prediction<f32>; 1]> {
+        let (offsets, query) = place(&self.mean.axes, entries(x))?;
         let mut covariances = [0; N];
         for (to, point) in covariances.iter_mut().zip(self.mean.points()) {
             *to = covariance(&query, point);
@@ -195,7 +215,8 @@ impl<const D: usize, const N: usize> Predict for FixedGp<D, N> {
 
         let mean = value(&self.mean.curve, self.mean.has_slopes.then_some(&offsets));
         let mut variance = self.unexplained_share(covariances) as f32 * self.unit;
-        if let Some((first, further)) = &self.trend {
+        if self.has_trend {
+            let (first, further) = &self.trend;
             let terms = further
                 .iter()
                 .zip(offsets)
@@ -207,11 +228,20 @@ impl<const D: usize, const N: usize> Predict for FixedGp<D, N> {
             return Err(Error::Overflow);
         }
         let variance = if variance.is_sign_negative() { 0.0 } else { variance };
-        Ok(Prediction::from_parts(mean, variance, self.noise.to_variance()))
+        Ok([Prediction::from_parts(mean, variance, self.noise.to_variance())])
     }
 
     #[inline]
-    fn predict_mean(&self, x: impl IntoInput<SVector<f32, D>>) -> f32 {
-        self.mean.predict_mean(x)
+    fn predict_means(&self, x: impl IntoInput<SVector<f32, D>>) -> [f32; 1] {
+        [self.mean.predict_mean(x)]
+    }
+}
+
+impl<const D: usize, const N: usize> MeanOnly<f32, 1> for FixedMean<D, N> {
+    type Input = SVector<f32, D>;
+
+    #[inline(always)]
+    fn means(&self, x: Self::Input) -> [f32; 1] {
+        [self.predict_mean(x)]
     }
 }

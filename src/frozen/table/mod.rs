@@ -9,6 +9,7 @@ pub use entry::Entry;
 use crate::error::{Error, Result, ensure, literal};
 use crate::input::{IntoInput, entries, finite};
 use crate::linalg::{At, unroll};
+use crate::model::raw_units::MeanOnly;
 use crate::model::{Noise, Predict, Prediction, Sealed};
 use crate::scalar::{Primitive, Real, const_ops};
 use nalgebra::SVector;
@@ -196,18 +197,18 @@ impl<T: Real, V: Entry<Scalar = T>, const D: usize> Predict for Table<'_, V, D> 
     type Input = SVector<T, D>;
 
     #[inline]
-    fn try_predict(&self, x: impl IntoInput<SVector<T, D>>) -> Result<Prediction<T>> {
-        let Some([mean, variance]) = self.values(entries(&x.into_input())) else {
+    fn predict_outputs(&self, x: &SVector<T, D>) -> Result<[Prediction<T>; 1]> {
+        let Some([mean, variance]) = self.values(entries(x)) else {
             core::hint::cold_path();
-            return finite(x).and(Err(Error::OutsideTable));
+            return finite::<T, Self::Input>(x).and(Err(Error::OutsideTable));
         };
         // Where the variance is all but zero, its cubic may dip below.
-        Ok(Prediction::from_parts(mean, variance.abs(), self.noise.to_variance()))
+        Ok([Prediction::from_parts(mean, variance.abs(), self.noise.to_variance())])
     }
 
     #[inline]
-    fn predict_mean(&self, x: impl IntoInput<SVector<T, D>>) -> T {
-        self.mean_or_nan(entries(&x.into_input()))
+    fn predict_means(&self, x: impl IntoInput<SVector<T, D>>) -> [T; 1] {
+        [self.mean_or_nan(entries(&x.into_input()))]
     }
 }
 
@@ -225,5 +226,14 @@ impl<const D: usize, const Q: usize> Table<'_, f32, D, Q> {
             entry::quantize::<D>(self.nodes.iter().map(|node| node[q]), places)
         });
         Ok(Table { axes: self.axes, nodes, units, noise: self.noise })
+    }
+}
+
+impl<T: Real, V: Entry<Scalar = T>, const D: usize> MeanOnly<T, 1> for Table<'_, V, D, 1> {
+    type Input = SVector<T, D>;
+
+    #[inline(always)]
+    fn means(&self, x: Self::Input) -> [T; 1] {
+        [self.predict_mean(x)]
     }
 }

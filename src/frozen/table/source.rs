@@ -1,7 +1,7 @@
 //! A table as Rust source.
 
 use super::{Entry, Table};
-use crate::frozen::source::{Arguments, Item, Limits, source_method};
+use crate::frozen::source::{Arguments, Item, TypeName, source_method};
 use core::fmt;
 
 impl<V: Entry, const D: usize, const Q: usize> Table<'_, V, D, Q> {
@@ -9,16 +9,11 @@ impl<V: Entry, const D: usize, const Q: usize> Table<'_, V, D, Q> {
 }
 
 impl<V: Entry, const D: usize, const Q: usize> Item for Table<'_, V, D, Q> {
-    fn shape(&self, _: Limits) -> (&'static str, usize) {
-        ("Table", Q)
+    fn type_name(&self) -> TypeName {
+        TypeName { kind: "Table", size: Q, outputs: 1 }
     }
 
-    /// An axis keeps six numbers.
-    fn shared_scalars(&self, _: Limits) -> usize {
-        Q * self.nodes.len() + 6 * D
-    }
-
-    fn write_parameter(&self, _: Limits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "'static, {}, {D}", V::TYPE)
     }
 

@@ -4,12 +4,13 @@ use super::Origin;
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
 use crate::linalg::{
-    self, Column, ColumnFactor, Length, Sums, Triangle, Vector, front_mut, rows_mut, span_mut,
+    self, Column, ColumnFactor, CompensatedSums, Length, Triangle, Vector, front_mut, rows_mut,
+    span_mut,
 };
 use crate::model::weights::KNOWN_ROUNDINGS;
 use crate::scalar::range::{STATE_MARGIN, leaves_room};
 use crate::scalar::{Compensated, Real, accurate_dot, log_normal_density, real, stays_finite};
-use crate::term::{Step, Term};
+use crate::term::{ChainTransition, Term};
 
 /// The belief about the states at one time. All zeros is the belief before the first reading.
 pub(crate) struct Filter<T: Real, L: Length> {
@@ -17,7 +18,7 @@ pub(crate) struct Filter<T: Real, L: Length> {
     pub time: u64,
     pub has_started: bool,
     pub origin: Origin,
-    pub mean: Sums<T, L>,
+    pub mean: CompensatedSums<T, L>,
     /// A [`ColumnFactor`].
     pub covariance: Triangle<T, L>,
     pub log_likelihood: Compensated<T>,
@@ -28,7 +29,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         time: 0,
         has_started: false,
         origin: Origin::UNKNOWN,
-        mean: Sums::ZERO,
+        mean: CompensatedSums::ZERO,
         covariance: Triangle::ZERO,
         log_likelihood: Compensated::ZERO,
     };
@@ -47,7 +48,8 @@ impl<T: Real, L: Length> Filter<T, L> {
 
     pub const fn clear(&mut self) {
         (self.time, self.has_started, self.log_likelihood) = (0, false, Compensated::ZERO);
-        (self.origin, self.mean, self.covariance) = (Origin::UNKNOWN, Sums::ZERO, Triangle::ZERO);
+        (self.origin, self.mean, self.covariance) =
+            (Origin::UNKNOWN, CompensatedSums::ZERO, Triangle::ZERO);
     }
 
     /// The belief about loadingsᵀs at a later time, in O(S²). Overwrites the `loadings`.
@@ -136,7 +138,7 @@ impl<T: Real, L: Length> Filter<T, L> {
 #[inline(never)]
 fn move_covariance<T: Real>(
     covariance: &mut [Compensated<T>],
-    step: &Step<T>,
+    step: &ChainTransition<T>,
     first: usize,
     scratch: &mut [T],
 ) {
@@ -161,7 +163,7 @@ fn move_covariance<T: Real>(
 ///
 /// With d′ = a²d + q, the column is (a d c + q g)/d′, v is c − a g, and the weight is d q/d′.
 fn merge_noise<T: Real>(
-    step: &Step<T>,
+    step: &ChainTransition<T>,
     (column, variance): Column<'_, T>,
     (noise_column, noise): (&[T], T),
     first: usize,

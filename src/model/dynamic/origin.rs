@@ -1,6 +1,6 @@
 //! The clock of the first reading, on which the terms stay when the device's clock is set.
 
-use crate::term::Point;
+use crate::term::AnyInput;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Origin {
@@ -23,8 +23,8 @@ impl Origin {
     }
 
     #[inline(always)]
-    pub fn on_first_clock<'a, T>(&self, at: Point<'a, T>) -> Point<'a, T> {
-        Point { time: self.first_clock(at.time), ..at }
+    pub fn on_first_clock<'a, T>(&self, at: AnyInput<'a, T>) -> AnyInput<'a, T> {
+        AnyInput { time: self.first_clock(at.time), ..at }
     }
 
     #[inline(always)]

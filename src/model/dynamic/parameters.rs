@@ -3,8 +3,7 @@
 use super::{DynamicBuffers, DynamicGp, Settings};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Parameter;
-use crate::model::Observation;
-use crate::model::exact::Trial;
+use crate::model::{Observation, Trial};
 use crate::scalar::Real;
 use crate::term::{self, Term};
 use core::borrow::BorrowMut;

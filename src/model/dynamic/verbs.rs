@@ -3,7 +3,6 @@
 use super::{DynamicBuffers, DynamicGp, Filter, Settings};
 use crate::error::Result;
 use crate::gaussian::Moments;
-use crate::input::IntoInput;
 use crate::linalg::Vector;
 use crate::model::clock::{check_times, elapsed};
 use crate::model::{Model, Noise, Observation, Predict, Prediction, Sealed};
@@ -39,22 +38,22 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Predict for 
     type Scalar = T;
     type Input = P::Input;
 
-    fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
-        self.answer(&x.into_input(), None, false, self.noise)
+    fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; 1]> {
+        Ok([self.answer(x, None, false, self.noise)?])
     }
 }
 
 impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Model for DynamicGp<P, S> {
-    fn learn(&mut self, reading: Observation<P::Input, T>) -> Result<()> {
-        self.change_or_go_back(|filter, settings| settings.teach(filter, reading))
+    fn learn(&mut self, reading: Observation<P::Input, T, [T; 1]>) -> Result<()> {
+        self.change_or_go_back(|filter, settings| settings.teach(filter, reading.only()))
     }
 
     fn learn_all(
         &mut self,
-        mut readings: impl Iterator<Item = Observation<P::Input, T>> + Clone,
+        mut readings: impl Iterator<Item = Observation<P::Input, T, [T; 1]>> + Clone,
     ) -> Result<()> {
         self.change_or_go_back(|filter, settings| {
-            readings.try_for_each(|reading| settings.teach(filter, reading))
+            readings.try_for_each(|reading| settings.teach(filter, reading.only()))
         })
     }
 

@@ -20,7 +20,7 @@ where
     /// # Errors
     /// [`Error::IndexOutOfRange`].
     pub fn remove(&mut self, index: usize) -> Result<(P::Input, T)> {
-        let (x, y) = self.readings().nth(index).ok_or(Error::IndexOutOfRange)?;
+        let (x, y, _) = self.readings_with_noise().nth(index).ok_or(Error::IndexOutOfRange)?;
         let (hypothesis, Buffers { history, solution }, ranking) = self.split();
         ranking.remove(&solution.factor, index);
         history.remove(index);
@@ -38,15 +38,12 @@ where
     S: BorrowMut<Buffers<P, N, R>>,
 {
     #[inline(always)]
-    pub(crate) fn learn_outputs(
-        &mut self,
-        reading: Observation<P::Input, T, [T; R]>,
-    ) -> Result<()> {
+    pub(crate) fn add_one(&mut self, reading: Observation<P::Input, T, [T; R]>) -> Result<()> {
         reading.check()?;
         self.add_reading(&reading.x, &Target::of(&reading))
     }
 
-    pub(crate) fn learn_all_outputs(
+    pub(crate) fn add_batch(
         &mut self,
         readings: impl Iterator<Item = Observation<P::Input, T, [T; R]>> + Clone,
     ) -> Result<()> {
@@ -130,7 +127,7 @@ where
             *copy = (x, target);
             keep_loop();
         }
-        readings.try_for_each(|reading| self.learn_outputs(reading)).inspect_err(|_| {
+        readings.try_for_each(|reading| self.add_one(reading)).inspect_err(|_| {
             self.reset();
             for (x, target) in front(&before, len) {
                 // Only a reading at the very edge of the precision can fail where it once passed.

@@ -13,7 +13,6 @@ mod verbs;
 
 pub(crate) use history::{History, Target};
 pub(crate) use hypothesis::Hypothesis;
-pub(crate) use parameters::Trial;
 pub use parameters::Workspace;
 pub(crate) use policy::Eviction;
 pub use policy::{DropLeastInformative, DropOldest, Refuse, WhenFull};
@@ -23,7 +22,7 @@ pub(crate) use solution::Solution;
 
 use super::expansion::Expansion;
 use super::prediction::only;
-use super::{Noise, Outputs, Several};
+use super::{Noise, OutputCount, Outputs};
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::literal;
@@ -133,7 +132,7 @@ impl<P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W> {
         noise: Noise<P::Scalar>,
     ) -> ExactGp<P, N, W, Buffers<P, N, R>, R>
     where
-        Outputs<R>: Several,
+        Outputs: OutputCount<R>,
     {
         let noise = literal(noise.checked());
         ExactGp { process, noise, buffers: Buffers::new(), ranking: Ranking::EMPTY }
@@ -166,7 +165,7 @@ impl<'a, P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W, &'a mut Buffe
         buffers: &'a mut Buffers<P, N, R>,
     ) -> ExactGp<P, N, W, &'a mut Buffers<P, N, R>, R>
     where
-        Outputs<R>: Several,
+        Outputs: OutputCount<R>,
     {
         let (noise, buffers) = (literal(noise.checked()), buffers.cleared());
         ExactGp { process, noise, buffers, ranking: Ranking::EMPTY }
@@ -215,15 +214,9 @@ where
 }
 
 impl<P: Process, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>> ExactGp<P, N, W, S> {
-    /// The readings `(x, y)`, oldest first, without [their noise](Self::readings_with_noise).
-    pub fn readings(&self) -> impl ExactSizeIterator<Item = (P::Input, P::Scalar)> + Clone {
-        let history = &self.buffers().history;
-        history.inputs().iter().zip(history.targets()).map(|(&x, target)| (x, only(target.y)))
-    }
-
     /// The readings `(x, y, noise)`, oldest first, with the noise of each that brought its own.
     ///
-    /// Unlike [`readings`](Self::readings), they teach another model just what they taught this one.
+    /// They teach another model just what they taught this one.
     ///
     /// ```
     /// use picogp::prelude::*;

@@ -5,7 +5,7 @@ use super::{Buffers, ExactGp, Hypothesis, Ranking, Solution, Target, WhenFull};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Hyperparameters, Kernel, Parameter, Process};
 use crate::linalg::{front, front_mut};
-use crate::model::Noise;
+use crate::model::{Noise, Trial};
 use crate::scalar::{Real, real};
 use core::borrow::BorrowMut;
 
@@ -25,27 +25,6 @@ impl<T: Real, const N: usize> Workspace<T, N> {
 impl<T: Real, const N: usize> Default for Workspace<T, N> {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// Hyperparameters on trial.
-pub(crate) struct Trial<K, T> {
-    pub kernel: K,
-    pub noise: Noise<T>,
-}
-
-impl<K, T: Real> Trial<K, T> {
-    /// Sets each parameter of the `kernel` to its value, and takes the last value for the noise variance.
-    pub fn new(
-        mut kernel: K,
-        set: impl Fn(&mut K, usize, T) -> Result<()>,
-        mut values: impl ExactSizeIterator<Item = T>,
-    ) -> Result<Self> {
-        for (index, value) in (0..values.len().saturating_sub(1)).zip(&mut values) {
-            set(&mut kernel, index, value)?;
-        }
-        let noise = values.next().ok_or(Error::WrongParameterCount)?;
-        Ok(Self { kernel, noise: Noise::variance(noise).checked()? })
     }
 }
 

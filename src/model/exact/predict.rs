@@ -17,18 +17,6 @@ where
     P: Process<Scalar = T>,
     S: BorrowMut<Buffers<P, N, R>>,
 {
-    #[inline]
-    pub(crate) fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
-        let solution = &self.buffers().solution;
-        let noise = |prior| self.noise_beside(prior);
-        self.expansion().predict(&solution.factor, &solution.weights, noise, x)
-    }
-
-    #[inline]
-    pub(crate) fn means(&self, x: &P::Input) -> [T; R] {
-        self.expansion().means(&self.buffers().solution.weights, x)
-    }
-
     /// The noise that counts where the prior variance is this.
     #[inline(always)]
     pub(super) fn noise_beside(&self, prior: T) -> Noise<T> {
@@ -39,11 +27,6 @@ where
     pub(crate) fn noise_at_newest_input(&self) -> Noise<T> {
         let newest = self.buffers().history.inputs().last().copied().unwrap_or(P::Input::ORIGIN);
         self.noise_beside(self.process.kernel().eval(&newest, &newest))
-    }
-
-    /// The same, unless the noise is zero, which still marks the readings as exact.
-    pub(crate) fn reported_noise(&self) -> Noise<T> {
-        if self.noise.to_variance() == T::ZERO { self.noise } else { self.noise_at_newest_input() }
     }
 }
 
@@ -75,6 +58,6 @@ where
     /// # Errors
     /// [`Error::NotEnoughData`] if the model is empty, [`Error::Overflow`].
     pub fn leave_one_out_accuracy(&self) -> Result<Accuracy<T>> {
-        accuracy_of(self.leave_one_out().map(Ok).zip(self.readings().map(|(_, y)| y)))
+        accuracy_of(self.leave_one_out().map(Ok).zip(self.readings_with_noise().map(|(_, y, _)| y)))
     }
 }

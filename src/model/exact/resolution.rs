@@ -4,9 +4,10 @@
 //! For readings yet to come that is the noise. For one that is held it is its variance given all the
 //! others, 1/[(K + σ²I)⁻¹]ᵢᵢ.
 
-use super::{Buffers, ExactGp, Solution, Trial, WhenFull};
+use super::{Buffers, ExactGp, Solution, WhenFull};
 use crate::kernel::{Hyperparameters, Kernel, Process};
 use crate::linalg::front_mut;
+use crate::model::Trial;
 use crate::scalar::{Real, least_accurate_noise};
 use core::borrow::BorrowMut;
 

@@ -6,48 +6,55 @@ use crate::gaussian::{Gaussian, Moments};
 use crate::input::{IntoInput, all_finite, finite};
 use crate::kernel::{Differentiable, Kernel, Process};
 use crate::linalg::{At, front_mut};
-use crate::model::prediction::only;
-use crate::model::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
+use crate::model::{
+    Joint, Model, Noise, Observation, OutputCount, Outputs, Predict, Prediction, Sealed, Slope,
+    Slopes,
+};
 use crate::scalar::range::RESIDUAL_MARGIN;
 use crate::scalar::{Real, least_accurate_noise, real};
 use core::borrow::BorrowMut;
 
 impl<P: Process, const N: usize, W: WhenFull, S, const R: usize> Sealed for ExactGp<P, N, W, S, R> {}
 
-impl<T: Real, P, const N: usize, W: WhenFull, S> Predict for ExactGp<P, N, W, S>
+impl<T: Real, P, const N: usize, W: WhenFull, S, const R: usize> Predict<R>
+    for ExactGp<P, N, W, S, R>
 where
     P: Process<Scalar = T>,
-    S: BorrowMut<Buffers<P, N>>,
+    S: BorrowMut<Buffers<P, N, R>>,
+    Outputs: OutputCount<R>,
 {
     type Scalar = T;
     type Input = P::Input;
 
     #[inline]
-    fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
-        self.predict_outputs(&x.into_input()).map(only)
+    fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
+        let solution = &self.buffers().solution;
+        let noise = |prior| self.noise_beside(prior);
+        self.expansion().predict(&solution.factor, &solution.weights, noise, x)
     }
 
     #[inline]
-    fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
-        only(self.means(&x.into_input()))
+    fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; R] {
+        self.expansion().means(&self.buffers().solution.weights, &x.into_input())
     }
 }
 
-impl<T: Real, P, const N: usize, W: WhenFull, S> Model for ExactGp<P, N, W, S>
+impl<T: Real, P, const N: usize, W: WhenFull, S, const R: usize> Model<R> for ExactGp<P, N, W, S, R>
 where
     P: Process<Scalar = T>,
-    S: BorrowMut<Buffers<P, N>>,
+    S: BorrowMut<Buffers<P, N, R>>,
+    Outputs: OutputCount<R>,
 {
     #[inline]
-    fn learn(&mut self, reading: Observation<P::Input, T>) -> Result<()> {
-        self.learn_outputs(reading.as_outputs())
+    fn learn(&mut self, reading: Observation<P::Input, T, [T; R]>) -> Result<()> {
+        self.add_one(reading)
     }
 
     fn learn_all(
         &mut self,
-        readings: impl Iterator<Item = Observation<P::Input, T>> + Clone,
+        readings: impl Iterator<Item = Observation<P::Input, T, [T; R]>> + Clone,
     ) -> Result<()> {
-        self.learn_all_outputs(readings.map(Observation::as_outputs))
+        self.add_batch(readings)
     }
 
     fn log_marginal_likelihood(&self) -> T {
@@ -57,7 +64,7 @@ where
     /// In a window it is at least the floor at the newest reading, unless it is zero, which still marks
     /// the readings as exact.
     fn noise(&self) -> Noise<T> {
-        self.reported_noise()
+        if self.noise.to_variance() == T::ZERO { self.noise } else { self.noise_at_newest_input() }
     }
 
     fn noise_of_reading_at(&self, x: &P::Input) -> Noise<T> {

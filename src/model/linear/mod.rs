@@ -4,7 +4,7 @@ mod validation;
 mod verbs;
 
 use super::weights::{Forgetting, Learner, Prior, Regression, Row};
-use super::{Noise, Observation, Outputs, Prediction, Several, Slopes};
+use super::{Noise, Observation, OutputCount, Outputs, Prediction, Slopes};
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::{Gaussian, Moments, WeightBelief, WeightPrior};
@@ -59,7 +59,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         noise: Noise<T>,
     ) -> LinearModel<M, F, R>
     where
-        Outputs<R>: Several,
+        Outputs: OutputCount<R>,
     {
         LinearModel::around(map, prior, noise)
     }
@@ -128,32 +128,12 @@ where
         (map, Learner { regression, prior, noise: noise.to_variance(), forgetting: *forgetting })
     }
 
-    #[inline(always)]
-    pub(super) fn learn_outputs(
-        &mut self,
-        reading: Observation<M::Input, T, [T; R]>,
-    ) -> Result<()> {
-        let (map, mut learner) = self.split();
-        if learner.learn_quickly(row(map, reading), reading.x.nan_unless_finite()) {
-            return Ok(());
-        }
-        self.learn_carefully(reading.x, reading.y, reading.noise)
-    }
-
     #[cold]
     #[inline(never)]
     fn learn_carefully(&mut self, x: M::Input, y: [T; R], noise: Option<T>) -> Result<()> {
         let ((map, mut learner), reading) = (self.split(), Observation { x, y, noise });
         reading.check()?;
         learner.learn(row(map, reading))
-    }
-
-    pub(super) fn learn_all_outputs(
-        &mut self,
-        readings: impl Iterator<Item = Observation<M::Input, T, [T; R]>> + Clone,
-    ) -> Result<()> {
-        let (map, mut learner) = self.split();
-        learner.learn_all(readings.map(|reading| reading.check().map(|()| row(map, reading))))
     }
 
     /// Sets the posterior to the prior. It is in place, since a new one would be built on the stack.

@@ -1,45 +1,54 @@
 //! The weight view's answers to the shared verbs.
 
-use super::{LinearModel, doubt_beyond, predict, slopes};
+use super::{LinearModel, doubt_beyond, predict, row, slopes};
 use crate::error::Result;
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::{Gaussian, Moments, WeightBelief};
-use crate::input::{IntoInput, all_finite, entries, finite};
+use crate::input::{IntoInput, StoredInput, all_finite, entries, finite};
 use crate::linalg::At;
-use crate::model::prediction::only;
-use crate::model::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
+use crate::model::{
+    Joint, Model, Noise, Observation, OutputCount, Outputs, Predict, Prediction, Sealed, Slope,
+    Slopes,
+};
 use crate::scalar::Real;
 use nalgebra::SVector;
 
 impl<M: FeatureMap, const F: usize, const R: usize> Sealed for LinearModel<M, F, R> {}
 
-impl<T: Real, M, const F: usize> Predict for LinearModel<M, F>
+impl<T: Real, M, const F: usize, const R: usize> Predict<R> for LinearModel<M, F, R>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+    Outputs: OutputCount<R>,
 {
     type Scalar = T;
     type Input = M::Input;
 
     #[inline]
-    fn try_predict(&self, x: impl IntoInput<M::Input>) -> Result<Prediction<T>> {
-        predict(&self.map, &self.regression.weights, self.noise, &x.into_input()).map(only)
+    fn predict_outputs(&self, x: &M::Input) -> Result<[Prediction<T>; R]> {
+        predict(&self.map, &self.regression.weights, self.noise, x)
     }
 }
 
-impl<T: Real, M, const F: usize> Model for LinearModel<M, F>
+impl<T: Real, M, const F: usize, const R: usize> Model<R> for LinearModel<M, F, R>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
+    Outputs: OutputCount<R>,
 {
     #[inline]
-    fn learn(&mut self, reading: Observation<M::Input, T>) -> Result<()> {
-        self.learn_outputs(reading.as_outputs())
+    fn learn(&mut self, reading: Observation<M::Input, T, [T; R]>) -> Result<()> {
+        let (map, mut learner) = self.split();
+        if learner.learn_quickly(row(map, reading), reading.x.nan_unless_finite()) {
+            return Ok(());
+        }
+        self.learn_carefully(reading.x, reading.y, reading.noise)
     }
 
     fn learn_all(
         &mut self,
-        readings: impl Iterator<Item = Observation<M::Input, T>> + Clone,
+        readings: impl Iterator<Item = Observation<M::Input, T, [T; R]>> + Clone,
     ) -> Result<()> {
-        self.learn_all_outputs(readings.map(Observation::as_outputs))
+        let (map, mut learner) = self.split();
+        learner.learn_all(readings.map(|reading| reading.check().map(|()| row(map, reading))))
     }
 
     fn log_marginal_likelihood(&self) -> T {

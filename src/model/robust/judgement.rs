@@ -1,10 +1,10 @@
 //! Judging one reading: the explanations of its error compete, and the winner decides what the model learns.
 //!
-//! Nothing here changes the watch, so a reading that the model then refuses leaves no trace.
+//! Nothing here changes the memory, so a reading that the model then refuses leaves no trace.
 
 use super::curve::{Doubt, PRIOR_TOO_SMALL};
 use super::run::{Run, evidence_of_jump, evidence_of_small_step};
-use super::{OUTLIER, Verdict, WILD, Watch};
+use super::{Memory, OUTLIER, Verdict, WILD};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
 use crate::scalar::range::leaves_room;
@@ -68,7 +68,7 @@ pub(super) fn prior_could_cause<T: Real>(error: T, variance: T) -> bool {
     error * error < variance * real(PRIOR_TOO_SMALL * OUTLIER * OUTLIER)
 }
 
-impl<T: Real> Watch<T> {
+impl<T: Real> Memory<T> {
     /// `guess` is the model's noise variance.
     #[inline(always)]
     pub(super) fn judge(&self, sample: &Sample<T>, guess: T) -> Result<Judgement<T>> {

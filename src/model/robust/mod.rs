@@ -1,11 +1,12 @@
 //! A wrapper for any model, for a sensor whose noise is unknown and that sometimes lies.
 //!
-//! `judgement` decides what to do about a reading, and `watch` remembers it. Each of the other files holds one
+//! `judgement` decides what to do about a reading, and `memory` remembers it. Each of the other files holds one
 //! thing that is remembered. `docs/field.md` gives the rules in words, and what they were measured to do.
 
 mod band;
 mod curve;
 mod judgement;
+mod memory;
 mod noise;
 mod path;
 mod pattern;
@@ -14,11 +15,10 @@ mod resolution;
 mod run;
 mod trust;
 mod verbs;
-mod watch;
 
+pub(crate) use memory::Memory;
 pub(crate) use path::input_at;
 pub(crate) use trust::Trust;
-pub(crate) use watch::Watch;
 
 use super::{Model, Noise, Observation, Predict};
 #[cfg(doc)]
@@ -74,14 +74,14 @@ pub enum Verdict {
 #[derive(Clone, Debug)]
 pub struct Robust<M: Model> {
     pub(crate) model: M,
-    pub(crate) watch: Watch<M::Scalar>,
+    pub(crate) memory: Memory<M::Scalar>,
     coverage: Coverage<M::Scalar>,
 }
 
 impl<T: Real, M: Model<Scalar = T>> Robust<M> {
     /// Wraps a model, which may have learnt already. Its noise must not be zero.
     pub const fn new(model: M) -> Self {
-        Self { model, watch: Watch::NEW, coverage: Coverage::USUAL }
+        Self { model, memory: Memory::NEW, coverage: Coverage::USUAL }
     }
 
     /// [`Model::observe`], with a verdict.
@@ -115,7 +115,7 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
     /// Those of [`try_predict`](Predict::try_predict).
     pub fn band(&self, x: impl IntoInput<M::Input>) -> Result<RangeInclusive<T>> {
         let prediction = self.try_predict(x)?;
-        let reach = prediction.observed_std_dev() * self.coverage.deviations * self.watch.widening;
+        let reach = prediction.observed_std_dev() * self.coverage.deviations * self.memory.widening;
         Ok(prediction.mean - reach..=prediction.mean + reach)
     }
 
@@ -130,7 +130,7 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
 
     /// The sum of the steps so far. The wrapper adds it to what its model predicts.
     pub fn offset(&self) -> T {
-        self.watch.offset
+        self.memory.offset
     }
 
     /// The model inside. It knows nothing of the [`offset`](Self::offset), and its noise is still the guess.
@@ -157,7 +157,7 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
             position: path::position(x),
             latent: Moments { mean: prediction.mean, variance: prediction.variance },
         };
-        Ok((sample, self.watch.judge(&sample, guess)?))
+        Ok((sample, self.memory.judge(&sample, guess)?))
     }
 
     fn judge_and_learn(&mut self, reading: Observation<M::Input, T>) -> Result<Verdict> {
@@ -166,13 +166,14 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
             Some(noise) => {
                 // The estimate must not take the model where it would refuse readings.
                 let noise = noise.at_least(self.model.least_accurate_noise(&x).at_most(guess));
-                let y = sample.y - self.watch.offset;
-                self.model.learn(Observation { x, y, noise: Some(noise) })?;
+                let y = sample.y - self.memory.offset;
+                self.model.learn(Observation { x, y: [y], noise: Some(noise) })?;
             }
             None => self.model.pass_over(&x)?,
         }
         let prior = || self.model.prior_at(&x);
-        if let Some(share) = self.watch.remember(&sample, &judgement, guess, self.coverage, prior) {
+        if let Some(share) = self.memory.remember(&sample, &judgement, guess, self.coverage, prior)
+        {
             self.model.discount(share);
         }
         Ok(judgement.verdict())

@@ -1,6 +1,6 @@
 //! The wrapper's answers to the shared verbs.
 
-use super::{Robust, Watch};
+use super::{Memory, Robust};
 use crate::error::{Error, Result};
 use crate::gaussian::{Gaussian, Moments};
 use crate::input::{IntoInput, entries};
@@ -13,30 +13,30 @@ impl<T: Real, M: Model<Scalar = T>> Predict for Robust<M> {
     type Scalar = T;
     type Input = M::Input;
 
-    fn try_predict(&self, x: impl IntoInput<M::Input>) -> Result<Prediction<T>> {
-        let Prediction { mean, variance, .. } = self.model.try_predict(x)?;
-        let Watch { offset, offset_variance, .. } = self.watch;
-        let latent = Moments { mean: mean + offset, variance: variance + offset_variance };
-        Prediction::new(latent, self.noise(), T::ZERO)
+    fn predict_outputs(&self, x: &M::Input) -> Result<[Prediction<T>; 1]> {
+        let [Prediction { mean, variance, .. }] = self.model.predict_outputs(x)?;
+        let Memory { offset, offset_variance, .. } = self.memory;
+        let latent = Moments { mean: [mean + offset], variance: variance + offset_variance };
+        Prediction::each(latent, self.noise(), T::ZERO)
     }
 
-    fn predict_mean(&self, x: impl IntoInput<M::Input>) -> T {
-        self.model.predict_mean(x) + self.watch.offset
+    fn predict_means(&self, x: impl IntoInput<M::Input>) -> [T; 1] {
+        [self.model.predict_mean(x) + self.memory.offset]
     }
 }
 
 impl<T: Real, M: Model<Scalar = T>> Model for Robust<M> {
-    fn learn(&mut self, reading: Observation<M::Input, T>) -> Result<()> {
-        self.judge_and_learn(reading).map(drop)
+    fn learn(&mut self, reading: Observation<M::Input, T, [T; 1]>) -> Result<()> {
+        self.judge_and_learn(reading.only()).map(drop)
     }
 
     /// Each verdict depends on the readings before it, and the model may be too large to copy. So a first
     /// pass looks for what would be refused, and the second learns.
     fn learn_all(
         &mut self,
-        mut readings: impl Iterator<Item = Observation<M::Input, T>> + Clone,
+        mut readings: impl Iterator<Item = Observation<M::Input, T, [T; 1]>> + Clone,
     ) -> Result<()> {
-        readings.clone().try_for_each(|reading| self.judge(reading).map(drop))?;
+        readings.clone().try_for_each(|reading| self.judge(reading.only()).map(drop))?;
         self.check_inputs(readings.clone().map(|reading| reading.x))?;
         readings.try_for_each(|reading| self.learn(reading)).map_err(|_| Error::ReadingsChanged)
     }
@@ -48,7 +48,11 @@ impl<T: Real, M: Model<Scalar = T>> Model for Robust<M> {
 
     /// The noise that has been learnt.
     fn noise(&self) -> Noise<T> {
-        Noise::variance(if self.watch.is_new() { self.guess() } else { self.watch.noise.variance })
+        Noise::variance(if self.memory.is_new() {
+            self.guess()
+        } else {
+            self.memory.noise.variance
+        })
     }
 
     fn prior_at(&self, x: &M::Input) -> Moments<T> {
@@ -57,7 +61,7 @@ impl<T: Real, M: Model<Scalar = T>> Model for Robust<M> {
 
     fn clear(&mut self) {
         self.model.clear();
-        self.watch = Watch::NEW;
+        self.memory = Memory::NEW;
     }
 
     fn check_inputs(&self, inputs: impl Iterator<Item = M::Input>) -> Result<()> {
@@ -86,8 +90,8 @@ impl<T: Real, M: Joint<Scalar = T>> Joint for Robust<M> {
         points: &[impl IntoInput<M::Input>; K],
     ) -> Result<Gaussian<T, K>> {
         let joint = self.model.predict_joint(points)?;
-        let mean = entries(joint.mean()).map(|mean| mean + self.watch.offset);
-        Gaussian::derived(mean, |i, j| joint.entry(i, j) + self.watch.offset_variance)
+        let mean = entries(joint.mean()).map(|mean| mean + self.memory.offset);
+        Gaussian::derived(mean, |i, j| joint.entry(i, j) + self.memory.offset_variance)
     }
 }
 

@@ -13,32 +13,15 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize, S, const R: usize> SparseG
 where
     S: BorrowMut<SparseBuffers<P, M, R>>,
 {
-    pub(crate) fn learn_outputs(
-        &mut self,
-        reading: Observation<P::Input, T, [T; R]>,
-    ) -> Result<()> {
-        let (process, mut learner) = self.split();
-        learner.learn(row(process, learner.prior, reading)?)
-    }
-
-    pub(crate) fn learn_all_outputs(
-        &mut self,
-        readings: impl Iterator<Item = Observation<P::Input, T, [T; R]>> + Clone,
-    ) -> Result<()> {
-        let (process, mut learner) = self.split();
-        let basis = learner.prior;
-        learner.learn_all(readings.map(|reading| row(process, basis, reading)))
-    }
-
     /// Borrows the process and the learner at once.
-    fn split(&mut self) -> (&P, Learner<'_, T, Basis<P::Input, T, M>, M, R>) {
+    pub(super) fn split(&mut self) -> (&P, Learner<'_, T, Basis<P::Input, T, M>, M, R>) {
         let SparseBuffers { basis, regression } = self.buffers.borrow_mut();
         let noise = self.noise.to_variance();
         (&self.process, Learner { regression, prior: basis, noise, forgetting: self.forgetting })
     }
 }
 
-fn row<T: Real, P: Process<Scalar = T>, const M: usize, const R: usize>(
+pub(super) fn row<T: Real, P: Process<Scalar = T>, const M: usize, const R: usize>(
     process: &P,
     basis: &Basis<P::Input, T, M>,
     reading: Observation<P::Input, T, [T; R]>,

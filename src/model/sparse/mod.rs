@@ -9,7 +9,7 @@ mod verbs;
 pub(crate) use basis::Basis;
 
 use super::weights::{Forgetting, Regression};
-use super::{Noise, Outputs, Several};
+use super::{Noise, OutputCount, Outputs};
 use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::WeightBelief;
 use crate::input::{IntoInput, finite};
@@ -101,7 +101,7 @@ impl<P: Process, const M: usize> SparseGp<P, M> {
         noise: Noise<P::Scalar>,
     ) -> SparseGp<P, M, SparseBuffers<P, M, R>, R>
     where
-        Outputs<R>: Several,
+        Outputs: OutputCount<R>,
     {
         SparseGp::around(process, noise, SparseBuffers::new())
     }
@@ -132,7 +132,7 @@ impl<'a, P: Process, const M: usize> SparseGp<P, M, &'a mut SparseBuffers<P, M>>
         buffers: &'a mut SparseBuffers<P, M, R>,
     ) -> SparseGp<P, M, &'a mut SparseBuffers<P, M, R>, R>
     where
-        Outputs<R>: Several,
+        Outputs: OutputCount<R>,
     {
         SparseGp::around(process, noise, buffers.cleared())
     }

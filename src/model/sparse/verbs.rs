@@ -1,51 +1,60 @@
 //! The sparse model's answers to the shared verbs.
 
+use super::learn::row;
 use super::{SparseBuffers, SparseGp};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Gaussian, Moments};
 use crate::input::{IntoInput, all_finite, finite};
 use crate::kernel::{Differentiable, Kernel, Process};
 use crate::linalg::{At, front, front_mut};
-use crate::model::prediction::only;
 use crate::model::weights::Prior;
-use crate::model::{Joint, Model, Noise, Observation, Predict, Prediction, Sealed, Slope, Slopes};
+use crate::model::{
+    Joint, Model, Noise, Observation, OutputCount, Outputs, Predict, Prediction, Sealed, Slope,
+    Slopes,
+};
 use crate::scalar::Real;
 use core::borrow::BorrowMut;
 
 impl<P: Process, const M: usize, S, const R: usize> Sealed for SparseGp<P, M, S, R> {}
 
-impl<T: Real, P: Process<Scalar = T>, const M: usize, S> Predict for SparseGp<P, M, S>
+impl<T: Real, P, const M: usize, S, const R: usize> Predict<R> for SparseGp<P, M, S, R>
 where
-    S: BorrowMut<SparseBuffers<P, M>>,
+    P: Process<Scalar = T>,
+    S: BorrowMut<SparseBuffers<P, M, R>>,
+    Outputs: OutputCount<R>,
 {
     type Scalar = T;
     type Input = P::Input;
 
-    fn try_predict(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
+    fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; R]> {
         let SparseBuffers { basis, regression } = self.buffers();
-        basis.predict(&self.process, &regression.weights, self.noise, &x.into_input()).map(only)
+        basis.predict(&self.process, &regression.weights, self.noise, x)
     }
 
-    /// Costs O(M²). [`freeze_mean_into`](SparseGp::freeze_mean_into) gives a mean in O(M).
-    fn predict_mean(&self, x: impl IntoInput<P::Input>) -> T {
+    fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; R] {
         let SparseBuffers { basis, regression } = self.buffers();
-        only(basis.means(&self.process, &regression.weights, &x.into_input()))
+        basis.means(&self.process, &regression.weights, &x.into_input())
     }
 }
 
-impl<T: Real, P: Process<Scalar = T>, const M: usize, S> Model for SparseGp<P, M, S>
+impl<T: Real, P, const M: usize, S, const R: usize> Model<R> for SparseGp<P, M, S, R>
 where
-    S: BorrowMut<SparseBuffers<P, M>>,
+    P: Process<Scalar = T>,
+    S: BorrowMut<SparseBuffers<P, M, R>>,
+    Outputs: OutputCount<R>,
 {
-    fn learn(&mut self, reading: Observation<P::Input, T>) -> Result<()> {
-        self.learn_outputs(reading.as_outputs())
+    fn learn(&mut self, reading: Observation<P::Input, T, [T; R]>) -> Result<()> {
+        let (process, mut learner) = self.split();
+        learner.learn(row(process, learner.prior, reading)?)
     }
 
     fn learn_all(
         &mut self,
-        readings: impl Iterator<Item = Observation<P::Input, T>> + Clone,
+        readings: impl Iterator<Item = Observation<P::Input, T, [T; R]>> + Clone,
     ) -> Result<()> {
-        self.learn_all_outputs(readings.map(Observation::as_outputs))
+        let (process, mut learner) = self.split();
+        let basis = learner.prior;
+        learner.learn_all(readings.map(|reading| row(process, basis, reading)))
     }
 
     fn log_marginal_likelihood(&self) -> T {

@@ -1,6 +1,6 @@
 //! The Kalman filter's two steps.
 
-use super::step::{Matrix, Step};
+use super::transition::{Matrix, Transition};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::state_space::{System, scaled_time};
 use crate::linalg::{dot, front};
@@ -30,7 +30,7 @@ impl<T: Real> Filter<T> {
     #[inline(always)]
     pub fn advanced<K: System<T>>(&self, kernel: &K, time: u64, longest_gap: u64) -> Result<Self> {
         let tau = scaled_time(elapsed(self.time, time, longest_gap)?, kernel.frequency());
-        let step = Step::new(kernel, tau);
+        let step = Transition::new(kernel, tau);
         let apply = |row: &[T; 3], column: &[T; 3]| dot(front(row, K::ORDER), column);
 
         let mut next = Self { time: Some(time), ..*self };

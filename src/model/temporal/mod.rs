@@ -1,7 +1,7 @@
 //! The temporal model: a Matérn process over time, as a Kalman filter.
 
 mod filter;
-mod step;
+mod transition;
 
 pub(crate) use filter::Filter;
 
@@ -11,7 +11,7 @@ use super::{Model, Noise, Observation, Predict, Prediction, Sealed};
 use crate::error::Error;
 use crate::error::{Result, literal};
 use crate::gaussian::Moments;
-use crate::input::{IntoInput, StoredInput};
+use crate::input::StoredInput;
 use crate::kernel::state_space::{StateSpace, System};
 use crate::kernel::{ConstantMean, Differentiable, Process};
 use crate::scalar::Real;
@@ -132,15 +132,15 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Predict for Tempo
     type Scalar = T;
     type Input = u64;
 
-    fn try_predict(&self, time: impl IntoInput<u64>) -> Result<Prediction<T>> {
-        let Moments { mean, variance } = self.state(0, time.into_input())?;
-        Prediction::new(Moments { mean: self.level() + mean, variance }, self.noise, T::ZERO)
+    fn predict_outputs(&self, time: &u64) -> Result<[Prediction<T>; 1]> {
+        let Moments { mean, variance } = self.state(0, *time)?;
+        Prediction::each(Moments { mean: [self.level() + mean], variance }, self.noise, T::ZERO)
     }
 }
 
 impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Model for TemporalGp<P> {
-    fn learn(&mut self, reading: Observation<u64, T>) -> Result<()> {
-        let Observation { x: time, y, noise } = reading.checked()?;
+    fn learn(&mut self, reading: Observation<u64, T, [T; 1]>) -> Result<()> {
+        let Observation { x: time, y, noise } = reading.only().checked()?;
         let (kernel, noise) = (self.process.kernel(), noise.unwrap_or(self.noise.to_variance()));
         let mut filter = self.filter.advanced(kernel, time, self.longest_gap)?;
         filter.update(kernel, y - self.level(), noise)?;
@@ -150,7 +150,7 @@ impl<T: Real, P: ConstantMean<Scalar = T, Kernel: StateSpace>> Model for Tempora
 
     fn learn_all(
         &mut self,
-        mut readings: impl Iterator<Item = Observation<u64, T>> + Clone,
+        mut readings: impl Iterator<Item = Observation<u64, T, [T; 1]>> + Clone,
     ) -> Result<()> {
         let before = self.filter;
         readings.try_for_each(|reading| self.learn(reading)).inspect_err(|_| self.filter = before)

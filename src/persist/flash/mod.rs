@@ -21,8 +21,9 @@ mod ring;
 mod search;
 
 use super::saved::Saved;
-use super::{Migrate, Migration, Record, RecordInfo, Tunable, migrate};
+use super::{Migration, Persist, Record, RecordInfo, State, Tunable, migrate};
 use crate::error::{Error, ensure};
+use crate::model::{OutputCount, Outputs};
 use core::fmt;
 use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
@@ -98,7 +99,7 @@ impl<F: NorFlash> Store<F> {
     /// # Errors
     /// [`Error::FlashTooSmall`]. If no page takes it, the flash's own error or [`Error::NotWritten`]. The flash
     /// then holds the old record or the new.
-    pub fn save<M: Migrate>(&mut self, record: Record<'_, M>) -> Result<(), StoreError<F::Error>> {
+    pub fn save<M: State>(&mut self, record: Record<'_, M>) -> Result<(), StoreError<F::Error>> {
         let (size, written) = (record.size(), self.written.take());
         let (pages, all_pages) = (size.div_ceil(F::ERASE_SIZE), self.ring.len() / F::ERASE_SIZE);
         ensure(2 * pages <= all_pages, Error::FlashTooSmall)?;
@@ -144,24 +145,30 @@ impl<F: NorFlash> Store<F> {
         if self.ring.read(|ring| ring.newest())?.is_none() { Ok(()) } else { outcome }
     }
 
-    /// [`Migrate::migrate`] from the newest record. Call it at every boot: if the firmware has not changed, the
+    /// [`Persist::migrate`] from the newest record. Call it at every boot: if the firmware has not changed, the
     /// model carries on bit for bit. [`Migration::fell_back`] tells whether a later save has been lost.
     ///
     /// # Errors
     /// [`Error::NotASavedModel`] if there is no whole record, as at a first boot or after damage; the flash's own, if
-    /// more than single words of it fail; and those of [`Migrate::migrate`]. Nothing changes, except that a flash that fails after the record has been checked
+    /// more than single words of it fail; and those of [`Persist::migrate`]. Nothing changes, except that a flash that fails after the record has been checked
     /// can leave the model cleared.
-    pub fn migrate(&mut self, model: &mut impl Migrate) -> Result<Migration, StoreError<F::Error>> {
+    pub fn migrate<const R: usize>(
+        &mut self,
+        model: &mut impl Persist<R>,
+    ) -> Result<Migration, StoreError<F::Error>>
+    where
+        Outputs: OutputCount<R>,
+    {
         self.load(|saved| migrate::migrate(model, saved))
     }
 
-    /// [`Migrate::restore_tuned`] from the newest record.
+    /// [`Persist::restore_tuned`] from the newest record.
     ///
     /// # Errors
-    /// Those of [`migrate`](Self::migrate) and of [`Migrate::restore_tuned`].
+    /// Those of [`migrate`](Self::migrate) and of [`Persist::restore_tuned`].
     pub fn restore_tuned(
         &mut self,
-        model: &mut (impl Migrate + Tunable),
+        model: &mut impl Tunable,
     ) -> Result<Migration, StoreError<F::Error>> {
         self.load(|saved| migrate::restore_tuned(model, saved))
     }
@@ -195,7 +202,7 @@ impl<F: NorFlash> Store<F> {
     }
 
     /// Unless the other records are known, it also checks that none of them would hide this one.
-    fn write<M: Migrate>(
+    fn write<M: State>(
         &mut self,
         record: Record<'_, M>,
         place: Place,

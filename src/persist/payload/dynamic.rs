@@ -1,7 +1,7 @@
 //! The payload of the dynamic view.
 
 use super::dynamic_terms::{self, SavedTerms};
-use super::{Migration, ModelKind, Parameters, Reader, Saved, State, Writer, parameters};
+use super::{Migration, ModelKind, Reader, Saved, State, Tunable, Writer, parameters};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::linalg::{Length, packed_len};
@@ -103,7 +103,7 @@ fn read_filter<T: Real, L: Length>(filter: &mut Filter<T, L>, saved: Saved<'_>) 
     filter.log_likelihood = from.sum();
 }
 
-impl<T: Real, P, S> Parameters for DynamicGp<P, S>
+impl<T: Real, P, S> Tunable for DynamicGp<P, S>
 where
     P: Term<Scalar = T> + Clone,
     S: BorrowMut<DynamicBuffers<P>>,

@@ -1,7 +1,7 @@
 //! The payload of the kernel view.
 
 use super::points::{self, Points};
-use super::{Migration, ModelKind, Parameters, Reader, Saved, State, Writer, parameters};
+use super::{Migration, ModelKind, Reader, Saved, State, Tunable, Writer, parameters};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::kernel::{Hyperparameters, Process};
@@ -113,7 +113,7 @@ where
         let too_old = if is_ranked::<W>() { 0 } else { len.saturating_sub(N) };
         self.reset();
         // A reading that the new settings refuse is counted as dropped.
-        readings.skip(too_old).for_each(|reading| _ = self.learn_outputs(reading));
+        readings.skip(too_old).for_each(|reading| _ = self.add_one(reading));
         Ok(Migration { dropped: len - self.len(), ..Migration::exact(self.len()) })
     }
 
@@ -133,13 +133,13 @@ fn write_targets<T: Real, const R: usize>(
     }
 }
 
-type Reading<P, const R: usize> =
+type SavedReading<P, const R: usize> =
     Observation<<P as Process>::Input, <P as Process>::Scalar, [<P as Process>::Scalar; R]>;
 
 /// The readings in a record of any capacity, policy and form, oldest first, and their number.
 fn saved_readings<T: Real, P: Process<Scalar = T>, const R: usize>(
     saved: &Saved<'_>,
-) -> Result<(usize, impl Iterator<Item = Reading<P, R>>)> {
+) -> Result<(usize, impl Iterator<Item = SavedReading<P, R>>)> {
     let (mut from, capacity) = (saved.payload, saved.header.capacity);
     let is_ranked = match ModelKind::of(saved.header.kind)? {
         ModelKind::Gp | ModelKind::Window => false,
@@ -169,7 +169,7 @@ fn saved_readings<T: Real, P: Process<Scalar = T>, const R: usize>(
     Ok((points.len, readings))
 }
 
-impl<T: Real, P, const N: usize, W: WhenFull, S> Parameters for ExactGp<P, N, W, S>
+impl<T: Real, P, const N: usize, W: WhenFull, S> Tunable for ExactGp<P, N, W, S>
 where
     P: Process<Scalar = T, Kernel: Hyperparameters>,
     S: BorrowMut<Buffers<P, N>>,

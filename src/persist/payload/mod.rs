@@ -7,17 +7,19 @@ mod exact;
 mod linear;
 mod parameters;
 mod points;
+mod raw_units;
 mod regression;
 mod robust;
 mod sparse;
 mod sparse_points;
 mod temporal;
+mod unit;
 
 pub(super) use regression::count_of_readings;
 pub(super) use robust::without_wrapper;
 
 use super::bytes::{Reader, Writer};
-use super::migrate::Parameters;
+use super::migrate::Tunable;
 use super::saved::Saved;
 use super::{Migration, ModelKind};
 use crate::error::Result;

@@ -1,10 +1,10 @@
 //! The payload of the robust wrapper: its own numbers, and then its model's payload.
 
-use super::{Migration, Parameters, Reader, Saved, State, Writer};
+use super::{Migration, Reader, Saved, State, Tunable, Writer};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::model::Model;
-use crate::model::robust::{Robust, Trust, Watch, input_at};
+use crate::model::robust::{Memory, Robust, Trust, input_at};
 use crate::persist::header::fingerprint;
 use crate::scalar::{Real, const_ops, real};
 
@@ -25,23 +25,23 @@ const EXPECTED: f64 = 6.0;
 const OUT_OF_REACH: f64 = 180.0;
 
 /// The wrapper's numbers in the order of the record. A count follows them, which is 1 for a stuck sensor.
-fn numbers<T>(watch: &mut Watch<T>) -> [&mut T; NUMBERS] {
-    let Watch { noise, trust, curve, pattern, path, run, resolution, .. } = watch;
+fn numbers<T>(memory: &mut Memory<T>) -> [&mut T; NUMBERS] {
+    let Memory { noise, trust, curve, pattern, path, run, resolution, .. } = memory;
     [
-        &mut watch.offset,
+        &mut memory.offset,
         &mut resolution.last_target,
         &mut run.mean,
         &mut run.count,
         &mut run.evidence,
-        &mut watch.offset_variance,
-        &mut watch.widening,
+        &mut memory.offset_variance,
+        &mut memory.widening,
         &mut noise.variance,
         &mut noise.readings,
         &mut noise.recent,
         &mut trust.lowest,
         &mut resolution.least_change,
         &mut resolution.count,
-        &mut watch.readings,
+        &mut memory.readings,
         &mut trust.variance,
         &mut trust.mean_square,
         &mut curve.prior_factor,
@@ -57,37 +57,37 @@ fn numbers<T>(watch: &mut Watch<T>) -> [&mut T; NUMBERS] {
         &mut path.last,
         &mut pattern.level,
         &mut run.last,
-        &mut watch.lasting_error,
-        &mut watch.probation.votes,
+        &mut memory.lasting_error,
+        &mut memory.probation.votes,
     ]
 }
 
-const fn watch_size(scalar_size: usize, is_earlier: bool) -> usize {
+const fn memory_size(scalar_size: usize, is_earlier: bool) -> usize {
     if is_earlier { EARLIER_NUMBERS * scalar_size } else { NUMBERS * scalar_size + 4 }
 }
 
-fn write_watch<T: Real>(mut watch: Watch<T>, to: &mut Writer<'_>) {
-    to.scalars(&numbers(&mut watch).map(|number| *number), NUMBERS);
-    to.count(watch.is_stuck.into());
+fn write_memory<T: Real>(mut memory: Memory<T>, to: &mut Writer<'_>) {
+    to.scalars(&numbers(&mut memory).map(|number| *number), NUMBERS);
+    to.count(memory.is_stuck.into());
 }
 
-fn read_watch<T: Real>(from: Option<Reader<'_>>) -> Watch<T> {
-    let mut watch = Watch::NEW;
-    let Some(mut from) = from else { return watch };
-    let is_earlier = from.len() == watch_size(size_of::<T>(), true);
+fn read_memory<T: Real>(from: Option<Reader<'_>>) -> Memory<T> {
+    let mut memory = Memory::NEW;
+    let Some(mut from) = from else { return memory };
+    let is_earlier = from.len() == memory_size(size_of::<T>(), true);
     let saved = from.take_scalars::<T>(NUMBERS).values();
-    numbers(&mut watch).into_iter().zip(saved).for_each(|(number, saved)| *number = saved);
-    watch.is_stuck = from.count() != 0;
+    numbers(&mut memory).into_iter().zip(saved).for_each(|(number, saved)| *number = saved);
+    memory.is_stuck = from.count() != 0;
     if is_earlier {
         // That wrapper taught its model with the noise that it estimated, and kept only the mean of a run.
-        watch.trust = Trust::starting_from(watch.noise.variance);
-        watch.run.last = watch.run.mean;
-        watch.pattern.level = watch.resolution.last_target - watch.offset - watch.run.mean;
+        memory.trust = Trust::starting_from(memory.noise.variance);
+        memory.run.last = memory.run.mean;
+        memory.pattern.level = memory.resolution.last_target - memory.offset - memory.run.mean;
     }
-    watch
+    memory
 }
 
-fn inspect_watch<T: Real>(from: Option<Reader<'_>>) -> Result<()> {
+fn inspect_memory<T: Real>(from: Option<Reader<'_>>) -> Result<()> {
     let mut numbers = from.unwrap_or(Reader::ZEROS).values::<T>().take(NUMBERS).enumerate();
     let is_valid = numbers.all(|(index, number)| match UNSIGNED.contains(&index) {
         true => const_ops::is_non_negative(number),
@@ -99,34 +99,34 @@ fn inspect_watch<T: Real>(from: Option<Reader<'_>>) -> Result<()> {
 /// The wrapper's numbers, if the record has any, and the record as its model would have written it.
 pub(in crate::persist) fn without_wrapper(mut saved: Saved<'_>) -> (Option<Reader<'_>>, Saved<'_>) {
     let is_wrapped = saved.header.kind & WRAPPED != 0;
-    let size = watch_size(saved.header.scalar_size, saved.is_earlier());
-    let watch = is_wrapped.then(|| saved.payload.take(size));
+    let size = memory_size(saved.header.scalar_size, saved.is_earlier());
+    let memory = is_wrapped.then(|| saved.payload.take(size));
     saved.header.kind &= !WRAPPED;
     saved.has_learnt_noise |= is_wrapped;
-    (watch, saved)
+    (memory, saved)
 }
 
 /// The same for a model `M`, which keeps the record's bit if it is itself a wrapper.
 fn for_model<M: State>(saved: Saved<'_>) -> (Option<Reader<'_>>, Saved<'_>) {
-    let (watch, mut inner) = without_wrapper(saved);
+    let (memory, mut inner) = without_wrapper(saved);
     inner.header.kind |= saved.header.kind & M::KIND & WRAPPED;
-    (watch, inner)
+    (memory, inner)
 }
 
 /// How much of the offset belongs in the readings of a `model` with another prior.
 ///
 /// A wrapper whose model has the wrong mean takes the difference for a step. Once the mean is put right, the
 /// readings that the model holds would be off by as much.
-fn misplaced_offset<T: Real>(watch: &Watch<T>, model: &impl Model<Scalar = T>) -> T {
+fn misplaced_offset<T: Real>(memory: &Memory<T>, model: &impl Model<Scalar = T>) -> T {
     let [prior, elsewhere] =
-        [watch.path.last, watch.path.last + T::ONE].map(|at| model.prior_at(&input_at(at)));
-    let (gap, deviation) = (prior.mean - watch.pattern.level, prior.variance.sqrt());
-    if watch.is_new() || gap.abs() <= deviation * real(EXPECTED) {
+        [memory.path.last, memory.path.last + T::ONE].map(|at| model.prior_at(&input_at(at)));
+    let (gap, deviation) = (prior.mean - memory.pattern.level, prior.variance.sqrt());
+    if memory.is_new() || gap.abs() <= deviation * real(EXPECTED) {
         T::ZERO
-    } else if (gap - watch.offset).abs()
+    } else if (gap - memory.offset).abs()
         <= (deviation * real(EXPECTED)).at_least(gap.abs() * T::EPSILON.sqrt())
     {
-        watch.offset
+        memory.offset
     } else if gap.abs() > deviation * real(OUT_OF_REACH) && prior.mean == elsewhere.mean {
         gap
     } else {
@@ -138,9 +138,9 @@ impl<T: Real, M: Model<Scalar = T> + State> State for Robust<M> {
     const KIND: u8 = WRAPPED | M::KIND;
     const SCALAR_SIZE: usize = M::SCALAR_SIZE;
     const CAPACITY: usize = M::CAPACITY;
-    const PAYLOAD_SIZE: usize = watch_size(size_of::<T>(), false) + M::PAYLOAD_SIZE;
-    const EARLIER_PAYLOAD_SIZE: usize = watch_size(size_of::<T>(), true) + M::EARLIER_PAYLOAD_SIZE;
-    const SMALL_SIZE: usize = watch_size(size_of::<T>(), false) + M::SMALL_SIZE;
+    const PAYLOAD_SIZE: usize = memory_size(size_of::<T>(), false) + M::PAYLOAD_SIZE;
+    const EARLIER_PAYLOAD_SIZE: usize = memory_size(size_of::<T>(), true) + M::EARLIER_PAYLOAD_SIZE;
+    const SMALL_SIZE: usize = memory_size(size_of::<T>(), false) + M::SMALL_SIZE;
     const NOTES_SIZE: usize = M::NOTES_SIZE;
 
     fn identify_model(&self, identity: &mut Identity) {
@@ -156,34 +156,34 @@ impl<T: Real, M: Model<Scalar = T> + State> State for Robust<M> {
     }
 
     fn write(&self, to: &mut Writer<'_>) {
-        write_watch(self.watch, to);
+        write_memory(self.memory, to);
         self.model.write(to);
     }
 
     fn write_small(&self, to: &mut Writer<'_>) {
-        write_watch(self.watch, to);
+        write_memory(self.memory, to);
         self.model.write_small(to);
     }
 
     fn inspect(&self, saved: Saved<'_>) -> Result<()> {
-        let (watch, saved) = for_model::<M>(saved);
-        inspect_watch::<T>(watch)?;
+        let (memory, saved) = for_model::<M>(saved);
+        inspect_memory::<T>(memory)?;
         self.model.inspect(saved)
     }
 
     fn read(&mut self, saved: Saved<'_>) {
-        let (watch, saved) = for_model::<M>(saved);
-        self.watch = read_watch(watch);
+        let (memory, saved) = for_model::<M>(saved);
+        self.memory = read_memory(memory);
         self.model.read(saved);
     }
 
     fn carry_over(&mut self, saved: Saved<'_>) -> Result<Migration> {
-        let (watch, saved) = for_model::<M>(saved);
-        inspect_watch::<T>(watch)?;
-        let mut watch = read_watch::<T>(watch);
+        let (memory, saved) = for_model::<M>(saved);
+        inspect_memory::<T>(memory)?;
+        let mut memory = read_memory::<T>(memory);
         let mut shift = T::ZERO;
         if saved.header.fingerprint != fingerprint(self) {
-            shift = misplaced_offset(&watch, &self.model);
+            shift = misplaced_offset(&memory, &self.model);
         }
         let migration = match self.model.carry_over(Saved { shift_bits: shift.to_word(), ..saved })
         {
@@ -194,9 +194,9 @@ impl<T: Real, M: Model<Scalar = T> + State> State for Robust<M> {
             }
             outcome => outcome?,
         };
-        watch.offset -= shift;
-        watch.pattern.level += shift;
-        self.watch = watch;
+        memory.offset -= shift;
+        memory.pattern.level += shift;
+        self.memory = memory;
         // A fresh wrapper would have judged the readings against another prior.
         Ok(match shift == T::ZERO {
             true => migration,
@@ -213,7 +213,7 @@ impl<T: Real, M: Model<Scalar = T> + State> State for Robust<M> {
     }
 }
 
-impl<M: Model + Parameters> Parameters for Robust<M> {
+impl<M: Model + Tunable> Tunable for Robust<M> {
     type Settings = M::Settings;
 
     fn write_parameters(&self, to: &mut Writer<'_>) {

@@ -67,10 +67,7 @@ impl<'a, T: Real> OldBasis<'a, T> {
     ) -> Result<bool> {
         let has_same_mean = self.shifted_points(process).all(|(_, shift)| shift == T::ZERO);
         // An average tells the change of a constant, but not of a function.
-        ensure(
-            has_same_mean || self.means.is_some() || !process.has_mean_fn(),
-            Error::NotInRecord,
-        )?;
+        ensure(has_same_mean || self.means.is_some() || !P::HAS_MEAN_FUNCTION, Error::NotInRecord)?;
         let entries = self.factor.values::<T>().take(packed_len(self.points.len));
         let has_same_points = self.points.inputs::<P::Input>().eq(basis.points().iter().copied());
         Ok(has_same_mean && has_same_points && entries.eq(basis.factor.entries()))

@@ -8,7 +8,7 @@ mod table;
 use crate::common::*;
 use nalgebra::Vector2;
 use picogp::Error;
-use picogp::frozen::{Export, FrozenSparse, TOLERANCE};
+use picogp::frozen::{Export, TOLERANCE};
 use picogp::prelude::*;
 
 fn readings(count: usize, noise: f64) -> Vec<([f64; 2], f64)> {
@@ -99,27 +99,6 @@ fn what_does_not_fit_f32_is_refused() {
 }
 
 #[test]
-fn a_sparse_model_goes_through_its_numbers() {
-    let (kernel, noise) = (kernel::Matern52::new(3.0), Noise::std_dev(0.1));
-    let mut sparse = SparseGp::<_, 6>::new(kernel, noise);
-    sparse.place_on_grid([-3.0..=3.0, -3.0..=3.0], [5, 1]).unwrap();
-    sparse.observe_all(readings(9, 0.1)).unwrap();
-    let (frozen, points) = (sparse.freeze(), sparse.inducing_points());
-    let (basis, targets, factor) = frozen.v1_numbers();
-    let [basis, targets, factor]: [Vec<f64>; 3] =
-        [basis.collect(), targets.collect(), factor.collect()];
-    let rebuilt =
-        |factor: &[f64]| FrozenSparse::try_v1(kernel, points, &basis, &targets, factor, noise);
-    assert_eq!(rebuilt(&factor), Ok(frozen.clone()));
-    let other = FrozenSparse::try_v1(kernel, points, &[1.0; 15], &targets, &factor, noise);
-    assert_ne!(other, rebuilt(&factor));
-    assert_eq!(rebuilt(&factor[1..]), Err(Error::Corrupt));
-    assert_eq!(rebuilt(&[-1.0; 15]), Err(Error::Corrupt));
-    let cramped = FrozenSparse::<_, 4>::try_v1(kernel, points, &basis, &targets, &factor, noise);
-    assert_eq!(cramped, Err(Error::Full));
-}
-
-#[test]
 fn a_model_frozen_in_place_of_a_larger_one_keeps_nothing_of_it() {
     let new = |lengthscale| (kernel::Matern52::new(lengthscale), Noise::std_dev(lengthscale / 9.0));
     let [large, small] = [(11, new(1.0)), (5, new(2.0))].map(|(count, (kernel, noise))| {
@@ -171,6 +150,6 @@ fn a_correction_sits_on_a_model_in_flash() {
     gp.observe(2.0, 11.0).unwrap();
     assert_eq!([gp.predict(2.0).mean, gp.predict(100.0).mean], [10.0, 10_005.0]);
     // It is the same model under the other spelling.
-    let other = kernel::Matern32::new(1.0).with_mean_fn(|x| FACTORY.predict_mean(x));
+    let other = kernel::Matern32::new(1.0).with_mean_of(|x| FACTORY.predict_mean(x));
     assert_eq!(Gp::<_, 4>::new(other, Noise::variance(1.0)).restore(&saved(&gp)), Ok(()));
 }

@@ -91,12 +91,3 @@ fn random_compositions_obey_the_laws() {
         Ok(())
     });
 }
-
-#[test]
-fn a_process_can_be_chosen_at_run_time() {
-    type Smooth = kernel::Matern52<f64>;
-    let (plain, raised) = (Smooth::new(1.0), Smooth::new(1.0).with_mean(3.0));
-    let processes: [&dyn kernel::Process<Scalar = f64, Input = SVector<f64, 1>, Kernel = Smooth>;
-        2] = [&plain, &raised];
-    assert_eq!(processes.map(|process| process.prior_mean(&[0.5].into())), [0.0, 3.0]);
-}

@@ -7,6 +7,7 @@ mod inverse;
 mod linear;
 mod outputs;
 mod prediction;
+mod raw_units;
 mod robust;
 mod slopes;
 mod sparse;

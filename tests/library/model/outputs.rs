@@ -43,14 +43,8 @@ macro_rules! each_pair {
     }};
 }
 
-trait Three<T>: PersistOutputs<3, Scalar = T, Input = SVector<T, 1>> + Clone {
-    fn record(&self) -> Vec<u8> {
-        let mut bytes = vec![0; Self::SAVED_SIZE];
-        self.save(&mut bytes).unwrap();
-        bytes
-    }
-}
-impl<T, M: PersistOutputs<3, Scalar = T, Input = SVector<T, 1>> + Clone> Three<T> for M {}
+trait Three<T>: Persist<3, Scalar = T, Input = SVector<T, 1>> + Clone {}
+impl<T, M: Persist<3, Scalar = T, Input = SVector<T, 1>> + Clone> Three<T> for M {}
 
 fn agrees<T: Real>(
     name: &str,
@@ -73,7 +67,7 @@ fn agrees<T: Real>(
         let mut one = one.clone();
         one.observe_all(readings.iter().map(|&(x, y, noise)| (x, y[output], noise))).unwrap();
         assert_agree(three.predict(x)[output], one.predict(x), tolerance);
-        assert_close(three.predict_means(x)[output], one.predict_mean(x), tolerance);
+        assert_close(three.predict_mean(x)[output], one.predict_mean(x), tolerance);
         assert_eq!(three.noise(), one.noise(), "{name}");
         likelihood += one.log_marginal_likelihood();
     }
@@ -91,7 +85,7 @@ fn three_outputs_are_three_models<T: Real>() {
 fn a_fault_in_any_output_refuses_the_whole_reading() {
     fn check(name: &str, _: impl Line<f32>, mut three: impl Three<f32>) {
         three.observe_all(readings(1, 9)).unwrap();
-        let before = three.record();
+        let before = bytes_of(three.record());
         for (bad, cause) in [(f32::NAN, Error::NonFiniteTarget), (f32::MAX, Error::Overflow)] {
             for output in 0..3 {
                 let y = std::array::from_fn(|i| if i == output { bad } else { 0.0 });
@@ -103,9 +97,9 @@ fn a_fault_in_any_output_refuses_the_whole_reading() {
             three.observe_all([(1.0, [0.0; 3]), (f32::NAN, [0.0; 3])]),
             Err(Error::NonFiniteInput)
         );
-        assert!(three.record() == before, "{name}");
+        assert!(bytes_of(three.record()) == before, "{name}");
         assert_eq!(three.try_predict(f32::NAN), Err(Error::NonFiniteInput));
-        assert!(three.predict_means(f32::INFINITY).iter().all(|mean| mean.is_nan()));
+        assert!(three.predict_mean(f32::INFINITY).iter().all(|mean| mean.is_nan()));
     }
     each_pair!(f32, check);
 }
@@ -154,7 +148,7 @@ fn records_open_and_carry_on() {
         assert_eq!(one.restore(&golden), Err(Error::DifferentModel));
         assert_eq!(restored.restore(&saved(&one)), Err(Error::DifferentModel));
         assert_eq!(restored.restore_newest([&[], &golden]), Ok(()), "{name}");
-        let (now, payload) = (restored.record(), &golden[24..golden.len() - 4]);
+        let (now, payload) = (bytes_of(restored.record()), &golden[24..golden.len() - 4]);
         assert!(now[..now.len() - 4].ends_with(payload) && golden[19] == 2, "{name}");
         assert_eq!(restored.save_next([&golden, &[]], &mut now.clone()), Ok(1));
         relearnt.observe_all(&readings[9..]).and(restored.observe_all(&readings[9..])).unwrap();
@@ -179,9 +173,9 @@ fn frozen_and_exported_models_keep_every_output() {
                 (0..3).for_each(|output| assert_agree(actual[output], expected[output], 1e-4));
             }
             for actual in [
-                full.predict_means(2.5),
-                means.predict_means(2.5),
-                exported::$means.predict_means(2.5),
+                full.predict_mean(2.5),
+                means.predict_mean(2.5),
+                exported::$means.predict_mean(2.5),
             ] {
                 assert_all_close(&actual, &expected.map(|prediction| prediction.mean), 1e-5);
             }

@@ -46,7 +46,7 @@ fn slopes_equal_finite_differences() {
         ));
         let own = features::FromFn::new(|[a, b]: [f64; 2]| [1.0, a.exp(), (a * b).cos()]);
         check!(LinearModel::new(own, WeightPrior::variance(2.0), noise));
-        let mut sparse = SparseGp::<_, 7>::new(kernel.with_mean_fn(|x| x.x * x.y * x.y), noise);
+        let mut sparse = SparseGp::<_, 7>::new(kernel.with_mean_of(|[x, y]| x * y * y), noise);
         sparse.place_on_grid([-2.0..=2.0, -1.0..=1.0], [3, 2]).unwrap();
         check!(sparse);
     });

@@ -49,8 +49,8 @@ fn another_model_is_refused() {
     }
     differs(gp(Own(4.0)), gp(Own(4.01)), Error::DifferentPrior);
     differs(
-        gp(Own(4.0).with_mean_fn(|x| x.x)),
-        gp(Own(4.0).with_mean_fn(|x| -x.x)),
+        gp(Own(4.0).with_mean_of(|[x]| x)),
+        gp(Own(4.0).with_mean_of(|[x]: [_; 1]| -x)),
         Error::DifferentPrior,
     );
 
@@ -100,6 +100,6 @@ fn every_built_in_fingerprint_is_pinned() {
         + FromFeatures::new(f::ExponentialSeries::<_, 3>::new(1.0), one)
             .plus(Own(1.0))
             .on_inputs([0]);
-    let mut gp = Gp::<_, 1>::new((stationary + trends + maps).with_mean_fn(|_| 0.0), noise());
+    let mut gp = Gp::<_, 1>::new((stationary + trends + maps).with_mean_of(|_| 0.0), noise());
     gp.restore(include_bytes!("../../golden/v1_every_kernel.bin")).unwrap();
 }

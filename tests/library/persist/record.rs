@@ -66,7 +66,11 @@ fn a_periodic_record_with_long_gaps_still_opens() {
         include_bytes!("../../golden/v1_periodic_f32.bin"),
     );
     window.restore(bytes).unwrap();
-    assert!(window.readings().eq([(0, 0.0), (86_400_253, 1.0), (950_400_750, -1.0)]));
+    assert!(window.readings_with_noise().map(|(time, y, _)| (time, y)).eq([
+        (0, 0.0),
+        (86_400_253, 1.0),
+        (950_400_750, -1.0)
+    ]));
 }
 
 #[test]

@@ -13,8 +13,7 @@ use picogp::nalgebra::{SMatrix, SVector};
 use picogp::policy::WhenFull;
 use picogp::prelude::*;
 use picogp::tune::{Tuner, Workspace};
-use picogp::unit::{Learner, Unit};
-use picogp::{Accuracy, Definiteness, ExactGp, Gaussian, RecordInfo, Transform, Tunable};
+use picogp::{Accuracy, Definiteness, ExactGp, Gaussian, RawUnits, RecordInfo, Scaling, Transform, Tunable, Unit};
 
 #[cfg(not(feature = "double"))]
 type T = f32;
@@ -103,42 +102,17 @@ impl nor_flash::NorFlash for Flash {
 }
 
 #[inline(never)]
-fn records<M: Migrate + 'static>() -> &'static mut M {
+fn records<M: Persist + 'static>() -> &'static mut M {
     let model = any::<M>();
     call!(model.migrate(some()), black_box(model.record().small()).write(any::<&mut [u8]>()));
     model
 }
 
 #[inline(never)]
-fn tuned_records<M: Migrate + Tunable + 'static>() {
+fn tuned_records<M: Persist + Tunable + 'static>() {
     let (model, store) = (records::<M>(), any::<Store<Flash>>());
     call!(model.restore_tuned(some()), store.save(model.record().with_parameters()));
     call!(store.migrate(model), store.restore_tuned(model));
-}
-
-/// As `picogp export --learnable` writes it.
-struct Exported(Learner<LinearModel<features::Quadratic<T>, 3>>);
-
-impl Unit for Exported {
-    type Scaled = LinearModel<features::Quadratic<T>, 3>;
-    const COLUMNS: &'static [&'static str] = &["counts", "kPa"];
-    const FIT: u32 = 1;
-
-    fn fresh() -> Self {
-        Self(Learner::new(any::<Self::Scaled>().clone()))
-    }
-
-    fn learner(&self) -> &Learner<Self::Scaled> {
-        &self.0
-    }
-
-    fn learner_mut(&mut self) -> &mut Learner<Self::Scaled> {
-        &mut self.0
-    }
-
-    fn learn(&mut self, inputs: SVector<T, 1>, target: T) -> picogp::Result<()> {
-        self.0.scaled.observe(inputs, target).map(|()| self.0.keep(inputs, target))
-    }
 }
 
 #[inline(never)]
@@ -194,16 +168,17 @@ fn robust<M: Persist<Scalar = T> + 'static>() -> &'static mut Robust<M> {
 }
 
 #[inline(never)]
-fn outputs<M: PersistOutputs<3, Scalar = T> + 'static>() -> &'static mut M {
+fn outputs<M: Persist<3, Scalar = T> + 'static>() -> &'static mut M {
     let (model, x) = (any::<M>(), some::<M::Input>);
     call!(
         model.predict(x()),
-        model.predict_means(x()),
+        model.predict_mean(x()),
         model.log_marginal_likelihood(),
         model.noise()
     );
     call!(model.observe(x(), some()), model.observe_all(some::<&[(M::Input, [T; 3], Noise<T>)]>()));
     call!(model.save_next(some(), any::<&mut [u8]>()), model.restore_newest(some()));
+    call!(model.migrate(some()), model.score(x(), some()));
     model.clear();
     model
 }
@@ -316,9 +291,16 @@ fn main() -> ! {
     tuned_records::<Robust<InformativeWindow<Plain, 9>>>();
     tuned_records::<DynamicGp<Terms>>();
     records::<SparseGp<Plain, 9>>().freeze_mean_into(any());
-    records::<LinearModel<features::Quadratic<T>, 3, 3>>().freeze_mean_into(any());
+    records::<LinearModel<features::Quadratic<T>, 3>>().freeze_mean_into(any());
     records::<TemporalGp<WithMean<Matern52<T>>>>();
+    type Exported = Unit<LinearModel<features::Quadratic<T>, 3>, 1>;
+    robust::<Exported>();
     records::<Exported>();
+    records::<RawUnits<Gp<Plain, 9>, T, 3>>();
+    outputs::<RawUnits<LinearModel<features::Quadratic<T>, 3, 3>, T, 1, 3>>();
+    call!(any::<RawUnits<FrozenMean<Plain, 9>, T, 3>>().predict_mean(x()));
+    call!(Scaling::<T>::try_new(some(), some()));
+    call!(any::<Scaling<T>>().invert(some(), some()..=some(), |_| some(), |_| some()));
     call!(RecordInfo::of(some()), Store::new(Flash, some()..some()), any::<Store<Flash>>().info());
     // The critical section is the Cortex-M4F's.
     #[cfg(target_abi = "eabihf")]

@@ -3,8 +3,7 @@
 use super::Group;
 use super::header::{Header, template};
 use crate::export::indented;
-use crate::export::shape::{FixedNumbers, TableNumbers};
-use crate::export::table::EXTRA_NODES;
+use crate::export::shape::{EXTRA_NODES, FixedNumbers, TableNumbers};
 
 fn integers<N: ToString>(values: &[N]) -> Vec<String> {
     values.iter().map(N::to_string).collect()

@@ -2,7 +2,6 @@
 
 use super::Group;
 use super::header::{Header, quoted};
-use crate::export::arithmetic::{Code, Scaling};
 use crate::export::{Part, indented, table};
 use crate::model::{Column, Description};
 use picogp::Transform;
@@ -113,11 +112,7 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
 /// When a query cannot be answered.
 fn cases(header: &Header, parts: &[Part]) -> String {
     let mut cases = "if an input is not finite".to_owned();
-    if parts
-        .iter()
-        .flat_map(|part| part.model.inputs.iter().chain([&part.model.target]))
-        .any(|column| column.transform.is_some())
-    {
+    if parts.iter().any(|part| part.model.has_a_transform()) {
         cases += ",\nor a value is outside the domain of its transform";
     }
     if header.options.clamp {
@@ -145,12 +140,6 @@ fn write_prediction_type(header: &mut Header, parts: &[Part]) {
         "95% of readings lie within this many observed standard deviations of the mean.{form}"
     );
     header.declare(&comment, &format!("#define $^STD_DEVS_95 {value}"));
-}
-
-fn scaling(header: &Header, column: &Column) -> Scaling<Code> {
-    let [center, scale] =
-        [column.center, column.scale].map(|value| Code::atom(&header.literal(value)));
-    Scaling { center, scale }
 }
 
 /// As [`Transform::apply`], [`undo_mean`](Transform::undo_mean) and [`stretch`](Transform::stretch), of a variable. The first
@@ -188,7 +177,8 @@ fn write_scale_inputs(header: &mut Header, Group { parts, suffix, .. }: &Group) 
         if let Some(transform) = column.transform {
             assign(&|raw| transform_code(transform, raw)[0].clone());
         }
-        assign(&|value| scaling(header, column).to_model(Code::atom(value)).to_string());
+        let [center, scale] = [column.center, column.scale].map(|value| header.literal(value));
+        assign(&|value| format!("({value} - {center}) / {scale}"));
     }
     let inputs = columns.len();
     header.define(&format!(
@@ -207,10 +197,10 @@ static inline int $_scale_inputs{suffix}(const $real inputs[{inputs}], $real x[{
 }
 
 fn write_to_raw(header: &mut Header, model: &Description, suffix: &str) {
-    let (target, code) = (scaling(header, &model.target), |x| {
-        model.target.transform.map(|transform| transform_code(transform, x))
-    });
-    let unscaled = target.to_raw(Code::atom("scaled"));
+    let [center, scale] =
+        [model.target.center, model.target.scale].map(|value| header.literal(value));
+    let code = |x| model.target.transform.map(|transform| transform_code(transform, x));
+    let unscaled = format!("scaled * {scale} + {center}");
     let statements = match code("value") {
         None => format!("const $real mean = {unscaled};"),
         Some([_, undo, _]) => {
@@ -229,14 +219,12 @@ fn write_to_raw(header: &mut Header, model: &Description, suffix: &str) {
     let (typical, at) = match model.target.transform {
         Some(Transform::Sqrt) => {
             let noise = header.literal(model.noise_variance);
-            let square = format!("2.0$f * {} * (variance + {noise})", target.variance_factor());
+            let square = format!("2.0$f * {scale} * {scale} * (variance + {noise})");
             (format!("    const $real typical = {square};\n"), "mean < typical ? typical : mean")
         }
         _ => (String::new(), "mean"),
     };
-    let stretch = code(at).map_or(target.scale.to_string(), |[.., stretch]| {
-        format!("{} * ({stretch})", target.scale)
-    });
+    let stretch = code(at).map_or(scale.clone(), |[.., stretch]| format!("{scale} * ({stretch})"));
     let observed = match model.raw_noise {
         None => format!("stretch * sqrt$f(variance + {})", header.literal(model.noise_variance)),
         Some(noise) => {

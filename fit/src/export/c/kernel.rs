@@ -1,8 +1,8 @@
 //! A kernel expression as a function.
 
+use super::expression::Code;
 use super::header::{Header, template};
 use crate::error::Result;
-use crate::export::arithmetic::Code;
 use crate::kernel::Base;
 use crate::model::StoredKernel;
 
@@ -13,7 +13,7 @@ pub fn write(
     inputs: usize,
     suffix: &str,
 ) -> Result<()> {
-    let mut named = Vec::new();
+    let (mut named, mut bases) = (Vec::new(), Vec::new());
     let sum = kernel.combine(inputs, &mut |base, values| match base {
         None => Code::atom(&header.literal(values[0])),
         Some(base) => {
@@ -26,13 +26,17 @@ pub fn write(
                 "    const $real {name} = {};\n",
                 value(header, base, values, inputs)
             ));
+            bases.push(base);
             Code::atom(&name)
         }
     })?;
     let named = named.concat();
     let differences: String =
         (0..inputs).map(|i| format!("    const $real d{i} = a[{i}] - b[{i}];\n")).collect();
-    let start = match (named.contains("d0 * d0"), named.contains("a[0]")) {
+    let is_radial =
+        |base: &Base| !matches!(base, Base::Periodic(_) | Base::Linear | Base::Constant);
+    let reads_inputs = bases.iter().any(|base| !matches!(base, Base::Constant));
+    let start = match (bases.iter().any(is_radial), reads_inputs) {
         (true, _) => &differences,
         (false, true) => "",
         (false, false) => "    (void)a;\n    (void)b;\n",

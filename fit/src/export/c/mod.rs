@@ -5,14 +5,15 @@
 //! literals and functions.
 
 mod compact;
-mod frozen;
+mod expression;
 mod header;
 mod interface;
 mod inverse;
 mod kernel;
+mod weighted;
 
-use super::shape::{CompactNumbers, Shape};
-use super::{ExportOptions, Part, are_on_one_factor};
+use super::shape::Shape;
+use super::{ExportOptions, Part, groups};
 use crate::error::Result;
 use header::Header;
 pub use header::identifier;
@@ -38,23 +39,20 @@ impl Group<'_> {
     }
 }
 
-pub fn write(parts: &[Part], options: &ExportOptions, name: &str) -> Result<String> {
-    let size = if are_on_one_factor(parts) { parts.len() } else { 1 };
-    let group = |(index, own): (usize, _)| Group {
-        parts: own,
-        first: index * size,
-        suffix: if size == parts.len() { String::new() } else { format!("_{index}") },
+pub fn write<'a>(parts: &'a [Part], options: &ExportOptions, name: &str) -> Result<String> {
+    let group = |(index, (suffix, parts)): (usize, (_, &'a [Part]))| Group {
+        parts,
+        first: index * parts.len(),
+        suffix,
     };
-    let groups: Vec<_> = parts.chunks(size).enumerate().map(group).collect();
+    let groups: Vec<_> = groups(parts).enumerate().map(group).collect();
 
     let mut header = Header::new(identifier(name), options);
     for group in &groups {
         match &group.parts[0].shape {
-            Shape::Frozen(_) => frozen::write(&mut header, group)?,
-            Shape::Compact(compact) => match compact.numbers() {
-                CompactNumbers::Table(table) => compact::write_table(&mut header, group, &table),
-                CompactNumbers::Fixed(fixed) => compact::write_fixed(&mut header, group, &fixed),
-            },
+            Shape::Weighted(numbers) => weighted::write(&mut header, group, numbers)?,
+            Shape::Table(table) => compact::write_table(&mut header, group, table),
+            Shape::Fixed(fixed) => compact::write_fixed(&mut header, group, fixed),
         }
     }
     interface::write(&mut header, parts, &groups);

@@ -1,192 +1,114 @@
-//! The exported file: the library's `static`, behind functions in the sensor's own units.
+//! The exported Rust: a `static` of the library's `RawUnits`, and one-line functions that call it.
 //!
 //! It has no inner attributes and no imports, so that it works as a module and with `include!`.
 
 mod inverse;
-mod learnable;
-mod outputs;
+mod kernel;
+mod model;
 
-use super::arithmetic::{Code, Scaling};
-use super::{ExportOptions, Part, STATIC_NAME};
+use super::{ExportOptions, Part, groups, indented, table};
 use crate::error::Result;
 use crate::model::{Column, Description};
 use crate::text::plain;
+use std::fmt;
 
+/// The name of the `static`. With `include!` it lands among the user's own names.
+const MODEL: &str = "PICOGP_MODEL";
 const FUNCTION: &str = "#[allow(dead_code)]\n#[must_use]";
-/// For code whose layout depends on its sizes and names.
-const UNFORMATTED: &str = "#[rustfmt::skip]";
 const CONSTANT: &str =
     "#[rustfmt::skip]\n#[allow(clippy::approx_constant, clippy::excessive_precision)]";
 
 pub fn write(parts: &[Part], options: &ExportOptions) -> Result<String> {
-    let [part] = parts else { return outputs::write(parts, options) };
-    let (writer, has_error_bars) = (Writer::new(part, options, String::new()), !options.mean_only);
-    let items = [
-        Some(heading(parts)),
-        has_error_bars.then(|| writer.predict()),
-        writer.noise().filter(|_| has_error_bars),
-        Some(writer.predict_mean()),
-        options.inverse.map(|input| writer.inverse(input, false)),
-        options.learnable.then(|| writer.learnable()).transpose()?,
-        Some(writer.scale_inputs()),
-        Some(writer.input_scalings()),
-        Some(writer.target_scaling()),
-        Some(private(&part.item(STATIC_NAME)?)),
-        Some(writer.ranges()),
-        has_error_bars.then(|| writer.band()),
-    ];
-    Ok(items.into_iter().flatten().collect::<Vec<_>>().join("\n"))
+    let (file, has_error_bars) =
+        (File { parts, options, scalar: Scalar { is_f64: options.f64 } }, !options.mean_only);
+    let summaries: String = super::summaries(parts).map(|line| format!("// {line}\n")).collect();
+    let mut items = vec![format!(
+        "// Written by `picogp export`, source format 1. Export again rather than editing it.\n{summaries}"
+    )];
+    items.extend(has_error_bars.then(|| file.predict(true)));
+    items.push(file.predict(false));
+    items.extend(options.inverse.map(|input| file.inverse(input)));
+    items.extend(options.learnable.then(|| file.unit()).transpose()?);
+    for (name, group) in file.statics() {
+        items.push(file.static_item(&name, group)?);
+    }
+    items.push(file.ranges());
+    items.extend(has_error_bars.then(|| file.band()));
+    Ok(items.join("\n"))
 }
 
-fn heading(parts: &[Part]) -> String {
-    let lines: String = super::summaries(parts).map(|line| format!("// {line}\n")).collect();
-    format!(
-        "// Written by `picogp export`, source format 1. Export again rather than editing it.\n{lines}"
-    )
-}
-
-/// The library's model is in scaled units, so nothing outside should call it.
-fn private(item: &str) -> String {
-    item.replacen("pub static", "static", 1)
-}
-
-/// Each method gives one or two items, or their statements.
-struct Writer<'a> {
-    model: &'a Description,
-    is_table: bool,
+/// Each method gives one or two items.
+struct File<'a> {
+    parts: &'a [Part],
     options: &'a ExportOptions,
-    scalar: &'static str,
-    names: Scaling<Code>,
-    /// What tells this output's private items from another's.
-    suffix: String,
+    scalar: Scalar,
 }
 
-impl<'a> Writer<'a> {
-    fn new(
-        Part { model, shape, .. }: &'a Part,
-        options: &'a ExportOptions,
-        suffix: String,
-    ) -> Self {
-        let scalar = if options.f64 { "f64" } else { "f32" };
-        let names = Scaling { center: Code::atom("center"), scale: Code::atom("scale") };
-        Self { model, is_table: shape.grid().is_some(), options, scalar, names, suffix }
+impl File<'_> {
+    /// All the outputs have the same raw inputs.
+    fn first(&self) -> &Description {
+        &self.parts[0].model
     }
 
-    fn predict(&self) -> String {
-        let (inputs, scalar) = (self.inputs_type(), self.scalar);
-        let docs = self.docs(&code_span(&self.model.target.name), true);
-        let body =
-            self.raw_prediction("picogp::Predict::predict(&SCALED_MODEL, scale_inputs(inputs))");
-        format!(
-            "\
-{docs}
-{FUNCTION}
-pub fn predict(inputs: {inputs}) -> picogp::Prediction<{scalar}> {{
-{body}}}
-"
-        )
+    /// The name of each `static`, and its outputs.
+    fn statics(&self) -> Vec<(String, &[Part])> {
+        groups(self.parts).map(|(suffix, group)| (format!("{MODEL}{suffix}"), group)).collect()
     }
 
-    /// The statements that give a `scaled` prediction in raw units.
-    fn raw_prediction(&self, scaled: &str) -> String {
-        let (mean, suffix) = (self.names.to_raw(Code::atom("prediction.mean")), &self.suffix);
-        let variance_factor = self.names.variance_factor();
-        let ending = match (self.model.target.transform, self.model.raw_noise) {
-            (None, _) => "prediction".into(),
-            (Some(transform), None) => {
-                format!("picogp::Transform::{transform:?}.undo_prediction(prediction)")
-            }
-            (Some(transform), Some(_)) => format!(
-                "prediction = picogp::Transform::{transform:?}.undo_prediction(prediction);\n    \
-                 prediction.noise_variance = NOISE_VARIANCE{suffix};\n    prediction"
-            ),
+    /// One value for one target, and an array for several.
+    fn per_target(&self, type_name: &str) -> String {
+        if self.parts.len() == 1 {
+            type_name.into()
+        } else {
+            format!("[{type_name}; {}]", self.parts.len())
+        }
+    }
+
+    fn predict(&self, has_error_bars: bool) -> String {
+        let (name, result) = match has_error_bars {
+            true => ("predict", format!("picogp::Prediction<{}>", self.scalar)),
+            false => ("predict_mean", self.scalar.to_string()),
         };
+        let call = |(model, _): &(String, _)| match self.options.mean_only {
+            true => format!("{model}.{name}(inputs)"),
+            false => format!("picogp::Predict::{name}(&{model}, inputs)"),
+        };
+        let (layout, body) = match &self.statics()[..] {
+            [only] => ("", call(only)),
+            several => ("\n#[rustfmt::skip]", list(several.iter().map(call))),
+        };
+        let (docs, inputs, result) =
+            (self.docs(has_error_bars), self.inputs_type(), self.per_target(&result));
         format!(
-            "    let (center, scale) = TARGET_SCALING{suffix};
-    let mut prediction = {scaled};
-    prediction.mean = {mean};
-    prediction.variance *= {variance_factor};
-    prediction.noise_variance *= {variance_factor};
-    {ending}
-"
+            "{docs}\n{FUNCTION}{layout}\npub fn {name}(inputs: {inputs}) -> {result} {{\n    {body}\n}}\n"
         )
     }
 
-    fn noise(&self) -> Option<String> {
-        let (scalar, suffix) = (self.scalar, &self.suffix);
-        let variance = self.literal(self.model.raw_noise?.powi(2));
-        Some(format!(
-            "\
-/// Of a reading, in the units of the table.
-{CONSTANT}
-const NOISE_VARIANCE{suffix}: {scalar} = {variance};
-"
-        ))
-    }
-
-    fn predict_mean(&self) -> String {
-        let (inputs, scalar) = (self.inputs_type(), self.scalar);
-        let docs = self.docs(&code_span(&self.model.target.name), false);
-        let body = self.raw_mean(&self.scaled_mean());
-        format!(
-            "\
-{docs}
-{FUNCTION}
-pub fn predict_mean(inputs: {inputs}) -> {scalar} {{
-{body}}}
-"
-        )
-    }
-
-    fn scaled_mean(&self) -> String {
-        let (model, inputs) = (
-            format!("{STATIC_NAME}{}", self.suffix),
-            format!("scale_inputs{}(inputs)", self.suffix),
-        );
-        match self.options.mean_only {
-            true => format!("{model}.predict_mean({inputs})"),
-            false => format!("picogp::Predict::predict_mean(&{model}, {inputs})"),
-        }
-    }
-
-    /// The statements that give a `scaled` mean in raw units.
-    fn raw_mean(&self, scaled: &str) -> String {
-        let mut mean = self.names.to_raw(Code::atom(scaled)).to_string();
-        if let Some(transform) = self.model.target.transform {
-            mean =
-                format!("let mean = {mean};\n    picogp::Transform::{transform:?}.undo_mean(mean)");
-        }
-        format!("    let (center, scale) = TARGET_SCALING{};\n    {mean}\n", self.suffix)
-    }
-
-    fn docs(&self, targets: &str, has_error_bars: bool) -> String {
+    fn docs(&self, has_error_bars: bool) -> String {
         let (with_or_without, invalid) = match has_error_bars {
             true => ("with", "the mean is NaN and the variance infinite"),
             false => ("without", "the result is NaN"),
         };
+        let targets =
+            Vec::from_iter(self.parts.iter().map(|part| code_span(&part.model.target.name)))
+                .join(", ");
         let input = |(index, Column { name, min, max, .. }): (usize, &Column)| {
             format!(
                 "/// - `inputs[{index}]`: {}, fitted from {min:?} to {max:?}\n",
                 code_span(name)
             )
         };
-        let inputs: String = self.model.inputs.iter().enumerate().map(input).collect();
+        let inputs: String = self.first().inputs.iter().enumerate().map(input).collect();
         let mut cases = format!("/// If an input is not finite, {invalid}.");
         if self.options.clamp {
             cases += "\n/// Any other input is held to its range.";
-        } else if self.is_table {
-            let percent = 100.0 * super::table::MARGIN;
+        } else if self.parts.iter().any(|part| part.shape.grid().is_some()) {
+            let percent = 100.0 * table::MARGIN;
             cases += &format!(
                 "\n/// So too if it lies beyond the table, which reaches {percent}% past either end of its range."
             );
         }
-        if self
-            .model
-            .inputs
-            .iter()
-            .chain([&self.model.target])
-            .any(|column| column.transform.is_some())
-        {
+        if self.parts.iter().any(|part| part.model.has_a_transform()) {
             cases += "\n/// A value outside the domain of its transform counts as not finite.";
         }
         format!(
@@ -200,67 +122,96 @@ pub fn predict_mean(inputs: {inputs}) -> {scalar} {{
         )
     }
 
-    fn scale_inputs(&self) -> String {
-        const CLAMP: &str = "    for (input, (min, max)) in inputs.iter_mut().zip(INPUT_RANGES) {
-        if input.is_finite() {
-            *input = input.max(min).min(max);
+    fn static_item(&self, name: &str, group: &[Part]) -> Result<String> {
+        let (scalar, frozen) = (self.scalar, model::frozen(group, self.scalar)?);
+        let inputs = self.scalings(group[0].model.inputs.iter());
+        let targets = self.scalings(group.iter().map(|part| &part.model.target));
+        let mut settings = String::new();
+        for (index, part) in group.iter().enumerate().filter(|_| !self.options.mean_only) {
+            settings.extend(part.model.raw_noise.map(|noise| {
+                format!(
+                    "\n.with_raw_noise({index}, picogp::Noise::variance({}))",
+                    scalar.literal(noise * noise)
+                )
+            }));
         }
-    }
-";
-        let (inputs, scaled) = (self.inputs_type(), self.names.to_model(Code::atom("*input")));
-        let (clamp, suffix) = (if self.options.clamp { CLAMP } else { "" }, &self.suffix);
-        let transform = |(index, input): (usize, &Column)| {
-            Some(format!(
-                "    inputs[{index}] = picogp::Transform::{:?}.apply(inputs[{index}]);\n",
-                input.transform?
-            ))
-        };
-        let transforms: String =
-            self.model.inputs.iter().enumerate().filter_map(transform).collect();
-        format!(
+        if self.options.clamp {
+            settings += "\n.clamped_to(INPUT_RANGES)";
+        }
+        let arguments = indented(&format!(
+            "{},\n// The centre and the scale of each input, and then of each target.\n{inputs},\n{targets},",
+            frozen.value
+        ));
+        Ok(format!(
             "\
-fn scale_inputs{suffix}(mut inputs: {inputs}) -> {inputs} {{
-{clamp}{transforms}    for (input, (center, scale)) in inputs.iter_mut().zip(INPUT_SCALINGS{suffix}) {{
-        *input = {scaled};
-    }}
-    inputs
+{CONSTANT}
+#[allow(clippy::type_complexity)]
+static {name}: picogp::RawUnits<
+    {},
+    {scalar}, {}, {},
+> = picogp::RawUnits::new(
+{arguments}){settings};
+",
+            frozen.type_name,
+            self.first().inputs.len(),
+            group.len()
+        ))
+    }
+
+    fn scalings<'c>(&self, columns: impl Iterator<Item = &'c Column>) -> String {
+        let line = |column: &Column| {
+            let [center, scale] =
+                [column.center, column.scale].map(|value| self.scalar.literal(value));
+            let transform = column.transform.map(|it| format!(".after(picogp::Transform::{it:?})"));
+            format!(
+                "    picogp::Scaling::new({center}, {scale}){},\n",
+                transform.unwrap_or_default()
+            )
+        };
+        format!("[\n{}]", String::from_iter(columns.map(line)))
+    }
+
+    fn unit(&self) -> Result<String> {
+        let (model, numbers) = (self.first(), self.parts[0].shape.weighted());
+        let live =
+            model::live_type(numbers.expect("a unit has its model's own numbers"), self.scalar)?;
+        let start = match model.units {
+            Some(_) => "A new unit of the fleet, before any reading of its own",
+            None => "The fitted model, ready for more readings",
+        };
+        let columns =
+            Vec::from_iter(model.inputs.iter().chain([&model.target]).map(|column| &column.name));
+        let (target, inputs, fit) =
+            (code_span(&model.target.name), model.inputs.len(), model.checksum());
+        Ok(format!(
+            "\
+/// A model of {target} that learns, in raw units. It has the verbs of `picogp::prelude`, as any model does.
+#[allow(dead_code)]
+#[rustfmt::skip]
+pub type Unit = picogp::Unit<{live}, {inputs}>;
+
+/// {start}. It predicts as [`predict`] does.
+{FUNCTION}
+#[rustfmt::skip]
+pub const fn unit() -> Unit {{
+    Unit::new({MODEL}.around({MODEL}.model().thaw()), unit, &{columns:?}, 0x{fit})
 }}
 "
-        )
-    }
-
-    fn input_scalings(&self) -> String {
-        let (inputs, suffix) =
-            (self.pair_for_each_input(|input| [input.center, input.scale]), &self.suffix);
-        format!(
-            "\
-/// The centre and the scale of each input.
-{CONSTANT}
-const INPUT_SCALINGS{suffix}: {inputs};
-"
-        )
-    }
-
-    fn target_scaling(&self) -> String {
-        let (scalar, suffix, target) = (self.scalar, &self.suffix, &self.model.target);
-        let target = self.pair([target.center, target.scale]);
-        format!(
-            "\
-/// The centre and the scale of the target.
-{CONSTANT}
-const TARGET_SCALING{suffix}: ({scalar}, {scalar}) = {target};
-"
-        )
+        ))
     }
 
     fn ranges(&self) -> String {
-        let (inputs, ranges) =
-            (self.inputs_type(), self.pair_for_each_input(|input| [input.min, input.max]));
+        let (scalar, columns, inputs) = (self.scalar, &self.first().inputs, self.inputs_type());
+        let range = |input: &Column| {
+            format!("    ({}, {}),\n", scalar.literal(input.min), scalar.literal(input.max))
+        };
+        let (count, ranges) = (columns.len(), String::from_iter(columns.iter().map(range)));
         format!(
             "\
 /// The least and the greatest value of each input that was fitted.
 {CONSTANT}
-pub const INPUT_RANGES: {ranges};
+pub const INPUT_RANGES: [({scalar}, {scalar}); {count}] = [
+{ranges}];
 
 /// Whether every input is within its range. Outside, a prediction is a guess.
 {FUNCTION}
@@ -273,12 +224,16 @@ pub fn is_in_range(inputs: {inputs}) -> bool {{
     }
 
     fn band(&self) -> String {
-        let (scalar, factor) = (self.scalar, self.literal(self.model.std_devs_95()));
-        let reason = match self.model.degrees_of_freedom {
-            Some(degrees) => format!(
-                "It is Student's t with {degrees} degrees of freedom, since the noise was estimated"
+        let factors = Vec::from_iter(self.parts.iter().map(|part| part.model.std_devs_95()));
+        let (value, reason) = match (&factors[..], self.first().degrees_of_freedom) {
+            (&[factor], Some(degrees)) => (
+                self.scalar.literal(factor),
+                format!(
+                    "It is Student's t with {degrees} degrees of freedom, since the noise was estimated"
+                ),
             ),
-            None => "The noise was known".into(),
+            (&[factor], None) => (self.scalar.literal(factor), "The noise was known".into()),
+            _ => (self.scalar.array(&factors), "There is one for each target".into()),
         };
         format!(
             "\
@@ -286,33 +241,42 @@ pub fn is_in_range(inputs: {inputs}) -> bool {{
 /// {reason}.
 #[allow(dead_code)]
 {CONSTANT}
-pub const STD_DEVS_95: {scalar} = {factor};
-"
+pub const STD_DEVS_95: {} = {value};
+",
+            self.per_target(&self.scalar.to_string())
         )
     }
 
     fn inputs_type(&self) -> String {
-        format!("[{}; {}]", self.scalar, self.model.inputs.len())
+        format!("[{}; {}]", self.scalar, self.first().inputs.len())
+    }
+}
+
+/// `f32` or `f64`, which is also how it is displayed.
+#[derive(Clone, Copy)]
+struct Scalar {
+    is_f64: bool,
+}
+
+impl Scalar {
+    fn literal(self, value: f64) -> String {
+        if self.is_f64 { format!("{value:?}") } else { format!("{:?}", value as f32) }
     }
 
-    /// The type and the value of a constant.
-    fn pair_for_each_input(&self, values: fn(&Column) -> [f64; 2]) -> String {
-        let rows: String = self
-            .model
-            .inputs
-            .iter()
-            .map(|input| format!("    {},\n", self.pair(values(input))))
-            .collect();
-        format!("[({0}, {0}); {1}] = [\n{rows}]", self.scalar, self.model.inputs.len())
+    fn array(self, values: &[f64]) -> String {
+        list(values.iter().map(|&value| self.literal(value)))
     }
+}
 
-    fn pair(&self, [first, second]: [f64; 2]) -> String {
-        format!("({}, {})", self.literal(first), self.literal(second))
+impl fmt::Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_f64 { "f64" } else { "f32" })
     }
+}
 
-    fn literal(&self, value: f64) -> String {
-        if self.options.f64 { format!("{value:?}") } else { format!("{:?}", value as f32) }
-    }
+/// An array on one line.
+fn list(items: impl IntoIterator<Item: ToString>) -> String {
+    format!("[{}]", Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", "))
 }
 
 /// A name as Markdown code, which no link, tag or backtick within it can leave.

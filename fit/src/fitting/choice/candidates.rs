@@ -5,8 +5,8 @@ use super::variants::variants;
 use crate::fitting::data::Transforms;
 use crate::fitting::family::Family;
 use crate::fitting::options::{Method, Options};
-use crate::fitting::recipe::{Bench, Recipe};
-use crate::model::basis::Basis;
+use crate::fitting::recipe::{FoldedRows, Recipe};
+use crate::model::basis::{Basis, KNOT_COUNTS};
 use crate::progress::{Meter, OnProgress, Stage};
 use picogp::Transform;
 
@@ -24,26 +24,26 @@ const LEAST_FOR_A_FREE_CURVE: usize = 5;
 const KNOTS_FOR_A_SET_POINT: usize = 4;
 const KERNELS: [&str; 3] = ["linear + se", "linear + matern52", "linear + matern32"];
 
-/// The best of each family and size, scored on all of the bench.
-pub fn finalists(bench: &Bench, options: &Options, on_progress: OnProgress) -> Vec<Scored> {
-    let (is_monotone, set_points) = (options.method == Method::Monotone, bench.set_points.count);
-    if bench.folds.is_none() {
+/// The best of each family and size, scored on all of the rows.
+pub fn finalists(folded: &FoldedRows, options: &Options, on_progress: OnProgress) -> Vec<Scored> {
+    let (is_monotone, set_points) = (options.method == Method::Monotone, folded.set_points.count);
+    if folded.folds.is_none() {
         return Vec::new();
     }
-    let sample =
-        (bench.rows.len() > SCREENING_ROWS).then(|| Bench::new(bench.rows.sample(SCREENING_ROWS)));
-    let screen = sample.as_ref().unwrap_or(bench);
-    let variants = variants(&bench.rows);
+    let sample = (folded.rows.len() > SCREENING_ROWS)
+        .then(|| FoldedRows::new(folded.rows.sample(SCREENING_ROWS)));
+    let screen = sample.as_ref().unwrap_or(folded);
+    let variants = variants(&folded.rows);
     let mut meter = Meter::start(on_progress, Stage::Choosing, variants.len());
     let highest_degree = if is_monotone { 1 } else { HIGHEST_DEGREE };
     let mut scored = polynomials(screen, &variants, highest_degree, || meter.step());
 
     let bases = promising(&variants, &scored);
     // A fleet's units differ in their coefficients, so it has only polynomials.
-    let may_bend_freely = bench.rows.group.is_none() && set_points >= LEAST_FOR_A_FREE_CURVE;
-    if bench.rows.inputs.len() == 1 && (is_monotone || may_bend_freely) {
+    let may_bend_freely = folded.rows.group.is_none() && set_points >= LEAST_FOR_A_FREE_CURVE;
+    if folded.rows.inputs.len() == 1 && (is_monotone || may_bend_freely) {
         let knots =
-            Basis::knot_counts().filter(|&knots| knots <= KNOTS_FOR_A_SET_POINT * set_points);
+            KNOT_COUNTS.into_iter().filter(|&knots| knots <= KNOTS_FOR_A_SET_POINT * set_points);
         scored
             .extend(knots.filter_map(|knots| best_of(screen, &bases, &Family::Monotone { knots })));
     }
@@ -54,13 +54,13 @@ pub fn finalists(bench: &Bench, options: &Options, on_progress: OnProgress) -> V
             recipes
                 .iter()
                 .inspect(|_| meter.step())
-                .filter_map(|recipe| score(recipe, bench, &mut |_| {})),
+                .filter_map(|recipe| score(recipe, folded, &mut |_| {})),
         );
     }
     if !is_monotone && may_bend_freely {
         let to_beat = scored.iter().map(|one| one.error).fold(f64::INFINITY, f64::min);
-        scored.extend(kernels(bench, &bases, options.points, to_beat, on_progress));
-        scored.extend(without_trend(bench, &scored, options.points, on_progress));
+        scored.extend(kernels(folded, &bases, options.points, to_beat, on_progress));
+        scored.extend(without_trend(folded, &scored, options.points, on_progress));
     }
     scored
 }
@@ -68,49 +68,49 @@ pub fn finalists(bench: &Bench, options: &Options, on_progress: OnProgress) -> V
 /// With several inputs, a sparse model can place its points better without a trend. It then falls back to
 /// the mean beyond the data, so it is a finalist only if it is clearly the best.
 fn without_trend(
-    bench: &Bench,
+    folded: &FoldedRows,
     others: &[Scored],
     points: usize,
     on_progress: OnProgress,
 ) -> Option<Scored> {
-    let rows = bench.rows.len();
-    if bench.rows.inputs.len() == 1 || rows <= SCREENING_ROWS.max(points) {
+    let rows = folded.rows.len();
+    if folded.rows.inputs.len() == 1 || rows <= SCREENING_ROWS.max(points) {
         return None;
     }
     let best = others.iter().min_by(|a, b| a.error.total_cmp(&b.error))?;
     let family = Family::Kernel { formula: "se".parse().ok()?, has_trend: false, points };
-    let plain = score(&Recipe { family, ..best.candidate.recipe.clone() }, bench, on_progress)?;
+    let plain = score(&Recipe { family, ..best.candidate.recipe.clone() }, folded, on_progress)?;
     // Half a standard error, since both are scored on the same rows.
     (plain.error * tolerance(rows).sqrt() < best.error).then_some(plain)
 }
 
 /// For each degree, the best of the transforms.
 pub fn polynomials(
-    bench: &Bench,
+    folded: &FoldedRows,
     variants: &[Transforms],
     highest_degree: usize,
     mut on_variant: impl FnMut(),
 ) -> Vec<Scored> {
-    let inputs = bench.rows.inputs.len();
+    let inputs = folded.rows.inputs.len();
     // Every turn of the validation must still determine it. A fleet's turns leave out units instead.
     let spare_set_points =
-        bench.set_points.count.saturating_sub(if bench.rows.group.is_some() { 1 } else { 2 });
+        folded.set_points.count.saturating_sub(if folded.rows.group.is_some() { 1 } else { 2 });
     let highest = highest_degree.min(Basis::highest_degree(inputs)).min(spare_set_points);
     let mut by_degree: Vec<Vec<Scored>> = (0..highest).map(|_| Vec::new()).collect();
     let (mut best_error, mut best_degree) = (f64::INFINITY, highest);
     for transforms in variants {
         // A fleet is dear to fit, and a transform that needs a higher degree than the best so far will not win.
         let highest =
-            if bench.rows.group.is_some() { highest.min(best_degree + 1) } else { highest };
+            if folded.rows.group.is_some() { highest.min(best_degree + 1) } else { highest };
         let (mut least, mut idle) = (f64::INFINITY, 0);
         for degree in 1..=highest {
             let family = Family::Polynomial { degree, within_levels: true };
             let scored =
-                score(&Recipe { transforms: transforms.clone(), family }, bench, &mut |_| {});
+                score(&Recipe { transforms: transforms.clone(), family }, folded, &mut |_| {});
             let error = scored.as_ref().map_or(f64::INFINITY, |scored| scored.error);
             by_degree[degree - 1].extend(scored);
             (least, idle) = if error < least { (error, 0) } else { (least, idle + 1) };
-            if error * tolerance(bench.rows.len()) < best_error {
+            if error * tolerance(folded.rows.len()) < best_error {
                 (best_error, best_degree) = (error, degree);
             }
             if idle == MOST_IDLE_DEGREES {
@@ -126,13 +126,13 @@ fn pick(mut scored: Vec<Scored>) -> Option<Scored> {
     smallest_of_the_best(&scored).map(|index| scored.swap_remove(index))
 }
 
-fn best_of(bench: &Bench, variants: &[Transforms], family: &Family) -> Option<Scored> {
+fn best_of(folded: &FoldedRows, variants: &[Transforms], family: &Family) -> Option<Scored> {
     let recipe =
         |transforms: &Transforms| Recipe { transforms: transforms.clone(), family: family.clone() };
     pick(
         variants
             .iter()
-            .filter_map(|transforms| score(&recipe(transforms), bench, &mut |_| {}))
+            .filter_map(|transforms| score(&recipe(transforms), folded, &mut |_| {}))
             .collect(),
     )
 }
@@ -155,20 +155,20 @@ fn promising(variants: &[Transforms], polynomials: &[Scored]) -> Vec<Transforms>
 
 /// Each kernel as an exact model if the rows are few enough, and otherwise the best as a sparse one.
 fn kernels(
-    bench: &Bench,
+    folded: &FoldedRows,
     variants: &[Transforms],
     points: usize,
     to_beat: f64,
     on_progress: OnProgress,
 ) -> Vec<Scored> {
-    let rows = bench.rows.len();
+    let rows = folded.rows.len();
     let sample =
-        (rows > KERNEL_ROWS.max(points)).then(|| Bench::new(bench.rows.sample(KERNEL_ROWS)));
+        (rows > KERNEL_ROWS.max(points)).then(|| FoldedRows::new(folded.rows.sample(KERNEL_ROWS)));
     let mut meter = Meter::start(on_progress, Stage::Choosing, KERNELS.len());
     let (mut variants, mut exact) = (variants.to_vec(), Vec::new());
     for formula in KERNELS.into_iter().filter_map(|text| text.parse().ok()) {
         let family = Family::Kernel { formula, has_trend: true, points: KERNEL_ROWS.max(points) };
-        if let Some(best) = best_of(sample.as_ref().unwrap_or(bench), &variants, &family) {
+        if let Some(best) = best_of(sample.as_ref().unwrap_or(folded), &variants, &family) {
             // The transforms that suit one kernel suit the others.
             variants = vec![best.candidate.recipe.transforms.clone()];
             exact.push(best);
@@ -192,7 +192,7 @@ fn kernels(
         };
         score(
             &Recipe { transforms, family: Family::Kernel { formula, has_trend, points } },
-            bench,
+            folded,
             on_progress,
         )
     });

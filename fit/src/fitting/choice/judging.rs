@@ -3,8 +3,7 @@
 use crate::export::flash_bytes;
 use crate::fitting::data::NoiseKind;
 use crate::fitting::family::Family;
-use crate::fitting::recipe::{Bench, Candidate, Recipe};
-use crate::model::Form;
+use crate::fitting::recipe::{Candidate, FoldedRows, Recipe};
 use crate::progress::OnProgress;
 use crate::statistics::{chance_of_ratio, mean, root_mean_square};
 
@@ -47,30 +46,31 @@ pub struct Scored {
 }
 
 /// `None` for a recipe that cannot be fitted or validated, or whose curve is not to be trusted.
-pub fn score(recipe: &Recipe, bench: &Bench, on_progress: OnProgress) -> Option<Scored> {
-    let candidate = recipe.fit(bench, on_progress).ok()?;
+pub fn score(recipe: &Recipe, folded: &FoldedRows, on_progress: OnProgress) -> Option<Scored> {
+    let candidate = recipe.fit(folded, on_progress).ok()?;
     let held_out = &candidate.fitted.held_out;
     let rmse = root_mean_square(candidate.errors(held_out).map(|(_, error)| error));
     let handicap = match recipe.transforms.noise {
         NoiseKind::Raw => 1.0,
-        NoiseKind::Transformed if bench.rows.target.transform.is_some() => 1.0,
+        NoiseKind::Transformed if folded.rows.target.transform.is_some() => 1.0,
         NoiseKind::Transformed => VARYING_NOISE_HANDICAP,
     };
-    let error = candidate.weighted_error(held_out) * handicap * luck(recipe, bench.rows.len());
-    if !error.is_finite() || turns_back_alone(bench, &candidate)? {
+    let error = candidate.weighted_error(held_out)
+        * handicap
+        * allowance_for_chance(recipe, folded.rows.len());
+    if !error.is_finite() || turns_back_alone(folded, &candidate)? {
         return None;
     }
-    let targets = || bench.rows.values(&bench.rows.target);
+    let targets = || folded.rows.values(&folded.rows.target);
     let middle = mean(targets().map(|y| y / 2.0));
     let error = error.max(NEGLIGIBLE_ERROR * root_mean_square(targets().map(|y| y / 2.0 - middle)));
-    let flash_bytes =
-        flash_bytes(&[&candidate.model], Form { single: true, mean_only: false }).ok()?;
+    let flash_bytes = flash_bytes(&[&candidate.model], false);
     Some(Scored { candidate, error, rmse, flash_bytes })
 }
 
-/// The factor by which luck may have lowered a recipe's error. Of a hundred recipes scored on a few rows,
+/// The factor by which chance may have lowered a recipe's error. Of a hundred recipes scored on a few rows,
 /// a contorted one wins by chance, and is then wrong between the rows.
-fn luck(recipe: &Recipe, rows: usize) -> f64 {
+fn allowance_for_chance(recipe: &Recipe, rows: usize) -> f64 {
     let freedom = match recipe.family {
         Family::Polynomial { degree, .. } => degree,
         Family::Monotone { .. } => DEGREES_FOR_A_SPLINE,
@@ -111,13 +111,13 @@ pub fn smallest_of_the_best(scored: &[Scored]) -> Option<usize> {
 
 /// Whether the curve turns back where few set points never do, by half of their smallest step or more.
 /// `None` if it has no value somewhere in its range.
-fn turns_back_alone(bench: &Bench, candidate: &Candidate) -> Option<bool> {
-    let (set_points, model) = (&bench.set_points, &candidate.model);
+fn turns_back_alone(folded: &FoldedRows, candidate: &Candidate) -> Option<bool> {
+    let (set_points, model) = (&folded.set_points, &candidate.model);
     if model.inputs.len() > 1 || set_points.count > FEW_SET_POINTS {
         return Some(false);
     }
     let mean_at = |point: usize| {
-        let rows = bench.rows.values(&bench.rows.target).zip(&set_points.of_row);
+        let rows = folded.rows.values(&folded.rows.target).zip(&set_points.of_row);
         mean(rows.filter(|&(_, &own)| own == point).map(|(y, _)| y))
     };
     let means: Vec<_> = (0..set_points.count).map(mean_at).collect();
@@ -137,17 +137,17 @@ fn turns_back_alone(bench: &Bench, candidate: &Candidate) -> Option<bool> {
 
 /// With three or four set points, the polynomial through all of them cannot be validated. It replaces the
 /// `chosen` one if repeats or a known noise show that that one misses them.
-pub fn through_every_set_point(bench: &Bench, chosen: &Candidate) -> Option<Candidate> {
-    let (count, rows) = (bench.set_points.count, bench.rows.len());
+pub fn through_every_set_point(folded: &FoldedRows, chosen: &Candidate) -> Option<Candidate> {
+    let (count, rows) = (folded.set_points.count, folded.rows.len());
     let Family::Polynomial { degree, .. } = chosen.recipe.family else { return None };
-    if bench.rows.inputs.len() > 1 || count > MOST_TO_PASS_THROUGH {
+    if folded.rows.inputs.len() > 1 || count > MOST_TO_PASS_THROUGH {
         return None;
     }
     let family = Family::Polynomial { degree: count - 1, within_levels: false };
-    let curved = Recipe { family, ..chosen.recipe.clone() }.fit(bench, &mut |_| {}).ok()?;
+    let curved = Recipe { family, ..chosen.recipe.clone() }.fit(folded, &mut |_| {}).ok()?;
     let extra_terms = (count - 1 - degree) as f64;
     let gain = (chosen.fitted.residual_squares? - curved.fitted.residual_squares?) / extra_terms;
     let noise_degrees = curved.data.known_noise.is_none().then_some((rows - count) as f64);
     let chance = chance_of_ratio(gain / curved.fitted.noise_variance, extra_terms, noise_degrees);
-    (chance < MISFIT_CHANCE && !turns_back_alone(bench, &curved)?).then_some(curved)
+    (chance < MISFIT_CHANCE && !turns_back_alone(folded, &curved)?).then_some(curved)
 }

@@ -14,7 +14,7 @@ pub use row_numbers::row_number;
 use super::data::Transforms;
 use super::family::Family;
 use super::options::{Method, Options};
-use super::recipe::{Bench, Candidate, Recipe};
+use super::recipe::{Candidate, FoldedRows, Recipe};
 use crate::error::{Error, Result, ensure};
 use crate::progress::OnProgress;
 use judging::Scored;
@@ -37,11 +37,11 @@ pub struct Alternative {
 
 /// The model that the options ask for, and any that it was chosen from, smallest first.
 pub fn decide(
-    bench: &Bench,
+    folded: &FoldedRows,
     options: &Options,
     on_progress: OnProgress,
 ) -> Result<(Candidate, Vec<Alternative>)> {
-    let rows = &bench.rows;
+    let rows = &folded.rows;
     let family = match &options.method {
         &Method::Polynomial { degree } => Family::Polynomial { degree, within_levels: false },
         Method::Kernel(formula) => {
@@ -50,16 +50,17 @@ pub fn decide(
         Method::Monotone if rows.inputs.len() > 1 => {
             return Err(Error::MonotoneInputs(rows.inputs.len()));
         }
-        Method::Monotone | Method::Choose => return choose(bench, options, on_progress),
+        Method::Monotone | Method::Choose => return choose(folded, options, on_progress),
     };
-    Ok((fit_as_told(bench, family, on_progress)?, Vec::new()))
+    Ok((fit_as_told(folded, family, on_progress)?, Vec::new()))
 }
 
 /// The user's family and transforms, with whichever kind of noise suits the target's transform.
-fn fit_as_told(bench: &Bench, family: Family, on_progress: OnProgress) -> Result<Candidate> {
-    let fit = |transforms| Recipe { transforms, family: family.clone() }.fit(bench, on_progress);
-    let mut fits =
-        variants::with_each_noise(&bench.rows, Transforms::given(&bench.rows)).into_iter().map(fit);
+fn fit_as_told(folded: &FoldedRows, family: Family, on_progress: OnProgress) -> Result<Candidate> {
+    let fit = |transforms| Recipe { transforms, family: family.clone() }.fit(folded, on_progress);
+    let mut fits = variants::with_each_noise(&folded.rows, Transforms::given(&folded.rows))
+        .into_iter()
+        .map(fit);
     let first = fits.next().ok_or(Error::Undetermined)?;
     let error = |fit: &Candidate| fit.weighted_error(&fit.fitted.left_out);
     match (first, fits.next()) {
@@ -72,24 +73,25 @@ fn fit_as_told(bench: &Bench, family: Family, on_progress: OnProgress) -> Result
 }
 
 fn choose(
-    bench: &Bench,
+    folded: &FoldedRows,
     options: &Options,
     on_progress: OnProgress,
 ) -> Result<(Candidate, Vec<Alternative>)> {
-    let sample = (bench.rows.len() > FINAL_ROWS).then(|| Bench::new(bench.rows.sample(FINAL_ROWS)));
+    let sample =
+        (folded.rows.len() > FINAL_ROWS).then(|| FoldedRows::new(folded.rows.sample(FINAL_ROWS)));
     let mut finalists =
-        candidates::finalists(sample.as_ref().unwrap_or(bench), options, on_progress);
+        candidates::finalists(sample.as_ref().unwrap_or(folded), options, on_progress);
     finalists.sort_by_key(|finalist| finalist.flash_bytes);
     let Some(chosen) = judging::smallest_of_the_best(&finalists) else {
-        return Ok((without_validation(bench, options, on_progress)?, Vec::new()));
+        return Ok((without_validation(folded, options, on_progress)?, Vec::new()));
     };
     let mut alternatives = alternatives(&finalists, chosen);
     let mut candidate = finalists.swap_remove(chosen).candidate;
     if sample.is_some() {
-        candidate = candidate.recipe.fit(bench, on_progress)?;
+        candidate = candidate.recipe.fit(folded, on_progress)?;
     }
     if options.method == Method::Choose
-        && let Some(curved) = judging::through_every_set_point(bench, &candidate)
+        && let Some(curved) = judging::through_every_set_point(folded, &candidate)
     {
         // It has no set point to spare, so it has no error to compare.
         (candidate, alternatives) = (curved, Vec::new());
@@ -99,15 +101,15 @@ fn choose(
 
 /// With no set point to leave out, a line or a plane; and with too few rows even for that, a kernel.
 fn without_validation(
-    bench: &Bench,
+    folded: &FoldedRows,
     options: &Options,
     on_progress: OnProgress,
 ) -> Result<Candidate> {
     let plane = Family::Polynomial { degree: 1, within_levels: false };
-    fit_as_told(bench, plane, on_progress).or_else(|cause| {
+    fit_as_told(folded, plane, on_progress).or_else(|cause| {
         ensure(options.method == Method::Choose && options.group.is_none(), cause)?;
         fit_as_told(
-            bench,
+            folded,
             Family::Kernel { formula: "se".parse()?, has_trend: false, points: options.points },
             on_progress,
         )
@@ -127,9 +129,9 @@ fn alternatives(finalists: &[Scored], chosen: usize) -> Vec<Alternative> {
     (0..finalists.len()).map(alternative).collect()
 }
 
-/// Whether to leave out set points on all of the bench. A family that the user names needs that only for
+/// Whether to leave out set points on all of the rows. A family that the user names needs that only for
 /// its report, where rows repeat.
-pub fn needs_folds(bench: &Bench, options: &Options) -> bool {
+pub fn needs_folds(folded: &FoldedRows, options: &Options) -> bool {
     let is_chosen = matches!(options.method, Method::Choose | Method::Monotone);
-    bench.rows.len() <= FINAL_ROWS && (is_chosen || bench.set_points.have_repeats())
+    folded.rows.len() <= FINAL_ROWS && (is_chosen || folded.set_points.have_repeats())
 }

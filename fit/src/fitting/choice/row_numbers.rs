@@ -4,7 +4,7 @@ use super::candidates::{SCREENING_ROWS, polynomials};
 use super::judging::tolerance;
 use crate::fitting::data::Transforms;
 use crate::fitting::options::{Method, Series};
-use crate::fitting::recipe::Bench;
+use crate::fitting::recipe::FoldedRows;
 use crate::fitting::rows::Rows;
 
 /// What loggers and spreadsheets call such a column, without case or punctuation.
@@ -50,10 +50,10 @@ fn counts_up(rows: &Rows, input: usize) -> bool {
 fn helps(rows: &Rows, input: usize) -> bool {
     let sample = rows.sample(SCREENING_ROWS);
     let least_error = |rows: Rows| {
-        let (given, mut bench) = (Transforms::given(&rows), Bench::new(rows));
+        let (given, mut folded) = (Transforms::given(&rows), FoldedRows::new(rows));
         // Both must leave out the same rows.
-        bench.folds = Bench::new(sample.clone()).folds;
-        polynomials(&bench, &[given], DEGREE, || {}).iter().map(|one| one.error).reduce(f64::min)
+        folded.folds = FoldedRows::new(sample.clone()).folds;
+        polynomials(&folded, &[given], DEGREE, || {}).iter().map(|one| one.error).reduce(f64::min)
     };
     match (least_error(sample.clone()), least_error(sample.without_input(input))) {
         (Some(with), Some(without)) => with * tolerance(sample.len()) < without,

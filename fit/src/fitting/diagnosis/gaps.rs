@@ -1,6 +1,6 @@
 //! What a model knows between its rows.
 
-use crate::fitting::recipe::{Bench, Candidate};
+use crate::fitting::recipe::{Candidate, FoldedRows};
 use crate::notice::Notice;
 use crate::sample::fair_sample;
 
@@ -13,7 +13,7 @@ const OF_THE_SPREAD: f64 = 0.3;
 /// and by this many times the noise.
 const TIMES_THE_NOISE: f64 = 3.0;
 
-pub fn useless_between_rows(bench: &Bench, candidate: &Candidate) -> Option<Notice> {
+pub fn useless_between_rows(folded: &FoldedRows, candidate: &Candidate) -> Option<Notice> {
     let (data, predictor) = (&candidate.data, candidate.model.predictor().ok()?);
     let rows: Vec<_> =
         fair_sample(data.len(), PROBES).map(|row| data.unpadded(&data.reading(row).x)).collect();
@@ -21,7 +21,7 @@ pub fn useless_between_rows(bench: &Bench, candidate: &Candidate) -> Option<Noti
     let mut limit =
         (OF_THE_SPREAD * data.variance(data.inputs.len()).sqrt()).max(TIMES_THE_NOISE * noise);
     let mut worst = None;
-    for (index, (input, levels)) in data.inputs.iter().zip(&bench.set_points.levels).enumerate() {
+    for (index, (input, levels)) in data.inputs.iter().zip(&folded.set_points.levels).enumerate() {
         // Among scattered rows of several inputs, moving one of them leads away from all the rows.
         if data.inputs.len() > 1 && (levels.len() > MOST_LEVELS || 2 * levels.len() > data.len()) {
             continue;
@@ -36,7 +36,7 @@ pub fn useless_between_rows(bench: &Bench, candidate: &Candidate) -> Option<Noti
         {
             let mut x = row.clone();
             x[index] = (from + to) / 2.0;
-            let answer = predictor.frozen.predict(&x);
+            let answer = (predictor.curve)(&x);
             if answer.variance.sqrt() > limit {
                 limit = answer.variance.sqrt();
                 let std_dev = limit * data.target.stretch(data.target.raw(answer.mean));

@@ -6,7 +6,7 @@ mod patterns;
 
 pub use outliers::{Strictness, outliers};
 
-use super::recipe::{Bench, Candidate};
+use super::recipe::{Candidate, FoldedRows};
 use crate::model::is_too_narrow;
 use crate::notice::Notice;
 use crate::statistics::{mean, root_mean_square};
@@ -81,20 +81,20 @@ fn residuals(candidate: &Candidate) -> Vec<Residual> {
 }
 
 /// All that is wrong with a fit.
-pub fn notices(bench: &Bench, candidate: &Candidate) -> Vec<Notice> {
+pub fn notices(folded: &FoldedRows, candidate: &Candidate) -> Vec<Notice> {
     let outliers = outliers(candidate, Strictness::Certain);
     // A new unit of a fleet is uncertain by design.
     let is_fleet = candidate.data.units.is_some();
     let mut notices =
-        Vec::from_iter(gaps::useless_between_rows(bench, candidate).filter(|_| !is_fleet));
+        Vec::from_iter(gaps::useless_between_rows(folded, candidate).filter(|_| !is_fleet));
     if outliers.is_empty() {
         // An outlier bends the fit, which leaves patterns of its own.
         let residuals = residuals(candidate);
         notices.extend(patterns::varying_noise(candidate, &residuals));
-        notices.extend(patterns::streaks(bench, candidate, &residuals));
+        notices.extend(patterns::streaks(folded, candidate, &residuals));
     } else {
         notices
-            .push(Notice::Outliers(outliers.iter().map(|&row| bench.rows.indices[row]).collect()));
+            .push(Notice::Outliers(outliers.iter().map(|&row| folded.rows.indices[row]).collect()));
     }
     notices.extend(overall(candidate));
     notices

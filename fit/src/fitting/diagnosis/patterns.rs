@@ -1,7 +1,7 @@
 //! Patterns in the residuals, of which the error bars assume that there are none.
 
 use super::Residual;
-use crate::fitting::recipe::{Bench, Candidate};
+use crate::fitting::recipe::{Candidate, FoldedRows};
 use crate::notice::Notice;
 use crate::statistics::{chance_of_ratio, mean, root_mean_square};
 
@@ -59,7 +59,11 @@ pub fn varying_noise(candidate: &Candidate, residuals: &[Residual]) -> Option<No
     findings.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, notice)| notice)
 }
 
-pub fn streaks(bench: &Bench, candidate: &Candidate, residuals: &[Residual]) -> Option<Notice> {
+pub fn streaks(
+    folded: &FoldedRows,
+    candidate: &Candidate,
+    residuals: &[Residual],
+) -> Option<Notice> {
     let least = NOTABLE_CORRELATION.max(STANDARD_ERRORS / (residuals.len() as f64).sqrt());
     let notable = |sequence: Vec<f64>| {
         let products = mean(sequence.windows(2).map(|pair| pair[0] * pair[1]));
@@ -69,12 +73,12 @@ pub fn streaks(bench: &Bench, candidate: &Candidate, residuals: &[Residual]) -> 
     let in_file = notable(residuals.iter().map(|residual| residual.std_devs).collect());
     let along_input = |(index, input): (usize, &crate::fitting::Series)| {
         // Repeats stay in the order of the file, so they would show its streaks again.
-        let is_spread = 2 * bench.set_points.levels[index].len() > bench.rows.len();
+        let is_spread = 2 * folded.set_points.levels[index].len() > folded.rows.len();
         let sorted =
             along(candidate, residuals, index).into_iter().map(|(_, residual)| residual.std_devs);
         let correlation = notable(sorted.collect()).filter(|_| is_spread || in_file.is_none())?;
         Some(Notice::Streaks { input: Some(input.name.into()), correlation })
     };
-    let along_an_input = bench.rows.inputs.iter().enumerate().find_map(along_input);
+    let along_an_input = folded.rows.inputs.iter().enumerate().find_map(along_input);
     along_an_input.or(in_file.map(|correlation| Notice::Streaks { input: None, correlation }))
 }

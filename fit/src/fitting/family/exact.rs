@@ -2,9 +2,9 @@
 
 use super::search::{Search, Values};
 use super::trainer::Design;
-use super::{Fitted, Job, predict_all};
+use super::{FitTask, Fitted, predict_all};
 use crate::error::{Error, Result};
-use crate::fitting::data::{Data, Reading};
+use crate::fitting::data::{Data, ScaledRow};
 use crate::fitting::folds::cross_predict;
 use crate::kernel::Expression;
 use crate::limits::MAX_POINTS;
@@ -26,14 +26,14 @@ const FINAL_STEPS: usize = 50;
 type ExactBuffers = Buffers<Expression, MAX_POINTS>;
 type Exact<'a> = Gp<Expression, MAX_POINTS, &'a mut ExactBuffers>;
 
-pub fn fit(job: Job, search: &Search, on_progress: OnProgress) -> Result<(Posterior, Fitted)> {
-    let data = job.data;
-    let values = match job.leading_design() {
+pub fn fit(task: FitTask, search: &Search, on_progress: OnProgress) -> Result<(Posterior, Fitted)> {
+    let data = task.data;
+    let values = match task.leading_design() {
         Some(design) => design.values,
         None => tune(data, search, data.len(), on_progress)?.values,
     };
     let mut buffers = zeroed_box();
-    let held_out = cross_predict(job.folds, data, |learnt, queries| {
+    let held_out = cross_predict(task.folds, data, |learnt, queries| {
         predict_all(&train(search, &values, learnt, &mut buffers)?, queries)
     });
     let gp = train(search, &values, &Vec::from_iter(data.readings()), &mut buffers)?;
@@ -57,7 +57,7 @@ pub fn fit(job: Job, search: &Search, on_progress: OnProgress) -> Result<(Poster
 fn train<'a>(
     search: &Search,
     values: &Values,
-    readings: &[Reading],
+    readings: &[ScaledRow],
     buffers: &'a mut ExactBuffers,
 ) -> Result<Exact<'a>> {
     let (kernel, noise) = search.kernel_and_noise(values)?;
@@ -107,7 +107,7 @@ struct Climber<'a> {
 }
 
 impl Climber<'_> {
-    fn climb(&mut self, start: &Values, readings: &[Reading], steps: usize) -> Result<Top> {
+    fn climb(&mut self, start: &Values, readings: &[ScaledRow], steps: usize) -> Result<Top> {
         let end = self.meter.done() + steps;
         let mut tuner = self.search.tuner(start, steps)?;
         if readings.iter().all(|reading| reading.noise_share == 1.0) {
@@ -138,7 +138,7 @@ impl Climber<'_> {
     fn with_shares(
         &mut self,
         values: &[f64],
-        readings: &[Reading],
+        readings: &[ScaledRow],
         gradient: &mut [f64],
     ) -> Option<f64> {
         let gp = train(self.search, &Values(values.into()), readings, &mut self.buffers).ok()?;

@@ -1,9 +1,9 @@
 //! A polynomial for a fleet: what a new unit is like, and how well a few points calibrate it.
 
-use super::random_effects::{Population, Sums, estimate};
+use super::random_effects::{Population, UnitSums, estimate};
 use super::{Fitted, coefficients};
 use crate::error::{Error, Result, ensure};
-use crate::fitting::data::{Data, Reading};
+use crate::fitting::data::{Data, ScaledRow};
 use crate::model::Weights;
 use crate::model::basis::{Basis, Terms};
 use crate::sample::fair_sample;
@@ -19,7 +19,7 @@ const MOST_POINTS: usize = 3;
 /// A term is undetermined if the others leave less than this share of it.
 const LEAST_OWN_SHARE: f64 = 1e-6;
 
-type Unit<const F: usize> = LinearModel<Terms<f64, F>, F>;
+type Unit<const F: usize> = LinearModel<Terms<F>, F>;
 type Predictions = Vec<Option<Prediction<f64>>>;
 
 pub fn fit<const F: usize>(
@@ -94,7 +94,7 @@ fn calibrate<const F: usize>(
     mut unit: Unit<F>,
     fitted: &mut Fitted,
 ) -> Result<()> {
-    let (mut unread, mut read) = (rows.to_vec(), Vec::<Reading>::new());
+    let (mut unread, mut read) = (rows.to_vec(), Vec::<ScaledRow>::new());
     for predictions in &mut fitted.after_points {
         for &row in &unread {
             let (reading, mut prediction) =
@@ -122,7 +122,7 @@ fn calibrate<const F: usize>(
 /// The free terms made orthonormal over the rows, and the pooled fit on them. In this frame the sums of a
 /// unit lose no digits.
 struct Frame<const F: usize> {
-    terms: Terms<f64, F>,
+    terms: Terms<F>,
     /// From all F terms to the orthonormal features.
     whitening: DMatrix<f64>,
     pooled: DVector<f64>,
@@ -143,15 +143,15 @@ impl<const F: usize> Frame<F> {
         Some(Self { whitening, pooled: root.solve_lower_triangular(&moment)?, ..plain })
     }
 
-    fn sums(&self, data: &Data, rows: &[usize]) -> Sums {
+    fn sums(&self, data: &Data, rows: &[usize]) -> UnitSums {
         let size = self.pooled.len();
-        let mut sums = Sums {
+        let mut sums = UnitSums {
             gram: DMatrix::zeros(size, size),
             moment: DVector::zeros(size),
             squares: 0.0,
             rows: rows.len() as f64,
         };
-        for Reading { x, y, noise_share } in rows.iter().map(|&row| data.reading(row)) {
+        for ScaledRow { x, y, noise_share } in rows.iter().map(|&row| data.reading(row)) {
             let features = &self.whitening * self.terms.features(&x);
             let (residual, weight) = (y - features.dot(&self.pooled), 1.0 / noise_share);
             sums.gram.ger(weight, &features, &features, 1.0);

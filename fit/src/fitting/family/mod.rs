@@ -16,7 +16,7 @@ mod trainer;
 pub use coefficients::Coefficient;
 pub use search::{Hyperparameter, Meaning};
 
-use super::data::{Data, Reading};
+use super::data::{Data, ScaledRow};
 use super::folds::Folds;
 use super::set_points::SetPoints;
 use crate::error::Result;
@@ -48,7 +48,7 @@ pub enum Family {
 
 /// What a family is fitted to.
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
+pub struct FitTask<'a> {
     pub data: &'a Data,
     pub set_points: &'a SetPoints,
     pub folds: Option<&'a Folds>,
@@ -80,25 +80,25 @@ pub struct Fitted {
 }
 
 impl Family {
-    pub fn fit(&self, job: Job, on_progress: OnProgress) -> Result<(Posterior, Fitted)> {
+    pub fn fit(&self, task: FitTask, on_progress: OnProgress) -> Result<(Posterior, Fitted)> {
         match self {
             &Self::Polynomial { degree, within_levels } => {
-                polynomial::fit(job, degree, within_levels, on_progress)
+                polynomial::fit(task, degree, within_levels, on_progress)
             }
-            &Self::Monotone { knots } => monotone::fit(job, knots),
+            &Self::Monotone { knots } => monotone::fit(task, knots),
             Self::Kernel { formula, has_trend, points } => {
-                let search = Search::new(job.data, formula, *has_trend);
-                if job.data.len() <= *points {
-                    exact::fit(job, &search, on_progress)
+                let search = Search::new(task.data, formula, *has_trend);
+                if task.data.len() <= *points {
+                    exact::fit(task, &search, on_progress)
                 } else {
-                    sparse::fit(job, &search, *points, on_progress)
+                    sparse::fit(task, &search, *points, on_progress)
                 }
             }
         }
     }
 }
 
-impl Job<'_> {
+impl FitTask<'_> {
     fn leading_design(&self) -> Option<Design> {
         self.leader?.design.clone()
     }
@@ -106,7 +106,7 @@ impl Job<'_> {
 
 fn predict_all(
     model: &impl Predict<Scalar = f64, Input = Point>,
-    readings: &[Reading],
+    readings: &[ScaledRow],
 ) -> Result<Vec<Prediction<f64>>> {
     readings.iter().map(|reading| Ok(model.try_predict(reading.x)?)).collect()
 }

@@ -1,9 +1,9 @@
 //! A curve of one input that never turns back: splines whose weights only rise, or only fall.
 
-use super::rising_weights::{Problem, Solution, Sums};
-use super::{Fitted, Job, predict_all};
+use super::rising_weights::{NormalEquations, Problem, Solution};
+use super::{FitTask, Fitted, predict_all};
 use crate::error::{Error, Result};
-use crate::fitting::data::Reading;
+use crate::fitting::data::ScaledRow;
 use crate::fitting::folds::cross_predict;
 use crate::model::basis::{Basis, MAX_KNOTS, Terms};
 use crate::model::{Posterior, Weights};
@@ -21,18 +21,18 @@ const WORTH_BENDING: f64 = 0.05;
 /// The share of the noise variance that is added to each weight's, so that none is certain of another.
 const JITTER: f64 = 1e-4;
 
-type Spline = LinearModel<Terms<f64, MAX_KNOTS>, MAX_KNOTS>;
+type Spline = LinearModel<Terms<MAX_KNOTS>, MAX_KNOTS>;
 
-pub fn fit(job: Job, knot_count: usize) -> Result<(Posterior, Fitted)> {
-    let data = job.data;
-    let knots = knots(job, knot_count);
+pub fn fit(task: FitTask, knot_count: usize) -> Result<(Posterior, Fitted)> {
+    let data = task.data;
+    let knots = knots(task, knot_count);
     let basis = Basis::splines(&knots).map_err(|_| Error::Undetermined)?;
-    let sums_of = |readings: &mut dyn Iterator<Item = Reading>| {
+    let sums_of = |readings: &mut dyn Iterator<Item = ScaledRow>| {
         let terms = basis.terms::<MAX_KNOTS>();
-        let features = |reading: &Reading| {
+        let features = |reading: &ScaledRow| {
             DVector::from_column_slice(&terms.features(&reading.x).as_slice()[..knot_count])
         };
-        Sums::new(
+        NormalEquations::new(
             knot_count,
             readings.map(|reading| (features(&reading), reading.y, reading.noise_share)),
         )
@@ -54,7 +54,7 @@ pub fn fit(job: Job, knot_count: usize) -> Result<(Posterior, Fitted)> {
         .ok_or(Error::Undetermined)?;
     let noise = Noise::variance(data.known_noise.unwrap_or(solution.cost / freedom)).checked()?;
 
-    let held_out = cross_predict(job.folds, data, |learnt, queries| {
+    let held_out = cross_predict(task.folds, data, |learnt, queries| {
         let problem = Problem {
             sums: &sums_of(&mut learnt.iter().copied()),
             distances: &distances,
@@ -80,8 +80,8 @@ pub fn fit(job: Job, knot_count: usize) -> Result<(Posterior, Fitted)> {
 }
 
 /// As many between each set point and the next, so that they are dense where the rows are.
-fn knots(job: Job, count: usize) -> Vec<f64> {
-    let (input, levels) = (&job.data.inputs[0], &job.set_points.levels[0]);
+fn knots(task: FitTask, count: usize) -> Vec<f64> {
+    let (input, levels) = (&task.data.inputs[0], &task.set_points.levels[0]);
     let mut places: Vec<_> =
         levels.iter().map(|ends| (input.scaled(ends[0]) + input.scaled(ends[1])) / 2.0).collect();
     let last = places.len() - 1;
@@ -106,7 +106,7 @@ fn distances(knots: &[f64], direction: f64) -> Vec<f64> {
 /// The stiffness with the highest marginal likelihood, in Laplace's approximation, and its solution.
 /// `misfit` turns a solution's cost into its part of −2 ln(likelihood).
 fn most_likely(
-    sums: &Sums,
+    sums: &NormalEquations,
     distances: &[f64],
     mut start: DVector<f64>,
     misfit: impl Fn(f64) -> f64,

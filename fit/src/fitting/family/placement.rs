@@ -1,14 +1,14 @@
 //! Where inducing points may go, and the placement that serves most of the data best. The one that
 //! covers all of it is the library's.
 
-use crate::fitting::data::Reading;
+use crate::fitting::data::ScaledRow;
 use crate::kernel::Point;
 use crate::limits::MAX_INPUTS;
 
 const LLOYD_ROUNDS: usize = 20;
 
 /// The first `count` points of a shuffled sample, and its outermost along each input.
-pub fn candidates(sample: &[Reading], count: usize) -> Vec<Point> {
+pub fn candidates(sample: &[ScaledRow], count: usize) -> Vec<Point> {
     let points = || sample.iter().map(|reading| reading.x);
     let outermost = (0..MAX_INPUTS).flat_map(|input| {
         let order = |a: &Point, b: &Point| a[input].total_cmp(&b[input]);

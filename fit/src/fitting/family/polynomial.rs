@@ -1,8 +1,8 @@
 //! Least squares, as the weight view under a vague prior.
 
-use super::{Fitted, Job, coefficients, fleet, predict_all};
+use super::{FitTask, Fitted, coefficients, fleet, predict_all};
 use crate::error::{Error, Result, ensure};
-use crate::fitting::data::Reading;
+use crate::fitting::data::ScaledRow;
 use crate::fitting::folds::cross_predict;
 use crate::model::basis::{Basis, MAX_TERMS, Terms};
 use crate::model::{Posterior, Weights};
@@ -20,46 +20,46 @@ const FEW_TERMS: usize = 10;
 const MORE_TERMS: usize = 21;
 
 pub fn fit(
-    job: Job,
+    task: FitTask,
     degree: usize,
     within_levels: bool,
     on_progress: OnProgress,
 ) -> Result<(Posterior, Fitted)> {
-    let basis = Basis::monomials(job.data.inputs.len(), degree)?;
+    let basis = Basis::monomials(task.data.inputs.len(), degree)?;
     let has_levels = |powers: &Vec<i32>| {
         powers
             .iter()
-            .zip(&job.set_points.levels)
+            .zip(&task.set_points.levels)
             .all(|(&power, levels)| (power as usize) < levels.len())
     };
     let is_free: Vec<_> =
         basis.exponents().iter().map(|powers| !within_levels || has_levels(powers)).collect();
     let (weights, fitted) = match basis.len {
-        ..=FEW_TERMS => fit_in::<FEW_TERMS>(job, basis, &is_free, on_progress),
-        len if len <= MORE_TERMS => fit_in::<MORE_TERMS>(job, basis, &is_free, on_progress),
-        _ => fit_in::<MAX_TERMS>(job, basis, &is_free, on_progress),
+        ..=FEW_TERMS => fit_in::<FEW_TERMS>(task, basis, &is_free, on_progress),
+        len if len <= MORE_TERMS => fit_in::<MORE_TERMS>(task, basis, &is_free, on_progress),
+        _ => fit_in::<MAX_TERMS>(task, basis, &is_free, on_progress),
     }?;
     Ok((Posterior::Polynomial { degree, weights }, fitted))
 }
 
 fn fit_in<const F: usize>(
-    job: Job,
+    task: FitTask,
     basis: Basis,
     is_free: &[bool],
     on_progress: OnProgress,
 ) -> Result<(Weights, Fitted)> {
-    if let Some(units) = &job.data.units {
-        return fleet::fit::<F>(job.data, units, basis, is_free);
+    if let Some(units) = &task.data.units {
+        return fleet::fit::<F>(task.data, units, basis, is_free);
     }
-    let (data, coefficients) = (job.data, is_free.iter().filter(|&&is_free| is_free).count());
+    let (data, coefficients) = (task.data, is_free.iter().filter(|&&is_free| is_free).count());
     let needed = coefficients + usize::from(data.known_noise.is_none());
     ensure(data.len() >= needed, Error::TooManyCoefficients { coefficients, rows: data.len() })?;
     let prior = WeightPrior::variances(std::array::from_fn(|i| {
         if is_free.get(i) == Some(&true) { VAGUE } else { 0.0 }
     }));
     let learn = |noise_variance,
-                 readings: &mut dyn Iterator<Item = Reading>|
-     -> Result<LinearModel<Terms<f64, F>, F>> {
+                 readings: &mut dyn Iterator<Item = ScaledRow>|
+     -> Result<LinearModel<Terms<F>, F>> {
         let noise = Noise::variance(noise_variance).checked()?;
         let mut model = LinearModel::new(basis.terms(), prior, noise);
         for (x, y, own_noise) in readings.map(|reading| reading.under(noise)) {
@@ -79,7 +79,7 @@ fn fit_in<const F: usize>(
     let is_determined = |std_dev: &f64| std_dev * std_dev < UNDETERMINED;
     ensure(first.weights()?.std_devs().iter().all(is_determined), Error::Undetermined)?;
     let estimate = first.estimate_noise().map_or(0.0, Noise::to_variance);
-    let given = job.leader.map(|leader| leader.noise_variance).or(data.known_noise);
+    let given = task.leader.map(|leader| leader.noise_variance).or(data.known_noise);
     let noise_variance = given.unwrap_or(estimate).max(LEAST_NOISE_VARIANCE);
     let model = learn_all(Stage::Training, noise_variance)?;
 
@@ -90,7 +90,7 @@ fn fit_in<const F: usize>(
         noise_variance,
         residual_squares: Some(estimate * (data.len() - coefficients) as f64),
         left_out: model.leave_one_out(readings).map(Result::ok).collect(),
-        held_out: cross_predict(job.folds, data, |learnt, queries| {
+        held_out: cross_predict(task.folds, data, |learnt, queries| {
             predict_all(&learn(noise_variance, &mut learnt.iter().copied())?, queries)
         }),
         coefficients: coefficients::of(data, basis, is_free, &model.weights()?),

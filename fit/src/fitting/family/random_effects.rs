@@ -16,7 +16,7 @@ const FIRST_NOISE: f64 = 0.1;
 const LEAST_NOISE: f64 = 1e-12;
 
 /// One unit's readings, with each weighted by its noise.
-pub struct Sums {
+pub struct UnitSums {
     /// Σ φφᵀ.
     pub gram: DMatrix<f64>,
     /// Σ φy.
@@ -39,7 +39,7 @@ pub struct Population {
 }
 
 /// The features should be about orthonormal over all rows, and the targets what a pooled fit leaves.
-pub fn estimate(units: &[&Sums], known_noise: Option<f64>) -> Option<Population> {
+pub fn estimate(units: &[&UnitSums], known_noise: Option<f64>) -> Option<Population> {
     let size = units.first()?.moment.len();
     let rows: f64 = units.iter().map(|unit| unit.rows).sum();
     let left =
@@ -82,7 +82,7 @@ struct Guess {
     noise: f64,
 }
 
-struct Step {
+struct Iteration {
     next: Guess,
     /// −2 ln(restricted likelihood) of the guess, but for a constant.
     unlikeliness: f64,
@@ -104,7 +104,7 @@ struct Whitened {
 }
 
 impl Guess {
-    fn whiten(&self, unit: &Sums) -> Option<Whitened> {
+    fn whiten(&self, unit: &UnitSums) -> Option<Whitened> {
         let (size, unexplained) = (self.mean.len(), &unit.moment - &unit.gram * &self.mean);
         let information = self.root.tr_mul(&(&unit.gram * &self.root)) / self.noise;
         let factor = (DMatrix::identity(size, size) + &information).cholesky()?;
@@ -117,7 +117,7 @@ impl Guess {
         })
     }
 
-    fn step(&self, units: &[&Sums]) -> Option<Step> {
+    fn step(&self, units: &[&UnitSums]) -> Option<Iteration> {
         let (size, count) = (self.mean.len(), units.len() as f64);
         let identity = DMatrix::<f64>::identity(size, size);
         let whitened: Vec<_> = units.iter().map(|unit| self.whiten(unit)).collect::<Option<_>>()?;
@@ -152,7 +152,7 @@ impl Guess {
             root: &self.root * (spread / count).cholesky()?.l(),
             noise: self.noise * misfit / rows,
         };
-        unlikeliness.is_finite().then_some(Step { next, unlikeliness, doubt, weights_in_use })
+        unlikeliness.is_finite().then_some(Iteration { next, unlikeliness, doubt, weights_in_use })
     }
 }
 
@@ -174,8 +174,13 @@ mod tests {
         })
     }
 
-    fn sums((x, y): (DMatrix<f64>, DVector<f64>)) -> Sums {
-        Sums { gram: x.tr_mul(&x), moment: x.tr_mul(&y), squares: y.dot(&y), rows: y.len() as f64 }
+    fn sums((x, y): (DMatrix<f64>, DVector<f64>)) -> UnitSums {
+        UnitSums {
+            gram: x.tr_mul(&x),
+            moment: x.tr_mul(&y),
+            squares: y.dot(&y),
+            rows: y.len() as f64,
+        }
     }
 
     /// Laird and Ware's formulas work on each unit's covariance of readings, V = XΣXᵀ + σ²I.

@@ -17,7 +17,7 @@ const MOST_HALVINGS: usize = 20;
 const LEAST_MISFIT: f64 = 1e-13;
 
 /// The weighted sums of products of the features φ and the targets y, which hold all that rows say.
-pub struct Sums {
+pub struct NormalEquations {
     /// Σφφᵀ.
     features: DMatrix<f64>,
     /// Σφy.
@@ -26,7 +26,7 @@ pub struct Sums {
     targets: f64,
 }
 
-impl Sums {
+impl NormalEquations {
     /// From each row's features, its target, and its noise variance over the model's.
     pub fn new(len: usize, rows: impl Iterator<Item = (DVector<f64>, f64, f64)>) -> Self {
         let mut sums =
@@ -46,7 +46,7 @@ impl Sums {
 }
 
 pub struct Problem<'a> {
-    pub sums: &'a Sums,
+    pub sums: &'a NormalEquations,
     /// From each weight to the next, along the input; negative for weights that fall.
     pub distances: &'a [f64],
     /// The noise variance over the variance of the change from one log slope to the next.
@@ -125,7 +125,8 @@ impl Problem<'_> {
     }
 
     fn cost(&self, unknowns: &DVector<f64>, penalty: &DMatrix<f64>) -> f64 {
-        let (weights, Sums { features, mixed, targets }) = (self.weights(unknowns), self.sums);
+        let (weights, NormalEquations { features, mixed, targets }) =
+            (self.weights(unknowns), self.sums);
         let misfit = targets - 2.0 * weights.dot(mixed) + weights.dot(&(features * &weights));
         // Unlike `max`, this keeps a NaN from a step too far.
         let misfit = if misfit < LEAST_MISFIT * targets { LEAST_MISFIT * targets } else { misfit };
@@ -157,7 +158,8 @@ mod tests {
     #[test]
     fn the_solution_has_the_least_cost_and_the_covariance_of_its_linearisation() {
         let only = |weight| DVector::from_fn(4, |index, _| f64::from(index == weight));
-        let sums = Sums::new(4, (0..4).map(|weight| (only(weight), TARGETS[weight], SHARE)));
+        let sums =
+            NormalEquations::new(4, (0..4).map(|weight| (only(weight), TARGETS[weight], SHARE)));
         let problem = Problem { sums: &sums, distances: &DISTANCES, stiffness: STIFFNESS };
         for start in [-8.0, 0.0, 5.0] {
             let solution = problem.solve(DVector::repeat(4, start)).unwrap();

@@ -2,7 +2,7 @@
 
 use super::search::{Search, Values};
 use super::trainer::{Design, MOST_STEPS, Misfit, Trainer};
-use super::{Fitted, Job, exact, predict_all};
+use super::{FitTask, Fitted, exact, predict_all};
 use crate::error::Result;
 use crate::fitting::data::Data;
 use crate::fitting::folds::cross_predict;
@@ -22,22 +22,22 @@ const F32_JITTERS: [f64; 2] = [3e-6, 1e-6];
 const CLEARLY_WORSE: f64 = 1.5;
 
 pub fn fit(
-    job: Job,
+    task: FitTask,
     search: &Search,
     most_points: usize,
     on_progress: OnProgress,
 ) -> Result<(Posterior, Fitted)> {
-    let data = job.data;
+    let data = task.data;
     let sample = data.sample(NOISE_ROWS);
     let mut trainer = Trainer::new(search, &sample, most_points);
-    let (design, exact) = match job.leading_design() {
+    let (design, exact) = match task.leading_design() {
         Some(design) => (design, None),
         None => {
             let exact = exact::tune(data, search, most_points, on_progress)?;
             (tune(search, &mut trainer, &exact.values, on_progress)?, Some(exact))
         }
     };
-    let held_out = cross_predict(job.folds, data, |learnt, queries| {
+    let held_out = cross_predict(task.folds, data, |learnt, queries| {
         predict_all(&trainer.train(&design, learnt.iter().copied())?, queries)
     });
 

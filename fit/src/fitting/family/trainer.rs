@@ -3,7 +3,7 @@
 use super::placement;
 use super::search::{Search, Values};
 use crate::error::{Error, Result};
-use crate::fitting::data::Reading;
+use crate::fitting::data::ScaledRow;
 use crate::kernel::{Expression, Point};
 use crate::limits::MAX_POINTS;
 use crate::progress::Meter;
@@ -46,8 +46,8 @@ pub struct Misfit {
 pub struct Trainer<'a> {
     search: &'a Search<'a>,
     /// Shuffled, with `tuning` as its start.
-    sample: &'a [Reading],
-    tuning: &'a [Reading],
+    sample: &'a [ScaledRow],
+    tuning: &'a [ScaledRow],
     most_points: usize,
     buffers: Box<Buffers>,
 }
@@ -62,7 +62,7 @@ impl Design {
 }
 
 impl<'a> Trainer<'a> {
-    pub fn new(search: &'a Search, sample: &'a [Reading], most_points: usize) -> Self {
+    pub fn new(search: &'a Search, sample: &'a [ScaledRow], most_points: usize) -> Self {
         let tuning = &sample[..sample.len().min(TUNING_ROWS.max(3 * most_points))];
         Self { search, sample, tuning, most_points, buffers: bytemuck::zeroed_box() }
     }
@@ -70,7 +70,7 @@ impl<'a> Trainer<'a> {
     pub fn train(
         &mut self,
         design: &Design,
-        mut readings: impl Iterator<Item = Reading>,
+        mut readings: impl Iterator<Item = ScaledRow>,
     ) -> picogp::Result<Sparse<'_>> {
         let mut model = self.without_points(design)?;
         model.place_at(&design.points)?;
@@ -120,7 +120,7 @@ impl<'a> Trainer<'a> {
         self.misfit_on(design, self.sample)
     }
 
-    fn misfit_on(&mut self, design: &Design, readings: &[Reading]) -> Result<Misfit> {
+    fn misfit_on(&mut self, design: &Design, readings: &[ScaledRow]) -> Result<Misfit> {
         let model = self.train(design, readings.iter().copied())?;
         Ok(Misfit {
             residual: model.estimate_noise().unwrap_or(model.noise()).to_variance(),
@@ -194,6 +194,6 @@ impl<'a> Trainer<'a> {
     }
 }
 
-fn unexplained(model: &Sparse, readings: &[Reading]) -> picogp::Result<f64> {
+fn unexplained(model: &Sparse, readings: &[ScaledRow]) -> picogp::Result<f64> {
     readings.iter().map(|reading| model.unexplained_variance(reading.x)).sum()
 }

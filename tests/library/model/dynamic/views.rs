@@ -140,7 +140,7 @@ fn the_kernel_view_of_time_and_inputs_is_saved_and_tuned() {
     let fresh = Window::<_, 8>::new(kernel, Noise::std_dev(0.1));
     let (mut model, mut restored) = (taught(fresh.clone(), 1 << 40..(1 << 40) + 12), fresh);
     restored.restore(&saved(&model)).unwrap();
-    assert!(restored.readings().eq(model.readings()));
+    assert!(restored.readings_with_noise().eq(model.readings_with_noise()));
     let before = model.log_marginal_likelihood();
     let mut tuner = picogp::tune::Tuner::new(model.parameters()).unwrap();
     tuner.run(&mut model, &mut picogp::tune::Workspace::new()).unwrap();

@@ -14,7 +14,10 @@ fn the_kernel_view_conditions_its_prior_in_any_order<T: Real>() {
     for_all(64, (readings::<T>(), queries(), 0..14_usize), |(readings, queries, split)| {
         let kernel = kernel::Matern52::<T, 2>::new(real(1.5)).with_variance(real(2.0));
         let mean = |x: &Vector2<T>| T::ONE - x.y * real(0.5);
-        let fresh = Gp::<_, 14>::new(kernel.with_mean_fn(mean), Noise::std_dev(real(0.4)));
+        let fresh = Gp::<_, 14>::new(
+            kernel.with_mean_of(|x: [T; 2]| mean(&x.into())),
+            Noise::std_dev(real(0.4)),
+        );
         let (mut batched, mut single, mut reversed) = (fresh.clone(), fresh.clone(), fresh);
         let (first, second) = readings.split_at(split.min(readings.len()));
         batched.observe_all(first).and_then(|()| batched.observe_all(second)).unwrap();

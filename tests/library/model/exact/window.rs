@@ -21,10 +21,10 @@ fn follow<T: Real, const N: usize, W: WhenFull>(steps: &[Step<T>], drops_oldest:
             fresh.observe_all(&held).unwrap();
             let shares: Vec<T> =
                 fresh.leave_one_out().map(|p| p.noise_variance / p.observed_variance()).collect();
-            let before: Vec<_> = model.readings().collect();
+            let before: Vec<_> = model.readings_with_noise().collect();
             let mut next = model.clone();
             next.observe(x, y).unwrap();
-            let after: Vec<_> = next.readings().take(N - 1).collect();
+            let after: Vec<_> = next.readings_with_noise().take(N - 1).collect();
             let explains = |&i: &usize| [&before[..i], &before[i + 1..]].concat() == after;
             let is_due = |&i: &usize| {
                 if drops_oldest {
@@ -45,7 +45,7 @@ fn follow<T: Real, const N: usize, W: WhenFull>(steps: &[Step<T>], drops_oldest:
         }
         fresh.clear();
         fresh.observe_all(&held).unwrap();
-        assert!(model.readings().eq(fresh.readings()));
+        assert!(model.readings_with_noise().eq(fresh.readings_with_noise()));
         let tolerance = by_precision::<T>(1e-4, 1e-12);
         assert_close(model.log_marginal_likelihood(), fresh.log_marginal_likelihood(), tolerance);
         for query in [x, -x] {
@@ -96,7 +96,7 @@ fn a_window_takes_a_batch_of_any_length_or_none_of_it<T: Real>() {
         window.observe_all(line(5..20).chain([(half, huge)]))
     });
     window.observe_all(line(5..20)).unwrap();
-    assert!(window.readings().map(|(x, y)| (x[0], y)).eq(line(14..20)));
+    assert!(window.readings_with_noise().map(|(x, y, _)| (x[0], y)).eq(line(14..20)));
     assert_refused(&mut window, Error::NonFiniteTarget, |window| {
         window.observe_all(line(5..20).chain([(half, nan)]))
     });
@@ -166,7 +166,7 @@ fn a_stuck_converter_leaves_nothing_behind() {
         assert_close(model.predict(2.75).mean, 2.75_f64.sin(), 1e-3);
         // Readings beside it make it the least informative, too.
         for x in (0..200).map(|i| 1.25 + 0.1 * (i as f32).sin()) {
-            if slid.readings().any(|(_, y)| y == outlier) {
+            if slid.readings_with_noise().any(|(_, y, _)| y == outlier) {
                 slid.observe(x, x.sin()).unwrap();
             }
         }

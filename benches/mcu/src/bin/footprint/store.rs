@@ -3,9 +3,9 @@
 use core::hint::black_box;
 
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
-use picogp::{Migrate, flash::Store};
+use picogp::{Persist, flash::Store};
 
-pub fn load_and_save(model: &mut impl Migrate) {
+pub fn load_and_save(model: &mut impl Persist) {
     if let Ok(mut store) = Store::new(Driver, black_box(0..0x8000)) {
         black_box(store.migrate(model).is_ok());
         black_box(store.save(model.record()).is_ok());

@@ -8,6 +8,8 @@ mod model {
     include!(env!("MODEL_SOURCE"));
 }
 
+use picogp::prelude::*;
+
 const UNITS: usize = 200;
 const NOISE: f32 = 0.05;
 

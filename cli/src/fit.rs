@@ -1,0 +1,62 @@
+//! `picogp fit`.
+
+use crate::arguments::Fit;
+use crate::output::{FlagsAndLines, Output, print_report, warn_of, warn_of_output};
+use crate::{input, progress};
+use anyhow::{Result, anyhow};
+use picogp_fit::table::{ColumnChoice, Columns};
+use picogp_fit::{Error, KnownNoise, Method, Options};
+
+pub fn run(arguments: &Fit) -> Result<()> {
+    let output = Output::new(&arguments.output, &[&arguments.data])?;
+    let choice = ColumnChoice {
+        targets: &arguments.target,
+        inputs: arguments.inputs.as_deref(),
+        noise: arguments.noise_column.as_deref(),
+        group: arguments.group.as_deref(),
+    };
+    let dialect = arguments.dialect.for_tables();
+    let columns = input::read(&arguments.data, |bytes| Columns::read(bytes, choice, dialect))?;
+    warn_of(&columns.notices, &[]);
+    let mut options = Options::default();
+    options.points = arguments.points;
+    options.method = match (arguments.polynomial, &arguments.kernel) {
+        (Some(degree), _) => Method::Polynomial { degree },
+        (None, Some(formula)) => Method::Kernel(formula.clone()),
+        (None, None) if arguments.monotone => Method::Monotone,
+        (None, None) => Method::Choose,
+    };
+    let per_row = columns.noise.as_deref().map(KnownNoise::PerRow);
+    options.noise = arguments.noise.map(KnownNoise::Constant).or(per_row);
+    options.group = columns.group.as_deref();
+    options.robust = arguments.robust;
+    options.drop_row_numbers = arguments.inputs.is_none();
+    let (inputs, targets) = columns.inputs_and_targets();
+    let fit = picogp_fit::fit(&inputs, &targets, &options, &mut progress::bar());
+    let mut fit = fit.map_err(|error| explained(error, arguments, &columns))?;
+    fit.model.set_missing_markers(&arguments.dialect.missing);
+    output.write(&fit.model.to_text())?;
+    warn_of(&fit.notices, &columns.lines);
+    for (output, report) in fit.reports.iter().enumerate() {
+        warn_of_output(&fit.model, output, &report.notices, &columns.lines);
+    }
+    print_report(&columns.with_remarks(fit.report(&FlagsAndLines(&columns.lines))))
+}
+
+/// Adds what only the table knows to an error about its rows.
+fn explained(error: Error, arguments: &Fit, columns: &Columns) -> anyhow::Error {
+    let (file, message) = (arguments.data.display(), error.message(&FlagsAndLines(&columns.lines)));
+    match error {
+        Error::TooFewRows { .. } => {
+            let skipped = columns.skipped_rows.iter().map(|lines| format!("; skipped {lines}"));
+            anyhow!("{file}: {message}{}", skipped.collect::<String>())
+        }
+        Error::NoInputVaries(_)
+        | Error::TooFewUnits(_)
+        | Error::OutsideDomain { .. }
+        | Error::InvalidNoise(Some(_)) => {
+            anyhow!("{file}: {message}")
+        }
+        _ => error.into(),
+    }
+}

@@ -1,0 +1,73 @@
+//! Reading files, and the tables in them.
+
+use crate::arguments::Dialect;
+use crate::output::{warn, warn_of};
+use anyhow::{Context, Result, ensure};
+use picogp_fit::limits::MAX_FILE_BYTES;
+use picogp_fit::table::{self, Rows, Table};
+use picogp_fit::{Column, Model, Output};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// What `parse` makes of a file's bytes. Any error names the file.
+pub fn read<T>(path: &Path, parse: impl FnOnce(Vec<u8>) -> picogp_fit::Result<T>) -> Result<T> {
+    let read_and_parse = || {
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        // A pipe tells its size only by being read.
+        table::check_file_size(file.metadata()?.len())?;
+        table::check_file_size(file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
+        anyhow::Ok(parse(bytes)?)
+    };
+    read_and_parse().with_context(|| path.display().to_string())
+}
+
+/// Reads rows for a model, with the markers for missing values that `fit` was given too.
+pub fn read_rows(
+    model: &Model,
+    path: &Path,
+    wanted: &[&str],
+    dialect: &Dialect,
+    rows_of: impl FnOnce(&Table) -> picogp_fit::Result<Rows>,
+) -> Result<Rows> {
+    let mut dialect = dialect.for_tables();
+    dialect.missing.extend_from_slice(model.missing_markers());
+    let rows = read(path, |bytes| Table::read(bytes, wanted, dialect, rows_of))?;
+    warn_of(&rows.notices, &[]);
+    Ok(rows)
+}
+
+/// Reads these columns by name.
+pub fn read_columns<'a>(
+    model: &Model,
+    path: &Path,
+    columns: impl IntoIterator<Item = &'a Column>,
+    dialect: &Dialect,
+) -> Result<Rows> {
+    let names: Vec<_> = columns.into_iter().map(|column| column.name.as_str()).collect();
+    read_rows(model, path, &names, dialect, |table| table.rows_named(&names))
+}
+
+/// For a command that prints one row for each of the table's.
+pub fn warn_of_gaps(rows: &Rows) {
+    for (gap, lines) in rows.gaps() {
+        let printed = if gap.is_row() { "NaN" } else { "nothing" };
+        warn(format_args!("{printed} is printed for {lines}"));
+    }
+}
+
+/// Reads the model's inputs and then its targets. At least one row is complete.
+pub fn read_readings(model: &Model, path: &Path, dialect: &Dialect) -> Result<Rows> {
+    let targets = model.outputs().iter().map(Output::target);
+    let rows = read_columns(model, path, model.inputs().iter().chain(targets), dialect)?;
+    rows.gaps().for_each(|(_, lines)| warn(format_args!("skipped {lines}")));
+    ensure!(rows.complete().next().is_some(), "{}: there is no complete row", path.display());
+    Ok(rows)
+}
+
+/// Warns, for each of the `inputs` that the rows start with, of where the model has no answer or only a guess.
+pub fn warn_of_strays(inputs: &[Column], rows: &Rows) {
+    for (index, input) in inputs.iter().enumerate() {
+        warn_of(&input.strays(rows.all().map(|row| row[index])), rows.lines());
+    }
+}

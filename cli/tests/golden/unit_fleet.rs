@@ -1,0 +1,126 @@
+// Written by `picogp export`, source format 1. Export again rather than editing it.
+// Model: polynomial of degree 2, over a fleet of 30 units, fitted to 1200 rows.
+
+/// Predicts `kPa`, with error bars, in the units of the table.
+///
+/// The inputs are raw, in the units of the table:
+///
+/// - `inputs[0]`: `counts`, fitted from 111.0 to 3995.0
+/// - `inputs[1]`: `celsius`, fitted from -12.71 to 73.18
+///
+/// If an input is not finite, the mean is NaN and the variance infinite.
+#[allow(dead_code)]
+#[must_use]
+pub fn predict(inputs: [f32; 2]) -> picogp::Prediction<f32> {
+    picogp::Predict::predict(&PICOGP_MODEL, inputs)
+}
+
+/// Predicts `kPa`, without error bars, in the units of the table.
+///
+/// The inputs are raw, in the units of the table:
+///
+/// - `inputs[0]`: `counts`, fitted from 111.0 to 3995.0
+/// - `inputs[1]`: `celsius`, fitted from -12.71 to 73.18
+///
+/// If an input is not finite, the result is NaN.
+#[allow(dead_code)]
+#[must_use]
+pub fn predict_mean(inputs: [f32; 2]) -> f32 {
+    picogp::Predict::predict_mean(&PICOGP_MODEL, inputs)
+}
+
+/// Finds the `counts` that gives this reading of `kPa`, in the units of the table.
+///
+/// - `others[0]`: `celsius`
+///
+/// # Errors
+/// The reading lies outside the fitted range by more than its noise, the curve is flat or turns back
+/// there, or a number is not finite.
+#[allow(dead_code)]
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+pub fn invert(reading: f32, others: [f32; 1]) -> picogp::Result<picogp::Inverse<f32>> {
+    PICOGP_MODEL.inputs()[0].invert(reading, 111.0..=3995.0, |x| predict_mean([x, others[0]]), |x| predict([x, others[0]]).observed_std_dev())
+}
+
+/// As [`invert`], with what a unit has learnt.
+///
+/// # Errors
+/// The reading lies outside the fitted range by more than its noise, the curve is flat or turns back
+/// there, or a number is not finite.
+#[allow(dead_code)]
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+pub fn invert_with(unit: &impl picogp::Predict<Scalar = f32, Input = picogp::nalgebra::SVector<f32, 2>>, reading: f32, others: [f32; 1]) -> picogp::Result<picogp::Inverse<f32>> {
+    PICOGP_MODEL.inputs()[0].invert(reading, 111.0..=3995.0, |x| unit.predict_mean([x, others[0]]), |x| unit.predict([x, others[0]]).observed_std_dev())
+}
+
+/// A model of `kPa` that learns, in raw units. It has the verbs of `picogp::prelude`, as any model does.
+#[allow(dead_code)]
+#[rustfmt::skip]
+pub type Unit = picogp::Unit<picogp::LinearModel<picogp::features::Monomials<f32, 2, 2, 6>, 6>, 2>;
+
+/// A new unit of the fleet, before any reading of its own. It predicts as [`predict`] does.
+#[allow(dead_code)]
+#[must_use]
+#[rustfmt::skip]
+pub const fn unit() -> Unit {
+    Unit::new(PICOGP_MODEL.around(PICOGP_MODEL.model().thaw()), unit, &["counts", "celsius", "kPa"], 0x4dbd181e)
+}
+
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+#[allow(clippy::type_complexity)]
+static PICOGP_MODEL: picogp::RawUnits<
+    picogp::frozen::FrozenLinear<picogp::features::Monomials<f32, 2, 2, 6>, 6>,
+    f32, 2, 1,
+> = picogp::RawUnits::new(
+    picogp::frozen::FrozenLinear::v1(
+        picogp::features::Monomials::new(),
+        // The targets of the weights' posterior.
+        &[
+            0.0037302754, 1.4059049, 0.03307604, -0.0062952535, 0.02644118,
+            0.03373533,
+        ],
+        // The factor of its precision.
+        &[
+            0.0005647063, -0.61068195, 0.00021287992, -0.00036280672, 0.0008693981,
+            5.349523e-9, -0.0012355016, -0.0016613544, 0.8545523, 2.8741708e-8,
+            -0.00277423, 0.0062566735, 0.09799176, -0.142996, 6.5306867e-9,
+            -0.0003966654, 0.0024604856, 0.6361395, -0.015007118, -0.0075487783,
+            3.7624215e-9,
+        ],
+        picogp::Noise::variance(5.804391e-7),
+    ),
+    // The centre and the scale of each input, and then of each target.
+    [
+        picogp::Scaling::new(2050.0234, 2048.0),
+        picogp::Scaling::new(28.021626, 32.0),
+    ],
+    [
+        picogp::Scaling::new(112.179855, 64.0),
+    ],
+);
+
+/// The least and the greatest value of each input that was fitted.
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+pub const INPUT_RANGES: [(f32, f32); 2] = [
+    (111.0, 3995.0),
+    (-12.71, 73.18),
+];
+
+/// Whether every input is within its range. Outside, a prediction is a guess.
+#[allow(dead_code)]
+#[must_use]
+pub fn is_in_range(inputs: [f32; 2]) -> bool {
+    let mut pairs = inputs.iter().zip(INPUT_RANGES);
+    pairs.all(|(input, (min, max))| (min..=max).contains(input))
+}
+
+/// 95% of readings lie within this many observed standard deviations of the mean.
+/// It is Student's t with 1122 degrees of freedom, since the noise was estimated.
+#[allow(dead_code)]
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+pub const STD_DEVS_95: f32 = 1.9620806;

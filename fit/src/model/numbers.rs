@@ -1,0 +1,256 @@
+//! A model as plain vectors of their true size. The tool predicts from these, and exports them.
+//!
+//! The library's sizes are constants, so it cannot hold them. The sums here are in the library's order, and so have
+//! the bits that exported Rust will give. docs/formats.md has the formulas.
+
+use super::basis::Basis;
+use super::{Description, Posterior, StoredKernel, Weights};
+use crate::error::Result;
+use crate::kernel::{Point, padded};
+use crate::limits::MAX_POINTS;
+use bytemuck::zeroed_box;
+use picogp::frozen::FrozenGp;
+use picogp::{Buffers, Gp, Kernel, Model as _, Noise, Prediction, Real};
+
+/// From scaled inputs to a prediction in scaled units, widened to `f64`. A mean alone has a variance of zero.
+pub type Curve = Box<dyn Fn(&[f64]) -> Prediction<f64> + Send + Sync>;
+
+/// The factors are packed row by row, and are empty in a model that lacks them.
+#[derive(Clone)]
+pub struct Numbers {
+    pub features: Features,
+    /// With a `weight_factor` they are the targets of its statements. Otherwise they multiply the features.
+    pub weights: Vec<f64>,
+    /// Of the kernel's matrix at the points.
+    pub kernel_factor: Vec<f64>,
+    /// Of the weights' posterior.
+    pub weight_factor: Vec<f64>,
+    pub noise_variance: f64,
+}
+
+/// What the weights multiply.
+#[derive(Clone)]
+pub enum Features {
+    /// The kernel's values between the inputs and each point.
+    Kernel {
+        kernel: StoredKernel,
+        points: Vec<Vec<f64>>,
+    },
+    Basis(Box<Basis>),
+}
+
+impl Description {
+    /// For an exact model of N points it costs O(N³), since its file holds only the readings.
+    pub fn numbers(&self) -> Result<Numbers> {
+        let of_weights = |features, weights: &Weights| Numbers {
+            features,
+            weights: weights.targets.clone(),
+            kernel_factor: Vec::new(),
+            weight_factor: weights.factor.packed(),
+            noise_variance: self.noise_variance,
+        };
+        let at_points = |kernel: &StoredKernel, points: &[Vec<f64>]| Features::Kernel {
+            kernel: kernel.clone(),
+            points: points.to_vec(),
+        };
+        Ok(match &self.posterior {
+            Posterior::Exact { kernel, points, .. } => {
+                let (weights, kernel_factor) = self.solve_exactly(kernel)?;
+                let (features, noise_variance) = (at_points(kernel, points), self.noise_variance);
+                Numbers {
+                    features,
+                    weights,
+                    kernel_factor,
+                    weight_factor: Vec::new(),
+                    noise_variance,
+                }
+            }
+            Posterior::Sparse { kernel, points, kernel_factor, weights } => Numbers {
+                kernel_factor: kernel_factor.packed(),
+                ..of_weights(at_points(kernel, points), weights)
+            },
+            Posterior::Polynomial { degree, weights } => {
+                let basis = Basis::monomials(self.inputs.len(), *degree)?;
+                of_weights(Features::Basis(basis.into()), weights)
+            }
+            Posterior::Monotone { knots, weights } => {
+                of_weights(Features::Basis(Basis::splines(knots)?.into()), weights)
+            }
+        })
+    }
+
+    /// The library fits the readings again, in place on the heap, and gives its weights and its factor.
+    fn solve_exactly(&self, kernel: &StoredKernel) -> Result<(Vec<f64>, Vec<f64>)> {
+        let (kernel, noise) =
+            (kernel.to_expression(self.inputs.len())?, Noise::variance(self.noise_variance));
+        let mut buffers: Box<Buffers<_, MAX_POINTS>> = zeroed_box();
+        let mut gp = Gp::new_in(kernel, noise.checked()?, &mut buffers);
+        gp.observe_all(self.exact_readings())?;
+        let mut frozen: Box<FrozenGp<_, MAX_POINTS>> = zeroed_box();
+        gp.freeze_into(&mut frozen);
+        let (weights, factor) = frozen.v1_numbers();
+        Ok((weights.collect(), factor.collect()))
+    }
+}
+
+impl Numbers {
+    /// The mean without the variance: weights that multiply the features, and no factors.
+    pub fn mean_only(&self) -> Self {
+        let mut weights = self.weights.clone();
+        if !self.weight_factor.is_empty() {
+            solve_forwards(&self.weight_factor, &mut weights);
+            solve_backwards(&self.kernel_factor, &mut weights);
+        }
+        let (features, noise_variance) = (self.features.clone(), self.noise_variance);
+        Self {
+            features,
+            weights,
+            kernel_factor: Vec::new(),
+            weight_factor: Vec::new(),
+            noise_variance,
+        }
+    }
+
+    /// Replaces k with Bk, for the B of a kernel model's variance k(x, x) − kᵀBk.
+    pub fn explain(&self, k: &mut [f64]) {
+        solve_forwards(&self.kernel_factor, k);
+        let mut learnt =
+            if self.weight_factor.is_empty() { vec![0.0; k.len()] } else { k.to_vec() };
+        solve_backwards(&self.weight_factor, &mut learnt);
+        learnt
+            .iter_mut()
+            .zip(diagonal(&self.weight_factor))
+            .for_each(|(x, variance)| *x *= variance);
+        solve_forwards(&self.weight_factor, &mut learnt);
+        for ((k, reciprocal), learnt) in k.iter_mut().zip(diagonal(&self.kernel_factor)).zip(learnt)
+        {
+            *k = *k * reciprocal - learnt;
+        }
+        solve_backwards(&self.kernel_factor, k);
+    }
+
+    /// The model in the arithmetic of `T`.
+    pub fn curve<T: Real>(&self) -> Result<Curve> {
+        let rounded = |numbers: &[f64]| Vec::from_iter(numbers.iter().map(|&x| T::from_f64(x)));
+        let model = Rounded {
+            weights: rounded(&self.weights),
+            kernel_factor: rounded(&self.kernel_factor),
+            weight_factor: rounded(&self.weight_factor),
+            noise_variance: T::from_f64(self.noise_variance),
+        };
+        Ok(match self.features.clone() {
+            Features::Kernel { kernel, points } => {
+                let kernel = kernel.to_expression::<T>(points[0].len())?;
+                let points: Vec<Point<T>> = points.iter().map(|point| padded(point)).collect();
+                Box::new(move |inputs| {
+                    let x = padded(inputs);
+                    let covariances = points.iter().map(|point| kernel.eval(&x, point));
+                    widened(model.of_covariances(covariances.collect(), kernel.eval(&x, &x)))
+                })
+            }
+            Features::Basis(basis) => {
+                basis.check_knots::<T>()?;
+                Box::new(move |inputs| widened(model.of_basis(&basis, &rounded(inputs))))
+            }
+        })
+    }
+}
+
+pub fn widened<T: Real>(prediction: Prediction<T>) -> Prediction<f64> {
+    let Prediction { mean, variance, noise_variance, .. } = prediction;
+    Prediction::from_parts(mean.to_f64(), variance.to_f64(), noise_variance.to_f64())
+}
+
+/// [`Numbers`] in one scalar.
+struct Rounded<T> {
+    weights: Vec<T>,
+    kernel_factor: Vec<T>,
+    weight_factor: Vec<T>,
+    noise_variance: T,
+}
+
+impl<T: Real> Rounded<T> {
+    /// Rounding may take an exact model's variance below zero by this many times ε of the prior's, as in the library.
+    const VARIANCE_ROUNDING: f64 = 1e3;
+
+    fn of_covariances(&self, mut features: Vec<T>, prior: T) -> Prediction<T> {
+        let mut prediction = self.weigh_plainly(&features);
+        if self.kernel_factor.is_empty() {
+            return prediction;
+        }
+        solve_forwards(&self.kernel_factor, &mut features);
+        let explained = features.iter().zip(diagonal(&self.kernel_factor));
+        let unexplained = prior - explained.map(|(&x, reciprocal)| x * reciprocal * x).sum();
+        let rounding =
+            self.noise_variance + prior * T::from_f64(Self::VARIANCE_ROUNDING) * T::EPSILON;
+        if !self.weight_factor.is_empty() {
+            prediction = self.weigh_statements(features);
+        } else if -unexplained > rounding || !unexplained.is_finite() {
+            prediction.mean = T::from_f64(f64::NAN);
+        }
+        prediction.variance += unexplained.max(T::ZERO);
+        prediction
+    }
+
+    fn of_basis(&self, basis: &Basis, x: &[T]) -> Prediction<T> {
+        let mut features = vec![T::ZERO; basis.len];
+        basis.evaluate(x, &mut features);
+        if self.weight_factor.is_empty() {
+            return self.weigh_plainly(&features);
+        }
+        let doubt = basis.doubt_beyond(x, &|| {
+            let mut means = self.weights.clone();
+            solve_forwards(&self.weight_factor, &mut means);
+            means
+        });
+        let mut prediction = self.weigh_statements(features);
+        prediction.variance += doubt * doubt;
+        prediction
+    }
+
+    fn weigh_plainly(&self, features: &[T]) -> Prediction<T> {
+        let mean = self.weights.iter().zip(features).map(|(&weight, &x)| weight * x).sum();
+        Prediction::from_parts(mean, T::ZERO, self.noise_variance)
+    }
+
+    fn weigh_statements(&self, mut features: Vec<T>) -> Prediction<T> {
+        solve_backwards(&self.weight_factor, &mut features);
+        let mut prediction = Prediction::from_parts(T::ZERO, T::ZERO, self.noise_variance);
+        for (index, &lead) in features.iter().enumerate().rev() {
+            prediction.mean += self.weights[index] * lead;
+            prediction.variance += lead * row(&self.weight_factor, index)[index] * lead;
+        }
+        prediction
+    }
+}
+
+/// The entries of a unit lower triangle left of its diagonal, and then the row's own number.
+fn row<T>(factor: &[T], index: usize) -> &[T] {
+    factor.get(index * (index + 1) / 2..).and_then(|rest| rest.get(..=index)).unwrap_or_default()
+}
+
+fn diagonal<T: Copy>(factor: &[T]) -> impl Iterator<Item = T> {
+    (0..).map_while(|index| row(factor, index).last().copied())
+}
+
+/// Replaces x with L⁻¹x. An empty factor changes nothing.
+fn solve_forwards<T: Real>(factor: &[T], x: &mut [T]) {
+    for index in 0..x.len() {
+        let known = row(factor, index).iter().zip(&x[..index]);
+        x[index] = known.fold(x[index], |rest, (&entry, &solved)| rest - entry * solved);
+    }
+}
+
+/// Replaces x with L⁻ᵀx. An empty factor changes nothing.
+fn solve_backwards<T: Real>(factor: &[T], x: &mut [T]) {
+    for index in (0..x.len()).rev() {
+        let solved = x[index];
+        x[..index]
+            .iter_mut()
+            .zip(row(factor, index))
+            .for_each(|(rest, &entry)| *rest -= entry * solved);
+    }
+}
+
+#[cfg(test)]
+mod tests;

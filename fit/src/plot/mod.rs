@@ -1,0 +1,115 @@
+//! A model against a table's rows, as SVG.
+
+mod axis;
+mod figure;
+
+use crate::error::{Error, Result, ensure};
+use crate::model::{Column, Output, Prediction, extent};
+use crate::sample::fair_sample;
+use figure::{Figure, Panel};
+use picogp::Transform;
+
+/// More dots would only make the file large.
+const MOST_DOTS: usize = 4000;
+const CURVE_STEPS: usize = 1000;
+
+impl Output {
+    /// Draws the model and its residuals as SVG. Each of the `rows` holds the inputs and then the target.
+    ///
+    /// # Errors
+    /// [`Error::NoPlot`], and those of [`predictor`](Self::predictor).
+    pub fn plot(&self, rows: &[&[f64]]) -> Result<String> {
+        if let Some(row) = rows.iter().find(|row| row.len() != self.inputs().len() + 1) {
+            return Err(Error::NoPlot(format!(
+                "a row has {} values, and not the inputs and the target",
+                row.len()
+            )));
+        }
+        let predictor = self.predictor()?;
+        let predict = |inputs: &[f64]| predictor.predict(inputs);
+        let shown: Vec<_> = fair_sample(rows.len(), MOST_DOTS).map(|index| rows[index]).collect();
+        let mut figure = match self.inputs().len() {
+            1 => along_input(self, &shown, predict),
+            _ => against_measured(self, &shown, predict),
+        };
+        let has_marks = !figure.fit.dots.is_empty() && !figure.fit.line.is_empty();
+        ensure(
+            has_marks,
+            Error::NoPlot("the rows are too far from the model's data to compute".into()),
+        )?;
+        if shown.len() < rows.len() {
+            figure.dots_label += &format!(" ({} of {} rows)", shown.len(), rows.len());
+        }
+        figure.to_svg().map_err(|cause| Error::NoPlot(cause.to_string()))
+    }
+}
+
+fn is_logarithmic(column: &Column) -> bool {
+    column.transform == Some(Transform::Ln)
+}
+
+fn along_input(model: &Output, rows: &[&[f64]], predict: impl Fn(&[f64]) -> Prediction) -> Figure {
+    let (mut input, target) = (model.inputs()[0].clone(), model.target());
+    let rows: Vec<_> = rows.iter().filter(|row| input.accepts(row[0])).collect();
+    (input.min, input.max) = extent(rows.iter().map(|row| row[0]).chain([input.min, input.max]));
+    let steps = (0..=CURVE_STEPS).map(|step| input.at(step as f64 / CURVE_STEPS as f64));
+    let curve: Vec<_> = steps
+        .map(|x| (x, predict(&[x])))
+        .filter(|(_, at)| (at.high - at.low).is_finite())
+        .collect();
+    let trace = |height: fn(&Prediction) -> f64| curve.iter().map(move |(x, at)| (*x, height(at)));
+    let residual = |row: &&&[f64]| (row[0], row[1] - predict(&row[..1]).mean);
+    Figure {
+        title: model.summary(),
+        across: input.name.clone(),
+        is_across_logarithmic: is_logarithmic(&input),
+        dots_label: "measured".into(),
+        line_label: "mean",
+        fit: Panel {
+            up: target.name.clone(),
+            is_up_logarithmic: is_logarithmic(target),
+            dots: rows.iter().map(|row| (row[0], row[1])).collect(),
+            line: trace(|at| at.mean).collect(),
+            band: trace(|at| at.high).chain(trace(|at| at.low).rev()).collect(),
+        },
+        residuals: residuals(
+            rows.iter().map(residual).collect(),
+            (input.min, input.max),
+            trace(|at| at.high - at.mean).chain(trace(|at| at.low - at.mean).rev()).collect(),
+        ),
+    }
+}
+
+fn against_measured(
+    model: &Output,
+    rows: &[&[f64]],
+    predict: impl Fn(&[f64]) -> Prediction,
+) -> Figure {
+    let dot =
+        |row: &&[f64]| row.split_last().map(|(&measured, inputs)| (measured, predict(inputs).mean));
+    let dots: Vec<_> = rows.iter().filter_map(dot).filter(|(_, mean)| mean.is_finite()).collect();
+    let (min, max) = extent(dots.iter().flat_map(|&(measured, mean)| [measured, mean]));
+    let target = model.target();
+    let errors = dots.iter().map(|&(measured, mean)| (measured, measured - mean)).collect();
+    Figure {
+        title: model.summary(),
+        across: format!("measured {}", target.name),
+        is_across_logarithmic: is_logarithmic(target),
+        dots_label: "rows".into(),
+        line_label: "predicted = measured",
+        fit: Panel {
+            up: format!("predicted {}", target.name),
+            is_up_logarithmic: is_logarithmic(target),
+            dots,
+            line: vec![(min, min), (max, max)],
+            band: Vec::new(),
+        },
+        residuals: residuals(errors, (min, max), Vec::new()),
+    }
+}
+
+fn residuals(mut dots: Vec<(f64, f64)>, (left, right): (f64, f64), band: Vec<(f64, f64)>) -> Panel {
+    dots.retain(|(_, error)| error.is_finite());
+    let line = vec![(left, 0.0), (right, 0.0)];
+    Panel { up: "residual".into(), is_up_logarithmic: false, dots, line, band }
+}

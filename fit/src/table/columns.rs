@@ -1,0 +1,214 @@
+//! Choosing the columns to fit.
+
+use super::records::first_record;
+use super::{Dialect, Table};
+use crate::error::{Error, Result, ensure};
+use crate::limits::{MAX_INPUTS, MAX_TARGETS};
+use crate::text::{Lines, quoted};
+use crate::{Notice, Series, Transform, split_transform};
+
+/// The columns that a user asks for, each by its name or its number from 1. An input or a target may be within a
+/// [transform](split_transform).
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ColumnChoice<'a> {
+    /// What is to be predicted.
+    pub targets: &'a [String],
+    /// A list with commas, quoted as a line of CSV is. By default it is every other column of numbers.
+    pub inputs: Option<&'a str>,
+    /// The column that holds each row's standard deviation.
+    pub noise: Option<&'a str>,
+    /// The column that tells the units of a fleet apart.
+    pub group: Option<&'a str>,
+}
+
+/// The complete rows of the inputs and then the targets.
+#[derive(Debug)]
+pub struct Columns {
+    /// How many of the columns are inputs.
+    inputs: usize,
+    names: Vec<String>,
+    transforms: Vec<Option<Transform>>,
+    values: Vec<Vec<f64>>,
+    /// Each row's standard deviation, if a column holds it.
+    pub noise: Option<Vec<f64>>,
+    /// The number of each row's unit, if a column tells it.
+    pub group: Option<Vec<usize>>,
+    /// Each row's line in the file.
+    pub lines: Vec<usize>,
+    /// The names of the columns that held times.
+    times: Vec<String>,
+    /// Sentences on the rows that were left out.
+    pub skipped_rows: Vec<String>,
+    /// The same for the columns.
+    ignored_columns: Vec<String>,
+    sheet: Option<String>,
+    /// What the user should know of how the table was read.
+    pub notices: Vec<Notice>,
+}
+
+/// A column of the table, and what the user puts it through.
+type Term = (usize, Option<Transform>);
+
+impl Columns {
+    /// Reads the chosen columns from a file's `bytes`.
+    ///
+    /// # Errors
+    /// [`Error::Table`], [`Error::InputCount`], [`Error::TargetCount`].
+    pub fn read(bytes: Vec<u8>, choice: ColumnChoice, dialect: Dialect) -> Result<Self> {
+        let inputs = choice.inputs.map(|list| first_record(list, b',').to_vec());
+        let named = choice.targets.iter().chain(inputs.iter().flatten()).map(String::as_str);
+        let wanted: Vec<_> = named.chain(choice.noise).chain(choice.group).collect();
+        Table::read(bytes, &wanted, dialect, |table| {
+            Self::of(table, Roles::find(table, choice, inputs.as_deref())?)
+        })
+    }
+
+    fn of(table: &Table, roles: Roles) -> Result<Self> {
+        let Roles { inputs, targets, noise, group, ignored_columns } = roles;
+        let (mut columns, transforms): (Vec<_>, Vec<_>) =
+            inputs.iter().chain(&targets).copied().unzip();
+        for &column in &columns {
+            // `predict` must be able to find it again.
+            table.column_named(&table.names()[column])?;
+        }
+        let count = columns.len();
+        columns.extend(noise);
+        let mut rows = table.rows(&columns)?;
+        let group = group.map(|column| rows.group_by(table, column));
+        let values_of = |column: usize| rows.complete().map(|row| row[column]).collect();
+        Ok(Self {
+            inputs: inputs.len(),
+            names: rows.names()[..count].to_vec(),
+            transforms,
+            values: (0..count).map(values_of).collect(),
+            noise: noise.map(|_| values_of(count)),
+            group,
+            lines: rows.complete_lines(),
+            times: (0..count)
+                .filter(|&i| rows.is_time(i))
+                .map(|i| rows.names()[i].clone())
+                .collect(),
+            skipped_rows: rows.gaps().map(|(_, lines)| lines).collect(),
+            ignored_columns,
+            sheet: table.sheet.clone(),
+            notices: rows.notices,
+        })
+    }
+
+    /// Adds what only the table knows to a report.
+    pub fn with_remarks(&self, report: Lines) -> Lines {
+        let time =
+            |name: &String| ("", format!("{} is in seconds since 1970-01-01 UTC", quoted(name)));
+        let mut lines = Lines::new();
+        for (label, line) in report {
+            lines.push((label, line));
+            if label == "inputs" {
+                lines.extend(self.times.iter().map(time));
+                lines.extend(self.ignored_columns.iter().map(|column| ("ignored", column.clone())));
+            } else if label == "rows" {
+                lines.extend(self.sheet.iter().map(|sheet| ("from", sheet.clone())));
+                lines.extend(self.skipped_rows.iter().map(|rows| ("skipped", rows.clone())));
+            }
+        }
+        lines
+    }
+
+    /// The columns as [`fit`](crate::fit) takes them.
+    pub fn inputs_and_targets(&self) -> (Vec<Series<'_>>, Vec<Series<'_>>) {
+        let series = |column: usize| {
+            let mut series = Series::new(&self.names[column], &self.values[column]);
+            series.transform = self.transforms[column];
+            series
+        };
+        (
+            (0..self.inputs).map(series).collect(),
+            (self.inputs..self.names.len()).map(series).collect(),
+        )
+    }
+}
+
+/// What each column is for.
+struct Roles {
+    inputs: Vec<Term>,
+    targets: Vec<Term>,
+    noise: Option<usize>,
+    group: Option<usize>,
+    ignored_columns: Vec<String>,
+}
+
+impl Roles {
+    fn find(table: &Table, choice: ColumnChoice, inputs: Option<&[String]>) -> Result<Self> {
+        ensure(!choice.targets.is_empty(), Error::TargetCount(0))?;
+        let targets = named_terms(table, choice.targets, "target")?;
+        let column = |name: Option<&str>| name.map(|name| table.column(name)).transpose();
+        let (noise, group) = (column(choice.noise)?, column(choice.group)?);
+        let target_columns = || targets.iter().map(|&(column, _)| column);
+        require!(
+            !target_columns().any(|target| Some(target) == noise),
+            option: Some("noise-column"),
+            "the target cannot be its own"
+        );
+        let (inputs, ignored_columns) = match inputs {
+            Some(names) => (named_terms(table, names, "inputs")?, Vec::new()),
+            None => {
+                numeric_inputs(table, &Vec::from_iter(target_columns().chain(noise).chain(group)))?
+            }
+        };
+        for &(column, _) in &inputs {
+            let name = quoted(&table.names()[column]);
+            require!(
+                target_columns().all(|target| target != column),
+                "{name} cannot be both an input and the target"
+            );
+        }
+        let is_used = |group| inputs.iter().chain(&targets).any(|&(column, _)| column == group);
+        require!(!group.is_some_and(is_used), option: Some("group"), "an input or a target cannot be the column for");
+        // The fit would say so too, but only after every row has been read.
+        ensure(inputs.len() <= MAX_INPUTS, Error::InputCount(inputs.len()))?;
+        ensure(targets.len() <= MAX_TARGETS, Error::TargetCount(targets.len()))?;
+        Ok(Self { inputs, targets, noise, group, ignored_columns })
+    }
+}
+
+/// A column that really has a name such as `ln(ohms)` wins over the transform.
+fn term(table: &Table, text: &str) -> Result<Term> {
+    match (table.column(text), split_transform(text)) {
+        (Err(_), Some((transform, name))) => Ok((table.column(name)?, Some(transform))),
+        (column, _) => Ok((column?, None)),
+    }
+}
+
+fn named_terms(table: &Table, names: &[String], option: &'static str) -> Result<Vec<Term>> {
+    let mut terms: Vec<Term> = Vec::new();
+    for name in names {
+        let (column, transform) = term(table, name)?;
+        let is_new = terms.iter().all(|&(earlier, _)| earlier != column);
+        require!(is_new, option: Some(option), "{} is given twice in", quoted(&table.names()[column]));
+        terms.push((column, transform));
+    }
+    Ok(terms)
+}
+
+/// Every named column of numbers but those `taken`, which start with a target; and sentences on the rest.
+fn numeric_inputs(table: &Table, taken: &[usize]) -> Result<(Vec<Term>, Vec<String>)> {
+    let (mut columns, mut ignored) = (Vec::new(), Vec::new());
+    for (column, is_numeric) in table.numeric_columns().into_iter().enumerate() {
+        match (table.names()[column].as_str(), is_numeric) {
+            _ if taken.contains(&column) => {}
+            ("", false) => {}
+            ("", true) => ignored.push(format!("column {}, which has no name", column + 1)),
+            (name, false) => {
+                ignored.push(format!("{}, which is not a column of numbers", quoted(name)))
+            }
+            (_, true) => columns.push((column, None)),
+        }
+    }
+    if columns.is_empty() {
+        // A broken row explains more than a lack of columns does.
+        let has_rows = table.rows(&taken[..1])?.all().next().is_some();
+        require!(has_rows, "there are no rows below the header");
+        let ignored: String = ignored.iter().map(|column| format!("; ignored {column}")).collect();
+        refuse!("there is no column of numbers to use as an input{ignored}");
+    }
+    Ok((columns, ignored))
+}

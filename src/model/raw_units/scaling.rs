@@ -1,0 +1,126 @@
+//! One input or target, between the sensor's own units and a model's.
+
+use super::Transform;
+use crate::error::{Error, Result, ensure, literal};
+use crate::identity::Identity;
+use crate::model::{Inverse, Prediction, invert};
+use crate::scalar::{Real, const_ops};
+use core::ops::RangeInclusive;
+
+/// How a raw value becomes the number that a model sees: (transform(raw) − center) / scale.
+///
+/// See [`RawUnits`](super::RawUnits).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scaling<T> {
+    transform: Option<Transform>,
+    scale: T,
+    /// The centre over the scale. Dividing before subtracting keeps the widest range from overflowing.
+    shift: T,
+}
+
+impl<T: Real> Scaling<T> {
+    /// A scaling without a transform, for literals. A `scale` that is a power of two costs no digits.
+    ///
+    /// # Panics
+    /// Where [`try_new`](Self::try_new) returns an error.
+    #[track_caller]
+    pub const fn new(center: T, scale: T) -> Self {
+        literal(Self::try_new(center, scale))
+    }
+
+    /// [`new`](Self::new) for values that are known only at run time.
+    ///
+    /// # Errors
+    /// [`Error::InvalidScaling`].
+    pub const fn try_new(center: T, scale: T) -> Result<Self> {
+        let shift = const_ops::divide(center, scale);
+        match ensure(
+            const_ops::is_positive(scale) && const_ops::is_finite(shift),
+            Error::InvalidScaling,
+        ) {
+            Ok(()) => Ok(Self { transform: None, scale, shift }),
+            Err(cause) => Err(cause),
+        }
+    }
+
+    /// Puts raw values through a transform first. The centre and the scale are then of the transformed values.
+    #[must_use]
+    pub const fn after(self, transform: Transform) -> Self {
+        Self { transform: Some(transform), ..self }
+    }
+
+    /// The model's number for a raw value, or NaN outside the domain of the transform.
+    #[inline(always)]
+    pub fn to_model(&self, raw: T) -> T {
+        self.transformed(raw) / self.scale - self.shift
+    }
+
+    /// The raw value for a model's number, or NaN if there is none.
+    #[inline(always)]
+    pub fn to_raw(&self, scaled: T) -> T {
+        self.untransformed((scaled + self.shift) * self.scale)
+    }
+
+    /// How far the raw value moves for one of the model's units, at `raw`.
+    #[inline(always)]
+    pub fn stretch(&self, raw: T) -> T {
+        self.transform.map_or(self.scale, |transform| self.scale * transform.stretch(raw))
+    }
+
+    /// The raw mean of a model's `prediction`, and the factor that makes its deviations raw.
+    #[inline(always)]
+    pub fn raw_mean_and_stretch(&self, prediction: &Prediction<T>) -> (T, T) {
+        let mean = self.to_raw(prediction.mean);
+        let Some(transform) = self.transform else { return (mean, self.scale) };
+        let variance = prediction.observed_variance() * self.scale * self.scale;
+        (mean, self.scale * transform.typical_stretch(mean, variance))
+    }
+
+    /// [`invert`](crate::invert) along the input that has this scaling. The `range` and the arguments of the two
+    /// functions are raw. The search is among the transformed values, where the curve is smooth.
+    ///
+    /// # Errors
+    /// Those of [`invert`](crate::invert) and [`Transform::undo_inverse`].
+    #[inline]
+    pub fn invert(
+        &self,
+        reading: T,
+        range: RangeInclusive<T>,
+        mean: impl Fn(T) -> T,
+        std_dev: impl Fn(T) -> T,
+    ) -> Result<Inverse<T>> {
+        let [first, last] = [range.start(), range.end()].map(|&end| self.transformed(end));
+        let range =
+            if self.transform == Some(Transform::Reciprocal) { last..=first } else { first..=last };
+        let raw = |transformed| self.untransformed(transformed);
+        let found = invert(reading, range, |x| mean(raw(x)), |x| std_dev(raw(x)))?;
+        self.transform.map_or(Ok(found), |transform| transform.undo_inverse(found))
+    }
+
+    /// The variance, in the model's units, of a reading of `raw` whose noise has this raw `variance`.
+    pub(super) fn noise_to_model(&self, raw: T, variance: T) -> T {
+        // A root has no slope at zero, but noise takes a reading about one deviation away from there.
+        let is_root = self.transform == Some(Transform::Sqrt);
+        let stretch = self.stretch(if is_root { raw.at_least(variance.sqrt()) } else { raw });
+        if variance == T::ZERO {
+            T::ZERO
+        } else {
+            (variance / stretch / stretch).at_most(T::LARGEST)
+        }
+    }
+
+    pub(crate) fn identify(&self, identity: &mut Identity) {
+        let transform = self.transform.map_or(0, |transform| transform as usize + 1);
+        identity.count(transform).values(&[self.scale, self.shift]);
+    }
+
+    #[inline(always)]
+    fn transformed(&self, raw: T) -> T {
+        self.transform.map_or(raw, |transform| transform.apply(raw))
+    }
+
+    #[inline(always)]
+    fn untransformed(&self, value: T) -> T {
+        self.transform.map_or(value, |transform| transform.undo_mean(value))
+    }
+}

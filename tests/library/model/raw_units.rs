@@ -1,0 +1,171 @@
+//! Transforms, and models in raw units.
+
+use crate::common::{assert_close, assert_refused, saved};
+use picogp::Transform::{Ln, Reciprocal, Sqrt};
+use picogp::{Error, RawUnits, Scaling, prelude::*};
+
+type Plain = Gp<kernel::WithMean<kernel::Scaled<kernel::Matern52<f64>>>, 8>;
+
+fn gp(lengthscale: f64, deviation: f64, mean: f64, noise: f64) -> Plain {
+    let kernel = kernel::Matern52::new(lengthscale).with_variance(deviation * deviation);
+    Gp::new(kernel.with_mean(mean), Noise::std_dev(noise))
+}
+
+fn wrapped(center: f64) -> RawUnits<Plain, f64, 1> {
+    RawUnits::new(
+        gp(1.0, 1.0, 0.0, 0.1),
+        [Scaling::new(2000.0, 500.0)],
+        [Scaling::new(center, 30.0)],
+    )
+}
+
+#[test]
+fn scaling_the_columns_is_the_same_as_scaling_the_prior() {
+    let (mut wrapped, mut plain) = (wrapped(100.0), gp(500.0, 30.0, 100.0, 3.0));
+    let readings =
+        [(1500.0, 80.0, None), (2100.0, 104.0, Some(Noise::std_dev(9.0))), (2600.0, 135.0, None)];
+    wrapped.observe_all(readings).and(plain.observe_all(readings)).unwrap();
+    wrapped.observe(1800.0, 90.0).and(plain.observe(1800.0, 90.0)).unwrap();
+    for x in [900.0, 2000.0, 2500.0] {
+        let [ours, theirs] = [wrapped.predict(x), plain.predict(x)];
+        assert_close(ours.mean, theirs.mean, 1e-12);
+        assert_close(wrapped.predict_mean(x), theirs.mean, 1e-12);
+        assert_close(ours.variance, theirs.variance, 1e-12);
+        assert_close(ours.noise_variance, 9.0, 1e-12);
+    }
+    assert_close(wrapped.noise().to_std_dev(), 3.0, 1e-12);
+}
+
+/// One reading under a wide prior leaves just its own noise, which is 2 in raw units wherever it lies.
+#[test]
+fn a_raw_noise_stays_constant_under_a_transform() {
+    for (transform, raw) in [(Ln, 50.0), (Ln, 5000.0), (Sqrt, 400.0), (Reciprocal, 80.0)] {
+        let (input, target) = (Scaling::new(0.0, 1.0), Scaling::new(0.0, 0.5).after(transform));
+        let mut model = RawUnits::new(gp(1.0, 1e3, 0.0, 0.1), [input], [target])
+            .with_raw_noise(0, Noise::std_dev(2.0));
+        model.observe(0.0, raw).unwrap();
+        let prediction = model.predict(0.0);
+        assert_close(prediction.mean, raw, 1e-5);
+        assert_close(prediction.std_dev(), 2.0, 1e-3);
+        assert_eq!(prediction.noise_variance, 4.0);
+    }
+}
+
+#[test]
+fn each_output_has_its_own_units_and_a_time_passes_through() {
+    let line = features::Monomials::<f64, 1, 1, 2>::new();
+    let scaled =
+        LinearModel::with_outputs::<2>(line, WeightPrior::variance(1e8), Noise::std_dev(0.01));
+    let targets = [Scaling::new(5.0, 2.0), Scaling::new(0.0, 1.0).after(Ln)];
+    let mut model = RawUnits::new(scaled, [Scaling::new(10.0, 4.0)], targets);
+    model.observe_all([(0.0, [1.0, 1.0]), (20.0, [3.0, 100.0])]).unwrap();
+    let means = model.around(model.model().freeze().mean_only()).predict_mean(10.0);
+    for [straight, growing] in [model.predict_mean(10.0), means] {
+        assert_close(straight, 2.0, 1e-6);
+        assert_close(growing, 10.0, 1e-6);
+    }
+
+    let drift = TemporalGp::new(kernel::Matern12::new(100.0), Noise::std_dev(1e-3));
+    let mut tracker = RawUnits::new(drift, [], [Scaling::new(50.0, 10.0)]);
+    tracker.observe(1000, 60.0).unwrap();
+    assert_close(tracker.predict(1100).mean, 50.0 + 10.0 / std::f64::consts::E, 1e-5);
+}
+
+#[test]
+fn clamping_holds_finite_queries_alone() {
+    let mut model = wrapped(100.0).clamped_to([(1000.0, 3000.0)]);
+    model.observe(3000.0, 140.0).unwrap();
+    assert_eq!(model.predict(1e9), model.predict(3000.0));
+    assert_eq!(model.try_predict(f64::INFINITY), Err(Error::NonFiniteInput));
+}
+
+#[test]
+fn what_lies_outside_a_domain_is_refused() {
+    let logarithm = [Scaling::new(0.0, 1.0).after(Ln)];
+    let mut model = RawUnits::new(gp(1.0, 1.0, 0.0, 0.1), logarithm, logarithm);
+    assert_refused(&mut model, Error::NonFiniteInput, |model| model.observe(0.0, 1.0));
+    assert_refused(&mut model, Error::NonFiniteTarget, |model| {
+        model.observe_all([(1.0, 1.0), (2.0, -1.0)])
+    });
+    for variance in [-1.0, f64::NAN, f64::INFINITY] {
+        assert_refused(&mut model, Error::InvalidNoise, |model| {
+            model.observe_with_noise(1.0, 1.0, Noise::variance(variance))
+        });
+    }
+    assert_eq!(Scaling::try_new(1.0, 0.0), Err(Error::InvalidScaling));
+}
+
+#[test]
+fn a_record_follows_a_new_prior_but_no_other_units() {
+    let mut old = wrapped(100.0);
+    old.observe(2100.0, 104.0).unwrap();
+    let (record, mut same) = (saved(&old), wrapped(100.0));
+    assert!(same.migrate(&record).unwrap().is_exact() && saved(&same) == record);
+
+    let [mut smoother, mut taught] = [(); 2].map(|()| old.around(gp(2.0, 1.0, 0.0, 0.1)));
+    smoother.migrate(&record).and(taught.observe(2100.0, 104.0)).unwrap();
+    assert_eq!(smoother.predict(2500.0), taught.predict(2500.0));
+
+    assert_refused(&mut wrapped(90.0), Error::DifferentModel, |model| model.migrate(&record));
+    assert_refused(&mut wrapped(90.0), Error::DifferentPrior, |model| model.restore(&record));
+}
+
+#[test]
+fn the_inverse_is_sought_after_the_transform() {
+    for transform in [Ln, Sqrt, Reciprocal] {
+        let input = Scaling::new(0.0, 1.0).after(transform);
+        let found = input
+            .invert(transform.apply(400.0), 1.0..=1e4, |x| transform.apply(x), |_| 1e-6)
+            .unwrap();
+        assert_close(found.value, 400.0, 1e-9);
+        assert_close(found.std_dev / transform.stretch(400.0), 1e-6, 1e-9);
+    }
+}
+
+#[test]
+fn undoing_gives_the_raw_value_and_the_stretch_is_its_slope() {
+    for (transform, at_four) in
+        [(Ln, 2.0 * std::f64::consts::LN_2), (Sqrt, 2.0), (Reciprocal, 0.25)]
+    {
+        assert!((transform.apply(4.0) - at_four).abs() < 1e-15);
+        assert!((transform.undo(at_four) - 4.0).abs() < 1e-14);
+        let slope = (transform.undo(at_four + 1e-6) - transform.undo(at_four - 1e-6)) / 2e-6;
+        assert!((transform.stretch(4.0) - slope.abs()).abs() < 1e-7);
+    }
+}
+
+#[test]
+fn nothing_outside_the_domain_is_a_number() {
+    for transform in [Ln, Sqrt, Reciprocal] {
+        for raw in [-1.0, f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+            assert!(transform.apply(raw).is_nan(), "{transform:?} of {raw}");
+        }
+        assert_eq!(transform.apply(0.0_f32).is_nan(), transform != Sqrt);
+        assert_eq!(transform.undo(-1.0_f32).is_nan(), transform != Ln);
+    }
+    assert!(Ln.undo(100.0_f32).is_nan() && Reciprocal.undo(0.0_f32).is_nan());
+}
+
+/// At a value of 3 the raw value is 9, and moves six times as fast.
+#[test]
+fn deviations_are_stretched_with_the_value() {
+    let raw = Sqrt.undo_prediction(picogp::Prediction::from_parts(3.0_f64, 0.25, 4.0));
+    assert_eq!((raw.mean, raw.variance, raw.noise_variance), (9.0, 9.0, 144.0));
+
+    let root = picogp::invert(3.0_f64, 0.0..=8.0, |x| x, |_| 0.25).unwrap();
+    let raw = Sqrt.undo_inverse(root).unwrap();
+    assert!((raw.value - 9.0).abs() < 1e-9 && (raw.std_dev - 1.5).abs() < 1e-9);
+}
+
+#[test]
+fn a_root_near_zero_is_valid_and_covered() {
+    let mut random = crate::common::Random::new(1);
+    for root in [-0.3, -0.01, 0.0, 0.1, 0.3, 0.6_f64] {
+        let raw = Sqrt.undo_prediction(picogp::Prediction::from_parts(root, 0.01, 0.03));
+        assert_eq!([raw.mean, Sqrt.undo_mean(root)], [root.max(0.0).powi(2); 2]);
+        let readings = (0..2000).map(|_| (root + 0.2 * random.normal()).max(0.0).powi(2));
+        let covered = readings.filter(|y| (y - raw.mean).abs() <= 1.96 * raw.observed_std_dev());
+        assert!(covered.count() >= 1800, "at {root}");
+    }
+    assert!(Sqrt.undo_mean(f32::NEG_INFINITY).is_nan());
+}

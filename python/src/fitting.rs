@@ -83,8 +83,7 @@ pub fn fit(
     let fit =
         interruptible(py, |poll| picogp_fit::fit(&inputs, &targets, &options, &mut |_| poll()))?
             .map_err(value_error)?;
-    let (report, warnings) =
-        (labelled(&fit.report(&Keywords)), warnings(&fit));
+    let (report, warnings) = (labelled(&fit.report(&Keywords)), warnings(&fit));
     Ok((Model::new(fit.model)?, report, warnings))
 }
 

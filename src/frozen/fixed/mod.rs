@@ -57,17 +57,19 @@ pub struct FixedMean<const D: usize, const N: usize> {
 /// # Ok::<(), picogp::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+// The small fields come first, where a load reaches them without an instruction to add the offset.
+#[repr(C)]
 pub struct FixedGp<const D: usize, const N: usize> {
-    mean: FixedMean<D, N>,
-    /// W by rows, each divided by a power of two.
-    rows: WordTriangle<i32, N>,
-    shifts: [u8; N],
     /// v/2³⁰.
     unit: f32,
+    noise: Noise<f32>,
+    has_trend: bool,
+    mean: FixedMean<D, N>,
     /// What a trend adds to the variance: the first, and each further one times its input's x − centre.
     trend: (FixedCurve<D, N>, [FixedCurve<D, N>; D]),
-    has_trend: bool,
-    noise: Noise<f32>,
+    shifts: [u8; N],
+    /// W by rows, each divided by a power of two.
+    rows: WordTriangle<i32, N>,
 }
 
 impl<const D: usize, const N: usize> FixedMean<D, N> {

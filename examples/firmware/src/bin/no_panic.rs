@@ -13,7 +13,10 @@ use picogp::nalgebra::{SMatrix, SVector};
 use picogp::policy::WhenFull;
 use picogp::prelude::*;
 use picogp::tune::{Tuner, Workspace};
-use picogp::{Accuracy, Definiteness, ExactGp, Gaussian, RawUnits, RecordInfo, Scaling, Transform, Tunable, Unit};
+use picogp::{
+    Accuracy, Definiteness, ExactGp, Gaussian, RawUnits, RecordInfo, Scaling, Transform, Tunable,
+    Unit,
+};
 
 #[cfg(not(feature = "double"))]
 type T = f32;

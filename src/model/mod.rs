@@ -60,7 +60,7 @@ where
     /// # Errors
     /// [`Error::NonFiniteInput`], [`Error::Overflow`], [`Error::PrecisionLost`], or in a temporal
     /// model [`Error::TimeRunsBackwards`].
-    #[inline]
+    #[inline(always)]
     fn try_predict(
         &self,
         x: impl IntoInput<Self::Input>,
@@ -72,7 +72,9 @@ where
     /// mean is NaN and the variance infinite.
     #[inline]
     fn predict(&self, x: impl IntoInput<Self::Input>) -> PerOutput<Prediction<Self::Scalar>, R> {
-        self.try_predict(x).unwrap_or(Outputs::from_array([Prediction::INVALID; R]))
+        Outputs::from_array(
+            self.predict_outputs(&x.into_input()).unwrap_or([Prediction::INVALID; R]),
+        )
     }
 
     /// The mean alone, which in the kernel view is O(N). NaN for a query that cannot be answered.

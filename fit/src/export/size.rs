@@ -12,6 +12,8 @@ const SCALARS_FOR_A_COLUMN: usize = 2;
 const SCALARS_FOR_AN_AXIS: usize = 6;
 /// A kernel's factor lies in panels, which take this many scalars more than a triangle for each row.
 const PANEL_SCALARS_FOR_A_ROW: usize = 3;
+/// A frozen model keeps a few numbers for the check of its conversion to `f32`.
+const SCALARS_OF_NOTES: usize = 3;
 /// How many raw readings a unit keeps.
 const KEPT_READINGS: usize = 16;
 
@@ -61,7 +63,7 @@ fn own_scalars(model: &Description, outputs: usize, mean_only: bool) -> usize {
         Posterior::Polynomial { .. } => (0, triangle),
         Posterior::Monotone { knots, .. } => (knots.len(), triangle),
     };
-    let factors_and_noise = if mean_only { 0 } else { factors + 1 };
+    let factors_and_noise = if mean_only { 0 } else { factors + 1 + SCALARS_OF_NOTES };
     features + len * outputs + factors_and_noise + SCALARS_FOR_A_COLUMN * (inputs + outputs)
 }
 

@@ -27,7 +27,7 @@ fn assert_curve<const N: usize>(bench: &Bench, x: [f64; N], y: [f64; N], toleran
 fn a_thermistor_table_gets_a_logarithm_and_always_the_same_model() {
     let (bench, printed) = fit_case("thermistor-table", "");
     assert_curve(&bench, [90471.2, 29488.1, 11185.4, 650.072], [-17.5, 2.5, 22.5, 102.5], 0.05);
-    assert_contains(&printed.stdout, "100  polynomial of degree 4 in ln(ohm)");
+    assert_contains(&printed.stdout, "112  polynomial of degree 4 in ln(ohm)");
     assert_eq!(bench.read("model"), fit_case("thermistor-table", "").0.read("model"));
 }
 

@@ -8,6 +8,7 @@
 //! | [`LinearQuadratic`] | xᵢ, xᵢ², √2xᵢxⱼ | [`kernel::LinearQuadratic`], xᵀz + (xᵀz)² |
 //! | [`ExponentialSeries`] | F terms of a series | nearly [`kernel::SquaredExponential`] |
 //! | [`Splines`] | F local bumps over a range | [`kernel::FromFeatures`] |
+//! | [`Waves`] | another map's, then sines and cosines | [`kernel::FromFeatures`] |
 //! | [`FromFn`] | your own function | [`kernel::FromFeatures`] |
 //! | [`Normalized`] | another map's, of centred and scaled inputs | [`kernel::FromFeatures`] |
 //!
@@ -24,6 +25,7 @@ mod polynomial;
 mod series;
 mod splines;
 mod terms;
+mod waves;
 
 pub(crate) use constant::weights_of_a_constant;
 pub use normalized::Normalized;
@@ -31,6 +33,7 @@ pub use polynomial::{LinearQuadratic, Monomials, Polynomial, Quadratic};
 pub use series::ExponentialSeries;
 pub use splines::Splines;
 pub use terms::monomial_count;
+pub use waves::Waves;
 
 use crate::identity::Identity;
 use crate::input::{Input, add_slope_by_differences, entries, vector};

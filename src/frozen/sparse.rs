@@ -168,7 +168,7 @@ where
     /// The same model in `f32`. The check costs O(M³).
     ///
     /// # Errors
-    /// [`Error::PrecisionLost`] if the jitter is far too small for `f32`, and those of
+    /// [`Error::PrecisionLost`](crate::Error::PrecisionLost) if the jitter is far too small for `f32`, and those of
     /// [`FrozenMean::to_f32`].
     pub fn to_f32(&self) -> Result<FrozenSparse<P::Single, M, R>> {
         let mut single = FrozenSparse::empty(self.process.to_f32()?);

@@ -24,6 +24,9 @@ const REACH: f64 = 4.0;
 /// The far end of a plateau is found to within this many halvings of the last stride.
 const EDGE_HALVINGS: usize = 3;
 
+/// A part that rises or falls by less than this many deviations is level, so that rounding makes no turn of a plateau.
+const LEVEL: f64 = 1e-3;
+
 /// The input that a reading stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -111,10 +114,12 @@ pub(super) fn invert_checked<T: Real>(
 /// Whether the reading may come from beyond a peak or a trough, or from one itself.
 fn has_another_branch<T: Real>(survey: &[Probe<T>; POINTS], noise: &Noise<T>) -> bool {
     let width = (survey[POINTS - 1].x - survey[0].x) / T::from_count(PARTS);
+    let level = noise.spread * real(LEVEL);
     // The turns that are nearest to the answer on either side.
     let (mut before, mut after, mut last_slope) = (-T::INFINITY, T::INFINITY, T::ZERO);
     for (point, next) in survey.iter().zip(survey.iter().skip(1)) {
-        let slope = (next.miss - point.miss) / (next.x - point.x);
+        let rise = next.miss - point.miss;
+        let slope = if rise.abs() > level { rise / (next.x - point.x) } else { T::ZERO };
         if slope != T::ZERO && last_slope != T::ZERO && (slope < T::ZERO) != (last_slope < T::ZERO)
         {
             // The turn itself lies between the points, and can be further out by a part's whole rise.

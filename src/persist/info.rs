@@ -25,7 +25,7 @@ pub enum ModelKind {
     Temporal = 6,
     /// A [`DynamicGp`](crate::DynamicGp).
     Dynamic = 7,
-    /// An exported [`Unit`](crate::unit::Unit).
+    /// An exported [`Unit`](crate::Unit).
     Unit = 8,
 }
 

@@ -151,3 +151,22 @@ fn the_band_of_splines_grows_beyond_their_range() {
     let readings = [(5.0, 1.0), (30.0, -1.0), (70.0, 0.5)];
     picogp::verify::views_agree(&splines, &prior, noise, &readings, &[-9.0, 40.0, 66.0]).unwrap();
 }
+
+#[test]
+fn waves_follow_their_map_and_agree_with_their_kernel() {
+    let line = features::Monomials::<f64, 2, 1, 3>::new();
+    let waves = features::Waves::<_, 2, 7>::new(line, 1, [0.25, 0.4]);
+    let [slow, fast] = [0.25, 0.4].map(|it| std::f64::consts::TAU * it * 1.3);
+    let expected = [1.0, 0.7, 1.3, slow.sin(), slow.cos(), fast.sin(), fast.cos()];
+    assert_all_close(waves.features(&vector![0.7, 1.3]).as_slice(), &expected, 1e-12);
+    assert_lawful(
+        Laws::of(&kernel::FromFeatures::new(waves, WeightPrior::variance(1.0)))
+            .with_slopes()
+            .with_features(&waves),
+    );
+
+    let refused =
+        |input, frequency| features::Waves::<_, 1, 5>::try_new(line, input, [frequency]).err();
+    assert_eq!(refused(2, 1.0), Some(picogp::Error::IndexOutOfRange));
+    assert_eq!(refused(0, 0.0), Some(picogp::Error::InvalidPeriod));
+}

@@ -2,8 +2,8 @@
 
 use super::{Export, monomials_constructor, type_of, value_of};
 use crate::features::{
-    ExponentialSeries, FeatureMap, LinearQuadratic, Monomials, Normalized, Polynomial, Quadratic,
-    Splines,
+    DifferentiableMap, ExponentialSeries, FeatureMap, LinearQuadratic, Monomials, Normalized,
+    Polynomial, Quadratic, Splines, Waves,
 };
 use crate::frozen::cancellation::{largest_shift, shift_after_normalizing, shift_of_splines};
 use crate::frozen::narrow::{narrow, narrow_array};
@@ -75,5 +75,22 @@ export! {
         type: ("picogp::features::Splines<{}, {F}>", T::NAME),
         value: ("picogp::features::Splines::from_knots({:?})", self.knots),
         input_shift: shift_of_splines,
+    }
+
+    [T: Real,
+     M: DifferentiableMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, G>>
+        + Export<Single: FeatureMap<Scalar = f32, Input = SVector<f32, D>, Output = SVector<f32, G>>>,
+     const D: usize, const G: usize, const K: usize, const F: usize]
+    Waves<M, K, F> {
+        single: Waves<M::Single, K, F> =
+            Waves::try_new(self.map.to_f32()?, self.input, narrow_array(&self.frequencies)?),
+        type: ("picogp::features::Waves<{}, {K}, {F}>", type_of(&self.map)),
+        value: (
+            "picogp::features::Waves::new({}, {}, {:?})",
+            value_of(&self.map),
+            self.input,
+            self.frequencies
+        ),
+        input_shift: largest_shift,
     }
 }

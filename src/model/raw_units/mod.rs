@@ -1,5 +1,6 @@
 //! A wrapper for any model that was fitted in scaled units, so that it takes and gives the sensor's own.
 
+mod noise;
 mod scaling;
 mod transform;
 mod verbs;
@@ -11,6 +12,7 @@ use super::{Noise, OutputCount, Outputs, PerOutput};
 use crate::error::literal;
 use crate::input::{Input, IntoInput, Sensors};
 use crate::scalar::Real;
+use noise::RawNoise;
 
 /// Any model, live or frozen, behind a [`Scaling`] for each of its D sensor inputs and R targets.
 ///
@@ -31,12 +33,12 @@ use crate::scalar::Real;
 /// # Ok::<(), picogp::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct RawUnits<M, T, const D: usize, const R: usize = 1> {
+pub struct RawUnits<M, T: 'static, const D: usize, const R: usize = 1> {
     pub(crate) model: M,
     pub(crate) inputs: [Scaling<T>; D],
     pub(crate) targets: [Scaling<T>; R],
-    /// The variance of each target whose noise is constant in raw units, and not in the model's.
-    raw_noises: [Option<T>; R],
+    /// The noise of each target for which the model's own does not hold.
+    raw_noises: [Option<RawNoise<T>>; R],
     /// The least and the greatest value of each input of a query.
     limits: Option<[(T, T); D]>,
 }
@@ -55,11 +57,31 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
     #[must_use]
     #[track_caller]
     pub const fn with_raw_noise(mut self, target: usize, noise: Noise<T>) -> Self {
-        self.raw_noises[target] = Some(literal(noise.checked()).to_variance());
+        self.raw_noises[target] = Some(RawNoise::Variance(literal(noise.checked()).to_variance()));
         self
     }
 
-    /// Holds each finite input of a query between its least and greatest value. Readings are learnt as they are.
+    /// Gives the target of this index a noise that varies along an `input` or, for `None`, with the target itself.
+    /// Each point is a place in the model's units, and the raw standard deviation there. The curve is straight
+    /// between them, and level beyond.
+    ///
+    /// # Panics
+    /// If there is no such target or input, the places do not rise, or a deviation is not positive.
+    #[must_use]
+    #[track_caller]
+    pub const fn with_noise_curve(
+        mut self,
+        target: usize,
+        input: Option<usize>,
+        points: &'static [[T; 2]],
+    ) -> Self {
+        assert!(!matches!(input, Some(input) if input >= D), "there is no such input");
+        self.raw_noises[target] = Some(literal(RawNoise::curve(input, points)));
+        self
+    }
+
+    /// Holds each finite input of a query between its least and greatest value. The error bar then grows by how
+    /// far that moves the mean, and is infinite where the model has no answer. Readings are learnt as they are.
     #[must_use]
     pub const fn clamped_to(mut self, limits: [(T, T); D]) -> Self {
         self.limits = Some(limits);
@@ -95,16 +117,24 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
         x
     }
 
+    /// The raw query within its limits, if it lay beyond them.
     #[inline(always)]
-    fn scaled_query<X: Input<T> + Sensors<D>>(&self, mut x: X) -> X {
-        if let Some(limits) = &self.limits {
-            for (value, &(least, greatest)) in x.sensors_mut().iter_mut().zip(limits) {
-                if value.is_finite() {
-                    *value = value.at_least(least).at_most(greatest);
-                }
+    fn held<X: Input<T> + Sensors<D>>(&self, mut x: X) -> Option<X> {
+        let (limits, mut has_moved) = (self.limits.as_ref()?, false);
+        for ((value, scaling), &(least, greatest)) in
+            x.sensors_mut().iter_mut().zip(&self.inputs).zip(limits)
+        {
+            let raw = scaling.within_a_turn(*value);
+            if raw.is_finite() && (raw < least || raw > greatest) {
+                (*value, has_moved) = (raw.at_least(least).at_most(greatest), true);
             }
         }
-        self.scaled_input(x)
+        has_moved.then_some(x)
+    }
+
+    #[inline(always)]
+    fn scaled_query<X: Input<T> + Sensors<D>>(&self, x: X) -> X {
+        self.scaled_input(self.held(x).unwrap_or(x))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::Transform;
 use crate::error::{Error, Result, ensure, literal};
 use crate::identity::Identity;
 use crate::model::{Inverse, Prediction, invert};
-use crate::scalar::{Real, const_ops};
+use crate::scalar::{Real, const_ops, remainder};
 use core::ops::RangeInclusive;
 
 /// How a raw value becomes the number that a model sees: (transform(raw) − center) / scale.
@@ -13,6 +13,9 @@ use core::ops::RangeInclusive;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scaling<T> {
     transform: Option<Transform>,
+    /// The transform takes (raw − origin)/unit.
+    origin: T,
+    unit: T,
     scale: T,
     /// The centre over the scale. Dividing before subtracting keeps the widest range from overflowing.
     shift: T,
@@ -38,7 +41,7 @@ impl<T: Real> Scaling<T> {
             const_ops::is_positive(scale) && const_ops::is_finite(shift),
             Error::InvalidScaling,
         ) {
-            Ok(()) => Ok(Self { transform: None, scale, shift }),
+            Ok(()) => Ok(Self { transform: None, origin: T::ZERO, unit: T::ONE, scale, shift }),
             Err(cause) => Err(cause),
         }
     }
@@ -47,6 +50,25 @@ impl<T: Real> Scaling<T> {
     #[must_use]
     pub const fn after(self, transform: Transform) -> Self {
         Self { transform: Some(transform), ..self }
+    }
+
+    /// Has the transform take (raw − `origin`)/`unit`. So 1/x can be of kelvins where the raw value is in °C, and
+    /// the unit can be a converter's full scale or a full turn.
+    ///
+    /// # Panics
+    /// Unless the origin is finite and the unit positive.
+    #[must_use]
+    #[track_caller]
+    pub const fn measured_from(self, origin: T, unit: T) -> Self {
+        let is_valid = const_ops::is_finite(origin) && const_ops::is_positive(unit);
+        literal(ensure(is_valid, Error::InvalidScaling));
+        Self { origin, unit, ..self }
+    }
+
+    /// An angle, less the whole turns that lie between it and the origin. Any other value stays as it is.
+    #[inline(always)]
+    pub fn within_a_turn(&self, raw: T) -> T {
+        if self.is_an_angle() { self.untransformed(self.transformed(raw)) } else { raw }
     }
 
     /// The model's number for a raw value, or NaN outside the domain of the transform.
@@ -64,7 +86,9 @@ impl<T: Real> Scaling<T> {
     /// How far the raw value moves for one of the model's units, at `raw`.
     #[inline(always)]
     pub fn stretch(&self, raw: T) -> T {
-        self.transform.map_or(self.scale, |transform| self.scale * transform.stretch(raw))
+        self.transform.map_or(self.scale, |transform| {
+            self.scale * self.unit * transform.stretch(self.in_units(raw))
+        })
     }
 
     /// The raw mean of a model's `prediction`, and the factor that makes its deviations raw.
@@ -73,7 +97,7 @@ impl<T: Real> Scaling<T> {
         let mean = self.to_raw(prediction.mean);
         let Some(transform) = self.transform else { return (mean, self.scale) };
         let variance = prediction.observed_variance() * self.scale * self.scale;
-        (mean, self.scale * transform.typical_stretch(mean, variance))
+        (mean, self.scale * self.unit * transform.typical_stretch(self.in_units(mean), variance))
     }
 
     /// [`invert`](crate::invert) along the input that has this scaling. The `range` and the arguments of the two
@@ -94,14 +118,17 @@ impl<T: Real> Scaling<T> {
             if self.transform == Some(Transform::Reciprocal) { last..=first } else { first..=last };
         let raw = |transformed| self.untransformed(transformed);
         let found = invert(reading, range, |x| mean(raw(x)), |x| std_dev(raw(x)))?;
-        self.transform.map_or(Ok(found), |transform| transform.undo_inverse(found))
+        let Some(transform) = self.transform else { return Ok(found) };
+        let Inverse { value, std_dev } = transform.undo_inverse(found)?;
+        Ok(Inverse { value: value * self.unit + self.origin, std_dev: std_dev * self.unit })
     }
 
     /// The variance, in the model's units, of a reading of `raw` whose noise has this raw `variance`.
     pub(super) fn noise_to_model(&self, raw: T, variance: T) -> T {
         // A root has no slope at zero, but noise takes a reading about one deviation away from there.
         let is_root = self.transform == Some(Transform::Sqrt);
-        let stretch = self.stretch(if is_root { raw.at_least(variance.sqrt()) } else { raw });
+        let stretch =
+            self.stretch(if is_root { raw.at_least(self.origin + variance.sqrt()) } else { raw });
         if variance == T::ZERO {
             T::ZERO
         } else {
@@ -109,18 +136,34 @@ impl<T: Real> Scaling<T> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn is_an_angle(&self) -> bool {
+        self.transform == Some(Transform::Angle)
+    }
+
+    /// The model's number for a raw angle, in the turn that is nearest to the `expected` number.
+    pub(super) fn scaled_near(&self, raw: T, expected: T) -> T {
+        expected + remainder(self.to_model(raw) - expected, T::ONE / self.scale)
+    }
+
     pub(crate) fn identify(&self, identity: &mut Identity) {
         let transform = self.transform.map_or(0, |transform| transform as usize + 1);
-        identity.count(transform).values(&[self.scale, self.shift]);
+        identity.count(transform).values(&[self.scale, self.shift, self.origin, self.unit]);
+    }
+
+    #[inline(always)]
+    fn in_units(&self, raw: T) -> T {
+        (raw - self.origin) / self.unit
     }
 
     #[inline(always)]
     fn transformed(&self, raw: T) -> T {
-        self.transform.map_or(raw, |transform| transform.apply(raw))
+        self.transform.map_or(raw, |transform| transform.apply(self.in_units(raw)))
     }
 
     #[inline(always)]
     fn untransformed(&self, value: T) -> T {
-        self.transform.map_or(value, |transform| transform.undo_mean(value))
+        self.transform
+            .map_or(value, |transform| transform.undo_mean(value) * self.unit + self.origin)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result, ensure};
 use crate::model::{Inverse, Prediction};
-use crate::scalar::{Real, nan_unless_finite, real};
+use crate::scalar::{Real, nan_unless_finite, real, remainder};
 
 /// What lies this many deviations from an inverse must lie within `RAW_REACH` of them from its raw value.
 const REACH: f64 = 4.0;
@@ -22,6 +22,16 @@ pub enum Transform {
     Sqrt,
     /// 1/x, for x > 0.
     Reciprocal,
+    /// ln(x/(1 − x)), for 0 < x < 1. It makes a voltage divider's ratio the logarithm of a resistance.
+    Logit,
+    /// x less its whole turns, from 0 to 1, both ways.
+    Angle,
+}
+
+/// An angle in turns, from 0 to 1.
+fn within_a_turn<T: Real>(turns: T) -> T {
+    let rest = remainder(turns, T::ONE);
+    if rest < T::ZERO { rest + T::ONE } else { rest }
 }
 
 impl Transform {
@@ -32,6 +42,8 @@ impl Transform {
             Self::Sqrt => raw.sqrt(),
             Self::Reciprocal if raw > T::ZERO => T::ONE / raw,
             Self::Reciprocal => T::NAN,
+            Self::Logit => (raw / (T::ONE - raw)).ln(),
+            Self::Angle => within_a_turn(raw),
         };
         value + nan_unless_finite(raw) + nan_unless_finite(value)
     }
@@ -43,8 +55,10 @@ impl Transform {
             Self::Sqrt if value >= T::ZERO => value * value,
             Self::Reciprocal => T::ONE / value,
             Self::Sqrt => T::NAN,
+            Self::Logit => T::ONE / (T::ONE + (-value).exp()),
+            Self::Angle => within_a_turn(value),
         };
-        let is_in_domain = raw > T::ZERO || self == Self::Sqrt;
+        let is_in_domain = raw > T::ZERO || matches!(self, Self::Sqrt | Self::Angle);
         if is_in_domain { raw + nan_unless_finite(raw) } else { T::NAN }
     }
 
@@ -64,6 +78,8 @@ impl Transform {
             Self::Ln => raw,
             Self::Sqrt => raw.sqrt() * T::from_f64(2.0),
             Self::Reciprocal => raw * raw,
+            Self::Logit => raw * (T::ONE - raw),
+            Self::Angle => T::ONE,
         }
     }
 
@@ -77,9 +93,12 @@ impl Transform {
         let straight = inverse.std_dev * self.stretch(value);
         ensure(straight.is_finite(), Error::ReadingOutOfRange)?;
         // A wide error bar bends with the transform, and the raw one must reach its far end.
-        let outwards =
-            inverse.std_dev * if self == Self::Reciprocal { real(-REACH) } else { real(REACH) };
-        let bent = (self.undo_mean(inverse.value + outwards) - value) / real(RAW_REACH);
+        let is_far_end_below =
+            self == Self::Reciprocal || self == Self::Logit && inverse.value > T::ZERO;
+        let outwards = inverse.std_dev * if is_far_end_below { real(-REACH) } else { real(REACH) };
+        let far_end = self.undo_mean(inverse.value + outwards);
+        let bent =
+            if self == Self::Angle { straight } else { (far_end - value).abs() / real(RAW_REACH) };
         ensure(bent.is_finite(), Error::CurveIsFlat)?;
         Ok(Inverse { value, std_dev: straight.at_least(bent) })
     }

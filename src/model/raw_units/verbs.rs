@@ -5,12 +5,12 @@
 use super::RawUnits;
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
-use crate::input::{IntoInput, Sensors};
+use crate::input::{IntoInput, Sensors, StoredInput};
 use crate::linalg::At;
 use crate::model::{Model, Noise, Observation, OutputCount, Outputs, Predict, Prediction, Sealed};
 use crate::scalar::{Real, nan_unless_finite};
 
-impl<M, T, const D: usize, const R: usize> Sealed for RawUnits<M, T, D, R> {}
+impl<M, T: 'static, const D: usize, const R: usize> Sealed for RawUnits<M, T, D, R> {}
 
 impl<M, T: Real, const D: usize, const R: usize> Predict<R> for RawUnits<M, T, D, R>
 where
@@ -22,14 +22,10 @@ where
 
     #[inline(always)]
     fn predict_outputs(&self, x: &M::Input) -> Result<[Prediction<T>; R]> {
-        let mut predictions = self.model.predict_outputs(&self.scaled_query(*x))?;
-        for output in 0..R {
-            let raw = self.raw_prediction(output, predictions[output]);
-            let check = nan_unless_finite(raw.mean + raw.observed_variance());
-            ensure(check == T::ZERO, Error::Overflow)?;
-            predictions[output] = raw;
+        match self.held(*x) {
+            None => self.predict_unheld(*x),
+            Some(held) => self.predict_held(held, *x),
         }
-        Ok(predictions)
     }
 
     #[inline(always)]
@@ -44,16 +40,31 @@ where
     Outputs: OutputCount<R>,
 {
     fn learn(&mut self, reading: Observation<M::Input, T, [T; R]>) -> Result<()> {
-        let scaled = self.around(()).scaled_reading(reading);
+        let mut scaled = self.around(()).scaled_reading(reading);
+        if self.predicts_an_angle() {
+            // The model's own target goes on from one turn into the next.
+            let expected = self.model.predict_means(scaled.x);
+            for output in (0..R).filter(|&output| self.targets[output].is_an_angle()) {
+                scaled.y[output] =
+                    self.targets[output].scaled_near(reading.y[output], expected[output]);
+            }
+        }
         self.model.learn(scaled)
     }
 
     fn learn_all(
         &mut self,
-        readings: impl Iterator<Item = Observation<M::Input, T, [T; R]>> + Clone,
+        mut readings: impl Iterator<Item = Observation<M::Input, T, [T; R]>> + Clone,
     ) -> Result<()> {
         let units = self.around(());
-        self.model.learn_all(readings.map(|reading| units.scaled_reading(reading)))
+        let scaled = readings.clone().map(|reading| units.scaled_reading(reading));
+        if !self.predicts_an_angle() {
+            return self.model.learn_all(scaled);
+        }
+        // Each reading's turn depends on what was learnt before it.
+        scaled.clone().try_for_each(|reading| reading.check())?;
+        self.model.check_inputs(scaled.map(|reading| reading.x))?;
+        readings.try_for_each(|reading| self.learn(reading))
     }
 
     /// The model's, of the scaled readings.
@@ -64,7 +75,7 @@ where
     /// That of the first target, at its centre.
     fn noise(&self) -> Noise<T> {
         let at_center = Prediction::from_parts(T::ZERO, T::ZERO, self.model.noise().to_variance());
-        Noise::variance(self.raw_prediction(0, at_center).noise_variance)
+        Noise::variance(self.raw_prediction(0, &[T::ZERO; D], at_center).noise_variance)
     }
 
     fn clear(&mut self) {
@@ -86,22 +97,66 @@ where
 
     fn prior_at(&self, x: &M::Input) -> Moments<T> {
         let Moments { mean, variance } = self.model.prior_at(&self.scaled_input(*x));
-        let raw = self.raw_prediction(0, Prediction::from_parts(mean, variance, T::ZERO));
+        let raw = self.raw_prediction(0, &[], Prediction::from_parts(mean, variance, T::ZERO));
         Moments { mean: raw.mean, variance: raw.variance }
     }
 
     fn least_accurate_noise(&self, x: &M::Input) -> T {
         let least = self.model.least_accurate_noise(&self.scaled_input(*x));
-        self.raw_prediction(0, Prediction::from_parts(T::ZERO, least, T::ZERO)).variance
+        self.raw_prediction(0, &[], Prediction::from_parts(T::ZERO, least, T::ZERO)).variance
     }
 }
 
 impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
     #[inline(always)]
-    fn raw_prediction(&self, output: usize, scaled: Prediction<T>) -> Prediction<T> {
+    fn predict_unheld(&self, x: M::Input) -> Result<[Prediction<T>; R]>
+    where
+        M: Predict<R, Scalar = T, Input: Sensors<D>>,
+        Outputs: OutputCount<R>,
+    {
+        let mut scaled = self.scaled_input(x);
+        let mut predictions = self.model.predict_outputs(&scaled)?;
+        for output in 0..R {
+            let raw = self.raw_prediction(output, scaled.sensors_mut(), predictions[output]);
+            let check = nan_unless_finite(raw.mean + raw.observed_variance());
+            ensure(check == T::ZERO, Error::Overflow)?;
+            predictions[output] = raw;
+        }
+        Ok(predictions)
+    }
+
+    /// The means at the `held` input, with error bars that reach what the model expects at the `asked` one.
+    #[cold]
+    fn predict_held(&self, held: M::Input, asked: M::Input) -> Result<[Prediction<T>; R]>
+    where
+        M: Predict<R, Scalar = T, Input: Sensors<D>>,
+        Outputs: OutputCount<R>,
+    {
+        let [at_limit, beyond] = [held, asked].map(|x| self.predict_unheld(x));
+        let mut predictions = at_limit?;
+        for output in 0..R {
+            let prediction = &mut predictions[output];
+            prediction.variance = beyond.map_or(T::INFINITY, |beyond| {
+                let moved = beyond[output].mean - prediction.mean;
+                beyond[output].variance + moved * moved
+            });
+        }
+        Ok(predictions)
+    }
+
+    fn predicts_an_angle(&self) -> bool {
+        self.targets.iter().any(|target| target.is_an_angle())
+    }
+
+    /// Of a prediction at these scaled `inputs`, which only its noise depends on.
+    #[inline(always)]
+    fn raw_prediction(&self, output: usize, inputs: &[T], scaled: Prediction<T>) -> Prediction<T> {
         let (mean, stretch) = self.targets.at(output).raw_mean_and_stretch(&scaled);
         let factor = stretch * stretch;
-        let noise_variance = self.raw_noises.at(output).unwrap_or(scaled.noise_variance * factor);
+        let noise_variance = match self.raw_noises.at(output) {
+            Some(noise) => noise.variance_at(inputs, scaled.mean),
+            None => scaled.noise_variance * factor,
+        };
         Prediction { mean, variance: scaled.variance * factor, noise_variance }
     }
 
@@ -110,17 +165,22 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
     where
         X: crate::Input<T> + Sensors<D>,
     {
-        let (mut y, mut noise) = (raw.y, None::<T>);
+        let (mut x, mut y, mut noise) = (self.scaled_input(raw.x), raw.y, None::<T>);
         for output in 0..R {
             let scaling = &self.targets[output];
-            if let Some(variance) = raw.noise.or(self.raw_noises[output]) {
+            y[output] = scaling.to_model(raw.y[output]);
+            let usual =
+                self.raw_noises[output].map(|it| it.variance_at(x.sensors_mut(), y[output]));
+            if let Some(variance) = raw.noise.or(usual) {
                 let is_valid = Noise::variance(variance).checked().is_ok();
-                let own =
-                    if is_valid { scaling.noise_to_model(y[output], variance) } else { variance };
+                let own = if is_valid {
+                    scaling.noise_to_model(raw.y[output], variance)
+                } else {
+                    variance
+                };
                 noise = Some(noise.map_or(own, |largest| own.at_least(largest)));
             }
-            y[output] = scaling.to_model(y[output]);
         }
-        Observation { x: self.scaled_input(raw.x), y, noise }
+        Observation { x, y, noise }
     }
 }

@@ -1,7 +1,7 @@
 //! Transforms, and models in raw units.
 
 use crate::common::{assert_close, assert_refused, saved};
-use picogp::Transform::{Ln, Reciprocal, Sqrt};
+use picogp::Transform::{Angle, Ln, Logit, Reciprocal, Sqrt};
 use picogp::{Error, RawUnits, Scaling, prelude::*};
 
 type Plain = Gp<kernel::WithMean<kernel::Scaled<kernel::Matern52<f64>>>, 8>;
@@ -72,10 +72,14 @@ fn each_output_has_its_own_units_and_a_time_passes_through() {
 }
 
 #[test]
-fn clamping_holds_finite_queries_alone() {
-    let mut model = wrapped(100.0).clamped_to([(1000.0, 3000.0)]);
-    model.observe(3000.0, 140.0).unwrap();
-    assert_eq!(model.predict(1e9), model.predict(3000.0));
+fn clamping_holds_finite_queries_alone_and_its_band_reaches_the_free_mean() {
+    let mut free = wrapped(100.0);
+    free.observe(3000.0, 140.0).unwrap();
+    let model = free.clone().clamped_to([(1000.0, 3000.0)]);
+    assert_eq!(model.predict(2900.0), free.predict(2900.0));
+    let (held, unheld) = (model.predict(4000.0), free.predict(4000.0));
+    assert_eq!([held.mean, model.predict_mean(4000.0)], [free.predict(3000.0).mean; 2]);
+    assert_close(held.std_dev(), unheld.std_dev().hypot(unheld.mean - held.mean), 1e-12);
     assert_eq!(model.try_predict(f64::INFINITY), Err(Error::NonFiniteInput));
 }
 
@@ -168,4 +172,56 @@ fn a_root_near_zero_is_valid_and_covered() {
         assert!(covered.count() >= 1800, "at {root}");
     }
     assert!(Sqrt.undo_mean(f32::NEG_INFINITY).is_nan());
+}
+
+fn line() -> LinearModel<features::Monomials<f64, 1, 1, 2>, 2> {
+    LinearModel::new(features::Monomials::new(), WeightPrior::variance(1e4), Noise::std_dev(1e-5))
+}
+
+#[test]
+fn two_readings_of_a_divider_give_its_thermistor() {
+    let counts = |celsius: f64| {
+        let ratio = (3950.0 / (celsius + 273.15) - 3950.0 / 298.15).exp();
+        4095.0 * ratio / (ratio + 1.0)
+    };
+    let input = Scaling::new(0.0, 1.0).after(Logit).measured_from(0.0, 4095.0);
+    let target = Scaling::new(0.003, 0.001).after(Reciprocal).measured_from(-273.15, 1.0);
+    let mut model = RawUnits::new(line(), [input], [target]);
+    model.observe_all([0.0, 60.0].map(|celsius| (counts(celsius), celsius))).unwrap();
+    assert_close(model.predict(counts(110.0)).mean, 110.0, 1e-9);
+    assert_eq!(model.try_predict(4095.0), Err(Error::NonFiniteInput));
+    let back = input.invert(25.0, 200.0..=4000.0, |x| model.predict_mean(x), |_| 0.01).unwrap();
+    assert_close(back.value, 4095.0 / 2.0, 1e-6);
+    assert_close(back.std_dev, counts(24.995) - counts(25.005), 1e-3);
+}
+
+#[test]
+fn an_angle_is_learnt_and_given_across_its_seam() {
+    let turn = |unit| [Scaling::new(0.0, 1.0).after(Angle).measured_from(0.0, unit)];
+    let mut model = RawUnits::new(line(), turn(4096.0), turn(360.0));
+    let degrees = |counts: f64| (300.0 + counts * 360.0 / 4096.0) % 360.0;
+    model.observe_all([0.0, 500.0, 1000.0, 3000.0].map(|it| (it, degrees(it)))).unwrap();
+    for (query, counts) in [(600.0, 600.0), (4096.0 + 700.0, 700.0), (-96.0, 4000.0)] {
+        assert_close(model.predict(query).mean, degrees(counts), 1e-9);
+    }
+    assert_refused(&mut model, Error::NonFiniteTarget, |model| {
+        model.observe_all([(10.0, 1.0), (20.0, f64::NAN)])
+    });
+}
+
+#[test]
+fn a_noise_follows_its_curve_and_weighs_the_readings() {
+    const POINTS: &[[f64; 2]] = &[[-1.0, 1.0], [1.0, 5.0]];
+    let mut along_input = wrapped(100.0).with_noise_curve(0, Some(0), POINTS);
+    for (x, noise) in [(0.0, 1.0), (2000.0, 3.0), (2250.0, 4.0), (9000.0, 5.0)] {
+        assert_close(along_input.predict(x).noise_variance, noise * noise, 1e-12);
+    }
+    let mut plain = gp(500.0, 30.0, 100.0, 4.0);
+    along_input.observe(2250.0, 130.0).and(plain.observe(2250.0, 130.0)).unwrap();
+    assert_close(along_input.predict(2300.0).variance, plain.predict(2300.0).variance, 1e-12);
+
+    let mut along_target = wrapped(100.0).with_noise_curve(0, None, POINTS);
+    along_target.observe(2250.0, 160.0).unwrap();
+    assert_close(along_target.predict(2250.0).noise_variance, 25.0, 1e-12);
+    assert_close(along_target.predict(-1e6).noise_variance, 9.0, 1e-12);
 }

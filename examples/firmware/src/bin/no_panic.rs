@@ -239,6 +239,9 @@ fn main() -> ! {
     linear::<features::Normalized<features::Polynomial<T, 2, 2, 6>, 2>, 2, 6>();
     linear::<features::ExponentialSeries<T, 5>, 1, 5>();
     linear::<features::Splines<T, 7>, 1, 7>();
+    type WithWaves = features::Waves<features::Splines<T, 7>, 2, 11>;
+    linear::<WithWaves, 1, 11>();
+    call!(WithWaves::try_new(some(), some(), some()));
     call!(features::Splines::<T, 7>::try_new(some()..=some()));
     call!(some::<Transform>().apply::<T>(some()), some::<Transform>().undo_prediction::<T>(some()));
 

@@ -17,7 +17,7 @@ pub enum Command {
     Predict(Predict),
     /// Print the input that gives each reading of the target, with its 95% interval, as CSV
     Invert(Invert),
-    /// Report a model's error, bias and coverage on a second table
+    /// Report a model's error, bias and coverage on a second table. Exits with 3 if its band fails
     Check(Check),
     /// Write a model as Rust source or a C header that lives in flash
     Export(Export),
@@ -38,15 +38,22 @@ pub struct Fit {
     #[arg(long, value_name = "A,B")]
     pub inputs: Option<String>,
     /// Fit a Gaussian process with this kernel: sums and products of se, matern12, matern32, matern52,
-    /// rq, periodic, linear and constant [default: choose the model]
+    /// rq, periodic, linear and constant [default: average over many forms]
     #[arg(long, value_name = "EXPR")]
     pub kernel: Option<Formula>,
     /// Fit a polynomial by least squares
     #[arg(long, value_name = "DEGREE", conflicts_with_all = ["kernel", "points"])]
     pub polynomial: Option<usize>,
-    /// Choose among curves of one input that never turn back
+    /// Fit a curve of one input that never turns back
     #[arg(long, conflicts_with_all = ["kernel", "polynomial"])]
     pub monotone: bool,
+    /// Fit a known equation. `thermistor` is Steinhart-Hart, from ohms to degrees Celsius or kelvins
+    #[arg(long, value_name = "NAME", value_parser = ["thermistor"])]
+    #[arg(conflicts_with_all = ["kernel", "polynomial", "monotone"])]
+    pub form: Option<String>,
+    /// An input or a target that wraps, and its full turn, such as count=16384. May be repeated
+    #[arg(long, value_name = "COLUMN=FULL_TURN", value_parser = angle)]
+    pub angle: Vec<(String, f64)>,
     /// The standard deviation of a reading's noise, in the target's units [default: estimate it]
     #[arg(long, value_name = "SD", allow_negative_numbers = true)]
     pub noise: Option<f64>,
@@ -56,9 +63,15 @@ pub struct Fit {
     /// The column that tells the units of a fleet apart, by numbers or names. The model is then of a new unit
     #[arg(long, value_name = "COLUMN")]
     pub group: Option<String>,
-    /// Leave out the outliers
+    /// Keep every row, even a typo or an error code
     #[arg(long)]
+    pub keep_outliers: bool,
+    /// Also leave out rows that are only likely to be outliers
+    #[arg(long, conflicts_with = "keep_outliers")]
     pub robust: bool,
+    /// List the forms of curve that were averaged, with their weights
+    #[arg(long)]
+    pub compare: bool,
     /// The most points that the model keeps. More rows are summed up in a sparse model
     #[arg(long, value_name = "N", default_value_t = 64)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_POINTS as u64))]
@@ -68,6 +81,13 @@ pub struct Fit {
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     pub output: PathBuf,
+}
+
+fn angle(text: &str) -> Result<(String, f64), &'static str> {
+    let parts = text
+        .rsplit_once('=')
+        .and_then(|(name, turn)| Some((name.into(), turn.trim().parse().ok()?)));
+    parts.ok_or("give a column and its full turn, such as degrees=360")
 }
 
 /// What a file cannot say about itself.
@@ -145,10 +165,10 @@ pub struct Export {
     /// Leave out the error bars, for a much smaller and faster model
     #[arg(long)]
     pub mean_only: bool,
-    /// Compute in f64, for precise sensors and for inputs that do not fit f32
+    /// Compute in f64 [default: only if f32 cannot hold the model]
     #[arg(long)]
     pub f64: bool,
-    /// Hold each input to the range that was fitted
+    /// Hold each input to the range that was fitted. The error bar grows by what that changes
     #[arg(long)]
     pub clamp: bool,
     /// Add a function from a reading of the target back to an input

@@ -8,15 +8,24 @@ use anyhow::{Context, Result};
 use picogp_fit::Model;
 use picogp_fit::table::Rows;
 use picogp_fit::text::{counted, plain, rounded};
+use std::process::ExitCode;
 
-pub fn run(arguments: &Check) -> Result<()> {
+/// Tells a failed band from an error, which is 1, and from wrong arguments, which are 2.
+const BAND_FAILS: u8 = 3;
+
+pub fn run(arguments: &Check) -> Result<ExitCode> {
     let model = model_file::load(&arguments.model)?;
     let rows = read_readings(&model, &arguments.data, &arguments.dialect)?;
     warn_of_strays(model.inputs(), &rows);
-    (0..model.outputs().len()).try_for_each(|output| report(&model, output, &rows))
+    let mut has_failed = false;
+    for output in 0..model.outputs().len() {
+        has_failed |= report(&model, output, &rows)?;
+    }
+    Ok(if has_failed { ExitCode::from(BAND_FAILS) } else { ExitCode::SUCCESS })
 }
 
-fn report(model: &Model, index: usize, rows: &Rows) -> Result<()> {
+/// Returns whether the band has failed.
+fn report(model: &Model, index: usize, rows: &Rows) -> Result<bool> {
     let (inputs, output) = (model.inputs().len(), &model.outputs()[index]);
     let check =
         output.predictor()?.check(rows.complete().map(|row| (&row[..inputs], row[inputs + index])));
@@ -35,5 +44,7 @@ fn report(model: &Model, index: usize, rows: &Rows) -> Result<()> {
         ("worst", format!("{} on line {}", rounded(worst), lines[worst_row])),
         ("coverage", format!("{:.1}% of the rows are within the 95% band", 100.0 * check.coverage)),
     ]);
-    print_report(&report)
+    // A gate must not pass because its reader has stopped reading.
+    print_report(&report).or_else(|error| if check.has_failed() { Ok(()) } else { Err(error) })?;
+    Ok(check.has_failed())
 }

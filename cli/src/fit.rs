@@ -5,7 +5,7 @@ use crate::output::{FlagsAndLines, Output, print_report, warn_of, warn_of_output
 use crate::{input, progress};
 use anyhow::{Result, anyhow};
 use picogp_fit::table::{ColumnChoice, Columns};
-use picogp_fit::{Error, KnownNoise, Method, Options};
+use picogp_fit::{Error, KnownNoise, Method, Options, Outliers};
 
 pub fn run(arguments: &Fit) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.data])?;
@@ -14,6 +14,7 @@ pub fn run(arguments: &Fit) -> Result<()> {
         inputs: arguments.inputs.as_deref(),
         noise: arguments.noise_column.as_deref(),
         group: arguments.group.as_deref(),
+        angles: &arguments.angle,
     };
     let dialect = arguments.dialect.for_tables();
     let columns = input::read(&arguments.data, |bytes| Columns::read(bytes, choice, dialect))?;
@@ -24,23 +25,33 @@ pub fn run(arguments: &Fit) -> Result<()> {
         (Some(degree), _) => Method::Polynomial { degree },
         (None, Some(formula)) => Method::Kernel(formula.clone()),
         (None, None) if arguments.monotone => Method::Monotone,
+        (None, None) if arguments.form.is_some() => Method::Thermistor,
         (None, None) => Method::Choose,
     };
     let per_row = columns.noise.as_deref().map(KnownNoise::PerRow);
     options.noise = arguments.noise.map(KnownNoise::Constant).or(per_row);
     options.group = columns.group.as_deref();
-    options.robust = arguments.robust;
-    options.drop_row_numbers = arguments.inputs.is_none();
+    options.outliers = match (arguments.keep_outliers, arguments.robust) {
+        (true, _) => Outliers::Keep,
+        (false, true) => Outliers::Likely,
+        (false, false) => Outliers::Certain,
+    };
+    options.guess_inputs = arguments.inputs.is_none();
     let (inputs, targets) = columns.inputs_and_targets();
     let fit = picogp_fit::fit(&inputs, &targets, &options, &mut progress::bar());
     let mut fit = fit.map_err(|error| explained(error, arguments, &columns))?;
     fit.model.set_missing_markers(&arguments.dialect.missing);
+    columns.note_units(&mut fit.model);
     output.write(&fit.model.to_text())?;
     warn_of(&fit.notices, &columns.lines);
     for (output, report) in fit.reports.iter().enumerate() {
         warn_of_output(&fit.model, output, &report.notices, &columns.lines);
     }
-    print_report(&columns.with_remarks(fit.report(&FlagsAndLines(&columns.lines))))
+    let mut report = columns.with_remarks(fit.report(&FlagsAndLines(&columns.lines)));
+    if arguments.compare {
+        report.extend(fit.comparison());
+    }
+    print_report(&report)
 }
 
 /// Adds what only the table knows to an error about its rows.
@@ -53,6 +64,10 @@ fn explained(error: Error, arguments: &Fit, columns: &Columns) -> anyhow::Error 
         }
         Error::NoInputVaries(_)
         | Error::TooFewUnits(_)
+        | Error::InputMayBeAClock(_)
+        | Error::InputIsTheTarget { .. }
+        | Error::TurnsBack { .. }
+        | Error::Seam { .. }
         | Error::OutsideDomain { .. }
         | Error::InvalidNoise(Some(_)) => {
             anyhow!("{file}: {message}")

@@ -5,6 +5,7 @@ use crate::output::{warn, warn_of};
 use anyhow::{Context, Result, ensure};
 use picogp_fit::limits::MAX_FILE_BYTES;
 use picogp_fit::table::{self, Rows, Table};
+use picogp_fit::text::quoted;
 use picogp_fit::{Column, Model, Output};
 use std::fs::File;
 use std::io::Read;
@@ -34,6 +35,22 @@ pub fn read_rows(
     dialect.missing.extend_from_slice(model.missing_markers());
     let rows = read(path, |bytes| Table::read(bytes, wanted, dialect, rows_of))?;
     warn_of(&rows.notices, &[]);
+    let fitted =
+        Vec::from_iter(model.inputs().iter().chain(model.outputs().iter().map(Output::target)));
+    let names = Vec::from_iter(fitted.iter().map(|column| column.name.clone()));
+    for (index, name) in rows.names().iter().enumerate() {
+        let own = table::matching(&names, name)
+            .first()
+            .and_then(|&column| fitted[column].cell_unit.as_deref());
+        if let Some((unit, own)) = rows.unit(index).zip(own) {
+            let [name, unit_given, unit_fitted] = [name, unit, own].map(quoted);
+            ensure!(
+                unit == own,
+                "{}: {name} is in {unit_given}, but the model was fitted in {unit_fitted}",
+                path.display()
+            );
+        }
+    }
     Ok(rows)
 }
 

@@ -21,20 +21,22 @@ use std::io;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    let succeeded = |()| ExitCode::SUCCESS;
     let result = match Command::parse() {
-        Command::Fit(arguments) => fit::run(&arguments),
-        Command::Predict(arguments) => predict::run(&arguments),
-        Command::Invert(arguments) => invert::run(&arguments),
+        Command::Fit(arguments) => fit::run(&arguments).map(succeeded),
+        Command::Predict(arguments) => predict::run(&arguments).map(succeeded),
+        Command::Invert(arguments) => invert::run(&arguments).map(succeeded),
         Command::Check(arguments) => check::run(&arguments),
-        Command::Export(arguments) => export::run(&arguments),
-        Command::Plot(arguments) => plot::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments).map(succeeded),
+        Command::Plot(arguments) => plot::run(&arguments).map(succeeded),
     };
     match result {
-        Err(error) if !is_closed_pipe(&error) => {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
             output::tell_error(&error);
             ExitCode::FAILURE
         }
-        _ => ExitCode::SUCCESS,
     }
 }
 

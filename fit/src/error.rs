@@ -1,7 +1,7 @@
 //! The one error type.
 
 use crate::limits::{MAX_DEPTH, MAX_INPUTS, MAX_KERNELS, MAX_POINTS, MAX_TARGETS};
-use crate::text::{Neutral, Wording, counted, quoted, quoted_list};
+use crate::text::{Neutral, Wording, counted, quoted, quoted_list, rounded};
 use std::fmt;
 
 /// A result whose error is this crate's [`Error`].
@@ -67,6 +67,46 @@ pub enum Error {
     MonotoneInputs(usize),
     /// These inputs, which are all that there are, are constant.
     NoInputVaries(Vec<String>),
+    /// The input of this name rises like a clock, but the other inputs cannot do without it.
+    InputMayBeAClock(String),
+    /// An input is nearly the target, and the other inputs can do without it.
+    InputIsTheTarget {
+        /// Its name.
+        input: String,
+        /// The target's.
+        target: String,
+    },
+    /// An input has no value in many rows.
+    InputCostsRows {
+        /// Its name.
+        input: String,
+        /// How many.
+        lost: usize,
+        /// The rows that have a target.
+        rows: usize,
+    },
+    /// The only input stops and goes back as the target moves on, so one input stands for two targets.
+    TurnsBack {
+        /// Its name.
+        input: String,
+        /// The target's.
+        target: String,
+        /// Their values at the turn.
+        at: [f64; 2],
+    },
+    /// The only input or the target jumps from one end of its range to the other, as an angle does.
+    Seam {
+        /// The input's name.
+        input: String,
+        /// The target's.
+        target: String,
+        /// The target's value where the input jumps.
+        at: f64,
+    },
+    /// The angle of this name has a transform, or a full turn that is not positive.
+    InvalidTurn(String),
+    /// The rows are not those of a thermistor.
+    NoThermistor,
     /// There is no polynomial of that degree.
     Degree {
         /// The number of inputs.
@@ -108,6 +148,8 @@ pub enum Error {
     NeedsOneTarget(&'static str),
     /// The model has no input of this index.
     NoSuchInput(usize),
+    /// The inverse was asked of a model whose target is an angle.
+    InverseOfAnAngle,
     /// No form of the model works in `f32`.
     NeedsF64,
     /// A process that was fitted elsewhere cannot be a model, for this reason.
@@ -211,6 +253,48 @@ impl Error {
                 "no input varies: every row has the same {}",
                 quoted_list(names.iter().map(String::as_str))
             ),
+            Self::InputMayBeAClock(name) => format!(
+                "{} looks like a clock, but no other column predicts the target. Name the inputs with {}",
+                quoted(name),
+                option("inputs")
+            ),
+            Self::InputIsTheTarget { input, target } => format!(
+                "{} is nearly the same as {}, so it may be a setting or a clock that the device will not have. Name the \
+                 inputs with {}",
+                quoted(input),
+                quoted(target),
+                option("inputs")
+            ),
+            Self::InputCostsRows { input, lost, rows } => format!(
+                "{} has no value in {lost} of {rows} rows, which a model that uses it would lose. Name the inputs with {}",
+                quoted(input),
+                option("inputs")
+            ),
+            Self::TurnsBack { input, target, at: [x, y] } => format!(
+                "the response turns back: {input} reaches {} where {target} is {}, and then goes the other way, so one \
+                 {input} stands for two values of {target}. Keep only the rows on one side of the turn",
+                rounded(*x),
+                rounded(*y),
+                input = quoted(input),
+                target = quoted(target)
+            ),
+            Self::Seam { input, target, at } => format!(
+                "{input} jumps from one end of its range to the other where {target} is {}, so one of them is an angle \
+                 that wraps. Give its name and its full turn to {}",
+                rounded(*at),
+                option("angle"),
+                input = quoted(input),
+                target = quoted(target)
+            ),
+            Self::InvalidTurn(name) => {
+                format!("{} needs a full turn above zero for {}, and takes no transform", option("angle"), quoted(name))
+            }
+            Self::NoThermistor => "a thermistor's equation takes one input, which is a resistance above zero, and a temperature \
+                 in °C or kelvins, at three set points or more and without transforms"
+                .into(),
+            Self::InverseOfAnAngle => {
+                "the target is an angle, which has no inverse: fit the other column as the target instead".into()
+            }
             Self::Degree { inputs, highest } => format!(
                 "with {} the degree of a polynomial must be from 1 to the limit of {highest}",
                 counted(*inputs, "input")
@@ -232,7 +316,7 @@ impl Error {
             }
             Self::NotAModelFile => "this is not a model file from `picogp fit`".into(),
             Self::UnknownVersion(version) => format!(
-                "the model file has version {version}, and this picogp reads up to 2: install a \
+                "the model file has version {version}, and this picogp reads up to 3: install a \
                  newer picogp"
             ),
             Self::Damaged(how) => {
@@ -262,7 +346,7 @@ impl Error {
             }
             Self::TableTooLarge { tolerance, nodes } => format!(
                 "no table of up to {nodes} nodes is within {}: give a larger {}",
-                crate::text::rounded(*tolerance),
+                rounded(*tolerance),
                 option("tolerance")
             ),
             Self::NoFixedPoint { is_too_precise, can_be_a_table } => {

@@ -45,12 +45,14 @@ pub mod table;
 pub use destination::Destination;
 pub use error::{Error, Result};
 pub use export::{Difference, Export, ExportOptions, Language};
-pub use fitting::{Fit, Fleet, KnownNoise, Method, Options, Report, Series, Validation, fit};
+pub use fitting::{
+    Fit, Fleet, KnownNoise, Method, Options, Outliers, Report, Series, Validation, fit,
+};
 pub use kernel::Formula;
 pub use model::{
     Check, Column, Given, GivenColumn, Inverse, Inverter, Model, Output, Prediction, Predictor,
     split_transform,
 };
-pub use notice::Notice;
+pub use notice::{BadRow, Fault, Notice};
 pub use picogp::Transform;
 pub use progress::{Progress, Stage};

@@ -3,6 +3,58 @@
 use crate::text::{Neutral, Wording, counted, quoted, quoted_list, rounded};
 use std::fmt;
 
+/// A row that a fit left out.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BadRow {
+    /// Its index.
+    pub row: usize,
+    /// Why.
+    pub fault: Fault,
+}
+
+/// What is wrong with a row. Each pair is the name of a column and its value there.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The value is one that sensors give when they have no reading.
+    ErrorCode((String, f64)),
+    /// An input is far from all its other values, and the target does not follow it.
+    FarFromOtherValues((String, f64)),
+    /// The column stands still, as at a rail, while another moves on.
+    Stuck((String, f64)),
+    /// The target is far from what the other rows predict.
+    OffTheCurve {
+        /// As the row has it.
+        target: (String, f64),
+        /// NaN if they predict nothing there.
+        expected: f64,
+    },
+}
+
+impl BadRow {
+    /// The row and its fault, in this wording.
+    pub fn message(&self, wording: &dyn Wording) -> String {
+        let is = |(name, value): &(String, f64)| format!("{} is {value}", quoted(name));
+        let fault = match &self.fault {
+            Fault::ErrorCode(cell) => format!("{}, which looks like an error code", is(cell)),
+            Fault::FarFromOtherValues(cell) => {
+                format!("{}, far from all its other values", is(cell))
+            }
+            Fault::Stuck((name, value)) => {
+                format!("{} is stuck at {value} while the other columns move on", quoted(name))
+            }
+            Fault::OffTheCurve { target, expected } if expected.is_nan() => {
+                format!("{}, where the curve has no value", is(target))
+            }
+            Fault::OffTheCurve { target, expected } => {
+                format!("{}, where the other rows give {}", is(target), rounded(*expected))
+            }
+        };
+        format!("{}: {fault}", wording.row(self.row))
+    }
+}
+
 /// A warning about a table, a fit, a query or an export. Its numbers are in the user's units.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -26,10 +78,12 @@ pub enum Notice {
     ConstantTarget(String),
     /// The input of this name only counts the rows, and was left out.
     RowNumber(String),
-    /// The rows of these indices are far from what the others predict. The worst comes first.
-    Outliers(Vec<usize>),
-    /// The rows of these indices were left out as outliers, the worst first.
-    OutliersLeftOut(Vec<usize>),
+    /// The input of this name is a clock, and was left out.
+    Clock(String),
+    /// These rows were left out.
+    BadRows(Vec<BadRow>),
+    /// A log passes along the input of this name only once, and its noise wanders.
+    OneSweep(String),
     /// Between its rows the model knows next to nothing.
     UselessBetweenRows {
         /// The input along which that is.
@@ -39,19 +93,10 @@ pub enum Notice {
         /// The standard deviation of its mean there.
         std_dev: f64,
     },
-    /// The noise is clearly larger in one part of the range than in another.
-    NoiseVaries {
-        /// The column along which it changes.
-        column: String,
-        /// The middle of the quietest quarter of the rows, and the noise's standard deviation there.
-        quietest: [f64; 2],
-        /// The same for the noisiest.
-        noisiest: [f64; 2],
-    },
     /// The residuals run in long streaks.
     Streaks {
-        /// The input along which they do, or `None` for the order of the rows.
-        input: Option<String>,
+        /// The input along which they do.
+        input: String,
         /// The correlation between successive residuals.
         correlation: f64,
     },
@@ -96,18 +141,9 @@ pub enum Notice {
         first: usize,
     },
 
-    /// An input's offset uses up the digits of `f32`, as a timestamp's does.
-    InputOffset {
-        /// Its name.
-        input: String,
-        /// Its largest magnitude.
-        size: f64,
-        /// The gap between `f32` numbers there.
-        step: f64,
-        /// A round number to subtract.
-        origin: f64,
-    },
-    /// The exported model assumes more noise than the fit, so that `f32` can hold it.
+    /// `f32` cannot hold the model or its inputs, so it was exported in `f64`.
+    F64Instead,
+    /// The exported model assumes more noise than the fit, to cover its own rounding.
     NoiseRaised {
         /// The fit's standard deviation.
         fitted: f64,
@@ -116,18 +152,6 @@ pub enum Notice {
     },
     /// `f32` cannot hold the model's own numbers, so it was exported as a table.
     TableInstead,
-    /// A table's tolerance is not small beside the error bars, which leave it out.
-    CoarseTable {
-        /// The most that it moves a prediction, in standard deviations of a reading.
-        std_devs: f64,
-    },
-    /// `f32` moves predictions by enough to matter.
-    ChangedByF32 {
-        /// The most, in standard deviations of a reading.
-        std_devs: f64,
-        /// Whether the model is a polynomial already.
-        is_polynomial: bool,
-    },
 }
 
 impl Notice {
@@ -160,15 +184,21 @@ impl Notice {
                 quoted(name),
                 option("inputs")
             ),
-            Self::Outliers(rows) => format!(
-                "{} far from what the other rows predict: {}. Correct the table, or give {}",
+            Self::Clock(name) => format!(
+                "{} is a clock, so the model leaves it out. Name it in {} to keep it",
+                quoted(name),
+                option("inputs")
+            ),
+            Self::BadRows(rows) => format!(
+                "left out {}: {}. The report says why, and {} keeps them",
                 counted(rows.len(), "outlier"),
                 listed(rows, wording),
-                option("robust")
+                option("keep-outliers")
             ),
-            Self::OutliersLeftOut(rows) => {
-                format!("left out {}: {}", counted(rows.len(), "outlier"), listed(rows, wording))
-            }
+            Self::OneSweep(input) => format!(
+                "the rows are one sweep along {}, which cannot show hysteresis or a lag. Log the way back too, and fit both",
+                quoted(input)
+            ),
             Self::UselessBetweenRows { input, at, std_dev } => format!(
                 "the model is useless between rows: at {} = {} it is uncertain by {}. Measure there, or \
                  fit a simpler model",
@@ -176,21 +206,7 @@ impl Notice {
                 rounded(*at),
                 rounded(*std_dev)
             ),
-            Self::NoiseVaries { column, quietest, noisiest } => format!(
-                "the noise varies over the range, from {} where {} is near {} to {} near {}, and the error \
-                 bars do not follow it. Give each row's noise with {}, or fit a logarithm",
-                rounded(quietest[1]),
-                quoted(column),
-                rounded(quietest[0]),
-                rounded(noisiest[1]),
-                rounded(noisiest[0]),
-                option("noise-column")
-            ),
-            Self::Streaks { input: None, correlation } => format!(
-                "the residuals run in long streaks from row to row (correlation {correlation:.2}): the sensor \
-                 drifts, lags or follows something else, so the error bars may be too narrow on another run"
-            ),
-            Self::Streaks { input: Some(input), correlation } => format!(
+            Self::Streaks { input, correlation } => format!(
                 "the residuals run in long streaks along {} (correlation {correlation:.2}): the model misses \
                  a shape in the data",
                 quoted(input)
@@ -199,12 +215,11 @@ impl Notice {
                 "with so few rows the noise and the error bars are rough guesses".into()
             }
             Self::LearntNothing => {
-                "the model predicts hardly better than the target's mean: look for \
-                 outliers, or try other inputs or another kernel"
+                "the model predicts hardly better than the target's mean: try other inputs"
                     .into()
             }
             Self::NarrowBand => format!(
-                "the error bars are too narrow: look for outliers, or try another kernel or more {}",
+                "the error bars are too narrow: try another kernel or more {}",
                 option("points")
             ),
             Self::NarrowBandElsewhere => {
@@ -238,17 +253,11 @@ impl Notice {
                 counted(*rows, "row"),
                 wording.row(*first)
             ),
-            Self::InputOffset { input, size, step, origin } => format!(
-                "the input {} does not fit f32, which near {} moves in steps of {}. Subtract an \
-                 origin such as {origin:?} from it, in the table and in the firmware before the cast, \
-                 or export with {}",
-                quoted(input),
-                rounded(*size),
-                rounded(*step),
-                option("f64")
-            ),
+            Self::F64Instead => "f32 has too few digits for this model or its inputs, so the source computes in f64 and takes \
+                 f64 inputs. To get f32, subtract any large offset from the table's columns"
+                .into(),
             Self::NoiseRaised { fitted, exported } => format!(
-                "f32 cannot resolve a noise as small as {}, so the exported model assumes {}",
+                "the exported model cannot resolve a noise as small as {}, so its error bars assume {}",
                 rounded(*fitted),
                 rounded(*exported)
             ),
@@ -258,31 +267,14 @@ impl Notice {
                 option("clamp"),
                 option("f64")
             ),
-            Self::CoarseTable { std_devs } => format!(
-                "the table is off by up to {} times the standard deviation of a reading, which its error bars leave \
-                 out. A smaller {} avoids that",
-                rounded(*std_devs),
-                option("tolerance")
-            ),
-            Self::ChangedByF32 { std_devs, is_polynomial } => format!(
-                "f32 changes predictions by up to {} times the standard deviation of a reading. Export \
-                 with {}, or {}",
-                rounded(*std_devs),
-                option("f64"),
-                if *is_polynomial {
-                    "subtract any large offset from the data".into()
-                } else {
-                    format!("fit with {}, which needs less precision", option("polynomial"))
-                }
-            ),
         }
     }
 }
 
 /// The first few rows.
-fn listed(rows: &[usize], wording: &dyn Wording) -> String {
+fn listed(rows: &[BadRow], wording: &dyn Wording) -> String {
     const MOST_NAMED: usize = 10;
-    let named: Vec<_> = rows.iter().take(MOST_NAMED).map(|&row| wording.row(row)).collect();
+    let named: Vec<_> = rows.iter().take(MOST_NAMED).map(|bad| wording.row(bad.row)).collect();
     named.join(", ") + if rows.len() > MOST_NAMED { " and others" } else { "" }
 }
 

@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
-    /// Trying candidates for the model.
+    /// Weighing the forms that the curve and its errors may have.
     Choosing,
     /// Searching for the hyperparameters of an exact model.
     Tuning,
@@ -62,6 +62,13 @@ impl<'a> Meter<'a> {
         let mut meter = Self { callback, progress: Progress { stage, done: 0, total } };
         meter.skip_to(0);
         meter
+    }
+
+    /// For work whose length is not known. Each step covers a share of what is left.
+    pub fn creep(&mut self) {
+        /// A fit takes some hundreds of such steps.
+        const SLOWNESS: usize = 100;
+        self.skip_to(self.progress.done + (self.progress.total - self.progress.done) / SLOWNESS);
     }
 
     pub fn done(&self) -> usize {

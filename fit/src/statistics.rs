@@ -1,6 +1,6 @@
 //! Quantiles and tails, for bands and for telling a finding from chance.
 
-use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor, Normal, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// Beyond this, Student's t is the normal distribution to five digits.
 const MANY_DEGREES: f64 = 1e5;
@@ -16,28 +16,29 @@ pub fn two_sided_limit(chance: f64, degrees_of_freedom: Option<f64>) -> f64 {
     }
 }
 
-/// The chance that one estimate of a variance, with these degrees of freedom, is at least `ratio` times
-/// another, or for `None` the true one.
-pub fn chance_of_ratio(ratio: f64, degrees: f64, other_degrees: Option<f64>) -> f64 {
-    match other_degrees {
-        _ if ratio.is_nan() => 1.0,
-        _ if ratio == f64::INFINITY => 0.0,
-        Some(other) => FisherSnedecor::new(degrees, other).map_or(1.0, |fisher| fisher.sf(ratio)),
-        None => ChiSquared::new(degrees).map_or(1.0, |squares| squares.sf(ratio * degrees)),
-    }
-}
-
 /// The standard deviation of values around zero, from their median size, which outliers hardly move.
 pub fn robust_spread(values: impl Iterator<Item = f64>) -> f64 {
     /// Half of a normal variable's values lie within this many standard deviations.
     const MEDIAN_SIZE: f64 = 0.674_49;
-    let mut sizes: Vec<_> = values.map(f64::abs).collect();
-    let middle = sizes.len() / 2;
-    if sizes.is_empty() {
-        0.0
-    } else {
-        *sizes.select_nth_unstable_by(middle, f64::total_cmp).1 / MEDIAN_SIZE
-    }
+    median(values.map(f64::abs)) / MEDIAN_SIZE
+}
+
+/// Of an even number of values, the higher of the middle two. It is 0 if there are none.
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    let middle = values.len() / 2;
+    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
+}
+
+/// Pearson's. It is 0 if either is constant.
+pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
+    let standardised = |values: &[f64]| {
+        let middle = mean(values.iter().copied());
+        let spread =
+            root_mean_square(values.iter().map(|value| value - middle)).max(f64::MIN_POSITIVE);
+        Vec::from_iter(values.iter().map(|value| (value - middle) / spread))
+    };
+    mean(standardised(a).into_iter().zip(standardised(b)).map(|(a, b)| a * b))
 }
 
 /// NaN if there are no values.
@@ -56,15 +57,6 @@ pub fn root_mean_square(values: impl Iterator<Item = f64>) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    /// With two degrees of freedom the tails have closed forms.
-    #[test]
-    fn a_ratio_of_variances_has_the_tails_of_f_and_chi_squared() {
-        assert!((chance_of_ratio(3.0, 2.0, Some(2.0)) - 1.0 / (1.0 + 3.0)).abs() < 1e-12);
-        assert!((chance_of_ratio(3.0, 2.0, None) - (-3.0_f64).exp()).abs() < 1e-12);
-        let chances = [f64::NAN, f64::INFINITY].map(|ratio| chance_of_ratio(ratio, 2.0, None));
-        assert_eq!(chances, [1.0, 0.0]);
-    }
 
     #[test]
     fn the_robust_spread_is_that_of_the_normal_values_among_outliers() {

@@ -1,5 +1,8 @@
 """Fitting a model to arrays or data frames."""
 
+from collections.abc import Mapping
+from typing import Literal
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -30,13 +33,17 @@ def fit(
     kernel: str | None = None,
     polynomial: int | None = None,
     monotone: bool = False,
+    form: Literal["thermistor"] | None = None,
+    angle: Mapping[str, float] | None = None,
     noise: float | None = None,
     noise_column: str | ArrayLike | None = None,
     group: str | ArrayLike | None = None,
+    keep_outliers: bool = False,
     robust: bool = False,
+    compare: bool = False,
     points: int | None = None,
 ) -> Model:
-    """Fits a model of `y` from `X`, as `picogp fit` does. By default it chooses the model.
+    """Fits a model of `y` from `X`, as `picogp fit` does. By default it averages many forms.
 
     Args:
         X: A row for each reading and a column for each input. A row with NaN is left out.
@@ -46,11 +53,15 @@ def fit(
         target: The same for `y`.
         kernel: A Gaussian process with this kernel, such as "matern52 + linear".
         polynomial: Least squares, of this degree.
-        monotone: Choose among curves of one input that never turn back.
+        monotone: A curve of one input that never turns back.
+        form: "thermistor" for Steinhart and Hart's equation, from ohms to °C or kelvins.
+        angle: The full turn of each input or target that wraps, by its name.
         noise: The standard deviation of a reading's noise, if it is known.
         noise_column: One for each row, or the name of the column of `X` that has them.
         group: For a fleet, each row's unit, or the name of the column of `X` that has them.
-        robust: Leave out the outliers.
+        keep_outliers: Keep every row, even a typo or an error code.
+        robust: Also leave out rows that are only likely to be outliers.
+        compare: Add the forms that were averaged to the report.
         points: The most points that a Gaussian process keeps; by default 64.
 
     Raises:
@@ -58,6 +69,8 @@ def fit(
     """
     if np.ndim(noise) > 0:  # type: ignore[arg-type]
         raise ValueError("`noise` is one number: give one for each row as `noise_column`")
+    if form not in (None, "thermistor"):
+        raise ValueError(f'`form` must be "thermistor", and is {form!r}')
     targets = columns(y, target, "target", "y")
     if target is None and not has_names(y) and is_frame(X):
         targets = [named_apart(column, X) for column in targets]
@@ -68,6 +81,9 @@ def fit(
         inputs = [name for name in frame_names(X) if name not in taken]
     chosen = columns(X, inputs, "inputs", "X")
     check_distinct([column.name for column in chosen + targets])
+    for name in angle or {}:
+        if all(column.name != name for column in chosen + targets):
+            raise ValueError(f"`angle` names {name!r}, which is no input and no target")
     if isinstance(noise_column, str):
         noise_column = frame_column(X, noise_column)
     if isinstance(group, str):
@@ -80,16 +96,20 @@ def fit(
         "noise": noise,
         "noise_column": None,
         "group": None if group is None else _unit_numbers(group),
+        "is_a_thermistor": form is not None,
+        "angle": list((angle or {}).items()),
+        "keep_outliers": keep_outliers,
         "robust": robust,
+        "compare": compare,
         "points": points,
-        "drop_row_numbers": is_every_column,
+        "guess_inputs": is_every_column,
     }
     if noise_column is not None:
         settings["noise_column"] = vector(noise_column, "`noise_column`").tolist()
     with checked_options():
-        native, report, notices = _native.fit(chosen, targets, settings)
+        native, report, notices, left_out = _native.fit(chosen, targets, settings)
     warn(notices)
-    return Model(native, report, [column.name for column in chosen])
+    return Model(native, report, [column.name for column in chosen], dict(left_out))
 
 
 def _unit_numbers(group: ArrayLike) -> list[int]:

@@ -1,6 +1,6 @@
 """A fitted model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -44,7 +44,17 @@ class Model:
     report: str
     """What `picogp fit` would print. A model that was loaded or imported has only its summary."""
 
-    def __init__(self, native: _native.Model, report: str = "", columns: Sequence[str] = ()):
+    left_out: dict[int, str]
+    """Why `fit` left out each bad row, by the row's position."""
+
+    def __init__(
+        self,
+        native: _native.Model,
+        report: str = "",
+        columns: Sequence[str] = (),
+        left_out: Mapping[int, str] | None = None,
+    ):
+        self.left_out = dict(left_out or {})
         self._native = native
         self.report = report or "\n".join(native.summaries())
         # A fit may leave an input out, and an array like the fitted one should still do.
@@ -137,8 +147,8 @@ class Model:
         Args:
             path: A C header if it ends in .h or .hpp, or Rust if it ends in .rs.
             mean_only: Leave out the error bars, for a much smaller and faster model.
-            f64: Compute in double precision.
-            clamp: Hold each input to the range that was fitted.
+            f64: Compute in double precision, even if single would do.
+            clamp: Hold each input to the range that was fitted, and widen the band by that.
             inverse: Add a function from a reading back to an input.
             input: The input that it finds; by default the first.
             target: Export only this one of the model's targets.

@@ -3,7 +3,7 @@
 use crate::model::Model;
 use crate::wording::{Keywords, messages, value_error};
 use picogp_fit::text::{labelled, quoted};
-use picogp_fit::{Error, Fit, Given, GivenColumn, KnownNoise, Method, Options, Series};
+use picogp_fit::{Error, Fit, Given, GivenColumn, KnownNoise, Method, Options, Outliers, Series};
 use pyo3::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -22,10 +22,12 @@ pub struct Column {
 }
 
 impl Column {
-    fn series(&self) -> Series<'_> {
+    fn series(&self, angles: &[(String, f64)]) -> Series<'_> {
         let mut series = Series::new(&self.name, &self.values);
         let split = self.transformed.as_deref().and_then(picogp_fit::split_transform);
         series.transform = split.map(|(transform, _)| transform);
+        series.full_turn =
+            angles.iter().find(|(name, _)| *name == self.name).map(|&(_, turn)| turn);
         series
     }
 }
@@ -39,9 +41,14 @@ pub struct Settings {
     noise: Option<f64>,
     noise_column: Option<Vec<f64>>,
     group: Option<Vec<usize>>,
+    is_a_thermistor: bool,
+    /// The name and the full turn of each column that wraps.
+    angle: Vec<(String, f64)>,
+    keep_outliers: bool,
     robust: bool,
+    compare: bool,
     points: Option<usize>,
-    drop_row_numbers: bool,
+    guess_inputs: bool,
 }
 
 impl Settings {
@@ -63,28 +70,52 @@ impl Settings {
         };
         options.points = self.points.unwrap_or(options.points);
         options.group = self.group.as_deref();
-        options.robust = self.robust;
-        options.drop_row_numbers = self.drop_row_numbers;
+        if self.is_a_thermistor {
+            let named = [
+                ("kernel", self.kernel.is_some()),
+                ("polynomial", self.polynomial.is_some()),
+                ("monotone", self.monotone),
+            ];
+            if let Some(&(other, _)) = named.iter().find(|(_, is_given)| *is_given) {
+                return Err(Error::Conflict("form", other));
+            }
+            options.method = Method::Thermistor;
+        }
+        options.outliers = match (self.keep_outliers, self.robust) {
+            (true, true) => return Err(Error::Conflict("robust", "keep-outliers")),
+            (true, false) => Outliers::Keep,
+            (false, true) => Outliers::Likely,
+            (false, false) => Outliers::Certain,
+        };
+        options.guess_inputs = self.guess_inputs;
         Ok(options)
     }
 }
 
-/// The model, its report and the warnings.
+/// The model, its report, the warnings, and each bad row with its fault.
+type Fitted = (Model, String, Vec<String>, Vec<(usize, String)>);
+
 #[pyfunction]
 pub fn fit(
     py: Python,
     inputs: Vec<Column>,
     targets: Vec<Column>,
     settings: Settings,
-) -> PyResult<(Model, String, Vec<String>)> {
+) -> PyResult<Fitted> {
     let options = settings.options().map_err(value_error)?;
-    let [inputs, targets] =
-        [&inputs, &targets].map(|columns| Vec::from_iter(columns.iter().map(Column::series)));
+    let [inputs, targets] = [&inputs, &targets]
+        .map(|columns| Vec::from_iter(columns.iter().map(|column| column.series(&settings.angle))));
     let fit =
         interruptible(py, |poll| picogp_fit::fit(&inputs, &targets, &options, &mut |_| poll()))?
             .map_err(value_error)?;
-    let (report, warnings) = (labelled(&fit.report(&Keywords)), warnings(&fit));
-    Ok((Model::new(fit.model)?, report, warnings))
+    let mut report = fit.report(&Keywords);
+    if settings.compare {
+        report.extend(fit.comparison());
+    }
+    let left_out = fit.reports.iter().flat_map(|report| &report.bad_rows);
+    let left_out = left_out.map(|bad| (bad.row, bad.message(&Keywords))).collect();
+    let (report, warnings) = (labelled(&report), warnings(&fit));
+    Ok((Model::new(fit.model)?, report, warnings, left_out))
 }
 
 fn warnings(fit: &Fit) -> Vec<String> {

@@ -225,3 +225,42 @@ def test_a_write_that_fails_leaves_the_file_as_it_was(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["precious"]
     with pytest.raises(ValueError, match="must end in"):
         model.export(tmp_path / "main.c")
+
+
+def test_a_typo_is_left_out_unless_it_is_to_be_kept():
+    spoilt = np.where(np.arange(20) == 7, 10 * Y, Y)
+    with pytest.warns(picogp.Notice, match="row 7"):
+        model = picogp.fit(X, spoilt, compare=True)
+    assert list(model.left_out) == [7] and "compared" in model.report
+    assert model.predict([X[7]]).mean == pytest.approx(2 * X[7] + 1, abs=0.1)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        assert picogp.fit(X, spoilt, keep_outliers=True).left_out == {}
+
+
+@pytest.mark.filterwarnings("ignore::picogp.Notice")
+def test_a_thermistor_passes_through_three_readings():
+    def celsius(ohms):
+        return (
+            1 / (1.129148e-3 + 2.34125e-4 * np.log(ohms) + 8.76741e-8 * np.log(ohms) ** 3) - 273.15
+        )
+
+    ohms, between = np.array([32e3, 1e4, 1.2e3]), np.array([2e4, 4e3])
+    model = picogp.fit(ohms, celsius(ohms), form="thermistor")
+    assert model.predict(between).mean == pytest.approx(celsius(between), abs=1e-6)
+
+
+def test_an_angle_is_asked_for_and_then_wraps():
+    table = pd.read_csv(TOOL_TESTS / "cases/encoder.csv")
+    with pytest.raises(ValueError, match="angle"):
+        picogp.fit(table[["count"]], table["degrees"])
+    model = picogp.fit(table[["count"]], table["degrees"], angle={"count": 4096, "degrees": 360})
+    at_100 = 0.4 * np.sin(np.radians(100)) / 360 * 4096
+    assert model.predict([at_100, at_100 - 4096]).mean == pytest.approx([100, 100], abs=0.01)
+
+
+@pytest.mark.filterwarnings("ignore::picogp.Notice")
+def test_a_clock_is_no_input():
+    noise = np.random.default_rng(1).normal(size=20)
+    frame = pd.DataFrame({"millis": 500 * np.arange(20), "adc": 400 * X + noise})
+    assert picogp.fit(frame, 2 * X).inputs == ["adc"]

@@ -27,7 +27,7 @@ fn assert_curve<const N: usize>(bench: &Bench, x: [f64; N], y: [f64; N], toleran
 fn a_thermistor_table_gets_a_logarithm_and_always_the_same_model() {
     let (bench, printed) = fit_case("thermistor-table", "");
     assert_curve(&bench, [90471.2, 29488.1, 11185.4, 650.072], [-17.5, 2.5, 22.5, 102.5], 0.05);
-    assert_contains(&printed.stdout, "112  polynomial of degree 4 in ln(ohm)");
+    assert_contains(&printed.stdout, "curve       1/(C + 273.15) = ");
     assert_eq!(bench.read("model"), fit_case("thermistor-table", "").0.read("model"));
 }
 
@@ -35,7 +35,7 @@ fn a_thermistor_table_gets_a_logarithm_and_always_the_same_model() {
 fn repeats_are_left_out_together() {
     let (bench, printed) = fit_case("setpoint-clusters", "");
     assert_curve(&bench, [57.9822, 13.2244], [37.0, 75.0], 0.5);
-    assert_contains(&printed.stdout, "set points  6;");
+    assert_contains(&printed.stdout, "set points  6\n");
     assert_contains(&fit_case("setpoint-clusters", "--kernel se").1.stderr, "useless between rows");
 }
 
@@ -58,11 +58,16 @@ fn rising_rows_give_a_rising_curve() {
 }
 
 #[test]
-fn an_outlier_is_named_and_can_be_left_out() {
-    assert_contains(&fit_case("one-outlier", "").1.stderr, "line 22");
-    let (bench, printed) = fit_case("one-outlier", "--robust");
-    assert_contains(&printed.stderr, "left out 1 outlier: line 22");
-    assert_curve(&bench, [0.0, 40.0, 100.0], [20.0, 41.4, 71.1], 0.2);
+fn an_outlier_is_named_and_left_out() {
+    for options in ["", "--robust"] {
+        let (bench, printed) = fit_case("one-outlier", options);
+        assert_contains(&printed.stderr, "left out 1 outlier: line 22");
+        assert_contains(&printed.stdout, "left out    line 22: ");
+        assert_curve(&bench, [0.0, 40.0, 100.0], [20.0, 41.4, 71.1], 0.2);
+        bench.run("plot model data.csv -o fit.svg");
+        assert_contains(&bench.read("fit.svg"), "left out");
+    }
+    assert!(!fit_case("one-outlier", "--keep-outliers").1.stdout.contains("left out"));
 }
 
 #[test]
@@ -77,7 +82,7 @@ fn queries_outside_the_range_get_a_warning() {
 #[test]
 fn the_report_says_that_the_noise_varies() {
     assert_contains(&fit_case("growing-noise", "").1.stdout, "the noise varies");
-    assert_contains(&fit_case("growing-noise", "--polynomial 1").1.stderr, "the noise varies");
+    assert_contains(&fit_case("growing-noise", "--polynomial 1").1.stdout, "the noise varies");
 }
 
 #[test]
@@ -149,18 +154,20 @@ fn check_reports_error_bias_and_coverage() {
     let bench = Bench::with_data("x,y\n0,0\n10,10\n");
     bench.fit("--noise 0.1");
     bench.write("later.csv", "x,y\n2,2\n4,\n5,8\n6,6\n7,11\n");
-    let printed = bench.run("check model later.csv");
+    let printed = bench.expect("check model later.csv", &[3]);
     for (words, expected) in [("RMSE", 2.5), ("bias", -1.75), ("worst", -4.0), ("coverage", 50.0)] {
         assert_near(number_after(&printed.stdout, words), expected, 1e-3);
     }
     assert_contains(&printed.stdout, "on line 6");
     assert_contains(&printed.stderr, "too narrow");
+    bench.run("check model data.csv");
 }
 
 #[test]
-fn a_slight_bend_in_many_rows_does_not_cost_the_trend() {
-    // The bend is 16% of the noise: plain to see in so many rows, but worth only 1.3% of the RMSE.
-    let bench = Bench::with_data(&readings(1, 8000, 1.0, |x| x + 0.0215 * (x - 5.0) * (x - 5.0)));
-    bench.fit("--points 4");
-    assert_curve(&bench, [30.0], [30.2], 0.5);
+fn a_line_stays_a_line_far_beyond_its_rows_and_its_band_grows() {
+    let bench = Bench::with_data(&readings(1, 200, 0.1, |x| 3.0 * x));
+    assert_contains(&bench.fit("--compare").stdout, "%  a line in x for y");
+    let [inside, beyond] = &bench.predict("x\n5\n40\n")[..] else { panic!() };
+    assert_near(beyond[0], 120.0, 0.3);
+    assert!(beyond[2] > 5.0 * inside[2], "{beyond:?}");
 }

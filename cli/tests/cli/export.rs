@@ -3,15 +3,13 @@
 use crate::support::*;
 
 #[test]
-fn a_timestamp_is_named_with_a_remedy() {
+fn a_timestamp_is_exported_in_f64() {
     let csv = transformed(&readings(1, 40, 0.05, f64::sin), |x, y| [1.8e9 + 300.0 * x, y]);
     let bench = Bench::with_data(&csv);
     bench.fit("");
     let printed = bench.run("export model -o model.rs");
-    assert_contains(&printed.stderr, "\"x\" does not fit f32");
-    assert_contains(&printed.stderr, "Subtract an origin");
-    // Half a step of 128 s, at a slope of 1/300.
-    assert_near(number_after(&printed.stdout, "f64 fit:"), 64.0 / 300.0, 0.05);
+    assert_contains(&printed.stderr, "computes in f64");
+    assert_contains(&bench.read("model.rs"), "pub fn predict(inputs: [f64; 1])");
     assert_eq!(bench.run("export model --f64 -o model.rs").stderr, "");
 }
 
@@ -29,7 +27,7 @@ fn with_more_inputs(csv: &str) -> String {
 }
 
 #[test]
-fn a_precise_sensor_becomes_a_table_or_is_pointed_to_what_can_hold_it() {
+fn a_precise_sensor_becomes_a_table_or_is_exported_in_f64() {
     let csv = readings(1, 40, 1e-4, |x| x + 0.01 * x * x);
     let bench = Bench::with_data(&csv);
     for options in ["--kernel se", "--kernel se --points 20"] {
@@ -41,7 +39,7 @@ fn a_precise_sensor_becomes_a_table_or_is_pointed_to_what_can_hold_it() {
             "{}",
             printed.stdout
         );
-        assert_contains(&bench.read("model.rs"), "5% past either end");
+        assert_contains(&bench.read("model.rs"), "50% past either end");
         bench.refuses(
             "export model --fixed-point -o model.rs",
             "too small for fixed point: add --table",
@@ -52,9 +50,7 @@ fn a_precise_sensor_becomes_a_table_or_is_pointed_to_what_can_hold_it() {
 
     let bench = Bench::with_data(&with_more_inputs(&csv));
     bench.fit("--kernel se");
-    let warnings = bench.run("export model -o model.rs").stderr;
-    assert_contains(&warnings, "--f64");
-    assert_contains(&warnings, "--polynomial");
+    assert_contains(&bench.run("export model -o model.rs").stderr, "computes in f64");
     bench.refuses("export model --table -o model.rs", "one or two inputs, and the model has 3");
 }
 
@@ -78,13 +74,17 @@ fn a_table_meets_its_tolerance_in_the_targets_units() {
             assert!(sizes[1] > 2.0 * sizes[0], "{sizes:?}");
         }
     }
-    assert_contains(
-        &bench.run("export model --table --tolerance 100 -o model.rs").stderr,
-        "error bars leave out",
-    );
     bench.refuses("export model --table --tolerance 1e-9 -o model.rs", "give a larger --tolerance");
     bench.refuses("export model --table --tolerance 0 -o model.rs", "must be finite and positive");
     bench.refuses("export model --table --learnable -o model.rs", "cannot be used with --table");
+}
+
+#[test]
+fn a_table_that_is_coarser_than_the_noise_widens_its_band() {
+    let bench = Bench::with_data(&readings(1, 60, 0.001, f64::sin));
+    bench.fit("--kernel se");
+    let coarse = bench.run("export model --table --tolerance 1 -o model.rs");
+    assert!(number_after(&coarse.stderr, "its error bars assume") >= 0.9 * difference(&coarse));
 }
 
 #[test]
@@ -110,12 +110,13 @@ fn fixed_point_says_which_models_have_it() {
 }
 
 #[test]
-fn units_beyond_f32_are_refused() {
+fn units_beyond_f32_are_exported_in_f64() {
     let bench =
         Bench::with_data(&transformed(&readings(1, 20, 0.1, f64::sin), |x, y| [x, y * 1e-25]));
     bench.fit("");
-    bench.refuses("export model -o model.rs", "\"y\" does not fit f32");
+    bench.refuses("export model --table --fixed-point -o model.rs", "\"y\" does not fit f32");
     assert!(!bench.path("model.rs").exists());
+    assert_contains(&bench.run("export model -o model.rs").stderr, "computes in f64");
     assert_eq!(bench.run("export model --mean-only -o model.rs").stderr, "");
 }
 

@@ -75,7 +75,7 @@ fn damaged_edited_and_newer_models_are_refused() {
     let bench = Bench::with_data(&project_file("tests/golden/queries.csv"));
     let golden = project_file("tests/golden/sparse.json");
     for (from, to, words) in [
-        ("\"version\": 1", "\"version\": 3", "install a newer picogp"),
+        ("\"version\": 1", "\"version\": 4", "install a newer picogp"),
         ("\"rows\": ", "\"rows\": 1", "checksum"),
         ("\"rows\"", "\"extra\": 1, \"rows\"", "unknown field"),
         ("\"noise_variance\": ", "\"noise_variance\": -", "must be positive"),

@@ -43,11 +43,7 @@ fn units_may_have_names_and_a_row_needs_one() {
 fn an_outlier_is_found_within_its_unit() {
     // It is far less than the spread between units.
     let bench = Bench::with_data(&fleet().replacen("53.6576", "54.6576", 1));
-    assert_contains(&bench.fit("--group unit --polynomial 2").stderr, "predict: line 3.");
-    assert_contains(
-        &bench.fit("--group unit --polynomial 2 --robust").stderr,
-        "left out 1 outlier: line 3",
-    );
+    assert_contains(&bench.fit("--group unit --polynomial 2").stderr, "left out 1 outlier: line 3");
 }
 
 #[test]

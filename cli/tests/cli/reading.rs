@@ -56,11 +56,39 @@ fn times_are_an_input_only_when_asked_for() {
 }
 
 #[test]
-fn units_and_labels_in_cells_are_named_as_the_cause() {
-    for columns in ["--target volts", "--target 2"] {
-        bench_with("unit-cells.txt").refuses(&fit_line(columns), "Put units in the header");
-        bench_with("serial-monitor.txt").refuses(&fit_line(columns), "serial monitor");
+fn units_and_labels_in_cells_give_the_plain_table_s_model() {
+    let plain = "adc,volts\n100,1.02\n200,1.98\n300,3.05\n400,3.97\n";
+    let spellings = [
+        "adc,volts\n0x64,1.02 V\n0xC8,1.98V\n0x12c,3.05 V\n0X190,3.97 V\n",
+        "adc;volts\n100 %;1,02 m/s2\n200 %;1,98 m/s2\n300 %;3,05 m/s2\n400 %;3,97 m/s2\n4 rows\n",
+        "9:59:58.120 -> adc,volts\n9:59:59.120 -> 100,1.02\n10:00:00.1 -> 200,1.98\n10:00:01.1 -> 300,3.05\n10:00:02.1 -> 400,3.97\n",
+        "Booting\nadc: 100, volts: 1.02\nadc: 200, volts: 1.98\nadc: 300, volts: 3.05\nadc: 400, volts: 3.97\nadc: 5",
+        "adc = 100\tvolts = 1.02 V\nadc = 200\tvolts = 1.98 V\nadc = 300\tvolts = 3.05 V\nadc = 400\tvolts = 3.97 V\n",
+        "12:00:00.120 -> adc:100,volts:1.02\n12:00:01.120 -> adc:200,volts:1.98\n12:00:02.120 -> adc:300,volts:3.05\n12:00:03.120 -> adc:400,volts:3.97\n",
+    ];
+    let predictions = |table: &str, columns| {
+        let bench = Bench::with_data(table);
+        bench.run(&fit_line(columns));
+        bench.predict("adc\n250\n")
+    };
+    for (table, columns) in
+        spellings.iter().flat_map(|table| [(table, "--target volts"), (table, "--target 2")])
+    {
+        assert_eq!(predictions(table, columns), predictions(plain, columns), "{table}");
     }
+}
+
+#[test]
+fn units_that_differ_and_readings_that_cannot_be_read_are_refused() {
+    let fit = fit_line("--target y");
+    Bench::with_data("x,y\n900 mV,1\n1.2 V,2\n1.5 V,3\n")
+        .refuses(&fit, "line 3, column \"x\": \"1.2 V\" mixes units");
+    Bench::with_data("x,raw,y\n1,3FA0,1\n2,40C1,2\n4,41FF,3\n")
+        .refuses(&fit, "looks like readings");
+    let bench = Bench::with_data("sample,x,y\n1a,1 V,1\n1b,2 V,2\n2a,3 V,3.1\n");
+    assert_contains(&bench.run(&fit).stdout, "inputs      x\n");
+    bench.write("queries.csv", "x\n1500 mV\n");
+    bench.refuses("predict model queries.csv", "is in \"mV\", but the model was fitted in \"V\"");
 }
 
 #[test]

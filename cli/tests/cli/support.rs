@@ -45,7 +45,7 @@ impl Bench {
     }
 
     #[track_caller]
-    fn expect(&self, arguments: &str, codes: &[i32]) -> Printed {
+    pub fn expect(&self, arguments: &str, codes: &[i32]) -> Printed {
         let output = self.command(arguments).output().unwrap();
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

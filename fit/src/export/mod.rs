@@ -60,7 +60,7 @@ pub struct ExportOptions {
     pub language: Language,
     /// Leave out the error bars, for a much smaller and faster model.
     pub mean_only: bool,
-    /// Compute in `f64`.
+    /// Compute in `f64`, even if `f32` would do.
     pub f64: bool,
     /// Hold each input to the range that was fitted.
     pub clamp: bool,
@@ -81,6 +81,7 @@ impl ExportOptions {
         let has_one_target = model.outputs().len() == 1;
         if let Some(input) = self.inverse {
             ensure(has_one_target, Error::NeedsOneTarget("inverse"))?;
+            ensure(model.outputs()[0].target().full_turn().is_none(), Error::InverseOfAnAngle)?;
             ensure(input < model.inputs().len(), Error::NoSuchInput(input))?;
         }
         if self.learnable {
@@ -130,6 +131,11 @@ fn summaries(parts: &[Part]) -> impl Iterator<Item = String> {
     })
 }
 
+/// The least margin of any output that is a table, in percent.
+fn table_margin(parts: &[Part]) -> Option<f64> {
+    parts.iter().filter_map(|part| part.shape.margin_percent()).reduce(f64::min)
+}
+
 /// The outputs that are evaluated together: all of them if they share a factor, and otherwise each alone. Each group
 /// has a suffix that tells its names from another's.
 fn groups(parts: &[Part]) -> impl Iterator<Item = (String, &[Part])> {
@@ -141,7 +147,8 @@ fn groups(parts: &[Part]) -> impl Iterator<Item = (String, &[Part])> {
 }
 
 impl Model {
-    /// Writes the model as source, and compares that with the fit all over the inputs' ranges.
+    /// Writes the model as source, and compares that with the fit all over the inputs' ranges. Where `f32` cannot
+    /// hold the model, the source is in `f64`.
     ///
     /// # Errors
     /// [`Error::OutOfScalarRange`], [`Error::NeedsF64`], [`Error::NeedsOneTarget`], [`Error::NoSuchInput`],
@@ -149,6 +156,20 @@ impl Model {
     /// [`Error::LearnableInC`], and those of [`predictor`](crate::Output::predictor).
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
         options.check(self)?;
+        match self.export_as_asked(options) {
+            Err(Error::NeedsF64 | Error::OutOfScalarRange { single: true, .. })
+                if !options.fixed_point =>
+            {
+                let mut export =
+                    self.export_as_asked(&ExportOptions { f64: true, ..options.clone() })?;
+                export.notices.insert(0, Notice::F64Instead);
+                Ok(export)
+            }
+            result => result,
+        }
+    }
+
+    fn export_as_asked(&self, options: &ExportOptions) -> Result<Export> {
         let (mut parts, mut notices) = (Vec::new(), Vec::new());
         for Output(fitted) in self.outputs() {
             precision::check_ranges(fitted, options)?;

@@ -3,19 +3,24 @@
 use super::shape::Shape;
 use super::{ExportOptions, Language, Part, fixed, table};
 use crate::error::{Error, Result, ensure};
-use crate::kernel::padded;
-use crate::model::{Column, Curve, Description, Numbers, Posterior, Prediction, Predictor};
+use crate::model::{Column, Curve, Description, Numbers, Prediction, Predictor};
 use crate::notice::Notice;
 use crate::sample;
-use picogp::Kernel;
 use picogp::frozen::TOLERANCE;
 use rand::RngExt;
 
 const RANDOM_PROBES: usize = 1000;
 /// How many of those a self-test repeats.
 const SAMPLES: usize = 3;
-/// Noise variances, beside the signal's, that `f32` can work with.
-const NOISE_FLOORS: [f64; 2] = [1e-6, 1e-5];
+/// Rounding of up to this many deviations of a reading is added to the noise, which it raises by 12% at most.
+const MOST_ROUNDING: f64 = 0.5;
+/// So is rounding below this share of the target's range. It is all that `f32` can do for readings with no noise.
+/// The second is for a deviation, which as the root of a variance has half the digits.
+const FINE_ROUNDING: [f64; 2] = [1e-5, 1e-3];
+/// Where the fit's deviation or its mean is this many times the target's range, it knows nothing that could be lost.
+const IGNORANT: f64 = 10.0;
+/// A user is told of an exported noise that is this many times the fit's.
+const NOTABLE_RISE: f64 = 1.2;
 /// Of the headers that cli/tests/c/run compiles, the worst is off by about half of this.
 const MARGIN_FOR_C: f64 = 3.0;
 
@@ -51,7 +56,8 @@ pub fn check_ranges(model: &Description, options: &ExportOptions) -> Result<()> 
     check(target, [model.noise_std_dev().powi(2), (8.0 * target.stretch(target.max)).powi(2)])
 }
 
-/// The model as the `options` ask for it. Where `f32` fails that, a table or a noisier model, if one is closer.
+/// The model as the `options` ask for it. Where `f32` fails that, a table, or the model with the rounding in its
+/// noise. [`Error::NeedsF64`] if neither will do.
 pub(super) fn closest(
     fitted: &Description,
     options: &ExportOptions,
@@ -70,7 +76,8 @@ pub(super) fn closest(
         let samples = reference.probes.iter().take(SAMPLES).cloned().collect();
         Part { model, shape, difference, fitted_noise: fitted.noise_std_dev(), samples }
     };
-    let with_own_numbers = |model: Description| -> Result<Part> {
+    let with_own_numbers = || -> Result<Part> {
+        let model = fitted.clone();
         let model = if options.learnable { model.with_weights(!options.f64)? } else { model };
         let numbers = if model == *fitted { reference.numbers.clone() } else { model.numbers()? };
         let numbers = if options.mean_only { numbers.mean_only() } else { numbers };
@@ -87,18 +94,27 @@ pub(super) fn closest(
         ensure(part.difference.beside_noise <= TOLERANCE, fixed::refusal(true, inputs))?;
         part
     } else if options.f64 {
-        with_own_numbers(fitted.clone())?
+        with_own_numbers()?
     } else {
         let as_table = || Some(check(fitted.clone(), table::unasked(fitted, curve, options)?));
-        let mut best = None;
-        improve(&mut best, || with_own_numbers(fitted.clone()).ok());
-        improve(&mut best, || (!options.learnable).then(as_table)?);
-        for floor in NOISE_FLOORS {
-            improve(&mut best, || with_own_numbers(reference.with_noise_floor(floor)?).ok());
-        }
-        best.ok_or(Error::NeedsF64)?
+        let own = with_own_numbers().ok().filter(is_usable);
+        own.or_else(|| (!options.learnable).then(as_table)?).ok_or(Error::NeedsF64)?
     };
-    let notices = reference.notices(&best, options);
+    let is_as_asked = options.tolerance.is_some_and(|asked| best.difference.mean <= asked);
+    ensure(options.f64 || is_as_asked || is_usable(&best), Error::NeedsF64)?;
+    let mut notices = Vec::new();
+    if best.shape.grid().is_some() && !options.table {
+        notices.push(Notice::TableInstead);
+    }
+    if best.difference.beside_noise > TOLERANCE && !options.mean_only {
+        let rounding = best.difference.mean.max(best.difference.std_dev);
+        best.model.add_noise(rounding);
+        let (fitted, exported) = (fitted.noise_std_dev(), best.model.noise_std_dev());
+        best.difference.std_dev += rounding;
+        notices.extend(
+            (exported > NOTABLE_RISE * fitted).then_some(Notice::NoiseRaised { fitted, exported }),
+        );
+    }
     if options.language != Language::Rust {
         allow_for_c(&mut best, options);
     }
@@ -117,14 +133,11 @@ fn allow_for_c(part: &mut Part, options: &ExportOptions) {
     }
 }
 
-/// Unless the `best` is close enough, takes `another` if that is much closer.
-fn improve(best: &mut Option<Part>, another: impl FnOnce() -> Option<Part>) {
-    let to_beat = best.as_ref().map_or(f64::INFINITY, |best| best.difference.beside_noise);
-    if to_beat > TOLERANCE
-        && let Some(other) = another().filter(|other| other.difference.beside_noise < to_beat / 2.0)
-    {
-        *best = Some(other);
-    }
+fn is_usable(Part { model, difference, .. }: &Part) -> bool {
+    let range = model.target.max - model.target.min;
+    difference.beside_noise <= MOST_ROUNDING
+        || difference.mean <= FINE_ROUNDING[0] * range
+            && difference.std_dev <= FINE_ROUNDING[1] * range
 }
 
 /// The `f64` fit's predictions at its own points and all over the inputs' ranges.
@@ -150,11 +163,14 @@ impl<'a> Reference<'a> {
             let estimate = predictor.predict(&x);
             (x, estimate)
         };
-        let probes = anywhere
-            .chain(own)
-            .map(probe)
-            .filter(|(_, estimate)| !estimate.mean.is_nan())
-            .collect();
+        let mut probes: Vec<_> = anywhere.chain(own).map(probe).collect();
+        probes.retain(|(_, estimate)| !estimate.mean.is_nan());
+        // Where inputs move together, the corners of their ranges lie far from every row.
+        let least = probes.iter().map(|(_, it)| it.observed_std_dev).fold(f64::INFINITY, f64::min);
+        let most = IGNORANT * least.max(model.target.max - model.target.min);
+        let is_near =
+            |mean: f64| model.target.scaled(mean).abs() <= IGNORANT || model.target.is_constant();
+        probes.retain(|(_, estimate)| estimate.observed_std_dev <= most && is_near(estimate.mean));
         Ok(Self { model, numbers, predictor, probes })
     }
 
@@ -162,7 +178,7 @@ impl<'a> Reference<'a> {
         let gap = |a: f64, b: f64| if (a - b).is_nan() { f64::INFINITY } else { (a - b).abs() };
         self.probes.iter().fold(Difference::default(), |largest, (x, expected)| {
             let [actual_mean, actual_std_dev] = predict(x);
-            let mean = gap(actual_mean, expected.mean);
+            let mean = gap(self.model.target.difference(actual_mean, expected.mean), 0.0);
             let std_dev =
                 if mean_only { 0.0 } else { gap(actual_std_dev, expected.observed_std_dev) };
             Difference {
@@ -172,75 +188,6 @@ impl<'a> Reference<'a> {
                     .beside_noise
                     .max(mean.max(std_dev) / expected.observed_std_dev),
             }
-        })
-    }
-
-    /// An exact model through the fit's means at its points, if the fit's noise is below the floor.
-    fn with_noise_floor(&self, floor: f64) -> Option<Description> {
-        let (kernel, points) = self.model.kernel_and_points()?;
-        let expression = kernel.to_expression::<f64>(self.model.inputs.len()).ok()?;
-        let signal =
-            points.iter().map(|x| expression.eval(&padded(x), &padded(x))).fold(0.0, f64::max);
-        let targets = points.iter().map(|point| (self.predictor.curve)(point).mean).collect();
-        (floor * signal > self.model.noise_variance).then(|| Description {
-            noise_variance: floor * signal,
-            raw_noise: self
-                .model
-                .raw_noise
-                .map(|noise| noise * (floor * signal / self.model.noise_variance).sqrt()),
-            posterior: Posterior::Exact {
-                kernel: kernel.clone(),
-                points: points.to_vec(),
-                targets,
-                noise_shares: None,
-            },
-            ..self.model.clone()
-        })
-    }
-
-    fn notices(&self, part: &Part, options: &ExportOptions) -> Vec<Notice> {
-        let (fitted, mut notices) = (self.model, Vec::new());
-        if !options.f64 {
-            notices.extend((0..fitted.inputs.len()).filter_map(|input| self.input_notice(input)));
-        }
-        if part.shape.grid().is_some() && !options.table {
-            notices.push(Notice::TableInstead);
-        }
-        if part.model.noise_variance > fitted.noise_variance {
-            notices.push(Notice::NoiseRaised {
-                fitted: fitted.noise_std_dev(),
-                exported: part.model.noise_std_dev(),
-            });
-        }
-        let std_devs = part.difference.beside_noise;
-        if std_devs > TOLERANCE && options.tolerance.is_some() && options.table {
-            notices.push(Notice::CoarseTable { std_devs });
-        } else if std_devs > TOLERANCE && !options.f64 {
-            notices.push(Notice::ChangedByF32 {
-                std_devs,
-                is_polynomial: fitted.kernel_and_points().is_none(),
-            });
-        }
-        notices
-    }
-
-    /// Names an input whose offset uses up its digits, as a timestamp's does.
-    fn input_notice(&self, index: usize) -> Option<Notice> {
-        let input = &self.model.inputs[index];
-        let (size, width) = (input.min.abs().max(input.max.abs()), input.max - input.min);
-        let step = f64::from((size as f32).next_up() - size as f32);
-        let moves_predictions = || {
-            let with_rounded_input = |x: &[f64]| {
-                let mut x = x.to_vec();
-                x[index] = f64::from(x[index] as f32);
-                let estimate = self.predictor.predict(&x);
-                [estimate.mean, estimate.observed_std_dev]
-            };
-            self.compare(false, with_rounded_input).beside_noise > TOLERANCE
-        };
-        let has_offset = size > 4.0 * width;
-        (has_offset && (step > 1.0 || step > 1e-4 * width || moves_predictions())).then(|| {
-            Notice::InputOffset { input: input.name.clone(), size, step, origin: input.min.floor() }
         })
     }
 }

@@ -17,6 +17,8 @@ pub enum Shape {
 pub struct TableNumbers {
     /// The range and the segments of each input.
     pub axes: Vec<([f64; 2], usize)>,
+    /// The share of each input's range by which it reaches beyond either end.
+    pub margin: f64,
     pub nodes: Vec<Vec<f64>>,
     /// In fixed point, the level and the unit of each quantity.
     pub units: Option<Vec<[f32; 2]>>,
@@ -38,6 +40,11 @@ pub struct FixedNumbers {
 impl Shape {
     pub fn weighted(&self) -> Option<&Numbers> {
         if let Self::Weighted(numbers) = self { Some(numbers) } else { None }
+    }
+
+    /// For a table, how far it reaches beyond the fitted ranges, in percent of them.
+    pub fn margin_percent(&self) -> Option<f64> {
+        if let Self::Table(table) = self { Some(100.0 * table.margin) } else { None }
     }
 
     /// For a table, the number of nodes along each input.

@@ -2,7 +2,8 @@
 
 use super::shape::Shape;
 use super::{ExportOptions, Part, groups, share_a_factor};
-use crate::model::{Description, Posterior, StoredKernel};
+use crate::model::basis::Waves;
+use crate::model::{Column, Description, Posterior, StoredKernel};
 
 /// A kernel may keep a number that it derives from a parameter beside it.
 const SCALARS_FOR_A_PARAMETER: usize = 2;
@@ -30,7 +31,7 @@ pub fn flash_bytes(outputs: &[&Description], mean_only: bool) -> usize {
 pub(super) fn of_parts(parts: &[Part], options: &ExportOptions) -> usize {
     let scalars = |(_, group): (_, &[Part])| {
         let (model, inputs) = (&group[0].model, group[0].model.inputs.len());
-        let columns = SCALARS_FOR_A_COLUMN * (inputs + 1);
+        let columns = unit_scalars(model, options.mean_only);
         match &group[0].shape {
             Shape::Weighted(_) => own_scalars(model, group.len(), options.mean_only),
             Shape::Table(table) => {
@@ -57,22 +58,38 @@ fn own_scalars(model: &Description, outputs: usize, mean_only: bool) -> usize {
     let (triangle, panels) = (len * (len + 1) / 2, PANEL_SCALARS_FOR_A_ROW * len);
     let points_and_kernel =
         |kernel: &StoredKernel| len * inputs + SCALARS_FOR_A_PARAMETER * kernel.parameter_count();
+    let frequencies =
+        |waves: &Option<Waves>| waves.as_ref().map_or(0, |waves| waves.frequencies.len());
     let (features, factors) = match &model.posterior {
         Posterior::Exact { kernel, .. } => (points_and_kernel(kernel), triangle + panels),
         Posterior::Sparse { kernel, .. } => (points_and_kernel(kernel), 2 * triangle + panels),
-        Posterior::Polynomial { .. } => (0, triangle),
+        Posterior::Polynomial { waves, .. } => (frequencies(waves), triangle),
+        Posterior::Spline { knots, waves, .. } => (knots.len() + frequencies(waves), triangle),
         Posterior::Monotone { knots, .. } => (knots.len(), triangle),
     };
     let factors_and_noise = if mean_only { 0 } else { factors + 1 + SCALARS_OF_NOTES };
-    features + len * outputs + factors_and_noise + SCALARS_FOR_A_COLUMN * (inputs + outputs)
+    features
+        + len * outputs
+        + factors_and_noise
+        + unit_scalars(model, mean_only)
+        + SCALARS_FOR_A_COLUMN * (outputs - 1)
+}
+
+/// Of the conversions to and from raw units, and of any noise there.
+fn unit_scalars(model: &Description, mean_only: bool) -> usize {
+    let of_column = |column: &Column| {
+        SCALARS_FOR_A_COLUMN + usize::from(column.origin != 0.0) + usize::from(column.unit != 1.0)
+    };
+    let curve = model.noise_curve.iter().filter(|_| !mean_only).map(|curve| 2 * curve.points.len());
+    model.inputs.iter().chain([&model.target]).map(of_column).chain(curve).sum()
 }
 
 /// Of a unit with n weights, by the formulas of the library's manual.
 pub fn ram_bytes(model: &Description, options: &ExportOptions) -> usize {
     /// The settings, the sums of the likelihood, and what a unit knows of its fit.
     const OTHER_SCALARS: usize = 24;
-    /// A scaling has a transform beside its two numbers, and an input has its range.
-    const SCALARS_FOR_A_SCALING: usize = 5;
+    /// A scaling has a transform beside its four numbers. An input has its range, and a target its noise.
+    const SCALARS_FOR_A_SCALING: usize = 8;
     let (n, inputs) = (model.posterior.weight_count(), model.inputs.len());
     let twice_for_each = if model.kernel_and_points().is_some() { 2 * inputs + 15 } else { 11 };
     // A reading has a target, and any noise of its own behind a flag.

@@ -11,8 +11,11 @@ use std::array;
 
 pub const MOST_INPUTS: usize = 2;
 
-/// A table reaches this share of each input's range beyond either end, since real inputs stray a little.
-pub const MARGIN: f64 = 0.05;
+/// A table reaches this share of each input's range beyond either end, with one input and with two. Its size grows
+/// with the area.
+const MARGINS: [f64; MOST_INPUTS] = [0.5, 0.25];
+/// Where that takes too many nodes, it allows only for inputs that stray a little.
+const LEAST_MARGIN: f64 = 0.05;
 
 /// The tolerance unless one is given, in deviations of the noise. It leaves a 95% band its coverage.
 const SHARE_OF_NOISE: f64 = 0.05;
@@ -26,13 +29,10 @@ const MOST_NODES: usize = 16_384;
 /// For a table that was not asked for, with one input and with two.
 const MOST_NODES_UNASKED: [usize; MOST_INPUTS] = [1024, 4096];
 
-/// How often the tolerance of such a table is made four times wider, if it does not fit.
-const WIDENINGS: i32 = 6;
-
 /// In the model's units.
-pub fn range(input: &Column) -> [f64; 2] {
+fn range(input: &Column, margin: f64) -> [f64; 2] {
     let (low, high) = input.scaled_range();
-    let margin = MARGIN * if low < high { high - low } else { 1.0 };
+    let margin = margin * if low < high { high - low } else { 1.0 };
     [low - margin, high + margin]
 }
 
@@ -54,20 +54,22 @@ pub fn asked_for(
     })
 }
 
-/// The closest table of a modest size, if the model can have one.
+/// A table of a modest size, if the model can have one.
 pub fn unasked(
     model: &Description,
     curve: &Curve,
     options: &ExportOptions,
 ) -> Option<(Shape, Curve)> {
     let room = *MOST_NODES_UNASKED.get(model.inputs.len() - 1)?;
-    let mut tolerances =
-        (0..=WIDENINGS).map(|times| usual_tolerance(model, options) * 4_f64.powi(times));
-    tolerances.find_map(|tolerance| Request { model, curve, options, tolerance, room }.build().ok())
+    Request { model, curve, options, tolerance: usual_tolerance(model, options), room }.build().ok()
 }
 
 fn usual_tolerance(model: &Description, options: &ExportOptions) -> f64 {
-    (SHARE_OF_NOISE * model.noise_variance.sqrt()).max(finest(options))
+    let least_noise = match model.noise_curve {
+        Some(_) => model.least_noise() / model.target.stretch(model.target.at(0.5)),
+        None => model.noise_variance.sqrt(),
+    };
+    (SHARE_OF_NOISE * least_noise).max(finest(options))
 }
 
 fn finest(options: &ExportOptions) -> f64 {
@@ -93,32 +95,46 @@ struct Request<'a> {
 
 impl Request<'_> {
     fn build(&self) -> picogp::Result<(Shape, Curve)> {
+        self.with_margin(MARGINS[self.model.inputs.len() - 1])
+            .or_else(|_| self.with_margin(LEAST_MARGIN))
+    }
+
+    fn with_margin(&self, margin: f64) -> picogp::Result<(Shape, Curve)> {
         match (self.model.inputs.len(), self.options.mean_only) {
-            (1, true) => self.in_its_scalar::<1, 1>(),
-            (1, false) => self.in_its_scalar::<1, 2>(),
-            (_, true) => self.in_its_scalar::<2, 1>(),
-            (_, false) => self.in_its_scalar::<2, 2>(),
+            (1, true) => self.in_its_scalar::<1, 1>(margin),
+            (1, false) => self.in_its_scalar::<1, 2>(margin),
+            (_, true) => self.in_its_scalar::<2, 1>(margin),
+            (_, false) => self.in_its_scalar::<2, 2>(margin),
         }
     }
 
-    fn in_its_scalar<const D: usize, const Q: usize>(&self) -> picogp::Result<(Shape, Curve)> {
+    fn in_its_scalar<const D: usize, const Q: usize>(
+        &self,
+        margin: f64,
+    ) -> picogp::Result<(Shape, Curve)> {
         if self.options.f64 {
-            return Ok(plain(self.in_floats::<f64, D, Q>(&mut vec![[0.0; Q]; self.room])?, None));
+            return Ok(plain(
+                self.in_floats::<f64, D, Q>(&mut vec![[0.0; Q]; self.room], margin)?,
+                margin,
+                None,
+            ));
         }
         let (mut nodes, mut integers) = (vec![[0.0; Q]; self.room], vec![[0; Q]; self.room]);
-        let floats = self.in_floats::<f32, D, Q>(&mut nodes)?;
+        let floats = self.in_floats::<f32, D, Q>(&mut nodes, margin)?;
         if !self.options.fixed_point {
-            return Ok(plain(floats, None));
+            return Ok(plain(floats, margin, None));
         }
         let fixed = floats.to_fixed(&mut integers)?;
-        Ok(plain(fixed, Some(fixed.v1_numbers().2.to_vec())))
+        Ok(plain(fixed, margin, Some(fixed.v1_numbers().2.to_vec())))
     }
 
     fn in_floats<'b, T: Real, const D: usize, const Q: usize>(
         &self,
         nodes: &'b mut [[T; Q]],
+        margin: f64,
     ) -> picogp::Result<Table<'b, T, D, Q>> {
-        let ranges = array::from_fn(|i| range(&self.model.inputs[i])).map(|[low, high]| low..=high);
+        let ranges =
+            array::from_fn(|i| range(&self.model.inputs[i], margin)).map(|[low, high]| low..=high);
         Table::build(nodes, ranges, self.tolerance, |x: [f64; D]| Ok((self.curve)(&x)))
     }
 }
@@ -126,12 +142,14 @@ impl Request<'_> {
 /// The numbers of a table, and a copy of it that predicts.
 fn plain<V: Entry + Into<f64>, const D: usize, const Q: usize>(
     table: Table<'_, V, D, Q>,
+    margin: f64,
     fixed_units: Option<Vec<[f32; 2]>>,
 ) -> (Shape, Curve) {
     let (axes, nodes, units, noise) = table.v1_numbers();
     let numbers = TableNumbers {
         axes: axes.map(|(range, segments)| (range.map(Real::to_f64), segments)).to_vec(),
         nodes: nodes.iter().map(|node| node.map(V::into).to_vec()).collect(),
+        margin,
         units: fixed_units,
     };
     // A table of the mean alone is checked as one whose second number is unused.

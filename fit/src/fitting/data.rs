@@ -1,11 +1,12 @@
 //! Rows in the model's units: transformed, centred and scaled.
 
 use super::rows::Rows;
+use super::transforms::Transforms;
 use crate::kernel::{Point, padded};
 use crate::model::Column;
 use crate::sample;
 use crate::statistics::{mean, root_mean_square};
-use picogp::{Noise, Transform};
+use picogp::Noise;
 
 /// Where the noise of a transformed target is constant.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,25 +14,6 @@ pub enum NoiseKind {
     Raw,
     /// For a logarithm, that is a constant share of the reading.
     Transformed,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Transforms {
-    pub inputs: Vec<Option<Transform>>,
-    pub target: Option<Transform>,
-    pub noise: NoiseKind,
-}
-
-impl Transforms {
-    /// Those that the user asked for.
-    pub fn given(rows: &Rows) -> Self {
-        let inputs = rows.inputs.iter().map(|input| input.transform).collect();
-        Self { inputs, target: rows.target.transform, noise: NoiseKind::Raw }
-    }
-
-    pub fn count(&self) -> usize {
-        self.inputs.iter().chain([&self.target]).flatten().count()
-    }
 }
 
 /// One row.
@@ -68,12 +50,8 @@ pub struct Data {
 
 impl Data {
     /// The target's scale is `target_factor` times its own.
-    pub fn new(rows: &Rows, transforms: &Transforms, target_factor: f64) -> Self {
-        let column = |(series, &transform): (&super::Series, _)| {
-            Column::around(series.name, transform, rows.values(series))
-        };
-        let inputs: Vec<_> = rows.inputs.iter().zip(&transforms.inputs).map(column).collect();
-        let mut target = column((&rows.target, &transforms.target));
+    pub fn new(rows: &Rows, transforms: &Transforms, noise: NoiseKind, target_factor: f64) -> Self {
+        let (inputs, mut target) = transforms.columns(rows);
         target.scale *= target_factor;
         let columns = || inputs.iter().zip(&rows.inputs).chain([(&target, &rows.target)]);
         let row = |&index: &usize| {
@@ -82,7 +60,7 @@ impl Data {
         let values = rows.indices.iter().flat_map(row).collect();
 
         // A constant raw noise is squeezed by the transform, by another factor in each row.
-        let is_squeezed = target.transform.is_some() && transforms.noise == NoiseKind::Raw;
+        let is_squeezed = target.transform.is_some() && noise == NoiseKind::Raw;
         let least_stretch = LEAST_STRETCH * target.stretch(target.max);
         let stretch = |index: usize| match is_squeezed {
             true => target.stretch(rows.target.values[index]).max(least_stretch),

@@ -18,6 +18,14 @@ pub struct Folds {
 }
 
 impl Folds {
+    /// For a log, whose neighbouring rows are nearly the same reading.
+    pub fn of_stretches(rows: usize, stretches: usize) -> Self {
+        Self {
+            turn_of_row: (0..rows).map(|row| row * stretches / rows).collect(),
+            last_turn: stretches,
+        }
+    }
+
     /// `None` if no set point lies between others.
     pub fn new(set_points: &SetPoints) -> Option<Self> {
         let count = set_points.count;

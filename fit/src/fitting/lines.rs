@@ -1,6 +1,5 @@
 //! A fit's report as people read it.
 
-use super::choice::Alternative;
 use super::family::{Coefficient, Hyperparameter, Meaning};
 use super::{Fit, Report, Validation};
 use crate::model::{Column, Model, Output};
@@ -8,7 +7,7 @@ use crate::notice::Notice;
 use crate::text::{Lines, Wording, counted, plain, quoted, rounded};
 
 impl Fit {
-    /// The model, its error and its runners-up, for a person to read.
+    /// The curve, the error to expect and what was left out, for a person to read.
     pub fn report(&self, wording: &dyn Wording) -> Lines {
         let model = &self.model;
         let names = |columns: Vec<&Column>| {
@@ -21,8 +20,13 @@ impl Fit {
             ("inputs", names(model.inputs().iter().collect())),
         ];
         for notice in &self.notices {
-            if let Notice::RowNumber(name) = notice {
-                lines.push(("ignored", format!("{}, which only numbers the rows", quoted(name))));
+            match notice {
+                Notice::RowNumber(name) => lines
+                    .push(("ignored", format!("{}, which only numbers the rows", quoted(name)))),
+                Notice::Clock(name) => {
+                    lines.push(("ignored", format!("{}, which is a clock", quoted(name))))
+                }
+                _ => {}
             }
         }
         let rows = model.outputs().iter().map(Output::rows).max().unwrap_or(0);
@@ -37,28 +41,96 @@ impl Fit {
         }
         for (output, report) in model.outputs().iter().zip(&self.reports) {
             lines.extend(is_several.then(|| ("target", plain(&output.target().name))));
+            lines.extend(left_out(report, wording));
             lines.extend(findings(output, report));
             lines.extend((!is_several).then(|| flash(model, wording)));
-            lines.extend(compared(report));
         }
         lines
     }
+
+    /// The forms of curve that were averaged, each with its weight.
+    pub fn comparison(&self) -> Lines {
+        let forms = self.reports.iter().flat_map(|report| &report.findings.forms);
+        block("compared", forms.map(|(weight, form)| format!("{:>5.1}%  {form}", 100.0 * weight)))
+    }
+}
+
+/// Lines under one label.
+fn block(label: &'static str, lines: impl Iterator<Item = String>) -> Lines {
+    lines.enumerate().map(|(index, line)| (if index == 0 { label } else { "" }, line)).collect()
+}
+
+fn left_out(report: &Report, wording: &dyn Wording) -> Lines {
+    /// A longer list would bury the rest of the report.
+    const MOST_LISTED: usize = 100;
+    let bad = report.bad_rows.iter().take(MOST_LISTED).map(|bad| bad.message(wording));
+    let more = report.bad_rows.len().saturating_sub(MOST_LISTED);
+    let more = (more > 0).then(|| format!("and {more} more"));
+    let copies = (report.copies > 0).then(|| {
+        format!("{} of other rows", counted(report.copies, "copy").replace("copys", "copies"))
+    });
+    block("left out", bad.chain(more).chain(copies))
 }
 
 fn findings(output: &Output, report: &Report) -> Lines {
     let mut lines = vec![("model", output.summary())];
+    let (found, name) = (&report.findings, |input: usize| plain(&output.inputs()[input].name));
+    lines.extend(report.formula.iter().map(|formula| ("curve", formula.clone())));
+    lines.extend(block(
+        "cycles",
+        found
+            .cycles
+            .iter()
+            .map(|&(input, period)| format!("every {} in {}", rounded(period), name(input))),
+    ));
+    lines.extend(block(
+        "steps",
+        found.steps.iter().map(|it| {
+            format!(
+                "between {} = {} and {}",
+                name(0),
+                place_on(&output.inputs()[0], it[0]),
+                place_on(&output.inputs()[0], it[1])
+            )
+        }),
+    ));
     lines.extend(report.hyperparameters.iter().map(|parameter| ("", hyperparameter(parameter))));
     lines.extend(coefficients(&report.coefficients).map(|line| ("", line)));
-    lines.push(("noise", noise(output, &report.notices)));
+    lines.push(("noise", noise(output)));
+    lines.extend(
+        found
+            .do_repeats_share_an_error
+            .then(|| ("", "repeats at a set point share a part of it".into())),
+    );
+    lines.extend(
+        found
+            .does_the_noise_wander
+            .then(|| ("", "it wanders, so neighbouring rows share most of it".into())),
+    );
     lines.push(("95% band", band(output)));
     if let Some(validation) = report.validation {
-        let (rmse, rows) = (rounded(validation.rmse), counted(validation.rows, "row"));
-        lines.push(("RMSE", format!("{rmse} (leave-one-out, over {rows})")));
-        let percent = 100.0 * validation.coverage;
-        lines.push(("coverage", format!("{percent:.1}% of them are within the 95% band")));
+        let (rmse, rows, percent) = (
+            rounded(validation.rmse),
+            counted(validation.rows, "row"),
+            100.0 * validation.coverage,
+        );
+        let [how, which] = match report.is_leave_one_out {
+            true => [format!("leave-one-out, over {rows}"), "them".into()],
+            false => ["to expect of new readings".into(), "the fitted rows".into()],
+        };
+        lines.push(("RMSE", format!("{rmse} ({how})")));
+        lines.push(("coverage", format!("{percent:.1}% of {which} are within the 95% band")));
     }
-    if let Some((count, validation)) = report.set_points.zip(report.set_point_validation) {
-        lines.push(("set points", format!("{count}; with each left out, {}", scores(&validation))));
+    if let Some(count) = found.set_points {
+        let tested =
+            report.set_point_validation.map(|it| format!("; with each left out, {}", scores(&it)));
+        lines.push(("set points", format!("{count}{}", tested.unwrap_or_default())));
+    }
+    if let Some(place) = &report.least_certain {
+        let each = Vec::from_iter(place.iter().enumerate().map(|(input, &x)| {
+            format!("{} = {}", name(input), place_on(&output.inputs()[input], x))
+        }));
+        lines.push(("measure", format!("one more reading would help most at {}", each.join(", "))));
     }
     if let Some(fleet) = &report.fleet {
         lines.push((
@@ -73,6 +145,18 @@ fn findings(output: &Output, report: &Report) -> Lines {
     lines
 }
 
+/// A value of an input, with enough digits to tell where in its range it lies.
+fn place_on(input: &Column, value: f64) -> String {
+    let (value, range) =
+        (input.full_turn().map_or(value, |turn| value.rem_euclid(turn)), input.max - input.min);
+    let decimals = (3.0 - range.log10().floor()).clamp(0.0, 12.0) as usize;
+    if value.abs() > 10.0 * range && value.abs() < 1e19 {
+        format!("{value:.decimals$}")
+    } else {
+        rounded(value)
+    }
+}
+
 fn scores(validation: &Validation) -> String {
     format!("RMSE {} and coverage {:.1}%", rounded(validation.rmse), 100.0 * validation.coverage)
 }
@@ -83,48 +167,22 @@ fn flash(model: &Model, wording: &dyn Wording) -> (&'static str, String) {
     ("flash", format!("about {full} bytes, or {mean} with {option}, and the code"))
 }
 
-fn compared(report: &Report) -> Lines {
-    if report.alternatives.len() <= 1 {
-        return Vec::new();
+fn noise(model: &Output) -> String {
+    let (least, most) = model.0.noise_range();
+    let given = if model.is_noise_known() { ", as given" } else { "" };
+    if most > least {
+        return format!(
+            "{} to {} (standard deviation{given}); the noise varies over the range",
+            rounded(least),
+            rounded(most)
+        );
     }
-    let place = if report.fleet.is_some() {
-        "of new units after their points"
-    } else {
-        "at set points left out"
-    };
-    let heading = ("compared", format!("  {:>10} {:>7}  {place}", "error", "bytes"));
-    [heading]
-        .into_iter()
-        .chain(report.alternatives.iter().map(|model| ("", alternative(model))))
-        .collect()
-}
-
-fn noise(model: &Output, notices: &[Notice]) -> String {
-    let noise = rounded(model.noise_std_dev());
-    let is_uneven = notices.iter().any(|notice| matches!(notice, Notice::NoiseVaries { .. }));
-    match (model.is_noise_known(), model.does_noise_vary()) {
-        (true, _) => format!("{noise} (standard deviation, as given)"),
-        (false, false) if is_uneven => {
-            format!("{noise} (standard deviation) on average; the noise varies over the range")
-        }
-        (false, false) => format!("{noise} (standard deviation)"),
-        (false, true) => {
-            let (name, middle) = (plain(&model.target().name), rounded(model.target().at(0.5)));
-            format!(
-                "{noise} (standard deviation) where {name} is {middle}; the noise varies with it"
-            )
-        }
-    }
+    format!("{} (standard deviation{given})", rounded(least))
 }
 
 fn band(model: &Output) -> String {
     let reason = if model.is_noise_known() { "" } else { " (Student's t)" };
     format!("{:.2} observed standard deviations each way{reason}", model.std_devs_95())
-}
-
-fn alternative(Alternative { summary, rmse, flash_bytes, is_chosen }: &Alternative) -> String {
-    let mark = if *is_chosen { '*' } else { ' ' };
-    format!("{mark} {:>10} {flash_bytes:>7}  {summary}", rounded(*rmse))
 }
 
 fn hyperparameter(Hyperparameter { owner, meaning, value }: &Hyperparameter) -> String {

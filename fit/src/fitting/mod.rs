@@ -5,19 +5,34 @@ mod options;
 
 mod rows;
 
-mod data;
+mod angles;
+mod exact_targets;
 mod set_points;
+mod transforms;
+mod two_valued;
+
+mod average;
+mod bad_rows;
+mod data;
 
 mod folds;
+mod inputs;
+mod thermistor;
 
 mod family;
 
+mod formula;
 mod recipe;
 
-mod choice;
 mod diagnosis;
+mod named;
+mod uneven_noise;
 
-mod robust;
+mod contender;
+
+mod fleet;
+
+mod outcome;
 
 mod report;
 mod sharing;
@@ -25,14 +40,16 @@ mod sharing;
 mod lines;
 
 pub use diagnosis::Validation;
-pub use options::{KnownNoise, Method, Options, Series};
+pub use inputs::check_losses;
+pub use options::{KnownNoise, Method, Options, Outliers, Series};
 pub use report::{Fleet, Report};
 
 use crate::error::{Error, Result, ensure};
 use crate::limits::MAX_POINTS;
 use crate::model::{Model, Output};
-use crate::notice::Notice;
+use crate::notice::{BadRow, Notice};
 use crate::progress::Progress;
+use angles::Unwrapped;
 use rows::Rows;
 
 /// A model, and what the fit found out on the way.
@@ -49,11 +66,10 @@ pub struct Fit {
 
 /// Fits a model of the `targets` from the `inputs`, and calls `on_progress` on the way.
 ///
-/// The same arrays always give the same model. Rows with NaN or infinity are left out, and so are
+/// The same arrays always give the same model. Rows with NaN or infinity are left out, and so are bad rows and
 /// inputs that never vary. Beyond 20,000 rows, time and memory grow about linearly with them.
 ///
-/// Each target gets a model of its own. They then share a factor if one of those
-/// suits them all.
+/// Each target gets a model of its own. A named polynomial or kernel then shares one factor, if that suits them all.
 ///
 /// # Errors
 /// An [`Error`] that names what is wrong with the arrays or the options.
@@ -67,21 +83,38 @@ pub fn fit<'a>(
     if options.group.is_some() {
         ensure(!matches!(options.method, Method::Kernel(_)), Error::Conflict("group", "kernel"))?;
         ensure(options.method != Method::Monotone, Error::Conflict("group", "monotone"))?;
+        ensure(options.method != Method::Thermistor, Error::Conflict("group", "form"))?;
+    }
+    if options.guess_inputs {
+        targets.iter().try_for_each(|target| check_losses(inputs, target))?;
     }
     let (mut rows, mut notices) = Rows::new(inputs, targets, options)?;
-    while options.drop_row_numbers
-        && let Some(input) = choice::row_number(&rows, targets, &options.method)
-    {
-        notices.push(Notice::RowNumber(rows.inputs[input].name.into()));
-        rows = rows.without_input(input);
+    if options.guess_inputs {
+        let (chosen, left_out) = inputs::without_bystanders(rows, targets, options)?;
+        rows = chosen;
+        notices.extend(left_out);
     }
-    let fit_one =
-        |&target: &Series<'a>| robust::fit(&Rows { target, ..rows.clone() }, options, on_progress);
-    let mut outcomes: Vec<_> = targets.iter().map(fit_one).collect::<Result<_>>()?;
+    let each = Vec::from_iter(targets.iter().map(|&target| Rows { target, ..rows.clone() }));
+    let angles = Vec::from_iter(each.iter().map(Unwrapped::new));
+    let mut outcomes = Vec::new();
+    for (rows, angles) in each.iter().zip(&angles) {
+        outcomes.push(outcome::fit(&angles.of(rows), options, on_progress)?);
+    }
     if outcomes.len() > 1 {
         sharing::share(&mut outcomes);
     }
-    let reports = outcomes.iter().map(Report::new).collect();
-    let outputs = outcomes.into_iter().map(|outcome| Output(outcome.candidate.model));
-    Ok(Fit { model: Model(outputs.collect()), reports, notices })
+    let reports = outcomes.iter().map(Report::new).collect::<Result<_>>()?;
+    let output = |((outcome, rows), angles): ((&outcome::Outcome, &Rows), &Unwrapped)| {
+        let mut model = outcome.model().clone();
+        angles.wrap(rows, &mut model);
+        let values =
+            |bad: &BadRow| [rows.inputs_at(bad.row), vec![rows.target.values[bad.row]]].concat();
+        model.left_out = outcome.bad_rows.iter().take(MAX_POINTS).map(values).collect();
+        Output(model)
+    };
+    Ok(Fit {
+        model: Model(outcomes.iter().zip(&each).zip(&angles).map(output).collect()),
+        reports,
+        notices,
+    })
 }

@@ -13,12 +13,14 @@ pub struct Series<'a> {
     pub values: &'a [f64],
     /// What the model must put the values through. Without one, [`Method::Choose`] may pick one.
     pub transform: Option<Transform>,
+    /// If it is an angle that wraps, the size of a full turn.
+    pub full_turn: Option<f64>,
 }
 
 impl<'a> Series<'a> {
     /// The series, without a transform.
     pub fn new(name: &'a str, values: &'a [f64]) -> Self {
-        Self { name, values, transform: None }
+        Self { name, values, transform: None, full_turn: None }
     }
 }
 
@@ -26,12 +28,13 @@ impl<'a> Series<'a> {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Method {
-    /// The smallest that predicts about as well as any, among transforms, polynomials, kernels with a
-    /// trend and monotone curves.
+    /// The average of many forms of curve and of noise, each weighed by its evidence.
     #[default]
     Choose,
-    /// The same, among curves of one input that never turn back.
+    /// The same, as a curve of one input that never turns back.
     Monotone,
+    /// Steinhart and Hart's equation, from a resistance to a temperature in °C or kelvins.
+    Thermistor,
     /// A Gaussian process with this kernel.
     Kernel(Formula),
     /// Least squares on every monomial up to a degree.
@@ -46,8 +49,20 @@ pub enum Method {
 pub enum KnownNoise<'a> {
     /// The same for every row.
     Constant(f64),
-    /// One for each row. A new reading is taken to have their root mean square.
+    /// One for each row. A new reading's follows them along the range.
     PerRow(&'a [f64]),
+}
+
+/// Which rows are left out as bad.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Outliers {
+    /// None.
+    Keep,
+    /// Those that no noise can explain. A clean table loses none.
+    #[default]
+    Certain,
+    /// Also those that only noise with long tails could.
+    Likely,
 }
 
 /// The settings of a [`fit`](crate::fit).
@@ -63,10 +78,10 @@ pub struct Options<'a> {
     /// For a fleet, the number of each row's unit. The model is then a polynomial for a unit that has not been
     /// seen, whose error bars hold the spread between units until it has readings of its own.
     pub group: Option<&'a [usize]>,
-    /// Leave out the rows that are far from what the others predict.
-    pub robust: bool,
-    /// The user did not pick the inputs, so leave out one that only numbers the rows.
-    pub drop_row_numbers: bool,
+    /// Which rows are left out as bad.
+    pub outliers: Outliers,
+    /// The user did not pick the inputs. So leave out a clock or a row number, and refuse a column that may be no input.
+    pub guess_inputs: bool,
 }
 
 impl Default for Options<'_> {
@@ -76,8 +91,8 @@ impl Default for Options<'_> {
             points: 64,
             noise: None,
             group: None,
-            robust: false,
-            drop_row_numbers: false,
+            outliers: Outliers::Certain,
+            guess_inputs: false,
         }
     }
 }

@@ -1,10 +1,11 @@
 //! One way to fit rows, and what comes of it.
 
-use super::data::{Data, Transforms};
+use super::data::{Data, NoiseKind};
 use super::family::{Family, FitTask, Fitted};
 use super::folds::Folds;
 use super::rows::Rows;
 use super::set_points::SetPoints;
+use super::transforms::Transforms;
 use crate::error::{Error, Result};
 use crate::model::Description;
 use crate::progress::OnProgress;
@@ -14,6 +15,7 @@ use picogp::Prediction;
 #[derive(Clone, PartialEq)]
 pub struct Recipe {
     pub transforms: Transforms,
+    pub noise: NoiseKind,
     pub family: Family,
 }
 
@@ -42,7 +44,12 @@ pub struct Candidate {
 
 impl Recipe {
     pub fn fit(&self, folded: &FoldedRows, on_progress: OnProgress) -> Result<Candidate> {
-        self.fit_to(Data::new(&folded.rows, &self.transforms, 1.0), folded, None, on_progress)
+        self.fit_to(
+            Data::new(&folded.rows, &self.transforms, self.noise, 1.0),
+            folded,
+            None,
+            on_progress,
+        )
     }
 
     /// With a `leader`, it takes that one's noise and hyperparameters and tunes nothing.
@@ -61,17 +68,13 @@ impl Recipe {
         };
         let (posterior, fitted) = self.family.fit(task, on_progress)?;
         let model = Description {
-            target: data.target.clone(),
-            inputs: data.inputs.clone(),
-            missing: Vec::new(),
-            rows: data.len(),
             units: data.units.as_ref().map(Vec::len),
             noise_variance: fitted.noise_variance,
             degrees_of_freedom: data.known_noise.is_none().then(|| {
                 fitted.degrees_of_freedom.unwrap_or(posterior.degrees_of_freedom(data.len()))
             }),
             raw_noise: data.raw_noise_factor.map(|factor| factor * fitted.noise_variance.sqrt()),
-            posterior,
+            ..Description::new(data.inputs.clone(), data.target.clone(), data.len(), posterior)
         };
         model.validate().map_err(Error::UnusableFit)?;
         Ok(Candidate { recipe: self.clone(), data, model, fitted })

@@ -1,27 +1,37 @@
 //! What a fit found out about one target.
 
-use super::choice::Alternative;
+use super::average::Findings;
 use super::family::{Coefficient, Hyperparameter};
+use super::formula::formula;
+use super::named::Named;
+use super::outcome::{Curve, Outcome};
 use super::recipe::Candidate;
-use super::robust::Outcome;
 use super::{Validation, diagnosis};
-use crate::notice::Notice;
+use crate::error::Result;
+use crate::notice::{BadRow, Notice};
 
 /// What a fit found out about one target.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
+    /// The error to expect of new readings and the band's coverage of the fitted ones, if they can be known.
+    pub validation: Option<Validation>,
+    /// Whether those come from leaving out each row in turn.
+    pub(super) is_leave_one_out: bool,
+    /// The rows that were left out, in order.
+    pub bad_rows: Vec<BadRow>,
+    /// How many more only repeat another.
+    pub(super) copies: usize,
+    /// The curve as an equation in the raw columns, if it is a short one.
+    pub formula: Option<String>,
+    /// The raw inputs at which one more reading would help most, unless the user named the model.
+    pub least_certain: Option<Vec<f64>>,
+    pub(super) findings: Findings,
     /// Its kernel's parameters, if its model is a Gaussian process.
     pub(super) hyperparameters: Vec<Hyperparameter>,
-    /// Its coefficients, if that is a polynomial. In a fleet their deviations hold the spread between units.
+    /// Its coefficients, if the user named a polynomial. In a fleet their deviations hold the spread between units.
     pub(super) coefficients: Vec<Coefficient>,
-    /// The model and the runners-up, smallest first, if it was chosen from several.
-    pub(super) alternatives: Vec<Alternative>,
-    /// How well it predicts each row from the others, if any row can be left out.
-    pub validation: Option<Validation>,
-    /// The number of set points, if most of them were read more than once, and not in a fleet.
-    pub(super) set_points: Option<usize>,
-    /// How well it then predicts each set point from the others, if one lies between others.
+    /// How well a named model predicts each set point from the others, if one lies between others.
     pub(super) set_point_validation: Option<Validation>,
     /// If the rows are of several units.
     pub fleet: Option<Fleet>,
@@ -42,24 +52,61 @@ pub struct Fleet {
 }
 
 impl Report {
-    pub(super) fn new(Outcome { folded, candidate, alternatives, outliers }: &Outcome) -> Self {
-        let (fitted, fleet) = (&candidate.fitted, Fleet::new(candidate));
-        let mut notices = Vec::from_iter(
-            (!outliers.is_empty()).then(|| Notice::OutliersLeftOut(outliers.clone())),
+    pub(super) fn new(outcome: &Outcome) -> Result<Self> {
+        let Outcome { rows, average, bad_rows, .. } = outcome;
+        let mut report = Self {
+            bad_rows: bad_rows.clone(),
+            copies: outcome.copies,
+            findings: average.as_ref().map(|average| average.findings()).unwrap_or_default(),
+            notices: Vec::from_iter(
+                (!bad_rows.is_empty()).then(|| Notice::BadRows(bad_rows.clone())),
+            ),
+            ..Self::default()
+        };
+        match &outcome.curve {
+            Curve::Averaged(projected) => {
+                report.formula = projected
+                    .polynomial
+                    .as_ref()
+                    .and_then(|(degree, weights)| formula(&projected.model, *degree, weights));
+                report.least_certain = Some(projected.least_certain.clone());
+            }
+            Curve::Named(named) => report.take_in(named),
+        }
+        if let (None, Some(average)) = (report.validation, average) {
+            let model = outcome.model();
+            report.validation =
+                Some(Validation::expected(model, rows, average.expected_error(model)?)?);
+        }
+        report.notices.extend(
+            report.findings.is_one_sweep.then(|| Notice::OneSweep(rows.inputs[0].name.into())),
         );
-        notices.extend_from_slice(&fitted.notices);
-        notices.extend(diagnosis::notices(folded, candidate));
-        let set_points = (folded.set_points.have_repeats() && fleet.is_none())
-            .then_some(folded.set_points.count);
-        Self {
-            hyperparameters: fitted.hyperparameters.clone(),
-            coefficients: fitted.coefficients.clone(),
-            alternatives: alternatives.clone(),
-            validation: Validation::new(candidate, &fitted.left_out),
-            set_points,
-            set_point_validation: set_points.and(Validation::new(candidate, &fitted.held_out)),
-            fleet,
-            notices,
+        report.notices.extend(report.validation.and_then(|it| diagnosis::overall(rows, it.rmse)));
+        Ok(report)
+    }
+
+    fn take_in(&mut self, Named { folded, candidate, has_plain_errors }: &Named) {
+        let fitted = &candidate.fitted;
+        (self.hyperparameters, self.coefficients) =
+            (fitted.hyperparameters.clone(), fitted.coefficients.clone());
+        let Findings { set_points, .. } = self.findings;
+        self.findings = match has_plain_errors {
+            true => Findings { set_points, ..Findings::default() },
+            false => Findings {
+                forms: Vec::new(),
+                cycles: Vec::new(),
+                steps: Vec::new(),
+                ..self.findings.clone()
+            },
+        };
+        self.fleet = Fleet::new(candidate);
+        self.notices.extend_from_slice(&fitted.notices);
+        self.notices.extend(diagnosis::notices(folded, candidate, *has_plain_errors));
+        if *has_plain_errors || self.fleet.is_some() {
+            self.validation = Validation::new(candidate, &fitted.left_out);
+            self.is_leave_one_out = self.validation.is_some();
+            self.set_point_validation =
+                self.findings.set_points.and(Validation::new(candidate, &fitted.held_out));
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::options::{KnownNoise, Options, Series};
 use crate::error::{Error, Result, ensure};
 use crate::limits::{MAX_INPUTS, MAX_TARGETS};
-use crate::model::{extent, label};
+use crate::model::basis::Basis;
+use crate::model::{Warp, extent};
 use crate::notice::Notice;
 use crate::sample;
 use std::collections::BTreeMap;
@@ -18,6 +19,31 @@ const LEAST_UNITS: usize = 3;
 /// A sample of a fleet has at least this many units, however many rows each has.
 const LEAST_SAMPLED_UNITS: usize = 15;
 
+/// Fewer different rows than this may be equal by design.
+const LEAST_COPIED: usize = 3;
+
+/// An input that is an angle, and whose readings go all the way round.
+#[derive(Clone, Copy)]
+pub struct Circle {
+    pub input: usize,
+    pub turn: f64,
+    /// Whether the target goes on rising or falling with it, as another angle does. Otherwise it comes back.
+    pub winds: bool,
+}
+
+impl Circle {
+    /// The terms of a basis that leave no jump where the turn ends.
+    pub fn free_terms(circle: Option<Self>, basis: &Basis) -> impl Iterator<Item = usize> {
+        let exponents = basis.exponents();
+        (0..basis.len).filter(move |&term| match (circle, exponents.get(term)) {
+            (Some(circle), Some(powers)) => {
+                powers[circle.input] == 0 || circle.winds && powers.iter().sum::<i32>() == 1
+            }
+            _ => true,
+        })
+    }
+}
+
 /// Rows that are complete, of inputs that vary.
 #[derive(Clone)]
 pub struct Rows<'a> {
@@ -26,6 +52,7 @@ pub struct Rows<'a> {
     pub noise: Option<KnownNoise<'a>>,
     /// In a fleet, each row's unit.
     pub group: Option<&'a [usize]>,
+    pub circle: Option<Circle>,
     /// Their places in the arrays, in order.
     pub indices: Vec<usize>,
 }
@@ -58,6 +85,7 @@ impl<'a> Rows<'a> {
             target,
             noise,
             group,
+            circle: None,
             indices: (0..len).filter(is_complete).collect(),
         };
         let needed = if noise.is_some() { LEAST_ROWS_WITH_KNOWN_NOISE } else { LEAST_ROWS };
@@ -86,11 +114,14 @@ impl<'a> Rows<'a> {
 
     fn check_values(&self, targets: &[Series]) -> Result<()> {
         for series in self.inputs.iter().chain(targets) {
+            let is_a_turn =
+                |turn: f64| turn > 0.0 && (turn as f32).is_normal() && series.transform.is_none();
+            ensure(series.full_turn.is_none_or(is_a_turn), Error::InvalidTurn(series.name.into()))?;
             let Some(transform) = series.transform else { continue };
             if let Some(&row) =
                 self.indices.iter().find(|&&row| transform.apply(series.values[row]).is_nan())
             {
-                let column = label(series.transform, series.name);
+                let column = Warp::of(series.transform).label(series.name);
                 return Err(Error::OutsideDomain { column, row, value: series.values[row] });
             }
         }
@@ -115,6 +146,50 @@ impl<'a> Rows<'a> {
     pub fn values(&self, series: &Series<'a>) -> impl Iterator<Item = f64> + Clone + use<'a, '_> {
         let values = series.values;
         self.indices.iter().map(move |&row| values[row])
+    }
+
+    /// The raw inputs in the row of this index.
+    pub fn inputs_at(&self, index: usize) -> Vec<f64> {
+        self.inputs.iter().map(|input| input.values[index]).collect()
+    }
+
+    /// Without the rows that only copy another, as when a run was pasted twice or a logger is faster than its sensor.
+    /// A coarse sensor also gives equal rows, which are real. Copies show by coming equally often, or by being the
+    /// only rows that agree in any column.
+    pub fn without_copies(&self) -> Self {
+        let compare = |a: &usize, b: &usize| {
+            let unit = self.group.map(|units| units[*a].cmp(&units[*b]));
+            let each = self
+                .inputs
+                .iter()
+                .chain([&self.target])
+                .map(|it| it.values[*a].total_cmp(&it.values[*b]));
+            unit.into_iter()
+                .chain(each)
+                .find(|order| order.is_ne())
+                .unwrap_or(std::cmp::Ordering::Equal)
+        };
+        let mut sorted = self.indices.clone();
+        sorted.sort_by(compare);
+        let runs = Vec::from_iter(sorted.chunk_by(|a, b| compare(a, b).is_eq()));
+        if runs.len() == self.len() || runs.len() < LEAST_COPIED {
+            return self.clone();
+        }
+        let is_fine = |series: &Series| {
+            let mut values = Vec::from_iter(runs.iter().map(|run| series.values[run[0]]));
+            values.sort_by(f64::total_cmp);
+            values.dedup();
+            10 * values.len() >= 9 * runs.len()
+        };
+        let least = runs.iter().map(|run| run.len()).min().unwrap_or(1);
+        let times =
+            (1..=least).rfind(|&times| runs.iter().all(|run| run.len() % times == 0)).unwrap_or(1);
+        let are_all_copies = is_fine(&self.target) && self.inputs.iter().any(is_fine);
+        let kept =
+            runs.iter().flat_map(|run| &run[..if are_all_copies { 1 } else { run.len() / times }]);
+        let mut indices = Vec::from_iter(kept.copied());
+        indices.sort_unstable();
+        self.with_indices(indices)
     }
 
     pub fn is_constant(&self, series: &Series<'a>) -> bool {

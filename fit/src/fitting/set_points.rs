@@ -40,6 +40,19 @@ impl SetPoints {
         Self { levels, count: of_row.iter().max().map_or(0, |last| last + 1), of_row }
     }
 
+    /// The places of the rows of each.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        let mut groups = vec![Vec::new(); self.count];
+        self.of_row.iter().enumerate().for_each(|(row, &point)| groups[point].push(row));
+        groups
+    }
+
+    /// Whether the rows take most combinations of a few levels, as a plan does and no log.
+    pub fn are_a_grid(&self) -> bool {
+        self.levels.iter().map(|levels| levels.len() as f64).product::<f64>()
+            <= 2.0 * self.count as f64
+    }
+
     /// Whether most rows share their set point with another.
     pub fn have_repeats(&self) -> bool {
         3 * self.count <= 2 * self.of_row.len()

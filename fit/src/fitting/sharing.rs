@@ -1,13 +1,14 @@
-//! Putting several targets on one factor, where that saves flash and costs no accuracy.
+//! Putting the named models of several targets on one factor, where that saves flash and costs no accuracy.
 //!
 //! One target leads. The others take its family, its hyperparameters and its noise, and each is scaled so that
 //! this noise is its own.
 
-use super::choice::tolerance;
-use super::data::{Data, Transforms};
-use super::family::Family;
+use super::contender::margin;
+use super::data::Data;
+use super::named::Named;
+use super::outcome::{Curve, Outcome};
 use super::recipe::{Candidate, FoldedRows, Recipe};
-use super::robust::Outcome;
+use super::transforms::Transforms;
 use crate::export::flash_bytes;
 use crate::statistics::root_mean_square;
 
@@ -16,6 +17,13 @@ const LEAST_TOLERANCE: f64 = 1.1;
 
 /// Replaces the outcomes' models by ones that share a factor, if there are such.
 pub fn share(outcomes: &mut [Outcome]) {
+    let plain = outcomes.iter_mut().map(|outcome| match &mut outcome.curve {
+        Curve::Named(named) if named.has_plain_errors && named.folded.rows.group.is_none() => {
+            Some(&mut **named)
+        }
+        _ => None,
+    });
+    let Some(mut outcomes) = Option::<Vec<_>>::from_iter(plain) else { return };
     let size = |models: &[&_]| flash_bytes(models, false);
     let apart = size(&Vec::from_iter(outcomes.iter().map(|outcome| &outcome.candidate.model)));
     let together = |leader: usize| size(&vec![&outcomes[leader].candidate.model; outcomes.len()]);
@@ -26,34 +34,31 @@ pub fn share(outcomes: &mut [Outcome]) {
     let followers_of = |(_, leader): (usize, usize)| {
         let others = (0..outcomes.len()).filter(|&other| other != leader);
         others
-            .map(|other| Some((other, follow(&outcomes[leader], &outcomes[other])?)))
+            .map(|other| Some((other, follow(outcomes[leader], outcomes[other])?)))
             .collect::<Option<Vec<_>>>()
     };
     for (index, follower) in leaders.into_iter().find_map(followers_of).into_iter().flatten() {
-        // The runners-up were compared with the target's own model, which the follower replaces.
-        (outcomes[index].candidate, outcomes[index].alternatives) = (follower, Vec::new());
+        outcomes[index].candidate = follower;
     }
 }
 
 /// The target of `own` on the leader's factor, unless it cannot be or is worse there.
-fn follow(leader: &Outcome, own: &Outcome) -> Option<Candidate> {
+fn follow(leader: &Named, own: &Named) -> Option<Candidate> {
     let (leading, folded) = (&leader.candidate, &own.folded);
-    // These factors depend on the target.
-    if matches!(leading.recipe.family, Family::Monotone { .. }) || folded.rows.group.is_some() {
-        return None;
-    }
     let inputs = leading.recipe.transforms.inputs.clone();
     let recipe = Recipe {
         transforms: Transforms { inputs, ..own.candidate.recipe.transforms },
+        noise: own.candidate.recipe.noise,
         family: leading.recipe.family.clone(),
     };
     let fit = |folded: &FoldedRows, target_factor| {
-        let data = Data::new(&folded.rows, &recipe.transforms, target_factor);
+        let data = Data::new(&folded.rows, &recipe.transforms, recipe.noise, target_factor);
         recipe.fit_to(data, folded, Some(&leading.fitted), &mut |_| {}).ok()
     };
-    let follower = fit(folded, noise_ratio(&fit(folded, 1.0)?))?;
-    let is_as_good = error(&follower)
-        <= error(&own.candidate) * tolerance(folded.rows.len()).max(LEAST_TOLERANCE);
+    let follower = fit(folded, noise_ratio(&fit(folded, 1.0)?))
+        .filter(|_| own.candidate.model.noise_curve.is_none())?;
+    let is_as_good =
+        error(&follower) <= error(&own.candidate) * margin(folded.rows.len()).max(LEAST_TOLERANCE);
     (is_as_good && follower.model.shares_factor_with(&leading.model)).then_some(follower)
 }
 

@@ -145,3 +145,13 @@ impl Display for Formula {
         f.write_str(&self.0.iter().map(product).collect::<Vec<_>>().join(" + "))
     }
 }
+
+impl Formula {
+    /// Whether it holds a periodic kernel.
+    pub(crate) fn has_a_cycle(&self) -> bool {
+        self.0.iter().flatten().any(|factor| match factor {
+            Factor::Base(base) => matches!(base, Base::Periodic(_)),
+            Factor::Sum(inner) => inner.has_a_cycle(),
+        })
+    }
+}

@@ -1,29 +1,44 @@
-//! The features of a polynomial or a spline, for sizes that are known only at run time.
+//! The features of a polynomial or a spline, and of any waves, for sizes that are known only at run time.
 
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Point, padded};
-use picogp::features::{Splines, monomial_count};
+use picogp::features::{self, Monomials, Splines, monomial_count};
 use picogp::nalgebra::SVector;
 use picogp::{FeatureMap, Real};
+use serde::{Deserialize, Serialize};
 
-/// The most terms of any basis.
+/// The most terms of any polynomial.
 pub const MAX_TERMS: usize = monomial_count(5, 3);
 /// The most knots of any basis.
-pub const MAX_KNOTS: usize = 32;
+pub const MAX_KNOTS: usize = 64;
+/// The most waves of any basis.
+pub const MAX_WAVES: usize = 24;
 /// The sizes for which the library's splines are compiled.
-pub const KNOT_COUNTS: [usize; 3] = [8, 16, MAX_KNOTS];
+pub const KNOT_COUNTS: [usize; 4] = [8, 16, 32, MAX_KNOTS];
 /// For one input, two and so on. With more inputs than are listed, a polynomial is a plane.
 const HIGHEST_DEGREES: [usize; 8] = [10, 6, 4, 3, 3, 2, 2, 2];
 
-/// The monomials up to a degree, or the splines on some knots.
-#[derive(Clone, Copy)]
+/// A sine and a cosine of one input for each frequency.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Waves {
+    pub input: usize,
+    /// In cycles for each scaled unit.
+    pub frequencies: Vec<f64>,
+}
+
+/// The monomials up to a degree, or the splines on some knots; and after them any waves.
+#[derive(Clone)]
 pub struct Basis {
+    /// Of all the features.
     pub len: usize,
     pub inputs: usize,
     pub kind: Kind,
+    pub waves: Option<Waves>,
 }
 
 #[derive(Clone, Copy)]
+#[allow(clippy::large_enum_variant, reason = "a feature map must be `Copy`, so it holds no box")]
 pub enum Kind {
     /// In the library's order. Each after the constant is an earlier term times an input, and has their indices.
     Monomials {
@@ -38,10 +53,10 @@ pub enum Kind {
 /// Evaluates `$body` on the library's splines, with the knots of a basis in the scalar `T`.
 macro_rules! with_splines {
     ($basis:expr, |$splines:ident| $body:block) => {
-        with_splines!($basis, $splines, $body, 8 16 32)
+        with_splines!($basis, $splines, $body, 8 16 32 64)
     };
     ($basis:expr, $splines:ident, $body:block, $($count:literal)*) => {
-        match $basis.len {
+        match $basis.knots().len() {
             $($count => {
                 let $splines = Splines::from_knots(padded::<T, $count>($basis.knots()).into());
                 $body
@@ -62,7 +77,7 @@ impl Basis {
                 (factors[next], next) = ([earlier as u8, input], next + 1);
             }
         }
-        Ok(Self { len, inputs, kind: Kind::Monomials { degree, factors } })
+        Ok(Self { len, inputs, kind: Kind::Monomials { degree, factors }, waves: None })
     }
 
     pub fn highest_degree(inputs: usize) -> usize {
@@ -73,16 +88,36 @@ impl Basis {
     pub fn splines(knots: &[f64]) -> Result<Self> {
         let is_valid = KNOT_COUNTS.contains(&knots.len())
             && knots.is_sorted_by(|a, b| a < b && (b - knots[0]).is_finite());
-        ensure(is_valid, Error::Damaged("the knots must be 8, 16 or 32 rising numbers".into()))?;
+        ensure(
+            is_valid,
+            Error::Damaged("the knots must be 8, 16, 32 or 64 rising numbers".into()),
+        )?;
         let kind = Kind::Splines { knots: padded::<f64, MAX_KNOTS>(knots).into() };
-        Ok(Self { len: knots.len(), inputs: 1, kind })
+        Ok(Self { len: knots.len(), inputs: 1, kind, waves: None })
+    }
+
+    pub fn with_waves(self, waves: Option<&Waves>) -> Result<Self> {
+        let Some(Waves { input, frequencies }) = waves else { return Ok(self) };
+        let is_valid = *input < self.inputs
+            && (1..=MAX_WAVES).contains(&frequencies.len())
+            && frequencies
+                .iter()
+                .all(|&frequency| frequency > 0.0 && (frequency as f32).is_normal());
+        let fault = format!("the waves must be 1 to {MAX_WAVES} positive frequencies of one input");
+        ensure(is_valid, Error::Damaged(fault))?;
+        Ok(Self { len: self.len + 2 * frequencies.len(), waves: waves.cloned(), ..self })
+    }
+
+    /// The number of features before the waves.
+    pub fn trend_len(&self) -> usize {
+        self.len - self.waves.as_ref().map_or(0, |waves| 2 * waves.frequencies.len())
     }
 
     /// Monomials have none.
     pub fn knots(&self) -> &[f64] {
         match &self.kind {
             Kind::Monomials { .. } => &[],
-            Kind::Splines { knots } => &knots[..self.len],
+            Kind::Splines { knots } => &knots[..self.trend_len()],
         }
     }
 
@@ -97,13 +132,21 @@ impl Basis {
 
     /// Writes the terms at `x` to the start of a slice.
     pub fn evaluate<T: Real>(&self, x: &[T], terms: &mut [T]) {
+        let (terms, pairs) = terms[..self.len].split_at_mut(self.trend_len());
+        if let Some(Waves { input, frequencies }) = &self.waves {
+            for (pair, &frequency) in pairs.chunks_mut(2).zip(frequencies) {
+                let level = Monomials::<T, 1, 0, 1>::new();
+                let wave = features::Waves::<_, 1, 3>::new(level, 0, [T::from_f64(frequency)]);
+                pair.copy_from_slice(&wave.features(&[x[*input]].into()).as_slice()[1..]);
+            }
+        }
         let Kind::Monomials { factors, .. } = &self.kind else {
             return with_splines!(self, |splines| {
-                terms[..self.len].copy_from_slice(splines.features(&[x[0]].into()).as_slice());
+                terms.copy_from_slice(splines.features(&[x[0]].into()).as_slice());
             });
         };
         terms[0] = T::ONE;
-        for (index, &[earlier, input]) in factors.iter().enumerate().take(self.len).skip(1) {
+        for (index, &[earlier, input]) in factors.iter().enumerate().take(terms.len()).skip(1) {
             terms[index] = terms[usize::from(earlier)] * x[usize::from(input)];
         }
     }
@@ -119,7 +162,7 @@ impl Basis {
     }
 
     /// The basis as a feature map, for fitting.
-    pub fn terms<const F: usize>(self) -> Terms<F> {
+    pub fn terms<const F: usize>(&self) -> Terms<'_, F> {
         Terms(self)
     }
 
@@ -127,7 +170,7 @@ impl Basis {
     pub fn exponents(&self) -> Vec<Vec<i32>> {
         let mut exponents = vec![vec![0; self.inputs]];
         if let Kind::Monomials { factors, .. } = &self.kind {
-            for &[earlier, input] in &factors[1..self.len] {
+            for &[earlier, input] in &factors[1..self.trend_len()] {
                 let mut powers = exponents[usize::from(earlier)].clone();
                 powers[usize::from(input)] += 1;
                 exponents.push(powers);
@@ -139,9 +182,9 @@ impl Basis {
 
 /// A basis as a feature map: its terms, followed by zeros up to F.
 #[derive(Clone, Copy)]
-pub struct Terms<const F: usize>(Basis);
+pub struct Terms<'a, const F: usize>(&'a Basis);
 
-impl<const F: usize> FeatureMap for Terms<F> {
+impl<const F: usize> FeatureMap for Terms<'_, F> {
     type Scalar = f64;
     type Input = Point;
     type Output = SVector<f64, F>;
@@ -150,9 +193,5 @@ impl<const F: usize> FeatureMap for Terms<F> {
         let mut terms = [0.0; F];
         self.0.evaluate(x.as_slice(), &mut terms);
         terms.into()
-    }
-
-    fn doubt_beyond(&self, x: &Point, weights: &dyn Fn() -> SVector<f64, F>) -> f64 {
-        self.0.doubt_beyond(x.as_slice(), &|| weights().as_slice().to_vec())
     }
 }

@@ -27,14 +27,24 @@ pub struct Check {
     pub notices: Vec<Notice>,
 }
 
+impl Check {
+    /// Whether the band covers clearly less than it claims, by more than chance explains.
+    pub fn has_failed(&self) -> bool {
+        is_too_narrow(self.coverage, self.rows)
+    }
+}
+
 impl Predictor {
     /// Scores the model on rows of raw inputs and a target. Costs one prediction for each.
     pub fn check<'a>(&self, rows: impl IntoIterator<Item = (&'a [f64], f64)>) -> Check {
         let (mut errors, mut covered, mut unanswered) = (Vec::new(), 0_usize, 0);
         for (index, (inputs, target)) in rows.into_iter().enumerate() {
             let estimate = self.predict(inputs);
-            if (estimate.mean - target).is_finite() {
-                errors.push((estimate.mean - target, index));
+            let error = self.description.target.difference(estimate.mean, target);
+            if error.is_finite() {
+                errors.push((error, index));
+                // An angle's reading is taken in the turn that lies nearest.
+                let target = estimate.mean - error;
                 covered += usize::from((estimate.low..=estimate.high).contains(&target));
             } else {
                 unanswered += 1;

@@ -1,6 +1,6 @@
 //! An input or the target: its name, its range, its transform and its scaling.
 
-use super::transform;
+use super::transform::{self, Warp};
 use crate::notice::Notice;
 use crate::statistics::mean;
 use picogp::{Real, Scaling, Transform};
@@ -19,9 +19,29 @@ pub struct Column {
     /// What its raw values go through before the model sees them.
     #[serde(default, with = "transform", skip_serializing_if = "Option::is_none")]
     pub transform: Option<Transform>,
+    /// What the cells of its table had behind their numbers, such as `mV`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell_unit: Option<String>,
+    /// The transform takes (raw − origin)/unit.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) origin: f64,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub(crate) unit: f64,
     /// Of the transformed values.
     pub(crate) center: f64,
     pub(crate) scale: f64,
+}
+
+fn is_zero(value: &f64) -> bool {
+    *value == 0.0
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+fn is_one(value: &f64) -> bool {
+    *value == 1.0
 }
 
 /// The least and the greatest value.
@@ -36,11 +56,21 @@ impl Column {
     /// firmware no digits.
     pub(crate) fn around(
         name: &str,
-        transform: Option<Transform>,
+        Warp { transform, origin, unit }: Warp,
         raw_values: impl Iterator<Item = f64> + Clone,
     ) -> Self {
         let (min, max) = extent(raw_values.clone());
-        let mut column = Self { name: name.into(), min, max, transform, center: 0.0, scale: 1.0 };
+        let mut column = Self {
+            name: name.into(),
+            min,
+            max,
+            transform,
+            cell_unit: None,
+            origin,
+            unit,
+            center: 0.0,
+            scale: 1.0,
+        };
         let (low, high) = column.transformed_range();
         let size = [high / 2.0 - low / 2.0, high.abs()]
             .into_iter()
@@ -57,15 +87,69 @@ impl Column {
         column
     }
 
+    /// A column without a transform, whose range is scaled to run from −1 to 1.
+    pub(crate) fn spanning(name: &str, (min, max): (f64, f64)) -> Self {
+        let column = Self {
+            name: name.into(),
+            min,
+            max,
+            transform: None,
+            cell_unit: None,
+            origin: 0.0,
+            unit: 1.0,
+            center: 0.0,
+            scale: 1.0,
+        };
+        column.spanning_after(Warp::NONE)
+    }
+
+    /// The same for this column's range after another transform.
+    pub(crate) fn spanning_after(&self, Warp { transform, origin, unit }: Warp) -> Self {
+        let column = Self { transform, origin, unit, ..self.clone() };
+        let (low, high) = column.transformed_range();
+        let scale = [high / 2.0 - low / 2.0, high.abs()]
+            .into_iter()
+            .find(|size| size.is_normal())
+            .unwrap_or(1.0);
+        Self { center: low / 2.0 + high / 2.0, scale, ..column }
+    }
+
     /// Its name within its transform, such as `ln(ohms)`.
     pub(crate) fn label(&self) -> String {
-        transform::label(self.transform, &self.name)
+        self.warp().label(&self.name)
+    }
+
+    pub(crate) fn warp(&self) -> Warp {
+        Warp { transform: self.transform, origin: self.origin, unit: self.unit }
+    }
+
+    /// If it is an angle, the size of a full turn.
+    pub fn full_turn(&self) -> Option<f64> {
+        (self.transform == Some(Transform::Angle)).then_some(self.unit)
+    }
+
+    /// How far a value lies above another. For an angle, that is the shorter way round.
+    pub fn difference(&self, value: f64, other: f64) -> f64 {
+        let plain = value - other;
+        self.full_turn().map_or(plain, |turn| plain - turn * (plain / turn).round())
+    }
+
+    /// An angle within the turn that was fitted, and any other value as it is.
+    pub(crate) fn within_a_turn(&self, raw: f64) -> f64 {
+        self.scaling().within_a_turn(raw)
     }
 
     /// What to know of queries with these values: where the model has no answer, and where only a guess.
     pub fn strays(&self, values: impl IntoIterator<Item = f64>) -> Vec<Notice> {
-        let is_stray =
-            |&(_, raw): &(usize, f64)| raw.is_finite() && !(self.min..=self.max).contains(&raw);
+        /// A range that has this share of a turn lacks only the rounding at its end.
+        const WHOLE_TURN: f64 = 0.99999;
+        let goes_round =
+            self.full_turn().is_some_and(|turn| self.max - self.min > WHOLE_TURN * turn);
+        let is_stray = |&(_, raw): &(usize, f64)| {
+            raw.is_finite()
+                && !goes_round
+                && !(self.min..=self.max).contains(&self.within_a_turn(raw))
+        };
         let (outside, impossible): (Vec<_>, Vec<_>) = values
             .into_iter()
             .enumerate()
@@ -108,7 +192,9 @@ impl Column {
     /// The library's conversion between raw units and the model's. `T` must hold the centre and the scale.
     pub(crate) fn scaling<T: Real>(&self) -> Scaling<T> {
         let scaling = Scaling::new(T::from_f64(self.center), T::from_f64(self.scale));
-        self.transform.map_or(scaling, |transform| scaling.after(transform))
+        let [origin, unit] = [self.origin, self.unit].map(T::from_f64);
+        self.transform
+            .map_or(scaling, |transform| scaling.after(transform).measured_from(origin, unit))
     }
 
     /// In the model's units.
@@ -122,8 +208,11 @@ impl Column {
 
     /// The raw ends of a band that is symmetric in the model's units. An end that no raw value reaches is open.
     pub(crate) fn raw_band(&self, middle: f64, reach: f64) -> [f64; 2] {
+        if let Some(turn) = self.full_turn() {
+            return [-reach, reach].map(|reach| self.raw(middle) + reach * self.scale * turn);
+        }
         let rising = if self.transform == Some(Transform::Reciprocal) { -1.0 } else { 1.0 };
-        [(-rising, 0.0), (rising, f64::INFINITY)].map(|(side, open)| {
+        [(-rising, self.origin), (rising, f64::INFINITY)].map(|(side, open)| {
             let end = self.raw(middle + side * reach);
             if end.is_nan() { open } else { end }
         })
@@ -140,10 +229,10 @@ impl Column {
     }
 
     fn transformed(&self, raw: f64) -> f64 {
-        self.transform.map_or(raw, |transform| transform.apply(raw))
+        self.warp().apply(raw)
     }
 
     pub(crate) fn untransformed(&self, value: f64) -> f64 {
-        self.transform.map_or(value, |transform| transform.undo_mean(value))
+        self.warp().undo(value)
     }
 }

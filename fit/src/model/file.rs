@@ -6,12 +6,13 @@ use crate::limits::{MAX_INPUTS, MAX_POINTS, MAX_TARGETS};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "picogp-model";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 const CHECKSUM_KEY: &str = "\"crc32\"";
 const IS_JSON: &str = "a model has only texts, numbers and lists";
 
-/// A sparse model has two triangles, and for each point its inputs, a target and a few brackets.
-const MOST_NUMBERS_FOR_AN_OUTPUT: usize = MAX_POINTS * (MAX_POINTS + MAX_INPUTS + 16);
+/// A sparse model has two triangles, and for each point its inputs, a target and a few brackets. As many
+/// rows may have been left out.
+const MOST_NUMBERS_FOR_AN_OUTPUT: usize = MAX_POINTS * (MAX_POINTS + 2 * MAX_INPUTS + 32);
 /// This leaves room for a formatter that puts each on an indented line of its own.
 const MOST_BYTES_FOR_A_NUMBER: usize = 48;
 

@@ -79,23 +79,18 @@ impl Given {
             self.row_noises.iter().map(|noise| noise.max(LEAST_NOISE) / noise_variance),
         );
         let output = |target: &GivenColumn| {
+            let posterior = Posterior::Exact {
+                kernel: kernel.clone(),
+                points: (0..rows)
+                    .map(|row| self.inputs.iter().map(|input| input.values[row]).collect())
+                    .collect(),
+                targets: target.values.clone(),
+                noise_shares: shares.iter().any(|&share| share != 1.0).then(|| shares.clone()),
+            };
+            let inputs = self.inputs.iter().map(GivenColumn::column).collect();
             let model = Description {
-                target: target.column(),
-                inputs: self.inputs.iter().map(GivenColumn::column).collect(),
-                missing: Vec::new(),
-                rows,
-                units: None,
                 noise_variance,
-                degrees_of_freedom: None,
-                raw_noise: None,
-                posterior: Posterior::Exact {
-                    kernel: kernel.clone(),
-                    points: (0..rows)
-                        .map(|row| self.inputs.iter().map(|input| input.values[row]).collect())
-                        .collect(),
-                    targets: target.values.clone(),
-                    noise_shares: shares.iter().any(|&share| share != 1.0).then(|| shares.clone()),
-                },
+                ..Description::new(inputs, target.column(), rows, posterior)
             };
             model.validate().map_err(Error::Unusable)?;
             model.numbers().map(|_| Output(model))
@@ -108,6 +103,6 @@ impl GivenColumn {
     fn column(&self) -> Column {
         let (center, scale) = (self.center, self.scale);
         let (min, max) = extent(self.values.iter().map(|value| value * scale + center));
-        Column { name: self.name.clone(), min, max, transform: None, center, scale }
+        Column { center, scale, ..Column::spanning(&self.name, (min, max)) }
     }
 }

@@ -34,8 +34,9 @@ impl Output {
     /// Makes the model ready to find the input of this index, within the range that was fitted.
     ///
     /// # Errors
-    /// [`Error::NoSuchInput`], and those of [`predictor`](Self::predictor).
+    /// [`Error::NoSuchInput`], [`Error::InverseOfAnAngle`], and those of [`predictor`](Self::predictor).
     pub fn inverter(&self, input: usize) -> Result<Inverter> {
+        ensure(self.target().full_turn().is_none(), Error::InverseOfAnAngle)?;
         let numbers = self.0.numbers()?;
         Ok(Inverter {
             input,
@@ -56,18 +57,23 @@ impl Inverter {
     pub fn invert(&self, reading: f64, others: &[f64]) -> Result<Inverse> {
         ensure(others.len() == self.others, Error::InputCount(others.len() + 1))?;
         let (column, (before, after)) = (&self.column, others.split_at(self.input));
-        // The search is where the model is smooth: after the transform.
-        let inputs = |x| [before, &[column.untransformed(x)], after].concat();
-        let (low, high) = column.transformed_range();
-        let found = picogp::invert(
+        let inputs = |x| [before, &[x], after].concat();
+        let picogp::Inverse { value, std_dev, .. } = column.scaling().invert(
             reading,
-            low..=high,
+            column.min..=column.max,
             |x| self.mean_only.predict(&inputs(x)).mean,
             |x| self.full.predict(&inputs(x)).observed_std_dev,
         )?;
-        let picogp::Inverse { value, std_dev, .. } =
-            column.transform.map_or(Ok(found), |transform| transform.undo_inverse(found))?;
-        let reach = self.std_devs_95 * found.std_dev / column.scale;
+        // The interval is symmetric after the transform. A root has no slope at zero, so there it is the raw one.
+        let reach = self.std_devs_95 * std_dev / column.stretch(value);
+        if !reach.is_finite() {
+            return Ok(Inverse {
+                value,
+                std_dev,
+                low: value,
+                high: value + self.std_devs_95 * std_dev,
+            });
+        }
         let [low, high] = column.raw_band(column.scaled(value), reach);
         Ok(Inverse { value, std_dev, low, high })
     }

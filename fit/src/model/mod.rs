@@ -7,6 +7,7 @@ mod file;
 mod given;
 mod inverter;
 mod live;
+mod noise;
 mod numbers;
 mod output;
 mod predictor;
@@ -17,16 +18,17 @@ pub use check::{Check, is_too_narrow};
 pub use column::{Column, extent};
 pub use given::{Given, GivenColumn};
 pub use inverter::{Inverse, Inverter};
+pub use noise::NoiseCurve;
 pub use numbers::{Curve, Features, Numbers, widened};
 pub use output::{Model, Output};
 pub use predictor::{Prediction, Predictor};
-pub use transform::{label, split_transform};
+pub use transform::{Warp, split_transform};
 
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Base, Expression, Formula};
 use crate::statistics::two_sided_limit;
 use crate::text::{counted, plain};
-use basis::Basis;
+use basis::{Basis, Waves};
 use picogp::Real;
 use picogp::kernel::Hyperparameters;
 use serde::{Deserialize, Serialize};
@@ -48,10 +50,15 @@ pub struct Description {
     /// Of the noise's estimate, or `None` if the noise was known.
     #[serde(default)]
     pub degrees_of_freedom: Option<f64>,
-    /// The noise's standard deviation in raw units, if it is constant there though the target is
-    /// transformed.
+    /// The noise's standard deviation in raw units, if it is constant there and not the `noise_variance`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub raw_noise: Option<f64>,
+    /// It takes the place of both, which then hold a typical value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub noise_curve: Option<NoiseCurve>,
+    /// The raw inputs and target of each bad row, so that a plot can mark it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<Vec<f64>>,
     pub posterior: Posterior,
 }
 
@@ -74,12 +81,18 @@ pub enum Posterior {
     },
     Polynomial {
         degree: usize,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        waves: Option<Waves>,
         weights: Weights,
     },
-    Monotone {
+    Spline {
         knots: Vec<f64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        waves: Option<Waves>,
         weights: Weights,
     },
+    /// A spline that never turns back.
+    Monotone { knots: Vec<f64>, weights: Weights },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,9 +140,9 @@ impl Posterior {
     pub fn weight_count(&self) -> usize {
         match self {
             Self::Exact { points, .. } | Self::Sparse { points, .. } => points.len(),
-            Self::Polynomial { weights, .. } | Self::Monotone { weights, .. } => {
-                weights.targets.len()
-            }
+            Self::Polynomial { weights, .. }
+            | Self::Spline { weights, .. }
+            | Self::Monotone { weights, .. } => weights.targets.len(),
         }
     }
 
@@ -142,12 +155,12 @@ impl Posterior {
             Self::Exact { kernel, .. } | Self::Sparse { kernel, .. } => {
                 rows.saturating_sub(kernel.parameters.len()).max(LEAST_FOR_A_KERNEL) as f64
             }
-            Self::Polynomial { weights, .. } => {
+            Self::Polynomial { weights, .. }
+            | Self::Spline { weights, .. }
+            | Self::Monotone { weights, .. } => {
                 let free = weights.factor.0.iter().filter(|row| row.last() != Some(&0.0)).count();
                 rows.saturating_sub(free).max(1) as f64
             }
-            // Its level and its slope are free, and its bends have a prior.
-            Self::Monotone { .. } => rows.saturating_sub(2).max(1) as f64,
         }
     }
 }
@@ -183,21 +196,42 @@ impl StoredKernel {
 }
 
 impl Description {
+    /// With a known noise of 1, until the caller says otherwise.
+    pub fn new(inputs: Vec<Column>, target: Column, rows: usize, posterior: Posterior) -> Self {
+        Self {
+            target,
+            inputs,
+            missing: Vec::new(),
+            rows,
+            units: None,
+            noise_variance: 1.0,
+            degrees_of_freedom: None,
+            raw_noise: None,
+            noise_curve: None,
+            left_out: Vec::new(),
+            posterior,
+        }
+    }
+
     /// The kernel and its points, if this is a Gaussian process.
     pub fn kernel_and_points(&self) -> Option<(&StoredKernel, &[Vec<f64>])> {
         match &self.posterior {
             Posterior::Exact { kernel, points, .. } | Posterior::Sparse { kernel, points, .. } => {
                 Some((kernel, points))
             }
-            Posterior::Polynomial { .. } | Posterior::Monotone { .. } => None,
+            _ => None,
         }
     }
 
     /// The features and their weights, unless this is a Gaussian process.
     pub fn basis_and_weights(&self) -> Result<Option<(Basis, &Weights)>> {
         Ok(match &self.posterior {
-            Posterior::Polynomial { degree, weights } => {
-                Some((Basis::monomials(self.inputs.len(), *degree)?, weights))
+            Posterior::Polynomial { degree, waves, weights } => Some((
+                Basis::monomials(self.inputs.len(), *degree)?.with_waves(waves.as_ref())?,
+                weights,
+            )),
+            Posterior::Spline { knots, waves, weights } => {
+                Some((Basis::splines(knots)?.with_waves(waves.as_ref())?, weights))
             }
             Posterior::Monotone { knots, weights } => Some((Basis::splines(knots)?, weights)),
             Posterior::Exact { .. } | Posterior::Sparse { .. } => None,
@@ -213,18 +247,6 @@ impl Description {
         two_sided_limit(0.05, self.degrees_of_freedom)
     }
 
-    pub fn noise_std_dev(&self) -> f64 {
-        self.raw_noise
-            .unwrap_or(self.noise_variance.sqrt() * self.target.stretch(self.target.at(0.5)))
-    }
-
-    /// The least deviation of a reading's noise, in raw units.
-    pub fn least_noise(&self) -> f64 {
-        let stretch =
-            self.target.stretch(self.target.min).min(self.target.stretch(self.target.max));
-        self.raw_noise.unwrap_or(self.noise_variance.sqrt() * stretch)
-    }
-
     /// The kind and the size, in words.
     pub fn summary(&self) -> String {
         let process = |kind, kernel: &StoredKernel, points: &[Vec<f64>]| {
@@ -234,18 +256,32 @@ impl Description {
         let mut summary = match &self.posterior {
             Posterior::Exact { kernel, points, .. } => process("exact", kernel, points),
             Posterior::Sparse { kernel, points, .. } => process("sparse", kernel, points),
-            Posterior::Polynomial { degree, .. } => format!("polynomial of degree {degree}"),
+            Posterior::Polynomial { degree, .. } => {
+                format!("polynomial of degree {}", self.degree_of_the_mean().unwrap_or(*degree))
+            }
+            Posterior::Spline { knots, .. } => format!("spline on {} knots", knots.len()),
             Posterior::Monotone { knots, .. } => {
                 format!("monotone spline on {} knots", knots.len())
             }
         };
-        let transformed = self.inputs.iter().filter(|input| input.transform.is_some());
+        if let Posterior::Polynomial { waves: Some(waves), .. }
+        | Posterior::Spline { waves: Some(waves), .. } = &self.posterior
+        {
+            summary += &format!(" and {}", counted(waves.frequencies.len(), "wave"));
+        }
+        let is_transformed = |column: &&Column| column.label() != column.name;
+        let transformed = self.inputs.iter().filter(is_transformed);
         let labels: Vec<_> = transformed.map(|input| plain(&input.label())).collect();
         if !labels.is_empty() {
             summary += &format!(" in {}", labels.join(", "));
         }
-        if self.target.transform.is_some() {
+        if is_transformed(&&self.target) {
             summary += &format!(" for {}", plain(&self.target.label()));
+        }
+        if let Posterior::Polynomial { degree, .. } = self.posterior
+            && self.degree_of_the_mean().is_some()
+        {
+            summary += &format!(", with a band of degree {degree}");
         }
         if let Some(units) = self.units {
             summary += &format!(", over a fleet of {units} units");
@@ -261,6 +297,7 @@ impl Description {
                 Posterior::Exact { targets, .. }
                 | Posterior::Sparse { weights: Weights { targets, .. }, .. }
                 | Posterior::Polynomial { weights: Weights { targets, .. }, .. }
+                | Posterior::Spline { weights: Weights { targets, .. }, .. }
                 | Posterior::Monotone { weights: Weights { targets, .. }, .. } => targets.clear(),
             }
             (model.inputs.clone(), model.noise_variance, posterior)

@@ -69,14 +69,30 @@ impl Description {
                 kernel_factor: kernel_factor.packed(),
                 ..of_weights(at_points(kernel, points), weights)
             },
-            Posterior::Polynomial { degree, weights } => {
-                let basis = Basis::monomials(self.inputs.len(), *degree)?;
+            _ => {
+                let (basis, weights) = self.basis_and_weights()?.expect("it has no kernel");
                 of_weights(Features::Basis(basis.into()), weights)
             }
-            Posterior::Monotone { knots, weights } => {
-                of_weights(Features::Basis(Basis::splines(knots)?.into()), weights)
-            }
         })
+    }
+
+    /// That of a polynomial's mean, if it is lower than the degree that its band needs.
+    pub fn degree_of_the_mean(&self) -> Option<usize> {
+        /// A weight below this many deviations of the noise is the rounding of a zero.
+        const ROUNDING: f64 = 1e-6;
+        let Posterior::Polynomial { degree, .. } = self.posterior else { return None };
+        let Numbers { features: Features::Basis(basis), weights, .. } =
+            self.numbers().ok()?.mean_only()
+        else {
+            return None;
+        };
+        let exponents = basis.exponents();
+        let used = exponents
+            .iter()
+            .zip(&weights)
+            .filter(|(_, weight)| weight.abs() > ROUNDING * self.noise_variance.sqrt());
+        let own = used.map(|(powers, _)| powers.iter().sum::<i32>()).fold(1, i32::max) as usize;
+        (own < degree).then_some(own)
     }
 
     /// The library fits the readings again, in place on the heap, and gives its weights and its factor.

@@ -65,12 +65,7 @@ impl Output {
         self.0.degrees_of_freedom.is_none()
     }
 
-    /// Whether the noise is constant in the transformed target, and so varies with the raw one.
-    pub(crate) fn does_noise_vary(&self) -> bool {
-        self.0.target.transform.is_some() && self.0.raw_noise.is_none()
-    }
-
-    /// The standard deviation of a reading's noise; if it varies, in the middle of the target's range.
+    /// The standard deviation of a reading's noise; if it varies, a typical one.
     pub fn noise_std_dev(&self) -> f64 {
         self.0.noise_std_dev()
     }

@@ -31,9 +31,12 @@ impl Prediction {
     };
 }
 
+/// A transform may bend the upper end of a band out to this many times its straight reach, and not to infinity.
+const MOST_BEND: f64 = 10.0;
+
 /// A model that is ready to predict, in `f64`.
 pub struct Predictor {
-    description: Description,
+    pub(super) description: Description,
     std_devs_95: f64,
     pub(crate) curve: Curve,
 }
@@ -85,7 +88,11 @@ impl Description {
             [rounded.std_dev(), rounded.observed_std_dev()].map(|it| (it * stretch).to_f64());
         (
             scaled,
-            [mean.to_f64(), std_dev, self.raw_noise.map_or(observed, |noise| std_dev.hypot(noise))],
+            [
+                mean.to_f64(),
+                std_dev,
+                self.raw_noise_at(&x, scaled.mean).map_or(observed, |noise| std_dev.hypot(noise)),
+            ],
         )
     }
 }
@@ -93,7 +100,7 @@ impl Description {
 impl Predictor {
     /// The prediction at these raw inputs, of which there must be as many as the model has.
     pub fn predict(&self, inputs: &[f64]) -> Prediction {
-        let Description { inputs: columns, target, raw_noise, .. } = &self.description;
+        let Description { inputs: columns, target, raw_noise, noise_curve, .. } = &self.description;
         if inputs.len() != columns.len() {
             return Prediction::INVALID;
         }
@@ -102,16 +109,18 @@ impl Predictor {
         if !(mean.is_finite() && observed_std_dev.is_finite()) {
             return Prediction::INVALID;
         }
-        let [low, high] = match (target.transform, raw_noise) {
-            (Some(_), None) => {
-                target.raw_band(scaled.mean, self.std_devs_95 * scaled.observed_std_dev())
-            }
-            (transform, _) => {
-                let margin = self.std_devs_95 * observed_std_dev;
-                // No transform has a negative value in its domain.
-                let least = if transform.is_some() { 0.0 } else { f64::NEG_INFINITY };
-                [(mean - margin).max(least), mean + margin]
-            }
+        let margin = self.std_devs_95 * observed_std_dev;
+        let [low, high] = if target.transform.is_none() || target.full_turn().is_some() {
+            [mean - margin, mean + margin]
+        } else if raw_noise.is_none() && noise_curve.is_none() {
+            target.raw_band(scaled.mean, self.std_devs_95 * scaled.observed_std_dev())
+        } else {
+            // The doubt about the curve bends with the transform, and the noise does not.
+            let noise = margin * (1.0 - (std_dev / observed_std_dev).powi(2)).max(0.0).sqrt();
+            let [low, high] = target.raw_band(scaled.mean, self.std_devs_95 * scaled.std_dev());
+            let [below, above] =
+                [mean - low, high - mean].map(|reach| reach.hypot(noise).max(margin));
+            [mean - below, mean + above.min(MOST_BEND * margin)]
         };
         Prediction { mean, std_dev, observed_std_dev, low, high }
     }

@@ -1,10 +1,62 @@
-//! How a transform is spelt: in a column's name, and in the model file.
+//! A column's change of variable, and how it is spelt: in a column's name, and in the model file.
 
 use picogp::Transform;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-const NAMES: [(&str, Transform); 3] =
-    [("ln", Transform::Ln), ("sqrt", Transform::Sqrt), ("reciprocal", Transform::Reciprocal)];
+const NAMES: [(&str, Transform); 5] = [
+    ("ln", Transform::Ln),
+    ("sqrt", Transform::Sqrt),
+    ("reciprocal", Transform::Reciprocal),
+    ("logit", Transform::Logit),
+    ("angle", Transform::Angle),
+];
+/// The others need a full scale, so a user cannot write them around a name.
+const WRITABLE: usize = 3;
+
+/// A transform of (raw − origin)/unit, or none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Warp {
+    pub transform: Option<Transform>,
+    pub origin: f64,
+    pub unit: f64,
+}
+
+impl Warp {
+    pub const NONE: Self = Self::of(None);
+
+    pub const fn of(transform: Option<Transform>) -> Self {
+        Self { transform, origin: 0.0, unit: 1.0 }
+    }
+
+    pub fn is_some(&self) -> bool {
+        self.transform.is_some()
+    }
+
+    /// NaN outside the domain.
+    pub fn apply(&self, raw: f64) -> f64 {
+        self.transform.map_or(raw, |transform| transform.apply((raw - self.origin) / self.unit))
+    }
+
+    pub fn undo(&self, value: f64) -> f64 {
+        let undo = |transform: Transform| transform.undo_mean(value) * self.unit + self.origin;
+        self.transform.map_or(value, undo)
+    }
+
+    /// A name within the transform, such as `ln(ohms)`.
+    pub fn label(&self, name: &str) -> String {
+        let Self { origin, unit, .. } = *self;
+        let sign = if origin < 0.0 { '+' } else { '-' };
+        let moved =
+            if origin == 0.0 { name.into() } else { format!("{name} {sign} {}", origin.abs()) };
+        match self.transform {
+            None | Some(Transform::Angle) => name.into(),
+            Some(Transform::Logit) => format!("ln({name}/({unit} - {name}))"),
+            Some(Transform::Reciprocal) if origin != 0.0 => format!("1/({moved})"),
+            Some(Transform::Reciprocal) => format!("1/{name}"),
+            Some(transform) => format!("{}({moved})", name_of(transform)),
+        }
+    }
+}
 
 /// The transform and the name within `ln(ohms)`, `sqrt(ohms)`, `reciprocal(ohms)` or `1/ohms`.
 ///
@@ -22,17 +74,9 @@ pub fn split_transform(text: &str) -> Option<(Transform, &str)> {
         return Some((Transform::Reciprocal, within.unwrap_or(name).trim()));
     }
     let (function, name) = text.strip_suffix(')')?.split_once('(')?;
-    let known = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(function.trim_end()));
+    let mut writable = NAMES[..WRITABLE].iter();
+    let known = writable.find(|(known, _)| known.eq_ignore_ascii_case(function.trim_end()));
     known.map(|&(_, transform)| (transform, name.trim()))
-}
-
-/// What [`split_transform`] splits.
-pub fn label(transform: Option<Transform>, name: &str) -> String {
-    match transform {
-        None => name.into(),
-        Some(Transform::Reciprocal) => format!("1/{name}"),
-        Some(transform) => format!("{}({name})", name_of(transform)),
-    }
 }
 
 fn name_of(transform: Transform) -> &'static str {

@@ -1,6 +1,6 @@
 //! What must hold of a model before anything computes with it.
 
-use super::{Column, Description, Posterior, Triangle, Weights};
+use super::{Column, Description, NoiseCurve, Posterior, Triangle, Weights};
 use crate::error::{Error, ensure};
 use crate::limits::{MAX_INPUTS, MAX_POINTS, MAX_TARGETS};
 use crate::text::quoted;
@@ -34,6 +34,16 @@ impl Description {
             optional.all(is_positive),
             "the degrees of freedom and the raw noise must be positive",
         )?;
+        if let Some(NoiseCurve { input, points }) = &self.noise_curve {
+            let is_valid = input.is_none_or(|input| input < inputs)
+                && (1..=MAX_POINTS).contains(&points.len())
+                && points.iter().all(|&[place, std_dev]| place.is_finite() && is_positive(std_dev))
+                && points.is_sorted_by(|a, b| (a[0] as f32) < b[0] as f32);
+            ensure(is_valid, "the noise curve must have rising places and positive deviations")?;
+        }
+        self.left_out
+            .iter()
+            .try_for_each(|row| validate_numbers("a row that was left out", row, inputs + 1))?;
         if let Some((kernel, points)) = self.kernel_and_points() {
             kernel.to_expression::<f64>(inputs).map_err(in_words)?;
             ensure(
@@ -60,8 +70,8 @@ impl Description {
                 kernel_factor.validate(points.len())?;
                 weights.validate(points.len())
             }
-            Posterior::Monotone { .. } => {
-                Ok(ensure(inputs == 1, "a monotone curve has one input")?)
+            Posterior::Spline { .. } | Posterior::Monotone { .. } => {
+                Ok(ensure(inputs == 1, "a spline has one input")?)
             }
             Posterior::Polynomial { .. } => Ok(()),
         }
@@ -77,9 +87,10 @@ fn in_words(error: Error) -> String {
 
 impl Column {
     fn validate(&self) -> Result<()> {
-        let is_in_domain =
-            self.transform.is_none_or(|transform| transform.apply(self.min).is_finite());
-        let is_valid = is_in_domain
+        let is_valid = (self.origin as f32).is_finite()
+            && (self.unit > 0.0 && (self.unit as f32).is_normal())
+            && self.accepts(self.min)
+            && self.accepts(self.max)
             && picogp::Scaling::try_new(self.center, self.scale).is_ok()
             && self.min <= self.max;
         ensure(

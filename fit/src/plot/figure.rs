@@ -9,6 +9,7 @@ type Result<T> = std::result::Result<T, DrawingAreaErrorKind<std::io::Error>>;
 const LINE: RGBColor = RGBColor(0, 100, 180);
 const BAND: RGBColor = RGBColor(190, 218, 240);
 const DOTS: RGBColor = RGBColor(30, 30, 30);
+const LEFT_OUT: RGBColor = RGBColor(200, 40, 30);
 const FONT: &str = "sans-serif";
 
 const SIZE: (u32, u32) = (900, 820);
@@ -30,6 +31,8 @@ pub struct Panel {
     pub up: String,
     pub is_up_logarithmic: bool,
     pub dots: Vec<(f64, f64)>,
+    /// The rows that the fit left out. They do not stretch the axes, and one that lies beyond is drawn at the edge.
+    pub crosses: Vec<(f64, f64)>,
     pub line: Vec<(f64, f64)>,
     /// The outline of the 95% band, or nothing.
     pub band: Vec<(f64, f64)>,
@@ -108,6 +111,19 @@ impl Figure {
             .draw_series(LineSeries::new(panel.line.iter().map(place), LINE.stroke_width(2)))?
             .label(self.line_label)
             .legend(|(x, y)| PathElement::new([(x, y), (x + 20, y)], LINE.stroke_width(2)));
+
+        if !panel.crosses.is_empty() {
+            let held = |axis: &Axis, value: f64| {
+                axis.place(value).max(axis.range.start).min(axis.range.end)
+            };
+            let cross = |at| Cross::new(at, 5, LEFT_OUT.stroke_width(2));
+            chart
+                .draw_series(
+                    panel.crosses.iter().map(|&(x, y)| cross((held(across, x), held(&up, y)))),
+                )?
+                .label("left out")
+                .legend(|(x, y)| Cross::new((x + 10, y), 4, LEFT_OUT.stroke_width(2)));
+        }
 
         if has_legend {
             chart

@@ -14,7 +14,8 @@ const MOST_DOTS: usize = 4000;
 const CURVE_STEPS: usize = 1000;
 
 impl Output {
-    /// Draws the model and its residuals as SVG. Each of the `rows` holds the inputs and then the target.
+    /// Draws the model and its residuals as SVG. Each of the `rows` holds the inputs and then the target. Those that
+    /// the fit left out are crosses.
     ///
     /// # Errors
     /// [`Error::NoPlot`], and those of [`predictor`](Self::predictor).
@@ -27,10 +28,12 @@ impl Output {
         }
         let predictor = self.predictor()?;
         let predict = |inputs: &[f64]| predictor.predict(inputs);
+        let is_left_out = |row: &&[f64]| self.0.left_out.iter().any(|it| it == row);
+        let (bad, rows): (Vec<_>, Vec<_>) = rows.iter().copied().partition(is_left_out);
         let shown: Vec<_> = fair_sample(rows.len(), MOST_DOTS).map(|index| rows[index]).collect();
         let mut figure = match self.inputs().len() {
-            1 => along_input(self, &shown, predict),
-            _ => against_measured(self, &shown, predict),
+            1 => along_input(self, [&shown, &bad], predict),
+            _ => against_measured(self, [&shown, &bad], predict),
         };
         let has_marks = !figure.fit.dots.is_empty() && !figure.fit.line.is_empty();
         ensure(
@@ -48,17 +51,28 @@ fn is_logarithmic(column: &Column) -> bool {
     column.transform == Some(Transform::Ln)
 }
 
-fn along_input(model: &Output, rows: &[&[f64]], predict: impl Fn(&[f64]) -> Prediction) -> Figure {
+/// The good rows, and those that the fit left out.
+type Rows<'a> = [&'a [&'a [f64]]; 2];
+
+fn along_input(
+    model: &Output,
+    [rows, bad]: Rows,
+    predict: impl Fn(&[f64]) -> Prediction,
+) -> Figure {
     let (mut input, target) = (model.inputs()[0].clone(), model.target());
-    let rows: Vec<_> = rows.iter().filter(|row| input.accepts(row[0])).collect();
-    (input.min, input.max) = extent(rows.iter().map(|row| row[0]).chain([input.min, input.max]));
+    let column = input.clone();
+    let rows = Vec::from_iter(rows.iter().copied().filter(|row| input.accepts(row[0])));
+    let across = |row: &[f64]| column.within_a_turn(row[0]);
+    (input.min, input.max) =
+        extent(rows.iter().map(|row| across(row)).chain([input.min, input.max]));
     let steps = (0..=CURVE_STEPS).map(|step| input.at(step as f64 / CURVE_STEPS as f64));
     let curve: Vec<_> = steps
         .map(|x| (x, predict(&[x])))
         .filter(|(_, at)| (at.high - at.low).is_finite())
         .collect();
     let trace = |height: fn(&Prediction) -> f64| curve.iter().map(move |(x, at)| (*x, height(at)));
-    let residual = |row: &&&[f64]| (row[0], row[1] - predict(&row[..1]).mean);
+    let dot = |row: &&[f64]| (across(row), row[1]);
+    let residual = |row: &&[f64]| (across(row), target.difference(row[1], predict(&row[..1]).mean));
     Figure {
         title: model.summary(),
         across: input.name.clone(),
@@ -68,12 +82,13 @@ fn along_input(model: &Output, rows: &[&[f64]], predict: impl Fn(&[f64]) -> Pred
         fit: Panel {
             up: target.name.clone(),
             is_up_logarithmic: is_logarithmic(target),
-            dots: rows.iter().map(|row| (row[0], row[1])).collect(),
+            dots: rows.iter().map(dot).collect(),
+            crosses: bad.iter().map(dot).collect(),
             line: trace(|at| at.mean).collect(),
             band: trace(|at| at.high).chain(trace(|at| at.low).rev()).collect(),
         },
         residuals: residuals(
-            rows.iter().map(residual).collect(),
+            [&rows[..], bad].map(|rows| rows.iter().map(residual).collect()),
             (input.min, input.max),
             trace(|at| at.high - at.mean).chain(trace(|at| at.low - at.mean).rev()).collect(),
         ),
@@ -82,7 +97,7 @@ fn along_input(model: &Output, rows: &[&[f64]], predict: impl Fn(&[f64]) -> Pred
 
 fn against_measured(
     model: &Output,
-    rows: &[&[f64]],
+    [rows, bad]: Rows,
     predict: impl Fn(&[f64]) -> Prediction,
 ) -> Figure {
     let dot =
@@ -90,7 +105,9 @@ fn against_measured(
     let dots: Vec<_> = rows.iter().filter_map(dot).filter(|(_, mean)| mean.is_finite()).collect();
     let (min, max) = extent(dots.iter().flat_map(|&(measured, mean)| [measured, mean]));
     let target = model.target();
-    let errors = dots.iter().map(|&(measured, mean)| (measured, measured - mean)).collect();
+    let crosses = Vec::from_iter(bad.iter().filter_map(dot));
+    let error = |&(measured, mean): &(f64, f64)| (measured, target.difference(measured, mean));
+    let errors = [&dots, &crosses].map(|marks| marks.iter().map(error).collect());
     Figure {
         title: model.summary(),
         across: format!("measured {}", target.name),
@@ -101,6 +118,7 @@ fn against_measured(
             up: format!("predicted {}", target.name),
             is_up_logarithmic: is_logarithmic(target),
             dots,
+            crosses,
             line: vec![(min, min), (max, max)],
             band: Vec::new(),
         },
@@ -108,8 +126,12 @@ fn against_measured(
     }
 }
 
-fn residuals(mut dots: Vec<(f64, f64)>, (left, right): (f64, f64), band: Vec<(f64, f64)>) -> Panel {
+fn residuals(
+    [mut dots, crosses]: [Vec<(f64, f64)>; 2],
+    (left, right): (f64, f64),
+    band: Vec<(f64, f64)>,
+) -> Panel {
     dots.retain(|(_, error)| error.is_finite());
     let line = vec![(left, 0.0), (right, 0.0)];
-    Panel { up: "residual".into(), is_up_logarithmic: false, dots, line, band }
+    Panel { up: "residual".into(), is_up_logarithmic: false, dots, crosses, line, band }
 }

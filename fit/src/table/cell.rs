@@ -75,6 +75,61 @@ pub fn number(text: &str) -> Option<f64> {
     Mark::Point.read(text).or_else(|| Mark::Comma.read(text))
 }
 
+/// The number and the unit of a text such as `21.5 C` or `40%`.
+pub fn quantity(text: &str) -> Option<(&str, &str)> {
+    /// A longer word is a remark.
+    const LONGEST_UNIT: usize = 8;
+    let is_of_a_unit = |c: char| {
+        c.is_alphabetic() || "%\u{b0}/\u{b2}\u{b3}\u{b7}\u{2103}\u{2109}\u{2030}*".contains(c)
+    };
+    // A power is written as a digit in m/s2 and ug/m3.
+    let without_power = text
+        .strip_suffix(['2', '3'])
+        .map(|it| it.trim_end_matches('^'))
+        .filter(|it| it.contains('/'));
+    let body = without_power.unwrap_or(text);
+    let digits = body.trim_end_matches(is_of_a_unit);
+    let (digits, unit) = (digits.trim_end(), &text[digits.len()..]);
+    let is_a_unit = body.ends_with(is_of_a_unit)
+        && unit.chars().count() <= LONGEST_UNIT
+        && !unit.starts_with('/');
+    let is_a_month = MONTHS.iter().any(|month| unit.eq_ignore_ascii_case(month));
+    (is_a_unit && !is_a_month && has_digit(digits) && is_number(digits) && !is_number(text))
+        .then_some((digits, unit))
+}
+
+/// The text without any unit.
+pub fn bare(text: &str) -> &str {
+    quantity(text).map_or(text, |(number, _)| number)
+}
+
+/// Whether a text that is no number seems meant as one, as `<0.5`, `(12)` and `3FA` do. A date or a time does not.
+pub fn looks_like_a_reading(text: &str) -> bool {
+    let is_hexadecimal = text.len() <= 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let rest = text.trim_start_matches(['<', '>', '~', '(', '+', '-', '$', '\u{20ac}', ' ']);
+    let starts_as_a_number = rest.starts_with(|c: char| c.is_ascii_digit());
+    has_digit(text)
+        && !is_a_date(text)
+        && !is_a_label(text)
+        && (is_hexadecimal || starts_as_a_number)
+}
+
+/// Whether a text is like `2b` or `A1`, as the names of samples are.
+pub fn is_a_label(text: &str) -> bool {
+    let letters = text.chars().filter(char::is_ascii_alphabetic).count();
+    text.len() <= 3 && letters == 1 && text.chars().all(|c| c.is_ascii_alphanumeric())
+}
+
+fn is_a_date(text: &str) -> bool {
+    let has_month = text
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| MONTHS.iter().any(|month| word.to_lowercase().starts_with(month)));
+    let has_parts = |mark, count| text.split(mark).filter(|part| has_digit(part)).count() >= count;
+    has_parts(':', 2)
+        || ['/', '-', '.'].into_iter().any(|mark| has_parts(mark, 3))
+        || has_month && has_digit(text)
+}
+
 pub fn is_number(text: &str) -> bool {
     Cell::of(text) == Cell::Number
 }
@@ -105,25 +160,20 @@ pub fn seconds(text: &str) -> Option<f64> {
 /// Why a cell gives no value, and the remedy. It follows the cell in a message, and may end with an option.
 pub fn fault(text: &str) -> (&'static str, Option<&'static str>) {
     let is_labelled = |(label, value): (&str, &str)| !has_digit(label) && has_digit(value);
-    let has_month = text
-        .split(|c: char| !c.is_alphabetic())
-        .any(|word| MONTHS.iter().any(|month| word.to_lowercase().starts_with(month)));
-    let has_parts = |mark, count| text.split(mark).filter(|part| has_digit(part)).count() >= count;
-    let is_date = has_parts(':', 2) || ['/', '-', '.'].into_iter().any(|mark| has_parts(mark, 3));
-    let cause = if is_number(text) {
+    let cause = if is_number(bare(text)) {
         return ("does not have the decimal mark that was given to", Some("decimal"));
     } else if is_time(text) {
         "is a time in a column of numbers"
-    } else if text.contains("->") || text.split_once([':', '=']).is_some_and(is_labelled) {
-        "has a label or a serial monitor's timestamp before its number. Print the names once, as \
-         a header, and then only numbers"
-    } else if is_date || has_month && has_digit(text) {
+    } else if text.split_once([':', '=']).is_some_and(is_labelled) {
+        "has a label before its number. Print each row on one line, with a label before every \
+         number or before none"
+    } else if is_a_date(text) {
         "looks like a date or a time, but is not a valid one in ISO 8601. Write it as 2026-03-01 \
          or 2026-03-01 10:00:00"
     } else if has_digit(text) && (text.starts_with('(') || text.ends_with('-')) {
         "is not a number. Write a negative one with its minus sign first"
     } else if text.split(char::is_alphabetic).next().is_some_and(has_digit) {
-        "is not a number: it has a unit or other text attached. Put units in the header"
+        "is not a number: it has other text than a unit attached"
     } else {
         return (
             "is not a number. Correct it, or if it stands for a missing value, give it to",

@@ -1,11 +1,13 @@
 //! Choosing the columns to fit.
 
-use super::records::first_record;
-use super::{Dialect, Table};
+use super::cell::Cell;
+use super::records::{Record, first_record};
+use super::{Dialect, Kind, Table};
 use crate::error::{Error, Result, ensure};
+use crate::fitting::check_losses;
 use crate::limits::{MAX_INPUTS, MAX_TARGETS};
 use crate::text::{Lines, quoted};
-use crate::{Notice, Series, Transform, split_transform};
+use crate::{Model, Notice, Series, Transform, split_transform};
 
 /// The columns that a user asks for, each by its name or its number from 1. An input or a target may be within a
 /// [transform](split_transform).
@@ -19,6 +21,8 @@ pub struct ColumnChoice<'a> {
     pub noise: Option<&'a str>,
     /// The column that tells the units of a fleet apart.
     pub group: Option<&'a str>,
+    /// The inputs and targets that wrap, each with its full turn.
+    pub angles: &'a [(String, f64)],
 }
 
 /// The complete rows of the inputs and then the targets.
@@ -28,6 +32,7 @@ pub struct Columns {
     inputs: usize,
     names: Vec<String>,
     transforms: Vec<Option<Transform>>,
+    full_turns: Vec<Option<f64>>,
     values: Vec<Vec<f64>>,
     /// Each row's standard deviation, if a column holds it.
     pub noise: Option<Vec<f64>>,
@@ -37,6 +42,8 @@ pub struct Columns {
     pub lines: Vec<usize>,
     /// The names of the columns that held times.
     times: Vec<String>,
+    /// The unit that the cells of each input and each target had, if any.
+    cell_units: Vec<Option<String>>,
     /// Sentences on the rows that were left out.
     pub skipped_rows: Vec<String>,
     /// The same for the columns.
@@ -59,11 +66,11 @@ impl Columns {
         let named = choice.targets.iter().chain(inputs.iter().flatten()).map(String::as_str);
         let wanted: Vec<_> = named.chain(choice.noise).chain(choice.group).collect();
         Table::read(bytes, &wanted, dialect, |table| {
-            Self::of(table, Roles::find(table, choice, inputs.as_deref())?)
+            Self::of(table, choice, Roles::find(table, choice, inputs.as_deref())?)
         })
     }
 
-    fn of(table: &Table, roles: Roles) -> Result<Self> {
+    fn of(table: &Table, choice: ColumnChoice, roles: Roles) -> Result<Self> {
         let Roles { inputs, targets, noise, group, ignored_columns } = roles;
         let (mut columns, transforms): (Vec<_>, Vec<_>) =
             inputs.iter().chain(&targets).copied().unzip();
@@ -72,14 +79,34 @@ impl Columns {
             table.column_named(&table.names()[column])?;
         }
         let count = columns.len();
+        let mut full_turns = vec![None; count];
+        for (name, turn) in choice.angles {
+            let column = table.column(name)?;
+            let Some(place) = columns.iter().position(|&used| used == column) else {
+                refuse!(option: Some("angle"), "{} is no input and no target, so it cannot be given to", quoted(name))
+            };
+            full_turns[place] = Some(*turn);
+        }
         columns.extend(noise);
         let mut rows = table.rows(&columns)?;
+        if choice.inputs.is_none() && rows.complete().count() < rows.lines().len() {
+            // The fit will see only the complete rows.
+            let all = Vec::from_iter(
+                (0..count).map(|column| Vec::from_iter(rows.all().map(|row| row[column]))),
+            );
+            let series = Vec::from_iter(
+                rows.names().iter().zip(&all).map(|(name, values)| Series::new(name, values)),
+            );
+            let (inputs, targets) = series.split_at(inputs.len());
+            targets.iter().try_for_each(|target| check_losses(inputs, target))?;
+        }
         let group = group.map(|column| rows.group_by(table, column));
         let values_of = |column: usize| rows.complete().map(|row| row[column]).collect();
         Ok(Self {
             inputs: inputs.len(),
             names: rows.names()[..count].to_vec(),
             transforms,
+            full_turns,
             values: (0..count).map(values_of).collect(),
             noise: noise.map(|_| values_of(count)),
             group,
@@ -88,6 +115,7 @@ impl Columns {
                 .filter(|&i| rows.is_time(i))
                 .map(|i| rows.names()[i].clone())
                 .collect(),
+            cell_units: (0..count).map(|index| rows.unit(index).map(String::from)).collect(),
             skipped_rows: rows.gaps().map(|(_, lines)| lines).collect(),
             ignored_columns,
             sheet: table.sheet.clone(),
@@ -113,11 +141,24 @@ impl Columns {
         lines
     }
 
+    /// Tells a `model` of these columns the units that their cells had, so that it can refuse a table in others.
+    pub fn note_units(&self, model: &mut Model) {
+        for column in model
+            .0
+            .iter_mut()
+            .flat_map(|output| output.0.inputs.iter_mut().chain([&mut output.0.target]))
+        {
+            let index = self.names.iter().position(|name| *name == column.name);
+            column.cell_unit = index.and_then(|index| self.cell_units[index].clone());
+        }
+    }
+
     /// The columns as [`fit`](crate::fit) takes them.
     pub fn inputs_and_targets(&self) -> (Vec<Series<'_>>, Vec<Series<'_>>) {
         let series = |column: usize| {
             let mut series = Series::new(&self.names[column], &self.values[column]);
-            series.transform = self.transforms[column];
+            (series.transform, series.full_turn) =
+                (self.transforms[column], self.full_turns[column]);
             series
         };
         (
@@ -192,15 +233,30 @@ fn named_terms(table: &Table, names: &[String], option: &'static str) -> Result<
 /// Every named column of numbers but those `taken`, which start with a target; and sentences on the rest.
 fn numeric_inputs(table: &Table, taken: &[usize]) -> Result<(Vec<Term>, Vec<String>)> {
     let (mut columns, mut ignored) = (Vec::new(), Vec::new());
-    for (column, is_numeric) in table.numeric_columns().into_iter().enumerate() {
-        match (table.names()[column].as_str(), is_numeric) {
+    for (column, kind) in table.kinds(usize::MAX).into_iter().enumerate() {
+        match (table.names()[column].as_str(), kind) {
             _ if taken.contains(&column) => {}
-            ("", false) => {}
-            ("", true) => ignored.push(format!("column {}, which has no name", column + 1)),
-            (name, false) => {
+            ("", Kind::Numbers) => {
+                ignored.push(format!("column {}, which has no name", column + 1))
+            }
+            ("", _) => {}
+            (_, Kind::Numbers) => columns.push((column, None)),
+            (name, Kind::Unreadable) => {
+                let is_like_one = |record: &Record| {
+                    table.cell(record.cell(column)) == Cell::Text && !table.is_comment(record)
+                };
+                let first = table
+                    .records()
+                    .find(is_like_one)
+                    .map_or(quoted(name), |record| table.cite(&record, column));
+                refuse!(
+                    option: Some("inputs"),
+                    "{first} is no number, but its column looks like readings. Correct it, or leave it out by naming the others in"
+                );
+            }
+            (name, _) => {
                 ignored.push(format!("{}, which is not a column of numbers", quoted(name)))
             }
-            (_, true) => columns.push((column, None)),
         }
     }
     if columns.is_empty() {

@@ -1,6 +1,6 @@
 //! Deciding which decimal mark a file has.
 
-use super::cell::Cell;
+use super::cell::{Cell, bare};
 use super::{Mark, Table};
 use crate::error::Result;
 
@@ -42,7 +42,7 @@ impl Table {
         let passes =
             |text: &str| text.contains(['.', ',']) && test(text) && self.cell(text) == Cell::Number;
         self.records().filter(|record| !self.is_comment(record)).find_map(|record| {
-            let &column = columns.iter().find(|&&column| passes(record.cell(column)))?;
+            let &column = columns.iter().find(|&&column| passes(bare(record.cell(column))))?;
             Some(self.cite(&record, column))
         })
     }

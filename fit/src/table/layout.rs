@@ -3,7 +3,7 @@
 //! The header is the line with the wanted names. Where no line has them, as when columns are given
 //! by number, the rows are told from the titles by their likeness to a usual row.
 
-use super::cell::{fault, has_digit, is_number, is_text, is_time};
+use super::cell::{fault, has_digit, is_number, is_text, is_time, quantity};
 use super::names::{is_same, positions};
 use super::records::{Record, SPACES, first_record};
 use crate::error::Result;
@@ -132,7 +132,10 @@ impl RowShape {
 
     /// Whether a record has a value, or is as wide as a row. With text in it, it takes both.
     fn is_row(&self, record: &Record) -> bool {
-        let is_value = if self.usual.cells().any(is_number) { is_number } else { is_time };
+        let is_quantity: fn(&str) -> bool = |cell| quantity(cell).is_some();
+        let kinds = [is_number, is_quantity, is_time];
+        let is_value =
+            kinds.into_iter().find(|&is_such| self.usual.cells().any(is_such)).unwrap_or(is_time);
         let (has_value, is_wide) = (record.cells().any(is_value), self.is_wide(record));
         if record.cells().any(is_text) { has_value && is_wide } else { has_value || is_wide }
     }
@@ -167,7 +170,9 @@ fn by_names(lines: &[Line], shape: &RowShape, wanted: &[&str]) -> Option<Layout>
     for line in below {
         let record = line.split(header.delimiter);
         // A date on a narrow line is part of the titles.
-        let is_value = |cell| is_number(cell) || is_time(cell) && shape.is_wide(&record);
+        let is_value = |cell| {
+            is_number(cell) || (is_time(cell) || quantity(cell).is_some()) && shape.is_wide(&record)
+        };
         if line.offset < header.body {
             // The rest of a header with wrapped names.
         } else if let Some(later) = header_on(line).filter(|_| !record.is_comment()) {

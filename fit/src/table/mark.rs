@@ -18,7 +18,8 @@ impl Mark {
         if self == Self::Point { Self::Comma } else { Self::Point }
     }
 
-    /// Reads a number whose thousands may be set apart by the other mark, a space or an apostrophe.
+    /// Reads a number whose thousands may be set apart by the other mark, a space or an apostrophe. One that
+    /// starts with `0x` is hexadecimal.
     pub(super) fn read(self, text: &str) -> Option<f64> {
         if let Some(value) = text.parse().ok().filter(|_| !text.contains(self.other().symbol())) {
             return Some(value);
@@ -28,6 +29,10 @@ impl Mark {
             Some(digits) => ("-", digits),
             None => ("+", text.strip_prefix('+').unwrap_or(text)),
         };
+        if let Some(hex) = digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
+            let value = u64::from_str_radix(hex, 16).ok().filter(|_| !hex.starts_with('+'))? as f64;
+            return Some(if sign == "-" { -value } else { value });
+        }
         let (whole, fraction) = digits.split_once(self.symbol()).unwrap_or((digits, ""));
         if let Some((first, rest)) = whole.split_once(is_separator) {
             let is_group = |part: &str| part.len() == 3 && part.bytes().all(|b| b.is_ascii_digit());

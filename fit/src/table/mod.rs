@@ -1,6 +1,6 @@
 //! Tables of numbers, from files as people save them.
 //!
-//! A file becomes text (`text`, `workbook`), `layout` finds the table in it, and `rows` reads the
+//! A file becomes text (`text`, `workbook`, `monitor`), `layout` finds the table in it, and `rows` reads the
 //! columns that are asked for. `columns` chooses those of a fit.
 
 /// Returns an [`Error::Table`], whose sentence may end with the name of an option.
@@ -22,8 +22,10 @@ macro_rules! require {
 mod cell;
 mod columns;
 mod decimal;
+mod kind;
 mod layout;
 mod mark;
+mod monitor;
 mod names;
 mod records;
 mod rows;
@@ -43,6 +45,7 @@ use crate::error::{Error, Result};
 use crate::limits::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS};
 use crate::text::{quoted, quoted_list};
 use cell::Cell;
+use kind::{Kind, Tally};
 use layout::Layout;
 use records::{Record, first_record};
 use workbook::Sheet;
@@ -69,15 +72,6 @@ pub struct Table {
     has_labels: bool,
     /// Which sheet it is, if its workbook has several.
     sheet: Option<String>,
-}
-
-/// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
-    /// Numbers, and no more text than numbers.
-    Numbers,
-    Times,
-    Other,
 }
 
 /// Refuses a file of this many bytes if it is over the limit, so that it need not be read.
@@ -146,7 +140,11 @@ impl Table {
     }
 
     fn new(text: String, wanted: &[&str], dialect: Dialect) -> Result<Self> {
-        let layout = layout::find(&text, wanted)?;
+        let text = monitor::without_timestamps(text);
+        let (text, layout) = match monitor::without_labels(&text) {
+            Some(labelled) => labelled,
+            None => layout::find(&text, wanted).map(|layout| (text, layout))?,
+        };
         let lines = text[layout.body..].lines().filter(|line| !line.is_empty());
         require!(
             lines.clone().count() <= MAX_ROWS,
@@ -217,31 +215,15 @@ impl Table {
         })
     }
 
-    /// For each column, whether it holds numbers, and no more text than numbers.
-    fn numeric_columns(&self) -> Vec<bool> {
-        self.kinds(usize::MAX).into_iter().map(|kind| kind == Kind::Numbers).collect()
-    }
-
     /// Of each column, going by the first `rows`.
     fn kinds(&self, rows: usize) -> Vec<Kind> {
-        let mut counts = vec![(0, 0, false); self.names().len()];
+        let mut tallies = vec![Tally::default(); self.names().len()];
         for record in self.records().filter(|record| !self.is_comment(record)).take(rows) {
-            for (text, (numbers, texts, has_time)) in record.cells().zip(&mut counts) {
-                match self.cell(text) {
-                    Cell::Number => *numbers += 1,
-                    Cell::Text => {
-                        (*texts, *has_time) = (*texts + 1, *has_time || cell::is_time(text))
-                    }
-                    Cell::Absent(_) => {}
-                }
+            for (text, tally) in record.cells().zip(&mut tallies) {
+                tally.add(text, self.cell(text));
             }
         }
-        let kind = |(numbers, texts, has_time)| match numbers {
-            1.. if numbers >= texts => Kind::Numbers,
-            _ if has_time => Kind::Times,
-            _ => Kind::Other,
-        };
-        counts.into_iter().map(kind).collect()
+        tallies.iter().map(Tally::kind).collect()
     }
 
     /// The records below the header.
@@ -258,7 +240,7 @@ impl Table {
         if self.dialect.missing.iter().any(|marker| marker.trim().eq_ignore_ascii_case(text)) {
             Cell::Absent(Gap::Marked)
         } else {
-            Cell::of(text)
+            Cell::of(cell::bare(text))
         }
     }
 

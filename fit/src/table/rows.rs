@@ -1,6 +1,8 @@
 //! The numbers in the chosen columns, and an account of every row that lacks one.
 
-use super::cell::{Cell, Gap, fault, has_digit, is_number, is_time, number, seconds};
+use super::cell::{
+    Cell, Gap, bare, fault, has_digit, is_number, is_time, number, quantity, seconds,
+};
 use super::mark::Mark;
 use super::records::{Record, SPACES, first_record};
 use super::{Kind, SAMPLE_ROWS, Table};
@@ -19,6 +21,8 @@ pub struct Rows {
     pub notices: Vec<Notice>,
     names: Vec<String>,
     is_time: Vec<bool>,
+    /// What each column's numbers have behind them, with the line of the first.
+    units: Vec<Option<(String, usize)>>,
     /// Row by row, with NaN for a missing value.
     values: Vec<f64>,
     /// The line of each row.
@@ -36,6 +40,11 @@ impl Rows {
     /// Whether this one of the [`names`](Self::names) held times, now seconds since 1970-01-01 UTC.
     pub fn is_time(&self, index: usize) -> bool {
         self.is_time[index]
+    }
+
+    /// The unit that the cells of this one of the [`names`](Self::names) have, if any.
+    pub fn unit(&self, index: usize) -> Option<&str> {
+        self.units[index].as_ref().map(|(unit, _)| unit.as_str()).filter(|unit| !unit.is_empty())
     }
 
     /// Every row, with NaN for a missing value.
@@ -166,6 +175,7 @@ impl Reader<'_> {
             notices: Vec::from_iter(table.layout.notice.clone()),
             names: columns.iter().map(|&column| table.names()[column].clone()).collect(),
             is_time: columns.iter().map(|&column| self.kinds[column] == Kind::Times).collect(),
+            units: vec![None; columns.len()],
             ..Rows::default()
         };
         // Empty lines, and whether each is as wide as a row. They count only between rows.
@@ -182,6 +192,7 @@ impl Reader<'_> {
                 rows.note(gap, None, line);
             } else {
                 let row = self.row(&record)?;
+                self.check_units(&record, &row, &mut rows.units)?;
                 if warns_if_short && record.width() < width && row.iter().all(Result::is_ok) {
                     rows.notices.push(Notice::ShortRow { line, width });
                     warns_if_short = false;
@@ -220,6 +231,35 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Refuses a cell whose unit is not that of the first in its column. A zero needs none.
+    fn check_units(
+        &self,
+        record: &Record,
+        row: &[Result<f64, Gap>],
+        units: &mut [Option<(String, usize)>],
+    ) -> Result<()> {
+        for ((&column, value), first) in self.columns.iter().zip(row).zip(units) {
+            let unit = quantity(record.cell(column)).map_or("", |(_, unit)| unit);
+            if value.is_ok_and(|value| value != 0.0 || !unit.is_empty()) {
+                let (usual, line) = first.get_or_insert_with(|| (unit.into(), record.line));
+                let usual_in_words = || {
+                    if usual.is_empty() {
+                        "has no unit".into()
+                    } else {
+                        format!("is in {}", quoted(usual))
+                    }
+                };
+                require!(
+                    usual == unit,
+                    "{} mixes units with line {line}, which {}. Write the whole column in one unit",
+                    self.table.cite(record, column),
+                    usual_in_words()
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// What a record is, if it is no row.
     fn passed_over(&self, record: &Record, is_first: bool) -> Option<Gap> {
         let label = record.cell(0).trim_end_matches(':');
@@ -237,15 +277,22 @@ impl Reader<'_> {
     fn is_words(&self, record: &Record, is_first: bool) -> bool {
         let Self { table, columns, ref kinds, width, .. } = *self;
         let has_time = |&i: &usize| kinds[i] == Kind::Times && is_time(record.cell(i));
-        if record.cells().any(is_number) || columns.iter().any(has_time) {
+        // A footer such as "5 rows" has only one cell.
+        let quantities = record.cells().filter(|cell| quantity(cell).is_some()).count();
+        let is_header = columns.iter().all(|&i| record.cell(i) == table.names()[i]);
+        if record.cells().any(is_number)
+            || columns.iter().any(has_time)
+            || quantities >= width.clamp(1, 2) && !is_header
+        {
             return false;
         }
-        let is_text = |column: usize| table.cell(record.cell(column)) == Cell::Text;
+        let is_text = |column: usize| {
+            table.cell(record.cell(column)) == Cell::Text || quantity(record.cell(column)).is_some()
+        };
         let has_text = columns.iter().copied().any(is_text);
         // The columns that are read may have no unit, so all those of numbers are asked.
         let has_unit = (0..kinds.len()).any(|i| kinds[i] == Kind::Numbers && is_text(i));
         let is_units = is_first && width > 1 && (has_text || has_unit);
-        let is_header = columns.iter().all(|&i| record.cell(i) == table.names()[i]);
         let is_one_cell = width > 1 && record.cells().skip(1).all(str::is_empty);
         is_units || has_text && (is_header || is_one_cell) || record.width() < width && is_text(0)
     }
@@ -267,7 +314,7 @@ impl Reader<'_> {
         let value = match self.table.cell(text) {
             Cell::Absent(gap) => return Ok(Err(gap)),
             Cell::Number if is_time => refuse!("{} is a number in a column of times", cite()),
-            Cell::Number => self.mark.read(text),
+            Cell::Number => self.mark.read(bare(text)),
             Cell::Text => seconds(text).filter(|_| is_time),
         };
         let Some(value) = value else {

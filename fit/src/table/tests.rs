@@ -166,7 +166,7 @@ fn what_could_be_misread_is_refused() {
     assert_refused("x;y\n0,5;1\n0.5;2\n", "decimal comma, but line 3");
     assert_refused(
         "Log\n\nx,y\r\n\r\n1,2\r\n\r\n3,4 V\r\n",
-        "line 7, column \"y\": \"4 V\" is not a number",
+        "line 7, column \"y\": \"4 V\" mixes units with line 5",
     );
     assert_refused("x,y,note\n1,2,\"5 inch\n3,4,ok\n", "line 2, column 3: a quote opens");
     assert_refused("x,y\nE01,1\n", "give it to `missing`");

@@ -49,7 +49,10 @@ fn progress_goes_through_the_stages_and_never_back() {
         .unwrap();
     let stages: Vec<_> = calls.chunk_by(|a, b| a.stage == b.stage).collect();
     let names: Vec<_> = stages.iter().map(|calls| calls[0].stage).collect();
-    assert_eq!(names, [Stage::Tuning, Stage::TuningSparse, Stage::Training, Stage::Checking]);
+    assert_eq!(
+        names,
+        [Stage::Choosing, Stage::Tuning, Stage::TuningSparse, Stage::Training, Stage::Checking]
+    );
     assert!(stages.iter().all(|calls| calls.is_sorted_by_key(|call| call.done)));
     assert_eq!(calls.last().map(|last| (last.done, last.total)), Some((40, 40)));
 }

@@ -16,7 +16,10 @@ const MOST_UNCOUNTED_BYTES: usize = 48;
 
 #[track_caller]
 fn assert_estimated(options: &Options, size: usize, sizes: [usize; 2]) {
-    let model = try_fit(&sine(40), options).unwrap().model;
+    // Each model can follow this curve. A misfit would add a curve of the noise.
+    let [x, y] = sine(40);
+    let y = x.iter().zip(y).map(|(x, y)| y - x.sin() + (x / 4.0).sin()).collect();
+    let model = try_fit(&[x, y], options).unwrap().model;
     for (mean_only, bytes) in [false, true].into_iter().zip(sizes) {
         let mut options = ExportOptions::default();
         options.mean_only = mean_only;

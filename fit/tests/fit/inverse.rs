@@ -1,7 +1,7 @@
 //! The interval of an inverse, on simulated lines.
 
 use crate::support::*;
-use picogp_fit::{Error, Method};
+use picogp_fit::{Error, Method, Outliers};
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -11,8 +11,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 fn it_covers_94_to_96_percent_from_few_rows_and_from_many() {
     const FITS: usize = 2500;
     const READINGS: usize = 4;
-    let (mut generator, line) =
+    let (mut generator, mut line) =
         (Xoshiro256PlusPlus::seed_from_u64(1), with_method(Method::Polynomial { degree: 1 }));
+    // To look for bad rows would take most of the time.
+    line.outliers = Outliers::Keep;
     for rows in [6, 30] {
         let (x, mut covered) =
             (Vec::from_iter((0..rows).map(|row| 10.0 * f64::from(row) / f64::from(rows - 1))), 0);

@@ -4,5 +4,5 @@ mod arrays;
 mod export;
 mod fleets;
 mod inverse;
-mod sensors;
+mod situations;
 mod support;

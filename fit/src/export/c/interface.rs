@@ -1,10 +1,10 @@
 //! The functions that firmware calls, in the sensor's own units.
 
 use super::Group;
-use super::header::{Header, quoted};
-use crate::export::{Part, indented, table};
-use crate::model::{Column, Description};
-use picogp::Transform;
+use super::header::{Header, quoted, template};
+use super::units::{within_a_turn, write_hold, write_scale_inputs, write_to_raw};
+use crate::export::{Part, indented, table_margin};
+use crate::model::Column;
 
 /// A self-test allows this many times the difference that `export` reports, since a chip may round otherwise.
 const SELF_TEST_MARGIN: f64 = 2.0;
@@ -36,8 +36,8 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
         .enumerate()
         .for_each(|(output, part)| write_to_raw(header, &part.model, &own_suffix(output)));
 
-    // Evaluates each group, and hands each of its outputs to `result`.
-    let body = |variance: &str, result: &dyn Fn(usize, String) -> String| {
+    // Evaluates each group at the raw inputs in `from`, and hands each of its outputs to `result`.
+    let body = |from: &str, variance: &str, result: &dyn Fn(usize, String) -> String| {
         let variable = if variance == ", &variance" { ", variance = 0.0$f" } else { "" };
         let mut statements =
             format!("$real x[{inputs}], scaled[{}]{variable};\n", groups[0].parts.len());
@@ -45,7 +45,7 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
             let failures: String =
                 (0..parts.len()).map(|i| format!("    scaled[{i}] = ($real)NAN;\n")).collect();
             statements += &format!(
-                "if ($_scale_inputs{suffix}(inputs, x)) {{\n    $_evaluate{suffix}(x, scaled{variance});\n}} else {{\n{failures}}}\n"
+                "if ($_scale_inputs{suffix}({from}, x)) {{\n    $_evaluate{suffix}(x, scaled{variance});\n}} else {{\n{failures}}}\n"
             );
             statements.extend(
                 (0..parts.len()).map(|i| result(first + i, format!("scaled[{i}]")) + ";\n"),
@@ -64,7 +64,10 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
         1 => format!("{result} $_{name}(const $real inputs[{inputs}])"),
         _ => format!("void $_{name}(const $real inputs[{inputs}], {result} {array}[{outputs}])"),
     };
-    let cases = cases(header, parts);
+    let (cases, is_clamped) = (cases(header, parts), header.options.clamp);
+    if is_clamped {
+        write_hold(header, &parts[0].model.inputs);
+    }
 
     if has_error_bars {
         write_prediction_type(header, parts);
@@ -72,21 +75,35 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
             give(
                 "predictions",
                 output,
-                format!("$_with_error_bars{}({mean}, variance)", own_suffix(output)),
+                format!("$_with_error_bars{}(x, {mean}, variance)", own_suffix(output)),
             )
         };
         let comment = format!(
             "Predicts {targets}, with error bars.\nThe mean is NaN and the deviations infinite {cases}"
         );
+        let mut statements = body("inputs", ", &variance", &result);
+        if is_clamped {
+            let unheld = signature("predict_unheld", "$_prediction", "predictions");
+            header.define(&format!("static inline {unheld}\n{{\n{statements}}}"));
+            header.define(template!("widen"));
+            statements = held_prediction(inputs, outputs);
+        }
         header.function(
             &comment,
             &signature("predict", "$_prediction", "predictions"),
-            &body(", &variance", &result),
+            &statements,
         );
     }
     let result =
         |output, mean| give("means", output, format!("$_raw_mean{}({mean})", own_suffix(output)));
-    let statements = body(if has_error_bars { ", NULL" } else { "" }, &result);
+    let variance = if has_error_bars { ", NULL" } else { "" };
+    let statements = match is_clamped {
+        true => {
+            format!("    $real held[{inputs}];\n    $_hold(inputs, held);\n")
+                + &body("held", variance, &result)
+        }
+        false => body("inputs", variance, &result),
+    };
     header.function(
         &format!("Predicts {targets}, without error bars.\nA mean is NaN {cases}"),
         &signature("predict_mean", "$real", "means"),
@@ -94,8 +111,9 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
     );
 
     let within = |(i, input): (usize, &Column)| {
+        let value = within_a_turn(header, input, &format!("inputs[{i}]"));
         format!(
-            "inputs[{i}] >= {} && inputs[{i}] <= {}",
+            "{value} >= {} && {value} <= {}",
             header.literal(input.min),
             header.literal(input.max)
         )
@@ -109,6 +127,28 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
     );
 }
 
+/// The statements that predict at the held inputs, and widen the error bars if those are not the user's.
+fn held_prediction(inputs: usize, outputs: usize) -> String {
+    let statements = match outputs {
+        1 => "const $_prediction at_limit = $_predict_unheld(held);
+return has_moved ? $_widen(at_limit, $_predict_unheld(inputs)) : at_limit;"
+            .into(),
+        _ => format!(
+            "$_predict_unheld(held, predictions);
+if (has_moved) {{
+    $_prediction beyond[{outputs}];
+    $_predict_unheld(inputs, beyond);
+    for (size_t i = 0; i < {outputs}; i++) {{
+        predictions[i] = $_widen(predictions[i], beyond[i]);
+    }}
+}}"
+        ),
+    };
+    indented(&format!(
+        "$real held[{inputs}];\nconst int has_moved = $_hold(inputs, held);\n{statements}"
+    ))
+}
+
 /// When a query cannot be answered.
 fn cases(header: &Header, parts: &[Part]) -> String {
     let mut cases = "if an input is not finite".to_owned();
@@ -116,12 +156,11 @@ fn cases(header: &Header, parts: &[Part]) -> String {
         cases += ",\nor a value is outside the domain of its transform";
     }
     if header.options.clamp {
-        cases += ".\nAny other input is held to its range";
-    } else if parts.iter().any(|part| part.shape.grid().is_some()) {
-        cases += &format!(
-            ",\nor an input is beyond the table, which reaches {}% past its range",
-            100.0 * table::MARGIN
-        );
+        cases +=
+            ".\nAny other input is held to its range, and an error bar grows by what that changes";
+    } else if let Some(percent) = table_margin(parts) {
+        cases +=
+            &format!(",\nor an input is beyond the table, which reaches {percent}% past its range");
     }
     cases + "."
 }
@@ -142,120 +181,20 @@ fn write_prediction_type(header: &mut Header, parts: &[Part]) {
     header.declare(&comment, &format!("#define $^STD_DEVS_95 {value}"));
 }
 
-/// As [`Transform::apply`], [`undo_mean`](Transform::undo_mean) and [`stretch`](Transform::stretch), of a variable. The first
-/// two are not finite outside the domain, and the library is never called there, so `errno` stays as it is.
-pub fn transform_code(transform: Transform, x: &str) -> [String; 3] {
-    let only_if = |test: &str, value: String| format!("{x} {test} 0.0$f ? {value} : ($real)NAN");
-    match transform {
-        Transform::Ln => [only_if(">", format!("log$f({x})")), format!("exp$f({x})"), x.into()],
-        Transform::Sqrt => [
-            only_if(">=", format!("sqrt$f({x})")),
-            format!("{x} < 0.0$f ? 0.0$f : {x} * {x}"),
-            format!("2.0$f * sqrt$f({x})"),
-        ],
-        Transform::Reciprocal => [
-            only_if(">", format!("1.0$f / {x}")),
-            only_if(">", format!("1.0$f / {x}")),
-            format!("{x} * {x}"),
-        ],
-        other => unreachable!("a model cannot have the transform {other:?}"),
-    }
-}
-
-fn write_scale_inputs(header: &mut Header, Group { parts, suffix, .. }: &Group) {
-    let (columns, mut statements) = (&parts[0].model.inputs, String::new());
-    for (i, column) in columns.iter().enumerate() {
-        let x = format!("x[{i}]");
-        let mut value = format!("inputs[{i}]");
-        let mut assign = |new: &dyn Fn(&str) -> String| {
-            statements += &format!("{x} = {};\n", new(&std::mem::replace(&mut value, x.clone())))
-        };
-        if header.options.clamp {
-            let [min, max] = [column.min, column.max].map(|end| header.literal(end));
-            assign(&|raw| format!("{raw} < {min} ? {min} : {raw} > {max} ? {max} : {raw}"));
-        }
-        if let Some(transform) = column.transform {
-            assign(&|raw| transform_code(transform, raw)[0].clone());
-        }
-        let [center, scale] = [column.center, column.scale].map(|value| header.literal(value));
-        assign(&|value| format!("({value} - {center}) / {scale}"));
-    }
-    let inputs = columns.len();
-    header.define(&format!(
-        "/* Returns whether the inputs can be used. */
-static inline int $_scale_inputs{suffix}(const $real inputs[{inputs}], $real x[{inputs}])
-{{
-{}    for (size_t i = 0; i < {inputs}; i++) {{
-        if (!isfinite(inputs[i]) || !isfinite(x[i])) {{
-            return 0;
-        }}
-    }}
-    return 1;
-}}",
-        indented(&statements)
-    ));
-}
-
-fn write_to_raw(header: &mut Header, model: &Description, suffix: &str) {
-    let [center, scale] =
-        [model.target.center, model.target.scale].map(|value| header.literal(value));
-    let code = |x| model.target.transform.map(|transform| transform_code(transform, x));
-    let unscaled = format!("scaled * {scale} + {center}");
-    let statements = match code("value") {
-        None => format!("const $real mean = {unscaled};"),
-        Some([_, undo, _]) => {
-            format!("const $real value = {unscaled};\n    const $real mean = {undo};")
-        }
-    };
-    let is_positive =
-        if model.target.transform == Some(Transform::Ln) { " && mean > 0.0$f" } else { "" };
-    header.define(&format!(
-        "static inline $real $_raw_mean{suffix}($real scaled)\n{{\n    {statements}\n    return isfinite(mean){is_positive} ? mean : ($real)NAN;\n}}"
-    ));
-    if header.options.mean_only {
-        return;
-    }
-    // As in the library's `undo_prediction`, a root near zero is stretched as a typical reading is.
-    let (typical, at) = match model.target.transform {
-        Some(Transform::Sqrt) => {
-            let noise = header.literal(model.noise_variance);
-            let square = format!("2.0$f * {scale} * {scale} * (variance + {noise})");
-            (format!("    const $real typical = {square};\n"), "mean < typical ? typical : mean")
-        }
-        _ => (String::new(), "mean"),
-    };
-    let stretch = code(at).map_or(scale.clone(), |[.., stretch]| format!("{scale} * ({stretch})"));
-    let observed = match model.raw_noise {
-        None => format!("stretch * sqrt$f(variance + {})", header.literal(model.noise_variance)),
-        Some(noise) => {
-            format!("sqrt$f(stretch * variance * stretch + {})", header.literal(noise * noise))
-        }
-    };
-    header.define(&format!(
-        "static inline $_prediction $_with_error_bars{suffix}($real scaled, $real variance)
-{{
-{typical}    const $real mean = $_raw_mean{suffix}(scaled), stretch = {stretch};
-    /* Rounding can take a variance just below zero. */
-    variance = variance < 0.0$f ? 0.0$f : variance;
-    const $real std_dev = stretch * sqrt$f(variance);
-    const $real observed_std_dev = {observed};
-    const $_prediction prediction = {{mean, std_dev, observed_std_dev}};
-    const $_prediction invalid = {{($real)NAN, ($real)INFINITY, ($real)INFINITY}};
-    return isfinite(mean) && isfinite(observed_std_dev) ? prediction : invalid;
-}}"
-    ));
-}
-
 pub fn write_self_test(header: &mut Header, parts: &[Part]) {
     let (inputs, outputs, mean_only) =
         (parts[0].model.inputs.len(), parts.len(), header.options.mean_only);
     let rounding = if header.options.f64 { f64::EPSILON.sqrt() } else { f32::EPSILON.into() };
+    /// Nothing finer than `f64` shows how far its own rounding goes, so it is allowed this share of a deviation.
+    const SHARE_IN_F64: f64 = 0.1;
+    let least_share = if header.options.f64 { SHARE_IN_F64 } else { 0.0 };
     let mut rows = Vec::new();
     for Part { samples, difference, .. } in parts {
         rows.extend(samples.iter().map(|(x, expected)| {
             let size = expected.mean.abs() + expected.observed_std_dev;
             let allowed =
                 SELF_TEST_MARGIN * (difference.mean.max(difference.std_dev) + rounding * size);
+            let allowed = allowed.max(least_share * expected.observed_std_dev);
             header.literals(x.iter().copied().chain([
                 expected.mean,
                 expected.observed_std_dev,

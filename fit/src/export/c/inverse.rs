@@ -1,7 +1,7 @@
 //! The function from a reading back to one input.
 
 use super::header::{Header, quoted, template};
-use super::interface::transform_code;
+use super::units::transform_code;
 use crate::export::indented;
 use crate::model::Description;
 use picogp::Transform;
@@ -20,12 +20,12 @@ typedef enum {
 pub fn write(header: &mut Header, model: &Description, input: usize) {
     let (column, inputs, mean_only) =
         (&model.inputs[input], model.inputs.len(), header.options.mean_only);
-    let transform = |x| column.transform.map(|transform| transform_code(transform, x));
+    let [at_x, at_found, at_edge] =
+        ["x", "found[0]", "edge"].map(|x| transform_code(header, column, x));
     header.declare("", STATUS);
 
     // The search goes along the transformed input.
-    let place =
-        format!("inputs[{input}] = {};", transform("x").map_or("x".into(), |[_, undo, _]| undo));
+    let place = format!("inputs[{input}] = {};", at_x.map_or("x".into(), |[_, undo, _]| undo));
     let along = |name: &str, statements: String| {
         format!(
             "static inline $real $_{name}_along($real *inputs, $real x)\n{{\n{}}}",
@@ -57,16 +57,19 @@ if (status != $^OK) {{\n    return status;\n}}\n",
         header.literal(low),
         header.literal(high)
     );
-    if let (Some([_, undo, stretch]), Some([_, far, _])) =
-        (transform("found[0]"), transform("edge"))
-    {
+    if let (Some([_, undo, stretch]), Some([_, far, _])) = (at_found, at_edge) {
         // As in the library's `undo_inverse`, the raw error bar reaches the far end of a wide one.
-        let outwards = if column.transform == Some(Transform::Reciprocal) { '-' } else { '+' };
+        let outwards = match column.transform {
+            Some(Transform::Reciprocal) => "-4.0$f",
+            Some(Transform::Logit) => "(found[0] > 0.0$f ? -4.0$f : 4.0$f)",
+            Some(Transform::Angle) => "0.0$f",
+            _ => "4.0$f",
+        };
         statements += &format!(
-            "const $real edge = found[0] {outwards} 4.0$f * found[1];
+            "const $real edge = found[0] + {outwards} * found[1];
 found[0] = {undo};
 found[1] *= {stretch};
-const $real bent = (({far}) - found[0]) / 4.8$f;
+const $real bent = fabs$f(({far}) - found[0]) / 4.8$f;
 if (!isfinite(found[1])) {{
     return $^READING_OUT_OF_RANGE;
 }} else if (!isfinite(bent)) {{

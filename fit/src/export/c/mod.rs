@@ -10,6 +10,7 @@ mod header;
 mod interface;
 mod inverse;
 mod kernel;
+mod units;
 mod weighted;
 
 use super::shape::Shape;

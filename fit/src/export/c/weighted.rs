@@ -3,8 +3,8 @@
 use super::header::{Header, template};
 use super::{Group, kernel};
 use crate::error::Result;
-use crate::model::basis::Basis;
-use crate::model::{Features, Numbers, Posterior};
+use crate::model::basis::{Basis, Waves};
+use crate::model::{Features, Numbers};
 
 pub fn write(header: &mut Header, group: &Group, numbers: &Numbers) -> Result<()> {
     let (size, suffix) = (numbers.weights.len(), &group.suffix);
@@ -46,10 +46,11 @@ pub fn write(header: &mut Header, group: &Group, numbers: &Numbers) -> Result<()
 "
         ),
     };
-    if matches!(group.parts[0].model.posterior, Posterior::Monotone { .. })
+    if let Features::Basis(basis) = &numbers.features
+        && !basis.knots().is_empty()
         && !header.options.mean_only
     {
-        rest += &write_doubt_beyond(header, numbers, suffix);
+        rest += &write_doubt_beyond(header, numbers, basis.trend_len(), suffix);
     }
     let signature = group.signature(header.options);
     header.define(&format!("{signature}\n{{\n    $real features[{size}];\n{features}{rest}}}"));
@@ -57,8 +58,7 @@ pub fn write(header: &mut Header, group: &Group, numbers: &Numbers) -> Result<()
 }
 
 /// Returns the statements that add the doubt of splines beyond their knots.
-fn write_doubt_beyond(header: &mut Header, numbers: &Numbers, suffix: &str) -> String {
-    let size = numbers.weights.len();
+fn write_doubt_beyond(header: &mut Header, numbers: &Numbers, size: usize, suffix: &str) -> String {
     // On knots that are one apart, the doubt one spacing beyond the last is the bend itself.
     let bend = Basis::splines(&Vec::from_iter((0..size).map(|knot| knot as f64)))
         .map_or(0.0, |basis| basis.doubt_beyond(&[size as f64], &|| numbers.mean_only().weights));
@@ -75,7 +75,7 @@ fn write_doubt_beyond(header: &mut Header, numbers: &Numbers, suffix: &str) -> S
 
 /// Returns the statements that compute the features.
 fn write_features(header: &mut Header, features: &Features, suffix: &str) -> Result<String> {
-    Ok(match features {
+    let mut statements = match features {
         Features::Kernel { kernel, points } => {
             let (size, inputs) = (points.len(), points[0].len());
             kernel::write(header, kernel, inputs, suffix)?;
@@ -108,5 +108,17 @@ fn write_features(header: &mut Header, features: &Features, suffix: &str) -> Res
             header.define(template!("splines"));
             format!("    $_splines($_knots{suffix}, {}, x[0], features);\n", knots.len())
         }
-    })
+    };
+    if let Features::Basis(basis) = features
+        && let Some(Waves { input, frequencies }) = &basis.waves
+    {
+        header.define(template!("wave"));
+        for (&frequency, first) in frequencies.iter().zip((basis.trend_len()..).step_by(2)) {
+            statements += &format!(
+                "    $_wave({} * x[{input}], &features[{first}]);\n",
+                header.literal(frequency)
+            );
+        }
+    }
+    Ok(statements)
 }

@@ -6,9 +6,9 @@ mod inverse;
 mod kernel;
 mod model;
 
-use super::{ExportOptions, Part, groups, indented, table};
+use super::{ExportOptions, Part, groups, indented, table_margin};
 use crate::error::Result;
-use crate::model::{Column, Description};
+use crate::model::{Column, Description, NoiseCurve};
 use crate::text::plain;
 use std::fmt;
 
@@ -101,9 +101,8 @@ impl File<'_> {
         let inputs: String = self.first().inputs.iter().enumerate().map(input).collect();
         let mut cases = format!("/// If an input is not finite, {invalid}.");
         if self.options.clamp {
-            cases += "\n/// Any other input is held to its range.";
-        } else if self.parts.iter().any(|part| part.shape.grid().is_some()) {
-            let percent = 100.0 * table::MARGIN;
+            cases += "\n/// Any other input is held to its range, and an error bar grows by what that changes.";
+        } else if let Some(percent) = table_margin(self.parts) {
             cases += &format!(
                 "\n/// So too if it lies beyond the table, which reaches {percent}% past either end of its range."
             );
@@ -134,6 +133,10 @@ impl File<'_> {
                     scalar.literal(noise * noise)
                 )
             }));
+            settings.extend(part.model.noise_curve.as_ref().map(|NoiseCurve { input, points }| {
+                let points = list(points.iter().map(|point| scalar.array(point)));
+                format!("\n.with_noise_curve({index}, {input:?}, &{points})")
+            }));
         }
         if self.options.clamp {
             settings += "\n.clamped_to(INPUT_RANGES)";
@@ -162,11 +165,13 @@ static {name}: picogp::RawUnits<
         let line = |column: &Column| {
             let [center, scale] =
                 [column.center, column.scale].map(|value| self.scalar.literal(value));
-            let transform = column.transform.map(|it| format!(".after(picogp::Transform::{it:?})"));
-            format!(
-                "    picogp::Scaling::new({center}, {scale}){},\n",
-                transform.unwrap_or_default()
-            )
+            let mut line = format!("    picogp::Scaling::new({center}, {scale})");
+            line.extend(column.transform.map(|it| format!(".after(picogp::Transform::{it:?})")));
+            if (column.origin, column.unit) != (0.0, 1.0) {
+                let [origin, unit] = [column.origin, column.unit].map(|it| self.scalar.literal(it));
+                line += &format!(".measured_from({origin}, {unit})");
+            }
+            line + ",\n"
         };
         format!("[\n{}]", String::from_iter(columns.map(line)))
     }
@@ -206,6 +211,13 @@ pub const fn unit() -> Unit {{
             format!("    ({}, {}),\n", scalar.literal(input.min), scalar.literal(input.max))
         };
         let (count, ranges) = (columns.len(), String::from_iter(columns.iter().map(range)));
+        let turned = match columns.iter().any(|input| input.full_turn().is_some()) {
+            true => format!(
+                "    let scalings = {}.inputs();\n    let inputs: {inputs} = core::array::from_fn(|i| scalings[i].within_a_turn(inputs[i]));\n",
+                self.statics()[0].0
+            ),
+            false => String::new(),
+        };
         format!(
             "\
 /// The least and the greatest value of each input that was fitted.
@@ -216,7 +228,7 @@ pub const INPUT_RANGES: [({scalar}, {scalar}); {count}] = [
 /// Whether every input is within its range. Outside, a prediction is a guess.
 {FUNCTION}
 pub fn is_in_range(inputs: {inputs}) -> bool {{
-    let mut pairs = inputs.iter().zip(INPUT_RANGES);
+{turned}    let mut pairs = inputs.iter().zip(INPUT_RANGES);
     pairs.all(|(input, (min, max))| (min..=max).contains(input))
 }}
 "
@@ -229,7 +241,7 @@ pub fn is_in_range(inputs: {inputs}) -> bool {{
             (&[factor], Some(degrees)) => (
                 self.scalar.literal(factor),
                 format!(
-                    "It is Student's t with {degrees} degrees of freedom, since the noise was estimated"
+                    "It is Student's t with {degrees:.0} degrees of freedom, since the noise was estimated"
                 ),
             ),
             (&[factor], None) => (self.scalar.literal(factor), "The noise was known".into()),

@@ -5,7 +5,7 @@ use super::{Scalar, list};
 use crate::error::Result;
 use crate::export::Part;
 use crate::export::shape::{FixedNumbers, Shape, TableNumbers};
-use crate::model::basis::Kind;
+use crate::model::basis::{Kind, Waves};
 use crate::model::{Features, Numbers};
 
 /// Numbers on one line of an array.
@@ -37,21 +37,36 @@ fn prior(features: &Features, scalar: Scalar) -> Result<Typed> {
         }
         Features::Basis(basis) => basis,
     };
-    Ok(match basis.kind {
+    let trend = match basis.kind {
         Kind::Monomials { degree, .. } => Typed {
             type_name: format!(
                 "picogp::features::Monomials<{scalar}, {}, {degree}, {}>",
-                basis.inputs, basis.len
+                basis.inputs,
+                basis.trend_len()
             ),
             value: "picogp::features::Monomials::new()".into(),
         },
         Kind::Splines { .. } => Typed {
-            type_name: format!("picogp::features::Splines<{scalar}, {}>", basis.len),
+            type_name: format!("picogp::features::Splines<{scalar}, {}>", basis.trend_len()),
             value: format!(
                 "picogp::features::Splines::from_knots({})",
                 scalar.array(basis.knots())
             ),
         },
+    };
+    let Some(Waves { input, frequencies }) = &basis.waves else { return Ok(trend) };
+    Ok(Typed {
+        type_name: format!(
+            "picogp::features::Waves<{}, {}, {}>",
+            trend.type_name,
+            frequencies.len(),
+            basis.len
+        ),
+        value: format!(
+            "picogp::features::Waves::new({}, {input}, {})",
+            trend.value,
+            scalar.array(frequencies)
+        ),
     })
 }
 

@@ -1,13 +1,12 @@
 //! Judging a fit by its residuals.
 
 mod gaps;
-mod outliers;
 mod patterns;
 
-pub use outliers::{Strictness, outliers};
-
 use super::recipe::{Candidate, FoldedRows};
-use crate::model::is_too_narrow;
+use super::rows::Rows;
+use crate::error::Result;
+use crate::model::{Description, is_too_narrow};
 use crate::notice::Notice;
 use crate::statistics::{mean, root_mean_square};
 use picogp::Prediction;
@@ -19,7 +18,10 @@ const MOSTLY_UNEXPLAINED: f64 = 0.9;
 /// Residuals below this share of the target's spread are rounding, and their patterns mean nothing.
 const ROUNDING: f64 = 1e-6;
 
-/// How well a model predicts rows that it has not learnt, with its hyperparameters held.
+/// The rows on which a band's coverage is counted.
+const MOST_COUNTED: usize = 20_000;
+
+/// How well a model predicts rows that it has not learnt.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Validation {
@@ -32,6 +34,16 @@ pub struct Validation {
 }
 
 impl Validation {
+    /// With the error that the `model` expects, and its band's coverage of its own `rows`.
+    pub(super) fn expected(model: &Description, rows: &Rows, rmse: f64) -> Result<Self> {
+        let (predictor, sample) = (model.predictor()?, rows.sample(MOST_COUNTED));
+        let is_covered = |&index: &usize| {
+            let prediction = predictor.predict(&rows.inputs_at(index));
+            f64::from((prediction.low..=prediction.high).contains(&rows.target.values[index]))
+        };
+        Ok(Self { rows: sample.len(), rmse, coverage: mean(sample.indices.iter().map(is_covered)) })
+    }
+
     pub(super) fn new(
         candidate: &Candidate,
         predictions: &[Option<Prediction<f64>>],
@@ -80,43 +92,33 @@ fn residuals(candidate: &Candidate) -> Vec<Residual> {
     if all.iter().any(|residual| residual.error.abs() > ROUNDING) { all } else { Vec::new() }
 }
 
-/// All that is wrong with a fit.
-pub fn notices(folded: &FoldedRows, candidate: &Candidate) -> Vec<Notice> {
-    let outliers = outliers(candidate, Strictness::Certain);
-    // A new unit of a fleet is uncertain by design.
-    let is_fleet = candidate.data.units.is_some();
-    let mut notices =
-        Vec::from_iter(gaps::useless_between_rows(folded, candidate).filter(|_| !is_fleet));
-    if outliers.is_empty() {
-        // An outlier bends the fit, which leaves patterns of its own.
-        let residuals = residuals(candidate);
-        notices.extend(patterns::varying_noise(candidate, &residuals));
-        notices.extend(patterns::streaks(folded, candidate, &residuals));
-    } else {
-        notices
-            .push(Notice::Outliers(outliers.iter().map(|&row| folded.rows.indices[row]).collect()));
-    }
-    notices.extend(overall(candidate));
-    notices
-}
-
-fn overall(candidate: &Candidate) -> Option<Notice> {
-    let (data, fitted) = (&candidate.data, &candidate.fitted);
-    let unexplained =
-        root_mean_square(residuals(candidate).iter().map(|residual| residual.error)).powi(2);
+/// What is wrong with a model that the user named.
+pub fn notices(folded: &FoldedRows, candidate: &Candidate, has_plain_errors: bool) -> Vec<Notice> {
+    let (fitted, is_fleet) = (&candidate.fitted, candidate.data.units.is_some());
     let is_narrow = |predictions: &Vec<_>| {
         Validation::new(candidate, predictions)
             .is_some_and(|scored| is_too_narrow(scored.coverage, scored.rows))
     };
-    if data.len() < FEW_ROWS && data.known_noise.is_none() {
-        Some(Notice::FewRows)
-    } else if data.len() >= FEW_ROWS
-        && unexplained > MOSTLY_UNEXPLAINED * data.variance(data.inputs.len())
-    {
-        Some(Notice::LearntNothing)
-    } else {
-        [&fitted.left_out, &fitted.held_out].into_iter().any(is_narrow).then_some(
-            if data.units.is_some() { Notice::NarrowBandForNewUnits } else { Notice::NarrowBand },
-        )
+    let is_narrow = (has_plain_errors || is_fleet)
+        && [&fitted.left_out, &fitted.held_out].into_iter().any(is_narrow);
+    if is_fleet {
+        // A new unit is uncertain by design.
+        return Vec::from_iter(is_narrow.then_some(Notice::NarrowBandForNewUnits));
     }
+    let findings = [
+        gaps::useless_between_rows(folded, candidate),
+        patterns::streaks(folded, &residuals(candidate)),
+        is_narrow.then_some(Notice::NarrowBand),
+    ];
+    findings.into_iter().flatten().collect()
+}
+
+/// What is wrong with any model of these `rows` that has this error.
+pub fn overall(rows: &Rows, rmse: f64) -> Option<Notice> {
+    let middle = mean(rows.values(&rows.target).map(|y| y / 2.0));
+    let spread = 2.0 * root_mean_square(rows.values(&rows.target).map(|y| y / 2.0 - middle));
+    if rows.len() < FEW_ROWS {
+        return rows.noise.is_none().then_some(Notice::FewRows);
+    }
+    (spread > 0.0 && rmse > MOSTLY_UNEXPLAINED.sqrt() * spread).then_some(Notice::LearntNothing)
 }

@@ -21,14 +21,14 @@ pub struct Coefficient {
 /// Of the terms that are free.
 pub fn of<const F: usize>(
     data: &Data,
-    basis: Basis,
+    basis: &Basis,
     is_free: &[bool],
     weights: &Gaussian<f64, F>,
 ) -> Vec<Coefficient> {
     let exponents = basis.exponents();
     let coefficient = |powers: &Vec<i32>| {
         let shares = SVector::<f64, F>::from_fn(|term, _| {
-            exponents.get(term).map_or(0.0, |scaled| share(&data.inputs, scaled, powers))
+            exponents.get(term).map_or(0.0, |scaled| expanded(&data.inputs, scaled, powers))
         });
         let to_raw = |value: f64| {
             let per_input = |value, (input, &power): (&Column, _)| {
@@ -50,7 +50,7 @@ pub fn of<const F: usize>(
 }
 
 /// The coefficient of Π (x/scale)^raw in Π ((x − center)/scale)^scaled, by the binomial theorem.
-fn share(inputs: &[Column], scaled: &[i32], raw: &[i32]) -> f64 {
+pub fn expanded(inputs: &[Column], scaled: &[i32], raw: &[i32]) -> f64 {
     let binomial = |n: i32, k: i32| {
         (0..k).fold(1.0, |product, i| product * f64::from(n - i) / f64::from(i + 1))
     };

@@ -19,13 +19,13 @@ const MOST_POINTS: usize = 3;
 /// A term is undetermined if the others leave less than this share of it.
 const LEAST_OWN_SHARE: f64 = 1e-6;
 
-type Unit<const F: usize> = LinearModel<Terms<F>, F>;
+type Unit<'a, const F: usize> = LinearModel<Terms<'a, F>, F>;
 type Predictions = Vec<Option<Prediction<f64>>>;
 
 pub fn fit<const F: usize>(
     data: &Data,
     units: &[Vec<usize>],
-    basis: Basis,
+    basis: &Basis,
     is_free: &[bool],
 ) -> Result<(Weights, Fitted)> {
     let sample: Vec<_> =
@@ -121,15 +121,15 @@ fn calibrate<const F: usize>(
 
 /// The free terms made orthonormal over the rows, and the pooled fit on them. In this frame the sums of a
 /// unit lose no digits.
-struct Frame<const F: usize> {
-    terms: Terms<F>,
+struct Frame<'a, const F: usize> {
+    terms: Terms<'a, F>,
     /// From all F terms to the orthonormal features.
     whitening: DMatrix<f64>,
     pooled: DVector<f64>,
 }
 
-impl<const F: usize> Frame<F> {
-    fn new(data: &Data, units: &[&[usize]], basis: Basis, is_free: &[bool]) -> Option<Self> {
+impl<'a, const F: usize> Frame<'a, F> {
+    fn new(data: &Data, units: &[&[usize]], basis: &'a Basis, is_free: &[bool]) -> Option<Self> {
         let free: Vec<_> = (0..basis.len).filter(|&term| is_free[term]).collect();
         let selection = DMatrix::from_fn(free.len(), F, |i, term| f64::from(free[i] == term));
         let plain =
@@ -161,7 +161,7 @@ impl<const F: usize> Frame<F> {
         sums
     }
 
-    fn new_unit(&self, population: &Population) -> Result<Unit<F>> {
+    fn new_unit(&self, population: &Population) -> Result<Unit<'a, F>> {
         let mean = self.whitening.tr_mul(&(&self.pooled + &population.mean));
         let covariance = self.whitening.tr_mul(&(&population.covariance * &self.whitening));
         let covariance = SMatrix::from_fn(|i, j| covariance[(i.max(j), i.min(j))]);

@@ -3,17 +3,15 @@
 mod coefficients;
 mod exact;
 mod fleet;
-mod monotone;
 mod periods;
 mod placement;
 mod polynomial;
 mod random_effects;
-mod rising_weights;
 mod search;
 mod sparse;
 mod trainer;
 
-pub use coefficients::Coefficient;
+pub use coefficients::{Coefficient, expanded};
 pub use search::{Hyperparameter, Meaning};
 
 use super::data::{Data, ScaledRow};
@@ -40,9 +38,6 @@ pub enum Family {
         /// The formula starts with `linear`, which is held vague so that the trend carries on.
         has_trend: bool,
         points: usize,
-    },
-    Monotone {
-        knots: usize,
     },
 }
 
@@ -85,7 +80,6 @@ impl Family {
             &Self::Polynomial { degree, within_levels } => {
                 polynomial::fit(task, degree, within_levels, on_progress)
             }
-            &Self::Monotone { knots } => monotone::fit(task, knots),
             Self::Kernel { formula, has_trend, points } => {
                 let search = Search::new(task.data, formula, *has_trend);
                 if task.data.len() <= *points {

@@ -35,16 +35,16 @@ pub fn fit(
     let is_free: Vec<_> =
         basis.exponents().iter().map(|powers| !within_levels || has_levels(powers)).collect();
     let (weights, fitted) = match basis.len {
-        ..=FEW_TERMS => fit_in::<FEW_TERMS>(task, basis, &is_free, on_progress),
-        len if len <= MORE_TERMS => fit_in::<MORE_TERMS>(task, basis, &is_free, on_progress),
-        _ => fit_in::<MAX_TERMS>(task, basis, &is_free, on_progress),
+        ..=FEW_TERMS => fit_in::<FEW_TERMS>(task, &basis, &is_free, on_progress),
+        len if len <= MORE_TERMS => fit_in::<MORE_TERMS>(task, &basis, &is_free, on_progress),
+        _ => fit_in::<MAX_TERMS>(task, &basis, &is_free, on_progress),
     }?;
-    Ok((Posterior::Polynomial { degree, weights }, fitted))
+    Ok((Posterior::Polynomial { degree, waves: None, weights }, fitted))
 }
 
 fn fit_in<const F: usize>(
     task: FitTask,
-    basis: Basis,
+    basis: &Basis,
     is_free: &[bool],
     on_progress: OnProgress,
 ) -> Result<(Weights, Fitted)> {

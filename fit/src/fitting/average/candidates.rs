@@ -1,0 +1,363 @@
+//! Every explanation of the readings that is considered, and the evidence for one of them.
+
+use super::algebra::matrix_of;
+use super::evidence::{Problem, Solved};
+use super::extras::{Extra, Hunt};
+use super::form::Form;
+use super::frame::Frame;
+use super::laws::{Law, Spot};
+use super::readings::{Reading, Readings};
+use super::shapes::{Bends, Family, GENTLE_RATIO, Shape};
+use super::sharing::{Sharing, Sharings};
+use super::trend::Trend;
+use crate::error::{Error, Result};
+use crate::fitting::rows::Circle;
+use crate::fitting::transforms::Transforms;
+use crate::statistics::{mean, median, root_mean_square};
+use nalgebra::{DMatrix, DVector};
+use std::collections::BTreeMap;
+
+/// The prior density of a trend's weight, which is about as large as a span.
+const FREE_DENSITY: f64 = 0.25;
+/// A noise that is a share of the reading is less than this share of it.
+const MOST_RELATIVE_NOISE: f64 = 0.25;
+const LEAST_FLOOR_IN_A_LOG: f64 = 0.1;
+/// Fewer readings are often in order by luck.
+const LEAST_IN_ORDER: usize = 4;
+/// Cycles and steps are sought beside this many smooth features at most, and one for so many readings.
+const MOST_SMOOTH: usize = 6;
+const READINGS_FOR_A_SMOOTH: usize = 12;
+
+/// What the average may choose from.
+#[derive(Clone)]
+pub struct Menu {
+    pub transforms: Vec<(Transforms, f64)>,
+    /// Of the trend.
+    pub degree: usize,
+    /// Whether there may be more to the curve than its trend.
+    pub may_bend: bool,
+    /// Whether that has no wiggles and no steps.
+    pub is_gentle: bool,
+    /// Whether it may have cycles and steps.
+    pub may_repeat: bool,
+    pub may_wander: bool,
+    pub circle: Option<Circle>,
+    /// In a log, how many rows tell as much as one independent row.
+    pub redundancy: Option<f64>,
+}
+
+/// One explanation, as an index into each list. All zeros is a line with plain noise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Candidate {
+    pub frame: usize,
+    /// How many of the extras it has.
+    pub extras: usize,
+    pub shape: usize,
+    pub law: usize,
+    pub ratio: usize,
+    pub memory: usize,
+}
+
+/// What is thought of the curve at one reading so far, in spans. The noise's laws and the scatter of repeats need it.
+#[derive(Clone)]
+pub struct Guess {
+    pub mean: f64,
+    pub slopes: Vec<f64>,
+}
+
+/// What tells one [`Form`] from another.
+pub type FormKey = (usize, usize, Family);
+
+/// The readings in one frame.
+struct Framed {
+    frame: Frame,
+    chance: f64,
+    inputs: Vec<Vec<f64>>,
+    targets: Vec<f64>,
+    /// The spans in one scaled unit of the target, at each reading.
+    stretches: Vec<f64>,
+    trend: Trend,
+}
+
+pub struct Candidates<'a> {
+    pub readings: &'a Readings,
+    frames: Vec<Framed>,
+    bends: Bends,
+    pub shapes: Vec<Shape>,
+    /// Each with the logarithm of its prior.
+    extras: Vec<(Extra, f64)>,
+    pub laws: Vec<(Law, f64)>,
+    pub sharings: Sharings,
+    redundancy: f64,
+    circle: Option<Circle>,
+    are_in_order: bool,
+    /// For each reading: where it lies, and the squares of its rows about the curve.
+    spots: Vec<Spot>,
+    scatters: Vec<f64>,
+    /// The raw curve there, and its spot, by the guesses alone.
+    guessed: Vec<(f64, Spot)>,
+    /// The features of the forms that have been tried.
+    designs: BTreeMap<FormKey, DMatrix<f64>>,
+}
+
+impl<'a> Candidates<'a> {
+    /// There is one of the `guesses` for each reading.
+    pub fn new(readings: &'a Readings, menu: &Menu, guesses: &[Guess]) -> Result<Self> {
+        let framed = |(transforms, chance): &(Transforms, f64)| {
+            Framed::new(readings, transforms, *chance, menu)
+        };
+        let frames: Vec<_> = menu.transforms.iter().map(framed).collect::<Result<_>>()?;
+        let scales = Vec::from_iter(frames[0].frame.inputs.iter().map(|input| input.scale));
+        let bends = Bends::new(readings.inputs(), menu.circle, &scales);
+        let mut shapes = bends.shapes(readings.len(), menu.is_gentle);
+        shapes.truncate(if menu.may_bend { usize::MAX } else { 1 });
+        let mut candidates = Self {
+            readings,
+            frames,
+            bends,
+            shapes,
+            extras: Vec::new(),
+            laws: Vec::new(),
+            circle: menu.circle,
+            are_in_order: readings.len() >= LEAST_IN_ORDER && readings.never_turn_back(),
+            sharings: Sharings::new(readings, menu.may_wander && menu.redundancy.is_none()),
+            redundancy: menu.redundancy.unwrap_or(1.0),
+            spots: Vec::new(),
+            scatters: Vec::new(),
+            guessed: Vec::new(),
+            designs: BTreeMap::new(),
+        };
+        candidates.set_guesses(guesses);
+        if menu.may_repeat
+            && (menu.redundancy.is_none() || readings.inputs() == 1 || menu.circle.is_some())
+        {
+            candidates.extras = candidates.hunt(menu, &scales).extras();
+        }
+        Ok(candidates)
+    }
+
+    pub fn set_guesses(&mut self, guesses: &[Guess]) {
+        let (each, spans) = (|| self.readings.all.iter().zip(guesses), &self.readings.spans);
+        // The reading alone would let a curve that misses it claim a large noise there, and the guess alone may be zero.
+        let size = |reading: &Reading, guess: &Guess| {
+            reading.target.abs().max(spans.target.raw(guess.mean).abs())
+        };
+        self.spots = each()
+            .map(|(it, guess)| Spot::new(spans, &it.inputs, size(it, guess), guess.slopes[0]))
+            .collect();
+        let guessed = |(reading, guess): (&Reading, &Guess)| {
+            let raw = spans.target.raw(guess.mean).clamp(spans.target.min, spans.target.max);
+            (raw, Spot::new(spans, &reading.inputs, raw, guess.slopes[0]))
+        };
+        self.guessed = each().map(guessed).collect();
+        self.scatters =
+            each().map(|(reading, guess)| reading.scatter_about(&guess.slopes)).collect();
+        self.laws = Law::all(self.spots.iter());
+        self.laws.truncate(if self.readings.is_noise_known() { 1 } else { usize::MAX });
+        // What drifts in a log does not vanish with the reading.
+        let least_floor = if self.redundancy > 1.0 { LEAST_FLOOR_IN_A_LOG } else { 0.0 };
+        self.laws.retain(
+            |(law, _)| !matches!(*law, Law::OfReading { floor, .. } if floor < least_floor),
+        );
+        // A tilt along an angle would jump where its turn ends.
+        let angle = self.circle.map(|circle| circle.input);
+        self.laws
+            .retain(|(law, _)| !matches!(*law, Law::Tilted { input, .. } if Some(input) == angle));
+    }
+
+    fn hunt(&self, menu: &Menu, scales: &[f64]) -> Hunt<'_> {
+        let Framed { inputs, targets, trend, .. } = &self.frames[0];
+        let count =
+            (MOST_SMOOTH * self.readings.inputs()).min(inputs.len() / READINGS_FOR_A_SMOOTH);
+        let features = |x: &Vec<f64>| {
+            trend
+                .at(x)
+                .into_iter()
+                .chain(self.bends.at(Family::Smooth, x).into_iter().take(count))
+                .collect()
+        };
+        Hunt {
+            inputs,
+            targets: DVector::from_column_slice(targets),
+            smooth: matrix_of(inputs.iter().map(features)),
+            may_step: !menu.is_gentle && menu.redundancy.is_none(),
+            circle: menu.circle.map(|it| (it.input, scales[it.input] / it.turn)),
+        }
+    }
+
+    pub fn spot(&self, reading: usize) -> &Spot {
+        &self.spots[reading]
+    }
+
+    /// The number of frames and of extras.
+    pub fn counts(&self) -> [usize; 2] {
+        [self.frames.len(), self.extras.len()]
+    }
+
+    /// The logarithm of its prior chance, if its indices go together.
+    pub fn log_chance(&self, it: Candidate) -> Option<f64> {
+        let (framed, shape, (_, of_law)) =
+            (self.frames.get(it.frame)?, self.shapes.get(it.shape)?, self.laws.get(it.law)?);
+        let (extras, (_, of_sharing)) =
+            (self.extras.get(..it.extras)?, self.sharings.get(it.ratio, it.memory)?);
+        // A rough curve can follow any transform of the target, and each try of one is dear.
+        let is_needless = shape.family == Family::Rough
+            && framed.frame.transforms.target != self.frames[0].frame.transforms.target;
+        // A root from zero has no answer for a reading just below, so it must be the sensor's own law.
+        let is_needless = is_needless
+            || it.frame > 0 && framed.frame.ends_with_its_rows() && shape.ratio > GENTLE_RATIO;
+        let of_weights = extras.iter().map(|(_, log)| log).sum::<f64>()
+            + framed.trend.len() as f64 * FREE_DENSITY.ln();
+        (!is_needless && (it.extras == 0 || it.frame == 0))
+            .then(|| (framed.chance * shape.chance * of_law * of_sharing).ln() + of_weights)
+    }
+
+    /// About how many multiplications it takes to [`solve`](Self::solve).
+    pub fn cost(&self, it: Candidate) -> usize {
+        let (rows, columns) =
+            (self.readings.len(), self.shapes[it.shape].deviations.len() + 2 * it.extras + 4);
+        (rows + 12 * rows.min(columns)) * columns * columns + 40 * rows + 2000 * columns
+    }
+
+    pub fn form_key(&self, it: Candidate) -> FormKey {
+        (it.frame, it.extras, self.shapes[it.shape].family)
+    }
+
+    pub fn form(&self, (frame, extras, family): FormKey) -> Form {
+        let Framed { frame, trend, .. } = &self.frames[frame];
+        let extras = self.extras[..extras].iter().map(|&(extra, _)| extra).collect();
+        Form {
+            frame: frame.clone(),
+            trend: trend.clone(),
+            extras,
+            bends: self.bends.clone(),
+            family,
+        }
+    }
+
+    pub fn sharing(&self, it: Candidate) -> Result<Sharing> {
+        Ok(self.sharings.get(it.ratio, it.memory).ok_or(Error::Undetermined)?.0)
+    }
+
+    /// At each reading: the noise for σ = 1, and the stretch of the candidate's frame.
+    ///
+    /// A reading mostly stands in for the curve here. Beside a wander it must not: a curve far from all the rows would
+    /// then shrink their scatter, and the wander would excuse that distance.
+    fn noises_and_stretches(&self, it: Candidate) -> [Vec<f64>; 2] {
+        let (framed, law) = (&self.frames[it.frame], self.laws[it.law].0);
+        let at = |(row, reading): (usize, &Reading)| {
+            let (spot, stretch) = match &self.guessed[row] {
+                (raw, spot) if it.memory > 0 => (spot, stretch(&framed.frame, self.readings, *raw)),
+                _ => (&self.spots[row], framed.stretches[row]),
+            };
+            (reading.known_noise.unwrap_or(law.at(spot)), stretch)
+        };
+        let (noises, stretches) = self.readings.all.iter().enumerate().map(at).unzip();
+        [noises, stretches]
+    }
+
+    pub fn solve(&mut self, it: Candidate, for_weights: bool) -> Result<Solved> {
+        let key = self.form_key(it);
+        if !self.designs.contains_key(&key) {
+            let form = self.form(key);
+            self.designs.insert(
+                key,
+                matrix_of(self.frames[it.frame].inputs.iter().map(|x| form.features(x))),
+            );
+        }
+        let (design, framed, all) =
+            (&self.designs[&key], &self.frames[it.frame], &self.readings.all);
+        let (deviations, sharing) = (&self.shapes[it.shape].deviations, self.sharing(it)?);
+        let free = framed.trend.len()
+            + self.extras[..it.extras].iter().map(|(extra, _)| extra.len()).sum::<usize>();
+        let law = self.laws[it.law].0;
+        let [noises, stretches] = self.noises_and_stretches(it);
+
+        let last = free + deviations.len();
+        // An error in the frame is the raw error over the stretch.
+        let mut columns = DMatrix::from_fn(all.len(), last + 1, |row, column| {
+            let entry = match column.checked_sub(free) {
+                None => design[(row, column)],
+                Some(bend) => deviations
+                    .get(bend)
+                    .map_or(framed.targets[row], |it| it * design[(row, column)]),
+            };
+            entry * stretches[row] / noises[row]
+        });
+        let mut log_volume = sharing.whiten(&mut columns, all.iter().map(|reading| reading.count));
+        // This is the transform's Jacobian, which a reading's own stretch cancels.
+        log_volume += framed
+            .stretches
+            .iter()
+            .zip(&stretches)
+            .map(|(own, used)| (own / used).ln())
+            .sum::<f64>();
+        let (mut count, mut scatter) = (0.0, 0.0);
+        for ((reading, noise), squares) in all.iter().zip(&noises).zip(&self.scatters) {
+            log_volume +=
+                reading.count * noise.ln() + (reading.count - 1.0) * sharing.own.ln() / 2.0;
+            (count, scatter) =
+                (count + reading.count, scatter + squares / (noise * noise * sharing.own));
+        }
+        let problem = Problem {
+            columns: columns / self.redundancy.sqrt(),
+            free,
+            count: count / self.redundancy,
+            scatter: scatter / self.redundancy,
+            log_volume: log_volume / self.redundancy,
+            steady_share: if it.memory == 0 { sharing.shared } else { 0.0 },
+            shape_ratio: self.shapes[it.shape].ratio,
+            known_scatter: self
+                .readings
+                .is_noise_known()
+                .then(|| if it.memory == 0 { sharing.own.sqrt().recip() } else { 1.0 }),
+            typical_noise: mean(noises.iter().map(|noise| noise.ln())).exp(),
+            noise_in_order: self.are_in_order.then(|| root_mean_square(noises.iter().copied())),
+        };
+        let mut solved = problem.solve(for_weights)?;
+        // A reading stands in for the curve in a law, which is fair only while its noise is a small share of it.
+        if let Law::OfReading { .. } = law {
+            let share = median(
+                all.iter()
+                    .zip(&noises)
+                    .map(|(it, noise)| noise * self.readings.spans.target.scale / it.target.abs()),
+            );
+            solved.amplitudes.retain(|amplitude| amplitude.sigma * share < MOST_RELATIVE_NOISE);
+        }
+        Ok(solved)
+    }
+
+    /// The law of a new reading's noise, and its factor for σ = 1.
+    pub fn new_noise(&self, it: Candidate) -> (Law, f64) {
+        match Option::<Vec<f64>>::from_iter(
+            self.readings.all.iter().map(|reading| reading.known_noise),
+        ) {
+            Some(known) => Law::describing(&self.spots, &known),
+            None => (self.laws[it.law].0, 1.0),
+        }
+    }
+}
+
+impl Framed {
+    fn new(readings: &Readings, transforms: &Transforms, chance: f64, menu: &Menu) -> Result<Self> {
+        let frame = readings.spans.with(transforms);
+        let inputs =
+            Vec::from_iter(readings.all.iter().map(|reading| frame.scaled(&reading.inputs)));
+        let raw = || readings.all.iter().map(|reading| reading.target);
+        Ok(Self {
+            chance,
+            targets: raw().map(|y| frame.target.scaled(y)).collect(),
+            stretches: raw().map(|y| stretch(&frame, readings, y)).collect(),
+            trend: Trend::new(&inputs, menu.degree, menu.circle)?,
+            inputs,
+            frame,
+        })
+    }
+}
+
+/// The spans in one scaled unit of a frame's target, at a `raw` value.
+fn stretch(frame: &Frame, readings: &Readings, raw: f64) -> f64 {
+    /// A square root has no stretch at zero, where a reading would then count for nothing.
+    const LEAST_STRETCH: f64 = 1e-6;
+    (frame.target.stretch(raw) / readings.spans.target.scale).max(LEAST_STRETCH)
+}

@@ -1,0 +1,275 @@
+//! The candidates together, each by its evidence.
+
+use super::algebra::root_of;
+use super::candidates::{Candidate, Candidates, FormKey, Guess};
+use super::evidence::Amplitude;
+use super::form::Form;
+use super::frame::Frame;
+use super::laws::{Law, Spot};
+use super::readings::Readings;
+use super::search::Tried;
+use super::shapes::Family;
+use crate::error::{Error, Result, ensure};
+use crate::sample::fair_sample;
+use crate::statistics::mean;
+use nalgebra::{DMatrix, DVector};
+use std::collections::BTreeMap;
+
+/// The mixture is this many draws from the candidates, evenly spaced by weight.
+const DRAWS: usize = 80;
+/// So many of the widest are dropped. They lie beyond a 95% band, yet their squares would decide its width.
+const WIDEST_DROPPED: usize = 2;
+/// The places at which their widths are compared.
+const PLACES: usize = 12;
+/// The step of a slope's differences, in spans.
+const SLOPE_STEP: f64 = 1e-4;
+
+/// The draws of one form, as one Gaussian over its weights.
+pub struct Part {
+    pub share: f64,
+    pub form: Form,
+    pub mean: DVector<f64>,
+    root: DMatrix<f64>,
+}
+
+/// What is known of one draw beside its curve.
+#[derive(Clone, Copy)]
+pub struct Draw {
+    pub law: Law,
+    /// The noise is this times the law, in spans.
+    pub noise: f64,
+    pub degrees_of_freedom: Option<f64>,
+    /// Whether it is just what the user said.
+    pub is_as_given: bool,
+    /// See [`Sharing::redundancy`](super::sharing::Sharing::redundancy).
+    pub redundancy: f64,
+    /// The share of the noise's variance that wanders.
+    pub wander: f64,
+}
+
+/// All its numbers are in spans.
+pub struct Mixture {
+    /// The heaviest first.
+    pub parts: Vec<Part>,
+    pub draws: Vec<Draw>,
+    pub spans: Frame,
+    /// The chance of each candidate that was tried, whether or not it was drawn.
+    pub chances: BTreeMap<Candidate, f64>,
+    /// The family of each shape.
+    pub families: Vec<Family>,
+}
+
+/// A draw with its curve.
+struct Drawn {
+    draw: Draw,
+    mean: DVector<f64>,
+    root: DMatrix<f64>,
+}
+
+impl Mixture {
+    pub fn new(candidates: &mut Candidates, tried: &Tried) -> Result<Self> {
+        let all = || {
+            tried.iter().flat_map(|(&it, amplitudes)| {
+                amplitudes.iter().map(move |amplitude| (it, amplitude))
+            })
+        };
+        let top = all().map(|(_, it)| it.log_evidence).fold(f64::NEG_INFINITY, f64::max);
+        ensure(top.is_finite(), Error::Undetermined)?;
+        let total: f64 = all().map(|(_, it)| (it.log_evidence - top).exp()).sum();
+        let (mut chances, mut chosen) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut reached = 0.5;
+        for (candidate, amplitude) in all() {
+            let chance = (amplitude.log_evidence - top).exp() / total;
+            *chances.entry(candidate).or_default() += chance;
+            reached += chance * DRAWS as f64;
+            while reached >= 1.0 {
+                chosen.entry(candidate).or_default().push(*amplitude);
+                reached -= 1.0;
+            }
+        }
+        let mut forms = BTreeMap::<FormKey, Form>::new();
+        let mut drawn = Vec::new();
+        for (candidate, amplitudes) in chosen {
+            let key = candidates.form_key(candidate);
+            let form = forms.entry(key).or_insert_with(|| candidates.form(key));
+            drawn.extend(
+                Drawn::of(candidates, candidate, form, &amplitudes)?
+                    .into_iter()
+                    .map(|it| (key, it)),
+            );
+        }
+        let mut drawn = Vec::from_iter(
+            drawn.into_iter().map(|(key, it)| (it.log_width(candidates, &forms[&key]), key, it)),
+        );
+        drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
+        drawn.truncate(DRAWS - WIDEST_DROPPED);
+
+        let mut parts = Vec::new();
+        for (key, form) in forms {
+            let own = Vec::from_iter(drawn.iter().filter(|it| it.1 == key).map(|it| &it.2));
+            if !own.is_empty() {
+                parts.push(Part::new(form, &own, drawn.len())?);
+            }
+        }
+        parts.sort_by(|a, b| b.share.total_cmp(&a.share));
+        let draws = drawn.iter().map(|it| it.2.draw).collect();
+        Ok(Self {
+            parts,
+            draws,
+            spans: candidates.readings.spans.clone(),
+            chances,
+            families: candidates.shapes.iter().map(|it| it.family).collect(),
+        })
+    }
+
+    /// Each part's share at raw inputs. An input outside a form's domain rules that form out, unless it rules out all.
+    fn shares_at(&self, inputs: &[f64]) -> Vec<f64> {
+        let has_none = !self.parts.iter().any(|part| part.form.frame.accepts(inputs));
+        let shares = self
+            .parts
+            .iter()
+            .map(|part| part.share * f64::from(has_none || part.form.frame.accepts(inputs)));
+        let total: f64 = shares.clone().sum();
+        shares.map(|share| share / total).collect()
+    }
+
+    pub fn mean(&self, inputs: &[f64]) -> f64 {
+        let of_part = |(share, Part { form, mean, .. }): (f64, &Part)| {
+            let scaled = mean.dot(&DVector::from(form.features(&form.frame.scaled(inputs))));
+            share * form.frame.in_spans(scaled, &self.spans)[0]
+        };
+        self.shares_at(inputs).into_iter().zip(&self.parts).map(of_part).sum()
+    }
+
+    /// The mean at raw inputs, and one deviation of each of its independent doubts.
+    pub fn mean_and_doubts(&self, inputs: &[f64]) -> (f64, Vec<f64>) {
+        let (overall, mut doubts) = (self.mean(inputs), Vec::new());
+        for (share, Part { form, mean, root, .. }) in
+            self.shares_at(inputs).into_iter().zip(&self.parts)
+        {
+            let x = form.frame.scaled(inputs);
+            let features = DVector::from(form.features(&x));
+            let [own, stretch] = form.frame.in_spans(mean.dot(&features), &self.spans);
+            let within = root.tr_mul(&features);
+            let within = within
+                .iter()
+                .copied()
+                .chain(form.doubts(&x, mean.as_slice()))
+                .map(|it| it * stretch);
+            doubts.extend(within.chain([own - overall]).map(|doubt| doubt * share.sqrt()));
+        }
+        (overall, doubts)
+    }
+
+    /// Along each input.
+    pub fn slopes(&self, inputs: &[f64]) -> Vec<f64> {
+        let along = |(index, column): (usize, &crate::model::Column)| {
+            // The step is short beside the value, for an input that spans decades, and stays within the range.
+            let size = inputs[index].abs().clamp(SLOPE_STEP * column.scale, column.scale);
+            let ends = [-1.0, 1.0].map(|side| {
+                (inputs[index] + side * SLOPE_STEP * size).clamp(column.min, column.max)
+            });
+            let [low, high] = ends
+                .map(|end| self.mean(&[&inputs[..index], &[end], &inputs[index + 1..]].concat()));
+            let slope = (high - low) / (ends[1] / column.scale - ends[0] / column.scale);
+            if slope.is_finite() { slope } else { 0.0 }
+        };
+        self.spans.inputs.iter().enumerate().map(along).collect()
+    }
+
+    pub fn guesses(&self, readings: &Readings) -> Vec<Guess> {
+        readings
+            .all
+            .iter()
+            .map(|it| Guess { mean: self.mean(&it.inputs), slopes: self.slopes(&it.inputs) })
+            .collect()
+    }
+
+    /// Where the curve is at raw inputs.
+    pub fn spot(&self, inputs: &[f64]) -> Spot {
+        let needs_slope = self.draws.iter().any(|draw| matches!(draw.law, Law::OfInput { .. }));
+        let inside = || {
+            Vec::from_iter(
+                self.spans.inputs.iter().zip(inputs).map(|(it, x)| x.clamp(it.min, it.max)),
+            )
+        };
+        let slope = if needs_slope { self.slopes(&inside())[0] } else { 0.0 };
+        Spot::new(&self.spans, inputs, self.spans.target.raw(self.mean(inputs)), slope)
+    }
+
+    /// The chance that a statement about the candidate holds.
+    pub fn chance_that(&self, holds: impl Fn(&Candidate) -> bool) -> f64 {
+        self.chances.iter().filter(|(it, _)| holds(it)).map(|(_, chance)| chance).sum()
+    }
+
+    /// Of the noise's estimate, unless most draws take it as the user said.
+    pub fn degrees_of_freedom(&self) -> Option<f64> {
+        let estimated =
+            Vec::from_iter(self.draws.iter().filter_map(|draw| draw.degrees_of_freedom));
+        (2 * estimated.len() > self.draws.len())
+            .then(|| mean(estimated.into_iter()).round().max(1.0))
+    }
+}
+
+impl Drawn {
+    fn of(
+        candidates: &mut Candidates,
+        candidate: Candidate,
+        form: &Form,
+        amplitudes: &[Amplitude],
+    ) -> Result<Vec<Self>> {
+        let (solved, sharing) =
+            (candidates.solve(candidate, true)?, candidates.sharing(candidate)?);
+        let ((law, factor), deviations) =
+            (candidates.new_noise(candidate), &candidates.shapes[candidate.shape].deviations);
+        let (free, len) = (form.free(), form.features(&vec![0.0; form.frame.inputs.len()]).len());
+        let scale = |weight: usize| weight.checked_sub(free).map_or(1.0, |bend| deviations[bend]);
+        let of_all_features = |weights: DMatrix<f64>| {
+            let scaled = DMatrix::from_fn(weights.nrows(), weights.ncols(), |row, it| {
+                weights[(row, it)] * scale(row)
+            });
+            scaled.resize_vertically(len, 0.0)
+        };
+        let one = |amplitude: &Amplitude| {
+            let (mean, root) = solved.weights(amplitude)?;
+            let draw = Draw {
+                law,
+                noise: factor * amplitude.sigma,
+                degrees_of_freedom: amplitude.degrees_of_freedom,
+                is_as_given: amplitude.degrees_of_freedom.is_none() && amplitude.sigma == 1.0,
+                redundancy: sharing.redundancy(candidates.readings.mean_count()),
+                wander: if candidate.memory > 0 { sharing.shared } else { 0.0 },
+            };
+            let mean = of_all_features(super::algebra::column_of(&mean)).column(0).into();
+            Ok(Self { draw, mean, root: of_all_features(root) })
+        };
+        amplitudes.iter().map(one).collect()
+    }
+
+    /// The mean logarithm of a new reading's variance, midway between some readings and the next.
+    fn log_width(&self, candidates: &Candidates, form: &Form) -> f64 {
+        let (all, spans) = (&candidates.readings.all, &candidates.readings.spans);
+        let at = |index: usize| {
+            let [own, next] =
+                [index, (index + 1) % all.len()].map(|it| form.frame.scaled(&all[it].inputs));
+            let between =
+                Vec::from_iter(own.iter().zip(next).map(|(own, next)| (own + next) / 2.0));
+            let stretch = form.frame.target.stretch(all[index].target) / spans.target.scale;
+            let doubt = self.root.tr_mul(&DVector::from(form.features(&between))).norm() * stretch;
+            doubt.hypot(self.draw.noise * self.draw.law.at(candidates.spot(index))).ln()
+        };
+        mean(fair_sample(all.len(), PLACES).map(at))
+    }
+}
+
+impl Part {
+    fn new(form: Form, own: &[&Drawn], all: usize) -> Result<Self> {
+        let count = own.len() as f64;
+        let mean = own.iter().map(|it| &it.mean).sum::<DVector<f64>>() / count;
+        let covariance = |it: &&Drawn| {
+            &it.root * it.root.transpose() + (&it.mean - &mean) * (&it.mean - &mean).transpose()
+        };
+        let root = root_of(own.iter().map(covariance).sum::<DMatrix<f64>>() / count)?;
+        Ok(Self { share: count / all as f64, form, mean, root })
+    }
+}

@@ -1,0 +1,277 @@
+//! The default fit: an average over every form that the curve and its errors may have, each weighed by its evidence.
+//!
+//! Where the forms disagree, the band is wide. The average is then projected on one small basis, and so becomes an
+//! ordinary model in the weight view. docs/fitting.md explains the method.
+
+// Each module uses only those above it.
+mod algebra;
+mod frame;
+mod monotone;
+mod shapes;
+mod trend;
+
+mod extras;
+mod laws;
+mod readings;
+mod sharing;
+
+mod evidence;
+mod form;
+
+mod candidates;
+mod search;
+
+mod mixture;
+
+mod logs;
+mod noise;
+
+mod probes;
+mod projection;
+
+mod ladder;
+
+mod findings;
+mod model;
+
+pub use candidates::Menu;
+pub use findings::Findings;
+pub use laws::{Law, Spot};
+pub use logs::STRETCHES;
+pub use model::{Projected, Wishes};
+pub use readings::set_points;
+
+use super::rows::Rows;
+use super::transforms::Transforms;
+use crate::error::Result;
+use crate::statistics::{median, robust_spread, root_mean_square};
+use algebra::{least_squares, matrix_of};
+use candidates::{Candidate, Candidates, Guess};
+use mixture::Mixture;
+use noise::Noise;
+use readings::Readings;
+use search::Search;
+
+/// A noise that shrinks to this share of its largest size is fitted again, up to so many times.
+const SMALL_FLOOR: f64 = 0.05;
+const MOST_SECOND_GUESSES: usize = 2;
+/// Candidates with less chance than this are not worth a second guess.
+const WORTH_A_GUESS: f64 = 0.1;
+/// A log's noise is known from a few stretches, and so no better than from this many independent readings.
+const DEGREES_OF_A_LOG: f64 = 12.0;
+/// A log's noise is raised in steps of this factor, until it covers the stretches that were left out.
+const FACTOR_STEP: f64 = 1.02;
+const MOST_FACTOR_STEPS: usize = 2000;
+/// Wiggles are small if taking them for noise makes that no more than this many times larger.
+const SMALL_WIGGLES: f64 = 4.0;
+/// With fewer rows, a curve's misses understate its error.
+const FEW_ROWS: usize = 30;
+
+/// Is called now and then, so that a caller can show progress or stop the work.
+pub type OnStep<'a> = &'a mut dyn FnMut();
+
+/// The mixture for some rows.
+pub struct Average {
+    readings: Readings,
+    menu: Menu,
+    mixture: Mixture,
+    /// For a log, its errors on stretches that were left out, over the mixture's noise.
+    noise_factor: f64,
+}
+
+impl Menu {
+    /// Every form.
+    pub fn full(rows: &Rows) -> Self {
+        let mut transforms = Transforms::candidates(rows);
+        transforms.truncate(if rows.circle.is_some() { 1 } else { usize::MAX });
+        Self {
+            transforms,
+            degree: 1,
+            may_bend: true,
+            is_gentle: false,
+            may_repeat: true,
+            may_wander: true,
+            circle: rows.circle,
+            redundancy: None,
+        }
+    }
+
+    /// Only a polynomial of this degree, under the user's own transforms.
+    pub fn polynomial(rows: &Rows, degree: usize) -> Self {
+        let transforms = vec![(Transforms::given(rows), 1.0)];
+        Self {
+            transforms,
+            degree,
+            may_bend: false,
+            is_gentle: false,
+            may_repeat: false,
+            may_wander: true,
+            circle: None,
+            redundancy: None,
+        }
+    }
+}
+
+impl Average {
+    pub fn new(rows: &Rows, mut menu: Menu, on_step: OnStep) -> Result<Self> {
+        let readings = Readings::new(rows);
+        // Two rows and their noise are how a user asks for a two-point line.
+        menu.may_bend &= rows.len() > 2;
+        // Two set points say nothing of a bend, so every transform would only be a guess.
+        menu.transforms.truncate(if readings.len() <= 2 { 1 } else { usize::MAX });
+        // In one long sweep, nothing tells a wiggle of the curve from a drift in time. Small ones are safer as drift.
+        if menu.may_bend && menu.may_wander && readings.are_stretches && readings.are_one_sweep() {
+            let gentle =
+                Self::of(readings.clone(), Menu { is_gentle: true, ..menu.clone() }, on_step)?;
+            if gentle.noise_over_scatter() < SMALL_WIGGLES {
+                return Ok(gentle);
+            }
+        }
+        Self::of(readings, menu, on_step)
+    }
+
+    fn of(readings: Readings, mut menu: Menu, on_step: OnStep) -> Result<Self> {
+        let mut candidates = Candidates::new(&readings, &menu, &first_guesses(&readings)?)?;
+        let pilot = mix(&mut candidates, on_step, |search| search.quickly())?;
+        let mut guesses = pilot.guesses(&readings);
+        candidates.set_guesses(&guesses);
+        // Only along one sweep can a curve follow a wander. Otherwise it shows in the first guess's residuals.
+        if !readings.are_one_sweep() && readings.are_in_sequence && menu.may_wander {
+            let residuals = logs::residuals(&readings, &pilot);
+            (menu.may_wander, menu.redundancy) =
+                (logs::may_wander(&residuals), logs::redundancy(&readings, &residuals));
+            candidates = Candidates::new(&readings, &menu, &guesses)?;
+        }
+        let mut mixture = mix(&mut candidates, on_step, |search| search.thoroughly())?;
+        for round in 0..MOST_SECOND_GUESSES {
+            let floor = |it: &Candidate| match candidates.laws[it.law].0 {
+                Law::OfReading { floor, .. } => Some(floor),
+                _ => None,
+            };
+            // A guess that took the noise for constant is poor where the readings are small.
+            let is_poor =
+                mixture.chance_that(|it| floor(it).is_some_and(|floor| floor < SMALL_FLOOR)) > 0.5;
+            // One that knew of no wander has followed it, which flatters whatever depends on that guess.
+            let needs_a_guess = |it: &Candidate| {
+                floor(it).is_some() || menu.transforms[it.frame].0.target.is_some()
+            };
+            let has_followed = round == 0
+                && mixture.chance_that(|it| it.memory > 0 && needs_a_guess(it)) > WORTH_A_GUESS;
+            if !is_poor && !has_followed {
+                break;
+            }
+            guesses = mixture.guesses(&readings);
+            candidates.set_guesses(&guesses);
+            mixture = mix(&mut candidates, on_step, |search| search.thoroughly())?;
+        }
+        let mut average = Self { mixture, menu, noise_factor: 1.0, readings };
+        if average.is_a_log() {
+            average.noise_factor = average.errors_of_stretches(&guesses, on_step)?;
+        }
+        Ok(average)
+    }
+
+    /// The whole noise, over the part that shows within a reading.
+    fn noise_over_scatter(&self) -> f64 {
+        let (noise, all) = (self.noise(), &self.readings.all);
+        let scatter: f64 =
+            all.iter().map(|it| it.scatter_about(&self.mixture.slopes(&it.inputs))).sum();
+        let own = (scatter / all.iter().map(|it| it.count - 1.0).sum::<f64>()).sqrt();
+        root_mean_square(all.iter().map(|it| noise.at(&it.inputs))) / own
+    }
+
+    /// The share of the target's deviation that a first guess at the curve leaves in a typical row.
+    pub fn unexplained(rows: &Rows, menu: &Menu) -> Result<f64> {
+        let readings = Readings::new(rows);
+        let mut candidates = Candidates::new(&readings, menu, &first_guesses(&readings)?)?;
+        let pilot = mix(&mut candidates, &mut || {}, |search| search.quickly())?;
+        let targets =
+            Vec::from_iter(rows.values(&rows.target).map(|y| readings.spans.target.scaled(y)));
+        let errors = rows
+            .indices
+            .iter()
+            .zip(&targets)
+            .map(|(&index, y)| y - pilot.mean(&rows.inputs_at(index)));
+        let middle = median(targets.iter().copied());
+        // A curve that has learnt few rows misses them by less than its noise.
+        let noise = median(pilot.draws.iter().map(|draw| draw.noise));
+        let error = robust_spread(errors).max(if rows.len() < FEW_ROWS { noise } else { 0.0 });
+        Ok(error
+            / robust_spread(targets.iter().map(|y| y - middle))
+                .max(root_mean_square(targets.iter().map(|y| y - middle)) / 2.0))
+    }
+
+    /// How many set points, stretches or single rows it has learnt.
+    pub fn readings(&self) -> usize {
+        self.readings.len()
+    }
+
+    /// Whether the rows are a log, whose neighbours are nearly the same reading.
+    pub fn is_a_log(&self) -> bool {
+        self.menu.redundancy.is_some()
+    }
+
+    /// Of the noise's estimate, unless that is as the user said.
+    fn degrees_of_freedom(&self) -> Option<f64> {
+        let most = if self.is_a_log() { DEGREES_OF_A_LOG } else { f64::INFINITY };
+        self.mixture.degrees_of_freedom().map(|degrees| degrees.min(most))
+    }
+
+    fn noise(&self) -> Noise<'_> {
+        let mut noise = Noise::new(&self.mixture, &self.readings);
+        noise.at_least(self.noise_factor);
+        noise
+    }
+
+    /// The error on each stretch of a log when the others are fitted, over the mixture's own noise.
+    fn errors_of_stretches(&self, guesses: &[Guess], on_step: OnStep) -> Result<f64> {
+        let (noise, mut errors) = (self.noise(), Vec::new());
+        for stretch in 0..STRETCHES {
+            let [rest, left_out] = logs::split(&self.readings.all, stretch)
+                .map(|all| Readings { all, ..self.readings.clone() });
+            let mut candidates =
+                Candidates::new(&rest, &self.menu, &logs::split(guesses, stretch)[0])?;
+            let others = mix(&mut candidates, on_step, |search| search.quickly())?;
+            for (reading, target) in left_out.all.iter().zip(&left_out.targets()) {
+                let ((mean, doubts), own) =
+                    (others.mean_and_doubts(&reading.inputs), noise.at(&reading.inputs));
+                errors.push(
+                    [mean - target, doubts.iter().fold(0.0, |length, &it| f64::hypot(length, it))]
+                        .map(|it| it / own),
+                );
+            }
+        }
+        // The band has the doubt about the curve already.
+        let fits = |factor: &f64| {
+            root_mean_square(errors.iter().map(|&[error, doubt]| error / factor.hypot(doubt)))
+                <= 1.0
+        };
+        let factors = std::iter::successors(Some(1.0), |factor| Some(factor * FACTOR_STEP));
+        Ok(noise.factor()
+            * factors.take(MOST_FACTOR_STEPS).find(fits).ok_or(crate::Error::Undetermined)?)
+    }
+}
+
+fn mix(
+    candidates: &mut Candidates,
+    on_step: OnStep,
+    run: fn(Search) -> search::Tried,
+) -> Result<Mixture> {
+    let tried = run(Search::new(candidates, on_step));
+    Mixture::new(candidates, &tried)
+}
+
+/// The readings themselves, with the slopes of a plane through them. Unlike a curve's, those cannot be flat at each set
+/// point.
+fn first_guesses(readings: &Readings) -> Result<Vec<Guess>> {
+    let terms = readings
+        .all
+        .iter()
+        .map(|reading| [vec![1.0], readings.spans.scaled(&reading.inputs)].concat());
+    let plane = least_squares(matrix_of(terms))? * readings.targets();
+    Ok(readings
+        .targets()
+        .iter()
+        .map(|&mean| Guess { mean, slopes: plane.as_slice()[1..].to_vec() })
+        .collect())
+}

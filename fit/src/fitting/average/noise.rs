@@ -1,0 +1,152 @@
+//! A new reading's noise according to the mixture, and as a model holds it.
+
+use super::laws::Law;
+use super::mixture::{Draw, Mixture};
+use super::readings::Readings;
+use crate::model::{Description, NoiseCurve, extent};
+use crate::statistics::{mean, root_mean_square};
+
+/// A curve of the noise may be off by this factor, which moves the coverage of a 95% band by 2% at most.
+const TOLERANCE: f64 = 1.08;
+const MOST_POINTS: usize = 24;
+
+/// In spans.
+pub struct Noise<'a> {
+    mixture: &'a Mixture,
+    /// Those whose laws follow the same variable.
+    draws: Vec<Draw>,
+    /// That variable: an input, or the mean.
+    pub input: Option<usize>,
+    factor: f64,
+}
+
+impl<'a> Noise<'a> {
+    pub fn new(mixture: &'a Mixture, readings: &Readings) -> Self {
+        let variable = |draw: &Draw| draw.law.input(readings.inputs());
+        let varying = Vec::from_iter(mixture.draws.iter().filter(|draw| draw.law != Law::Constant));
+        let votes = |input| varying.iter().filter(|draw| variable(draw) == input).count();
+        let input =
+            varying.iter().map(|draw| variable(draw)).max_by_key(|&input| votes(input)).flatten();
+        // A noise that more likely does not vary is held constant, which keeps a plain sensor's model plain.
+        let does_vary = 2 * varying.len() > mixture.draws.len();
+        // Likewise, one that more likely is as the user said is left so.
+        let is_as_given =
+            2 * mixture.draws.iter().filter(|draw| draw.is_as_given).count() > mixture.draws.len();
+        let is_kept = |draw: &&Draw| {
+            (draw.law == Law::Constant || does_vary && variable(draw) == input)
+                && (draw.is_as_given || !is_as_given)
+        };
+        let draws = mixture.draws.iter().filter(is_kept).copied().collect();
+        let mut noise = Self { mixture, draws, input, factor: 1.0 };
+        if mixture.degrees_of_freedom().is_some() {
+            noise.factor = noise.misfit(readings).max(1.0);
+        }
+        noise
+    }
+
+    /// The rows' errors over the noise. It exceeds 1 where they wander more smoothly than any candidate allows.
+    fn misfit(&self, readings: &Readings) -> f64 {
+        let squares = readings
+            .all
+            .iter()
+            .zip(&readings.targets())
+            .map(|(reading, target)| {
+                let error = self.mixture.mean(&reading.inputs) - target;
+                let scatter = if reading.count > 1.0 {
+                    reading.scatter_about(&self.mixture.slopes(&reading.inputs))
+                } else {
+                    0.0
+                };
+                let noise = self.at(&reading.inputs).max(reading.known_noise.unwrap_or(0.0));
+                (reading.count * error * error + scatter) / (noise * noise)
+            })
+            .sum::<f64>();
+        (squares / readings.len() as f64 / readings.mean_count()).sqrt()
+    }
+
+    pub fn at_least(&mut self, factor: f64) {
+        self.factor = self.factor.max(factor);
+    }
+
+    pub fn factor(&self) -> f64 {
+        self.factor
+    }
+
+    /// The deviation at raw inputs.
+    pub fn at(&self, inputs: &[f64]) -> f64 {
+        let spot = self
+            .draws
+            .iter()
+            .any(|draw| draw.law != Law::Constant)
+            .then(|| self.mixture.spot(inputs));
+        let own = |draw: &Draw| draw.noise * spot.as_ref().map_or(1.0, |spot| draw.law.at(spot));
+        self.factor * root_mean_square(self.draws.iter().map(own))
+    }
+}
+
+/// The noise at one place, with all that may stand for that place.
+pub struct Sample {
+    /// Scaled as the model scales them.
+    pub inputs: Vec<f64>,
+    pub mean: f64,
+    /// Raw.
+    pub noise: f64,
+    pub is_inside: bool,
+}
+
+/// Gives the `model` the plainest noise that has these `samples`: constant as it is, constant after the target's
+/// transform, or a curve along the `input`.
+pub fn describe(model: &mut Description, samples: &[Sample], input: Option<usize>) {
+    let stretch = |sample: &Sample| model.target.stretch(model.target.raw(sample.mean));
+    match constant(samples, |sample| sample.noise / stretch(sample)) {
+        Some(scaled) => model.noise_variance = scaled * scaled,
+        None => {
+            describe_raw(model, samples, input);
+            model.noise_variance =
+                (model.noise_std_dev() / model.target.stretch(model.target.at(0.5))).powi(2);
+        }
+    }
+}
+
+/// The same for a model whose numbers depend on its own noise, which so must stay as it is.
+pub fn describe_raw(model: &mut Description, samples: &[Sample], input: Option<usize>) {
+    let point =
+        |sample: &Sample| [input.map_or(sample.mean, |input| sample.inputs[input]), sample.noise];
+    let (inside, even) = (
+        samples.iter().filter(|sample| sample.is_inside),
+        constant(samples, |sample| sample.noise),
+    );
+    model.raw_noise = Some(even.unwrap_or(mean(inside.map(|sample| sample.noise.ln())).exp()));
+    model.noise_curve =
+        even.is_none().then(|| curve_through(samples.iter().map(point).collect(), input));
+}
+
+/// The one value that can stand for a `quantity` all over the fitted range.
+fn constant(samples: &[Sample], quantity: impl Fn(&Sample) -> f64) -> Option<f64> {
+    let values = || samples.iter().filter(|sample| sample.is_inside).map(&quantity);
+    let (least, most) = extent(values());
+    (most <= TOLERANCE * TOLERANCE * least).then(|| root_mean_square(values()))
+}
+
+/// From its two ends, the curve takes in the point that it misses most, until it is near enough to all.
+fn curve_through(mut all: Vec<[f64; 2]>, input: Option<usize>) -> NoiseCurve {
+    all.iter_mut().for_each(|point| point[0] = f64::from(point[0] as f32));
+    all.retain(|point| point[0].is_finite() && point[1].is_normal());
+    all.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    all.dedup_by_key(|point| point[0]);
+    let mut curve =
+        NoiseCurve { input, points: all.first().into_iter().chain(all.last()).copied().collect() };
+    curve.points.dedup();
+    while curve.points.len() < MOST_POINTS {
+        let misses = all
+            .iter()
+            .map(|&[place, noise]| ((curve.at(place) / noise).ln().abs(), [place, noise]));
+        match misses.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((miss, point)) if miss > TOLERANCE.ln() => {
+                curve.points.insert(curve.points.partition_point(|it| it[0] < point[0]), point)
+            }
+            _ => break,
+        }
+    }
+    curve
+}

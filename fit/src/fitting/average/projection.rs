@@ -1,0 +1,195 @@
+//! The mixture on one basis: a Gaussian over its weights that has the mixture's mean and band at the probes.
+
+use super::algebra::{column_of, least_squares, matrix_of, side_by_side};
+use super::probes::Probes;
+use super::trend::terms;
+use crate::error::{Error, Result};
+use crate::model::Weights;
+use crate::model::basis::Basis;
+use nalgebra::{DMatrix, DVector};
+
+/// The mean may move by this share of its own deviation within the rows, and by this share beyond them.
+const MEAN_SHARES: [f64; 2] = [0.8, 1.5];
+/// A move of more scaled units than this would show in a plot, so it must be this small a share of the deviation.
+const VISIBLE: f64 = 0.05;
+const OF_A_WIDE_BAND: f64 = 0.25;
+/// However well it is known, it may move by this share of the noise.
+const OF_THE_NOISE: f64 = 0.06;
+/// The band may be narrower than the mixture's by these factors within the rows and beyond, and wider by these.
+const NARROWER: [f64; 2] = [1.25, 1.6];
+const WIDER: [f64; 2] = [1.4, 6.0];
+/// Where it is narrower than this, the noise or the highest power makes up the rest.
+const MADE_UP: [f64; 2] = [1.15, 1.25];
+/// A tail makes up the band where it has this share of its largest size.
+const LARGE_TAIL: f64 = 0.01;
+/// No rows rule out a bend that is smaller than the curve's deviation. So each tail is at least that large, up to this
+/// share of the noise, and the band keeps growing far beyond the probes.
+const LEAST_TAIL: f64 = 0.1;
+/// The weights together get this share of the least noise as a doubt of their own, and each this share of its deviation.
+/// None is then certain of another, which keeps their factor within the digits of `f32`. A line needs neither.
+const JITTERS: [f64; 2] = [0.05, 0.003];
+const LINE_JITTER: f64 = 1e-4;
+
+/// Fits a basis to values at the probes.
+pub struct Projector<'a> {
+    probes: &'a Probes,
+    basis: &'a Basis,
+    /// The terms that take part, and their values at each probe.
+    free: Vec<usize>,
+    design: DMatrix<f64>,
+    /// From values at the probes to the weights of those terms.
+    solution: DMatrix<f64>,
+}
+
+/// A curve at the probes.
+pub struct Mean {
+    /// Of all the basis's terms.
+    pub weights: DVector<f64>,
+    pub values: DVector<f64>,
+}
+
+pub struct Projection {
+    pub basis: Basis,
+    pub mean: DVector<f64>,
+    free: Vec<usize>,
+    /// A root of the covariance of the free weights.
+    root: DMatrix<f64>,
+    /// At most 1 if its band is near enough to the mixture's.
+    pub misfit: f64,
+    /// At each probe: its inputs, its mean, and the noise together with any variance that the basis cannot express.
+    pub probed: Vec<(Vec<f64>, bool, f64, f64)>,
+}
+
+/// How far a curve's mean may lie from the mixture's at each probe.
+pub fn tolerances(probes: &Probes) -> DVector<f64> {
+    let deviations = probes.deviations();
+    DVector::from_fn(probes.len(), |probe, _| {
+        let (deviation, [inside, beyond]) = (deviations[probe], MEAN_SHARES);
+        let own = match probes.is_inside[probe] {
+            true => (inside * deviation).min(VISIBLE.max(OF_A_WIDE_BAND * deviation)),
+            false => beyond * deviation,
+        };
+        own.hypot(OF_THE_NOISE * probes.noises[probe])
+    })
+}
+
+impl<'a> Projector<'a> {
+    pub fn new(probes: &'a Probes, basis: &'a Basis, free: Vec<usize>) -> Result<Self> {
+        let design = matrix_of(probes.inputs.iter().map(|x| terms(basis, x))).select_columns(&free);
+        let tolerances = tolerances(probes);
+        let weights = tolerances.map(|tolerance| tolerances.min() / tolerance);
+        let weighted = DMatrix::from_fn(design.nrows(), design.ncols(), |probe, term| {
+            design[(probe, term)] * weights[probe]
+        });
+        let mut solution = least_squares(weighted)?;
+        solution.column_iter_mut().zip(&weights).for_each(|(mut column, &weight)| column *= weight);
+        Ok(Self { probes, basis, free, design, solution })
+    }
+
+    /// How far each weight may move on its own.
+    pub fn weight_tolerances(&self) -> DVector<f64> {
+        let tolerances = tolerances(self.probes);
+        DVector::from_iterator(
+            self.free.len(),
+            self.design.column_iter().map(|term| term.component_div(&tolerances).norm().recip()),
+        )
+    }
+
+    /// One term's values at the probes.
+    pub fn term(&self, index: usize) -> DVector<f64> {
+        self.design.column(index).into()
+    }
+
+    /// The nearest curve to these `values`, after `adjust` has had its say on the weights.
+    pub fn nearest(&self, values: &DVector<f64>, adjust: impl Fn(&mut DVector<f64>)) -> Mean {
+        let mut own = &self.solution * values;
+        // One step of refinement brings back the last digits of readings that have no noise.
+        own += &self.solution * (values - &self.design * &own);
+        adjust(&mut own);
+        let mut weights = DVector::zeros(self.basis.len);
+        self.free.iter().zip(&own).for_each(|(&term, &weight)| weights[term] = weight);
+        Mean { weights, values: &self.design * own }
+    }
+
+    /// The band around a `mean`. What lies between that and the mixture's own mean is one more doubt.
+    ///
+    /// Each of the `tails` is a curve on this basis that is small within the rows and large beyond them. As much of it
+    /// is added to the doubts as the band needs out there.
+    pub fn around(&self, mean: &Mean, tails: &[DVector<f64>]) -> Projection {
+        let (probes, len) = (self.probes, self.free.len());
+        let variances = |doubts: &DMatrix<f64>| doubts.map(|it| it * it).column_sum();
+        let doubts = side_by_side(&[&probes.doubts, &column_of(&(&probes.means - &mean.values))]);
+        let (wanted, mut root) = (variances(&doubts), &self.solution * &doubts);
+        let least_tail = probes.deviations().min().min(LEAST_TAIL * probes.noises.min());
+        for tail in tails {
+            let expressed = variances(&(&self.design * &root));
+            let lack = |probe: usize| {
+                let noise = probes.noises[probe].powi(2);
+                ((wanted[probe] + noise) / MADE_UP[1].powi(2) - noise - expressed[probe])
+                    .max(0.0)
+                    .sqrt()
+                    / tail[probe].abs()
+            };
+            let size = (0..probes.len())
+                .filter(|&probe| {
+                    !probes.is_inside[probe] && tail[probe].abs() > LARGE_TAIL * tail.amax()
+                })
+                .map(lack)
+                .fold(least_tail, f64::max);
+            root = side_by_side(&[&root, &column_of(&(&self.solution * tail * size))]);
+        }
+        let [of_noise, of_own] = if len > 2 { JITTERS } else { [LINE_JITTER, 0.0] };
+        let least = of_noise * probes.noises.min() / (len as f64).sqrt();
+        let jitters = DMatrix::from_diagonal(
+            &variances(&root).map(|variance| least.hypot(of_own * variance.sqrt())),
+        );
+        let root = side_by_side(&[&root, &jitters]).transpose().qr().r().transpose();
+
+        let expressed = variances(&(&self.design * &root));
+        let (mut misfit, mut probed) = (0.0_f64, Vec::new());
+        for probe in 0..probes.len() {
+            let (noise, side) =
+                (probes.noises[probe].powi(2), usize::from(!probes.is_inside[probe]));
+            let narrowing = ((wanted[probe] + noise) / (expressed[probe] + noise)).ln() / 2.0;
+            misfit = misfit.max(narrowing / NARROWER[side].ln()).max(-narrowing / WIDER[side].ln());
+            let missing =
+                ((wanted[probe] + noise) / MADE_UP[0].powi(2) - expressed[probe]).max(noise);
+            probed.push((
+                probes.inputs[probe].clone(),
+                side == 0,
+                mean.values[probe],
+                missing.sqrt(),
+            ));
+        }
+        Projection {
+            basis: self.basis.clone(),
+            mean: mean.weights.clone(),
+            free: self.free.clone(),
+            root,
+            misfit,
+            probed,
+        }
+    }
+}
+
+impl Projection {
+    /// As the library holds a Gaussian: independent statements, each about one weight and those before it.
+    pub fn weights(&self) -> Result<Weights> {
+        let len = self.basis.len;
+        let (mut from_statements, mut variances) = (DMatrix::identity(len, len), vec![0.0; len]);
+        for (column, &term) in self.free.iter().enumerate() {
+            let deviation = self.root[(column, column)];
+            variances[term] = deviation * deviation;
+            for (row, &later) in self.free.iter().enumerate().skip(column) {
+                from_statements[(later, term)] = self.root[(row, column)] / deviation;
+            }
+        }
+        let factor = from_statements
+            .solve_lower_triangular(&DMatrix::identity(len, len))
+            .ok_or(Error::Undetermined)?;
+        let entry =
+            |(row, column)| if row == column { variances[row] } else { factor[(row, column)] };
+        let packed = (0..len).flat_map(|row| (0..=row).map(move |column| (row, column))).map(entry);
+        Ok(Weights::unpack((&factor * &self.mean).iter().copied(), packed, len))
+    }
+}

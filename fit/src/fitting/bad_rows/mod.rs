@@ -1,0 +1,158 @@
+//! Finding the rows that are no readings: typos, error codes, and a sensor that is stuck or at its rail.
+//!
+//! Any row that looks odd is set aside. A curve that never saw those rows then judges each, under its own noise and its
+//! own doubt, and takes back all that it can believe.
+
+mod suspects;
+mod verdict;
+
+use super::options::Outliers;
+use super::rows::Rows;
+use crate::error::Result;
+use crate::model::Description;
+use crate::notice::{BadRow, Fault};
+use crate::statistics::robust_spread;
+use std::collections::{BTreeMap, BTreeSet};
+use verdict::Judge;
+
+const MOST_ROUNDS: usize = 8;
+/// Beyond this share of the rows, they are not bad rows but the data.
+const MOST_SET_ASIDE: f64 = 0.45;
+/// With fewer rows left, no curve can judge another.
+const LEAST_LEFT: usize = 3;
+/// Among so few rows of several inputs, a bad one hides well, so the worst is always suspect.
+const FEW_ROWS: usize = 60;
+
+/// What is odd about a row. A column is the index of an input, or the next for the target.
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Far { column: usize },
+    Stuck { column: usize },
+    OffTheCurve,
+}
+
+/// By their places.
+type SetAside = BTreeMap<usize, Cause>;
+
+/// The good rows, what `fit` made of them, and the bad ones.
+pub struct Screened<'a, F> {
+    pub rows: Rows<'a>,
+    pub fitted: F,
+    pub bad_rows: Vec<BadRow>,
+}
+
+/// How many of its deviations the largest of so many normal errors hardly ever reaches.
+fn chance_size(count: usize) -> f64 {
+    (2.0 * (count as f64).ln()).sqrt() + 1.3
+}
+
+/// `fit` gives a model of some rows, and anything else that the caller wants to keep of it.
+pub fn screen<'a, F>(
+    rows: &Rows<'a>,
+    outliers: Outliers,
+    mut fit: impl FnMut(&Rows<'a>) -> Result<(Description, F)>,
+) -> Result<Screened<'a, (Description, F)>> {
+    let has_room = |aside: &SetAside| {
+        aside.len() as f64 <= MOST_SET_ASIDE * rows.len() as f64
+            && rows.len() - aside.len() >= LEAST_LEFT
+    };
+    let without = |aside: &SetAside| {
+        let kept = rows.indices.iter().enumerate().filter(|(place, _)| !aside.contains_key(place));
+        rows.with_indices(kept.map(|(_, &index)| index).collect())
+    };
+    let mut aside = SetAside::new();
+    for (place, cause) in suspects::without_a_curve(rows) {
+        aside.entry(place).or_insert(cause);
+        if !has_room(&aside) {
+            aside.remove(&place);
+        }
+    }
+    // The other rows may not be enough on their own.
+    let mut try_without = |aside: &SetAside| {
+        let kept = without(aside);
+        let has_range = !kept.is_constant(&kept.target)
+            && !kept.inputs.iter().all(|input| kept.is_constant(input));
+        crate::error::ensure(has_range || aside.is_empty(), crate::Error::Undetermined)?;
+        fit(&kept)
+    };
+    let mut fitted = match try_without(&aside) {
+        Err(_) if !aside.is_empty() => {
+            aside.clear();
+            try_without(&aside)
+        }
+        result => result,
+    }?;
+    let (mut cleared, mut of_all_rows, mut are_stuck_rows_judged) = (BTreeSet::new(), None, false);
+    for round in 1..=MOST_ROUNDS {
+        let judge = Judge::new(rows, &fitted.0, outliers, &aside)?;
+        // No row is taken back while another may still be bending the curve.
+        let mut next = aside.clone();
+        if round <= MOST_ROUNDS / 2 {
+            let new = off_the_curve(&judge, &aside, round == 1)
+                .into_iter()
+                .filter(|place| !cleared.contains(place));
+            next.extend(new.map(|place| (place, Cause::OffTheCurve)));
+        }
+        if next.len() == aside.len() || !has_room(&next) {
+            let mut believed = judge.believed(&aside, round == MOST_ROUNDS);
+            // Stuck rows are judged once. Each that came back would bend the curve towards the next.
+            believed.retain(|place| {
+                !are_stuck_rows_judged || !matches!(aside[place], Cause::Stuck { .. })
+            });
+            are_stuck_rows_judged = true;
+            next.clone_from(&aside);
+            next.retain(|place, _| !believed.contains(place));
+            cleared.extend(believed);
+        }
+        if next.len() == aside.len() {
+            break;
+        }
+        let known = if next.is_empty() { of_all_rows.take() } else { None };
+        let Ok(other) = known.map_or_else(|| try_without(&next), Ok) else { break };
+        let before = std::mem::replace(&mut fitted, other);
+        of_all_rows = if aside.is_empty() { Some(before) } else { of_all_rows };
+        aside = next;
+    }
+    let judge = Judge::new(rows, &fitted.0, outliers, &aside)?;
+    let bad_rows = aside.iter().map(|(&place, &cause)| judge.bad_row(place, cause)).collect();
+    Ok(Screened { rows: without(&aside), fitted, bad_rows })
+}
+
+/// The rows that a curve misses by far, though it has learnt them. A bad row also distorts the noise's law, so their
+/// errors are compared both in that noise and as they are.
+fn off_the_curve(judge: &Judge, aside: &SetAside, is_first: bool) -> BTreeSet<usize> {
+    let kept = Vec::from_iter(
+        judge.misses.iter().enumerate().filter(|(place, _)| !aside.contains_key(place)),
+    );
+    let mut found = BTreeSet::new();
+    for size in
+        [|miss: &verdict::Miss| miss.as_if_left_out(), |miss: &verdict::Miss| miss.error.abs()]
+    {
+        let sizes = || kept.iter().map(|(place, miss)| (*place, size(miss)));
+        let limit = chance_size(kept.len()) * robust_spread(sizes().map(|it| it.1));
+        let largest = sizes().map(|it| it.1).fold(0.0, f64::max);
+        let is_tried_anyway = is_first && kept.len() <= FEW_ROWS && judge.has_several_inputs();
+        // Those that are much smaller than the largest may only be its echo.
+        let least =
+            if is_tried_anyway { limit.min(0.99 * largest) } else { limit }.max(largest / 4.0);
+        found.extend(sizes().filter(|it| it.1 > least).map(|it| it.0));
+    }
+    found.retain(|&place| judge.is_beyond_rounding(place));
+    found
+}
+
+/// What the user is told.
+fn fault(cause: Cause, names: &[&str], values: &[f64], expected: f64) -> Fault {
+    let named = |column: usize| (names[column].to_owned(), values[column]);
+    let code = (0..values.len()).find(|&column| verdict::is_a_code(values[column]));
+    match (cause, code) {
+        (Cause::Stuck { column }, _) => Fault::Stuck(named(column)),
+        (Cause::Far { column }, _) if verdict::is_a_code(values[column]) => {
+            Fault::ErrorCode(named(column))
+        }
+        (Cause::Far { column }, _) if column + 1 < values.len() => {
+            Fault::FarFromOtherValues(named(column))
+        }
+        _ => Fault::OffTheCurve { target: named(values.len() - 1), expected },
+    }
+}

@@ -1,0 +1,193 @@
+//! Rows that may be bad. A bad row bends any curve that has learnt it, so most of these tests use no curve.
+
+use super::Cause;
+use crate::fitting::options::Series;
+use crate::fitting::rows::Rows;
+use crate::fitting::two_valued::local_errors;
+use crate::model::extent;
+use crate::statistics::{median, robust_spread};
+
+/// Values are far if the gap between them and the rest is this many times the range of the rest.
+const FAR: f64 = 1.0;
+/// At most this share of the rows is far, or stuck, at one end.
+const MOST_AT_AN_END: f64 = 0.35;
+/// A value within the range is suspect if it comes this many times as often as most, and one at an end if this many.
+const TOO_OFTEN: [f64; 2] = [3.0, 2.0];
+/// Such rows are no repeats if another column moves by this share of its range among them.
+const MOVES_ON: f64 = 0.02;
+/// A noisy input is stuck where it moves less than this share of what it does over the next rows.
+const STUCK: f64 = 0.15;
+/// But one that drifts onwards by this many standard errors is only slow, as at the steep end of a curve.
+const CLEAR_DRIFT: f64 = 4.0;
+/// A row stands out from its neighbours if its error is this many times the usual among so many of them.
+const STANDS_OUT: f64 = 5.0;
+const NEIGHBOURS: usize = 15;
+
+/// A row's place, and what is odd about it.
+pub type Suspect = (usize, Cause);
+
+/// The most telling cause comes first.
+pub fn without_a_curve<'a>(rows: &Rows<'a>) -> Vec<Suspect> {
+    let series = Vec::from_iter(rows.inputs.iter().chain([&rows.target]));
+    let columns = Vec::from_iter(
+        series
+            .iter()
+            .map(|&series: &&Series<'a>| Vec::from_iter(rows.values(series).map(|it| it / 2.0))),
+    );
+    let orders = Vec::from_iter(columns.iter().map(|values| order_of(values)));
+    let mut suspects = Vec::new();
+    for (column, (values, order)) in columns.iter().zip(&orders).enumerate() {
+        suspects.extend(far(values, order).into_iter().map(|row| (row, Cause::Far { column })));
+    }
+    let mut is_left = vec![true; rows.len()];
+    suspects.iter().for_each(|&(row, _)| is_left[row] = false);
+    let orders = Vec::from_iter(
+        orders
+            .into_iter()
+            .map(|order| Vec::from_iter(order.into_iter().filter(|&row| is_left[row]))),
+    );
+    if orders[0].len() < 3 {
+        return Vec::new();
+    }
+    let target = columns.len() - 1;
+    for (column, order) in orders.iter().enumerate() {
+        let others = if column == target { 0..target } else { target..target + 1 };
+        let stuck = repeated(&columns[column], order, &columns[others.clone()], &orders[others]);
+        suspects.extend(stuck.into_iter().map(|row| (row, Cause::Stuck { column })));
+    }
+    if let [input, targets] = &columns[..] {
+        let backwards = Vec::from_iter(orders[1].iter().rev().copied());
+        for order in [&orders[1], &backwards] {
+            suspects.extend(
+                stuck_start(input, targets, order)
+                    .iter()
+                    .map(|&row| (row, Cause::Stuck { column: 0 })),
+            );
+        }
+        suspects.iter().for_each(|&(row, _)| is_left[row] = false);
+        let order = Vec::from_iter(orders[0].iter().copied().filter(|&row| is_left[row]));
+        suspects.extend(
+            unlike_neighbours(input, targets, &order)
+                .into_iter()
+                .map(|row| (row, Cause::OffTheCurve)),
+        );
+    }
+    suspects
+}
+
+fn order_of(values: &[f64]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    order
+}
+
+/// Those beyond a wide gap at either end. One far value hides another, so each end is measured against the middle.
+fn far(values: &[f64], order: &[usize]) -> Vec<usize> {
+    let at = |rank: usize| values[order[rank]];
+    let most = (MOST_AT_AN_END * order.len() as f64) as usize;
+    let (mut low, mut high) = (most, order.len() - 1 - most);
+    loop {
+        let reach = FAR * (at(high) - at(low));
+        let below = low.checked_sub(1).map(|next| at(low) - at(next));
+        let above = (high + 1 < order.len()).then(|| at(high + 1) - at(high));
+        // The rest grows from the middle by the smaller gap. It takes any while it is only one cluster of repeats.
+        let must_grow = high - low + 1 + most < order.len() || reach == 0.0;
+        match (below, above) {
+            (Some(gap), other)
+                if other.is_none_or(|other| gap <= other) && (must_grow || gap <= reach) =>
+            {
+                low -= 1
+            }
+            (_, Some(gap)) if must_grow || gap <= reach => high += 1,
+            _ => return [&order[..low], &order[high + 1..]].concat(),
+        }
+    }
+}
+
+/// The rows of a value that comes far more often than others do, while one of the `others` moves on.
+fn repeated(
+    values: &[f64],
+    order: &[usize],
+    others: &[Vec<f64>],
+    orders: &[Vec<usize>],
+) -> Vec<usize> {
+    let runs = Vec::from_iter(order.chunk_by(|&a, &b| values[a] == values[b]));
+    let usual = median(runs.iter().map(|run| run.len() as f64));
+    let moves_on = |run: &[usize]| {
+        others.iter().zip(orders).any(|(other, order)| {
+            let (least, most) = extent(run.iter().map(|&row| other[row]));
+            most - least > MOVES_ON * (other[order[order.len() - 1]] - other[order[0]])
+        })
+    };
+    let commonest = (0..runs.len()).max_by_key(|&run| runs[run].len()).unwrap_or(0);
+    let is_suspect = |&run: &usize| {
+        let (count, is_an_end) = (runs[run].len() as f64, run == 0 || run + 1 == runs.len());
+        (is_an_end || run == commonest)
+            && count >= TOO_OFTEN[usize::from(is_an_end)] * usual
+            && count <= MOST_AT_AN_END * order.len() as f64
+            && moves_on(runs[run])
+    };
+    (0..runs.len()).filter(is_suspect).flat_map(|run| runs[run].iter().copied()).collect()
+}
+
+/// The first rows in the `order` of the target, if a noisy input stands still over them and then starts to move.
+fn stuck_start<'a>(input: &[f64], targets: &[f64], order: &'a [usize]) -> &'a [usize] {
+    let way = |count: usize| (targets[order[count - 1]] - targets[order[0]]).abs();
+    // The least and the greatest input of each number of first rows.
+    let ranges =
+        Vec::from_iter(order.iter().scan((f64::INFINITY, f64::NEG_INFINITY), |range, &row| {
+            *range = (range.0.min(input[row]), range.1.max(input[row]));
+            Some(range.1 - range.0)
+        }));
+    let drifts = drifts(order.iter().map(|&row| input[row]));
+    let is_stuck = |&count: &usize| {
+        let further = order
+            .partition_point(|&row| (targets[row] - targets[order[0]]).abs() < 1.5 * way(count));
+        let further = further.clamp(count + 1, order.len() - 1);
+        let [before, after] = [
+            ranges[count - 1] / way(count),
+            (ranges[further] - ranges[count - 1]) / (way(further + 1) - way(count)),
+        ];
+        // The repeats at a set point stand still too, but the target then jumps to the next.
+        way(count) > (MOVES_ON * way(order.len())).max(way(further + 1) / 3.0)
+            && before < STUCK * after
+            && drifts[count - 1] * (input[order[further]] - input[order[0]]).signum() < CLEAR_DRIFT
+    };
+    &order[..(3..=(MOST_AT_AN_END * order.len() as f64) as usize).rfind(is_stuck).unwrap_or(0)]
+}
+
+/// For each number of first `values`, the slope of a line through them over its standard error.
+fn drifts(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let (mut mean, mut squares, mut products) = (0.0, 0.0, 0.0);
+    let drift = |(value, before): (f64, u32)| {
+        let (count, surprise) = (f64::from(before + 1), value - mean);
+        mean += surprise / count;
+        squares += surprise * (value - mean);
+        products += surprise * (count - 1.0) / 2.0;
+        let explained = products * products / (count * (count * count - 1.0) / 12.0);
+        let size = ((count - 2.0) * explained / (squares - explained).max(0.0)).sqrt();
+        if size.is_nan() { 0.0 } else { size.copysign(products) }
+    };
+    values.zip(0..).map(drift).collect()
+}
+
+/// Those that lie far from the line between their neighbours. Among few rows, one bad one moves most of those lines,
+/// so the furthest is always suspect.
+fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize]) -> Vec<usize> {
+    let errors = local_errors(input, targets, order);
+    let (overall, largest) = (
+        robust_spread(errors.iter().copied()),
+        errors.iter().fold(0.0, |most, it| it.abs().max(most)),
+    );
+    let stands_out = |&rank: &usize| {
+        let size = errors[rank].abs();
+        if errors.len() <= NEIGHBOURS {
+            return size > 0.9 * largest;
+        }
+        let first = rank.saturating_sub(NEIGHBOURS / 2).min(errors.len() - NEIGHBOURS);
+        let stands_out = super::chance_size(errors.len()).max(STANDS_OUT);
+        size > stands_out * overall
+            && size > stands_out * robust_spread(errors[first..][..NEIGHBOURS].iter().copied())
+    };
+    (0..errors.len()).filter(stands_out).map(|rank| order[rank]).collect()
+}

@@ -1,0 +1,261 @@
+//! Whether a curve can believe a row that it has not learnt.
+
+use super::{Cause, SetAside, fault};
+use crate::error::Result;
+use crate::fitting::options::Outliers;
+use crate::fitting::rows::Rows;
+use crate::model::Description;
+use crate::notice::BadRow;
+use crate::statistics::two_sided_limit;
+use std::collections::BTreeSet;
+
+/// The chance that a clean table loses a row.
+const FALSE_ALARM: f64 = 2e-3;
+/// Real noise has longer tails than the normal distribution, like Student's t with this many degrees of freedom.
+const TAILS: f64 = 12.0;
+/// However many rows there are, an error of this many deviations is no noise.
+const MOST_DEVIATIONS: f64 = 10.0;
+/// Beyond this many, a row does more harm than good. That is enough for one that is stuck, and for [`Outliers::Likely`].
+const LIKELY_DEVIATIONS: f64 = 4.5;
+/// Within this many, a row is good however vague the curve is.
+const PLAINLY_GOOD: f64 = 2.5;
+/// Noise with long tails leaves no gaps. A row is believed if its error is within this factor of a good row's.
+const GAP: f64 = 1.6;
+/// A row at an end that goes on in the curve's direction may be the start of a bend, so it gets this much more room.
+const ROOM_FOR_A_BEND: f64 = 2.0;
+/// A curve that is uncertain by this share of the target's range cannot judge a row.
+const IGNORANT: f64 = 0.5;
+/// A target whose range is less than this many deviations of its noise says little about its inputs.
+const WEAK_SIGNAL: f64 = 30.0;
+/// Rows may be measured this many times the others' range away from those.
+const WIDEST_GAP: f64 = 5.0;
+/// What sensors, converters and loggers write when they have no reading.
+const CODES: [f64; 18] = [
+    -127.0,
+    -200.0,
+    -273.15,
+    -999.0,
+    -9999.0,
+    -32768.0,
+    -8_388_608.0,
+    85.0,
+    255.0,
+    999.0,
+    1023.0,
+    4095.0,
+    9999.0,
+    32767.0,
+    65535.0,
+    8_388_607.0,
+    4_294_967_295.0,
+    9.9e37,
+];
+
+pub fn is_a_code(value: f64) -> bool {
+    CODES.contains(&value)
+}
+
+/// How a curve misses one row, in raw units. All is NaN where it has no answer.
+pub struct Miss {
+    pub error: f64,
+    doubt: f64,
+    noise: f64,
+}
+
+impl Miss {
+    /// In deviations, for a row that the curve has not learnt.
+    fn size(&self) -> f64 {
+        self.error.abs() / self.doubt.hypot(self.noise)
+    }
+
+    /// In deviations, for a row that it has. The curve has then moved towards the row.
+    pub fn as_if_left_out(&self) -> f64 {
+        /// A row's leverage is its doubt's share of the noise only if the errors are independent, so it is capped.
+        const MOST_LEVERAGE: f64 = 0.8;
+        self.error.abs()
+            / self.noise
+            / (1.0 - (self.doubt / self.noise).powi(2).min(MOST_LEVERAGE)).sqrt()
+    }
+}
+
+pub struct Judge<'a, 'r> {
+    rows: &'a Rows<'r>,
+    model: &'a Description,
+    /// For each place.
+    pub misses: Vec<Miss>,
+    limit: f64,
+    /// The last digit of the targets.
+    resolution: f64,
+    /// The largest error of a row that was learnt, in deviations.
+    largest_good: f64,
+}
+
+impl<'a, 'r> Judge<'a, 'r> {
+    pub fn new(
+        rows: &'a Rows<'r>,
+        model: &'a Description,
+        outliers: Outliers,
+        aside: &SetAside,
+    ) -> Result<Self> {
+        let predictor = model.predictor()?;
+        let miss = |&index: &usize| {
+            let it = predictor.predict(&rows.inputs_at(index));
+            let noise = it.observed_std_dev
+                * (1.0 - (it.std_dev / it.observed_std_dev).powi(2)).max(0.0).sqrt();
+            let own_noise = rows.noise.map_or(0.0, |_| rows.noise_at(index));
+            Miss {
+                error: rows.target.values[index] - it.mean,
+                doubt: it.std_dev,
+                noise: noise.max(own_noise),
+            }
+        };
+        let misses = Vec::from_iter(rows.indices.iter().map(miss));
+        let good = misses.iter().enumerate().filter(|(place, _)| !aside.contains_key(place));
+        let limit_with =
+            |degrees: f64| two_sided_limit(FALSE_ALARM / rows.len() as f64, Some(degrees));
+        let of_few = limit_with(model.degrees_of_freedom.unwrap_or(f64::INFINITY));
+        let of_tails = if outliers == Outliers::Likely {
+            LIKELY_DEVIATIONS
+        } else {
+            limit_with(TAILS).min(MOST_DEVIATIONS)
+        };
+        Ok(Self {
+            largest_good: good
+                .map(|(_, miss)| miss.size())
+                .filter(|_| outliers != Outliers::Likely)
+                .fold(0.0, f64::max),
+            limit: of_tails.max(of_few),
+            resolution: resolution(rows, model.target.max - model.target.min),
+            rows,
+            model,
+            misses,
+        })
+    }
+
+    pub fn has_several_inputs(&self) -> bool {
+        self.rows.inputs.len() > 1
+    }
+
+    /// Whether a row's error is more than a flicker of its last digit, or of the arithmetic's.
+    pub fn is_beyond_rounding(&self, place: usize) -> bool {
+        self.misses[place].error.abs() > 1.5 * self.resolution
+    }
+
+    /// The places of those that are to be taken back. Unless it is the `last` round, a row that only a vague curve
+    /// believes waits until the plainly good ones have made it sharper.
+    pub fn believed(&self, aside: &SetAside, is_last: bool) -> BTreeSet<usize> {
+        let size = |place: usize| {
+            Some(self.misses[place].size()).filter(|it| it.is_finite()).unwrap_or(0.0)
+        };
+        let mut sorted = Vec::from_iter(aside.iter().map(|(&place, &cause)| (place, cause)));
+        sorted.sort_by(|a, b| size(a.0).total_cmp(&size(b.0)));
+        let (mut believed, mut largest_good) = (Vec::new(), self.largest_good);
+        for (place, cause) in sorted {
+            if self.believes(place, cause, largest_good) {
+                largest_good = largest_good.max(size(place).min(MOST_DEVIATIONS * MOST_DEVIATIONS));
+                believed.push(place);
+            }
+        }
+        let is_vague = |place: usize| {
+            self.limit > MOST_DEVIATIONS || self.misses[place].doubt > self.misses[place].noise
+        };
+        let waits = |&(rank, place): &(usize, usize)| {
+            !is_last
+                && rank > 0
+                && is_vague(place)
+                && size(place) > PLAINLY_GOOD
+                && !matches!(aside[&place], Cause::Stuck { .. })
+        };
+        believed.into_iter().enumerate().filter(|it| !waits(it)).map(|(_, place)| place).collect()
+    }
+
+    fn believes(&self, place: usize, cause: Cause, largest_good: f64) -> bool {
+        let (miss, values) = (&self.misses[place], self.values(place));
+        let (target, inputs) = (&self.model.target, self.model.inputs.len());
+        let (range, reading) = (target.max - target.min, values[inputs]);
+        let beyond = (reading - target.max).max(target.min - reading) / range;
+        if miss.doubt.is_nan() || miss.doubt > IGNORANT * range {
+            // A real reading at a far input has a far target too.
+            return match cause {
+                Cause::Stuck { .. } => false,
+                Cause::Far { .. } if values.iter().all(|&value| is_a_code(value)) => false,
+                Cause::Far { column } if column < inputs => {
+                    beyond > IGNORANT / 2.0 || self.is_beyond_a_gap(place, column)
+                }
+                _ => beyond > 0.0 && miss.doubt.is_nan() || miss.size() <= self.limit,
+            };
+        }
+        let limit = match cause {
+            // Where all the other rows are exact too, the plateau is the table's own.
+            Cause::Stuck { column } if column == inputs && miss.noise < self.resolution / 2.0 => {
+                f64::INFINITY
+            }
+            Cause::Stuck { .. } => return miss.size() <= LIKELY_DEVIATIONS.max(self.limit / 2.0),
+            Cause::OffTheCurve
+                if beyond > 0.0 && self.is_outside(&values) && self.goes_on(place) =>
+            {
+                ROOM_FOR_A_BEND * self.limit
+            }
+            _ => self.limit.max(GAP * largest_good),
+        };
+        miss.size() <= limit || !self.is_beyond_rounding(place)
+    }
+
+    /// Whether a far input was more likely measured than mistyped, whatever its target is. Typos come alone, and a
+    /// target that hardly depends on the input need not be far with it.
+    fn is_beyond_a_gap(&self, place: usize, input: usize) -> bool {
+        let (own, column, target) =
+            (self.values(place)[input], &self.model.inputs[input], &self.model.target);
+        let range = column.max - column.min;
+        let is_near = |other: f64| other != own && (other - own).abs() < range / 2.0;
+        let has_company = self.rows.values(&self.rows.inputs[input]).any(is_near);
+        let is_weak = target.max - target.min < WEAK_SIGNAL * self.model.noise_std_dev();
+        let gap = (own - column.max).max(column.min - own);
+        !is_a_code(own) && (has_company || is_weak) && gap < WIDEST_GAP * range
+    }
+
+    fn is_outside(&self, values: &[f64]) -> bool {
+        self.model
+            .inputs
+            .iter()
+            .zip(values)
+            .any(|(input, value)| !(input.min..=input.max).contains(value))
+    }
+
+    /// Whether a row's target is beyond the same end of the range as the curve is there.
+    fn goes_on(&self, place: usize) -> bool {
+        let (reading, target) =
+            (self.rows.target.values[self.rows.indices[place]], &self.model.target);
+        let middle = target.min / 2.0 + target.max / 2.0;
+        (reading > middle) == (reading - self.misses[place].error > middle)
+    }
+
+    /// The inputs and then the target.
+    fn values(&self, place: usize) -> Vec<f64> {
+        let index = self.rows.indices[place];
+        [self.rows.inputs_at(index), vec![self.rows.target.values[index]]].concat()
+    }
+
+    pub fn bad_row(&self, place: usize, cause: Cause) -> BadRow {
+        let names = Vec::from_iter(
+            self.rows.inputs.iter().chain([&self.rows.target]).map(|series| series.name),
+        );
+        let values = self.values(place);
+        let expected = values[names.len() - 1] - self.misses[place].error;
+        BadRow { row: self.rows.indices[place], fault: fault(cause, &names, &values, expected) }
+    }
+}
+
+/// The largest power of ten, up to a fiftieth of their `range`, of which the targets are multiples.
+fn resolution(rows: &Rows, range: f64) -> f64 {
+    /// Finer than this share of the range, an error is the arithmetic's.
+    const FINEST: f64 = 1e-7;
+    let steps =
+        std::iter::successors(Some(10_f64.powf((range / 50.0).log10().floor()).min(1.0)), |step| {
+            Some(step / 10.0)
+        });
+    let divides = |step: &f64| {
+        rows.values(&rows.target).all(|value| (value / step - (value / step).round()).abs() < 1e-3)
+    };
+    steps.take_while(|&step| step > FINEST * range).find(divides).unwrap_or(FINEST * range)
+}

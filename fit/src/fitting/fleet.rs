@@ -1,0 +1,225 @@
+//! A fleet: the polynomial whose coefficients differ from unit to unit.
+//!
+//! Its evidence has no closed form, so the degree and the transforms are chosen by how well units that were left out are
+//! predicted after a few points of their own. The smallest of the best wins.
+
+use super::average::set_points;
+use super::contender::margin;
+use super::data::NoiseKind;
+use super::family::Family;
+use super::named::Named;
+use super::options::{Method, Outliers, Series};
+use super::recipe::{Candidate, FoldedRows, Recipe};
+use super::rows::Rows;
+use super::transforms::Transforms;
+use super::uneven_noise;
+use crate::error::Result;
+use crate::model::basis::Basis;
+use crate::notice::{BadRow, Fault};
+use crate::progress::{Meter, OnProgress, Stage};
+use crate::statistics::{mean, robust_spread, root_mean_square};
+
+/// The rows on which recipes are compared.
+const SCREENING_ROWS: usize = 600;
+const HIGHEST_DEGREE: usize = 6;
+/// A search stops after this many degrees in a row that gain nothing. An odd curve gains at every second.
+const MOST_IDLE_DEGREES: usize = 2;
+/// A degree or a transform must lower ln(error) by this much over the number of rows. Akaike's criterion
+/// asks for 1. On simulated sensors 1.5 did better, and 3 began to miss real bends.
+const LUCK_FOR_A_DEGREE: f64 = 1.5;
+/// A row is bad if the rest of its unit misses it by this many times the usual error, or with `robust` this many.
+const BAD: [f64; 2] = [8.0, 4.5];
+/// Each round takes the worst row of each unit.
+const MOST_ROUNDS: usize = 3;
+
+/// The fit, and the rows that it found to be bad. The `rows` have lost their grossest faults already.
+pub fn fit<'a>(
+    rows: &Rows<'a>,
+    method: &Method,
+    outliers: Outliers,
+    on_progress: OnProgress,
+) -> Result<(Named<'a>, Vec<BadRow>)> {
+    let (mut rows, mut bad_rows) = (rows.clone(), Vec::new());
+    for _ in (0..MOST_ROUNDS).filter(|_| outliers != Outliers::Keep) {
+        let limit = BAD[usize::from(outliers == Outliers::Likely)];
+        let found = worst_of_each_unit(&rows, &with_its_noise(&rows, method, on_progress)?, limit);
+        if found.is_empty() {
+            break;
+        }
+        rows.indices.retain(|&index| found.iter().all(|bad| bad.row != index));
+        bad_rows.extend(found);
+    }
+    let means = Means::of(&rows);
+    let mut candidate = with_its_noise(
+        &means.as_ref().map_or(rows.clone(), |it| it.rows(&rows)),
+        method,
+        on_progress,
+    )?;
+    if let Some(means) = &means {
+        candidate.model.add_noise(means.lost_noise);
+        candidate.model.rows = rows.len();
+    }
+    let folded = FoldedRows { folds: None, ..FoldedRows::new(rows) };
+    Ok((Named { folded, candidate, has_plain_errors: means.is_none() }, bad_rows))
+}
+
+/// The repeats of each unit at each set point, as one row. They may share most of their error.
+struct Means {
+    /// The inputs and then the target.
+    columns: Vec<Vec<f64>>,
+    units: Vec<usize>,
+    /// The deviation by which a single reading scatters more than such a mean does.
+    lost_noise: f64,
+}
+
+impl Means {
+    fn of(rows: &Rows) -> Option<Self> {
+        let (units, mut groups) = (rows.units().filter(|_| rows.noise.is_none())?, Vec::new());
+        for places in units {
+            let own = rows.with_indices(places.iter().map(|&place| rows.indices[place]).collect());
+            groups.extend(
+                set_points(&own)
+                    .into_iter()
+                    .map(|it| Vec::from_iter(it.into_iter().map(|place| own.indices[place]))),
+            );
+        }
+        let middle = |series: &Series, group: &[usize]| {
+            mean(group.iter().map(|&index| series.values[index]))
+        };
+        let series = rows.inputs.iter().chain([&rows.target]);
+        let columns = Vec::from_iter(
+            series.map(|series| Vec::from_iter(groups.iter().map(|group| middle(series, group)))),
+        );
+        let units =
+            groups.iter().map(|group| rows.group.map_or(0, |units| units[group[0]])).collect();
+        let mut means = Self { columns, units, lost_noise: 0.0 };
+        (3 * groups.len() <= 2 * rows.len()).then_some(())?;
+        // The inputs differ between repeats too, so the scatter is taken about the pooled curve.
+        let pooled =
+            FoldedRows { folds: None, ..FoldedRows::new(Rows { group: None, ..means.rows(rows) }) };
+        let family = Family::Polynomial {
+            degree: Basis::highest_degree(rows.inputs.len()).min(3),
+            within_levels: true,
+        };
+        let pooled = Recipe { transforms: Transforms::given(rows), noise: NoiseKind::Raw, family }
+            .fit(&pooled, &mut |_| {})
+            .ok()?;
+        let curve = pooled.model.predictor().ok()?;
+        let error =
+            |&index: &usize| rows.target.values[index] - curve.predict(&rows.inputs_at(index)).mean;
+        let about_its_mean = |group: &Vec<usize>| {
+            let middle = mean(group.iter().map(error));
+            Vec::from_iter(group.iter().map(|index| error(index) - middle))
+        };
+        means.lost_noise = root_mean_square(groups.iter().flat_map(about_its_mean));
+        Some(means)
+    }
+
+    fn rows<'a>(&'a self, like: &Rows<'a>) -> Rows<'a> {
+        let mut rows = Rows {
+            group: Some(&self.units),
+            indices: (0..self.units.len()).collect(),
+            ..like.clone()
+        };
+        rows.inputs
+            .iter_mut()
+            .chain([&mut rows.target])
+            .zip(&self.columns)
+            .for_each(|(series, values)| series.values = values);
+        rows
+    }
+}
+
+/// The chosen recipe, fitted again under the law that its errors follow, if they follow one.
+fn with_its_noise(rows: &Rows, method: &Method, on_progress: OnProgress) -> Result<Candidate> {
+    let folded = FoldedRows { folds: None, ..FoldedRows::new(rows.clone()) };
+    let recipe = match *method {
+        Method::Polynomial { degree } => {
+            let family = Family::Polynomial { degree, within_levels: false };
+            Recipe { transforms: Transforms::given(rows), noise: NoiseKind::Raw, family }
+        }
+        _ => choose(&FoldedRows::new(rows.sample(SCREENING_ROWS)), on_progress)?,
+    };
+    uneven_noise::refit(recipe.fit(&folded, on_progress)?, &folded, on_progress)
+}
+
+fn choose(folded: &FoldedRows, on_progress: OnProgress) -> Result<Recipe> {
+    let (rows, variants) = (folded.rows.len(), Transforms::candidates(&folded.rows));
+    let mut meter = Meter::start(on_progress, Stage::Choosing, variants.len());
+    let most = HIGHEST_DEGREE
+        .min(Basis::highest_degree(folded.rows.inputs.len()))
+        .min(folded.set_points.count.max(2) - 1);
+    // The error, the size and the recipe of each.
+    let (mut scored, mut best_error, mut best_degree) = (Vec::new(), f64::INFINITY, most);
+    for (transforms, _) in variants {
+        let (mut least, mut idle) = (f64::INFINITY, 0);
+        // A fleet is dear to fit, and a transform that needs a higher degree than the best so far will not win.
+        for degree in 1..=most.min(best_degree + 1) {
+            let family = Family::Polynomial { degree, within_levels: true };
+            let recipe = Recipe { transforms: transforms.clone(), noise: NoiseKind::Raw, family };
+            let luck =
+                (LUCK_FOR_A_DEGREE * (degree + transforms.count()) as f64 / rows as f64).exp();
+            let error = recipe
+                .fit(folded, &mut |_| {})
+                .map_or(f64::NAN, |it| it.weighted_error(&it.fitted.held_out) * luck);
+            scored.extend(error.is_finite().then_some((
+                error,
+                degree + transforms.count(),
+                recipe,
+            )));
+            (least, idle) = if error < least { (error, 0) } else { (least, idle + 1) };
+            if error * margin(rows) < best_error {
+                (best_error, best_degree) = (error, degree);
+            }
+            if idle == MOST_IDLE_DEGREES {
+                break;
+            }
+        }
+        meter.step();
+    }
+    let least = scored.iter().map(|it| it.0).fold(f64::INFINITY, f64::min);
+    let as_good = scored.into_iter().filter(|it| it.0 <= least * margin(rows));
+    let plane = Family::Polynomial { degree: 1, within_levels: false };
+    let plane = Recipe {
+        transforms: Transforms::given(&folded.rows),
+        noise: NoiseKind::Raw,
+        family: plane,
+    };
+    Ok(as_good.min_by(|a, b| a.1.cmp(&b.1).then(a.0.total_cmp(&b.0))).map_or(plane, |it| it.2))
+}
+
+/// A bad row bends its own unit's curve, which then misses that unit's other rows too.
+fn worst_of_each_unit(rows: &Rows, candidate: &Candidate, limit: f64) -> Vec<BadRow> {
+    /// Below this share of the target's range, an error is the arithmetic's.
+    const ROUNDING: f64 = 1e-6;
+    let Candidate { data, fitted, .. } = candidate;
+    let size = |place: usize| {
+        fitted.left_out[place].map_or(0.0, |it| {
+            (data.reading(place).y - it.mean).abs() / it.observed_std_dev().max(ROUNDING)
+        })
+    };
+    let usual = robust_spread((0..rows.len()).map(size));
+    let usual = if rows.noise.is_some() { usual.max(1.0) } else { usual.max(ROUNDING) };
+    let worst =
+        |places: Vec<usize>| places.into_iter().max_by(|&a, &b| size(a).total_cmp(&size(b)));
+    let bad = rows
+        .units()
+        .into_iter()
+        .flatten()
+        .filter_map(worst)
+        .filter(|&place| size(place) > limit * usual);
+    let bad_row = |place: usize| {
+        let (row, expected) = (
+            rows.indices[place],
+            fitted.left_out[place].map_or(f64::NAN, |it| data.target.raw(it.mean)),
+        );
+        BadRow {
+            row,
+            fault: Fault::OffTheCurve {
+                target: (rows.target.name.into(), rows.target.values[row]),
+                expected,
+            },
+        }
+    };
+    bad.map(bad_row).collect()
+}

@@ -1,0 +1,212 @@
+//! Which columns are inputs, where the user has not said.
+//!
+//! A table also holds what the bench knew and the device will not: a clock, a row number, the setting of the bath.
+//! Such a column often predicts the target better than the sensor does.
+
+use super::average::{Average, Menu};
+use super::options::{Method, Options, Series};
+use super::rows::Rows;
+use crate::error::{Error, Result};
+use crate::model::{Column, extent};
+use crate::notice::Notice;
+use crate::statistics::{correlation, mean, median, root_mean_square};
+
+/// What loggers and spreadsheets call a row number, without case or punctuation.
+const ROW_NUMBERS: [&str; 15] = [
+    "", "index", "idx", "id", "row", "line", "no", "nr", "num", "number", "sample", "record",
+    "entry", "unnamed", "seq",
+];
+/// Words in the name of a clock. A sensor may have some of them too, so its values must also rise down the table.
+const CLOCKS: [&str; 27] = [
+    "time",
+    "timestamp",
+    "ts",
+    "millis",
+    "micros",
+    "ms",
+    "us",
+    "uptime",
+    "runtime",
+    "elapsed",
+    "clock",
+    "epoch",
+    "unix",
+    "tick",
+    "ticks",
+    "s",
+    "sec",
+    "secs",
+    "seconds",
+    "min",
+    "minutes",
+    "hour",
+    "hours",
+    "day",
+    "date",
+    "zeit",
+    "t",
+];
+/// The seconds since 1970 of the years 2001 to 2065.
+const EPOCH: std::ops::Range<f64> = 1e9..3e9;
+/// A clock may stand still or go back in this share of its steps, as a coarse one or a restart makes it do.
+const MOST_BACKWARDS: f64 = 0.05;
+/// A count may skip this share of its steps, where rows were deleted.
+const MOST_SKIPPED: f64 = 0.2;
+/// An input may cost this share of the rows that are otherwise complete.
+const MOST_LOST: f64 = 0.25;
+/// A column nearly equals the target if it differs by less than this share of the target's deviation,
+const NEARLY_EQUAL: f64 = 0.03;
+/// and is a copy in other units if a line leaves less than this share.
+const A_COPY: f64 = 2e-4;
+/// Inputs stand on their own if they leave less than this share of that deviation, and are useless above this.
+const ON_THEIR_OWN: f64 = 0.2;
+const USELESS: f64 = 0.7;
+/// The rows on which that is tried.
+const TRIAL_ROWS: usize = 200;
+
+/// Refuses an input that lacks a value in many rows.
+pub fn check_losses(inputs: &[Series], target: &Series) -> Result<()> {
+    let has_all_but = |row: usize, skipped: usize| {
+        let others = inputs
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| index != skipped)
+            .map(|(_, input)| input);
+        others
+            .chain([target])
+            .all(|series| series.values.get(row).is_some_and(|value| value.is_finite()))
+    };
+    let with_a_target =
+        Vec::from_iter((0..target.values.len()).filter(|&row| target.values[row].is_finite()));
+    let lacks = |input: &Series| {
+        with_a_target
+            .iter()
+            .filter(|&&row| input.values.get(row).is_some_and(|it| !it.is_finite()))
+            .count()
+    };
+    let most_lost = MOST_LOST * with_a_target.len() as f64;
+    // Rows that lack every input, as when a whole device was off, are no reason to choose among them.
+    let has_others = |index: usize| {
+        let costs = |&&row: &&usize| {
+            inputs[index].values.get(row).is_some_and(|it| !it.is_finite())
+                && (has_all_but(row, index) || inputs.iter().any(|other| lacks(other) == 0))
+        };
+        with_a_target.iter().filter(costs).count() as f64 > most_lost
+    };
+    match (0..inputs.len())
+        .filter(|_| inputs.len() > 1)
+        .find(|&index| lacks(&inputs[index]) as f64 > most_lost && has_others(index))
+    {
+        Some(index) => Err(Error::InputCostsRows {
+            input: inputs[index].name.into(),
+            lost: lacks(&inputs[index]),
+            rows: with_a_target.len(),
+        }),
+        None => Ok(()),
+    }
+}
+
+/// Leaves out the clocks and the row numbers, and refuses a column that may be the target under another name.
+pub fn without_bystanders<'a>(
+    mut rows: Rows<'a>,
+    targets: &[Series<'a>],
+    options: &Options,
+) -> Result<(Rows<'a>, Vec<Notice>)> {
+    let mut notices = Vec::new();
+    while let Some((input, notice)) = bystander(&rows, targets, options)? {
+        notices.push(notice);
+        rows = rows.without_input(input);
+    }
+    for (&target, input) in
+        targets.iter().flat_map(|target| (0..rows.inputs.len()).map(move |input| (target, input)))
+    {
+        let rows = Rows { target, ..rows.clone() };
+        if rows.inputs.len() > 1
+            && resembles_the_target(&rows, input)
+            && unexplained(&rows.without_input(input)) < ON_THEIR_OWN
+        {
+            return Err(Error::InputIsTheTarget {
+                input: rows.inputs[input].name.into(),
+                target: target.name.into(),
+            });
+        }
+    }
+    Ok((rows, notices))
+}
+
+/// A lone input is never one.
+fn bystander<'a>(
+    rows: &Rows<'a>,
+    targets: &[Series<'a>],
+    options: &Options,
+) -> Result<Option<(usize, Notice)>> {
+    for (input, series) in rows.inputs.iter().enumerate().filter(|_| rows.inputs.len() > 1) {
+        let values = Vec::from_iter(rows.values(series));
+        let steps = Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0]));
+        let share =
+            |holds: &dyn Fn(f64) -> bool| mean(steps.iter().map(|&step| f64::from(holds(step))));
+        let counts_up = values.iter().all(|it| it.fract() == 0.0)
+            && share(&|it| it < 1.0) == 0.0
+            && share(&|it| it > 1.0) <= MOST_SKIPPED;
+        let is_epoch = [1.0, 1e3, 1e6, 1e9]
+            .iter()
+            .any(|unit| values.iter().all(|value| EPOCH.contains(&(value / unit))));
+        let rises =
+            share(&|it| it < 0.0) <= MOST_BACKWARDS && (share(&|it| it > 0.0) > 0.5 || is_epoch);
+
+        let left = |rows: Rows<'a>| {
+            targets.iter().map(move |&target| unexplained(&Rows { target, ..rows.clone() }))
+        };
+        let both = || left(rows.clone()).zip(left(rows.without_input(input)));
+        let is_chosen = matches!(options.method, Method::Choose | Method::Monotone);
+        let is_idle = || is_chosen && both().all(|(with, without)| without < 1.1 * with);
+        if counts_up && (is_named_as_a_row_number(series.name) || is_idle()) {
+            return Ok(Some((input, Notice::RowNumber(series.name.into()))));
+        }
+        if rises && (is_epoch || is_named_as_a_clock(series.name, &steps)) {
+            // An echo's time is a sensor, and rises too if the distance was stepped up.
+            return match both().any(|(with, without)| with < ON_THEIR_OWN && without > USELESS) {
+                true => Err(Error::InputMayBeAClock(series.name.into())),
+                false => Ok(Some((input, Notice::Clock(series.name.into())))),
+            };
+        }
+    }
+    Ok(None)
+}
+
+/// A table without a header names its columns 1, 2 and so on, which says nothing of them.
+fn is_named_as_a_row_number(name: &str) -> bool {
+    let letters: String = name.chars().filter(|c| c.is_alphabetic()).collect();
+    ROW_NUMBERS.contains(&letters.to_lowercase().as_str()) && name.parse::<usize>().is_err()
+}
+
+/// A `T` is a temperature, and so may a `t` be, unless it rises in even `steps`.
+fn is_named_as_a_clock(name: &str, steps: &[f64]) -> bool {
+    let usual = median(steps.iter().copied());
+    let is_even = median(steps.iter().map(|step| (step - usual).abs())) < 0.05 * usual;
+    let words =
+        Vec::from_iter(name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()));
+    let is_a_word = |word: &&str| match *word {
+        "T" | "S" => false,
+        "t" | "s" => is_even && words.len() == 1,
+        _ => CLOCKS.contains(&word.to_lowercase().as_str()) || word.to_lowercase().contains("time"),
+    };
+    words.iter().any(is_a_word)
+}
+
+fn resembles_the_target(rows: &Rows, input: usize) -> bool {
+    let target = Column::spanning("", extent(rows.values(&rows.target)));
+    let [x, y] = [&rows.inputs[input], &rows.target]
+        .map(|it| Vec::from_iter(rows.values(it).map(|raw| target.scaled(raw))));
+    let middle = mean(y.iter().copied());
+    let difference = median(x.iter().zip(&y).map(|(x, y)| (x - y).abs()));
+    difference < NEARLY_EQUAL * root_mean_square(y.iter().map(|y| y - middle))
+        || 1.0 - correlation(&x, &y).powi(2) < A_COPY * A_COPY
+}
+
+/// The share of the target's deviation that the inputs leave in a typical row.
+fn unexplained(rows: &Rows) -> f64 {
+    let sample = Rows { group: None, noise: None, ..rows.sample(TRIAL_ROWS) };
+    let menu = Menu { may_wander: false, ..Menu::full(&sample) };
+    Average::unexplained(&sample, &menu).unwrap_or(1.0)
+}

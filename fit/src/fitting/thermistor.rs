@@ -1,0 +1,54 @@
+//! Steinhart and Hart's equation for a thermistor: 1/T = A + B ln R + C (ln R)³.
+
+use super::average::{Average, Menu, OnStep, Projected, Wishes};
+use super::rows::Rows;
+use super::transforms::Transforms;
+use crate::error::{Error, Result, ensure};
+use crate::model::{Column, Warp, extent};
+use nalgebra::{DMatrix, DVector};
+use picogp::Transform;
+
+const ABSOLUTE_ZERO: f64 = -273.15;
+/// No thermistor is calibrated only above this many °C, so such a table is in kelvins.
+const LEAST_KELVINS: f64 = 200.0;
+const POWERS: [i32; 3] = [0, 1, 3];
+
+/// The equation by least squares, with the band of the average in the same variables.
+pub fn fit(rows: &Rows, on_step: OnStep) -> Result<(Average, Projected)> {
+    let (coldest, _) = extent(rows.values(&rows.target));
+    let origin = if coldest > LEAST_KELVINS { 0.0 } else { ABSOLUTE_ZERO };
+    let is_plain =
+        |series: &super::Series| series.transform.is_none() && series.full_turn.is_none();
+    let is_usable = matches!(&rows.inputs[..], [input] if is_plain(input) && rows.values(input).all(|ohms| ohms > 0.0));
+    ensure(is_usable && is_plain(&rows.target) && coldest > origin, Error::NoThermistor)?;
+    let target = Warp { transform: Some(Transform::Reciprocal), origin, unit: 1.0 };
+    let transforms = Transforms { inputs: vec![Warp::of(Some(Transform::Ln))], target };
+    let menu = Menu { transforms: vec![(transforms, 1.0)], may_repeat: false, ..Menu::full(rows) };
+    let average = Average::new(rows, menu, on_step)?;
+    ensure(average.readings() >= POWERS.len(), Error::NoThermistor)?;
+    let mean = |input: &Column, target: &Column| scaled_weights(rows, input, target);
+    let projected = average.project(rows, &Wishes { mean: Some(&mean), ..Wishes::default() })?;
+    Ok((average, projected))
+}
+
+/// The equation as a cubic in the scaled columns.
+fn scaled_weights(rows: &Rows, input: &Column, target: &Column) -> Result<Vec<f64>> {
+    // A scaled input x stands for ln R = scale × (x + shift).
+    let shift = input.center / input.scale;
+    let (mut design, mut targets) =
+        (DMatrix::zeros(rows.len(), POWERS.len()), DVector::zeros(rows.len()));
+    for (row, &index) in rows.indices.iter().enumerate() {
+        let (x, y) = (input.scaled(rows.inputs[0].values[index]), rows.target.values[index]);
+        // The errors that are made least are those of the temperature, and not of its reciprocal.
+        let weight = target.stretch(y) / rows.noise_at(index);
+        for (column, power) in POWERS.into_iter().enumerate() {
+            design[(row, column)] = weight * (x + shift).powi(power);
+        }
+        targets[row] = weight * target.scaled(y);
+    }
+    let qr = design.qr();
+    let solved =
+        qr.r().solve_upper_triangular(&qr.q().tr_mul(&targets)).ok_or(Error::NoThermistor)?;
+    let [a, b, c] = [solved[0], solved[1], solved[2]];
+    Ok(vec![a + b * shift + c * shift.powi(3), b + 3.0 * c * shift * shift, 3.0 * c * shift, c])
+}

@@ -1,0 +1,63 @@
+//! What a column holds, going by its cells.
+
+use super::cell::{Cell, is_a_label, is_time, looks_like_a_reading, quantity};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// Numbers, with or without a unit, and no more text than numbers.
+    Numbers,
+    Times,
+    /// Texts that seem meant as numbers.
+    Unreadable,
+    Other,
+}
+
+#[derive(Clone, Default)]
+pub struct Tally {
+    numbers: usize,
+    texts: usize,
+    /// Of the texts.
+    like_readings: usize,
+    has_time: bool,
+    /// The letter after the first number that could be a sample's name, such as `2b`; how many such there are; and
+    /// whether their letters differ. With one letter throughout, it is a unit.
+    letter: Option<String>,
+    labels: usize,
+    do_letters_differ: bool,
+}
+
+impl Tally {
+    pub fn add(&mut self, text: &str, cell: Cell) {
+        match cell {
+            Cell::Number => {
+                self.numbers += 1;
+                if let Some((_, letter)) = is_a_label(text).then(|| quantity(text)).flatten() {
+                    self.labels += 1;
+                    self.do_letters_differ |=
+                        self.letter.get_or_insert_with(|| letter.into()) != letter;
+                }
+            }
+            Cell::Text => {
+                self.texts += 1;
+                self.like_readings += usize::from(looks_like_a_reading(text));
+                self.has_time = self.has_time || is_time(text);
+            }
+            Cell::Absent(_) => {}
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        let Self { numbers, texts, .. } = *self;
+        if self.do_letters_differ && self.labels == numbers {
+            Kind::Other
+        } else if numbers > 0 && numbers >= texts {
+            Kind::Numbers
+        } else if self.has_time {
+            Kind::Times
+        } else if texts > 0 && 3 * (numbers + self.like_readings) > numbers + texts {
+            Kind::Unreadable
+        } else {
+            Kind::Other
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The same situations, with a model that the user named.
+
+use super::case::{Case, Dice, levels};
+use super::sensors::{baths, masses, percent_of_reading, smoothed_log, thermistor, unsettled};
+use super::{fit, score};
+use crate::support::{with_kernel, with_method};
+use picogp_fit::{Method, Options, Outliers};
+
+fn named() -> [Options<'static>; 3] {
+    [
+        with_method(Method::Polynomial { degree: 1 }),
+        with_method(Method::Monotone),
+        with_kernel("linear + se", 16),
+    ]
+}
+
+#[test]
+fn a_named_model_knows_the_structure_of_the_errors() {
+    for options in named() {
+        for (index, make) in [unsettled, smoothed_log, percent_of_reading].into_iter().enumerate() {
+            let score = score(make, &options, 20);
+            assert!(
+                score.coverage > 0.85 && score.error < 0.8 && score.width < 1.7,
+                "{options:?}, case {index}: {score:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_named_model_leaves_out_bad_rows_unless_told_to_keep_them() {
+    let typo = |dice: &mut Dice| masses(dice, 20, 1).spoilt(1, &[7], |it| it * 10.0);
+    for mut options in named() {
+        let without = score(typo, &options, 2);
+        assert!(
+            without.error < 1.0 && without.lost + without.kept == 0,
+            "{options:?}: {without:?}"
+        );
+        options.outliers = Outliers::Keep;
+        assert_eq!(fit(&typo(&mut Dice::new(0)), &options).model.outputs()[0].rows(), 20);
+    }
+}
+
+/// Steinhart and Hart's own coefficients give these three resistances their temperatures, so the fit must find them.
+#[test]
+fn the_thermistor_form_passes_exactly_through_three_points() {
+    let celsius = |ohms: f64| {
+        1.0 / (1.129_148e-3 + 2.341_25e-4 * ohms.ln() + 8.767_41e-8 * ohms.ln().powi(3)) - 273.15
+    };
+    let ohms = vec![32_650.0, 10_000.0, 1255.0];
+    let case = Case {
+        columns: vec![ohms.clone(), ohms.into_iter().map(celsius).collect()],
+        fresh: Vec::new(),
+        bad: Vec::new(),
+    };
+    let fitted = fit(&case, &with_method(Method::Thermistor));
+    let predictor = fitted.model.outputs()[0].predictor().unwrap();
+    for ohms in levels(700.0, 60_000.0, 30, 1) {
+        assert!((predictor.predict(&[ohms]).mean - celsius(ohms)).abs() < 1e-6, "{ohms}");
+    }
+    let formula = fitted.reports[0].formula.as_deref();
+    assert_eq!(
+        formula,
+        Some("1/(b + 273.15) = 0.001129148 + 2.34125e-4 * ln(a) + 8.76741e-8 * ln(a)^3")
+    );
+    let noisy = score(|dice| baths(dice, thermistor, 6), &with_method(Method::Thermistor), 5);
+    assert!(noisy.error < 1.0 && noisy.coverage > 0.88, "{noisy:?}");
+}
+
+#[test]
+fn a_line_from_six_rows_has_students_band() {
+    // Three standard errors. With 1.96 deviations it would be 88%.
+    let score = score(|dice| masses(dice, 6, 1), &named()[0], 150);
+    assert!((score.coverage - 0.95).abs() < 0.025, "{score:?}");
+}

@@ -44,9 +44,11 @@ where
         if self.predicts_an_angle() {
             // The model's own target goes on from one turn into the next.
             let expected = self.model.predict_means(scaled.x);
-            for output in (0..R).filter(|&output| self.targets[output].is_an_angle()) {
-                scaled.y[output] =
-                    self.targets[output].scaled_near(reading.y[output], expected[output]);
+            for output in 0..R {
+                let scaling = &self.targets[output];
+                if scaling.is_an_angle() {
+                    scaled.y[output] = scaling.scaled_near(reading.y[output], expected[output]);
+                }
             }
         }
         self.model.learn(scaled)

@@ -229,7 +229,8 @@ fn misses(probes: &Probes, mean: &Mean, wanted: &DVector<f64>) -> Vec<f64> {
     (&mean.values - wanted)
         .component_div(&tolerances(probes))
         .iter()
-        .map(|miss| miss.abs())
+        .enumerate()
+        .map(|(probe, miss)| probes.weighed(probe, miss.abs()))
         .collect()
 }
 

@@ -15,6 +15,8 @@ const REACH: f64 = 0.5;
 /// Where the curve's deviation is this many scaled units, nothing is known. To follow the band further would only widen
 /// it near the rows.
 const UNKNOWN: f64 = 1.0;
+/// Within this share of the range from the rows, it is followed all the same.
+const NEAR: f64 = 0.13;
 /// Along one input: those beyond each end, those spread evenly, and about how many follow the readings.
 const BEYOND: usize = 8;
 const EVEN: usize = 100;
@@ -57,8 +59,12 @@ impl Probes {
             let is_finite =
                 (mean + noise + doubts.iter().chain(&raw).map(|it| it.abs()).sum::<f64>())
                     .is_finite();
+            let is_far = inputs.iter().zip(&x).any(|(input, &x)| {
+                let (low, high) = input.scaled_range();
+                (x - high).max(low - x) > NEAR * (high - low)
+            });
             let is_unknown =
-                !is_inside && doubts.iter().map(|it| it * it).sum::<f64>().sqrt() > UNKNOWN;
+                is_far && doubts.iter().map(|it| it * it).sum::<f64>().sqrt() > UNKNOWN;
             (has_its_own_value && is_finite && !is_held && !is_unknown)
                 .then_some((x, is_inside, mean, doubts, noise))
         };
@@ -79,6 +85,12 @@ impl Probes {
 
     pub fn len(&self) -> usize {
         self.inputs.len()
+    }
+
+    /// What a `misfit` at one probe counts for. Up to 1 is near enough. One beyond the rows widens the band there, which
+    /// does far less harm than one among them.
+    pub fn weighed(&self, probe: usize, misfit: f64) -> f64 {
+        if self.is_inside[probe] || misfit <= 1.0 { misfit } else { misfit.powf(0.25) }
     }
 
     /// The deviation of the curve at each.

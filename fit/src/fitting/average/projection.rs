@@ -151,7 +151,8 @@ impl<'a> Projector<'a> {
             let (noise, side) =
                 (probes.noises[probe].powi(2), usize::from(!probes.is_inside[probe]));
             let narrowing = ((wanted[probe] + noise) / (expressed[probe] + noise)).ln() / 2.0;
-            misfit = misfit.max(narrowing / NARROWER[side].ln()).max(-narrowing / WIDER[side].ln());
+            let own = (narrowing / NARROWER[side].ln()).max(-narrowing / WIDER[side].ln());
+            misfit = misfit.max(probes.weighed(probe, own));
             let missing =
                 ((wanted[probe] + noise) / MADE_UP[0].powi(2) - expressed[probe]).max(noise);
             probed.push((

@@ -95,8 +95,10 @@ struct Request<'a> {
 
 impl Request<'_> {
     fn build(&self) -> picogp::Result<(Shape, Curve)> {
-        self.with_margin(MARGINS[self.model.inputs.len() - 1])
-            .or_else(|_| self.with_margin(LEAST_MARGIN))
+        // Integers cannot hold the variance both among the rows and where it has grown a thousandfold.
+        let margin =
+            MARGINS[if self.options.fixed_point { 1 } else { self.model.inputs.len() - 1 }];
+        self.with_margin(margin).or_else(|_| self.with_margin(LEAST_MARGIN))
     }
 
     fn with_margin(&self, margin: f64) -> picogp::Result<(Shape, Curve)> {

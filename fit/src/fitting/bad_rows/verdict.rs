@@ -13,6 +13,8 @@ use std::collections::BTreeSet;
 const FALSE_ALARM: f64 = 2e-3;
 /// Real noise has longer tails than the normal distribution, like Student's t with this many degrees of freedom.
 const TAILS: f64 = 12.0;
+/// However flexible the curve is, its noise is known as well as from this many rows. Fewer would excuse any typo.
+const LEAST_DEGREES: f64 = 3.0;
 /// However many rows there are, an error of this many deviations is no noise.
 const MOST_DEVIATIONS: f64 = 10.0;
 /// Beyond this many, a row does more harm than good. That is enough for one that is stuck, and for [`Outliers::Likely`].
@@ -113,7 +115,11 @@ impl<'a, 'r> Judge<'a, 'r> {
         let good = misses.iter().enumerate().filter(|(place, _)| !aside.contains_key(place));
         let limit_with =
             |degrees: f64| two_sided_limit(FALSE_ALARM / rows.len() as f64, Some(degrees));
-        let of_few = limit_with(model.degrees_of_freedom.unwrap_or(f64::INFINITY));
+        // A flexible curve uses up rows, and what is left may put its noise far too low.
+        let leverages = good.clone().map(|(_, miss)| (miss.doubt / miss.noise).powi(2).min(1.0));
+        let used = leverages.sum::<f64>().min(model.posterior.weight_count() as f64);
+        let left = ((rows.len() - aside.len()) as f64 - used).max(LEAST_DEGREES);
+        let of_few = limit_with(model.degrees_of_freedom.map_or(f64::INFINITY, |it| it.min(left)));
         let of_tails = if outliers == Outliers::Likely {
             LIKELY_DEVIATIONS
         } else {

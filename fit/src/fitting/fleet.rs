@@ -22,6 +22,8 @@ use crate::statistics::{mean, robust_spread, root_mean_square};
 /// The rows on which recipes are compared.
 const SCREENING_ROWS: usize = 600;
 const HIGHEST_DEGREE: usize = 6;
+/// With fewer units, the error of one that is left out is mostly luck, so single rows are left out instead.
+const FEW_UNITS: usize = 6;
 /// A search stops after this many degrees in a row that gain nothing. An odd curve gains at every second.
 const MOST_IDLE_DEGREES: usize = 2;
 /// A degree or a transform must lower ln(error) by this much over the number of rows. Akaike's criterion
@@ -149,6 +151,7 @@ fn choose(folded: &FoldedRows, on_progress: OnProgress) -> Result<Recipe> {
     let most = HIGHEST_DEGREE
         .min(Basis::highest_degree(folded.rows.inputs.len()))
         .min(folded.set_points.count.max(2) - 1);
+    let are_few = folded.rows.units().is_some_and(|units| units.len() < FEW_UNITS);
     // The error, the size and the recipe of each.
     let (mut scored, mut best_error, mut best_degree) = (Vec::new(), f64::INFINITY, most);
     for (transforms, _) in variants {
@@ -159,9 +162,10 @@ fn choose(folded: &FoldedRows, on_progress: OnProgress) -> Result<Recipe> {
             let recipe = Recipe { transforms: transforms.clone(), noise: NoiseKind::Raw, family };
             let luck =
                 (LUCK_FOR_A_DEGREE * (degree + transforms.count()) as f64 / rows as f64).exp();
-            let error = recipe
-                .fit(folded, &mut |_| {})
-                .map_or(f64::NAN, |it| it.weighted_error(&it.fitted.held_out) * luck);
+            let error = recipe.fit(folded, &mut |_| {}).map_or(f64::NAN, |it| {
+                it.weighted_error(if are_few { &it.fitted.left_out } else { &it.fitted.held_out })
+                    * luck
+            });
             scored.extend(error.is_finite().then_some((
                 error,
                 degree + transforms.count(),

@@ -15,6 +15,13 @@ const SETTLED: f64 = 0.002;
 const FIRST_NOISE: f64 = 0.1;
 const LEAST_NOISE: f64 = 1e-12;
 
+/// A way of differing that the units are too few to show is given this share of the deviation of the last that they do.
+const UNSEEN: f64 = 0.7;
+/// With fewer degrees of freedom, Student's t would blow up a spread that is only the noise's.
+const LEAST_DEGREES: f64 = 1.5;
+/// A decomposition that converges takes far fewer.
+const MOST_ITERATIONS: usize = 20_000;
+
 /// One unit's readings, with each weighted by its noise.
 pub struct UnitSums {
     /// Σ φφᵀ.
@@ -61,17 +68,35 @@ pub fn estimate(units: &[&UnitSums], known_noise: Option<f64>) -> Option<Populat
             break;
         }
     }
-    // A spread that comes from few units needs Student's t where a known one would do with 1.96.
-    let widening =
-        two_sided_limit(0.05, Some(units.len() as f64 - 1.0)) / two_sided_limit(0.05, None);
-    let whitened = DMatrix::identity(size, size) * widening.powi(2) + step.doubt;
     Some(Population {
         mean: step.next.mean,
-        covariance: &guess.root * whitened * guess.root.transpose(),
+        covariance: widened(&guess.root, units.len())?
+            + &guess.root * step.doubt * guess.root.transpose(),
         spread: guess.root.norm(),
         noise_variance: guess.noise,
         degrees_of_freedom: rows - step.weights_in_use,
     })
+}
+
+/// Σ as a new unit must expect it, when its `root` comes from only so many `units`.
+///
+/// The widest way in which they differ is known from all but one of them, the next from one fewer, and so on. Each
+/// needs Student's t where a known spread would do with 1.96. Of the ways beyond those, the units show nothing at all.
+fn widened(root: &DMatrix<f64>, units: usize) -> Option<DMatrix<f64>> {
+    let svd = root.clone().try_svd(true, false, f64::EPSILON, MOST_ITERATIONS)?;
+    let (mut deviations, mut axes) = (svd.singular_values, svd.u?);
+    let shown = units.saturating_sub(1).max(1);
+    for way in 0..deviations.len() {
+        deviations[way] = match shown.saturating_sub(way) as f64 {
+            0.0 => deviations[way].max(UNSEEN * deviations[shown - 1]),
+            degrees => {
+                let t = two_sided_limit(0.05, Some(degrees.max(LEAST_DEGREES.min(shown as f64))));
+                deviations[way] * (shown as f64 / degrees).sqrt() * t / two_sided_limit(0.05, None)
+            }
+        };
+        axes.column_mut(way).scale_mut(deviations[way]);
+    }
+    Some(&axes * axes.transpose())
 }
 
 #[derive(Clone)]

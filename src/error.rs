@@ -44,6 +44,9 @@ causes! {
     ReadingsChanged => "a batch gave other readings the second time through; those before the bad one were learnt",
     Busy => "the snapshot's spare copy is still being read or written",
 
+    AbsurdReading => "the reading is further from the unit's curve than this sensor can be",
+    SlippedDecimalPoint => "the reference is ten times too large or too small for the unit's curve",
+
     ReadingOutOfRange => "the reading is outside the range of the curve",
     CurveIsFlat => "the curve is too flat there for the reading to tell the input",
     CurveTurnsBack => "the curve turns back, so the reading fits more than one input",

@@ -87,8 +87,8 @@ pub use model::sparse::{SparseBuffers, SparseGp};
 pub use model::temporal::TemporalGp;
 pub use model::{
     Accuracy, Inverse, Joint, LinearModel, Model, Noise, OutputCount, Outputs, PerOutput, Predict,
-    Prediction, RawUnits, Reading, Scaling, Score, Slope, Slopes, Transform, Unit, WithOutputs,
-    invert,
+    Prediction, RawUnits, Reading, Scaling, Score, Slope, Slopes, Transform, Unit, UnitPrior,
+    WithOutputs, invert,
 };
 // Exported source with several targets calls the trait by this name, which is so part of a stored format.
 #[doc(hidden)]

@@ -137,7 +137,7 @@ fn a_cut_loses_nothing_of_several_outputs_or_of_a_unit() {
         model.observe_all((0..count).map(f64::from).map(|x| (x, [x.sin(), x.cos()]))).unwrap();
         model
     });
-    on_each_flash(|count| unit::taught(unit::sensor::<8>(), 0..count));
+    on_each_flash(|count| unit::taught(unit::Sensor::new(&unit::FIRST), 0..count));
 }
 
 #[test]

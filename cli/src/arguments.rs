@@ -177,9 +177,12 @@ pub struct Export {
     /// The input that it finds [default: the first]
     #[arg(long, value_name = "COLUMN", requires = "inverse")]
     pub input: Option<String>,
-    /// Add `unit()`, a model that goes on learning on the device
+    /// Add a unit, which calibrates itself on the device and saves that
     #[arg(long)]
     pub learnable: bool,
+    /// How far a unit's offset and gain may differ from the fit's, as a share of the span [default: 0.05]
+    #[arg(long, value_name = "SHARE")]
+    pub spread: Option<f64>,
     /// Write a table of cubics, which predicts in constant time. For one or two inputs
     #[arg(long)]
     pub table: bool,

@@ -14,7 +14,7 @@ pub fn run(arguments: &Export) -> Result<()> {
     (options.mean_only, options.f64) = (arguments.mean_only, arguments.f64);
     (options.clamp, options.learnable) = (arguments.clamp, arguments.learnable);
     (options.table, options.tolerance) = (arguments.table, arguments.tolerance);
-    options.fixed_point = arguments.fixed_point;
+    (options.fixed_point, options.spread) = (arguments.fixed_point, arguments.spread);
     if arguments.inverse {
         let named = arguments.input.as_ref().map(|name| model_file::input_named(&model, name));
         options.inverse = Some(named.unwrap_or(Ok(0))?);

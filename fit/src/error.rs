@@ -154,8 +154,8 @@ pub enum Error {
     NeedsF64,
     /// A process that was fitted elsewhere cannot be a model, for this reason.
     Unusable(String),
-    /// A C header cannot learn.
-    LearnableInC,
+    /// A unit's spread is no share of the span, or there is no unit.
+    InvalidSpread,
     /// The ending of this file's name tells no language to export in.
     UnknownEnding(String),
     /// A table has one or two inputs, and the model has this many.
@@ -337,8 +337,9 @@ impl Error {
                 "cannot export to {}: its name must end in .h or .hpp for a C header, or in .rs for Rust",
                 quoted(file)
             ),
-            Self::LearnableInC => format!(
-                "{} writes Rust. To learn from C, export a .rs file and wrap it as picogp's examples/c does",
+            Self::InvalidSpread => format!(
+                "{} goes with {}, and is a share of the span: above 0, and at most 1",
+                option("spread"),
                 option("learnable")
             ),
             Self::TooManyInputsForATable(count) => {

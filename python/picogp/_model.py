@@ -138,6 +138,7 @@ class Model:
         input: str | None = None,
         target: str | None = None,
         learnable: bool = False,
+        spread: float | None = None,
         table: bool = False,
         tolerance: float | None = None,
         fixed_point: bool = False,
@@ -152,7 +153,8 @@ class Model:
             inverse: Add a function from a reading back to an input.
             input: The input that it finds; by default the first.
             target: Export only this one of the model's targets.
-            learnable: Add a model that goes on learning on the device. For Rust.
+            learnable: Add a unit, which calibrates itself on the device.
+            spread: How far its offset and gain may differ; by default 0.05 of the span.
             table: Write a table of cubics, which predicts in constant time.
             tolerance: How far the table may be off; by default a twentieth of the noise.
             fixed_point: Compute in integers, for a chip without an FPU.
@@ -172,6 +174,7 @@ class Model:
             "clamp": clamp,
             "inverse": index if inverse else None,
             "learnable": learnable,
+            "spread": spread,
             "table": table,
             "tolerance": tolerance,
             "fixed_point": fixed_point,

@@ -74,6 +74,8 @@ def test_a_fleet_by_a_column_of_names(tmp_path):
     assert model.predict([5.0]).std_dev[0] == pytest.approx(spread, rel=0.02)
     model.export(tmp_path / "unit.rs", learnable=True)
     assert "pub const fn unit()" in (tmp_path / "unit.rs").read_text()
+    model.export(tmp_path / "cell.h", learnable=True, spread=0.1)
+    assert "cell_unit_observe" in (tmp_path / "cell.h").read_text()
 
 
 def test_a_known_noise_needs_two_rows():

@@ -29,7 +29,7 @@ pub use raw_units::{RawUnits, Scaling, Transform};
 pub(crate) use reading::Observation;
 pub use reading::Reading;
 pub(crate) use trial::Trial;
-pub use unit::Unit;
+pub use unit::{Unit, UnitPrior};
 
 use crate::error::{Error, Result};
 use crate::gaussian::{Gaussian, Moments};

@@ -69,8 +69,10 @@ impl<'a> Saved<'a> {
     pub(super) fn check_fit<M: State>(&self, model: &M) -> Result<()> {
         ensure(self.header.scalar_size == M::SCALAR_SIZE, Error::DifferentScalar)?;
         ensure(!self.is_small, Error::NotInRecord)?;
-        ensure(self.is_sized_for::<M>(), Error::DifferentModel)?;
-        ensure(self.header.fingerprint == fingerprint(model), Error::DifferentPrior)?;
+        if !M::FITS_ANY_PRIOR {
+            ensure(self.is_sized_for::<M>(), Error::DifferentModel)?;
+            ensure(self.header.fingerprint == fingerprint(model), Error::DifferentPrior)?;
+        }
         model.inspect(*self)
     }
 

@@ -142,5 +142,17 @@ fn the_ending_of_the_file_chooses_the_language() {
     assert_contains(&bench.read("load-cell.H"), declaration);
     bench.run("export model -o load-cell.rs");
     assert_contains(&bench.read("load-cell.rs"), "pub fn predict(");
-    bench.refuses("export model --learnable -o unit.h", "--learnable writes Rust");
+}
+
+#[test]
+fn a_unit_states_its_spread() {
+    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
+    bench.fit("--polynomial 1");
+    assert_contains(&bench.run("export model --learnable -o cell.h").stdout, "by 5% of the span");
+    assert_contains(&bench.read("cell.h"), "int cell_unit_observe(cell_unit *unit");
+    let wider = bench.run("export model --learnable --spread 0.125 -o cell.rs");
+    assert_contains(&wider.stdout, "by 12.5% of the span");
+    for options in ["--spread 0.1", "--learnable --spread 5", "--learnable --spread 0"] {
+        bench.refuses(&format!("export model {options} -o cell.h"), "a share of the span");
+    }
 }

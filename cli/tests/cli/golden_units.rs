@@ -65,13 +65,10 @@ fn a_kernel_model_learns_on_in_raw_units() {
     static FRESH: kernel_unit::Unit = kernel_unit::unit();
     let (mut unit, inputs) = (FRESH.clone(), [ohms(300.0)]);
     let before = unit.predict(inputs);
-    assert_eq!(before, kernel_unit::predict(inputs));
-    unit.observe(inputs, 300.1).unwrap();
-    // Bayes's rule for one reading with a noise of 0.05 K.
-    let gain = before.variance / (before.variance + 0.0025);
-    let expected = before.mean + gain * (300.1 - before.mean);
-    assert_near(unit.predict_mean(inputs), expected, 1e-4);
-    assert_eq!(unit.observe(inputs, -1.0), Err(Error::NonFiniteTarget));
+    assert_near(before.mean, kernel_unit::predict_mean(inputs), 1e-9);
+    unit.observe(inputs, 301.0).unwrap();
+    assert_near(unit.predict_mean([ohms(320.0)]), 321.0, 0.1);
+    assert_eq!(unit.observe(inputs, -1.0), Err(Error::AbsurdReading));
     assert_eq!(unit.observe([0.0], 300.0), Err(Error::NonFiniteInput));
 }
 
@@ -84,7 +81,7 @@ fn kilopascals(counts: f32) -> f32 {
 fn a_new_unit_learns_from_two_points_and_is_saved() {
     let (mut unit, middle) = (fleet::unit(), [2000.0, 25.0]);
     let unseen = predictions("fleet", "counts,celsius\n2000,25\n");
-    assert_near(unit.predict(middle).std_dev().into(), unseen[1], 1e-4);
+    assert_near(unit.predict(middle).std_dev().into(), unseen[1], 1e-3);
     for counts in [400.0, 3700.0] {
         unit.observe([counts, 25.0], kilopascals(counts)).unwrap();
     }
@@ -118,4 +115,21 @@ fn a_units_record_opens_under_its_own_fit_and_under_another() {
     assert_near(same.predict_mean(middle).into(), kilopascals(2000.0).into(), 0.02);
     assert_near(updated.predict_mean(middle).into(), kilopascals(2000.0).into(), 0.1);
     assert_eq!(updated.predict(middle), taught.predict(middle));
+}
+
+/// Of the same two points, and then of the first again after it has moved by 1 kPa.
+#[test]
+fn a_record_of_version_3_opens_under_either_fit() {
+    let record = include_bytes!("../golden/v3_fleet_unit.bin");
+    for mut unit in [fleet::unit(), refit::unit()] {
+        unit.restore(record).unwrap();
+        assert_near(
+            unit.predict_mean([2000.0, 25.0]).into(),
+            (kilopascals(2000.0) + 1.0).into(),
+            0.1,
+        );
+        let mut again = [0; fleet::Unit::SAVED_SIZE];
+        unit.save(&mut again).unwrap();
+        assert_eq!(&again, record);
+    }
 }

@@ -55,18 +55,43 @@ pub fn invert_with(unit: &impl picogp::Predict<Scalar = f32, Input = picogp::nal
     PICOGP_MODEL.inputs()[0].invert(reading, 111.0..=3995.0, |x| unit.predict_mean([x, others[0]]), |x| unit.predict([x, others[0]]).observed_std_dev())
 }
 
-/// A model of `kPa` that learns, in raw units. It has the verbs of `picogp::prelude`, as any model does.
+/// One device's own calibration of `kPa`, in raw units. It has the verbs of `picogp::prelude`, as any model does.
 #[allow(dead_code)]
-#[rustfmt::skip]
-pub type Unit = picogp::Unit<picogp::LinearModel<picogp::features::Monomials<f32, 2, 2, 6>, 6>, 2>;
+pub type Unit = picogp::Unit<f32, 2>;
 
-/// A new unit of the fleet, before any reading of its own. It predicts as [`predict`] does.
+/// A unit as it leaves the factory. It has the mean of [`predict`], and expects to differ from that.
 #[allow(dead_code)]
 #[must_use]
-#[rustfmt::skip]
 pub const fn unit() -> Unit {
-    Unit::new(PICOGP_MODEL.around(PICOGP_MODEL.model().thaw()), unit, &["counts", "celsius", "kPa"], 0x4dbd181e)
+    Unit::new(&PICOGP_UNIT_PRIOR)
 }
+
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+static PICOGP_UNIT_PRIOR: picogp::UnitPrior<f32, 2> = picogp::UnitPrior::v1(
+    (predict, predict_mean),
+    (*PICOGP_MODEL.inputs(), picogp::Scaling::new(113.8468, 88.6241)),
+    &["counts", "celsius", "kPa"],
+    // Each term's mode, its power of the mean, its powers of the inputs, and its factor.
+    (&[
+        (1, 0, [0, 0], 0.017039362),
+        (1, 0, [1, 0], 0.0116568925),
+        (1, 0, [0, 1], -4.0390014e-6),
+        (1, 0, [2, 0], 4.4118162e-5),
+        (1, 0, [1, 1], -1.8959527e-5),
+        (1, 0, [0, 2], -1.8772822e-5),
+        (2, 0, [0, 0], 0.0020378022),
+        (2, 0, [1, 0], -0.009217435),
+        (2, 0, [0, 1], 8.687527e-6),
+        (2, 0, [2, 0], -1.9997831e-5),
+        (2, 0, [1, 1], 5.9585414e-5),
+        (2, 0, [0, 2], 1.8192892e-5),
+        (3, 2, [0, 0], 1.0),
+        (4, 3, [0, 0], 1.0),
+    ], 2),
+    Some(4.320195e-9),
+    [8.2527324e-5, 0.075, 0.0],
+);
 
 #[rustfmt::skip]
 #[allow(clippy::approx_constant, clippy::excessive_precision)]

@@ -1,5 +1,5 @@
 // Written by `picogp export`, source format 1. Export again rather than editing it.
-// Model: sparse Gaussian process on 7 points, kernel `linear + se` in ln(ohms) for ln(kelvin), fitted to 17 rows.
+// Model: sparse Gaussian process on 5 points, kernel `linear + se` in ln(ohms) for ln(kelvin), fitted to 17 rows.
 
 /// Predicts `kelvin`, with error bars, in the units of the table.
 ///
@@ -53,55 +53,62 @@ pub fn invert_with(unit: &impl picogp::Predict<Scalar = f64, Input = picogp::nal
     PICOGP_MODEL.inputs()[0].invert(reading, 1404.86..=39799.32, |x| unit.predict_mean([x]), |x| unit.predict([x]).observed_std_dev())
 }
 
-/// A model of `kelvin` that learns, in raw units. It has the verbs of `picogp::prelude`, as any model does.
+/// One device's own calibration of `kelvin`, in raw units. It has the verbs of `picogp::prelude`, as any model does.
 #[allow(dead_code)]
-#[rustfmt::skip]
-pub type Unit = picogp::Unit<picogp::SparseGp<picogp::kernel::Sum<picogp::kernel::Scaled<picogp::kernel::Polynomial<f64, 1, 1>>, picogp::kernel::Scaled<picogp::kernel::SquaredExponential<f64, 1, picogp::kernel::PerInput>>>, 7>, 1>;
+pub type Unit = picogp::Unit<f64, 1>;
 
-/// The fitted model, ready for more readings. It predicts as [`predict`] does.
+/// A unit as it leaves the factory. It has the mean of [`predict`], and expects to differ from that.
 #[allow(dead_code)]
 #[must_use]
-#[rustfmt::skip]
 pub const fn unit() -> Unit {
-    Unit::new(PICOGP_MODEL.around(PICOGP_MODEL.model().thaw()), unit, &["ohms", "kelvin"], 0xb2eec3e1)
+    Unit::new(&PICOGP_UNIT_PRIOR)
 }
+
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+static PICOGP_UNIT_PRIOR: picogp::UnitPrior<f64, 1> = picogp::UnitPrior::v1(
+    (predict, predict_mean),
+    (*PICOGP_MODEL.inputs(), picogp::Scaling::new(310.0, 40.0)),
+    &["ohms", "kelvin"],
+    // Each term's mode, its power of the mean, its powers of the inputs, and its factor.
+    (&[
+        (1, 0, [0], 0.1),
+        (2, 1, [0], 0.05),
+        (3, 2, [0], 1.0),
+        (4, 3, [0], 1.0),
+    ], 2),
+    None,
+    [0.0001875, 0.07500000000000001, 0.0015638015320679436],
+);
 
 #[rustfmt::skip]
 #[allow(clippy::approx_constant, clippy::excessive_precision)]
 #[allow(clippy::type_complexity)]
 static PICOGP_MODEL: picogp::RawUnits<
-    picogp::frozen::FrozenSparse<picogp::kernel::Sum<picogp::kernel::Scaled<picogp::kernel::Polynomial<f64, 1, 1>>, picogp::kernel::Scaled<picogp::kernel::SquaredExponential<f64, 1, picogp::kernel::PerInput>>>, 7>,
+    picogp::frozen::FrozenSparse<picogp::kernel::Sum<picogp::kernel::Scaled<picogp::kernel::Polynomial<f64, 1, 1>>, picogp::kernel::Scaled<picogp::kernel::SquaredExponential<f64, 1, picogp::kernel::PerInput>>>, 5>,
     f64, 1, 1,
 > = picogp::RawUnits::new(
     picogp::frozen::FrozenSparse::v1(
-        picogp::kernel::Sum(picogp::kernel::Scaled::new(picogp::kernel::Polynomial::new(0.029950117232119322), 1.612384098094012), picogp::kernel::Scaled::new(picogp::kernel::SquaredExponential::per_input([2.8569635673430755]), 0.4653470748451075)),
+        picogp::kernel::Sum(picogp::kernel::Scaled::new(picogp::kernel::Polynomial::new(0.050570158810538605), 1.5648368551986345), picogp::kernel::Scaled::new(picogp::kernel::SquaredExponential::per_input([3.073955016754939]), 0.6506413532146327)),
         // Points.
         &[
-            [0.9036187721795521], [-0.7683373143327028], [0.06421379509851555], [0.5186283970515895], [-0.5156746740862364],
-            [0.7706221144463861], [-0.23932067920448663],
+            [0.9036187721795521], [-0.7683373143327028], [0.06421379509851555], [0.5186283970515895], [-0.4263474023333491],
         ],
         // The factor of the kernel's matrix.
         &[
-            0.5463904228350027, -0.3710273871499342, 0.8240288234456188, 0.3210253026432216, 0.5213912646077057,
-            564.9989691295073, 0.6912186728528131, 0.24358969192776078, 0.7013549926591386, 60663.24347123785,
-            -0.15938795345710838, 0.8589967710106968, 0.5021390897249088, -0.9115358680587663, 4999098.167400732,
-            0.8938486412888863, 0.08493598047822691, 0.2849859503774757, 0.6353051463698818, 0.16519699914923328,
-            2613790145.3965845, 0.070574927675429, 0.7005366553267074, 0.8596903081496405, -0.8146256898168459,
-            0.6541760522299825, 0.8316480507108446, 273318138514.36783,
+            0.49813030345728304, -0.22223013455234258, 0.6433261286200507, 0.3968918535531536, 0.5186515011489096,
+            537.4386544571661, 0.7262945538714624, 0.24166017882175383, 0.7023865640927445, 66576.0548180088,
+            0.03426095004040416, 0.8065077781643947, 0.6420664970720161, -0.9777325560883869, 3054576.8398370757,
         ],
         // The targets of the weights' posterior.
         &[
-            -0.5904068610113168, 0.7423270715388381, -65.63564136312995, -40452.11002374721, 1229922.0752190596,
-            -308884.1864006118, 92285.08367129085,
+            -0.5382336124288237, 0.5783771398958127, -63.989792474709, -44759.51010838898, 1067955.95805849,
         ],
         // The factor of its precision.
         &[
-            4.4175895694172734e-7, -0.427448866983513, 5.056157358328739e-7, 398.2923663306337, 424.8709424685119,
-            0.07263935673047936, 47395.709875157656, -26014.560427878707, -2.7584228852703268, 965.2097333139878,
-            -377992.80792282504, 2246488.0550836674, 2277.051674050618, -30.826404454657013, 3103289.450911377,
-            1046123.4005981892, 790213.3881818725, 1942.0480000342102, -17.671298468423796, 0.21845993436076977,
-            2611189600.5507183, 353875.4359616437, 809739.5196275933, 2353.074412295027, -26.076616893073197,
-            0.20702454287309113, 0.0008354116734645479, 273315574899.03433,
+            3.6635058962124564e-7, -0.1716636793525949, 3.0824887857760625e-7, 511.3224572830654, 510.05585135509847,
+            0.06881235734469185, 56053.809585709, -29836.64506874448, 7.597144703491295, 1329.1839888197921,
+            25040.551627308036, 2390890.3474134756, 2060.173082560757, -24.392223933647912, 1681353.3947747326,
         ],
         picogp::Noise::variance(1.6754189078906667e-6),
     ),

@@ -8,6 +8,7 @@ mod rust;
 mod shape;
 mod size;
 mod table;
+mod unit;
 
 pub use precision::Difference;
 pub use size::flash_bytes;
@@ -18,6 +19,7 @@ use crate::notice::Notice;
 use crate::text::{Lines, counted};
 use shape::Shape;
 use std::path::Path;
+use unit::Modes;
 
 /// What the source is written in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,8 +68,10 @@ pub struct ExportOptions {
     pub clamp: bool,
     /// Add a function from a reading back to the input of this index.
     pub inverse: Option<usize>,
-    /// Add a model that goes on learning on the device.
+    /// Add a unit, which calibrates itself on the device.
     pub learnable: bool,
+    /// How far a unit's offset and gain may differ from the fit's, as a share of the span. By default it is 0.05.
+    pub spread: Option<f64>,
     /// Write a table of cubics, which predicts in constant time. It is for one or two inputs.
     pub table: bool,
     /// How far a table may be off, in the target's units. By default it is a twentieth of the noise.
@@ -86,13 +90,14 @@ impl ExportOptions {
         }
         if self.learnable {
             ensure(has_one_target, Error::NeedsOneTarget("learnable"))?;
-            ensure(self.language == Language::Rust, Error::LearnableInC)?;
             // Learning needs the variance, and a reading's true inputs.
             ensure(!self.mean_only, Error::Conflict("learnable", "mean-only"))?;
             ensure(!self.clamp, Error::Conflict("learnable", "clamp"))?;
             ensure(!self.table, Error::Conflict("learnable", "table"))?;
             ensure(!self.fixed_point, Error::Conflict("learnable", "fixed-point"))?;
         }
+        let is_usable = |spread: f64| self.learnable && spread > 0.0 && spread <= 1.0;
+        ensure(self.spread.is_none_or(is_usable), Error::InvalidSpread)?;
         ensure(!(self.fixed_point && self.f64), Error::Conflict("fixed-point", "f64"))
     }
 }
@@ -153,7 +158,7 @@ impl Model {
     /// # Errors
     /// [`Error::OutOfScalarRange`], [`Error::NeedsF64`], [`Error::NeedsOneTarget`], [`Error::NoSuchInput`],
     /// [`Error::Conflict`], [`Error::TooManyInputsForATable`], [`Error::TableTooLarge`], [`Error::NoFixedPoint`],
-    /// [`Error::LearnableInC`], and those of [`predictor`](crate::Output::predictor).
+    /// [`Error::InvalidSpread`], and those of [`predictor`](crate::Output::predictor).
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
         options.check(self)?;
         match self.export_as_asked(options) {
@@ -179,14 +184,16 @@ impl Model {
             parts.push(part);
         }
         let flash_bytes = size::of_parts(&parts, options);
+        let modes = options.learnable.then(|| Modes::new(&parts[0].model, options)).transpose()?;
+        let modes = modes.as_ref();
         Ok(Export {
             source: match &options.language {
-                Language::Rust => rust::write(&parts, options)?,
-                Language::C { name } => c::write(&parts, options, name)?,
+                Language::Rust => rust::write(&parts, modes, options)?,
+                Language::C { name } => c::write(&parts, modes, options, name)?,
             },
             flash_bytes,
             differences: parts.iter().map(|part| part.difference).collect(),
-            report: report::lines(&parts, options, flash_bytes),
+            report: report::lines(&parts, modes, options, flash_bytes),
             notices,
         })
     }

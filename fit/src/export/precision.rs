@@ -77,12 +77,10 @@ pub(super) fn closest(
         Part { model, shape, difference, fitted_noise: fitted.noise_std_dev(), samples }
     };
     let with_own_numbers = || -> Result<Part> {
-        let model = fitted.clone();
-        let model = if options.learnable { model.with_weights(!options.f64)? } else { model };
-        let numbers = if model == *fitted { reference.numbers.clone() } else { model.numbers()? };
+        let numbers = reference.numbers.clone();
         let numbers = if options.mean_only { numbers.mean_only() } else { numbers };
         let curve = if options.f64 { numbers.curve::<f64>() } else { numbers.curve::<f32>() }?;
-        Ok(check(model, (Shape::Weighted(numbers), curve)))
+        Ok(check(fitted.clone(), (Shape::Weighted(numbers), curve)))
     };
 
     let (curve, inputs) = (&reference.predictor.curve, fitted.inputs.len());
@@ -98,7 +96,7 @@ pub(super) fn closest(
     } else {
         let as_table = || Some(check(fitted.clone(), table::unasked(fitted, curve, options)?));
         let own = with_own_numbers().ok().filter(is_usable);
-        own.or_else(|| (!options.learnable).then(as_table)?).ok_or(Error::NeedsF64)?
+        own.or_else(as_table).ok_or(Error::NeedsF64)?
     };
     let is_as_asked = options.tolerance.is_some_and(|asked| best.difference.mean <= asked);
     ensure(options.f64 || is_as_asked || is_usable(&best), Error::NeedsF64)?;

@@ -1,9 +1,15 @@
 //! What an export tells the user.
 
-use super::{ExportOptions, Language, Part, size};
+use super::unit::{Modes, USUAL_SPREAD};
+use super::{ExportOptions, Language, Part, c, size};
 use crate::text::{Lines, plain, rounded};
 
-pub fn lines(parts: &[Part], options: &ExportOptions, flash_bytes: usize) -> Lines {
+pub fn lines(
+    parts: &[Part],
+    modes: Option<&Modes>,
+    options: &ExportOptions,
+    flash_bytes: usize,
+) -> Lines {
     let inputs: Vec<_> = parts[0].model.inputs.iter().map(|input| plain(&input.name)).collect();
     let mut lines = vec![("inputs", format!("[{}]", inputs.join(", ")))];
     if let Language::C { name } = &options.language {
@@ -26,9 +32,18 @@ pub fn lines(parts: &[Part], options: &ExportOptions, flash_bytes: usize) -> Lin
         }
     }
     lines.push(("flash", format!("about {flash_bytes} bytes, and the code")));
-    if options.learnable {
-        let bytes = size::ram_bytes(&parts[0].model, options);
-        lines.push(("RAM", format!("about {bytes} bytes for each unit()")));
+    if let Some(modes) = modes {
+        let percent = (100.0 * options.spread.unwrap_or(USUAL_SPREAD)) as f32;
+        let expects = match parts[0].model.units {
+            Some(units) => format!("differs as the fleet's {units} units did"),
+            None => format!("may differ by {percent}% of the span in its offset and its gain"),
+        };
+        let bytes = size::ram_bytes(inputs.len(), modes, options);
+        lines.extend([("unit", expects), ("RAM", format!("about {bytes} bytes for each unit"))]);
+        if options.language != Language::Rust {
+            let bytes = c::saved_size(inputs.len(), size::scalar_bytes(options));
+            lines.push(("record", format!("at most {bytes} bytes")));
+        }
     }
     lines
 }

@@ -1,7 +1,9 @@
 //! What an exported model takes of flash and of RAM, by the layouts of the library's types.
 
+use super::c::KEPT_READINGS;
 use super::shape::Shape;
-use super::{ExportOptions, Part, groups, share_a_factor};
+use super::unit::Modes;
+use super::{ExportOptions, Language, Part, groups, share_a_factor};
 use crate::model::basis::Waves;
 use crate::model::{Column, Description, Posterior, StoredKernel};
 
@@ -15,8 +17,6 @@ const SCALARS_FOR_AN_AXIS: usize = 6;
 const PANEL_SCALARS_FOR_A_ROW: usize = 3;
 /// A frozen model keeps a few numbers for the check of its conversion to `f32`.
 const SCALARS_OF_NOTES: usize = 3;
-/// How many raw readings a unit keeps.
-const KEPT_READINGS: usize = 16;
 
 /// Of the numbers of a model with these outputs, in `f32`.
 pub fn flash_bytes(outputs: &[&Description], mean_only: bool) -> usize {
@@ -84,19 +84,17 @@ fn unit_scalars(model: &Description, mean_only: bool) -> usize {
     model.inputs.iter().chain([&model.target]).map(of_column).chain(curve).sum()
 }
 
-/// Of a unit with n weights, by the formulas of the library's manual.
-pub fn ram_bytes(model: &Description, options: &ExportOptions) -> usize {
-    /// The settings, the sums of the likelihood, and what a unit knows of its fit.
-    const OTHER_SCALARS: usize = 24;
-    /// A scaling has a transform beside its four numbers. An input has its range, and a target its noise.
-    const SCALARS_FOR_A_SCALING: usize = 8;
-    let (n, inputs) = (model.posterior.weight_count(), model.inputs.len());
-    let twice_for_each = if model.kernel_and_points().is_some() { 2 * inputs + 15 } else { 11 };
-    // A reading has a target, and any noise of its own behind a flag.
-    let units = KEPT_READINGS * (inputs + 3) + SCALARS_FOR_A_SCALING * (inputs + 1);
-    ((3 * n + twice_for_each) * n / 2 + units + OTHER_SCALARS) * scalar_bytes(options)
+/// Of a unit with these `modes`, on a chip of 32 bits.
+pub(super) fn ram_bytes(inputs: usize, modes: &Modes, options: &ExportOptions) -> usize {
+    /// The library's unit has room for the most modes, with a square for their factor, and for its evidence.
+    const SCALARS_IN_RUST: usize = 9 + 9 * 9 + 1;
+    let (scalars, counts) = match options.language {
+        Language::Rust => (SCALARS_IN_RUST, 16),
+        Language::C { .. } => (modes.len() * (modes.len() + 3) / 2, 8),
+    };
+    (KEPT_READINGS * (inputs + 2) + scalars) * scalar_bytes(options) + counts
 }
 
-fn scalar_bytes(options: &ExportOptions) -> usize {
+pub(super) fn scalar_bytes(options: &ExportOptions) -> usize {
     if options.f64 { size_of::<f64>() } else { size_of::<f32>() }
 }

@@ -73,14 +73,6 @@ impl Model {
     }
 }
 
-impl Description {
-    /// Eight hexadecimal digits that tell one fit from another.
-    pub fn checksum(&self) -> String {
-        let Self { inputs, target, posterior, .. } = self;
-        checksum(&serde_json::to_string(&(inputs, target, posterior)).expect(IS_JSON))
-    }
-}
-
 /// Refuses a text that is larger than its outputs can be, since parsing takes many times its size in memory.
 fn check_size(text: &str) -> Result<()> {
     let outputs = text.matches("\"posterior\"").take(MAX_TARGETS).count().max(1);

@@ -1,37 +1,13 @@
-//! The form in which a model can go on learning on the device.
+//! Between a model's description and the library's live models.
 
 use super::{Description, Posterior, StoredKernel, Triangle, Weights};
-use crate::error::Result;
 use crate::kernel::{Expression, Point, padded};
 use crate::limits::MAX_POINTS;
 use bytemuck::zeroed_box;
 use picogp::frozen::FrozenSparse;
-use picogp::{Model as _, Noise, SparseBuffers, SparseGp};
-
-/// In `f64`. It is far below any noise that a fit finds, and `f32` keeps the library's.
-const DOUBLE_JITTER: f64 = 1e-13;
+use picogp::{Noise, SparseBuffers, SparseGp};
 
 impl Description {
-    /// The same model with weights, which take any number of further readings. An exact model becomes a sparse
-    /// one on its own points.
-    pub fn with_weights(self, single: bool) -> Result<Self> {
-        let Posterior::Exact { kernel, points, .. } = &self.posterior else { return Ok(self) };
-        let inputs = self.inputs.len();
-        let (mut buffers, noise) = (zeroed_box(), Noise::variance(self.noise_variance));
-        let mut model = SparseGp::new_in(kernel.to_expression(inputs)?, noise, &mut buffers);
-        if !single {
-            model.set_jitter(DOUBLE_JITTER)?;
-        }
-        model.place_among_up_to(
-            points.len(),
-            0.0,
-            padded_points(points),
-            &mut vec![0.0; points.len()],
-        )?;
-        model.observe_all(self.exact_readings())?;
-        Ok(Self { posterior: Posterior::sparse(kernel.clone(), &model, inputs), ..self })
-    }
-
     /// The readings of an exact model, as the library takes them.
     pub(super) fn exact_readings(&self) -> Vec<(Point, f64, Option<Noise<f64>>)> {
         let Posterior::Exact { points, targets, noise_shares, .. } = &self.posterior else {
@@ -41,10 +17,6 @@ impl Description {
             |row: usize| Some(Noise::variance(noise_shares.as_ref()?[row] * self.noise_variance));
         (0..points.len()).map(|row| (padded(&points[row]), targets[row], own_noise(row))).collect()
     }
-}
-
-pub(super) fn padded_points(points: &[Vec<f64>]) -> Vec<Point> {
-    points.iter().map(|point| padded(point)).collect()
 }
 
 impl Posterior {

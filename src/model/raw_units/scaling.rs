@@ -137,12 +137,12 @@ impl<T: Real> Scaling<T> {
     }
 
     #[inline(always)]
-    pub(super) fn is_an_angle(&self) -> bool {
+    pub(crate) fn is_an_angle(&self) -> bool {
         self.transform == Some(Transform::Angle)
     }
 
     /// The model's number for a raw angle, in the turn that is nearest to the `expected` number.
-    pub(super) fn scaled_near(&self, raw: T, expected: T) -> T {
+    pub(crate) fn scaled_near(&self, raw: T, expected: T) -> T {
         expected + remainder(self.to_model(raw) - expected, T::ONE / self.scale)
     }
 

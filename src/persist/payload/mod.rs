@@ -38,6 +38,8 @@ pub trait State: Sized {
     /// The most that `write_small` gives.
     const SMALL_SIZE: usize = Self::PAYLOAD_SIZE;
     const NOTES_SIZE: usize;
+    /// Whether the payload is only raw readings, so that `inspect` alone decides whether it can be read.
+    const FITS_ANY_PRIOR: bool = false;
 
     fn identify_model(&self, identity: &mut Identity);
 

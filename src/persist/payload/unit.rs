@@ -1,67 +1,64 @@
-//! A unit's payload: its kept readings, and then its model's payload.
+//! A unit's payload: its kept readings, in raw units.
 
 use super::{Migration, ModelKind, Reader, Saved, State, Writer};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
-use crate::input::{Sensors, StoredInput};
-use crate::model::unit::{KEPT_READINGS, Unit};
-use crate::model::{Model, Observation};
-use crate::scalar::Real;
+use crate::model::Model;
+use crate::model::unit::kept::{KEPT_READINGS, Kept};
+use crate::model::unit::{HEAVIEST, Unit};
+use crate::scalar::{Real, real};
 
-/// The count of readings, and the fingerprint of the columns.
-const WORDS_SIZE: usize = 8;
+/// Versions 1 and 2 hold this many of the newest readings, each without a weight. A model's payload follows, which
+/// only the fit of that time could read.
+const NEWEST_READINGS: usize = 16;
 
-impl<T: Real, M: Model<Scalar = T>, const D: usize> Unit<M, D> {
-    /// Versions 1 and 2 hold no noise for a reading.
-    const fn readings_size(is_earlier: bool) -> usize {
-        let ((words, word_size), scalars) = (M::Input::SHAPE, if is_earlier { 1 } else { 2 });
-        KEPT_READINGS * (words * word_size + scalars * size_of::<T>())
-    }
-
+impl<T: Real, const D: usize> Unit<T, D> {
     /// Nothing else tells whether raw readings still mean the same.
     fn columns_fingerprint(&self) -> u64 {
         let mut identity = Identity::new();
-        for name in self.columns {
-            identity.name(name);
-        }
+        self.identify_model(&mut identity);
         identity.finish().into()
     }
 
-    /// Checks all that comes before the model's payload, and moves past it.
-    fn inspect_readings(&self, saved: &mut Saved<'_>) -> Result<()> {
-        let size = Self::readings_size(saved.is_earlier());
-        let (_count, columns) = (saved.payload.count(), saved.payload.word(4));
-        ensure(columns == self.columns_fingerprint(), Error::DifferentModel)?;
-        let mut readings = saved.payload.take(size);
-        ensure(readings.len() == size, Error::Corrupt)?;
-        (0..KEPT_READINGS).try_for_each(|_| {
-            let reading = Self::read_reading(&mut readings, saved.is_earlier());
-            reading.checked().map(drop).map_err(|_| Error::Corrupt)
-        })
-    }
-
-    fn read_reading(from: &mut Reader<'_>, is_earlier: bool) -> Observation<M::Input, T> {
-        let (x, y) = (from.input(), from.scalar());
-        let noise = if is_earlier { -T::ONE } else { from.scalar() };
-        Observation { x, y, noise: (noise != -T::ONE).then_some(noise) }
+    /// Starts afresh from a payload that has been inspected.
+    fn take_over(&mut self, saved: Saved<'_>) -> Migration {
+        let mut from = saved.payload;
+        let (count, _columns) = (from.count(), from.word(4));
+        self.clear();
+        let mut dropped = 0;
+        if saved.is_earlier() {
+            let unused = NEWEST_READINGS.saturating_sub(count);
+            from.take_scalars::<T>(unused * (D + 1));
+            let is_learnt = |_: &usize| self.observe(from.array::<T, D>(), from.scalar()).is_ok();
+            dropped = count.saturating_sub((unused..NEWEST_READINGS).filter(is_learnt).count());
+        } else {
+            let (len, earlier) = (from.count(), from.count());
+            for index in 0..len {
+                dropped += usize::from(!self.take_back(read_kept(&mut from), index < earlier));
+            }
+            self.count = count as u32;
+            self.settle();
+        }
+        Migration { dropped, ..Migration::exact(count.saturating_sub(dropped)) }
     }
 }
 
-impl<T: Real, M, const D: usize> State for Unit<M, D>
-where
-    M: Model<Scalar = T, Input: Sensors<D>> + State,
-{
-    const KIND: u8 = ModelKind::Unit as u8;
-    const SCALAR_SIZE: usize = M::SCALAR_SIZE;
-    const CAPACITY: usize = KEPT_READINGS;
-    const PAYLOAD_SIZE: usize = WORDS_SIZE + Self::readings_size(false) + M::PAYLOAD_SIZE;
-    const EARLIER_PAYLOAD_SIZE: usize =
-        WORDS_SIZE + Self::readings_size(true) + M::EARLIER_PAYLOAD_SIZE;
-    const NOTES_SIZE: usize = 0;
+fn read_kept<T: Real, const D: usize>(from: &mut Reader<'_>) -> Kept<T, D> {
+    Kept { x: from.array(), reference: from.scalar(), weight: from.scalar() }
+}
 
-    /// The fit's checksum covers its scalings.
+impl<T: Real, const D: usize> State for Unit<T, D> {
+    const KIND: u8 = ModelKind::Unit as u8;
+    const SCALAR_SIZE: usize = size_of::<T>();
+    const CAPACITY: usize = KEPT_READINGS;
+    const PAYLOAD_SIZE: usize = 4 * 4 + KEPT_READINGS * (D + 2) * size_of::<T>();
+    const NOTES_SIZE: usize = 0;
+    const FITS_ANY_PRIOR: bool = true;
+
     fn identify_model(&self, identity: &mut Identity) {
-        self.model.model.identify_model(identity.count(self.fit as usize));
+        for name in self.prior.columns {
+            identity.name(name);
+        }
     }
 
     fn describe_state(&self, layout: &mut Identity, _notes: &mut Writer<'_>) {
@@ -71,44 +68,42 @@ where
     fn write(&self, to: &mut Writer<'_>) {
         to.word(self.count.into(), 4);
         to.word(self.columns_fingerprint(), 4);
-        for Observation { x, y, noise } in self.newest {
-            to.inputs(&[x], 1);
-            to.scalars(&[y, noise.unwrap_or(-T::ONE)], 2);
+        to.count(self.len);
+        to.count(self.earlier);
+        for Kept { x, reference, weight } in self.readings() {
+            to.scalars(x, D);
+            to.scalars(&[*reference, *weight], 2);
         }
-        self.model.model.write(to);
+        to.scalars::<T>(&[], KEPT_READINGS.saturating_sub(self.len) * (D + 2));
     }
 
-    fn inspect(&self, mut saved: Saved<'_>) -> Result<()> {
-        self.inspect_readings(&mut saved)?;
-        self.model.model.inspect(saved)
+    fn inspect(&self, saved: Saved<'_>) -> Result<()> {
+        let mut from = saved.payload;
+        let (_count, columns) = (from.count(), from.word(4));
+        let is_ours = saved.header.kind == Self::KIND && columns == self.columns_fingerprint();
+        ensure(is_ours, Error::DifferentModel)?;
+        if saved.is_earlier() {
+            let size = NEWEST_READINGS * (D + 1) * size_of::<T>();
+            return ensure(from.len() >= size, Error::Corrupt)
+                .and(from.take(size).check_rest::<T>());
+        }
+        let (len, earlier) = (from.count(), from.count());
+        let is_sized = saved.payload.len() == Self::PAYLOAD_SIZE;
+        ensure(is_sized && earlier <= len && len <= KEPT_READINGS, Error::Corrupt)?;
+        from.check_rest::<T>()?;
+        let weights = real::<T>(1.0 / HEAVIEST)..=real(HEAVIEST);
+        ensure(
+            (0..len).all(|_| weights.contains(&read_kept::<T, D>(&mut from).weight)),
+            Error::Corrupt,
+        )
     }
 
-    fn read(&mut self, mut saved: Saved<'_>) {
-        let (is_earlier, from) = (saved.is_earlier(), &mut saved.payload);
-        (self.count, _) = (from.word(4) as u32, from.word(4));
-        self.newest.fill_with(|| Self::read_reading(from, is_earlier));
-        self.model.model.read(saved);
+    fn read(&mut self, saved: Saved<'_>) {
+        self.take_over(saved);
     }
 
     fn carry_over(&mut self, saved: Saved<'_>) -> Result<Migration> {
-        let mut from = saved.payload;
-        let (count, _columns) = (from.count(), from.word(4));
-        if saved.fits(self) {
-            self.read(saved);
-            return Ok(Migration::exact(count));
-        }
-        ensure(saved.header.has_shape_of::<Self>(), Error::DifferentModel)?;
-        self.inspect_readings(&mut { saved })?;
-
-        self.clear();
-        let readings =
-            (0..KEPT_READINGS).map(|_| Self::read_reading(&mut from, saved.is_earlier()));
-        let kept = readings.skip(KEPT_READINGS.saturating_sub(count));
-        let is_learnt = |&Observation { x, y, noise }: &Observation<M::Input, T>| {
-            self.learn(Observation { x, y: [y + saved.shift()], noise }).is_ok()
-        };
-        let exact = kept.filter(is_learnt).count();
-        Ok(Migration { dropped: count.saturating_sub(exact), ..Migration::exact(exact) })
+        self.inspect(saved).map(|()| self.take_over(saved))
     }
 
     fn clear_state(&mut self) {

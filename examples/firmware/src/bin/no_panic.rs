@@ -299,7 +299,7 @@ fn main() -> ! {
     records::<SparseGp<Plain, 9>>().freeze_mean_into(any());
     records::<LinearModel<features::Quadratic<T>, 3>>().freeze_mean_into(any());
     records::<TemporalGp<WithMean<Matern52<T>>>>();
-    type Exported = Unit<LinearModel<features::Quadratic<T>, 3>, 1>;
+    type Exported = Unit<T, 2>;
     robust::<Exported>();
     records::<Exported>();
     records::<RawUnits<Gp<Plain, 9>, T, 3>>();

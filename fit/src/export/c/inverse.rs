@@ -28,16 +28,21 @@ pub fn write(header: &mut Header, model: &Description, input: usize) {
     let place = format!("inputs[{input}] = {};", at_x.map_or("x".into(), |[_, undo, _]| undo));
     let along = |name: &str, statements: String| {
         format!(
-            "static inline $real $_{name}_along($real *inputs, $real x)\n{{\n{}}}",
+            "static inline $real $_{name}_along(const void *unit, $real *inputs, $real x)\n{{\n{}}}",
             indented(&statements)
         )
     };
-    header.define(&along("mean", format!("{place}\nreturn $_predict_mean(inputs);")));
+    let call = |verb: &str| match header.options.learnable {
+        true => format!("(unit ? $_unit_{verb}((const $_unit *)unit, inputs) : $_{verb}(inputs))"),
+        false => format!("$_{verb}(inputs)"),
+    };
+    let mean = format!("(void)unit;\n{place}\nreturn {};", call("predict_mean"));
     let spread = match mean_only {
         true => format!("(void)inputs;\n(void)x;\nreturn {};", header.literal(model.least_noise())),
-        false => format!("{place}\nreturn $_predict(inputs).observed_std_dev;"),
+        false => format!("{place}\nreturn {}.observed_std_dev;", call("predict")),
     };
-    header.define(&along("spread", spread));
+    header.define(&along("mean", mean));
+    header.define(&along("spread", format!("(void)unit;\n{spread}")));
     // The step is about the cube root of the scalar's precision.
     let (digits, halvings, step) =
         if header.options.f64 { (53, 21, 1.0 / 65536.0) } else { (24, 7, 1.0 / 128.0) };
@@ -51,7 +56,7 @@ pub fn write(header: &mut Header, model: &Description, input: usize) {
     let (low, high) = column.transformed_range();
     let mut statements = format!(
         "$real inputs[{inputs}] = {{{}}}, found[2];
-const $_status status = $_search(reading, inputs, {}, {}, found);
+const $_status status = $_search($UNIT, reading, inputs, {}, {}, found);
 if (status != $^OK) {{\n    return status;\n}}\n",
         values.join(", "),
         header.literal(low),
@@ -94,9 +99,19 @@ found[1] = bent > found[1] ? bent : found[1];
         others.map(|(i, (_, other))| format!("\n  others[{i}]: {}", quoted(&other.name))).collect();
     let parameter =
         if inputs > 1 { format!("const $real others[{}], ", inputs - 1) } else { String::new() };
+    let body = indented(&format!("{statements}{ending}\nreturn $^OK;"));
     header.function(
         &format!("Finds the {} that gives this reading of {}. It writes its result only if it succeeds.{lines}", quoted(&column.name), quoted(&model.target.name)),
         &format!("$_status $_{name}($real reading, {parameter}{result})"),
-        &indented(&format!("{statements}{ending}\nreturn $^OK;")),
+        &body.replace("$UNIT", "NULL"),
     );
+    if header.options.learnable {
+        header.function(
+            "The same, with what a unit has learnt.",
+            &format!(
+                "$_status $_unit_invert(const $_unit *unit, $real reading, {parameter}{result})"
+            ),
+            &body.replace("$UNIT", "unit"),
+        );
+    }
 }

@@ -10,14 +10,17 @@ mod header;
 mod interface;
 mod inverse;
 mod kernel;
+mod unit;
 mod units;
 mod weighted;
 
 use super::shape::Shape;
+use super::unit::Modes;
 use super::{ExportOptions, Part, groups};
 use crate::error::Result;
 use header::Header;
 pub use header::identifier;
+pub use unit::{KEPT_READINGS, saved_size};
 
 /// Outputs that one function evaluates together: all of them if they share a factor, and otherwise one.
 struct Group<'a> {
@@ -40,7 +43,12 @@ impl Group<'_> {
     }
 }
 
-pub fn write<'a>(parts: &'a [Part], options: &ExportOptions, name: &str) -> Result<String> {
+pub fn write<'a>(
+    parts: &'a [Part],
+    modes: Option<&Modes>,
+    options: &ExportOptions,
+    name: &str,
+) -> Result<String> {
     let group = |(index, (suffix, parts)): (usize, (_, &'a [Part]))| Group {
         parts,
         first: index * parts.len(),
@@ -57,6 +65,9 @@ pub fn write<'a>(parts: &'a [Part], options: &ExportOptions, name: &str) -> Resu
         }
     }
     interface::write(&mut header, parts, &groups);
+    if let Some(modes) = modes {
+        unit::write(&mut header, &parts[0].model, modes);
+    }
     if let Some(input) = options.inverse {
         inverse::write(&mut header, &parts[0].model, input);
     }

@@ -3,8 +3,11 @@
 use super::header::{Header, template};
 use super::{Group, kernel};
 use crate::error::Result;
-use crate::model::basis::{Basis, Waves};
+use crate::model::basis::{Basis, Kind, Waves};
 use crate::model::{Features, Numbers};
+
+/// More monomials than this are made in a loop. Written out, they would take a kilobyte of an AVR's flash.
+const MOST_UNROLLED: usize = 6;
 
 pub fn write(header: &mut Header, group: &Group, numbers: &Numbers) -> Result<()> {
     let (size, suffix) = (numbers.weights.len(), &group.suffix);
@@ -87,6 +90,29 @@ fn write_features(header: &mut Header, features: &Features, suffix: &str) -> Res
         $real point[{inputs}];
         $^LOAD(point, $_points{suffix}[i]);
         features[i] = $_kernel{suffix}(x, point);
+    }}
+"
+            )
+        }
+        Features::Basis(basis) if basis.knots().is_empty() && basis.trend_len() > MOST_UNROLLED => {
+            let Kind::Monomials { factors, .. } = &basis.kind else {
+                unreachable!("it has no knots")
+            };
+            let size = basis.trend_len();
+            let rows = Vec::from_iter(
+                factors[1..size].iter().map(|it| it.map(|it| it.to_string()).into()),
+            );
+            header.rows(
+                "Each monomial is an earlier one times an input.",
+                &format!("uint8_t $_factors{suffix}"),
+                &rows,
+            );
+            format!(
+                "    features[0] = 1.0$f;
+    for (size_t i = 1; i < {size}; i++) {{
+        uint8_t pair[2];
+        $^LOAD(pair, $_factors{suffix}[i - 1]);
+        features[i] = features[pair[0]] * x[pair[1]];
     }}
 "
             )

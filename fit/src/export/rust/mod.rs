@@ -5,7 +5,9 @@
 mod inverse;
 mod kernel;
 mod model;
+mod unit;
 
+use super::unit::Modes;
 use super::{ExportOptions, Part, groups, indented, table_margin};
 use crate::error::Result;
 use crate::model::{Column, Description, NoiseCurve};
@@ -18,7 +20,7 @@ const FUNCTION: &str = "#[allow(dead_code)]\n#[must_use]";
 const CONSTANT: &str =
     "#[rustfmt::skip]\n#[allow(clippy::approx_constant, clippy::excessive_precision)]";
 
-pub fn write(parts: &[Part], options: &ExportOptions) -> Result<String> {
+pub fn write(parts: &[Part], modes: Option<&Modes>, options: &ExportOptions) -> Result<String> {
     let (file, has_error_bars) =
         (File { parts, options, scalar: Scalar { is_f64: options.f64 } }, !options.mean_only);
     let summaries: String = super::summaries(parts).map(|line| format!("// {line}\n")).collect();
@@ -28,7 +30,7 @@ pub fn write(parts: &[Part], options: &ExportOptions) -> Result<String> {
     items.extend(has_error_bars.then(|| file.predict(true)));
     items.push(file.predict(false));
     items.extend(options.inverse.map(|input| file.inverse(input)));
-    items.extend(options.learnable.then(|| file.unit()).transpose()?);
+    items.extend(modes.map(|modes| file.unit(modes)));
     for (name, group) in file.statics() {
         items.push(file.static_item(&name, group)?);
     }
@@ -162,47 +164,19 @@ static {name}: picogp::RawUnits<
     }
 
     fn scalings<'c>(&self, columns: impl Iterator<Item = &'c Column>) -> String {
-        let line = |column: &Column| {
-            let [center, scale] =
-                [column.center, column.scale].map(|value| self.scalar.literal(value));
-            let mut line = format!("    picogp::Scaling::new({center}, {scale})");
-            line.extend(column.transform.map(|it| format!(".after(picogp::Transform::{it:?})")));
-            if (column.origin, column.unit) != (0.0, 1.0) {
-                let [origin, unit] = [column.origin, column.unit].map(|it| self.scalar.literal(it));
-                line += &format!(".measured_from({origin}, {unit})");
-            }
-            line + ",\n"
-        };
+        let line = |column| format!("    {},\n", self.scaling(column));
         format!("[\n{}]", String::from_iter(columns.map(line)))
     }
 
-    fn unit(&self) -> Result<String> {
-        let (model, numbers) = (self.first(), self.parts[0].shape.weighted());
-        let live =
-            model::live_type(numbers.expect("a unit has its model's own numbers"), self.scalar)?;
-        let start = match model.units {
-            Some(_) => "A new unit of the fleet, before any reading of its own",
-            None => "The fitted model, ready for more readings",
-        };
-        let columns =
-            Vec::from_iter(model.inputs.iter().chain([&model.target]).map(|column| &column.name));
-        let (target, inputs, fit) =
-            (code_span(&model.target.name), model.inputs.len(), model.checksum());
-        Ok(format!(
-            "\
-/// A model of {target} that learns, in raw units. It has the verbs of `picogp::prelude`, as any model does.
-#[allow(dead_code)]
-#[rustfmt::skip]
-pub type Unit = picogp::Unit<{live}, {inputs}>;
-
-/// {start}. It predicts as [`predict`] does.
-{FUNCTION}
-#[rustfmt::skip]
-pub const fn unit() -> Unit {{
-    Unit::new({MODEL}.around({MODEL}.model().thaw()), unit, &{columns:?}, 0x{fit})
-}}
-"
-        ))
+    fn scaling(&self, column: &Column) -> String {
+        let [center, scale] = [column.center, column.scale].map(|value| self.scalar.literal(value));
+        let mut call = format!("picogp::Scaling::new({center}, {scale})");
+        call.extend(column.transform.map(|it| format!(".after(picogp::Transform::{it:?})")));
+        if (column.origin, column.unit) != (0.0, 1.0) {
+            let [origin, unit] = [column.origin, column.unit].map(|it| self.scalar.literal(it));
+            call += &format!(".measured_from({origin}, {unit})");
+        }
+        call
     }
 
     fn ranges(&self) -> String {

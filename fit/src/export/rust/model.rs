@@ -22,13 +22,6 @@ pub fn frozen(parts: &[Part], scalar: Scalar) -> Result<Typed> {
     })
 }
 
-/// The type that a model with weights thaws into.
-pub fn live_type(numbers: &Numbers, scalar: Scalar) -> Result<String> {
-    let kind = if numbers.kernel_factor.is_empty() { "LinearModel" } else { "SparseGp" };
-    let prior = prior(&numbers.features, scalar)?.type_name;
-    Ok(format!("picogp::{kind}<{prior}, {}>", numbers.weights.len()))
-}
-
 /// The kernel or the feature map.
 fn prior(features: &Features, scalar: Scalar) -> Result<Typed> {
     let basis = match features {

@@ -1,0 +1,201 @@
+//! The ways in which a unit may differ from its fit, as the library's `UnitPrior` and a unit in C take them.
+
+use super::ExportOptions;
+use crate::error::{Error, Result};
+use crate::model::basis::Basis;
+use crate::model::{Column, Description, Features, Numbers, Warp};
+use crate::sample::generator;
+use crate::statistics::{correlation, mean, root_mean_square};
+use nalgebra::DMatrix;
+use rand::RngExt;
+
+/// Unless the user says otherwise, a unit's offset and gain differ by this share of the span. Most sensors that need
+/// calibrating are sold to within a few percent.
+pub const USUAL_SPREAD: f64 = 0.05;
+/// A unit's offset may move over time, and its shape may differ, by this share of the spread at most,
+const LARGEST_CHANGE: f64 = 0.75;
+/// or by this many times the spread of its fleet.
+const CHANGE_IN_A_FLEET: f64 = 2.0;
+/// Until readings show more, they are allowed this share of the noise, which leaves the band as it is.
+const LEAST_CHANGE: f64 = 0.15;
+/// A gain that acts on the input changes the curve's bend too, and one on the target does not. This share of that change
+/// keeps the band honest for either, on simulated sensors.
+const OF_THE_BEND: f64 = 0.8;
+/// The most modes of a fleet. One whose variance is below this share of the noise's is left out too.
+const MOST_OF_A_FLEET: usize = 6;
+const NEGLIGIBLE: f64 = 0.01;
+/// Besides the one that the sensor reads, so many inputs may have another effect in each unit.
+const MOST_OTHER_INPUTS: usize = 2;
+/// The random inputs at which curves are compared.
+const PROBES: usize = 300;
+
+/// A mode is a sum of these. Mode 0 is the shift of a unit's earlier readings, and has none.
+pub struct Term {
+    pub mode: usize,
+    pub power_of_the_mean: i32,
+    pub powers: Vec<i32>,
+    pub factor: f64,
+}
+
+pub struct Modes {
+    /// In its scaled units the modes are added to the fit. A fleet's differ after its transform, and others as they are.
+    pub target: Column,
+    pub terms: Vec<Term>,
+    /// Modes 1 to this have weights with a deviation of 1. The later ones are of the shape.
+    pub usual: usize,
+    /// For a fleet, the variance between units that its modes leave out.
+    pub fleet_rest: Option<f64>,
+    /// The least and the greatest deviation of a change of the shape, or of the offset over time.
+    pub changes: [f64; 2],
+    /// The least deviation of the shape, for each unit of the gain's weight.
+    pub bend_of_a_gain: f64,
+}
+
+impl Modes {
+    pub fn new(model: &Description, options: &ExportOptions) -> Result<Self> {
+        let is_an_angle = model.target.full_turn().is_some();
+        let target = match (is_an_angle, model.units) {
+            (true, _) => Column { center: 0.5, scale: 0.5, ..model.target.clone() },
+            (false, Some(_)) => model.target.spanning_after(model.target.warp()),
+            (false, None) => model.target.spanning_after(Warp::NONE),
+        };
+        // The scaled target spans 2.
+        let spread = 2.0 * options.spread.unwrap_or(USUAL_SPREAD);
+        let noise = model.least_noise() / target.stretch(target.raw(0.0));
+        let changes = [LEAST_CHANGE * noise, (LARGEST_CHANGE * spread).max(noise)];
+        let mut modes = Self {
+            target,
+            terms: Vec::new(),
+            usual: 0,
+            fleet_rest: None,
+            changes,
+            bend_of_a_gain: 0.0,
+        };
+        let none = vec![0; model.inputs.len()];
+        if model.units.is_some() {
+            modes.add_those_of_a_fleet(model, noise)?;
+        } else {
+            modes.add(0, &none, spread);
+            // A full turn is the same for every unit, so an angle has no gain, and no bend that would tear its seam.
+            if !is_an_angle {
+                modes.add(1, &none, spread / 2.0);
+                modes.bend_of_a_gain = OF_THE_BEND * spread / 2.0 * bend(model, &modes.target)?;
+            }
+        }
+        modes.usual = modes.len() - 1;
+        for power in [2, 3].into_iter().filter(|_| !is_an_angle) {
+            modes.add(power, &none, 1.0);
+        }
+        for input in other_inputs(model)?.into_iter().filter(|_| model.units.is_none()) {
+            modes.add(0, &Vec::from_iter((0..none.len()).map(|it| i32::from(it == input))), 1.0);
+        }
+        Ok(modes)
+    }
+
+    /// With the shift.
+    pub fn len(&self) -> usize {
+        self.terms.last().map_or(1, |term| term.mode + 1)
+    }
+
+    /// A mode of one term.
+    fn add(&mut self, power_of_the_mean: i32, powers: &[i32], factor: f64) {
+        self.terms.push(Term {
+            mode: self.len(),
+            power_of_the_mean,
+            powers: powers.into(),
+            factor,
+        });
+    }
+
+    /// The principal components of the units' curves over the fitted ranges.
+    fn add_those_of_a_fleet(&mut self, model: &Description, noise: f64) -> Result<()> {
+        let Numbers { features: Features::Basis(basis), weight_factor, .. } = model.numbers()?
+        else {
+            return Err(Error::Undetermined);
+        };
+        let root = root_of(&weight_factor, basis.len)? * (model.target.scale / self.target.scale);
+        let curves = at_probes(model, &basis) * &root / (PROBES as f64).sqrt();
+        self.changes[1] = self.changes[1].max(CHANGE_IN_A_FLEET * curves.norm());
+        let svd = curves.try_svd(false, true, f64::EPSILON, 100_000).ok_or(Error::Undetermined)?;
+        let variances = svd.singular_values.map(|value| value * value);
+        let matters = |&mode: &usize| mode == 0 || variances[mode] > NEGLIGIBLE * noise * noise;
+        let count = (0..variances.len().min(MOST_OF_A_FLEET)).take_while(matters).count();
+        self.fleet_rest = Some(variances.iter().skip(count).sum::<f64>() + 0.0);
+        let factors = root * svd.v_t.ok_or(Error::Undetermined)?.rows(0, count).transpose();
+        for (mode, factors) in (1..).zip(factors.column_iter()) {
+            let term = |(powers, &factor)| Term { mode, power_of_the_mean: 0, powers, factor };
+            self.terms.extend(basis.exponents().into_iter().zip(&factors).map(term));
+        }
+        Ok(())
+    }
+}
+
+/// A matrix S for which SSᵀ is the covariance of weights with this packed factor.
+fn root_of(factor: &[f64], len: usize) -> Result<DMatrix<f64>> {
+    let entry = |row: usize, column: usize| factor[row * (row + 1) / 2 + column];
+    let triangle = DMatrix::from_fn(len, len, |row, column| {
+        if column < row { entry(row, column) } else { f64::from(column == row) }
+    });
+    let deviations =
+        DMatrix::from_fn(
+            len,
+            len,
+            |row, column| if column == row { entry(row, row).sqrt() } else { 0.0 },
+        );
+    triangle.solve_lower_triangular(&deviations).ok_or(Error::Undetermined)
+}
+
+/// Raw inputs all over the fitted ranges.
+fn probes(model: &Description) -> Vec<Vec<f64>> {
+    let mut generator = generator();
+    let probe = |_| model.inputs.iter().map(|input| input.at(generator.random())).collect();
+    (0..PROBES).map(probe).collect()
+}
+
+/// A row of the basis's terms for each probe.
+fn at_probes(model: &Description, basis: &Basis) -> DMatrix<f64> {
+    let mut terms = vec![0.0; PROBES * basis.len];
+    for (row, raw) in terms.chunks_mut(basis.len).zip(probes(model)) {
+        basis.evaluate(
+            &Vec::from_iter(model.inputs.iter().zip(raw).map(|(it, x)| it.scaled(x))),
+            row,
+        );
+    }
+    DMatrix::from_row_slice(PROBES, basis.len, &terms)
+}
+
+/// How far the curve is from the best line in any one input, as an RMS in the scaled units of this `target`.
+fn bend(model: &Description, target: &Column) -> Result<f64> {
+    let (predictor, mut probes) = (model.predictor()?, probes(model));
+    probes.retain(|x| predictor.predict(x).mean.is_finite());
+    let means = Vec::from_iter(probes.iter().map(|x| target.scaled(predictor.predict(x).mean)));
+    let along = |(index, input): (usize, &Column)| {
+        correlation(&Vec::from_iter(probes.iter().map(|x| input.scaled(x[index]))), &means).powi(2)
+    };
+    let (explained, middle) = (
+        model.inputs.iter().enumerate().map(along).fold(0.0, f64::max),
+        mean(means.iter().copied()),
+    );
+    let bend =
+        root_mean_square(means.iter().map(|it| it - middle)) * (1.0 - explained).max(0.0).sqrt();
+    Ok(if bend.is_finite() { bend } else { 0.0 })
+}
+
+/// Those that move the mean most after the sensor's own, such as a temperature. An angle's effect is no slope.
+fn other_inputs(model: &Description) -> Result<Vec<usize>> {
+    let predictor = model.predictor()?;
+    let effect = |input: usize| {
+        let at = |end: f64| {
+            let each = model.inputs.iter().enumerate();
+            let x =
+                Vec::from_iter(each.map(|(own, it)| it.at(if own == input { end } else { 0.5 })));
+            predictor.predict(&x).mean
+        };
+        (at(1.0) - at(0.0)).abs()
+    };
+    let mut inputs = Vec::from_iter(0..model.inputs.len());
+    inputs.retain(|&input| model.inputs[input].full_turn().is_none());
+    inputs.sort_by(|&a, &b| effect(b).total_cmp(&effect(a)));
+    let has_an_angle = inputs.len() < model.inputs.len();
+    Ok(inputs.into_iter().skip(usize::from(!has_an_angle)).take(MOST_OTHER_INPUTS).collect())
+}

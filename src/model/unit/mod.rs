@@ -1,0 +1,250 @@
+//! One device's own calibration, which outlives the fit that it started from.
+//!
+//! A unit in exported C does the same, step for step: see fit/src/export/c/templates/unit.c.in.
+
+mod belief;
+pub(crate) mod kept;
+mod prior;
+
+pub use prior::UnitPrior;
+
+use super::{Model, Noise, Observation, Predict, Prediction, Sealed};
+use crate::error::{Error, Result, ensure};
+use crate::gaussian::Moments;
+use crate::input::{IntoInput, entries};
+use crate::linalg::At;
+use crate::scalar::{Real, real};
+use belief::Belief;
+use kept::{KEPT_READINGS, Kept};
+use nalgebra::SVector;
+use prior::{MODES, Place};
+
+/// A reading is surprising beyond four deviations, which is this many variances.
+const SURPRISING: f64 = 16.0;
+/// With a reading, the offset's variance grows by this factor, so that one point sets the offset and leaves the gain.
+const FREE_OFFSET: f64 = 100.0;
+/// So many sizes of a change are weighed. Each but the least is this much less likely, in its logarithm: 10% in all.
+const SIZES: usize = 7;
+const ODDS_AGAINST_A_CHANGE: f64 = 4.0;
+/// A reading counts for at most this many usual ones, and at least the reciprocal.
+pub(crate) const HEAVIEST: f64 = 1e6;
+
+/// The model that `picogp export --learnable` gives: a fit, corrected by the readings of one device.
+///
+/// One reading sets its offset, two its gain, and more correct its shape. A reference that is read again is averaged
+/// with its repeats, or followed if it has moved. A reading that is absurd for this unit is refused, as
+/// [`Error::SlippedDecimalPoint`] or [`Error::AbsurdReading`]. [`clear`](Model::clear) returns it to the factory's state.
+///
+/// It keeps and saves only raw readings, so its record loads under any later fit of the same columns. Other columns
+/// give [`Error::DifferentModel`].
+#[derive(Clone, Debug)]
+pub struct Unit<T: 'static, const D: usize> {
+    pub(crate) prior: &'static UnitPrior<T, D>,
+    /// How many readings it has learnt.
+    pub(crate) count: u32,
+    /// The first `len` are in use, and the first `earlier` of those are from before the latest run.
+    pub(crate) kept: [Kept<T, D>; KEPT_READINGS],
+    pub(crate) len: usize,
+    pub(crate) earlier: usize,
+    /// These follow from the kept readings.
+    belief: Belief<T>,
+    log_evidence: T,
+}
+
+impl<T: Real, const D: usize> Unit<T, D> {
+    /// A unit without readings of its own.
+    pub const fn new(prior: &'static UnitPrior<T, D>) -> Self {
+        let (mut variances, mut mode) = ([T::ZERO; MODES], 1);
+        while mode < MODES && mode <= prior.usual_modes {
+            variances[mode] = T::ONE;
+            mode += 1;
+        }
+        Self {
+            prior,
+            count: 0,
+            kept: [Kept { x: [T::ZERO; D], reference: T::ZERO, weight: T::ZERO }; KEPT_READINGS],
+            len: 0,
+            earlier: 0,
+            belief: Belief::new(variances),
+            log_evidence: T::ZERO,
+        }
+    }
+
+    pub(crate) fn readings(&self) -> &[Kept<T, D>] {
+        self.kept.get(..self.len).unwrap_or(&[])
+    }
+
+    /// Adds a reading that was kept before, unless this fit has no answer there. Call [`settle`](Self::settle) last.
+    pub(crate) fn take_back(&mut self, reading: Kept<T, D>, is_earlier: bool) -> bool {
+        let is_usable = self.prior.locate(reading.x, reading.reference).is_ok();
+        let Some(place) = self.kept.get_mut(self.len).filter(|_| is_usable) else { return false };
+        (*place, self.len) = (reading, self.len + 1);
+        self.earlier += usize::from(is_earlier);
+        true
+    }
+
+    /// Whether a reading is surprising, or why it cannot be believed.
+    fn judge(&self, place: &Place<T>, residual: T, reading: &Kept<T, D>) -> Result<bool> {
+        let (expected, noise) = (self.belief.mean(&place.modes), place.noise / reading.weight);
+        let doubt = self.belief.variance(&place.modes) + place.doubt;
+        let is_beyond = |residual: T, variance: T| {
+            (residual - expected) * (residual - expected) > (variance + noise) * real(SURPRISING)
+        };
+        let is_surprising = is_beyond(residual, doubt);
+        // What was meant must also be nearer to the fit, or one slip that was believed would lock out the truth.
+        let was_meant = |factor: f64| {
+            let meant = self.prior.residual(place, reading.reference * real(factor));
+            !is_beyond(meant, doubt) && meant.abs() < residual.abs()
+        };
+        ensure(
+            !(is_surprising && (was_meant(10.0) || was_meant(0.1))),
+            Error::SlippedDecimalPoint,
+        )?;
+        // Far beyond the fitted range the doubt has no end, and must not excuse a mistyped input.
+        let change = self.prior.changes[1] * self.prior.changes[1];
+        let allowed = doubt.at_most(change * real(SURPRISING)) + change;
+        ensure(!is_beyond(residual, allowed), Error::AbsurdReading).map(|()| is_surprising)
+    }
+
+    /// Finds the weights from the kept readings.
+    ///
+    /// Most units have the fit's shape and keep their offset, but some do not. So the readings decide how large a shift
+    /// and a change of shape to allow for: next to none, unless they show one.
+    pub(crate) fn settle(&mut self) {
+        if self.len == 0 {
+            return self.belief = Self::new(self.prior).belief;
+        }
+        let (least, mut shift) = (self.prior.changes[0], T::ZERO);
+        if self.earlier > 0 {
+            shift = self.likely_size(|size| [size, least]);
+        }
+        let shape = self.likely_size(|size| [shift, size]);
+        self.refit([shift, shape]);
+        let of_the_gain = self.prior.bend_of_a_gain * self.belief.weights[2].abs();
+        self.refit([shift, shape.at_least(of_the_gain)]);
+    }
+
+    /// The mean of the sizes on a logarithmic scale, each weighed by its evidence.
+    fn likely_size(&mut self, sizes: impl Fn(T) -> [T; 2]) -> T {
+        let [least, most] = self.prior.changes;
+        let step = (most / least).ln() / T::from_count(SIZES - 1);
+        let (mut scores, mut best) = ([T::ZERO; SIZES], -T::INFINITY);
+        for (index, score) in scores.iter_mut().enumerate() {
+            self.refit(sizes(least * (step * T::from_count(index)).exp()));
+            *score =
+                self.log_evidence - if index > 0 { real(ODDS_AGAINST_A_CHANGE) } else { T::ZERO };
+            best = best.at_least(*score);
+        }
+        let (mut total, mut steps) = (T::ZERO, T::ZERO);
+        for index in 0..SIZES {
+            let chance = (*scores.at(index) - best).exp();
+            (total, steps) = (total + chance, steps + chance * T::from_count(index));
+        }
+        least * (step * steps / total).exp()
+    }
+
+    /// With these deviations for the shift of the earlier readings, and for each mode of the shape.
+    fn refit(&mut self, [shift, shape]: [T; 2]) {
+        let prior = self.prior;
+        let mut variances =
+            core::array::from_fn(|mode| prior.variance_of(mode).unwrap_or(shape * shape));
+        variances[0] = shift * shift;
+        if prior.fleet_rest.is_none() {
+            variances[1] = real(FREE_OFFSET);
+        }
+        (self.belief, self.log_evidence) = (Belief::new(variances), T::ZERO);
+        for (index, kept) in self.kept.iter().enumerate().take(self.len) {
+            if let Ok((mut place, residual)) = prior.locate(kept.x, kept.reference) {
+                place.modes[0] = if index < self.earlier { T::ONE } else { T::ZERO };
+                let noise = place.noise / kept.weight + place.doubt;
+                self.log_evidence += self.belief.learn(&place.modes, residual, noise);
+            }
+        }
+    }
+
+    fn predict_with(&self, belief: &Belief<T>, x: &SVector<T, D>) -> Result<Prediction<T>> {
+        let (place, target) = (self.prior.place(*entries(x))?, &self.prior.target);
+        let mean = target.to_raw(place.mean + belief.mean(&place.modes));
+        let stretch = target.stretch(mean);
+        let variance = (belief.variance(&place.modes) + place.doubt) * stretch * stretch;
+        let prediction = Prediction::from_parts(mean, variance, place.noise * stretch * stretch);
+        ensure((mean + prediction.observed_variance()).is_finite(), Error::Overflow)
+            .map(|()| prediction)
+    }
+}
+
+impl<T: 'static, const D: usize> Sealed for Unit<T, D> {}
+
+impl<T: Real, const D: usize> Predict for Unit<T, D> {
+    type Scalar = T;
+    type Input = SVector<T, D>;
+
+    fn predict_outputs(&self, x: &SVector<T, D>) -> Result<[Prediction<T>; 1]> {
+        self.predict_with(&self.belief, x).map(|prediction| [prediction])
+    }
+
+    fn predict_means(&self, x: impl IntoInput<SVector<T, D>>) -> [T; 1] {
+        let place = self.prior.place_of_the_mean(*entries(&x.into_input()));
+        let mean = self.prior.target.to_raw(place.mean + self.belief.mean(&place.modes));
+        [if mean.is_finite() { mean } else { T::NAN }]
+    }
+}
+
+impl<T: Real, const D: usize> Model for Unit<T, D> {
+    fn learn(&mut self, reading: Observation<SVector<T, D>, T, [T; 1]>) -> Result<()> {
+        let Observation { x, y: reference, noise } = reading.only().checked()?;
+        let mut new = Kept { x: *entries(&x), reference, weight: T::ONE };
+        let (place, residual) = self.prior.locate(new.x, reference)?;
+        if let Some(own) = noise {
+            let weight = self.noise_of_reading_at(&x).to_variance() / own;
+            new.weight = weight.at_least(real(1.0 / HEAVIEST)).at_most(real(HEAVIEST));
+        }
+        let is_surprising = self.judge(&place, residual, &new)?;
+        // Repeats of an angle are averaged, so they must lie in the same turn.
+        new.x.iter_mut().zip(&self.prior.inputs).for_each(|(x, it)| *x = it.within_a_turn(*x));
+        self.keep(new, is_surprising);
+        self.count = self.count.saturating_add(1);
+        self.settle();
+        Ok(())
+    }
+
+    fn learn_all(
+        &mut self,
+        mut readings: impl Iterator<Item = Observation<SVector<T, D>, T, [T; 1]>> + Clone,
+    ) -> Result<()> {
+        let mut trial = self.clone();
+        readings.try_for_each(|reading| trial.learn(reading)).map(|()| *self = trial)
+    }
+
+    /// That of the readings as they are kept, in scaled units.
+    fn log_marginal_likelihood(&self) -> T {
+        self.log_evidence
+            - T::from_count(self.len) * real::<T>(core::f64::consts::TAU).ln() * real(0.5)
+    }
+
+    /// That at the centre of the fitted inputs.
+    fn noise(&self) -> Noise<T> {
+        self.noise_of_reading_at(&self.prior.inputs.map(|input| input.to_raw(T::ZERO)).into_input())
+    }
+
+    fn noise_of_reading_at(&self, x: &SVector<T, D>) -> Noise<T> {
+        Noise::variance(self.predict_with(&self.belief, x).map_or(T::ZERO, |it| it.noise_variance))
+    }
+
+    fn clear(&mut self) {
+        *self = Self::new(self.prior);
+    }
+
+    fn discount(&mut self, share: T) {
+        for kept in self.kept.iter_mut().take(self.len) {
+            kept.weight = (kept.weight * share).at_least(real(1.0 / HEAVIEST));
+        }
+        self.settle();
+    }
+
+    fn prior_at(&self, x: &SVector<T, D>) -> Moments<T> {
+        let fresh = self.predict_with(&Self::new(self.prior).belief, x);
+        let Prediction { mean, variance, .. } = fresh.unwrap_or(Prediction::INVALID);
+        Moments { mean, variance }
+    }
+}

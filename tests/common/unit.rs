@@ -26,7 +26,7 @@ const fn prior<const OFF: i32>(
 ) -> UnitPrior<f64, 1> {
     let terms = &[(1, 0, [0], 0.1), (2, 1, [0], 0.05), (3, 2, [0], 1.0), (4, 3, [0], 1.0)];
     let scalings = ([input], Scaling::new(13.0, 10.0));
-    let changes = [0.015 * NOISE, 0.075, 0.0];
+    let changes = [[0.015 * NOISE, 0.075], [0.0; 2]];
     UnitPrior::v1((predict::<OFF>, mean::<OFF>), scalings, columns, (terms, 2), None, changes)
 }
 

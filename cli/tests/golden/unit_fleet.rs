@@ -90,7 +90,7 @@ static PICOGP_UNIT_PRIOR: picogp::UnitPrior<f32, 2> = picogp::UnitPrior::v1(
         (4, 3, [0, 0], 1.0),
     ], 2),
     Some(4.320195e-9),
-    [8.2527324e-5, 0.075, 0.0],
+    [[8.2527324e-5, 0.075], [0.0, 0.0]],
 );
 
 #[rustfmt::skip]

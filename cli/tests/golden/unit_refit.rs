@@ -144,7 +144,7 @@ static PICOGP_UNIT_PRIOR: picogp::UnitPrior<f32, 2> = picogp::UnitPrior::v1(
         (8, 3, [0, 0], 1.0),
     ], 6),
     Some(3.4994947e-8),
-    [7.91551e-5, 0.075, 0.0],
+    [[7.91551e-5, 0.075], [0.0, 0.0]],
 );
 
 #[rustfmt::skip]

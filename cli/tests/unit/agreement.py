@@ -57,6 +57,9 @@ def life(fit, dice):
 def check():
     dice = random.Random(5)
     fits = [Fit(*each) for each in FITS] + [random_fit(dice) for _ in range(6)]
+    # f32 cannot hold this kernel, so the fit is exported as a table.
+    precise = [[i / 4, i / 4 + i * i / 1600 + dice.gauss(0, 1e-4)] for i in range(40)]
+    fits.append(Fit([["x", "y"], *precise], "--target y --kernel se"))
     worst, statuses = 0.0, set()
     for fit, rust in zip(fits, in_rust(fits), strict=True):
         commands = [command for _ in range(8) for command in life(fit, dice)]

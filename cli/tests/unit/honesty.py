@@ -98,6 +98,16 @@ def check_two_points():
         score.demand(2, most=1)
 
 
+def check_exact_references():
+    """The same pressures are applied again and again, and the noise is in the counts."""
+    fit, score = bench(), Score("two exact references, applied 100 times each")
+    for _ in range(40):
+        truth = sensor(dice.gauss(0, 1.5), dice.gauss(0, 0.02))
+        cycles = [["o", dice.gauss(x[0], 1.1), x[1], truth(*x)] for x in [LOW, HIGH] * 100]
+        score.add(fit, cycles, truth)
+    score.demand(2, most=1)
+
+
 def check_one_point_and_slips():
     fit, truth, middle = bench(), sensor(offset=1.5), [2000, 25]
     _, mean, *_ = fit.obey([*observe(truth, LOW), ["p", *HIGH]])[-1]
@@ -133,5 +143,6 @@ def check_fleets():
 
 def check():
     check_two_points()
+    check_exact_references()
     check_one_point_and_slips()
     check_fleets()

@@ -18,7 +18,7 @@ const LARGEST_CHANGE: f64 = 0.75;
 const CHANGE_IN_A_FLEET: f64 = 2.0;
 /// Until readings show more, they are allowed this share of the noise, which leaves the band as it is.
 const LEAST_CHANGE: f64 = 0.15;
-/// A gain that acts on the input changes the curve's bend too, and one on the target does not. This share of that change
+/// An offset or a gain that acts on the input changes the curve's bend too, and one on the target does not. This share of that change
 /// keeps the band honest for either, on simulated sensors.
 const OF_THE_BEND: f64 = 0.8;
 /// The most modes of a fleet. One whose variance is below this share of the noise's is left out too.
@@ -47,8 +47,8 @@ pub struct Modes {
     pub fleet_rest: Option<f64>,
     /// The least and the greatest deviation of a change of the shape, or of the offset over time.
     pub changes: [f64; 2],
-    /// The least deviation of the shape, for each unit of the gain's weight.
-    pub bend_of_a_gain: f64,
+    /// The least deviation of the shape, for each unit of the offset's weight and of the gain's.
+    pub bends: [f64; 2],
 }
 
 impl Modes {
@@ -69,7 +69,7 @@ impl Modes {
             usual: 0,
             fleet_rest: None,
             changes,
-            bend_of_a_gain: 0.0,
+            bends: [0.0; 2],
         };
         let none = vec![0; model.inputs.len()];
         if model.units.is_some() {
@@ -79,7 +79,9 @@ impl Modes {
             // A full turn is the same for every unit, so an angle has no gain, and no bend that would tear its seam.
             if !is_an_angle {
                 modes.add(1, &none, spread / 2.0);
-                modes.bend_of_a_gain = OF_THE_BEND * spread / 2.0 * bend(model, &modes.target)?;
+                let [of_offset, of_gain] = bends(model, &modes.target)?;
+                modes.bends =
+                    [of_offset * spread, of_gain * spread / 2.0].map(|it| OF_THE_BEND * it);
             }
         }
         modes.usual = modes.len() - 1;
@@ -164,25 +166,40 @@ fn at_probes(model: &Description, basis: &Basis) -> DMatrix<f64> {
     DMatrix::from_row_slice(PROBES, basis.len, &terms)
 }
 
-/// How far the curve is from the best line in any one input, as an RMS in the scaled units of this `target`.
-fn bend(model: &Description, target: &Column) -> Result<f64> {
-    let (predictor, mut probes) = (model.predictor()?, probes(model));
-    probes.retain(|x| predictor.predict(x).mean.is_finite());
-    let means = Vec::from_iter(probes.iter().map(|x| target.scaled(predictor.predict(x).mean)));
-    let along = |(index, input): (usize, &Column)| {
-        correlation(&Vec::from_iter(probes.iter().map(|x| input.scaled(x[index]))), &means).powi(2)
+/// How much of an offset and of a gain of the sensor's input is no offset or gain of the target, as an RMS in the scaled
+/// units of this `target`. The first comes of the slope's changes, and the second of the bend itself.
+fn bends(model: &Description, target: &Column) -> Result<[f64; 2]> {
+    /// The step of a slope's difference, in scaled units.
+    const STEP: f64 = 1e-3;
+    let Some(&sensor) = inputs_by_effect(model)?.first() else { return Ok([0.0; 2]) };
+    let (predictor, input) = (model.predictor()?, &model.inputs[sensor]);
+    let (mut places, mut means, mut slopes) = (Vec::new(), Vec::new(), Vec::new());
+    for mut x in probes(model) {
+        let (place, own) = (input.scaled(x[sensor]), target.scaled(predictor.predict(&x).mean));
+        x[sensor] = input.raw(place + STEP);
+        places.push(place);
+        means.push(own);
+        slopes.push((target.scaled(predictor.predict(&x).mean) - own) / STEP);
+    }
+    let beside_a_line = |values: &[f64], along: &[f64]| {
+        let (middle, explained) =
+            (mean(values.iter().copied()), correlation(values, along).powi(2));
+        root_mean_square(values.iter().map(|it| it - middle)) * (1.0 - explained).max(0.0).sqrt()
     };
-    let (explained, middle) = (
-        model.inputs.iter().enumerate().map(along).fold(0.0, f64::max),
-        mean(means.iter().copied()),
-    );
-    let bend =
-        root_mean_square(means.iter().map(|it| it - middle)) * (1.0 - explained).max(0.0).sqrt();
-    Ok(if bend.is_finite() { bend } else { 0.0 })
+    let of_offset = beside_a_line(&slopes, &means) / root_mean_square(slopes.iter().copied());
+    Ok([of_offset, beside_a_line(&means, &places)].map(|it| if it.is_finite() { it } else { 0.0 }))
 }
 
-/// Those that move the mean most after the sensor's own, such as a temperature. An angle's effect is no slope.
+/// Those besides the sensor's own that move the mean most, such as a temperature.
 fn other_inputs(model: &Description) -> Result<Vec<usize>> {
+    let inputs = inputs_by_effect(model)?;
+    // Where there is an angle, that is what the sensor reads.
+    let has_an_angle = inputs.len() < model.inputs.len();
+    Ok(inputs.into_iter().skip(usize::from(!has_an_angle)).take(MOST_OTHER_INPUTS).collect())
+}
+
+/// The one that moves the mean most comes first. An angle's effect is no slope, so it is left out.
+fn inputs_by_effect(model: &Description) -> Result<Vec<usize>> {
     let predictor = model.predictor()?;
     let effect = |input: usize| {
         let at = |end: f64| {
@@ -196,6 +213,5 @@ fn other_inputs(model: &Description) -> Result<Vec<usize>> {
     let mut inputs = Vec::from_iter(0..model.inputs.len());
     inputs.retain(|&input| model.inputs[input].full_turn().is_none());
     inputs.sort_by(|&a, &b| effect(b).total_cmp(&effect(a)));
-    let has_an_angle = inputs.len() < model.inputs.len();
-    Ok(inputs.into_iter().skip(usize::from(!has_an_angle)).take(MOST_OTHER_INPUTS).collect())
+    Ok(inputs)
 }

@@ -52,10 +52,15 @@ impl<T: Real, const D: usize> Unit<T, D> {
         if let Some(index) = self.repeat_of(&new, self.earlier..self.len) {
             return self.merge(new, index);
         }
-        if self.len == KEPT_READINGS {
-            let (first, second) = self.nearest_pair();
-            self.merge(*self.kept.at(first), second);
-            self.remove(first);
+        // Repeats that stay apart would let a staircase pass for the shape, where the noise is in the input.
+        for _ in 0..KEPT_READINGS {
+            let (gap, [first, second]) = self.nearest_pair();
+            if gap < T::ONE || self.len == KEPT_READINGS {
+                self.merge(*self.kept.at(first), second);
+                self.remove(first);
+            } else {
+                break;
+            }
         }
         if let Some(place) = self.kept.get_mut(self.len) {
             (*place, self.len) = (new, self.len + 1);
@@ -109,18 +114,18 @@ impl<T: Real, const D: usize> Unit<T, D> {
         nearest
     }
 
-    /// Of the same run. Their mean tells nearly all that they do.
-    fn nearest_pair(&self) -> (usize, usize) {
-        let (mut least, mut nearest) = (T::INFINITY, (0, 1));
+    /// The gap and the indices of the nearest two in the same run. Their mean tells nearly all that they do.
+    fn nearest_pair(&self) -> (T, [usize; 2]) {
+        let (mut least, mut nearest) = (T::INFINITY, [0, 1]);
         for second in 1..self.len {
             for first in if second < self.earlier { 0 } else { self.earlier }..second {
                 let gap = self.gap(self.kept.at(first), self.kept.at(second));
                 if gap < least {
-                    (least, nearest) = (gap, (first, second));
+                    (least, nearest) = (gap, [first, second]);
                 }
             }
         }
-        nearest
+        (least, nearest)
     }
 
     /// Their mean lies as far from the curve as they do on average, so a bend between them does no harm.

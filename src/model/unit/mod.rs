@@ -21,6 +21,8 @@ use prior::{MODES, Place};
 
 /// A reading is surprising beyond four deviations, which is this many variances.
 const SURPRISING: f64 = 16.0;
+/// One reference in a hundred may have a slipped point, so what was meant must fit this many variances better.
+const SLIP: f64 = 9.0;
 /// With a reading, the offset's variance grows by this factor, so that one point sets the offset and leaves the gain.
 const FREE_OFFSET: f64 = 100.0;
 /// So many sizes of a change are weighed. Each but the least is this much less likely, in its logarithm: 10% in all.
@@ -87,19 +89,17 @@ impl<T: Real, const D: usize> Unit<T, D> {
     fn judge(&self, place: &Place<T>, residual: T, reading: &Kept<T, D>) -> Result<bool> {
         let (expected, noise) = (self.belief.mean(&place.modes), place.noise / reading.weight);
         let doubt = self.belief.variance(&place.modes) + place.doubt;
-        let is_beyond = |residual: T, variance: T| {
-            (residual - expected) * (residual - expected) > (variance + noise) * real(SURPRISING)
-        };
+        let square = |residual: T| (residual - expected) * (residual - expected);
+        let is_beyond =
+            |residual: T, variance: T| square(residual) > (variance + noise) * real(SURPRISING);
         let is_surprising = is_beyond(residual, doubt);
         // What was meant must also be nearer to the fit, or one slip that was believed would lock out the truth.
         let was_meant = |factor: f64| {
             let meant = self.prior.residual(place, reading.reference * real(factor));
-            !is_beyond(meant, doubt) && meant.abs() < residual.abs()
+            let is_likelier = square(residual) - square(meant) > (doubt + noise) * real(SLIP);
+            is_likelier && !is_beyond(meant, doubt) && meant.abs() < residual.abs()
         };
-        ensure(
-            !(is_surprising && (was_meant(10.0) || was_meant(0.1))),
-            Error::SlippedDecimalPoint,
-        )?;
+        ensure(!was_meant(10.0) && !was_meant(0.1), Error::SlippedDecimalPoint)?;
         // Far beyond the fitted range the doubt has no end, and must not excuse a mistyped input.
         let change = self.prior.changes[1] * self.prior.changes[1];
         let allowed = doubt.at_most(change * real(SURPRISING)) + change;
@@ -120,8 +120,8 @@ impl<T: Real, const D: usize> Unit<T, D> {
         }
         let shape = self.likely_size(|size| [shift, size]);
         self.refit([shift, shape]);
-        let of_the_gain = self.prior.bend_of_a_gain * self.belief.weights[2].abs();
-        self.refit([shift, shape.at_least(of_the_gain)]);
+        let of_mode = |mode: usize| self.prior.bends[mode - 1] * self.belief.weights[mode].abs();
+        self.refit([shift, shape.at_least(of_mode(1)).at_least(of_mode(2))]);
     }
 
     /// The mean of the sizes on a logarithmic scale, each weighed by its evidence.

@@ -35,9 +35,9 @@ pub struct UnitPrior<T: 'static, const D: usize> {
     pub(super) fleet_rest: Option<T>,
     /// The least and the greatest deviation of a change of the shape, or of the offset over time.
     pub(super) changes: [T; 2],
-    /// A gain may act on the sensor's input or on the target, which on a bent curve are not the same. So the shape's
-    /// deviation is at least this times the weight of mode 2, the gain.
-    pub(super) bend_of_a_gain: T,
+    /// An offset or a gain may act on the sensor's input or on the target, which on a bent curve are not the same. So
+    /// the shape's deviation is at least these times the weights of modes 1 and 2.
+    pub(super) bends: [T; 2],
 }
 
 /// The fit and the modes at one input, in scaled units.
@@ -58,7 +58,7 @@ impl<T: Real, const D: usize> UnitPrior<T, D> {
         columns: &'static [&'static str],
         (terms, usual_modes): (&'static [Term<T, D>], usize),
         fleet_rest: Option<T>,
-        [least, most, bend_of_a_gain]: [T; 3],
+        [changes, bends]: [[T; 2]; 2],
     ) -> Self {
         Self {
             predict,
@@ -69,8 +69,8 @@ impl<T: Real, const D: usize> UnitPrior<T, D> {
             terms,
             usual_modes,
             fleet_rest,
-            changes: [least, most],
-            bend_of_a_gain,
+            changes,
+            bends,
         }
     }
 
@@ -122,7 +122,9 @@ impl<T: Real, const D: usize> UnitPrior<T, D> {
 
     /// The place and the residual of a reading that can be learnt.
     pub(super) fn locate(&self, x: [T; D], reference: T) -> Result<(Place<T>, T)> {
-        let place = self.place(x)?;
+        let is_too_far =
+            |cause| if cause == Error::Overflow { Error::AbsurdReading } else { cause };
+        let place = self.place(x).map_err(is_too_far)?;
         let residual = self.residual(&place, reference);
         ensure(residual.is_finite(), Error::NonFiniteTarget)?;
         let is_near = place.size() + residual.abs() < real(FARTHEST);

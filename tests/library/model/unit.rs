@@ -78,6 +78,7 @@ fn what_cannot_be_true_is_refused_with_its_cause() {
     ] {
         assert_refused(&mut unit, cause, |unit| unit.observe_all([(10.0, truth(10.0)), (x, y)]));
     }
+    assert_eq!(after(&[]).observe(2.0, 0.44), Err(Error::SlippedDecimalPoint));
     assert_eq!(Sensor::new(&LATER).try_predict(0.0), Err(Error::NonFiniteInput));
 }
 

@@ -1,6 +1,6 @@
 //! The unit that learns.
 
-use super::{CONSTANT, FUNCTION, File, MODEL, code_span};
+use super::{CONSTANT, FUNCTION, File, MODEL, code_span, list};
 use crate::export::unit::{Modes, Term};
 
 impl File<'_> {
@@ -21,7 +21,7 @@ impl File<'_> {
         let (scaling, usual, changes) = (
             self.scaling(&modes.target),
             modes.usual,
-            scalar.array(&[modes.changes[0], modes.changes[1], modes.bend_of_a_gain]),
+            list([modes.changes, modes.bends].map(|it| scalar.array(&it))),
         );
         format!(
             "\

@@ -4,6 +4,7 @@
 //! own doubt, and takes back all that it can believe.
 
 mod suspects;
+mod tails;
 mod verdict;
 
 use super::options::Outliers;
@@ -83,11 +84,19 @@ pub fn screen<'a, F>(
         result => result,
     }?;
     let (mut cleared, mut of_all_rows, mut are_stuck_rows_judged) = (BTreeSet::new(), None, false);
+    // Rows that came back in case the curve bends there, with the noise before; and those for which it did not.
+    let (mut on_trial, mut failed) = (Vec::new(), BTreeSet::new());
     for round in 1..=MOST_ROUNDS {
         let judge = Judge::new(rows, &fitted.0, outliers, &aside)?;
         // No row is taken back while another may still be bending the curve.
         let mut next = aside.clone();
-        if round <= MOST_ROUNDS / 2 {
+        for (place, cause, noise) in on_trial.drain(..) {
+            if judge.is_taken_for_noise(place, noise) {
+                next.insert(place, cause);
+                failed.insert(place);
+            }
+        }
+        if round <= MOST_ROUNDS / 2 && next.len() == aside.len() {
             let new = off_the_curve(&judge, &aside, round == 1)
                 .into_iter()
                 .filter(|place| !cleared.contains(place));
@@ -99,6 +108,10 @@ pub fn screen<'a, F>(
             believed.retain(|place| {
                 !are_stuck_rows_judged || !matches!(aside[place], Cause::Stuck { .. })
             });
+            believed.retain(|place| !failed.contains(place));
+            let trial =
+                |&place: &usize| Some((place, aside[&place], judge.noise_if_excused(place)?));
+            on_trial.extend(believed.iter().filter_map(trial));
             are_stuck_rows_judged = true;
             next.clone_from(&aside);
             next.retain(|place, _| !believed.contains(place));

@@ -1,6 +1,6 @@
 //! Whether a curve can believe a row that it has not learnt.
 
-use super::{Cause, SetAside, fault};
+use super::{Cause, SetAside, fault, tails};
 use crate::error::Result;
 use crate::fitting::options::Outliers;
 use crate::fitting::rows::Rows;
@@ -11,11 +11,12 @@ use std::collections::BTreeSet;
 
 /// The chance that a clean table loses a row.
 const FALSE_ALARM: f64 = 2e-3;
-/// Real noise has longer tails than the normal distribution, like Student's t with this many degrees of freedom.
+/// Real noise has longer tails than the normal distribution, at least like Student's t with this many degrees of
+/// freedom.
 const TAILS: f64 = 12.0;
 /// However flexible the curve is, its noise is known as well as from this many rows. Fewer would excuse any typo.
 const LEAST_DEGREES: f64 = 3.0;
-/// However many rows there are, an error of this many deviations is no noise.
+/// However many rows there are, an error of this many deviations is no noise, unless the others show long tails.
 const MOST_DEVIATIONS: f64 = 10.0;
 /// Beyond this many, a row does more harm than good. That is enough for one that is stuck, and for [`Outliers::Likely`].
 const LIKELY_DEVIATIONS: f64 = 4.5;
@@ -123,7 +124,10 @@ impl<'a, 'r> Judge<'a, 'r> {
         let of_tails = if outliers == Outliers::Likely {
             LIKELY_DEVIATIONS
         } else {
-            limit_with(TAILS).min(MOST_DEVIATIONS)
+            let sizes = Vec::from_iter(good.clone().map(|(_, miss)| miss.as_if_left_out()));
+            limit_with(TAILS)
+                .min(MOST_DEVIATIONS)
+                .max(tails::reach(&sizes, FALSE_ALARM / rows.len() as f64))
         };
         Ok(Self {
             largest_good: good
@@ -145,6 +149,18 @@ impl<'a, 'r> Judge<'a, 'r> {
     /// Whether a row's error is more than a flicker of its last digit, or of the arithmetic's.
     pub fn is_beyond_rounding(&self, place: usize) -> bool {
         self.misses[place].error.abs() > 1.5 * self.resolution
+    }
+
+    /// The noise at a row that is far off, and that only the curve's own doubt or a bend can excuse.
+    pub fn noise_if_excused(&self, place: usize) -> Option<f64> {
+        let miss = &self.misses[place];
+        (miss.size() > LIKELY_DEVIATIONS && miss.error.abs() > self.limit * miss.noise)
+            .then_some(miss.noise)
+    }
+
+    /// Whether the curve has met such a row with far more noise than it had `before`, and not by bending.
+    pub fn is_taken_for_noise(&self, place: usize, before: f64) -> bool {
+        self.misses[place].noise > LIKELY_DEVIATIONS * before
     }
 
     /// The places of those that are to be taken back. Unless it is the `last` round, a row that only a vague curve

@@ -95,6 +95,8 @@ pub use model::{
 pub use model::Predict as PredictOutputs;
 #[cfg(feature = "embedded-storage-03")]
 pub use persist::flash;
+#[doc(hidden)]
+pub use persist::{EarlierFit, EarlierRecord};
 pub use persist::{Migration, ModelKind, Persist, Record, RecordInfo, Tunable};
 pub use scalar::Real;
 #[cfg(feature = "critical-section")]

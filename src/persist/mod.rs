@@ -14,6 +14,7 @@ mod slots;
 
 pub use info::{ModelKind, RecordInfo};
 pub use migrate::{Migration, Tunable};
+pub use payload::{EarlierFit, EarlierRecord};
 pub use record::Record;
 
 #[cfg(doc)]

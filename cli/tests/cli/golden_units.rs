@@ -121,15 +121,31 @@ fn a_units_record_opens_under_its_own_fit_and_under_another() {
 #[test]
 fn a_record_of_version_3_opens_under_either_fit() {
     let record = include_bytes!("../golden/v3_fleet_unit.bin");
-    for mut unit in [fleet::unit(), refit::unit()] {
-        unit.restore(record).unwrap();
-        assert_near(
-            unit.predict_mean([2000.0, 25.0]).into(),
-            (kilopascals(2000.0) + 1.0).into(),
-            0.1,
-        );
-        let mut again = [0; fleet::Unit::SAVED_SIZE];
-        unit.save(&mut again).unwrap();
-        assert_eq!(&again, record);
+    let (mut same, mut updated) = (fleet::unit(), refit::unit());
+    same.restore(record).unwrap();
+    updated.restore(record).unwrap();
+    for mean in [same.predict_mean([2000.0, 25.0]), updated.predict_mean([2000.0, 25.0])] {
+        assert_near(mean.into(), (kilopascals(2000.0) + 1.0).into(), 0.1);
     }
+    let mut again = [0; refit::Unit::SAVED_SIZE];
+    updated.save(&mut again).unwrap();
+    assert_eq!(&again, record);
+}
+
+/// Each read its span point, and then its zero 40 times, which left the span point only within the saved model.
+#[test]
+fn an_earlier_record_gives_the_readings_that_it_no_longer_lists() {
+    let (record, mut unit) = (include_bytes!("../golden/v1_tared_fleet_unit.bin"), fleet::unit());
+    assert!(record.len() <= fleet::Unit::SAVED_SIZE);
+    let migration = unit.migrate(record).unwrap();
+    assert_eq!((migration.exact, migration.approximate, migration.dropped), (16, 25, 0));
+    assert_near(unit.predict_mean([3700.0, 25.0]).into(), kilopascals(3700.0).into(), 0.05);
+    assert!(unit.predict([3700.0, 25.0]).std_dev() < 0.1);
+    assert_eq!(refit::unit().migrate(record).unwrap().dropped, 25);
+
+    // That fit hardly learnt, so its own answer was far from the reading that it was given.
+    let mut unit = kernel_unit::unit();
+    unit.restore(include_bytes!("../golden/v1_tared_kernel_unit.bin")).unwrap();
+    assert_near(unit.predict_mean([ohms(330.0)]), 331.0, 0.25);
+    assert_near(unit.predict_mean([ohms(275.0)]), 275.0, 0.1);
 }

@@ -57,7 +57,7 @@ pub fn invert_with(unit: &impl picogp::Predict<Scalar = f32, Input = picogp::nal
 
 /// One device's own calibration of `kPa`, in raw units. It has the verbs of `picogp::prelude`, as any model does.
 #[allow(dead_code)]
-pub type Unit = picogp::Unit<f32, 2>;
+pub type Unit = picogp::Unit<f32, 2, PicogpEarlierFit>;
 
 /// A unit as it leaves the factory. It has the mean of [`predict`], and expects to differ from that.
 #[allow(dead_code)]
@@ -92,6 +92,40 @@ static PICOGP_UNIT_PRIOR: picogp::UnitPrior<f32, 2> = picogp::UnitPrior::v1(
     Some(4.320195e-9),
     [[8.2527324e-5, 0.075], [0.0, 0.0]],
 );
+
+/// With this, a [`Unit`] also reads all that is in a record of version 1 or 2.
+#[derive(Clone, Debug)]
+pub struct PicogpEarlierFit;
+
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+#[allow(clippy::type_complexity)]
+impl picogp::EarlierFit<f32, 2> for PicogpEarlierFit {
+    const PAYLOAD_SIZE: usize = picogp::EarlierRecord::<f32, 2>::payload_size::<picogp::LinearModel<picogp::features::Monomials<f32, 2, 2, 6>, 6>>();
+
+    fn recall(record: picogp::EarlierRecord<'_, f32, 2>) {
+        static FIT: picogp::frozen::FrozenLinear<picogp::features::Monomials<f32, 2, 2, 6>, 6> =
+            picogp::frozen::FrozenLinear::v1(
+                picogp::features::Monomials::new(),
+                // The targets of the weights' posterior.
+                &[
+                    0.0037302754, 1.4059049, 0.03307604, -0.0062952535, 0.02644118,
+                    0.03373533,
+                ],
+                // The factor of its precision.
+                &[
+                    0.0005647063, -0.61068195, 0.00021287992, -0.00036280672, 0.0008693981,
+                    5.349523e-9, -0.0012355016, -0.0016613544, 0.8545523, 2.8741708e-8,
+                    -0.00277423, 0.0062566735, 0.09799176, -0.142996, 6.5306867e-9,
+                    -0.0003966654, 0.0024604856, 0.6361395, -0.015007118, -0.0075487783,
+                    3.7624215e-9,
+                ],
+                picogp::Noise::variance(5.804391e-7),
+            )
+        ;
+        record.recall(PICOGP_MODEL.around(FIT.thaw()), Some(0x4dbd181e), INPUT_RANGES);
+    }
+}
 
 #[rustfmt::skip]
 #[allow(clippy::approx_constant, clippy::excessive_precision)]

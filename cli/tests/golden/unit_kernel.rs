@@ -55,7 +55,7 @@ pub fn invert_with(unit: &impl picogp::Predict<Scalar = f64, Input = picogp::nal
 
 /// One device's own calibration of `kelvin`, in raw units. It has the verbs of `picogp::prelude`, as any model does.
 #[allow(dead_code)]
-pub type Unit = picogp::Unit<f64, 1>;
+pub type Unit = picogp::Unit<f64, 1, PicogpEarlierFit>;
 
 /// A unit as it leaves the factory. It has the mean of [`predict`], and expects to differ from that.
 #[allow(dead_code)]
@@ -80,6 +80,47 @@ static PICOGP_UNIT_PRIOR: picogp::UnitPrior<f64, 1> = picogp::UnitPrior::v1(
     None,
     [[0.0001875, 0.07500000000000001], [0.00040907072939439437, 0.0015638015320679434]],
 );
+
+/// With this, a [`Unit`] also reads all that is in a record of version 1 or 2.
+#[derive(Clone, Debug)]
+pub struct PicogpEarlierFit;
+
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, clippy::excessive_precision)]
+#[allow(clippy::type_complexity)]
+impl picogp::EarlierFit<f64, 1> for PicogpEarlierFit {
+    const PAYLOAD_SIZE: usize = picogp::EarlierRecord::<f64, 1>::payload_size::<picogp::SparseGp<picogp::kernel::Sum<picogp::kernel::Scaled<picogp::kernel::Polynomial<f64, 1, 1>>, picogp::kernel::Scaled<picogp::kernel::SquaredExponential<f64, 1, picogp::kernel::PerInput>>>, 5>>();
+
+    fn recall(record: picogp::EarlierRecord<'_, f64, 1>) {
+        static FIT: picogp::frozen::FrozenSparse<picogp::kernel::Sum<picogp::kernel::Scaled<picogp::kernel::Polynomial<f64, 1, 1>>, picogp::kernel::Scaled<picogp::kernel::SquaredExponential<f64, 1, picogp::kernel::PerInput>>>, 5> =
+            picogp::frozen::FrozenSparse::v1(
+                picogp::kernel::Sum(picogp::kernel::Scaled::new(picogp::kernel::Polynomial::new(0.050570158810538605), 1.5648368551986345), picogp::kernel::Scaled::new(picogp::kernel::SquaredExponential::per_input([3.073955016754939]), 0.6506413532146327)),
+                // Points.
+                &[
+                    [0.9036187721795521], [-0.7683373143327028], [0.06421379509851555], [0.5186283970515895], [-0.4263474023333491],
+                ],
+                // The factor of the kernel's matrix.
+                &[
+                    0.49813030345728304, -0.22223013455234258, 0.6433261286200507, 0.3968918535531536, 0.5186515011489096,
+                    537.4386544571661, 0.7262945538714624, 0.24166017882175383, 0.7023865640927445, 66576.0548180088,
+                    0.03426095004040416, 0.8065077781643947, 0.6420664970720161, -0.9777325560883869, 3054576.8398370757,
+                ],
+                // The targets of the weights' posterior.
+                &[
+                    -0.5382336124288237, 0.5783771398958127, -63.989792474709, -44759.51010838898, 1067955.95805849,
+                ],
+                // The factor of its precision.
+                &[
+                    3.6635058962124564e-7, -0.1716636793525949, 3.0824887857760625e-7, 511.3224572830654, 510.05585135509847,
+                    0.06881235734469185, 56053.809585709, -29836.64506874448, 7.597144703491295, 1329.1839888197921,
+                    25040.551627308036, 2390890.3474134756, 2060.173082560757, -24.392223933647912, 1681353.3947747326,
+                ],
+                picogp::Noise::variance(1.6754189078906667e-6),
+            )
+        ;
+        record.recall(PICOGP_MODEL.around(FIT.thaw()), None, INPUT_RANGES);
+    }
+}
 
 #[rustfmt::skip]
 #[allow(clippy::approx_constant, clippy::excessive_precision)]

@@ -64,12 +64,22 @@ impl Model {
         let mut file: File<Description> = serde_json::from_str(text).map_err(damaged)?;
         file.model.validate_with(&file.further_outputs).map_err(Error::Damaged)?;
         ensure(file.crc32 == checksum(text), Error::Damaged("its checksum does not match".into()))?;
+        file.model.is_earlier = version < VERSION;
         if version == 1 {
             // Its noise was always estimated.
             file.model.degrees_of_freedom =
                 Some(file.model.posterior.degrees_of_freedom(file.model.rows));
         }
         Ok(Self([file.model].into_iter().chain(file.further_outputs).map(Output).collect()))
+    }
+}
+
+impl Description {
+    /// That by which a unit's record of version 1 or 2 names its fit.
+    pub fn checksum(&self) -> String {
+        checksum(
+            &serde_json::to_string(&(&self.inputs, &self.target, &self.posterior)).expect(IS_JSON),
+        )
     }
 }
 

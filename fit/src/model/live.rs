@@ -1,13 +1,34 @@
 //! Between a model's description and the library's live models.
 
 use super::{Description, Posterior, StoredKernel, Triangle, Weights};
+use crate::error::Result;
 use crate::kernel::{Expression, Point, padded};
 use crate::limits::MAX_POINTS;
 use bytemuck::zeroed_box;
 use picogp::frozen::FrozenSparse;
-use picogp::{Noise, SparseBuffers, SparseGp};
+use picogp::{Model, Noise, SparseBuffers, SparseGp};
+
+/// Exact readings in `f64` can do with far less jitter than the library's usual one.
+const DOUBLE_JITTER: f64 = 1e-13;
 
 impl Description {
+    /// The same with weights that can go on learning, which makes an exact model a sparse one.
+    pub fn with_weights(&self, is_f64: bool) -> Result<Self> {
+        let Posterior::Exact { kernel, points, .. } = &self.posterior else {
+            return Ok(self.clone());
+        };
+        let (inputs, mut buffers) = (self.inputs.len(), zeroed_box());
+        let noise = Noise::variance(self.noise_variance);
+        let mut model = SparseGp::new_in(kernel.to_expression(inputs)?, noise, &mut buffers);
+        if is_f64 {
+            model.set_jitter(DOUBLE_JITTER)?;
+        }
+        let candidates: Vec<Point> = points.iter().map(|point| padded(point)).collect();
+        model.place_among_up_to(points.len(), 0.0, candidates, &mut vec![0.0; points.len()])?;
+        model.observe_all(self.exact_readings())?;
+        Ok(Self { posterior: Posterior::sparse(kernel.clone(), &model, inputs), ..self.clone() })
+    }
+
     /// The readings of an exact model, as the library takes them.
     pub(super) fn exact_readings(&self) -> Vec<(Point, f64, Option<Noise<f64>>)> {
         let Posterior::Exact { points, targets, noise_shares, .. } = &self.posterior else {

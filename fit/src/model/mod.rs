@@ -60,6 +60,9 @@ pub struct Description {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<Vec<f64>>,
     pub posterior: Posterior,
+    /// Whether its file is of version 1 or 2, so that units of that time may have saved records under it.
+    #[serde(skip)]
+    pub is_earlier: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -209,6 +212,7 @@ impl Description {
             raw_noise: None,
             noise_curve: None,
             left_out: Vec::new(),
+            is_earlier: false,
             posterior,
         }
     }

@@ -6,7 +6,7 @@
 use super::prior::MODES;
 use crate::scalar::{Real, real};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Belief<T> {
     pub weights: [T; MODES],
     /// Each column of U above its diagonal, and in the diagonal's place that column's entry of D.

@@ -30,7 +30,7 @@ pub(crate) struct Kept<T, const D: usize> {
     pub weight: T,
 }
 
-impl<T: Real, const D: usize> Unit<T, D> {
+impl<T: Real, const D: usize, E> Unit<T, D, E> {
     /// Takes in a reading that has been believed.
     pub(super) fn keep(&mut self, new: Kept<T, D>, is_surprising: bool) {
         let is_same = |kept: &Kept<T, D>| self.gap_of_references(kept, &new) < T::ONE;

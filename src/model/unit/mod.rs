@@ -1,6 +1,6 @@
 //! One device's own calibration, which outlives the fit that it started from.
 //!
-//! A unit in exported C does the same, step for step: see fit/src/export/c/templates/unit.c.in.
+//! A unit in exported C does the same, step for step: see the `unit_*` files in fit/src/export/c/templates.
 
 mod belief;
 pub(crate) mod kept;
@@ -15,6 +15,7 @@ use crate::input::{IntoInput, entries};
 use crate::linalg::At;
 use crate::scalar::{Real, real};
 use belief::Belief;
+use core::marker::PhantomData;
 use kept::{KEPT_READINGS, Kept};
 use nalgebra::SVector;
 use prior::{MODES, Place};
@@ -38,9 +39,9 @@ pub(crate) const HEAVIEST: f64 = 1e6;
 /// [`Error::SlippedDecimalPoint`] or [`Error::AbsurdReading`]. [`clear`](Model::clear) returns it to the factory's state.
 ///
 /// It keeps and saves only raw readings, so its record loads under any later fit of the same columns. Other columns
-/// give [`Error::DifferentModel`].
+/// give [`Error::DifferentModel`]. E is for exported source, which with it reads the records of version 1 and 2.
 #[derive(Clone, Debug)]
-pub struct Unit<T: 'static, const D: usize> {
+pub struct Unit<T: 'static, const D: usize, E = ()> {
     pub(crate) prior: &'static UnitPrior<T, D>,
     /// How many readings it has learnt.
     pub(crate) count: u32,
@@ -51,9 +52,10 @@ pub struct Unit<T: 'static, const D: usize> {
     /// These follow from the kept readings.
     belief: Belief<T>,
     log_evidence: T,
+    earlier_fit: PhantomData<E>,
 }
 
-impl<T: Real, const D: usize> Unit<T, D> {
+impl<T: Real, const D: usize, E> Unit<T, D, E> {
     /// A unit without readings of its own.
     pub const fn new(prior: &'static UnitPrior<T, D>) -> Self {
         let (mut variances, mut mode) = ([T::ZERO; MODES], 1);
@@ -69,6 +71,7 @@ impl<T: Real, const D: usize> Unit<T, D> {
             earlier: 0,
             belief: Belief::new(variances),
             log_evidence: T::ZERO,
+            earlier_fit: PhantomData,
         }
     }
 
@@ -173,9 +176,9 @@ impl<T: Real, const D: usize> Unit<T, D> {
     }
 }
 
-impl<T: 'static, const D: usize> Sealed for Unit<T, D> {}
+impl<T: 'static, const D: usize, E> Sealed for Unit<T, D, E> {}
 
-impl<T: Real, const D: usize> Predict for Unit<T, D> {
+impl<T: Real, const D: usize, E> Predict for Unit<T, D, E> {
     type Scalar = T;
     type Input = SVector<T, D>;
 
@@ -190,7 +193,7 @@ impl<T: Real, const D: usize> Predict for Unit<T, D> {
     }
 }
 
-impl<T: Real, const D: usize> Model for Unit<T, D> {
+impl<T: Real, const D: usize, E> Model for Unit<T, D, E> {
     fn learn(&mut self, reading: Observation<SVector<T, D>, T, [T; 1]>) -> Result<()> {
         let Observation { x, y: reference, noise } = reading.only().checked()?;
         let mut new = Kept { x: *entries(&x), reference, weight: T::ONE };
@@ -212,7 +215,7 @@ impl<T: Real, const D: usize> Model for Unit<T, D> {
         &mut self,
         mut readings: impl Iterator<Item = Observation<SVector<T, D>, T, [T; 1]>> + Clone,
     ) -> Result<()> {
-        let mut trial = self.clone();
+        let mut trial = Self { ..*self };
         readings.try_for_each(|reading| trial.learn(reading)).map(|()| *self = trial)
     }
 

@@ -3,6 +3,7 @@
 
 mod dynamic;
 mod dynamic_terms;
+mod earlier_unit;
 mod exact;
 mod linear;
 mod parameters;
@@ -15,6 +16,7 @@ mod sparse_points;
 mod temporal;
 mod unit;
 
+pub use earlier_unit::{EarlierFit, EarlierRecord};
 pub(super) use regression::count_of_readings;
 pub(super) use robust::without_wrapper;
 

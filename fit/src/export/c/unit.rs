@@ -58,7 +58,6 @@ pub fn saved_size(inputs: usize, scalar_bytes: usize) -> usize {
 pub fn write(header: &mut Header, model: &Description, modes: &Modes) {
     let (inputs, [least, most]) = (model.inputs.len(), modes.changes);
     let turned = |(i, input)| within_a_turn(header, input, &format!("inputs[{i}]"));
-    let put_number = if header.options.f64 { PUT_DOUBLE } else { PUT_FLOAT };
     let values = [
         ("$INPUTS", inputs.to_string()),
         ("$MODES", modes.len().to_string()),
@@ -76,7 +75,7 @@ pub fn write(header: &mut Header, model: &Description, modes: &Modes) {
         ("$TURNED", Vec::from_iter(model.inputs.iter().enumerate().map(turned)).join(", ")),
         ("$MAGIC", format!("0x{:08X}u", u32::from_le_bytes(*b"pcgu"))),
         ("$COLUMNS", format!("0x{:08X}u", fingerprint(model))),
-        ("$PUT_NUMBER", put_number.into()),
+        ("$KEPT", KEPT_READINGS.to_string()),
     ];
     let filled =
         |code: &str| values.iter().fold(code.to_owned(), |code, (mark, it)| code.replace(mark, it));
@@ -107,27 +106,17 @@ pub fn write(header: &mut Header, model: &Description, modes: &Modes) {
     let factors = header.literals(modes.terms.iter().map(|term| term.factor));
     header.array("Each term's factor.", "$real $_term_factors", &factors);
     header.define(template!("apart"));
+    header.define(template!("bytes"));
+    header.define(if header.options.f64 {
+        template!("number_double")
+    } else {
+        template!("number_float")
+    });
     write_conversions(header, &modes.target);
     for code in [template!("unit_belief"), template!("unit_readings"), template!("unit_record")] {
         header.define(&filled(code));
     }
 }
-
-const PUT_FLOAT: &str = "\
-static inline uint8_t *$_put_number(uint8_t *bytes, float value)
-{
-    uint32_t word;
-    memcpy(&word, &value, sizeof word);
-    return $_put_word(bytes, word);
-}";
-
-const PUT_DOUBLE: &str = "\
-static inline uint8_t *$_put_number(uint8_t *bytes, double value)
-{
-    uint64_t word;
-    memcpy(&word, &value, sizeof word);
-    return $_put_word($_put_word(bytes, (uint32_t)word), (uint32_t)(word >> 32));
-}";
 
 /// Of the names of the inputs and the target, as in the record of the library's unit.
 fn fingerprint(model: &Description) -> u32 {

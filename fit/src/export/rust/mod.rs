@@ -30,7 +30,7 @@ pub fn write(parts: &[Part], modes: Option<&Modes>, options: &ExportOptions) -> 
     items.extend(has_error_bars.then(|| file.predict(true)));
     items.push(file.predict(false));
     items.extend(options.inverse.map(|input| file.inverse(input)));
-    items.extend(modes.map(|modes| file.unit(modes)));
+    items.extend(modes.map(|modes| file.unit(modes)).transpose()?);
     for (name, group) in file.statics() {
         items.push(file.static_item(&name, group)?);
     }

@@ -13,13 +13,19 @@ const LINE_LEN: usize = 5;
 
 /// The frozen model of these `parts`, which if there are several share a factor.
 pub fn frozen(parts: &[Part], scalar: Scalar) -> Result<Typed> {
-    let noise =
-        format!("picogp::Noise::variance({}),\n", scalar.literal(parts[0].model.noise_variance));
+    let noise = noise(parts[0].model.noise_variance, scalar);
     Ok(match &parts[0].shape {
-        Shape::Weighted(numbers) => weighted(numbers, parts, scalar, noise)?,
+        Shape::Weighted(_) => weighted(
+            &Vec::from_iter(parts.iter().filter_map(|part| part.shape.weighted())),
+            scalar,
+        )?,
         Shape::Table(table) => self::table(table, scalar, &noise),
         Shape::Fixed(fixed) => self::fixed(fixed, &noise),
     })
+}
+
+fn noise(variance: f64, scalar: Scalar) -> String {
+    format!("picogp::Noise::variance({}),\n", scalar.literal(variance))
 }
 
 /// The kernel or the feature map.
@@ -63,10 +69,11 @@ fn prior(features: &Features, scalar: Scalar) -> Result<Typed> {
     })
 }
 
-fn weighted(numbers: &Numbers, parts: &[Part], scalar: Scalar, noise: String) -> Result<Typed> {
+/// The frozen model of `each` output's numbers, which share a factor.
+pub fn weighted(each: &[&Numbers], scalar: Scalar) -> Result<Typed> {
+    let (numbers, noise) = (each[0], noise(each[0].noise_variance, scalar));
     let (prior, size) = (prior(&numbers.features, scalar)?, numbers.weights.len());
-    let each: Vec<_> = parts.iter().filter_map(|part| part.shape.weighted()).collect();
-    let weight = |row: usize| match &each[..] {
+    let weight = |row: usize| match each {
         [only] => scalar.literal(only.weights[row]),
         _ => list(each.iter().map(|output| scalar.literal(output.weights[row]))),
     };

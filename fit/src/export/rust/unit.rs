@@ -1,10 +1,12 @@
 //! The unit that learns.
 
 use super::{CONSTANT, FUNCTION, File, MODEL, code_span, list};
+use crate::error::Result;
+use crate::export::indented;
 use crate::export::unit::{Modes, Term};
 
 impl File<'_> {
-    pub(super) fn unit(&self, modes: &Modes) -> String {
+    pub(super) fn unit(&self, modes: &Modes) -> Result<String> {
         let (model, scalar) = (self.first(), self.scalar);
         let columns =
             Vec::from_iter(model.inputs.iter().chain([&model.target]).map(|column| &column.name));
@@ -23,11 +25,15 @@ impl File<'_> {
             modes.usual,
             list([modes.changes, modes.bends].map(|it| scalar.array(&it))),
         );
-        format!(
+        let (parameter, earlier) = match model.is_earlier {
+            true => (", PicogpEarlierFit", self.earlier_fit()?),
+            false => ("", String::new()),
+        };
+        Ok(format!(
             "\
 /// One device's own calibration of {target}, in raw units. It has the verbs of `picogp::prelude`, as any model does.
 #[allow(dead_code)]
-pub type Unit = picogp::Unit<{scalar}, {inputs}>;
+pub type Unit = picogp::Unit<{scalar}, {inputs}{parameter}>;
 
 /// A unit as it leaves the factory. It has the mean of [`predict`], and expects to differ from that.
 {FUNCTION}
@@ -46,7 +52,41 @@ static PICOGP_UNIT_PRIOR: picogp::UnitPrior<{scalar}, {inputs}> = picogp::UnitPr
     {rest},
     {changes},
 );
-"
-        )
+{earlier}"
+        ))
+    }
+
+    /// What reads the records that a unit of the last release saved under this fit.
+    fn earlier_fit(&self) -> Result<String> {
+        let (scalar, inputs) = (self.scalar, self.first().inputs.len());
+        let model = self.first().with_weights(scalar.is_f64)?;
+        let frozen = super::model::weighted(&[&model.numbers()?], scalar)?;
+        let live = frozen.type_name.replace("frozen::FrozenLinear", "LinearModel");
+        let live = live.replace("frozen::FrozenSparse", "SparseGp");
+        let checksum = match model.kernel_and_points() {
+            Some(_) => "None".into(),
+            None => format!("Some(0x{})", model.checksum()),
+        };
+        Ok(format!(
+            "
+/// With this, a [`Unit`] also reads all that is in a record of version 1 or 2.
+#[derive(Clone, Debug)]
+pub struct PicogpEarlierFit;
+
+{CONSTANT}
+#[allow(clippy::type_complexity)]
+impl picogp::EarlierFit<{scalar}, {inputs}> for PicogpEarlierFit {{
+    const PAYLOAD_SIZE: usize = picogp::EarlierRecord::<{scalar}, {inputs}>::payload_size::<{live}>();
+
+    fn recall(record: picogp::EarlierRecord<'_, {scalar}, {inputs}>) {{
+        static FIT: {} =
+{}        ;
+        record.recall({MODEL}.around(FIT.thaw()), {checksum}, INPUT_RANGES);
+    }}
+}}
+",
+            frozen.type_name,
+            indented(&indented(&indented(&frozen.value)))
+        ))
     }
 }

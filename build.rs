@@ -8,6 +8,8 @@ fn main() {
     let [target, flags] =
         ["TARGET", "CARGO_ENCODED_RUSTFLAGS"].map(|name| env::var(name).unwrap_or_default());
     let is_for_size = matches!(env::var("OPT_LEVEL").as_deref(), Ok("s" | "z"));
+    let is_for_speed = matches!(env::var("OPT_LEVEL").as_deref(), Ok("2" | "3"));
+    let has_riscv_fpu = target.starts_with("riscv32imafc");
     let has_arm_fpu = target.starts_with("thumb") && target.ends_with("eabihf");
     // With one of these processors named, the compiler uses their vectors too.
     let names_helium =
@@ -17,8 +19,13 @@ fn main() {
     let settings = [
         // Leaves out the fast paths that cost flash.
         ("optimize_for_size", is_for_size),
+        // Straight code for a small filter, where it is optimised for speed and floats are no calls.
+        (
+            "unroll_states",
+            is_for_speed && (has_arm_fpu || has_riscv_fpu || !target.contains("-none")),
+        ),
         ("arm_fpu", has_arm_fpu),
-        ("riscv_fpu", target.starts_with("riscv32imafc")),
+        ("riscv_fpu", has_riscv_fpu),
         // These multiply to 32 bits and no more.
         (
             "narrow_multiplier",

@@ -80,11 +80,10 @@ pub use input::{Input, IntoInput, Timed};
 pub use kernel::Kernel;
 pub use kernel::state_space::StateSpace;
 pub use linalg::Definiteness;
-pub use model::dynamic::{DynamicBuffers, DynamicGp};
+pub use model::dynamic::{DynamicBuffers, DynamicGp, TemporalGp};
 pub use model::exact::{Buffers, ExactGp, Gp, InformativeWindow, Window};
 pub use model::robust::{Robust, Verdict};
 pub use model::sparse::{SparseBuffers, SparseGp};
-pub use model::temporal::TemporalGp;
 pub use model::{
     Accuracy, Inverse, Joint, LinearModel, Model, Noise, OutputCount, Outputs, PerOutput, Predict,
     Prediction, RawUnits, Reading, Scaling, Score, Slope, Slopes, Transform, Unit, UnitPrior,

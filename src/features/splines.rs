@@ -4,7 +4,7 @@ use super::{DifferentiableMap, FeatureMap};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::input::{entries, entries_mut, vector};
-use crate::linalg::{At, dot};
+use crate::linalg::{At, copy, dot, span};
 use crate::scalar::{Real, const_ops, real};
 use core::array;
 use core::ops::RangeInclusive;
@@ -89,12 +89,21 @@ impl<T: Real, const F: usize> Splines<T, F> {
         Ok(Self { knots })
     }
 
-    /// The values and the slopes of all the features.
-    fn values_and_slopes(&self, x: T) -> [[T; F]; 2] {
+    /// The index of the first of the four B-splines that are not zero at `x`, and their values and slopes.
+    #[inline(always)]
+    fn values_and_slopes(&self, x: T) -> (usize, [[T; 4]; 2]) {
         let inside = x.at_least(self.knots[0]).at_most(self.knots[F - 1]);
-        let piece = self.knots.iter().skip(1).take(F - 2).filter(|&&knot| knot <= inside).count();
+        let (mut piece, mut pieces) = (0, F - 1);
+        while pieces > 1 {
+            let half = pieces / 2;
+            piece += if *self.knots.at(piece + half) <= inside { half } else { 0 };
+            pieces -= half;
+        }
         // The piece lies between the third and the fourth of these. The end knots repeat.
-        let near: [T; 6] = array::from_fn(|i| *self.knots.at((piece + i).saturating_sub(2)));
+        let near: [T; 6] = match span(&self.knots, piece.wrapping_sub(2), piece + 4).first_chunk() {
+            Some(&near) => near,
+            None => array::from_fn(|i| *self.knots.at((piece + i).saturating_sub(2))),
+        };
 
         // Cox and de Boor's recurrence. Each spline of one degree is shared between two of the next.
         let (mut values, mut slopes) = ([T::ONE, T::ZERO, T::ZERO, T::ZERO], [T::ZERO; 4]);
@@ -109,27 +118,40 @@ impl<T: Real, const F: usize> Splines<T, F> {
             }
             (values[degree], slopes[degree]) = (carried, carried_slope);
         }
-        let continued = array::from_fn(|i| values[i] + slopes[i] * (x - inside));
-        [continued, slopes].map(|splines| self.folded(piece, splines))
+        if x != inside {
+            core::hint::cold_path();
+            values = array::from_fn(|i| values[i] + slopes[i] * (x - inside));
+        }
+        (piece, [values, slopes])
     }
 
     /// From four of the F + 2 B-splines, counted from `first`, to the F features. The second from each
     /// end is shared between its neighbours so that the curve is straight at that end.
-    fn folded(&self, first: usize, splines: [T; 4]) -> [T; F] {
-        let inner_share = |end: T, next: T, third: T| (next - end) / ((next - end) + (third - end));
-        let knots = &self.knots;
-        let mut features = [T::ZERO; F];
-        let mut add = |index: usize, value: T| features[index.min(F - 1)] += value;
-        for (index, value) in (first..).zip(splines) {
-            let (end, inner, share) = match index {
-                1 => (0, 1, inner_share(knots[0], knots[1], knots[2])),
-                _ if index == F => {
-                    (F - 1, F - 2, inner_share(knots[F - 1], knots[F - 2], knots[F - 3]))
-                }
-                _ => (index.saturating_sub(1), 0, T::ZERO),
-            };
-            add(end, value * (T::ONE - share));
-            add(inner, value * share);
+    #[inline(always)]
+    fn folded(&self, first: usize, [mut a, mut b, mut c, mut d]: [T; 4]) -> [T; F] {
+        // A literal zero would become a call of `memset`, which is slower than these few stores.
+        let (knots, mut features) = (&self.knots, [self.knots[0] - self.knots[0]; F]);
+        if first >= 2
+            && first + 3 < F
+            && let Some(window) = features.get_mut(first - 1..first + 3)
+        {
+            copy(window, &[a, b, c, d]);
+            return features;
+        }
+        let mut share_out = |spline: &mut T, inner: usize, [end, next, third]: [T; 3]| {
+            let share = (next - end) / ((next - end) + (third - end));
+            features[inner] += *spline * share;
+            *spline *= T::ONE - share;
+        };
+        if first < 2 {
+            share_out(if first == 0 { &mut b } else { &mut a }, 1, [knots[0], knots[1], knots[2]]);
+        }
+        if first + 3 >= F {
+            let spline = if first + 3 == F { &mut d } else { &mut c };
+            share_out(spline, F - 2, [knots[F - 1], knots[F - 2], knots[F - 3]]);
+        }
+        for (index, value) in (first..).zip([a, b, c, d]) {
+            features[index.saturating_sub(1).min(F - 1)] += value;
         }
         features
     }
@@ -149,9 +171,10 @@ impl<T: Real, const F: usize> FeatureMap for Splines<T, F> {
     type Input = SVector<T, 1>;
     type Output = SVector<T, F>;
 
+    #[cfg_attr(unroll_states, inline(always))]
     fn features(&self, x: &SVector<T, 1>) -> SVector<T, F> {
-        let [values, _] = self.values_and_slopes(entries(x)[0]);
-        vector(values)
+        let (first, [values, _]) = self.values_and_slopes(entries(x)[0]);
+        vector(self.folded(first, values))
     }
 
     /// The curve may go on bending as sharply as it does anywhere between the knots.
@@ -176,7 +199,7 @@ impl<T: Real, const F: usize> FeatureMap for Splines<T, F> {
 
 impl<T: Real, const F: usize> DifferentiableMap for Splines<T, F> {
     fn add_slope(&self, x: &SVector<T, 1>, weights: &SVector<T, F>, slope: &mut SVector<T, 1>) {
-        let [_, slopes] = self.values_and_slopes(entries(x)[0]);
-        entries_mut(slope)[0] += dot(&slopes, entries(weights));
+        let (first, [_, slopes]) = self.values_and_slopes(entries(x)[0]);
+        entries_mut(slope)[0] += dot(&self.folded(first, slopes), entries(weights));
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Gaussian;
 use crate::error::Result;
-use crate::linalg::{self, At, Equation, RowFactor, RowSystem, squares_over};
-use crate::scalar::Real;
+use crate::linalg::{self, At, Equation, RowFactor, RowSystem, packed_len, squares_over};
+use crate::scalar::{Real, const_ops};
 use core::array;
 
 /// A mean and a variance. Several outputs have an array of means, and share the variance. Unnameable outside.
@@ -80,6 +80,18 @@ impl<T: Real, const F: usize, const R: usize> WeightBelief<T, F, R> {
 }
 
 impl<T: Real, const F: usize> WeightBelief<T, F> {
+    /// Whether the weights are independent, and each has a mean of zero.
+    pub const fn is_plain(&self) -> bool {
+        let (mut factor, mut row, mut index, mut is_plain) = (self.factor, 0, 0, true);
+        while index < packed_len(F) {
+            let is_last = index + 1 == packed_len(row + 1);
+            let number = if is_last { self.targets[row][0] } else { factor.items_mut()[index] };
+            is_plain &= const_ops::is_non_negative(number) && !const_ops::is_positive(number);
+            (row, index) = (row + is_last as usize, index + 1);
+        }
+        is_plain
+    }
+
     /// The same belief about each of R outputs.
     pub const fn repeated<const R: usize>(&self) -> WeightBelief<T, F, R> {
         let (mut targets, mut i) = ([[T::ZERO; R]; F], 0);

@@ -278,7 +278,7 @@ pub trait Hyperparameters: Kernel + Clone {
 #[non_exhaustive]
 pub struct Parameter<T> {
     /// `"variance"`, `"lengthscale"`, `"period"`, `"alpha"`, `"offset"`, `"noise_variance"`, or
-    /// a name from your own kernel.
+    /// a name from your own kernel. That of a [term](crate::term) starts with the term's, as `"walk.drift"` does.
     pub name: &'static str,
     /// The value itself, not its logarithm.
     pub value: T,
@@ -288,6 +288,12 @@ impl<T> Parameter<T> {
     /// The parameter with this name and value.
     pub const fn new(name: &'static str, value: T) -> Self {
         Self { name, value }
+    }
+
+    /// Its name without that of its term.
+    pub(crate) fn short_name(&self) -> &'static str {
+        let terms = ["weights.", "walk.", "trend.", "matern.", "cycle."];
+        terms.into_iter().find_map(|term| self.name.strip_prefix(term)).unwrap_or(self.name)
     }
 }
 

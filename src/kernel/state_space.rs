@@ -1,10 +1,12 @@
-//! Matérn kernels as linear systems driven by white noise, which the temporal and the dynamic model run.
+//! Matérn kernels as linear systems driven by white noise, which the dynamic model runs.
 //!
 //! With λ = √(2ν)/ℓ and time as τ = λt, a Matérn process of order n = ν + ½ is white noise that has
 //! passed through n lags, each of which fades as e^−τ.
 
 use super::radial::{SQRT_3, SQRT_5};
-use super::{Kernel, Lengthscales, Matern12, Matern32, Matern52, OverTime, Scaled};
+use super::{
+    Hyperparameters, Kernel, Lengthscales, Matern12, Matern32, Matern52, OverTime, Scaled,
+};
 use crate::linalg::{Count, Length};
 use crate::scalar::{Real, decay, real};
 
@@ -15,9 +17,9 @@ use crate::scalar::{Real, decay, real};
     message = "a temporal model cannot run the kernel `{Self}`",
     note = "use Matern12, Matern32 or Matern52 of one input, or a `Window` with `.over_time()`"
 )]
-pub trait StateSpace: Kernel + System<<Self as Kernel>::Scalar> {}
+pub trait StateSpace: Hyperparameters + System<<Self as Kernel>::Scalar> {}
 
-impl<K: Kernel + System<K::Scalar>> StateSpace for K {}
+impl<K: Hyperparameters + System<K::Scalar>> StateSpace for K {}
 
 /// Unnameable outside, so it seals [`StateSpace`].
 pub trait System<T> {
@@ -36,7 +38,8 @@ macro_rules! systems {
         impl<T: Real, L: Lengthscales> System<T> for $kernel<T, 1, L> {
             type Order = Count<$order>;
 
-            fn frequency(&self) -> T {
+            #[inline(always)]
+        fn frequency(&self) -> T {
                 real::<T>($root) / self.metric.lengthscales[0]
             }
 
@@ -92,7 +95,7 @@ pub(crate) struct Fading<T> {
     pub fade: T,
     /// e^−τ − 1, without the cancellation.
     pub faded: T,
-    /// ∫ sᵏ e^(−2s) ds from 0 to τ, for k = 0 to 4.
+    /// ∫ sᵏ e^(−2s) ds from 0 to τ, for k up to twice the order less 2.
     pub moments: [T; 5],
     /// The spectral density of the white noise that gives the process its variance.
     pub density: T,
@@ -106,37 +109,41 @@ impl<T: Real> Fading<T> {
             2 => real(4.0),
             _ => real::<T>(16.0 / 3.0),
         } * variance;
-        let (fade, faded) = (decay(tau), (-tau).exp_m1());
-        Self { fade, faded, moments: moments(tau, fade * fade), density }
+        let fade = decay(tau);
+        let moments = moments(2 * order.saturating_sub(1), tau, fade * fade);
+        // The first moment is (1 − e^(−2τ))/2.
+        Self { fade, faded: -(moments[0] + moments[0]) / (T::ONE + fade), moments, density }
     }
 }
 
-/// ∫ sᵏ e^(−2s) ds from 0 to τ for k = 0 to 4, given e^(−2τ).
+/// Below this τ a moment is summed from a series, since its closed form cancels.
+const SHORT_STEP: f64 = 2.0;
+
+/// ∫ sᵏ e^(−2s) ds from 0 to τ for k = 0 to `top`, given e^(−2τ).
 ///
-/// That is k!/2ᵏ⁺¹ times the chance that a Poisson variable with mean 2τ exceeds k.
-fn moments<T: Real>(tau: T, fade: T) -> [T; 5] {
-    let mean = tau + tau;
-    let mut chances = [fade; 5];
-    for k in 1..5 {
-        chances[k] = chances[k - 1] * mean / T::from_count(k);
-    }
-    let mut tail = T::ONE - chances.into_iter().sum();
-    if mean < real(4.0) {
-        // The difference above has cancelled, so sum the tail itself.
-        let mut term = chances[4];
-        tail = T::ZERO;
-        for k in 5..40 {
-            term *= mean / T::from_count(k);
-            tail += term;
-            if term <= tail * T::EPSILON {
-                break;
-            }
+/// By parts, 2mₖ = k mₖ₋₁ − τᵏe^(−2τ). That is stable upwards for a long step, and downwards for a short one.
+#[inline(always)]
+fn moments<T: Real>(top: usize, tau: T, fade: T) -> [T; 5] {
+    let (top, square) = (top.min(4), tau * tau * fade);
+    let ends = [fade, tau * fade, square, tau * square, tau * tau * square];
+    let mut moments = [T::ZERO; 5];
+    if tau < real(SHORT_STEP) {
+        let mut count = T::from_count(top + 1);
+        let (mut term, mut sum) = (T::ONE / count, T::ONE / count);
+        while term > T::EPSILON * real(0.25) {
+            count += T::ONE;
+            term *= (tau + tau) / count;
+            sum += term;
         }
-    }
-    let mut moments = [real(0.5), real(0.25), real(0.25), real(0.375), real(0.75)];
-    for k in (0..5).rev() {
-        moments[k] *= tail;
-        tail += chances[k];
+        moments[top] = sum * tau * ends[top];
+        for k in (0..top).rev() {
+            moments[k] = (moments[k + 1] + moments[k + 1] + ends[k + 1]) / T::from_count(k + 1);
+        }
+    } else {
+        moments[0] = (T::ONE - fade) * real(0.5);
+        for k in 0..top {
+            moments[k + 1] = (T::from_count(k + 1) * moments[k] - ends[k + 1]) * real(0.5);
+        }
     }
     moments
 }

@@ -3,33 +3,97 @@
 //! It reads as a sum of independent parts: column j of U is how every state moves with part j, whose
 //! variance is dⱼ. No update subtracts variances, so none can turn negative. The methods are from
 //! G. J. Bierman, *Factorization Methods for Discrete Sequential Estimation* (1977).
+//!
+//! Column j is stored as the entries of U above its diagonal, and then dⱼ. The entries are compensated sums. Where
+//! readings tell only the sum of two states, that knowledge is a small difference of entries, which rounding at each
+//! of many short steps would wear away.
 
-use super::slices::{front_mut, packed_len, rows, rows_mut, span_mut};
-use crate::scalar::{Compensated, Real, compensated_dot, real};
-
-/// Column j is the entries of U above its diagonal, and then dⱼ. `S` is a slice of those columns.
-///
-/// The entries are compensated sums. Where readings tell only the sum of two states, that knowledge is a
-/// small difference of entries, which rounding at each of many short steps would wear away.
-pub(crate) struct ColumnFactor<S>(pub S);
+use super::lengths::{ColumnFactor, Length, Vector};
+use super::slices::{packed_len, rows};
+use crate::scalar::{Compensated, Real};
 
 /// The entries above the diagonal, and dⱼ.
-pub(crate) type Column<'a, T> = (&'a mut [Compensated<T>], &'a mut Compensated<T>);
+type Column<'a, T> = (&'a mut [Compensated<T>], &'a mut Compensated<T>);
 
-impl<T: Real> ColumnFactor<&[Compensated<T>]> {
+/// With so many states, the vectors of an update still fit the 32 registers of an FPU.
+const MOST_UNROLLED: usize = 16;
+
+/// Straight code halves the instructions of an update. Where arithmetic is a call, it would only cost flash.
+const fn is_unrolled<T, L: Length>() -> bool {
+    cfg!(unroll_states) && size_of::<T>() == size_of::<f32>() && L::LEN <= MOST_UNROLLED
+}
+
+/// Visits the first `count` of L states.
+#[inline(always)]
+pub(crate) fn each_state<T, L: Length>(count: usize, mut visit: impl FnMut(usize)) {
+    macro_rules! turns {
+        ($($state:literal)*) => {{ $(if $state < count { visit($state); })* }};
+    }
+    if const { is_unrolled::<T, L>() } {
+        turns!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    } else {
+        (0..count).for_each(visit);
+    }
+}
+
+/// What a reading has done to a covariance.
+pub(crate) struct Conditioned<T: Real, L: Length> {
+    /// Of the reading.
+    pub variance: T,
+    /// Of the reading with each state.
+    pub covariances: Vector<T, L>,
+    /// Of the new covariance. It may overflow where [`ColumnFactor::weighted_trace`] does not.
+    pub trace: T,
+}
+
+impl<T: Real, L: Length> ColumnFactor<T, L> {
     /// hᵀ U D Uᵀ h, in O(S²).
-    pub fn variance(&self, h: &[T]) -> T {
-        let parts = rows(self.0).zip(h).map(|((above, variance), &own)| {
-            let loading = compensated_dot(own, above, h);
-            loading * variance.sum * loading
-        });
-        parts.sum()
+    #[inline(always)]
+    pub fn variance(&self, h: &Vector<T, L>) -> T {
+        let (parts, mut sum) = (self.loadings_on_parts(h), -T::ZERO);
+        each_state::<T, L>(
+            L::LEN,
+            #[inline(always)]
+            |j| sum += parts.entry(j) * self.entry(j, j).sum * parts.entry(j),
+        );
+        sum
+    }
+
+    /// Uᵀh, row by row, since many loadings are zero. The carries are added last, when the larger terms have cancelled.
+    #[inline(always)]
+    fn loadings_on_parts(&self, h: &Vector<T, L>) -> Vector<T, L> {
+        let (mut sums, mut carries) = (*h, Vector::<T, L>::ZERO);
+        each_state::<T, L>(
+            L::LEN.saturating_sub(1),
+            #[inline(always)]
+            |i| {
+                let loading = h.entry(i);
+                if loading.to_word() == 0 {
+                    return;
+                }
+                each_state::<T, L>(
+                    L::LEN - 1 - i,
+                    #[inline(always)]
+                    |beyond| {
+                        let (j, entry) = (i + 1 + beyond, self.entry(i, i + 1 + beyond));
+                        sums.set(j, sums.entry(j) + entry.sum * loading);
+                        carries.set(j, carries.entry(j) + entry.carry * loading);
+                    },
+                );
+            },
+        );
+        each_state::<T, L>(
+            L::LEN,
+            #[inline(always)]
+            |j| sums.set(j, sums.entry(j) + carries.entry(j)),
+        );
+        sums
     }
 
     /// Σ hᵢ² times the variance of state i. It is finite only if every entry is, and it is the scale of
     /// the rounding in [`variance`](Self::variance).
     pub fn weighted_trace(&self, h: impl Iterator<Item = T> + Clone) -> T {
-        let parts = rows(self.0).map(|(above, variance)| {
+        let parts = rows(self).map(|(above, variance)| {
             let column = above.iter().map(|entry| entry.sum).chain([T::ONE]);
             column
                 .zip(h.clone())
@@ -38,66 +102,129 @@ impl<T: Real> ColumnFactor<&[Compensated<T>]> {
         });
         parts.sum()
     }
-}
 
-impl<T: Real> ColumnFactor<&mut [Compensated<T>]> {
-    /// Conditions on a reading of hᵀs with this noise variance, in O(S²). Returns the variance of that
-    /// reading, and leaves its covariance with each state in `cross`, which must start as zeros.
-    pub fn condition(&mut self, h: &[T], noise: T, cross: &mut [T]) -> T {
-        let mut total = noise;
-        for ((above, variance), &own) in rows_mut(self.0).zip(h) {
-            let loading = compensated_dot(own, above, h);
-            let (covariance, before) = (variance.sum * loading, total);
-            total += covariance * loading;
-            // Until a part has taken up an exact reading, `cross` is zero and nothing moves.
-            let pull = if before > T::ZERO { loading / before } else { T::ZERO };
-            for (entry, cross) in above.iter_mut().zip(&mut *cross) {
-                let change = -(*cross * pull);
-                *cross += entry.sum * covariance;
-                entry.add(change);
-            }
-            span_mut(cross, above.len(), above.len() + 1).fill(covariance);
-            if covariance * loading > before {
-                // A large change, which as a difference would cancel.
-                *variance = Compensated::of(variance.sum * (before / total));
-            } else if total > T::ZERO {
-                variance.add(-variance.sum * (covariance * loading / total));
-            }
-        }
-        total
+    /// Conditions on a reading of hᵀs with this noise variance, in O(S²).
+    #[inline(always)]
+    pub fn condition(&mut self, h: &Vector<T, L>, noise: T) -> Conditioned<T, L> {
+        // Each loading on a part gives way to a covariance with a state, once that part has had its turn.
+        let (mut total, mut cross, mut trace) = (noise, self.loadings_on_parts(h), -T::ZERO);
+        each_state::<T, L>(
+            L::LEN,
+            #[inline(always)]
+            |j| {
+                let loading = cross.entry(j);
+                let Some((above, variance)) = self.column_mut(j) else { return };
+                let (covariance, before) = (variance.sum * loading, total);
+                let explained = covariance * loading;
+                total += explained;
+                let mut pull = loading / before;
+                if explained < before {
+                    variance.add(-variance.sum * (explained / total));
+                } else if total > T::ZERO {
+                    // A large change, which as a difference would cancel.
+                    *variance = Compensated::of(variance.sum * (before / total));
+                    pull = if before > T::ZERO { pull } else { T::ZERO };
+                } else {
+                    // Until a part has taken up an exact reading, nothing moves.
+                    pull = T::ZERO;
+                }
+                let mut squares = T::ONE;
+                each_state::<T, L>(
+                    j,
+                    #[inline(always)]
+                    |i| {
+                        let (Some(entry), Some(cross)) = (above.get_mut(i), cross.get_mut(i))
+                        else {
+                            return;
+                        };
+                        let change = -(*cross * pull);
+                        *cross += entry.sum * covariance;
+                        entry.add(change);
+                        squares += entry.sum * entry.sum;
+                    },
+                );
+                cross.set(j, covariance);
+                trace += squares * variance.sum;
+            },
+        );
+        Conditioned { variance: total, covariances: cross, trace }
     }
 
-    /// Adds weight · v vᵀ to the covariance of the first states, in O(S²). Overwrites `v`.
-    pub fn add_outer(&mut self, mut weight: T, v: &mut [T]) {
-        for j in (0..v.len()).rev() {
-            let (Some((above, variance)), [earlier @ .., lead]) =
-                (self.column_mut(j), front_mut(v, j + 1))
-            else {
-                continue;
-            };
-            let (lead, added, before) = (*lead, *lead * weight * *lead, variance.sum);
-            if added == T::ZERO {
+    /// Adds weight · v vᵀ to the covariance of the first `len` states, in O(S²).
+    #[inline(never)]
+    pub fn add_outer(&mut self, mut weight: T, v: &Vector<T, L>, mut len: usize) {
+        let mut v = *v;
+        if const { is_unrolled::<T, L>() } {
+            each_state::<T, L>(
+                L::LEN,
+                #[inline(always)]
+                |from_the_end| {
+                    let j = L::LEN - 1 - from_the_end;
+                    if j + 1 == len && self.add_a_little(j, &mut weight, &mut v) {
+                        len = j;
+                    }
+                },
+            );
+        }
+        if len > 0 {
+            self.add_any(weight, v, len);
+        }
+    }
+
+    #[inline(never)]
+    fn add_any(&mut self, mut weight: T, mut v: Vector<T, L>, len: usize) {
+        for j in (0..len).rev() {
+            if self.add_a_little(j, &mut weight, &mut v) {
                 continue;
             }
-            variance.add(added);
-            let (gain, keep) = (weight * lead / variance.sum, before / variance.sum);
-            weight *= keep;
-            for (entry, v) in above.iter_mut().zip(earlier) {
-                let rest = *v - lead * entry.sum;
-                if keep >= real(0.5) {
-                    entry.add(gain * rest);
-                } else {
-                    *entry = Compensated::of(keep * entry.sum + gain * *v);
+            // A large change, which as a difference would cancel.
+            let (lead, Some((above, variance))) = (v.entry(j), self.column_mut(j)) else { return };
+            let (added, before) = (lead * weight * lead, variance.sum);
+            if added != T::ZERO {
+                variance.add(added);
+                let (gain, keep) = (weight * lead / variance.sum, before / variance.sum);
+                weight *= keep;
+                for (entry, v) in above.iter_mut().zip(&mut *v) {
+                    (*entry, *v) =
+                        (Compensated::of(keep * entry.sum + gain * *v), *v - lead * entry.sum);
                 }
-                *v = rest;
             }
         }
+    }
+
+    /// Moves part j's share of weight · v vᵀ into its column, unless that would double its variance.
+    #[inline(always)]
+    fn add_a_little(&mut self, j: usize, weight: &mut T, v: &mut Vector<T, L>) -> bool {
+        let (lead, Some((above, variance))) = (v.entry(j), self.column_mut(j)) else {
+            return false;
+        };
+        let (added, before) = (lead * *weight * lead, variance.sum);
+        if added < before {
+            variance.add(added);
+            let gain = lead * *weight / variance.sum;
+            *weight *= before / variance.sum;
+            each_state::<T, L>(
+                j,
+                #[inline(always)]
+                |i| {
+                    let (Some(entry), Some(v)) = (above.get_mut(i), v.get_mut(i)) else { return };
+                    *v -= lead * entry.sum;
+                    entry.add(gain * *v);
+                },
+            );
+        }
+        added < before
+    }
+
+    #[inline(always)]
+    fn entry(&self, i: usize, j: usize) -> Compensated<T> {
+        self.get(packed_len(j) + i).copied().unwrap_or(Compensated::ZERO)
     }
 
     #[inline(always)]
     pub fn column_mut(&mut self, j: usize) -> Option<Column<'_, T>> {
         let (variance, above) =
-            self.0.get_mut(packed_len(j)..)?.get_mut(..j + 1)?.split_last_mut()?;
+            self.get_mut(packed_len(j)..)?.get_mut(..j + 1)?.split_last_mut()?;
         Some((above, variance))
     }
 }

@@ -50,15 +50,19 @@ pub(crate) struct Vector<T: Real, L: Length>(L::Array<T>);
 #[repr(C)]
 pub(crate) struct CompensatedSums<T: Real, L: Length>(L::Array<Compensated<T>>);
 
-/// L(L + 1)/2 compensated sums, which are exactly L(L + 1) scalars.
+/// L timestamps.
 #[repr(C)]
-pub(crate) struct Triangle<T: Real, L: Length>(L::Array<L::Array<T>>, L::Array<T>);
+pub(crate) struct Times<T, L: Length>(L::Array<u64>, PhantomData<T>);
 
-/// Lets a buffer of floats be used as a slice of `$len` items, which are floats too.
+/// The [factor of a covariance](super::columns): L(L + 1)/2 compensated sums, which are exactly L(L + 1) scalars.
+#[repr(C)]
+pub(crate) struct ColumnFactor<T: Real, L: Length>(L::Array<L::Array<T>>, L::Array<T>);
+
+/// Lets a buffer of numbers be used as a slice of `$len` items, which are made of the same numbers.
 macro_rules! slice_of {
     ($buffer:ident, $item:ty, $len:expr) => {
         impl<T: Real, L: Length> $buffer<T, L> {
-            // SAFETY: it holds only floats.
+            // SAFETY: it holds only numbers.
             pub const ZERO: Self = unsafe { mem::zeroed() };
         }
 
@@ -68,7 +72,7 @@ macro_rules! slice_of {
             #[inline(always)]
             fn deref(&self) -> &[$item] {
                 const { assert!(size_of::<Self>() == $len * size_of::<$item>()) };
-                // SAFETY: both are aligned as `T` and hold nothing else, and the size is asserted above.
+                // SAFETY: both are aligned as those numbers and hold nothing else, and the size is asserted above.
                 unsafe { slice::from_raw_parts(ptr::from_ref(self).cast(), $len) }
             }
         }
@@ -97,16 +101,19 @@ macro_rules! slice_of {
     };
 }
 
+slice_of!(Times, u64, L::LEN);
 slice_of!(Vector, T, L::LEN);
 slice_of!(CompensatedSums, Compensated<T>, L::LEN);
-slice_of!(Triangle, Compensated<T>, packed_len(L::LEN));
+slice_of!(ColumnFactor, Compensated<T>, packed_len(L::LEN));
 
 impl<T: Real, L: Length> Vector<T, L> {
     /// One entry, or zero beyond the end, so that no index can panic.
+    #[inline(always)]
     pub fn entry(&self, index: usize) -> T {
         self.get(index).copied().unwrap_or(T::ZERO)
     }
 
+    #[inline(always)]
     pub fn set(&mut self, index: usize, value: T) {
         self.get_mut(index).into_iter().for_each(|entry| *entry = value);
     }

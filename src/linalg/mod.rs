@@ -41,16 +41,16 @@ mod storage;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use columns::{Column, ColumnFactor};
-pub(crate) use lengths::{CompensatedSums, Count, Length, Plus, Triangle, Vector};
+pub(crate) use columns::{Conditioned, each_state};
+pub(crate) use lengths::{ColumnFactor, CompensatedSums, Count, Length, Plus, Times, Vector};
 pub(crate) use panels::PanelFactor;
 pub(crate) use remove::Fall;
 pub(crate) use rows::{Equation, RowFactor, RowSystem};
 pub use semidefinite::Definiteness;
 pub(crate) use semidefinite::{definiteness, for_each_component, rounding_level};
 pub(crate) use slices::{
-    At, add_multiple, copy, copy_and_fill, diagonal, dot, dots, front, front_mut, keep_loop,
-    packed_len, packed_positions, rows, rows_mut, shifted_by, span, span_mut, squares_over,
-    sum_over, weighted_dot,
+    At, add_multiple, copy, copy_and_fill, copy_in_blocks, diagonal, dot, dots, front, front_mut,
+    keep_loop, packed_len, packed_positions, rows, rows_mut, shifted_by, span, span_mut,
+    squares_over, sum_over, weighted_dot,
 };
 pub(crate) use storage::{PANEL_ROWS, Padded, WordTriangle};

@@ -168,9 +168,10 @@ impl<T: Real, const F: usize, const R: usize> RowSystem<'_, T, F, R> {
     /// variance.
     ///
     /// With `FINE`, elimination counts the carries too. Otherwise an input that stands still leaves a
-    /// steady rounding residue, which under forgetting a model takes for information.
+    /// steady rounding residue, which under forgetting a model takes for information. With `IS_SMALL`, the result is
+    /// of use only if the variance has no more than about doubled, which the caller must check.
     #[inline(always)]
-    pub fn rotate_in<const FINE: bool>(
+    pub fn rotate_in<const FINE: bool, const IS_SMALL: bool>(
         &mut self,
         carries: &mut RowSystem<'_, T, F, R>,
         features: &mut [T],
@@ -179,13 +180,13 @@ impl<T: Real, const F: usize, const R: usize> RowSystem<'_, T, F, R> {
         for_each_row(
             features.len().min(F),
             #[inline(always)]
-            |i| _ = self.rotate_into_row::<FINE>(carries, i, features, rest),
+            |i| _ = self.rotate_into_row::<FINE, IS_SMALL>(carries, i, features, rest),
         );
     }
 
     /// Rotates the equation into statement i, which eliminates weight i from the `rest` of it.
     #[inline(always)]
-    fn rotate_into_row<const FINE: bool>(
+    fn rotate_into_row<const FINE: bool, const IS_SMALL: bool>(
         &mut self,
         carries: &mut RowSystem<'_, T, F, R>,
         i: usize,
@@ -200,7 +201,7 @@ impl<T: Real, const F: usize, const R: usize> RowSystem<'_, T, F, R> {
         let variance = rest.variance;
         rest.variance += lead * *pivot * lead;
         let gain = lead * *pivot / rest.variance;
-        if gain * lead <= real(0.5) {
+        if IS_SMALL || gain * lead <= real(0.5) {
             // A small change, which must not be rounded away.
             add_compensated(pivot, pivot_carry, -(*pivot * (gain * lead)));
             let nudge = |x: &mut T, entry: &mut T, carry: &mut T| {

@@ -52,6 +52,21 @@ pub(crate) fn copy<X: Copy>(to: &mut [X], from: &[X]) {
     to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
 }
 
+/// [`copy`] in blocks that a chip moves with a few instructions each. Its `memcpy` takes several for each word.
+#[inline(always)]
+pub(crate) fn copy_in_blocks<X: Copy>(to: &mut [X], from: &[X]) {
+    if !cfg!(unroll_states) {
+        return copy(to, from);
+    }
+    let ((blocks, rest), (from_blocks, from_rest)) =
+        (to.as_chunks_mut::<8>(), from.as_chunks::<8>());
+    for (to, from) in blocks.iter_mut().zip(from_blocks) {
+        *to = *from;
+        keep_loop();
+    }
+    copy(rest, from_rest);
+}
+
 /// Copies `from` to the front of `to`, and fills the rest with `blank`.
 pub(crate) fn copy_and_fill<X: Copy>(to: &mut [X], from: &[X], blank: X) {
     for (index, to) in to.iter_mut().enumerate() {

@@ -187,7 +187,7 @@ fn rotates<const R: usize>(size: usize) {
     rows_mut(&mut factor).for_each(|(_, variance)| *variance = 1.0);
     for (x, y) in features.row_iter().zip(targets.row_iter()) {
         let mut equation = Equation { values: core::array::from_fn(|v| y[v]), variance: 1.0 };
-        RowSystem { factor: &mut factor, sides: &mut sides }.rotate_in::<true>(
+        RowSystem { factor: &mut factor, sides: &mut sides }.rotate_in::<true, false>(
             &mut RowSystem { factor: &mut factor_carries, sides: &mut side_carries },
             x.clone_owned().as_mut_slice(),
             &mut equation,

@@ -14,7 +14,6 @@ pub(crate) mod raw_units;
 mod reading;
 pub(crate) mod robust;
 pub(crate) mod sparse;
-pub(crate) mod temporal;
 mod trial;
 pub(crate) mod unit;
 pub(crate) mod weights;

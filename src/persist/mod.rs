@@ -102,8 +102,8 @@ where
     /// ```
     /// # use picogp::prelude::*;
     /// # let mut model = TemporalGp::new(kernel::Matern32::new(1.0_f32), Noise::std_dev(0.1));
-    /// let mut flash = [[0xFF; 128]; 2];
-    /// let mut buffer = [0; 128];
+    /// let mut flash = [[0xFF; 256]; 2];
+    /// let mut buffer = [0; 256];
     /// let slot = model.save_next([&flash[0], &flash[1]], &mut buffer)?;
     /// flash[slot] = buffer;
     /// model.restore_newest([&flash[0], &flash[1]])?;

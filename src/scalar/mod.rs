@@ -11,14 +11,14 @@ pub(crate) mod range;
 mod remainder;
 mod sine;
 
-pub(crate) use compensated::{Compensated, accurate_dot, add_compensated, compensated_dot};
+pub(crate) use compensated::{Compensated, add_compensated};
 #[cfg(any(cortex_m4, helium))]
 pub(crate) use decay::SINGLE_DECAY;
 pub(crate) use decay::{STEPS_PER_NEPER, decay, decay_times, series};
 pub(crate) use derivative::{derivative, difference_step};
 pub(crate) use range::{least_accurate_noise, nan_unless_finite, stays_finite};
 pub(crate) use remainder::{remainder, remainder_of_ticks, split_ticks};
-pub(crate) use sine::sin_pi;
+pub(crate) use sine::{cos_sin_pi, sin_pi};
 
 use core::fmt::{Debug, Display};
 use core::iter::Sum;
@@ -142,7 +142,10 @@ macro_rules! real {
             real!(@inline
                 from_count(count: usize) -> Self { count as Self }
                 to_count(self: Self) -> usize { self as usize }
-                from_ticks(ticks: u64) -> Self { ticks as Self }
+                from_ticks(ticks: u64) -> Self {
+                    // An FPU converts 32 bits, and more take a call.
+                    if let Ok(short) = u32::try_from(ticks) { short as Self } else { convert_long(ticks, |it| it as Self) }
+                }
                 to_word(self: Self) -> u64 { self.to_bits().into() }
                 from_word(word: u64) -> Self { Self::from_bits(word as $bits) }
                 exp_m1(self: Self) -> Self { libm::Libm::<Self>::expm1(self) }
@@ -160,6 +163,13 @@ macro_rules! real {
     (@inline $($name:ident $arguments:tt -> $output:ty $body:block)*) => {
         $(#[inline(always)] fn $name $arguments -> $output $body)*
     };
+}
+
+/// Keeps the compiler from making both conversions the long one.
+#[cold]
+#[inline(never)]
+fn convert_long<T>(ticks: u64, convert: impl Fn(u64) -> T) -> T {
+    convert(ticks)
 }
 
 real!(f32, u32, u16, crate::arch::sqrt);

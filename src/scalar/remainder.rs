@@ -42,7 +42,20 @@ pub(crate) fn split_ticks<T: Real>(ticks: u64) -> (T, u64) {
 }
 
 /// [`remainder`] of a count that the scalar may not hold, to within a few periods of zero.
-pub(crate) fn remainder_of_ticks<T: Real>(mut ticks: u64, period: T) -> T {
+#[inline]
+pub(crate) fn remainder_of_ticks<T: Real>(ticks: u64, period: T) -> T {
+    // Most periods are whole, and most clocks have 32 bits.
+    let whole = period.to_count();
+    match (u32::try_from(ticks), i32::try_from(whole)) {
+        (Ok(ticks), Ok(short @ 1..)) if T::from_count(whole) == period => {
+            T::from_ticks((ticks % short.unsigned_abs()).into())
+        }
+        _ => remainder_by_parts(ticks, period),
+    }
+}
+
+#[inline(never)]
+fn remainder_by_parts<T: Real>(mut ticks: u64, period: T) -> T {
     let mut sum = T::ZERO;
     while ticks > 0 {
         let leading;

@@ -33,6 +33,21 @@ pub(crate) fn sin_pi<T: Real>(x: T) -> T {
     if flipped { -rest * series } else { rest * series }
 }
 
+/// cos(πx) and sin(πx), within a few ulp of 1, for x within some turns of zero. Together they take hardly more than one.
+#[inline(always)]
+pub(crate) fn cos_sin_pi<T: Real>(x: T) -> [T; 2] {
+    let rounder = real::<T>(1.5) / T::EPSILON;
+    let rounded = x + rounder;
+    // Of half the angle, which is within an eighth of a turn, where a short series and a root are accurate.
+    let half = (x - (rounded - rounder)) * real(0.5);
+    let terms = if T::EPSILON > real(1e-10) { 5 } else { 9 };
+    let table = const { coefficients::<T>() };
+    let series = table.iter().take(terms).rev().copied().reduce(|sum, c| c + sum * (half * half));
+    let sin = half * series.unwrap_or(T::ZERO);
+    let two = if rounded.to_word() % 2 == 1 { real::<T>(-2.0) } else { real(2.0) };
+    [two * (real::<T>(0.5) - sin * sin), two * sin * (T::ONE - sin * sin).sqrt()]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -42,6 +57,12 @@ mod tests {
             let x = T::from_f64(f64::from(i) * 0.003_7);
             let exact = libm::sin(PI * libm::remainder(x.to_f64(), 2.0));
             assert!((sin_pi(x).to_f64() - exact).abs() < 3.0 * T::EPSILON.to_f64(), "{x}");
+            let [cos, sin] = cos_sin_pi(x).map(T::to_f64);
+            let exact_cos = libm::cos(PI * libm::remainder(x.to_f64(), 2.0));
+            assert!(
+                (sin - exact).abs().max((cos - exact_cos).abs()) < 3.0 * T::EPSILON.to_f64(),
+                "{x}"
+            );
         }
         assert_eq!(sin_pi(T::from_f64(1e30)), T::ZERO);
         assert!(!sin_pi(T::INFINITY).is_finite());

@@ -10,149 +10,196 @@
 //! ```
 //!
 //! or its top left corner, and gain a noise Q. Since A is triangular, it keeps a factor triangular.
+//!
+//! All of this is inlined, so that a chain's length is a constant and its loops vanish.
 
 use crate::kernel::state_space::{Fading, scaled_time};
-use crate::linalg::{At, dot};
-use crate::scalar::{Compensated, Real, power, real};
-use core::array;
+use crate::linalg::{At, unroll};
+use crate::scalar::{Compensated, Real, decay, power, real};
 
 const LONGEST_CHAIN: usize = 3;
 
 /// A number for each state of a chain, and zeros beyond its length.
 type Links<T> = [T; LONGEST_CHAIN];
 
-/// How one chain moves from one time to a later one.
+/// The law of one chain.
 #[derive(Clone, Copy, Debug)]
-pub struct ChainTransition<T> {
-    len: usize,
-    tau: T,
-    pub(crate) fade: T,
-    /// fade − 1, without the cancellation.
-    pub(crate) faded: T,
-    /// Q as U D Uᵀ: for each state, its column of U and its entry of D.
-    pub(crate) noise: [(Links<T>, T); LONGEST_CHAIN],
+pub enum Chain<T> {
+    /// White noise that is integrated `len` times, from independent states with the variances in `start`.
+    Walk { len: usize, start: [T; 2], drift: T, ticks: u64 },
+    /// A Matérn process of the order `len`, whose λ per tick is `frequency`.
+    Fading { len: usize, variance: T, frequency: T },
 }
 
-impl<T: Real> ChainTransition<T> {
-    /// Forgets everything, and leaves independent states with these variances.
-    pub(super) fn start<const LEN: usize>(variances: [T; LEN]) -> Self {
-        let noise = array::from_fn(|i| (unit(i), variances.get(i).copied().unwrap_or(T::ZERO)));
-        Self { len: LEN, tau: T::ZERO, fade: T::ZERO, faded: -T::ONE, noise }
-    }
+/// How one chain moves from one time to a later one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transition<T> {
+    pub len: usize,
+    is_a_walk: bool,
+    tau: T,
+    pub fade: T,
+    /// fade − 1, without the cancellation.
+    pub faded: T,
+    /// Q as U D Uᵀ: for each state, its column of U and its entry of D.
+    pub noise: [(Links<T>, T); LONGEST_CHAIN],
+}
 
-    /// One state that stays as it is.
-    pub(super) fn still() -> Self {
-        Self { fade: T::ONE, faded: T::ZERO, ..Self::start([T::ZERO]) }
-    }
+/// A time in units of `ticks`.
+#[inline(always)]
+pub(super) fn in_units<T: Real>(time: u64, ticks: u64) -> T {
+    T::from_ticks(time) / T::from_ticks(ticks)
+}
 
-    /// A Matérn process of this order and variance, whose λ per tick is `frequency`.
-    #[inline(never)]
-    pub(super) fn matern(order: usize, variance: T, frequency: T, elapsed: Option<u64>) -> Self {
-        let tau = scaled_time(elapsed, frequency);
-        Self::new(order, tau, Fading::new(order, variance, tau))
-    }
-
-    /// White noise of this density, integrated `len` times. Nothing fades.
-    #[inline(never)]
-    pub(super) fn walk(len: usize, density: T, tau: T) -> Self {
-        let mut power = T::ONE;
-        let moments = array::from_fn(|k| {
-            power *= tau;
-            power / T::from_count(k + 1)
-        });
-        Self::new(len, tau, Fading { fade: T::ONE, faded: T::ZERO, moments, density })
-    }
-
-    /// A state that is a integrations from the noise and one that is b have the covariance
-    /// density · moments[a + b]/(a! b!).
-    fn new(len: usize, tau: T, Fading { fade, faded, moments, density }: Fading<T>) -> Self {
-        let mut noise = [([T::ZERO; LONGEST_CHAIN], T::ZERO); LONGEST_CHAIN];
-        let by_factorial: Links<T> = [T::ONE, T::ONE, real(0.5)];
-        let len = len.min(LONGEST_CHAIN);
-        for j in (0..len).rev() {
-            let mut column = [T::ZERO; LONGEST_CHAIN];
-            for (i, entry) in column.iter_mut().enumerate().take(j + 1) {
-                let (a, b) = (len - 1 - i, len - 1 - j);
-                let covariance = *moments.at(a + b) * *by_factorial.at(a) * *by_factorial.at(b);
-                let explained =
-                    noise.iter().map(|(later, variance)| *later.at(i) * *variance * *later.at(j));
-                *entry = covariance - explained.sum();
-            }
-            // A variance that has underflowed drives nothing.
-            let variance = *column.at(j);
-            noise[j] = match variance < T::SMALLEST {
-                true => (unit(j), T::ZERO),
-                false => (column.map(|entry| entry / variance), variance),
-            };
-        }
-        noise.iter_mut().for_each(|(_, variance)| *variance *= density);
-        Self { len, tau, fade, faded, noise }
-    }
-
+impl<T: Real> Chain<T> {
     /// The number of states.
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.len.min(LONGEST_CHAIN)
-    }
-
-    /// Whether the step changes nothing.
-    pub(crate) fn is_still(&self) -> bool {
-        self.len == 1 && self.faded == T::ZERO && self.noise[0].1 == T::ZERO
+        let (Self::Walk { len, .. } | Self::Fading { len, .. }) = *self;
+        len.min(LONGEST_CHAIN)
     }
 
     pub(crate) fn fades(&self) -> bool {
-        self.faded != T::ZERO
+        matches!(*self, Self::Fading { frequency, .. } if frequency > T::ZERO)
     }
 
-    /// For a step of one tick: how strongly the chain's first state moves in the short run and in the long,
-    /// if it has this `variance`. They are the roots of its spectrum at either end, up to constant factors.
-    pub(crate) fn strengths(&self, variance: T) -> [T; 2] {
-        let last = self.len().saturating_sub(1);
-        let quick = self.noise.at(last).1.sqrt() * power(self.tau, last);
-        [quick, if self.fades() { variance.sqrt() / self.tau.sqrt() } else { T::ZERO }]
-    }
-
-    /// Whether the states keep most of their values. They are then moved by adding (A − I)s, since a
-    /// fade near 1 has few digits of its rate left.
-    pub(crate) fn is_short(&self) -> bool {
-        self.fade > real(0.5)
-    }
-
-    /// Replaces s with As, where s is `states` and then `last`, which is not kept.
-    pub(crate) fn apply(&self, mut states: &mut [Compensated<T>], last: T) {
-        while let [state, later @ ..] = states {
-            let [next, after_next] = match later {
-                [] => [last, T::ZERO],
-                [next] => [next.sum, last],
-                [next, after_next, ..] => [next.sum, after_next.sum],
-            };
-            let push = self.fade * self.tau * (next + self.tau * real(0.5) * after_next);
-            if self.is_short() {
-                state.add(self.faded * state.sum + push);
-            } else {
-                *state = Compensated::of(self.fade * state.sum + push);
-            }
-            states = later;
+    pub(crate) fn is_still(&self) -> bool {
+        match *self {
+            Self::Walk { len, drift, .. } => len == 1 && drift == T::ZERO,
+            Self::Fading { .. } => !self.fades(),
         }
     }
 
-    /// Turns loadings on the states after the step into loadings on those before it, Aᵀh, and returns
-    /// the variance hᵀQh that the step adds.
-    pub(crate) fn trace_back(&self, loadings: &mut [T]) -> T {
-        let added = self.noise.iter().take(self.len).map(|(column, variance)| {
-            let loading = dot(column, loadings);
-            loading * *variance * loading
+    /// τ and the numbers of a step of this many ticks. Before the first reading, what fades has run for ever.
+    /// Without the `NOISE`, only the fade is worked out.
+    #[inline(always)]
+    fn flow<const NOISE: bool>(&self, elapsed: Option<u64>) -> (T, Fading<T>) {
+        match *self {
+            Self::Fading { frequency, .. } if !NOISE => {
+                let tau = scaled_time(elapsed, frequency);
+                (
+                    tau,
+                    Fading {
+                        fade: decay(tau),
+                        faded: T::ZERO,
+                        moments: [T::ZERO; 5],
+                        density: T::ZERO,
+                    },
+                )
+            }
+            Self::Fading { variance, frequency, .. } => {
+                let tau = scaled_time(elapsed, frequency);
+                (tau, Fading::new(self.len(), variance, tau))
+            }
+            Self::Walk { drift, ticks, .. } => {
+                let tau: T = in_units(elapsed.unwrap_or(0), ticks);
+                let moments =
+                    [tau, tau * tau * real(0.5), tau * tau * tau / real(3.0), T::ZERO, T::ZERO];
+                (tau, Fading { fade: T::ONE, faded: T::ZERO, moments, density: drift * drift })
+            }
+        }
+    }
+
+    /// The step of this many ticks. For `None` it forgets all, and its noise is the prior at the first reading.
+    #[cfg_attr(unroll_states, inline(always))]
+    pub(crate) fn step(&self, elapsed: Option<u64>) -> Transition<T> {
+        let (len, (tau, flow)) = (self.len(), self.flow::<true>(elapsed));
+        let mut noise = [([T::ZERO; LONGEST_CHAIN], T::ZERO); LONGEST_CHAIN];
+        if let (None, Self::Walk { start, .. }) = (elapsed, self) {
+            (noise[0].1, noise[1].1) = (start[0], start[1]);
+            return Transition { len, is_a_walk: true, tau, fade: T::ZERO, faded: -T::ONE, noise };
+        }
+        unroll!(for j in (0..len).rev() {
+            let mut column = [T::ZERO; LONGEST_CHAIN];
+            for (i, entry) in column.iter_mut().enumerate().take(j + 1) {
+                let later = noise.iter().take(len).skip(j + 1);
+                *entry = later.fold(self.moment(&flow, i, j), |rest, (later, variance)| {
+                    rest - *later.at(i) * *variance * *later.at(j)
+                });
+            }
+            // A variance that has underflowed drives nothing.
+            let variance = *column.at(j);
+            if let Some(own) = noise.get_mut(j).filter(|_| variance >= T::SMALLEST) {
+                *own = ([column[0] / variance, column[1] / variance, T::ONE], variance);
+            }
         });
-        let added = added.sum();
-        // Aᵀ is A with the states in the opposite order.
-        let mut reversed = [Compensated::ZERO; LONGEST_CHAIN];
-        reversed.iter_mut().rev().zip(&*loadings).for_each(|(to, &from)| to.sum = from);
-        self.apply(&mut reversed, T::ZERO);
-        loadings.iter_mut().zip(reversed.iter().rev()).for_each(|(to, from)| *to = from.sum);
+        noise.iter_mut().take(len).for_each(|(_, variance)| *variance *= flow.density);
+        let is_a_walk = matches!(self, Self::Walk { .. });
+        Transition { len, is_a_walk, tau, fade: flow.fade, faded: flow.faded, noise }
+    }
+
+    /// Entry (i, j) of Q over the density. For states that are a and b integrations from the noise, that is
+    /// moments[a + b]/(a! b!).
+    #[inline(always)]
+    fn moment(&self, flow: &Fading<T>, i: usize, j: usize) -> T {
+        let by_factorial: Links<T> = [T::ONE, T::ONE, real(0.5)];
+        let [a, b] = [i, j].map(|state| self.len().saturating_sub(state + 1));
+        *flow.moments.at(a + b) * *by_factorial.at(a) * *by_factorial.at(b)
+    }
+
+    /// Turns loadings on the states after a step into loadings on those before it, Aᵀh, and returns the variance
+    /// hᵀQh that the step adds, if its `NOISE` is wanted.
+    #[cfg_attr(unroll_states, inline(always))]
+    pub(crate) fn trace_back<const NOISE: bool>(
+        &self,
+        elapsed: Option<u64>,
+        loadings: &mut [T],
+    ) -> T {
+        let (len, (tau, flow)) = (self.len(), self.flow::<NOISE>(elapsed));
+        let at = |i: usize| loadings.get(i).copied().unwrap_or(T::ZERO);
+        let (h, mut added) = ([at(0), at(1), at(2)], -T::ZERO);
+        if let (None, Self::Walk { start, .. }) = (elapsed, self) {
+            loadings.fill(T::ZERO);
+            return h[0] * start[0] * h[0] + h[1] * start[1] * h[1];
+        }
+        unroll!(for i in 0..len {
+            let row = (0..len).fold(-T::ZERO, |sum, j| sum + self.moment(&flow, i, j) * *h.at(j));
+            added += *h.at(i) * flow.density * row;
+        });
+        let moved = [h[0], h[1] + tau * h[0], h[2] + tau * (h[1] + tau * real(0.5) * h[0])];
+        loadings.iter_mut().zip(moved).for_each(|(loading, moved)| *loading = flow.fade * moved);
         added
+    }
+
+    /// How strongly its first state moves in the short run and in the long, if it has this `variance`. They are the
+    /// roots of its spectrum at either end, up to constant factors.
+    pub(crate) fn strengths(&self, variance: T) -> [T; 2] {
+        let (last, Transition { tau, noise, .. }) =
+            (self.len().saturating_sub(1), self.step(Some(1)));
+        let quick = noise.at(last).1.sqrt() * power(tau, last);
+        [quick, if self.fades() { variance.sqrt() / tau.sqrt() } else { T::ZERO }]
     }
 }
 
-fn unit<T: Real>(index: usize) -> Links<T> {
-    array::from_fn(|i| if i == index { T::ONE } else { T::ZERO })
+impl<T: Real> Transition<T> {
+    /// Whether the states keep most of their values. They are then moved by adding (A − I)s, since a
+    /// fade near 1 has few digits of its rate left.
+    #[inline(always)]
+    pub fn is_short(&self) -> bool {
+        self.fade > real(0.5)
+    }
+
+    /// Replaces s with As, where s is `states` and then any `last`, which is not kept.
+    #[cfg_attr(unroll_states, inline(always))]
+    pub fn apply(&self, states: &mut [Compensated<T>], last: Option<T>) {
+        let len = states.len();
+        unroll!(for i in 0..len {
+            let later =
+                |i: usize| states.get(i).map(|state| state.sum).or(last.filter(|_| i == len));
+            let push = match (later(i + 1), later(i + 2)) {
+                (Some(next), Some(after)) => {
+                    self.fade * self.tau * (next + self.tau * real(0.5) * after)
+                }
+                (Some(next), None) => self.fade * self.tau * next,
+                _ => -T::ZERO,
+            };
+            match states.get_mut(i) {
+                Some(state) if !self.is_short() => {
+                    *state = Compensated::of(self.fade * state.sum + push)
+                }
+                Some(state) if !self.is_a_walk => state.add(self.faded * state.sum + push),
+                Some(state) if i + 1 < self.len => state.add(push),
+                _ => {}
+            }
+        });
+    }
 }

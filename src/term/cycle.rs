@@ -1,18 +1,21 @@
 //! A cycle, as weights on sines and cosines of the time.
 
-use super::{AnyInput, ChainTransition, Conversion, Query, Sealed, Term, setter};
+use super::{AnyInput, Chain, Chains, Conversion, Query, Sealed, Term, setter};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
-use crate::linalg::{Count, Plus};
-use crate::scalar::{Real, const_ops, decay, real, remainder_of_ticks, sin_pi};
+use crate::linalg::{Count, Plus, keep_loop};
+use crate::scalar::{Real, const_ops, cos_sin_pi, decay, real, remainder_of_ticks};
 use core::f64::consts::TAU;
+
+/// The name of a cycle's period, which the tuner searches for in a way of its own.
+pub(crate) const PERIOD: &str = "cycle.period";
 
 /// A pattern that repeats, made of the first H harmonics of a period.
 ///
 /// One harmonic is a sine, and each further one allows finer detail. For times Δ apart its covariance
 /// is variance · e^(−Δ/ℓ) Σ cos(2πkΔ/period), over k from 1 to H. It is fixed unless it is given a
-/// lengthscale ℓ. Its parameters are `"variance"` and, if it has one, `"lengthscale"`.
+/// lengthscale ℓ. Its parameters are `"cycle.variance"`, any `"cycle.lengthscale"`, and `"cycle.period"`.
 ///
 /// The phase comes from the clock, and is exact after any number of periods, as that of
 /// [`kernel::Periodic`](crate::kernel::Periodic) is. [Setting the clock](crate::DynamicGp::set_last_time) does
@@ -69,10 +72,16 @@ impl<T: Real, const H: usize> Cycle<T, H> {
     }
 
     /// For each harmonic, its number and its [cos, sin] at this time.
+    #[inline(always)]
     fn harmonics(&self, time: u64) -> impl Iterator<Item = (T, [T; 2])> {
         let half_turns = remainder_of_ticks(time, self.period) / self.period * real(2.0);
-        (0..H).map(|index| T::from_count(index + 1)).map(move |number| {
-            (number, [sin_pi(number * half_turns + real(0.5)), sin_pi(number * half_turns)])
+        let [cos, sin] = cos_sin_pi(half_turns);
+        // Each is the one before it, turned on by the first one's angle.
+        let mut next = [cos, sin];
+        (0..H).map(move |index| {
+            let own = next;
+            next = [own[0] * cos - own[1] * sin, own[1] * cos + own[0] * sin];
+            (T::from_count(index + 1), own)
         })
     }
 }
@@ -86,18 +95,29 @@ impl<T: Real, const H: usize> Term for Cycle<T, H> {
     type States = Plus<Count<H>, Count<H>>;
     const NOTES: usize = 1;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
-        let step = ChainTransition::matern(1, self.variance, T::ONE / self.lengthscale, elapsed);
-        (0..2 * H).for_each(|_| visit(&step));
+    #[inline(always)]
+    fn chains(&self, which: Chains, mut visit: impl FnMut(usize, Chain<T>)) {
+        if !which.only_moving || self.lengthscale.is_finite() {
+            let chain = Chain::Fading {
+                len: 1,
+                variance: self.variance,
+                frequency: T::ONE / self.lengthscale,
+            };
+            for state in which.first..which.first + 2 * H {
+                visit(state, chain);
+                keep_loop();
+            }
+        }
     }
 
+    #[inline(always)]
     fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
         let pairs = loadings.as_chunks_mut().0;
         for (pair, (number, [cos, sin])) in pairs.iter_mut().zip(self.harmonics(query.at.time)) {
             let speed = number * real(TAU) / self.period;
             *pair = if query.is_rate { [-speed * sin, speed * cos] } else { [cos, sin] };
         }
-        T::ZERO
+        -T::ZERO
     }
 
     fn covariance(&self, [a, b]: [AnyInput<'_, T>; 2], _: u64) -> T {
@@ -131,21 +151,22 @@ impl<T: Real, const H: usize> Term for Cycle<T, H> {
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
-        match index {
-            0 => Some(Parameter::new("variance", self.variance)),
-            1 if self.lengthscale.is_finite() => {
-                Some(Parameter::new("lengthscale", self.lengthscale))
-            }
-            _ => None,
-        }
+        let all = [
+            ("cycle.variance", self.variance),
+            ("cycle.lengthscale", self.lengthscale),
+            (PERIOD, self.period),
+        ];
+        let mut own = all.into_iter().filter(|(_, value)| value.is_finite());
+        own.nth(index).map(|(name, value)| Parameter::new(name, value))
     }
 
     fn set_parameter(&mut self, index: usize, value: T) -> Result<()> {
-        *self = match index {
-            0 => self.try_with_variance(value)?,
+        *self = match (index, self.lengthscale.is_finite()) {
+            (0, _) => self.try_with_variance(value)?,
             // An infinite one would change the number of parameters.
-            1 if !value.is_finite() => return Err(Error::InvalidLengthscale),
-            1 => self.try_with_lengthscale(value)?,
+            (1, true) if !value.is_finite() => return Err(Error::InvalidLengthscale),
+            (1, true) => self.try_with_lengthscale(value)?,
+            (1, false) | (2, true) => Self { period: Self::try_new(value)?.period, ..*self },
             _ => return Err(Error::UnknownParameter),
         };
         Ok(())

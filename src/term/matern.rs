@@ -1,17 +1,17 @@
 //! A Matérn kernel as a term.
 
-use super::{AnyInput, ChainTransition, Conversion, Query, Sealed, Term};
+use super::{AnyInput, Chain, Chains, Conversion, Query, Sealed, Term};
 use crate::error::Result;
 use crate::identity::Identity;
 use crate::input::StoredInput;
 use crate::kernel::state_space::StateSpace;
-use crate::kernel::{Hyperparameters, Parameter};
+use crate::kernel::{ConstantMean, Kernel, Parameter};
 use crate::scalar::Real;
 
 /// A disturbance that comes and goes, with a Matérn kernel over time as its covariance.
 ///
-/// It has one state for `Matern12`, two for `Matern32` and three for `Matern52`. Its parameters are the
-/// kernel's. Alone, it is the model that a [`TemporalGp`](crate::TemporalGp) runs.
+/// It has one state for `Matern12`, two for `Matern32` and three for `Matern52`. Its parameters are
+/// `"matern.variance"`, if the kernel has one, and `"matern.lengthscale"`. Alone, it is a [`TemporalGp`](crate::TemporalGp).
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -32,50 +32,121 @@ impl<K: StateSpace> Matern<K> {
     }
 }
 
-impl<K> Sealed for Matern<K> {}
+/// A Matérn kernel about a constant: that of a [`Matern`], or the process that a `TemporalGp` is given. Unnameable
+/// outside.
+pub trait AsMatern {
+    type Kernel: StateSpace;
+    const IS_TEMPORAL: bool;
+
+    fn own_kernel(&self) -> &Self::Kernel;
+    fn own_kernel_mut(&mut self) -> &mut Self::Kernel;
+    fn level(&self) -> <Self::Kernel as Kernel>::Scalar;
+    fn identify_all(&self, identity: &mut Identity);
+}
+
+impl<K: StateSpace> AsMatern for Matern<K> {
+    type Kernel = K;
+    const IS_TEMPORAL: bool = false;
+
+    fn own_kernel(&self) -> &K {
+        &self.kernel
+    }
+
+    fn own_kernel_mut(&mut self) -> &mut K {
+        &mut self.kernel
+    }
+
+    fn level(&self) -> K::Scalar {
+        -K::Scalar::ZERO
+    }
+
+    fn identify_all(&self, identity: &mut Identity) {
+        self.kernel.identify(identity);
+    }
+}
+
+impl<P: ConstantMean<Kernel: StateSpace>> AsMatern for P {
+    type Kernel = P::Kernel;
+    const IS_TEMPORAL: bool = true;
+
+    fn own_kernel(&self) -> &P::Kernel {
+        self.kernel()
+    }
+
+    fn own_kernel_mut(&mut self) -> &mut P::Kernel {
+        self.kernel_mut()
+    }
+
+    fn level(&self) -> P::Scalar {
+        self.prior_mean(&P::Input::ORIGIN)
+    }
+
+    fn identify_all(&self, identity: &mut Identity) {
+        self.identify_process(identity);
+    }
+}
+
+impl<M: AsMatern> Sealed for M {}
 
 /// The states are f, f + f′/λ and f + 2f′/λ + f″/λ².
-impl<T: Real, K: StateSpace<Scalar = T> + Hyperparameters> Term for Matern<K> {
+impl<T: Real, K: StateSpace<Scalar = T>, M: AsMatern<Kernel = K>> Term for M {
     type Scalar = T;
     type Input = u64;
     type States = K::Order;
+
+    const IS_TEMPORAL: bool = M::IS_TEMPORAL;
+    const ALWAYS_MOVES: bool = true;
     const NOTES: usize = 1;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
-        visit(&ChainTransition::matern(
-            K::ORDER,
-            self.kernel.variance(),
-            self.kernel.frequency(),
-            elapsed,
-        ));
+    #[inline(always)]
+    fn chains(&self, which: Chains, mut visit: impl FnMut(usize, Chain<T>)) {
+        let kernel = self.own_kernel();
+        visit(
+            which.first,
+            Chain::Fading {
+                len: K::ORDER,
+                variance: kernel.variance(),
+                frequency: kernel.frequency(),
+            },
+        );
     }
 
+    #[inline(always)]
     fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
+        let frequency = self.own_kernel().frequency();
         match loadings {
             [value, ..] if !query.is_rate => *value = T::ONE,
-            [value, next, ..] => {
-                (*value, *next) = (-self.kernel.frequency(), self.kernel.frequency())
-            }
+            [value, next, ..] => (*value, *next) = (-frequency, frequency),
             _ => {}
         }
-        T::ZERO
+        if query.is_rate { T::ZERO } else { self.level() }
     }
 
     fn covariance(&self, [a, b]: [AnyInput<'_, T>; 2], _: u64) -> T {
-        self.kernel.eval(&StoredInput::after(a.time.abs_diff(b.time)), &StoredInput::ORIGIN)
+        self.own_kernel().eval(&StoredInput::after(a.time.abs_diff(b.time)), &StoredInput::ORIGIN)
     }
 
     fn identify_term(&self, identity: &mut Identity) {
-        self.kernel.identify(identity);
+        self.identify_all(identity);
     }
 
-    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T), _: bool) {
-        layout.name("matern").count(K::ORDER);
-        note(self.kernel.frequency());
+    fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T), lists_means: bool) {
+        // A temporal model's earlier records have an empty layout.
+        if !(M::IS_TEMPORAL && lists_means) {
+            layout.name("matern").count(K::ORDER);
+        }
+        note(self.own_kernel().frequency());
+    }
+
+    fn constant(&self) -> T {
+        self.level()
     }
 
     fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
-        let ratio = (from.next_note)() / self.kernel.frequency();
+        if M::IS_TEMPORAL && from.lists_means {
+            from.constant += (from.next_note)();
+        }
+        let ratio = (from.next_note)() / self.own_kernel().frequency();
         let [first, second, third] = [0, 1, 2].map(|i| states.get(i).copied().unwrap_or(T::ZERO));
         // f′/λ and f″/λ² in the new λ.
         let (slope, bend) =
@@ -91,10 +162,14 @@ impl<T: Real, K: StateSpace<Scalar = T> + Hyperparameters> Term for Matern<K> {
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
-        self.kernel.parameter(index)
+        let Parameter { name, value, .. } = self.own_kernel().parameter(index)?;
+        Some(Parameter::new(
+            if name == "variance" { "matern.variance" } else { "matern.lengthscale" },
+            value,
+        ))
     }
 
     fn set_parameter(&mut self, index: usize, value: T) -> Result<()> {
-        self.kernel.set_parameter(index, value)
+        self.own_kernel_mut().set_parameter(index, value)
     }
 }

@@ -27,6 +27,8 @@
 //! # Ok::<(), picogp::Error>(())
 //! ```
 //!
+//! A parameter's name starts with its term's, as `"walk.drift"` does.
+//!
 //! As with kernels, constructors for literals are `const` and panic on a bad value, and each has a
 //! `try_` twin.
 
@@ -40,8 +42,9 @@ mod walk;
 mod weights;
 
 pub use as_kernel::AsKernel;
-pub(crate) use chain::ChainTransition;
+pub(crate) use chain::{Chain, Transition};
 pub use cycle::Cycle;
+pub(crate) use cycle::PERIOD;
 pub(crate) use inputs::{AnyInput, TermInput};
 pub use matern::Matern;
 pub use sum::{Sum, WithMean};
@@ -59,7 +62,7 @@ use crate::scalar::{Compensated, Real, const_ops};
 /// Its value is m(t, x) + h(t, x)ᵀs: a known mean, and *loadings* h times *states* s that change at random.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a term of a dynamic model",
-    note = "wrap a Matérn kernel in `term::Matern`, and a feature map in `term::Weights`"
+    note = "a `TemporalGp` takes Matern12, Matern32 or Matern52 of one input; wrap a feature map in `term::Weights`"
 )]
 pub trait Term: Sealed {
     /// `f32` or `f64`.
@@ -73,12 +76,21 @@ pub trait Term: Sealed {
     #[doc(hidden)]
     const COUNT: usize = 1;
 
-    /// Visits each of its chains of states, in order, with how it moves in this many ticks. For `None`
-    /// the step forgets all, and its noise is the prior at the first reading.
+    /// Whether it is the kernel of a [`TemporalGp`](crate::TemporalGp), whose records are of a kind of their own.
     #[doc(hidden)]
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<Self::Scalar>));
+    const IS_TEMPORAL: bool = false;
 
-    /// Writes h into zeroed `loadings`, and returns m.
+    /// Whether it holds [`Weights`], and whether it is only walks, trends and Matérn terms.
+    #[doc(hidden)]
+    const HAS_WEIGHTS: bool = false;
+    #[doc(hidden)]
+    const ALWAYS_MOVES: bool = false;
+
+    /// Visits its chains of states from left to right, each with the index of its first state.
+    #[doc(hidden)]
+    fn chains(&self, which: Chains, visit: impl FnMut(usize, Chain<Self::Scalar>));
+
+    /// Writes h into zeroed `loadings`, and returns m. Adding an m of −0 changes no bit, so the compiler drops that.
     #[doc(hidden)]
     fn loadings(
         &self,
@@ -94,7 +106,7 @@ pub trait Term: Sealed {
         _: Query<'_, Self::Scalar>,
         _: &[Compensated<Self::Scalar>],
     ) -> Self::Scalar {
-        Real::ZERO
+        -Self::Scalar::ZERO
     }
 
     /// The prior covariance by its formula, if the first reading is at the time `start`.
@@ -148,11 +160,25 @@ pub trait Term: Sealed {
     fn set_parameter(&mut self, index: usize, value: Self::Scalar) -> Result<()>;
 }
 
-pub(crate) use private::{Conversion, Query, Sealed, Subject};
+pub(crate) use private::{Chains, Conversion, Query, Sealed, Subject};
 
 mod private {
     /// Unnameable outside, so it seals [`Term`](super::Term).
     pub trait Sealed {}
+
+    /// Which chains of a term are wanted.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Chains {
+        /// The index of the term's first state.
+        pub first: usize,
+        /// Whether it may leave out those that stay still.
+        pub only_moving: bool,
+    }
+
+    impl Chains {
+        pub const ALL: Self = Self { first: 0, only_moving: false };
+        pub const MOVING: Self = Self { first: 0, only_moving: true };
+    }
 
     /// What is asked of a sum of terms.
     #[derive(Clone, Copy, Debug)]

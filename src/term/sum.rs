@@ -2,20 +2,36 @@
 
 use super::inputs::Join;
 use super::{
-    AnyInput, ChainTransition, Conversion, Cycle, Matern, Query, RandomWalk, Sealed, Term, Trend,
+    AnyInput, Chain, Chains, Conversion, Cycle, Matern, Query, RandomWalk, Sealed, Term, Trend,
     Weights, parameters,
 };
 use crate::error::Result;
 use crate::features::FeatureMap;
 use crate::identity::Identity;
 use crate::kernel::Parameter;
-use crate::linalg::{Length, Plus};
+use crate::linalg::{Length, Plus, span};
 use crate::scalar::{Compensated, Real};
 use core::ops::Add;
 
 /// The sum of two independent terms, from `+`. In a `const`, write `Sum(a, b)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sum<A, B>(pub A, pub B);
+
+impl<A: Term, B: Term> Sum<A, B> {
+    /// Where the states of each term start. A step costs the square of the number of states before it, so those that
+    /// always move go before any weights.
+    const STARTS: [usize; 2] = match A::HAS_WEIGHTS && B::ALWAYS_MOVES {
+        true => [B::States::LEN, 0],
+        false => [0, A::States::LEN],
+    };
+
+    #[inline(always)]
+    fn split<X>(states: &mut [X]) -> (&mut [X], &mut [X]) {
+        let (front, back) =
+            states.split_at_mut((Self::STARTS[0] + Self::STARTS[1]).min(states.len()));
+        if Self::STARTS[0] == 0 { (front, back) } else { (back, front) }
+    }
+}
 
 impl<A, B> Sealed for Sum<A, B> {}
 
@@ -28,15 +44,23 @@ where
     type Input = <A::Input as Join<B::Input, T>>::Both;
     type States = Plus<A::States, B::States>;
     const COUNT: usize = A::COUNT + B::COUNT;
+    const HAS_WEIGHTS: bool = A::HAS_WEIGHTS || B::HAS_WEIGHTS;
+    const ALWAYS_MOVES: bool = A::ALWAYS_MOVES && B::ALWAYS_MOVES;
     const NOTES: usize = A::NOTES + B::NOTES;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
-        self.0.steps(elapsed, visit);
-        self.1.steps(elapsed, visit);
+    #[inline(always)]
+    fn chains(&self, which: Chains, mut visit: impl FnMut(usize, Chain<T>)) {
+        self.0.chains(
+            Chains { first: which.first + Self::STARTS[0], ..which },
+            #[inline(always)]
+            |first, chain| visit(first, chain),
+        );
+        self.1.chains(Chains { first: which.first + Self::STARTS[1], ..which }, visit);
     }
 
+    #[inline(always)]
     fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
-        let (first, second) = loadings.split_at_mut(A::States::LEN.min(loadings.len()));
+        let (first, second) = Self::split(loadings);
         match query.only.map(|index| index.checked_sub(A::COUNT)) {
             None => self.0.loadings(query, first) + self.1.loadings(query, second),
             Some(None) => self.0.loadings(query, first),
@@ -46,7 +70,7 @@ where
 
     #[inline(always)]
     fn variance_beyond(&self, query: Query<'_, T>, states: &[Compensated<T>]) -> T {
-        let (first, second) = states.split_at(A::States::LEN.min(states.len()));
+        let [first, second] = Self::STARTS.map(|start| span(states, start, states.len()));
         match query.only.map(|index| index.checked_sub(A::COUNT)) {
             None => self.0.variance_beyond(query, first) + self.1.variance_beyond(query, second),
             Some(None) => self.0.variance_beyond(query, first),
@@ -69,7 +93,7 @@ where
     }
 
     fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
-        let (first, second) = states.split_at_mut(A::States::LEN.min(states.len()));
+        let (first, second) = Self::split(states);
         self.0.convert_states(from, first);
         self.1.convert_states(from, second);
     }
@@ -79,7 +103,7 @@ where
     }
 
     fn add_level(&self, level: T, states: &mut [T], may_fade: bool) -> bool {
-        let (first, second) = states.split_at_mut(A::States::LEN.min(states.len()));
+        let (first, second) = Self::split(states);
         self.0.add_level(level, first, may_fade) || self.1.add_level(level, second, may_fade)
     }
 
@@ -113,12 +137,16 @@ impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
     type Input = P::Input;
     type States = P::States;
     const COUNT: usize = P::COUNT;
+    const HAS_WEIGHTS: bool = P::HAS_WEIGHTS;
+    const ALWAYS_MOVES: bool = P::ALWAYS_MOVES;
     const NOTES: usize = P::NOTES;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
-        self.terms.steps(elapsed, visit);
+    #[inline(always)]
+    fn chains(&self, which: Chains, visit: impl FnMut(usize, Chain<T>)) {
+        self.terms.chains(which, visit);
     }
 
+    #[inline(always)]
     fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
         let counts = !query.is_rate && matches!(query.only, None | Some(0));
         self.terms.loadings(query, loadings) + if counts { self.mean } else { T::ZERO }

@@ -1,16 +1,12 @@
 //! The terms that wander without limit.
 
-use super::{AnyInput, ChainTransition, Conversion, Query, Sealed, Term, check_drift, setter};
+use super::chain::in_units;
+use super::{AnyInput, Chain, Chains, Conversion, Query, Sealed, Term, check_drift, setter};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
 use crate::linalg::Count;
 use crate::scalar::{Real, real};
-
-/// A time in units of `ticks`.
-pub(super) fn in_units<T: Real>(time: u64, ticks: u64) -> T {
-    T::from_ticks(time) / T::from_ticks(ticks)
-}
 
 /// The times since `start` of the earlier and the later point, in units of `ticks`.
 pub(super) fn ages<T: Real>([a, b]: [AnyInput<'_, T>; 2], start: u64, ticks: u64) -> [T; 2] {
@@ -24,7 +20,7 @@ fn add_to_first<T: Real>(level: T, states: &mut [T]) -> bool {
 /// An offset that wanders, as a sensor's zero does when it ages.
 ///
 /// With s ≤ t as times since the first reading, in units of `ticks`, its covariance is
-/// variance + drift² · s. Its parameters are `"variance"` and `"drift"`.
+/// variance + drift² · s. Its parameters are `"walk.variance"` and `"walk.drift"`.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -75,20 +71,26 @@ impl<T: Real> Term for RandomWalk<T> {
     type Scalar = T;
     type Input = u64;
     type States = Count<1>;
+    const ALWAYS_MOVES: bool = true;
     const NOTES: usize = 0;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
-        visit(&match elapsed {
-            None => ChainTransition::start([self.variance]),
-            Some(time) => {
-                ChainTransition::walk(1, self.drift * self.drift, in_units(time, self.ticks))
-            }
-        });
+    #[inline(always)]
+    fn chains(&self, which: Chains, mut visit: impl FnMut(usize, Chain<T>)) {
+        visit(
+            which.first,
+            Chain::Walk {
+                len: 1,
+                start: [self.variance, T::ZERO],
+                drift: self.drift,
+                ticks: self.ticks,
+            },
+        );
     }
 
+    #[inline(always)]
     fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
         loadings.fill(if query.is_rate { T::ZERO } else { T::ONE });
-        T::ZERO
+        -T::ZERO
     }
 
     fn covariance(&self, points: [AnyInput<'_, T>; 2], start: u64) -> T {
@@ -111,7 +113,10 @@ impl<T: Real> Term for RandomWalk<T> {
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
-        let all = [Parameter::new("variance", self.variance), Parameter::new("drift", self.drift)];
+        let all = [
+            Parameter::new("walk.variance", self.variance),
+            Parameter::new("walk.drift", self.drift),
+        ];
         all.get(index).copied()
     }
 
@@ -130,7 +135,7 @@ impl<T: Real> Term for RandomWalk<T> {
 /// Its forecast is a straight line. The slope is measured as the *rise* in `ticks`. With s ≤ t as times
 /// since the first reading in those units, its covariance is
 /// variance + rise variance · st + drift² · s²(3t − s)/6.
-/// Its parameters are `"variance"`, `"rise_variance"` and `"drift"`.
+/// Its parameters are `"trend.variance"`, `"trend.rise_variance"` and `"trend.drift"`.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -192,24 +197,30 @@ impl<T: Real> Term for Trend<T> {
     type Scalar = T;
     type Input = u64;
     type States = Count<2>;
+    const ALWAYS_MOVES: bool = true;
     const NOTES: usize = 1;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
-        visit(&match elapsed {
-            None => ChainTransition::start([self.variance, self.rise_variance]),
-            Some(time) => {
-                ChainTransition::walk(2, self.drift * self.drift, in_units(time, self.ticks))
-            }
-        });
+    #[inline(always)]
+    fn chains(&self, which: Chains, mut visit: impl FnMut(usize, Chain<T>)) {
+        visit(
+            which.first,
+            Chain::Walk {
+                len: 2,
+                start: [self.variance, self.rise_variance],
+                drift: self.drift,
+                ticks: self.ticks,
+            },
+        );
     }
 
+    #[inline(always)]
     fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
         match loadings {
             [_, rise] if query.is_rate => *rise = in_units(1, self.ticks),
             [level, _] => *level = T::ONE,
             _ => {}
         }
-        T::ZERO
+        -T::ZERO
     }
 
     fn covariance(&self, points: [AnyInput<'_, T>; 2], start: u64) -> T {
@@ -239,9 +250,9 @@ impl<T: Real> Term for Trend<T> {
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
         let all = [
-            Parameter::new("variance", self.variance),
-            Parameter::new("rise_variance", self.rise_variance),
-            Parameter::new("drift", self.drift),
+            Parameter::new("trend.variance", self.variance),
+            Parameter::new("trend.rise_variance", self.rise_variance),
+            Parameter::new("trend.drift", self.drift),
         ];
         all.get(index).copied()
     }

@@ -1,9 +1,9 @@
 //! A feature map as a term.
 
 use super::inputs::MapInput;
-use super::walk::{ages, in_units};
+use super::walk::ages;
 use super::{
-    AnyInput, ChainTransition, Conversion, Query, Sealed, Subject, Term, check_drift,
+    AnyInput, Chain, Chains, Conversion, Query, Sealed, Subject, Term, check_drift,
     check_lengthscale, check_variance,
 };
 use crate::error::{Error, Result, ensure, literal};
@@ -28,8 +28,8 @@ use nalgebra::SVector;
 /// If the prior is correlated, what changes is the part of each weight that the earlier ones do not
 /// explain, and the later ones follow it. To let each change alone, add a second term for the change.
 ///
-/// Its parameters are factors, which start at 1: `"variance_factor"` on the prior's covariance, and
-/// `"drift_factor"` or `"lengthscale_factor"` on all the drifts or lengthscales.
+/// Its parameters are factors, which start at 1: `"weights.variance_factor"` on the prior's covariance, and
+/// `"weights.drift_factor"` or `"weights.lengthscale_factor"` on all the drifts or lengthscales.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -48,6 +48,8 @@ use nalgebra::SVector;
 pub struct Weights<M: FeatureMap, const F: usize> {
     map: M,
     prior: WeightPrior<M::Scalar, F>,
+    /// Whether the prior has a mean of zero and no correlation, so that the states are the weights.
+    is_plain: bool,
     change: Change<M::Scalar, F>,
     variance_factor: M::Scalar,
     change_factor: M::Scalar,
@@ -93,7 +95,15 @@ impl<T: Real, const F: usize> Change<T, F> {
 impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize> Weights<M, F> {
     /// Fixed weights on these features.
     pub const fn new(map: M, prior: WeightPrior<T, F>) -> Self {
-        Self { map, prior, change: Change::Fixed, variance_factor: T::ONE, change_factor: T::ONE }
+        let is_plain = prior.0.is_plain();
+        Self {
+            map,
+            prior,
+            is_plain,
+            change: Change::Fixed,
+            variance_factor: T::ONE,
+            change_factor: T::ONE,
+        }
     }
 
     /// Each weight moves by its own standard deviation in this many `ticks`, and stays for one of zero.
@@ -158,23 +168,40 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     where
         M: FeatureMap<Input = SVector<T, S>> + Copy,
     {
-        let Self { map, prior, change, variance_factor, change_factor } = self;
-        Weights { map: OnInputs::new(map, inputs), prior, change, variance_factor, change_factor }
+        let Self { map, prior, is_plain, change, variance_factor, change_factor } = self;
+        Weights {
+            map: OnInputs::new(map, inputs),
+            prior,
+            is_plain,
+            change,
+            variance_factor,
+            change_factor,
+        }
     }
 
     /// The variances of the prior's independent statements, which are the states.
+    #[inline(always)]
     fn variances(&self) -> impl Iterator<Item = T> {
-        linalg::diagonal(&self.prior.0.factor).map(|variance| variance * self.variance_factor)
+        let own =
+            |i| self.prior.0.factor.get(linalg::packed_len(i) + i).copied().unwrap_or(T::ZERO);
+        (0..F).map(move |i| own(i) * self.variance_factor)
     }
 
     /// The features as loadings on those statements, and the prior mean.
+    #[inline(always)]
     fn project(&self, point: AnyInput<'_, T>) -> ([T; F], T)
     where
         M::Input: MapInput<T>,
     {
         let mut features = *entries(&self.map.features(&MapInput::of(point)));
-        let mean = self.prior.0.project(&mut features).mean;
+        let mean = if self.is_plain { -T::ZERO } else { self.project_on_statements(&mut features) };
         (features, mean)
+    }
+
+    #[inline(never)]
+    fn project_on_statements(&self, features: &mut [T; F]) -> T {
+        let [mean] = self.prior.0.project_means(features);
+        mean
     }
 }
 
@@ -189,24 +216,41 @@ where
     type Scalar = T;
     type Input = <M::Input as MapInput<T>>::WithTime;
     type States = Count<F>;
+    const HAS_WEIGHTS: bool = true;
     const NOTES: usize = linalg::packed_len(F) + F;
 
-    fn steps(&self, elapsed: Option<u64>, visit: &mut impl FnMut(&ChainTransition<T>)) {
-        let change = self.change.times(self.change_factor);
-        for (i, variance) in (0..F).zip(self.variances()) {
-            visit(&match (elapsed, &change) {
-                (None, _) => ChainTransition::start([variance]),
-                (Some(_), Change::Fixed) => ChainTransition::still(),
-                (Some(time), Change::Walking { drifts, ticks }) => {
-                    ChainTransition::walk(1, drifts[i] * drifts[i], in_units(time, *ticks))
+    #[inline(always)]
+    fn chains(&self, which: Chains, mut visit: impl FnMut(usize, Chain<T>)) {
+        let (factor, states) =
+            (self.change_factor, (which.first..which.first + F).zip(self.variances()));
+        let walk = |variance, drift, ticks| Chain::Walk {
+            len: 1,
+            start: [variance, T::ZERO],
+            drift,
+            ticks,
+        };
+        match &self.change {
+            Change::Fixed if which.only_moving => {}
+            Change::Fixed => {
+                states.for_each(|(state, variance)| visit(state, walk(variance, T::ZERO, 1)))
+            }
+            Change::Walking { drifts, ticks } => {
+                for ((state, variance), &drift) in states.zip(drifts) {
+                    visit(state, walk(variance, drift * factor, *ticks));
                 }
-                (Some(_), Change::Fading { lengthscales }) => {
-                    ChainTransition::matern(1, variance, T::ONE / lengthscales[i], elapsed)
+            }
+            Change::Fading { lengthscales } => {
+                for ((state, variance), &length) in states.zip(lengthscales) {
+                    visit(
+                        state,
+                        Chain::Fading { len: 1, variance, frequency: T::ONE / (length * factor) },
+                    );
                 }
-            });
+            }
         }
     }
 
+    #[inline(always)]
     fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
         if query.is_rate {
             return T::ZERO;
@@ -304,9 +348,13 @@ where
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
         Some(match (index, &self.change) {
-            (0, _) => Parameter::new("variance_factor", self.variance_factor),
-            (1, Change::Walking { .. }) => Parameter::new("drift_factor", self.change_factor),
-            (1, Change::Fading { .. }) => Parameter::new("lengthscale_factor", self.change_factor),
+            (0, _) => Parameter::new("weights.variance_factor", self.variance_factor),
+            (1, Change::Walking { .. }) => {
+                Parameter::new("weights.drift_factor", self.change_factor)
+            }
+            (1, Change::Fading { .. }) => {
+                Parameter::new("weights.lengthscale_factor", self.change_factor)
+            }
             _ => return None,
         })
     }

@@ -1,13 +1,14 @@
 //! Tuning a dynamic model on a recorded stream.
 
+use super::period::PeriodSearch;
 use super::tuner::Evaluation;
 use super::{Report, Tuner};
 use crate::error::{Error, Result, ensure};
-use crate::linalg::{copy, front};
+use crate::linalg::{copy, front, span_mut};
 use crate::model::dynamic::{DynamicBuffers, DynamicGp};
 use crate::model::{Observation, Reading};
 use crate::scalar::{Real, by_scalar};
-use crate::term::Term;
+use crate::term::{Term, TermInput};
 use core::borrow::BorrowMut;
 
 /// The gradient is a central difference over this much of each parameter's logarithm, in `f32` and in
@@ -21,6 +22,9 @@ impl<T: Real, const C: usize> Tuner<T, C> {
     /// After each step the model has the best values so far, and has learnt this stream and nothing else.
     /// Give every step the same readings.
     ///
+    /// A cycle's period is sought within 10% of the given one, in the first step and the last, which take up to 400 more
+    /// passes. It stays exactly as it was given unless the stream clearly says otherwise. `fix("period")` spares that.
+    ///
     /// # Errors
     /// [`Error::NotEnoughData`] without readings; [`Error::WrongParameterCount`] if the tuner was made
     /// for another model; and at the first step, any error of
@@ -33,27 +37,51 @@ impl<T: Real, const C: usize> Tuner<T, C> {
         let readings = readings.into_iter().map(|reading| Observation::of(&reading));
         ensure(model.parameters().count() == self.count(), Error::WrongParameterCount)?;
         ensure(readings.clone().next().is_some(), Error::NotEnoughData)?;
-        let (is_free, best) = (self.free_parameters(), self.report());
+        let (mut is_free, was_over, count) = (self.free_parameters(), self.is_over(), self.count());
+        let times = || readings.clone().map(|reading| reading.x.point().time);
+        let span = || T::from_ticks(times().max().unwrap_or(0) - times().min().unwrap_or(0));
         let mut likelihood_at =
-            |values: &[T], to_beat| model.try_on(values, readings.clone(), to_beat);
-        if best.steps == 0 {
-            likelihood_at(front(&self.trial_values(), self.count()), -T::INFINITY)?;
+            |values: &[T], to_beat| model.try_on(front(values, count), readings.clone(), to_beat);
+        if self.report().steps == 0 {
+            likelihood_at(&self.trial_values(), -T::INFINITY)?;
+            for (index, _, limits) in self.periods() {
+                let mut search = PeriodSearch {
+                    values: self.trial_values(),
+                    index,
+                    limits,
+                    likelihood_at: &mut likelihood_at,
+                };
+                self.move_to(index, search.scan(span()), -T::INFINITY);
+            }
         }
-        let nudge = by_scalar::<T>(NUDGE);
-        Ok(self.advance(|values, gradient| {
+        self.periods().for_each(|(index, ..)| span_mut(&mut is_free, index, index + 1).fill(false));
+
+        let (nudge, to_beat) = (by_scalar::<T>(NUDGE), self.report().log_marginal_likelihood);
+        let report = self.advance(|values, gradient| {
             for (index, (slope, is_free)) in gradient.iter_mut().zip(is_free).enumerate() {
                 let mut nudged_by = |change: T| {
                     let mut nudged = [T::ZERO; C];
                     copy(&mut nudged, values);
                     *nudged.get_mut(index)? *= change.exp();
-                    likelihood_at(front(&nudged, values.len()), T::INFINITY).ok()
+                    likelihood_at(&nudged, T::INFINITY).ok()
                 };
                 if is_free {
                     *slope = (nudged_by(nudge)? - nudged_by(-nudge)?) / (nudge + nudge);
                 }
             }
-            likelihood_at(values, best.log_marginal_likelihood).ok().map(Evaluation::of)
-        }))
+            likelihood_at(values, to_beat).ok().map(Evaluation::of)
+        });
+
+        for (index, given, limits) in self.periods().filter(|_| report.is_some() && !was_over) {
+            let mut values = [T::ZERO; C];
+            values.iter_mut().zip(self.best()).for_each(|(value, best)| *value = best.value);
+            let mut search =
+                PeriodSearch { values, index, limits, likelihood_at: &mut likelihood_at };
+            if let Some((period, likelihood)) = search.settle(given, span()) {
+                self.move_to(index, period, likelihood);
+            }
+        }
+        Ok(report.map(|_| self.report()))
     }
 
     /// Takes [steps](Self::step_on) until the search is over.

@@ -23,6 +23,7 @@
 mod climb;
 mod dynamic;
 mod exact;
+mod period;
 mod tuner;
 
 pub use crate::model::exact::Workspace;

@@ -6,6 +6,7 @@ use crate::error::{Error, Result, ensure};
 use crate::kernel::Parameter;
 use crate::linalg::{front, front_mut};
 use crate::scalar::{Real, const_ops, real};
+use crate::term::PERIOD;
 use core::array;
 use core::ops::RangeInclusive;
 
@@ -17,7 +18,7 @@ const RESTART_REACH: f64 = 4.6;
 /// A bounded quasi-Newton search over the logarithms of up to P parameters, in about P² + 12P scalars.
 ///
 /// A parameter is addressed by its [name](Parameter). `"lengthscale"` means all of that name, and
-/// `"lengthscale[2]"` the third of them. Unless bounded, each stays within a factor of 10⁶ of its
+/// `"lengthscale[2]"` the third of them. The name of a term may be left out, as in `"drift"` for `"walk.drift"`. Unless bounded, each stays within a factor of 10⁶ of its
 /// start; one that starts at zero stays there. Changing a setting starts the search again.
 #[derive(Clone, Debug)]
 pub struct Tuner<T, const P: usize = 16> {
@@ -174,7 +175,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         &mut self,
         objective: impl FnOnce(&[T], &mut [T]) -> Option<Evaluation<T>>,
     ) -> Option<Report<T>> {
-        if self.progress.climbs > self.restarts {
+        if self.is_over() {
             return Some(self.progress.report);
         }
         let values = self.trial_values();
@@ -203,13 +204,19 @@ impl<T: Real, const P: usize> Tuner<T, P> {
             progress.report.stop = if progress.is_limited { Stop::PrecisionLimit } else { stop };
         }
         (progress.climbs, progress.steps_in_climb) = (progress.climbs.saturating_add(1), 0);
-        self.climb = Climb::new(bounds.map(|[lower, upper]| {
+        let mut start = bounds.map(|[lower, upper]| {
             progress.random = progress.random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             let share = T::from_count((progress.random >> 16) as usize) / real(65_536.0);
             let (lower, upper) =
                 (lower.at_least(real(-RESTART_REACH)), upper.at_most(real(RESTART_REACH)));
             lower + (upper - lower) * share
-        }));
+        });
+        for (index, start) in
+            start.iter_mut().enumerate().filter(|(index, _)| self.start[*index].name == PERIOD)
+        {
+            *start = self.climb.trial[index];
+        }
+        self.climb = Climb::new(start);
         (progress.climbs > self.restarts).then_some(progress.report)
     }
 
@@ -224,6 +231,27 @@ impl<T: Real, const P: usize> Tuner<T, P> {
 
     pub(super) fn free_parameters(&self) -> [bool; P] {
         self.limits.map(|[lower, upper]| lower < upper)
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.progress.climbs > self.restarts
+    }
+
+    /// The index, the given value and the limits of each cycle's period that is free to move.
+    pub(super) fn periods(&self) -> impl Iterator<Item = (usize, T, [T; 2])> + use<T, P> {
+        let each = self.start.into_iter().zip(self.limits).enumerate();
+        let free =
+            each.filter(|(_, (start, [lower, upper]))| start.name == PERIOD && lower < upper);
+        free.map(|(index, (start, limits))| (index, start.value, limits))
+    }
+
+    /// Gives one parameter a value that was found in another way, for the next trial and as the best.
+    pub(super) fn move_to(&mut self, index: usize, value: T, likelihood: T) {
+        let slots = self.climb.trial.iter_mut().zip(&mut self.progress.best).zip(&self.start);
+        if let Some(((trial, best), start)) = { slots }.nth(index) {
+            (*trial, *best) = (value.ln() - start.value.ln(), value);
+            self.progress.report.log_marginal_likelihood = likelihood;
+        }
     }
 
     pub(super) fn is_starting_a_climb(&self) -> bool {
@@ -270,7 +298,9 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         };
         let (mut changed, mut result) = (self.limits, Err(Error::UnknownParameter));
         let all = front(&self.start, self.count).iter().zip(&mut changed);
-        let named = all.filter(|(parameter, _)| parameter.name.as_bytes() == name);
+        let named = all.filter(|(parameter, _)| {
+            [parameter.name, parameter.short_name()].iter().any(|own| own.as_bytes() == name)
+        });
         for (index, (parameter, slot)) in named.enumerate() {
             if wanted.is_none_or(|wanted| wanted == index) {
                 *slot = limits(parameter.value).ok_or(Error::InvalidBounds)?;

@@ -103,12 +103,13 @@ fn what_cannot_be_converted_is_refused() {
         model.migrate(&bytes)
     });
     let mut endless = TemporalGp::new(rough::<f64, 1>(4.0).kernel().with_mean(1e306), noise);
-    assert_refused(&mut endless, Error::Overflow, |model| model.migrate(&bytes));
+    assert_eq!(endless.migrate(&bytes).map(counts), Ok([0, 0, 2]));
+    assert_eq!(endless.last_time(), None);
 }
 
 #[test]
 fn no_entry_of_a_forged_covariance_is_scaled_out_of_range() {
-    let original = bytes_of(taught(stock::temporal::<f64>(), 0..9).record());
+    let original = golden::<f64>(2, "temporal");
     // After the triangle's six numbers come eight more and the checksum.
     let triangle = original.len() - 4 - (6 + 8) * 8;
     for entry in 0..3 {
@@ -116,7 +117,8 @@ fn no_entry_of_a_forged_covariance_is_scaled_out_of_range() {
         bytes[triangle + 8 * entry..][..8].copy_from_slice(&f64::MAX.to_le_bytes());
         reseal(&mut bytes);
         let mut slower = TemporalGp::new(rough::<f64, 1>(8.0), stock::noise());
-        assert_refused(&mut slower, Error::Overflow, |model| model.migrate(&bytes));
+        assert_eq!(slower.migrate(&bytes).map(counts), Ok([0, 0, 2]), "{entry}");
+        assert!(slower.observe(20, 1.0).is_ok() && slower.predict(21).is_valid());
     }
 }
 

@@ -5,9 +5,9 @@
 //! would have by now without any readings, which is close.
 
 use super::Filter;
-use crate::linalg::{ColumnFactor, Length, Vector, rows, rows_mut, span_mut};
+use crate::linalg::{Length, Vector, rows, rows_mut};
 use crate::scalar::{Compensated, Real, real};
-use crate::term::Term;
+use crate::term::{Chains, Term};
 
 /// A variance this many ε below its prior's may be so only by rounding, and tells of no reading.
 const ROUNDINGS: f64 = 32.0;
@@ -28,30 +28,21 @@ impl<T: Real, L: Length> StatePrior<T, L> {
     /// This many ticks after the first reading.
     pub fn of(terms: &impl Term<Scalar = T>, age: u64) -> Self {
         let mut prior = Self { variances: Vector::ZERO, quick: Vector::ZERO, slow: Vector::ZERO };
-        for elapsed in [None, Some(age)] {
-            let mut first = 0;
-            terms.steps(elapsed, &mut |step| {
-                let variances = span_mut(&mut prior.variances, first, first + step.len());
-                first += step.len();
-                // A chain that fades has the same variances at all times. The others start independent.
-                if elapsed.is_some() && step.fades() {
-                    return;
-                }
-                for index in 0..variances.len() {
-                    let mut loadings = [0, 1, 2].map(|i| if i == index { T::ONE } else { T::ZERO });
-                    let added = step.trace_back(span_mut(&mut loadings, 0, variances.len()));
-                    let kept = loadings.iter().zip(&*variances).map(|(&h, &start)| h * start * h);
-                    let variance = (added + kept.sum()).min(T::LARGEST);
-                    span_mut(variances, index, index + 1).fill(variance);
-                }
-            });
-        }
-        let mut first = 0;
-        terms.steps(Some(1), &mut |step| {
-            let [quick, slow] = step.strengths(prior.variances.entry(first));
+        terms.chains(Chains::ALL, |first, chain| {
+            for state in 0..chain.len() {
+                let mut loadings = [0, 1, 2].map(|i| if i == state { T::ONE } else { T::ZERO });
+                // A chain that fades has the same variances at all times.
+                let added = if chain.fades() {
+                    T::ZERO
+                } else {
+                    chain.trace_back::<true>(Some(age), &mut loadings)
+                };
+                let at_start = chain.trace_back::<true>(None, &mut loadings);
+                prior.variances.set(first + state, (added + at_start).min(T::LARGEST));
+            }
+            let [quick, slow] = chain.strengths(prior.variances.entry(first));
             prior.quick.set(first, quick);
             prior.slow.set(first, slow);
-            first += step.len();
         });
         prior
     }
@@ -93,7 +84,7 @@ impl<T: Real, L: Length> Filter<T, L> {
 
     /// Makes the prior of one state `factor` times as wide as the `variance` that it had.
     pub fn weaken_prior(&mut self, index: usize, variance: T, factor: T) {
-        let mut cross = self.covariances(index);
+        let cross = self.covariances(index);
         // The share of the state's precision that is the prior's, and the share that is the readings'.
         let from_prior = cross.entry(index) / variance;
         let from_readings = (T::ONE - from_prior - T::EPSILON * real(ROUNDINGS)).at_least(T::ZERO);
@@ -101,17 +92,15 @@ impl<T: Real, L: Length> Filter<T, L> {
 
         let pull = weight * self.mean_of(index);
         self.mean.iter_mut().zip(&*cross).for_each(|(mean, &cross)| mean.add(cross * pull));
-        ColumnFactor(&mut *self.covariance).add_outer(weight, &mut cross);
+        self.covariance.add_outer(weight, &cross, L::LEN);
     }
 
     /// Learns that one state is zero, give or take this `variance`.
     pub fn add_prior(&mut self, index: usize, variance: T) {
-        let (mut loadings, mut cross) = (Vector::<T, L>::ZERO, Vector::<T, L>::ZERO);
+        let (mut loadings, log_likelihood) = (Vector::ZERO, self.log_likelihood);
         loadings.set(index, T::ONE);
-        let total = ColumnFactor(&mut *self.covariance).condition(&loadings, variance, &mut cross);
-        if total > T::ZERO {
-            let pull = -self.mean_of(index) / total;
-            self.mean.iter_mut().zip(&*cross).for_each(|(mean, &cross)| mean.add(cross * pull));
-        }
+        // An exact statement of what is known already is refused, and changes nothing. The caller checks the range.
+        let _ = self.update(&loadings, T::ZERO, variance);
+        self.log_likelihood = log_likelihood;
     }
 }

@@ -52,7 +52,28 @@ pub struct DynamicGp<P: Term, S = DynamicBuffers<P>> {
     buffers: S,
 }
 
-/// The memory of a [`DynamicGp`]: about 2S² + 6S scalars for S states.
+/// An exact Gaussian process over time, at O(1) for each reading: a [`DynamicGp`] whose one term is a Matérn kernel,
+/// with or without a variance and a constant mean.
+///
+/// Times are `u64` ticks of any clock, and the lengthscale is in the same ticks. Steps may be uneven or zero.
+///
+/// ```
+/// use picogp::prelude::*;
+///
+/// let minute = 60_000.0_f32; // in milliseconds
+/// let drift = kernel::Matern32::new(10.0 * minute).with_variance(4.0).with_mean(20.0);
+/// let mut model = TemporalGp::new(drift, Noise::std_dev(0.05));
+/// for second in 0..120 {
+///     model.observe(second * 1000, 20.0 + second as f32 / 600.0)?;
+/// }
+/// assert!((model.rate(120_000)?.mean * minute - 0.1).abs() < 0.02);
+/// let forecast = model.predict(180_000);
+/// assert!((forecast.mean - 20.3).abs() < forecast.std_dev());
+/// # Ok::<(), picogp::Error>(())
+/// ```
+pub type TemporalGp<P> = DynamicGp<P>;
+
+/// The memory of a [`DynamicGp`]: about 2S² + 10S scalars for S states.
 ///
 /// It starts as all zeros, so in a `static` it costs no flash.
 pub struct DynamicBuffers<P: Term> {
@@ -135,7 +156,7 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
     /// [`Error::IndexOutOfRange`], and those of [`try_predict`](crate::Predict::try_predict).
     pub fn share(&self, term: usize, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
         ensure(term < P::COUNT, Error::IndexOutOfRange)?;
-        self.answer(&x.into_input(), Some(term), false, Noise::variance(T::ZERO))
+        self.answer::<true>(&x.into_input(), Some(term), false, Noise::variance(T::ZERO))
     }
 
     /// The rate of change at `x`, per tick and without noise, of the terms that have one: trends, cycles,
@@ -144,7 +165,7 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
     /// # Errors
     /// Those of [`try_predict`](crate::Predict::try_predict).
     pub fn rate(&self, x: impl IntoInput<P::Input>) -> Result<Prediction<T>> {
-        self.answer(&x.into_input(), None, true, Noise::variance(T::ZERO))
+        self.answer::<true>(&x.into_input(), None, true, Noise::variance(T::ZERO))
     }
 
     /// The time of the last reading, if there is one.
@@ -152,16 +173,33 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         self.filter().last_time()
     }
 
-    /// Refuses later readings after a longer gap, as
-    /// [`TemporalGp::set_longest_gap`](crate::TemporalGp::set_longest_gap) does.
+    /// From now on a reading more than `ticks` after the last is refused with [`Error::GapTooLong`].
+    ///
+    /// One corrupt timestamp far in the future makes the model forget its state, and then refuse the
+    /// true times as [`Error::TimeRunsBackwards`]. With a limit it is refused instead. After a real pause,
+    /// lift the limit with `u64::MAX` for one reading. Forecasts have no limit. Like the terms, it is a
+    /// setting that is not saved, and it can be set in a `const`.
     pub const fn set_longest_gap(&mut self, ticks: u64) {
         self.longest_gap = ticks;
     }
 
-    /// Moves the last reading to `time` and keeps all that was learnt, as
-    /// [`TemporalGp::set_last_time`](crate::TemporalGp::set_last_time) does.
+    /// Takes the last reading to have been at `time`, earlier or later, and keeps all that was learnt. A cycle goes on
+    /// from the phase that it had at that reading.
     ///
-    /// A cycle goes on from the phase that it had at that reading.
+    /// It is for a clock that was set or has started again, and for the way back from a corrupt
+    /// timestamp. Without a reading it does nothing.
+    ///
+    /// ```
+    /// use picogp::{Error, prelude::*};
+    ///
+    /// let mut model = TemporalGp::new(kernel::Matern32::new(100.0_f32), Noise::std_dev(0.1));
+    /// model.observe(5000, 0.7)?;
+    /// let forecast = model.predict(5010);
+    /// assert_eq!(model.observe(10, 0.7), Err(Error::TimeRunsBackwards)); // after a reboot
+    /// model.set_last_time(0);
+    /// assert_eq!(model.predict(10), forecast);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn set_last_time(&mut self, time: u64) {
         let filter = self.filter_mut();
         if filter.has_started {
@@ -175,7 +213,9 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         &self.terms
     }
 
-    fn answer(
+    /// Without the `VARIANCE`, that of the result is zero.
+    #[cfg_attr(unroll_states, inline(always))]
+    fn answer<const VARIANCE: bool>(
         &self,
         x: &P::Input,
         only: Option<usize>,
@@ -183,15 +223,19 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         noise: Noise<T>,
     ) -> Result<Prediction<T>> {
         let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
-        let elapsed = elapsed(self.last_time(), at.time, u64::MAX)?;
-        let query = Query { at: self.filter().origin.on_first_clock(at), only, is_rate };
+        let filter = self.filter();
+        elapsed(filter.last_time(), at.time, u64::MAX)?;
+        let query = Query { at: filter.origin.on_first_clock(at), only, is_rate };
         let known = self.terms.loadings(query, &mut loadings);
-        let Moments { mean, variance } =
-            self.filter().forecast(&self.terms, elapsed, &mut loadings);
-        let variance = variance + self.terms.variance_beyond(query, &self.filter().mean);
+        let Moments { mean, mut variance } =
+            filter.forecast::<VARIANCE>(&self.terms, query.at.time, &mut loadings);
+        if VARIANCE {
+            variance += self.terms.variance_beyond(query, &filter.mean);
+        }
         Prediction::new(Moments { mean: known + mean, variance }, noise, x.nan_unless_finite())
     }
 
+    #[inline(always)]
     pub(crate) fn filter(&self) -> &Filter<T, P::States> {
         &self.buffers.borrow().filter
     }

@@ -21,7 +21,13 @@ impl<T: Real, P: Term<Scalar = T> + Clone, S: BorrowMut<DynamicBuffers<P>>> Dyna
     /// # Errors
     /// [`Error::WrongParameterCount`], or the cause that makes a value invalid.
     pub fn set_parameters(&mut self, values: &[T]) -> Result<()> {
-        Trial { kernel: self.terms, noise: self.noise } = self.trial(values.iter().copied())?;
+        let trial = self.trial(values.iter().copied())?;
+        // A belief too near overflow to be moved on is left as it is.
+        let _ = self.change_or_go_back(|filter, settings| {
+            filter.catch_up(settings.terms);
+            filter.check_range()
+        });
+        Trial { kernel: self.terms, noise: self.noise } = trial;
         Ok(())
     }
 

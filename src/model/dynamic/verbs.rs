@@ -3,6 +3,7 @@
 use super::{DynamicBuffers, DynamicGp, Filter, Settings};
 use crate::error::Result;
 use crate::gaussian::Moments;
+use crate::input::IntoInput;
 use crate::linalg::Vector;
 use crate::model::clock::{check_times, elapsed};
 use crate::model::{Model, Noise, Observation, Predict, Prediction, Sealed};
@@ -20,14 +21,20 @@ impl<T: Real, P: Term<Scalar = T>> Settings<'_, P> {
     ) -> Result<()> {
         let Observation { x, y, noise } = reading.checked()?;
         let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
-        self.advance(filter, at.time)?;
+        self.move_clock(filter, at.time)?;
         let at = filter.origin.on_first_clock(at);
         let known = self.terms.loadings(Query { at, only: None, is_rate: false }, &mut loadings);
+        filter.advance(self.terms, &loadings);
         filter.update(&loadings, y - known, noise.unwrap_or(self.noise.to_variance()))
     }
 
-    fn advance(&self, filter: &mut Filter<T, P::States>, time: u64) -> Result<()> {
-        filter.advance(self.terms, elapsed(filter.last_time(), time, self.longest_gap)?, time);
+    /// An error changes nothing.
+    #[inline(always)]
+    fn move_clock(&self, filter: &mut Filter<T, P::States>, time: u64) -> Result<()> {
+        match elapsed(filter.last_time(), time, self.longest_gap)? {
+            Some(_) => filter.time = time,
+            None => filter.start(self.terms, time),
+        }
         Ok(())
     }
 }
@@ -39,7 +46,13 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Predict for 
     type Input = P::Input;
 
     fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; 1]> {
-        Ok([self.answer(x, None, false, self.noise)?])
+        Ok([self.answer::<true>(x, None, false, self.noise)?])
+    }
+
+    fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; 1] {
+        [self
+            .answer::<false>(&x.into_input(), None, false, self.noise)
+            .map_or(T::NAN, |it| it.mean)]
     }
 }
 
@@ -81,7 +94,7 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Model for Dy
 
     fn pass_over(&mut self, x: &P::Input) -> Result<()> {
         self.change_or_go_back(|filter, settings| {
-            settings.advance(filter, x.point().time)?;
+            settings.move_clock(filter, x.point().time)?;
             filter.check_range()
         })
     }

@@ -3,13 +3,13 @@
 mod validation;
 mod verbs;
 
-use super::weights::{Forgetting, Learner, Prior, Regression, Row};
+use super::weights::{Forgetting, Learner, Prior, Regression, Row, fits_registers};
 use super::{Noise, Observation, OutputCount, Outputs, Prediction, Slopes};
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::{Gaussian, Moments, WeightBelief, WeightPrior};
 use crate::input::{StoredInput, add_slope_by_differences, entries, vector};
-use crate::linalg::{self, At, span_mut};
+use crate::linalg::{self, At};
 use crate::scalar::Real;
 use nalgebra::SVector;
 
@@ -128,6 +128,51 @@ where
         (map, Learner { regression, prior, noise: noise.to_variance(), forgetting: *forgetting })
     }
 
+    #[inline]
+    fn learn_plainly(&mut self, x: M::Input, y: [T; R]) -> Result<()> {
+        if fits_registers::<T, F, R>() && self.forgetting.is_on() {
+            return self.learn_and_forget(x, y, self.noise.to_variance());
+        }
+        let (map, mut learner) = self.split();
+        let (row, check) = (row(map, Observation { x, y, noise: None }), x.nan_unless_finite());
+        let is_learnt = match fits_registers::<T, F, R>() {
+            true => learner.learn_in_registers::<false>(row, check),
+            false => learner.learn_quickly(row, check),
+        };
+        if is_learnt { Ok(()) } else { self.learn_carefully(x, y, None) }
+    }
+
+    #[inline]
+    fn learn_with_noise(&mut self, x: M::Input, y: [T; R], noise: T) -> Result<()> {
+        match fits_registers::<T, F, R>() {
+            true if self.forgetting.is_on() => self.learn_and_forget(x, y, noise),
+            true => self.learn_in_registers::<false>(x, y, noise),
+            false => self.learn_carefully(x, y, Some(noise)),
+        }
+    }
+
+    #[inline(never)]
+    fn learn_and_forget(&mut self, x: M::Input, y: [T; R], noise: T) -> Result<()> {
+        self.learn_in_registers::<true>(x, y, noise)
+    }
+
+    #[inline(always)]
+    fn learn_in_registers<const FORGETS: bool>(
+        &mut self,
+        x: M::Input,
+        y: [T; R],
+        noise: T,
+    ) -> Result<()> {
+        let ((map, mut learner), noise) = (self.split(), Some(noise));
+        match learner.learn_in_registers::<FORGETS>(
+            row(map, Observation { x, y, noise }),
+            x.nan_unless_finite(),
+        ) {
+            true => Ok(()),
+            false => self.learn_carefully(x, y, noise),
+        }
+    }
+
     #[cold]
     #[inline(never)]
     fn learn_carefully(&mut self, x: M::Input, y: [T; R], noise: Option<T>) -> Result<()> {
@@ -235,11 +280,20 @@ impl<T: Real, const F: usize> Prior<T> for WeightPrior<T, F> {
         F
     }
 
+    #[inline(always)]
     fn statement(&self, index: usize, row: &mut [T]) -> Moments<T> {
-        let statement = linalg::rows(&self.0.factor).zip(self.0.targets).nth(index);
-        let ((entries, &variance), [mean]) = statement.unwrap_or(((&[], &T::ZERO), [T::ZERO]));
-        linalg::copy(row, entries);
-        span_mut(row, index, index + 1).fill(T::ONE);
+        let start = linalg::packed_len(index.min(F));
+        let own = linalg::span(&self.0.factor, start, start + index.min(F) + 1)
+            .split_last()
+            .zip(self.0.targets.get(index));
+        let ((&variance, entries), &[mean]) = own.unwrap_or(((&T::ZERO, &[]), &[T::ZERO]));
+        for (column, entry) in row.iter_mut().enumerate() {
+            *entry = entries.get(column).copied().unwrap_or(if column == index {
+                T::ONE
+            } else {
+                T::ZERO
+            });
+        }
         Moments { mean, variance }
     }
 

@@ -4,7 +4,7 @@ use super::{LinearModel, doubt_beyond, predict, row, slopes};
 use crate::error::Result;
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::{Gaussian, Moments, WeightBelief};
-use crate::input::{IntoInput, StoredInput, all_finite, entries, finite};
+use crate::input::{IntoInput, all_finite, entries, finite};
 use crate::linalg::At;
 use crate::model::{
     Joint, Model, Noise, Observation, OutputCount, Outputs, Predict, Prediction, Sealed, Slope,
@@ -34,13 +34,16 @@ where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
     Outputs: OutputCount<R>,
 {
-    #[inline]
-    fn learn(&mut self, reading: Observation<M::Input, T, [T; R]>) -> Result<()> {
-        let (map, mut learner) = self.split();
-        if learner.learn_quickly(row(map, reading), reading.x.nan_unless_finite()) {
-            return Ok(());
+    #[cfg_attr(unroll_states, inline(always))]
+    #[cfg_attr(not(unroll_states), inline)]
+    fn learn(
+        &mut self,
+        Observation { x, y, noise }: Observation<M::Input, T, [T; R]>,
+    ) -> Result<()> {
+        match noise {
+            None => self.learn_plainly(x, y),
+            Some(noise) => self.learn_with_noise(x, y, noise),
         }
-        self.learn_carefully(reading.x, reading.y, reading.noise)
     }
 
     fn learn_all(

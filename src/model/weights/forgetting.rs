@@ -6,7 +6,7 @@
 
 use super::{Prior, Regression};
 use crate::error::{Error, Result, ensure};
-use crate::linalg::{self, front_mut};
+use crate::linalg::{self, front_mut, unroll};
 use crate::scalar::range::RENEWAL_MARGIN;
 use crate::scalar::{Real, add_compensated, real};
 
@@ -38,6 +38,12 @@ impl<T: Real> Forgetting<T> {
         self.longest_period != 0
     }
 
+    /// Whether each step renews just one of so many statements, and changes it little.
+    #[inline(always)]
+    pub fn is_slow_for(&self, len: usize) -> bool {
+        self.longest_period == len
+    }
+
     fn rate(&self) -> T {
         T::ONE - self.factor
     }
@@ -65,7 +71,7 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
         if forgetting.is_on() {
             let waits = (0..forgetting.period(prior.len())).cycle();
             for (index, wait) in (0..prior.len()).zip(waits) {
-                self.renew(prior, index, forgetting.excess_for(wait));
+                self.renew::<false>(prior, index, forgetting.excess_for(wait));
             }
         }
     }
@@ -83,6 +89,28 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
 
     /// Ages everything by one step.
     pub(super) fn forget(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>) {
+        let period = forgetting.period(prior.len());
+        let (mut index, excess) = self.fade(prior, forgetting);
+        while index < prior.len() {
+            self.renew::<false>(prior, index, excess);
+            index += period;
+        }
+    }
+
+    /// [`forget`](Self::forget) as straight code, for up to four weights and a [long memory](Forgetting::is_slow_for).
+    #[inline(always)]
+    pub(super) fn forget_a_little(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>) {
+        let (due, excess) = self.fade(prior, Forgetting { longest_period: F, ..forgetting });
+        unroll!(for index in 0..F {
+            if index == due {
+                self.renew::<true>(prior, index, excess);
+            }
+        });
+    }
+
+    /// Lowers the weight of all that was learnt. Returns the first statement to renew, and the excess that it needs.
+    #[inline(always)]
+    fn fade(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>) -> (usize, T) {
         let (rate, period) = (forgetting.rate(), forgetting.period(prior.len()));
         let growth = rate / forgetting.factor;
         let rows = linalg::rows_mut(&mut self.weights.factor)
@@ -97,16 +125,13 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
             sum.add(-rate * sum.sum);
         }
 
-        let (excess, mut index) = (forgetting.excess_for(period - 1), self.phase);
-        while index < prior.len() {
-            self.renew(prior, index, excess);
-            index += period;
-        }
-        self.phase = if self.phase + 1 < period { self.phase + 1 } else { 0 };
+        let next = if self.phase + 1 < period { self.phase + 1 } else { 0 };
+        (core::mem::replace(&mut self.phase, next), forgetting.excess_for(period - 1))
     }
 
     /// Observes one statement of the prior again, so that it is counted 1 + `excess` times.
-    fn renew(&mut self, prior: &impl Prior<T>, index: usize, excess: T) {
+    #[inline(always)]
+    fn renew<const IS_SMALL: bool>(&mut self, prior: &impl Prior<T>, index: usize, excess: T) {
         let Some(current) = self.excess.get_mut(index).filter(|current| **current < excess) else {
             return;
         };
@@ -115,7 +140,11 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
         let statement = prior.statement(index, &mut row);
         if statement.variance > T::ZERO {
             let row = front_mut(&mut row, index + 1);
-            self.absorb_outlined(row, [statement.mean; R], statement.variance / missing);
+            let (targets, noise) = ([statement.mean; R], statement.variance / missing);
+            match IS_SMALL {
+                true => _ = self.absorb::<true, true>(row, targets, noise),
+                false => self.absorb_outlined(row, targets, noise),
+            }
         }
     }
 }

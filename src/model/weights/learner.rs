@@ -3,7 +3,7 @@
 use super::{Forgetting, Prior, Regression};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
-use crate::linalg::{dot, front, front_mut, squares_over, sum_over};
+use crate::linalg::{dot, front, front_mut, keep_loop, squares_over, sum_over};
 use crate::scalar::range::{RENEWAL_MARGIN, TARGET_MARGIN};
 use crate::scalar::{Real, nan_unless_finite, real};
 
@@ -14,6 +14,11 @@ pub(crate) const KNOWN_ROUNDINGS: f64 = 64.0;
 /// A batch keeps a copy of a posterior up to this size on the stack, which is what a slide of 64 readings
 /// takes. It covers 17 weights in `f32`.
 const MOST_BYTES_TO_COPY: usize = 1536;
+
+/// Whether a posterior of F weights for R outputs, with its carries, about fits the 32 registers of an FPU.
+pub(crate) const fn fits_registers<T, const F: usize, const R: usize>() -> bool {
+    cfg!(unroll_states) && size_of::<T>() == size_of::<f32>() && F + R <= 5
+}
 
 /// A reading as features, with the prior mean function already taken out of its target.
 #[derive(Clone, Copy)]
@@ -56,17 +61,70 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
         if row.noise.is_some() || self.forgetting.is_on() {
             return false;
         }
-        // Zero noise makes the bound infinite or NaN.
-        let size = (dot(&row.features, &row.features)
-            + sum_over::<T, R>(|v| row.target[v] * row.target[v]) * real(TARGET_MARGIN))
-            / self.noise;
+        let size = self.quick_size(&row, self.noise);
         let bound = self.regression.misfit.sum + size + self.misfit_and_variance(&row, self.noise);
         if nan_unless_finite(bound) + input_check != T::ZERO {
             return false;
         }
-        self.regression.absorb::<false>(&mut row.features, row.target, self.noise);
+        self.regression.absorb::<false, false>(&mut row.features, row.target, self.noise);
         self.regression.count.add(T::ONE);
         true
+    }
+
+    /// Learns a reading as straight code, or returns false and changes nothing. It is for a [few weights](fits_registers),
+    /// and for a reading that changes them little.
+    #[inline(always)]
+    pub fn learn_in_registers<const FORGETS: bool>(
+        &mut self,
+        mut row: Row<T, F, R>,
+        input_check: T,
+    ) -> bool {
+        let noise = row.noise.unwrap_or(self.noise);
+        let size = self.quick_size(&row, noise);
+        // Any NaN fails this test, and so does a noise that is not positive.
+        let is_small = |variance: T, misfit: T| {
+            variance + (nan_unless_finite(misfit + size + (variance + variance)) + input_check)
+                < noise + noise
+        };
+        if FORGETS {
+            let Moments { mean: error, variance } = self.forecast(&row, noise);
+            let misfit = self.regression.misfit.sum + squares_over(&error, variance);
+            if !(self.forgetting.is_slow_for(F) && is_small(variance, misfit)) {
+                core::hint::cold_path();
+                return false;
+            }
+            self.regression.forget_a_little(self.prior, self.forgetting);
+            self.regression.absorb::<true, true>(&mut row.features, row.target, noise);
+            self.regression.count.add(T::ONE);
+        } else {
+            // The copy lies in registers, so trying costs less than forecasting.
+            let mut trial = *self.regression;
+            let variance = trial.absorb::<false, true>(&mut row.features, row.target, noise);
+            trial.count.add(T::ONE);
+            if !is_small(variance, trial.misfit.sum) {
+                core::hint::cold_path();
+                return false;
+            }
+            // The compiler would otherwise make each of the stores conditional.
+            keep_loop();
+            *self.regression = trial;
+        }
+        self.count_noise(noise, row.noise.is_some());
+        true
+    }
+
+    /// [`own_size`](Self::own_size) with one division. Zero noise makes it infinite or NaN.
+    #[inline(always)]
+    fn quick_size(&self, row: &Row<T, F, R>, noise: T) -> T {
+        let targets = sum_over::<T, R>(|v| row.target[v] * row.target[v]);
+        (dot(&row.features, &row.features) + targets * real(TARGET_MARGIN)) / noise
+    }
+
+    #[inline(always)]
+    fn count_noise(&mut self, noise: T, may_differ: bool) {
+        if may_differ && noise != self.noise {
+            self.regression.log_noise.add(super::evidence::log_ratio(noise, self.noise));
+        }
     }
 
     pub fn learn(&mut self, row: Row<T, F, R>) -> Result<()> {
@@ -176,8 +234,6 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
         let features = front_mut(&mut row.features, self.prior.len());
         self.regression.absorb_outlined(features, row.target, noise);
         self.regression.count.add(T::ONE);
-        if noise != self.noise {
-            self.regression.log_noise.add(super::evidence::log_ratio(noise, self.noise));
-        }
+        self.count_noise(noise, true);
     }
 }

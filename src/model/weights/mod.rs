@@ -10,7 +10,7 @@ mod update;
 
 pub(crate) use exchange::{Statement, check_statements};
 pub(crate) use forgetting::Forgetting;
-pub(crate) use learner::{KNOWN_ROUNDINGS, Learner, Row, counted_noise};
+pub(crate) use learner::{KNOWN_ROUNDINGS, Learner, Row, counted_noise, fits_registers};
 pub(crate) use leave_one_out::without_reading;
 
 use crate::gaussian::{Moments, WeightBelief};

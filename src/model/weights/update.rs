@@ -10,22 +10,27 @@ use crate::scalar::Real;
 impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
     /// Conditions on featuresᵀw = target ± √noise, in O(F²). Overwrites `features`. A negative noise
     /// takes out a statement that was learnt.
-    /// [`rotate_in`](crate::linalg::RowSystem::rotate_in) explains `FINE`.
+    /// [`rotate_in`](crate::linalg::RowSystem::rotate_in) explains `FINE` and `IS_SMALL`. Returns the reading's variance.
     #[inline(always)]
-    pub(super) fn absorb<const FINE: bool>(
+    pub(super) fn absorb<const FINE: bool, const IS_SMALL: bool>(
         &mut self,
         features: &mut [T],
         target: [T; R],
         noise: T,
-    ) {
+    ) -> T {
         let mut rest = Equation { values: target, variance: noise };
-        self.weights.system().rotate_in::<FINE>(&mut self.carries.system(), features, &mut rest);
+        self.weights.system().rotate_in::<FINE, IS_SMALL>(
+            &mut self.carries.system(),
+            features,
+            &mut rest,
+        );
         self.misfit.add(squares_over(&rest.values, rest.variance));
+        rest.variance
     }
 
     /// [`absorb`](Self::absorb), as one copy for all the paths that are not hot.
     #[inline(never)]
     pub(super) fn absorb_outlined(&mut self, features: &mut [T], target: [T; R], noise: T) {
-        self.absorb::<true>(features, target, noise);
+        self.absorb::<true, false>(features, target, noise);
     }
 }

@@ -12,11 +12,11 @@
 use super::{Reader, Saved, Writer};
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
-use crate::linalg::{ColumnFactor, Length, Vector, rows};
+use crate::linalg::{Length, Vector, rows};
 use crate::model::Noise;
 use crate::model::dynamic::{Filter, StatePrior};
 use crate::scalar::{Compensated, Real, by_scalar, const_ops};
-use crate::term::{Conversion, Subject, Term};
+use crate::term::{Chains, Conversion, Subject, Term};
 
 /// The trace of the old prior is this many times as wide as the new one, in `f32` and in `f64`. A wider one
 /// would magnify the rounding of the means.
@@ -96,6 +96,7 @@ impl<'a, T: Real> SavedTerms<'a, T> {
         if !old.has_started {
             return;
         }
+        old.catch_up(terms);
         let (age, time) = (old.age(), old.origin.first_clock(old.time));
         let ours = StatePrior::<T, P::States>::of(terms, age.unwrap_or(0));
         let theirs = self.prior(terms, age);
@@ -113,15 +114,16 @@ impl<'a, T: Real> SavedTerms<'a, T> {
             let additions = additions.iter().enumerate().filter(|(_, added)| added.is_finite());
             additions.for_each(|(index, &variance)| filter.add_prior(index, variance));
         } else {
-            filter.advance(terms, None, 0);
-            filter.advance(terms, age.or(Some(0)), 0);
+            filter.start(terms, 0);
+            filter.time = age.unwrap_or(0);
+            filter.catch_up(terms);
             set_mean(filter, &guess.0);
             let fixed =
                 filter.mean.iter_mut().zip(&*ours.variances).filter(|(_, v)| **v == T::ZERO);
             fixed.for_each(|(mean, _)| *mean = Compensated::ZERO);
         }
         (filter.time, filter.has_started, filter.origin) = (old.time, true, old.origin);
-        filter.log_likelihood = old.log_likelihood;
+        (filter.times, filter.log_likelihood) = (old.times, old.log_likelihood);
     }
 
     /// The saved prior. What version 2 does not tell of it is taken to be as it is now.
@@ -195,7 +197,7 @@ impl<'a, T: Real> SavedTerms<'a, T> {
             let entries = above.iter().map(|entry| entry.sum).chain([T::ONE]);
             column.iter_mut().zip(entries).for_each(|(to, entry)| *to = entry);
             self.convert(terms, &mut column, Subject::Direction, time);
-            ColumnFactor(&mut *filter.covariance).add_outer(variance.sum, &mut column);
+            filter.covariance.add_outer(variance.sum, &column, P::States::LEN);
         }
     }
 }
@@ -209,16 +211,15 @@ fn take_out_prior<T: Real, P: Term<Scalar = T>>(
     theirs: &StatePrior<T, P::States>,
     ours: &StatePrior<T, P::States>,
 ) -> Vector<T, P::States> {
-    let (mut additions, mut first) = (Vector::<T, P::States>::ZERO, 0);
+    let mut additions = Vector::<T, P::States>::ZERO;
     additions.fill(T::INFINITY);
-    terms.steps(Some(1), &mut |step| {
-        let states = first..first + step.len();
-        first = states.end;
+    terms.chains(Chains::ALL, |first, chain| {
+        let states = first..first + chain.len();
         // The widening covers a longer chain that fades.
-        for index in states.filter(|_| step.len() == 1 || !step.fades()) {
+        for index in states.filter(|_| chain.len() == 1 || !chain.fades()) {
             let (mut old, mut new) =
                 (theirs.variances.entry(index) * widening, ours.variances.entry(index));
-            if belief.age().is_none() && !step.fades() && !step.is_still() {
+            if belief.age().is_none() && !chain.fades() && !chain.is_still() {
                 // How far a walk may have gone by now has to be guessed from where it is.
                 let wandered = (belief.least_prior(index) - old).at_least(T::ZERO);
                 (old, new) = (old + wandered, new + wandered / widening);
@@ -227,7 +228,7 @@ fn take_out_prior<T: Real, P: Term<Scalar = T>>(
             if old == T::ZERO || !trace.is_finite() {
                 continue;
             }
-            if step.len() == 1 {
+            if chain.len() == 1 {
                 belief.weaken_prior(index, old, trace / old);
                 additions.set(index, new / (T::ONE - new / trace));
             } else if new > old {

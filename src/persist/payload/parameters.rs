@@ -1,4 +1,4 @@
-//! A tuned model's parameters: a fingerprint of their names, and then their values.
+//! A tuned model's parameters: a fingerprint of their names without their terms', and then their values.
 
 use super::{Reader, Writer};
 use crate::error::{Error, Result, ensure};
@@ -8,7 +8,7 @@ use crate::scalar::Real;
 
 fn names<T>(parameters: impl Iterator<Item = Parameter<T>>) -> u64 {
     let mut identity = Identity::new();
-    parameters.for_each(|parameter| _ = identity.name(parameter.name));
+    parameters.for_each(|parameter| _ = identity.name(parameter.short_name()));
     identity.finish().into()
 }
 

@@ -16,7 +16,9 @@ fn opens_golden<M: Persist<Input: At> + Clone>(name: &str, fresh: M) {
     // Later versions have more numbers, and still end with those of the model's first payload.
     let (first, now) = (&bytes[24..bytes.len() - 4], saved(&restored));
     let wrapper = if name == "robust" { 13 * size_of::<M::Scalar>() } else { 0 };
-    assert!(now[..now.len() - 4].ends_with(&first[wrapper..]), "{path}");
+    // The filters now have their states in other forms.
+    let is_converted = matches!(name, "temporal" | "dynamic");
+    assert!(is_converted || now[..now.len() - 4].ends_with(&first[wrapper..]), "{path}");
     if name == "sparse" {
         // Its points are coarse, and it was written before such readings counted for less.
         return predicts_by_its_numbers(&restored, &bytes);

@@ -7,6 +7,7 @@
 
 use board::{instructions, println, stack_bytes};
 use core::hint::black_box;
+use core::mem::MaybeUninit;
 use mcu_bench::workload::Readings;
 use picogp::Timed;
 use picogp::nalgebra::SVector;
@@ -17,7 +18,31 @@ type Se = kernel::Scaled<kernel::SquaredExponential<f32, 3>>;
 const KERNEL: Se = kernel::SquaredExponential::new(1.0).with_variance(1.0);
 const NOISE: Noise<f32> = Noise::variance(0.01);
 
-/// Prints the cost of one more reading and of one prediction, once the model is in a steady state.
+/// The readings that bring a model to a steady state, and those that are then measured.
+const WARM_UP: usize = 300;
+const MEASURED: u32 = 64;
+
+/// The instructions of some calls.
+#[derive(Default)]
+struct Tally {
+    sum: u32,
+    worst: u32,
+}
+
+impl Tally {
+    /// Apart from its caller, none of whose work can then move into the count.
+    #[inline(never)]
+    fn count<R: Copy>(&mut self, call: impl FnOnce() -> R) -> R {
+        let mut result = MaybeUninit::uninit();
+        let (call, place) = black_box((call, &mut result));
+        let mut written = None;
+        let cost = black_box(instructions(|| written = Some(place.write(call()))));
+        (self.sum, self.worst) = (self.sum + cost, self.worst.max(cost));
+        *written.expect("the region has run")
+    }
+}
+
+/// Prints the mean and the worst cost of a reading, of a prediction and of a mean alone.
 #[inline(never)]
 fn report<M: Persist<Scalar = f32>>(
     name: &str,
@@ -26,13 +51,22 @@ fn report<M: Persist<Scalar = f32>>(
     mut next: impl FnMut() -> (M::Input, f32),
 ) {
     let (model, mut accepted) = (black_box(model), true);
-    (0..300).map(|_| next()).for_each(|(x, y)| accepted &= model.observe(x, y).is_ok());
+    (0..WARM_UP).map(|_| next()).for_each(|(x, y)| accepted &= model.observe(x, y).is_ok());
+    let [mut observe, mut predict, mut mean] = [(); 3].map(|()| Tally::default());
+    for (x, y) in (0..MEASURED).map(|_| next()) {
+        let asked = &*model;
+        accepted &= predict.count(move || asked.predict(black_box(x))).is_valid();
+        accepted &= mean.count(move || asked.predict_mean(black_box(x))).is_finite();
+        let taught = &mut *model;
+        accepted &= observe.count(move || taught.observe(black_box(x), y)).is_ok();
+    }
     let (x, y) = next();
-    let predict = instructions(|| accepted &= black_box(model.predict(black_box(x))).is_valid());
-    let observe = instructions(|| accepted &= model.observe(black_box(x), y).is_ok());
     let stack = stack_bytes(|| accepted &= model.observe(black_box(x), y).is_ok());
     assert!(accepted, "{name} failed");
-    println!("{name},{size},{observe},{predict},{},{stack},{}", size_of::<M>(), M::SAVED_SIZE);
+    let (worst_observe, worst_predict) = (observe.worst, predict.worst);
+    let [observe, predict, mean] = [observe, predict, mean].map(|it| it.sum.div_ceil(MEASURED));
+    let (ram, saved) = (size_of::<M>(), M::SAVED_SIZE);
+    println!("{name},{size},{observe},{predict},{ram},{stack},{saved},{mean},{worst_observe},{worst_predict}");
 }
 
 fn in_space<const D: usize>() -> impl FnMut() -> (SVector<f32, D>, f32) {
@@ -69,7 +103,7 @@ fn sparse<const M: usize>(name: &str, forgetting: f32) {
 
 #[board::entry]
 fn main() -> ! {
-    println!("model,size,observe,predict,ram_bytes,stack_bytes,saved_bytes");
+    println!("model,size,observe,predict,ram_bytes,stack_bytes,saved_bytes,mean,worst_observe,worst_predict");
     let mut quadratic =
         LinearModel::new(features::Quadratic::new(), WeightPrior::variance(1.0), NOISE);
     report("linear", 3, &mut quadratic, in_space());

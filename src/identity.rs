@@ -63,6 +63,13 @@ impl Identity {
         self.shortest_period.map(T::from_word)
     }
 
+    /// That of the names of some columns, as a record holds it. Nothing else tells whether raw readings mean the same.
+    pub(crate) fn of_names(names: &[&str]) -> u64 {
+        let mut identity = Self::new();
+        names.iter().for_each(|name| _ = identity.name(name));
+        identity.finish().into()
+    }
+
     pub(crate) fn finish(self) -> u32 {
         self.digest.finalize()
     }

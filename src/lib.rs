@@ -84,6 +84,7 @@ pub use model::dynamic::{DynamicBuffers, DynamicGp, TemporalGp};
 pub use model::exact::{Buffers, ExactGp, Gp, InformativeWindow, Window};
 pub use model::robust::{Robust, Verdict};
 pub use model::sparse::{SparseBuffers, SparseGp};
+pub use model::tracker::{Tracker, TrackerSettings};
 pub use model::{
     Accuracy, Inverse, Joint, LinearModel, Model, Noise, OutputCount, Outputs, PerOutput, Predict,
     Prediction, RawUnits, Reading, Scaling, Score, Slope, Slopes, Transform, Unit, UnitPrior,

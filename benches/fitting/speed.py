@@ -23,6 +23,8 @@ NOISE = 0.01
 # For each number of rows, the most seconds.
 BARS = {100: 2.0, 1_000_000: 40.0}
 MOST_MEGABYTES = 1000
+# A log of 10,000 rows has this many seconds, and a longer one as many for each row.
+SECONDS_FOR_A_LOG = 20.0
 
 
 def write(path: Path, inputs: int, sensor: Sensor, rows: int) -> None:
@@ -35,11 +37,26 @@ def write(path: Path, inputs: int, sensor: Sensor, rows: int) -> None:
             print(*(f"{cell:.6f}" for cell in cells), sep=",", file=file)
 
 
-def measure(table: Path) -> tuple[float, float]:
+def write_log(path: Path, inputs: int, rows: int) -> None:
+    """A level that wanders, a disturbance, two cycles, and a bent effect of each input."""
+    dice, level, disturbance, x = random.Random(0), 0.0, 0.0, [0.0] * inputs
+    with path.open("w") as file:
+        print("t", *"abcd"[:inputs], "y", sep=",", file=file)
+        for row in range(rows):
+            time, level = row + dice.random() / 2, level + dice.gauss(0, 0.1)
+            disturbance = 0.9 * disturbance + dice.gauss(0, 1)
+            x = [0.9 * it + dice.gauss(0, 1) for it in x]
+            cycles = 9 * abs(math.sin(time / 46)) + 3 * math.sin(time / 2.1)
+            y = level + disturbance + cycles + sum(it + 0.1 * it * it for it in x)
+            cells = [time, *x, y + dice.gauss(0, 1)]
+            print(*(f"{cell:.3f}" for cell in cells), sep=",", file=file)
+
+
+def measure(table: Path, *options: str) -> tuple[float, float]:
     """The seconds of processor time, and the most megabytes in memory."""
     tool, model = ROOT / "target/release/picogp", table.with_suffix(".json")
     fit = subprocess.Popen(
-        [tool, "fit", table, "--target", "y", "-o", model], stdout=subprocess.PIPE
+        [tool, "fit", table, "--target", "y", *options, "-o", model], stdout=subprocess.PIPE
     )
     _, status, usage = os.wait4(fit.pid, 0)
     if status:
@@ -58,6 +75,13 @@ def main() -> None:
                 seconds, megabytes = measure(table)
                 print(f"{rows:>9,} rows of {name:20} {seconds:5.1f} s {megabytes:5.0f} MB")
                 holds &= seconds <= most_seconds and megabytes <= MOST_MEGABYTES
+        for inputs in (1, 4):
+            for rows in (10_000, 100_000, 1_000_000):
+                write_log(table, inputs, rows)
+                seconds, megabytes = measure(table, "--time", "t")
+                name = f"a log of {inputs} inputs"
+                print(f"{rows:>9,} rows of {name:20} {seconds:5.1f} s {megabytes:5.0f} MB")
+                holds &= seconds <= SECONDS_FOR_A_LOG * rows / 10_000
     sys.exit(0 if holds else "a fit is over its bar")
 
 

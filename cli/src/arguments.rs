@@ -63,6 +63,9 @@ pub struct Fit {
     /// The column that tells the units of a fleet apart, by numbers or names. The model is then of a new unit
     #[arg(long, value_name = "COLUMN")]
     pub group: Option<String>,
+    /// The column that holds a log's time, as numbers in any unit or as dates. The model is then a tracker of drift and cycles
+    #[arg(long, value_name = "COLUMN")]
+    pub time: Option<String>,
     /// Keep every row, even a typo or an error code
     #[arg(long)]
     pub keep_outliers: bool,
@@ -137,7 +140,7 @@ pub struct Invert {
 pub struct Predict {
     #[command(flatten)]
     pub model: ModelFile,
-    /// A table with the model's input columns
+    /// A table with the model's input columns. A tracker also learns from any readings of its target there
     #[arg(value_name = "QUERIES.csv")]
     pub queries: PathBuf,
     /// Add the columns `low` and `high`, between which 95% of readings fall

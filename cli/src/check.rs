@@ -3,11 +3,11 @@
 use crate::arguments::Check;
 use crate::input::{read_readings, warn_of_strays};
 use crate::model_file;
-use crate::output::{print_report, warn_of_output};
-use anyhow::{Context, Result};
+use crate::output::{FlagsAndLines, print_report, warn_of_output};
+use anyhow::{Result, ensure};
 use picogp_fit::Model;
 use picogp_fit::table::Rows;
-use picogp_fit::text::{counted, plain, rounded};
+use picogp_fit::text::plain;
 use std::process::ExitCode;
 
 /// Tells a failed band from an error, which is 1, and from wrong arguments, which are 2.
@@ -29,21 +29,13 @@ fn report(model: &Model, index: usize, rows: &Rows) -> Result<bool> {
     let (inputs, output) = (model.inputs().len(), &model.outputs()[index]);
     let check =
         output.predictor()?.check(rows.complete().map(|row| (&row[..inputs], row[inputs + index])));
-    let (worst, worst_row) = check.worst.context("the model has no answer for any row")?;
+    ensure!(check.rows > 0, "the model has no answer for any row");
     let lines = rows.complete_lines();
     warn_of_output(model, index, &check.notices, &lines);
 
-    let mut report =
-        vec![("target", plain(&output.target().name)), ("rows", format!("{} used", check.rows))];
-    if check.unanswered > 0 {
-        report.push(("skipped", format!("{} without an answer", counted(check.unanswered, "row"))));
-    }
-    report.extend([
-        ("RMSE", rounded(check.rmse)),
-        ("bias", format!("{} (the mean of predicted - measured)", rounded(check.bias))),
-        ("worst", format!("{} on line {}", rounded(worst), lines[worst_row])),
-        ("coverage", format!("{:.1}% of the rows are within the 95% band", 100.0 * check.coverage)),
-    ]);
+    let report =
+        [vec![("target", plain(&output.target().name))], check.report(&FlagsAndLines(&lines))]
+            .concat();
     // A gate must not pass because its reader has stopped reading.
     print_report(&report).or_else(|error| if check.has_failed() { Ok(()) } else { Err(error) })?;
     Ok(check.has_failed())

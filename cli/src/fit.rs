@@ -14,6 +14,7 @@ pub fn run(arguments: &Fit) -> Result<()> {
         inputs: arguments.inputs.as_deref(),
         noise: arguments.noise_column.as_deref(),
         group: arguments.group.as_deref(),
+        time: arguments.time.as_deref(),
         angles: &arguments.angle,
     };
     let dialect = arguments.dialect.for_tables();
@@ -30,7 +31,7 @@ pub fn run(arguments: &Fit) -> Result<()> {
     };
     let per_row = columns.noise.as_deref().map(KnownNoise::PerRow);
     options.noise = arguments.noise.map(KnownNoise::Constant).or(per_row);
-    options.group = columns.group.as_deref();
+    (options.group, options.time) = (columns.group.as_deref(), columns.time());
     options.outliers = match (arguments.keep_outliers, arguments.robust) {
         (true, _) => Outliers::Keep,
         (false, true) => Outliers::Likely,
@@ -58,12 +59,13 @@ pub fn run(arguments: &Fit) -> Result<()> {
 fn explained(error: Error, arguments: &Fit, columns: &Columns) -> anyhow::Error {
     let (file, message) = (arguments.data.display(), error.message(&FlagsAndLines(&columns.lines)));
     match error {
-        Error::TooFewRows { .. } => {
+        Error::TooFewRows { .. } | Error::TooFewTimes { .. } => {
             let skipped = columns.skipped_rows.iter().map(|lines| format!("; skipped {lines}"));
             anyhow!("{file}: {message}{}", skipped.collect::<String>())
         }
         Error::NoInputVaries(_)
         | Error::TooFewUnits(_)
+        | Error::TimeRunsBackwards(_)
         | Error::InputMayBeAClock(_)
         | Error::InputIsTheTarget { .. }
         | Error::TurnsBack { .. }

@@ -1,8 +1,8 @@
 //! Reading files, and the tables in them.
 
 use crate::arguments::Dialect;
-use crate::output::{warn, warn_of};
-use anyhow::{Context, Result, ensure};
+use crate::output::{FlagsAndLines, warn, warn_of};
+use anyhow::{Context, Result, anyhow, ensure};
 use picogp_fit::limits::MAX_FILE_BYTES;
 use picogp_fit::table::{self, Rows, Table};
 use picogp_fit::text::quoted;
@@ -54,17 +54,6 @@ pub fn read_rows(
     Ok(rows)
 }
 
-/// Reads these columns by name.
-pub fn read_columns<'a>(
-    model: &Model,
-    path: &Path,
-    columns: impl IntoIterator<Item = &'a Column>,
-    dialect: &Dialect,
-) -> Result<Rows> {
-    let names: Vec<_> = columns.into_iter().map(|column| column.name.as_str()).collect();
-    read_rows(model, path, &names, dialect, |table| table.rows_named(&names))
-}
-
 /// For a command that prints one row for each of the table's.
 pub fn warn_of_gaps(rows: &Rows) {
     for (gap, lines) in rows.gaps() {
@@ -76,10 +65,20 @@ pub fn warn_of_gaps(rows: &Rows) {
 /// Reads the model's inputs and then its targets. At least one row is complete.
 pub fn read_readings(model: &Model, path: &Path, dialect: &Dialect) -> Result<Rows> {
     let targets = model.outputs().iter().map(Output::target);
-    let rows = read_columns(model, path, model.inputs().iter().chain(targets), dialect)?;
+    let names =
+        Vec::from_iter(model.inputs().iter().chain(targets).map(|column| column.name.as_str()));
+    let rows = read_rows(model, path, &names, dialect, |table| table.rows_named(&names))?;
     rows.gaps().for_each(|(_, lines)| warn(format_args!("skipped {lines}")));
     ensure!(rows.complete().next().is_some(), "{}: there is no complete row", path.display());
-    Ok(rows)
+    check_times(model, path, &rows).map(|()| rows)
+}
+
+/// Refuses `rows` that a tracker cannot replay. They start with the model's inputs.
+pub fn check_times(model: &Model, path: &Path, rows: &Rows) -> Result<()> {
+    let times = rows.all().map(|row| row[0]).enumerate().filter(|_| model.inputs()[0].is_time());
+    picogp_fit::check_times(times).map_err(|error| {
+        anyhow!("{}: {}", path.display(), error.message(&FlagsAndLines(rows.lines())))
+    })
 }
 
 /// Warns, for each of the `inputs` that the rows start with, of where the model has no answer or only a guess.

@@ -39,6 +39,19 @@ pub enum Error {
     TargetCount(usize),
     /// These two options, by the tool's names for them, cannot be given together.
     Conflict(&'static str, &'static str),
+    /// The time in the row of this index lies before an earlier row's.
+    TimeRunsBackwards(usize),
+    /// A log has too few different times for a tracker.
+    TooFewTimes {
+        /// The least number.
+        needed: usize,
+        /// How many it has.
+        found: usize,
+    },
+    /// A tracker cannot have this option, by the tool's name for it.
+    NotForATracker(&'static str),
+    /// A tracker's time or target has a transform.
+    TransformedTracker,
     /// A fleet has this many units with more than one row, which is too few.
     TooFewUnits(usize),
     /// The number of points is not 1 to [`MAX_POINTS`].
@@ -211,6 +224,13 @@ impl Error {
             Self::Conflict(first, second) => {
                 format!("{} cannot be used with {}", option(first), option(second))
             }
+            Self::TimeRunsBackwards(row) => format!(
+                "{}: the time runs backwards. Sort the rows by it, or split the log where its clock started again",
+                wording.row(*row)
+            ),
+            Self::TooFewTimes { needed, found } => format!("a tracker needs readings at {needed} different times, and there are {found}"),
+            Self::NotForATracker(other) => format!("{} is not for a model that was fitted with {}", option(other), option("time")),
+            Self::TransformedTracker => format!("with {}, only the other inputs can have a transform", option("time")),
             Self::TooFewUnits(count) => format!(
                 "{} needs at least 3 units with more than one row each, to tell their spread from \
                  the noise, and found {count}",

@@ -23,6 +23,7 @@
 // Each module uses only those above it.
 pub mod limits;
 mod sample;
+mod spectrum;
 mod statistics;
 pub mod text;
 
@@ -46,12 +47,12 @@ pub use destination::Destination;
 pub use error::{Error, Result};
 pub use export::{Difference, Export, ExportOptions, Language};
 pub use fitting::{
-    Fit, Fleet, KnownNoise, Method, Options, Outliers, Report, Series, Validation, fit,
+    Fit, Fleet, KnownNoise, Method, Options, Outliers, Report, Series, Validation, check_times, fit,
 };
 pub use kernel::Formula;
 pub use model::{
     Check, Column, Given, GivenColumn, Inverse, Inverter, Model, Output, Prediction, Predictor,
-    split_transform,
+    Replayed, split_transform,
 };
 pub use notice::{BadRow, Fault, Notice};
 pub use picogp::Transform;

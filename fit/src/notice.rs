@@ -84,6 +84,10 @@ pub enum Notice {
     BadRows(Vec<BadRow>),
     /// A log passes along the input of this name only once, and its noise wanders.
     OneSweep(String),
+    /// A tracker's log does not follow the one that it was fitted to.
+    StartsAfresh,
+    /// A tracker was asked about a time before the end of its fitted log.
+    BeforeTheEnd,
     /// Between its rows the model knows next to nothing.
     UselessBetweenRows {
         /// The input along which that is.
@@ -195,6 +199,8 @@ impl Notice {
                 listed(rows, wording),
                 option("keep-outliers")
             ),
+            Self::StartsAfresh => "the times do not follow the fitted log, so the tracker starts afresh, as a device does".into(),
+            Self::BeforeTheEnd => "a tracker forecasts only from the end of its fitted log on. To replay earlier times, give their readings too".into(),
             Self::OneSweep(input) => format!(
                 "the rows are one sweep along {}, which cannot show hysteresis or a lag. Log the way back too, and fit both",
                 quoted(input)

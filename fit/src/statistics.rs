@@ -41,6 +41,11 @@ pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
     mean(standardised(a).into_iter().zip(standardised(b)).map(|(a, b)| a * b))
 }
 
+/// The least and the greatest value.
+pub fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(min, max), x| (min.min(x), max.max(x)))
+}
+
 /// NaN if there are no values.
 pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));

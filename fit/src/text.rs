@@ -43,6 +43,11 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// A report: lines with their labels. An empty label continues the one before.
 pub type Lines = Vec<(&'static str, String)>;
 
+/// Lines under one label.
+pub(crate) fn block(label: &'static str, lines: impl Iterator<Item = String>) -> Lines {
+    lines.enumerate().map(|(index, line)| (if index == 0 { label } else { "" }, line)).collect()
+}
+
 /// The lines as text, with the labels in a column.
 pub fn labelled(lines: &[(&str, String)]) -> String {
     lines.iter().map(|(label, line)| format!("{label:<12}{line}\n")).collect()

@@ -6,8 +6,8 @@
 """
 
 from ._fit import fit
-from ._model import Inverse, Model, Prediction, load
+from ._model import Check, Inverse, Model, Prediction, load
 from ._notices import Notice
 from ._sklearn import from_sklearn
 
-__all__ = ["Inverse", "Model", "Notice", "Prediction", "fit", "from_sklearn", "load"]
+__all__ = ["Check", "Inverse", "Model", "Notice", "Prediction", "fit", "from_sklearn", "load"]

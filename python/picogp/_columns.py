@@ -19,6 +19,8 @@ class Column(NamedTuple):
     # As the user wrote it, such as "ln(ohms)", if it has a transform.
     transformed: str | None
     values: list[float]
+    # Whether the values were dates, and are now seconds since 1970-01-01 UTC.
+    is_dated: bool = False
 
 
 def is_frame(table: Table) -> bool:

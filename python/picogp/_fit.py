@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._columns import (
+    Column,
     Names,
     Table,
     check_distinct,
@@ -22,6 +23,7 @@ from ._columns import (
 )
 from ._model import Model
 from ._notices import checked_options, warn
+from ._times import time_column
 
 
 def fit(
@@ -38,6 +40,7 @@ def fit(
     noise: float | None = None,
     noise_column: str | ArrayLike | None = None,
     group: str | ArrayLike | None = None,
+    time: str | ArrayLike | None = None,
     keep_outliers: bool = False,
     robust: bool = False,
     compare: bool = False,
@@ -59,6 +62,8 @@ def fit(
         noise: The standard deviation of a reading's noise, if it is known.
         noise_column: One for each row, or the name of the column of `X` that has them.
         group: For a fleet, each row's unit, or the name of the column of `X` that has them.
+        time: For a log, each row's time, or the name of the column of `X` that has them. It may
+            be numbers in any unit, or dates. The model is then a tracker, and `X` may be `None`.
         keep_outliers: Keep every row, even a typo or an error code.
         robust: Also leave out rows that are only likely to be outliers.
         compare: Add the forms that were averaged to the report.
@@ -74,13 +79,15 @@ def fit(
     targets = columns(y, target, "target", "y")
     if target is None and not has_names(y) and is_frame(X):
         targets = [named_apart(column, X) for column in targets]
+    times = None if time is None else _times(X, time)
     is_every_column = inputs is None and is_frame(X)
     if is_every_column:
-        taken = [name for name in (noise_column, group) if isinstance(name, str)]
+        taken = [name for name in (noise_column, group, times and times.name) if isinstance(name, str)]
         taken += [column.name for column in targets]
         inputs = [name for name in frame_names(X) if name not in taken]
-    chosen = columns(X, inputs, "inputs", "X")
-    check_distinct([column.name for column in chosen + targets])
+    chosen = [] if X is None and times else columns(X, inputs, "inputs", "X")
+    names = [column.name for column in ([times] if times else []) + chosen]
+    check_distinct(names + [column.name for column in targets])
     for name in angle or {}:
         if all(column.name != name for column in chosen + targets):
             raise ValueError(f"`angle` names {name!r}, which is no input and no target")
@@ -96,6 +103,7 @@ def fit(
         "noise": noise,
         "noise_column": None,
         "group": None if group is None else _unit_numbers(group),
+        "time": times,
         "is_a_thermistor": form is not None,
         "angle": list((angle or {}).items()),
         "keep_outliers": keep_outliers,
@@ -109,7 +117,14 @@ def fit(
     with checked_options():
         native, report, notices, left_out = _native.fit(chosen, targets, settings)
     warn(notices)
-    return Model(native, report, [column.name for column in chosen], dict(left_out))
+    return Model(native, report, names, dict(left_out))
+
+
+def _times(X: Table, time: str | ArrayLike) -> Column:
+    if isinstance(time, str):
+        return time_column(time, frame_column(X, time))
+    name = getattr(time, "name", None)
+    return time_column(name if isinstance(name, str) else "time", time)
 
 
 def _unit_numbers(group: ArrayLike) -> list[int]:

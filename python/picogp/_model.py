@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._columns import Floats, Table, frame_vector, is_frame, matrix, vector
+from ._columns import Floats, Table, frame_column, frame_vector, is_frame, matrix, vector
 from ._notices import checked_options, warn
+from ._times import time_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,21 @@ class Inverse:
     std_dev: Floats
     low: Floats
     high: Floats
+
+
+@dataclass(frozen=True)
+class Check:
+    """How a model did on readings that it was not fitted to."""
+
+    rmse: float
+    bias: float
+    """The mean of predicted - measured."""
+    coverage: float
+    """The share of the readings that lay within the 95% band."""
+    has_failed: bool
+    """Whether that share is clearly too small."""
+    report: str
+    """What `picogp check` would print."""
 
 
 class Model:
@@ -73,18 +89,21 @@ class Model:
         """Their names, in the order of a prediction's columns."""
         return self._native.targets()
 
-    def predict(self, X: Table) -> Prediction:
+    def predict(self, X: Table, y: Table = None) -> Prediction:
         """Predicts each row of an array, or of a frame that has the inputs by name.
 
         A row that has no answer gets NaN. There is a warning for that, and for rows outside the
         fitted range.
 
+        A tracker's first input is its time. It forecasts from the end of the fitted log, and
+        learns each reading in `y` after it has predicted that row. A row without one has NaN.
+
         Raises:
             ValueError: If `X` does not have the model's inputs.
         """
-        rows = _rows(X, self.inputs, self._fitted_columns)
+        rows = self._table(X, y, self.targets)
         flat, notices = self._native.predict(rows.tolist())
-        figures = np.array(flat).reshape(len(rows), len(self.targets), 5).transpose(2, 0, 1)
+        figures = np.array(flat).reshape(len(self.targets), len(rows), 5).T
         unanswered = np.flatnonzero(np.isnan(figures[0]).any(axis=1))
         if len(unanswered):
             notices.append(
@@ -93,6 +112,32 @@ class Model:
             )
         warn(notices)
         return Prediction(*(figures[:, :, 0] if len(self.targets) == 1 else figures))
+
+    def check(self, X: Table, y: Table, *, target: str | None = None) -> Check:
+        """Scores the model on other readings, as `picogp check` does. A tracker replays them.
+
+        Raises:
+            ValueError: If `X` does not have the model's inputs, or `y` a reading for each row.
+        """
+        native = self._only(target)
+        figures, notices = native.check(self._table(X, y, native.targets()).tolist())
+        if np.isnan(figures[0]):
+            raise ValueError("the model has no answer for any row that has a reading")
+        warn(notices)
+        return Check(*figures)
+
+    def plot(
+        self, X: Table, y: Table, path: str | PathLike[str], *, target: str | None = None
+    ) -> None:
+        """Draws the model against these readings into an SVG file, as `picogp plot` does.
+
+        Raises:
+            ValueError: As for `check`, or if the path does not end in .svg.
+        """
+        if Path(path).suffix.lower() != ".svg":
+            raise ValueError(f"cannot plot to {path}: its name must end in .svg")
+        native = self._only(target)
+        _native.write(Path(path), native.plot(self._table(X, y, native.targets()).tolist()))
 
     def invert(
         self,
@@ -185,6 +230,23 @@ class Model:
         _native.write(Path(path), source)
         return report
 
+    def _table(self, X: Table, y: Table, targets: list[str]) -> Floats:
+        """Rows of the inputs, and then of any readings."""
+        names = self.inputs
+        if self._native.has_a_time() and is_frame(X):
+            times = time_column(names[0], frame_column(X, names[0])).values
+            rows = np.column_stack([times, _rows(X, names[1:])])
+        elif self._native.has_a_time() and np.ndim(X) <= 1:
+            rows = _rows(time_column(names[0], X).values, names)
+        else:
+            rows = _rows(X, names, self._fitted_columns)
+        if y is None:
+            return rows
+        readings = _rows(y, targets, what="y")
+        if len(readings) != len(rows):
+            raise ValueError(f"X has {len(rows)} rows, and y has {len(readings)}")
+        return np.hstack([rows, readings])
+
     def _only(self, target: str | None) -> _native.Model:
         if target is None:
             return self._native
@@ -209,13 +271,13 @@ def _position(kind: str, names: list[str], name: str) -> int:
     return names.index(name)
 
 
-def _rows(X: Table, names: list[str], wider: Sequence[str] = ()) -> Floats:
+def _rows(X: Table, names: list[str], wider: Sequence[str] = (), what: str = "X") -> Floats:
     """These columns of a frame, or an array with them. It may also have the `wider` columns."""
     if is_frame(X):
         return np.array([frame_vector(X, name) for name in names]).reshape(len(names), len(X)).T
-    array = matrix(X, "X")
+    array = matrix(X, what)
     if array.shape[1] == len(names):
         return array
     if wider and array.shape[1] == len(wider):
         return array[:, [wider.index(name) for name in names]]
-    raise ValueError(f"X must have a column for each of {names}, and has {array.shape[1]}")
+    raise ValueError(f"{what} must have a column for each of {names}, and has {array.shape[1]}")

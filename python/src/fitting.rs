@@ -19,6 +19,7 @@ pub struct Column {
     /// The name within a transform, if there is one.
     transformed: Option<String>,
     values: Vec<f64>,
+    is_dated: bool,
 }
 
 impl Column {
@@ -26,6 +27,7 @@ impl Column {
         let mut series = Series::new(&self.name, &self.values);
         let split = self.transformed.as_deref().and_then(picogp_fit::split_transform);
         series.transform = split.map(|(transform, _)| transform);
+        series.is_dated = self.is_dated;
         series.full_turn =
             angles.iter().find(|(name, _)| *name == self.name).map(|&(_, turn)| turn);
         series
@@ -41,6 +43,7 @@ pub struct Settings {
     noise: Option<f64>,
     noise_column: Option<Vec<f64>>,
     group: Option<Vec<usize>>,
+    time: Option<Column>,
     is_a_thermistor: bool,
     /// The name and the full turn of each column that wraps.
     angle: Vec<(String, f64)>,
@@ -70,6 +73,7 @@ impl Settings {
         };
         options.points = self.points.unwrap_or(options.points);
         options.group = self.group.as_deref();
+        options.time = self.time.as_ref().map(|time| time.series(&self.angle));
         if self.is_a_thermistor {
             let named = [
                 ("kernel", self.kernel.is_some()),

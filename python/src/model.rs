@@ -1,6 +1,6 @@
 //! Using a model.
 
-use crate::wording::{messages, value_error};
+use crate::wording::{Keywords, messages, value_error};
 use picogp_fit::text::{counted, labelled};
 use picogp_fit::{
     Column, Destination, Error, ExportOptions, Inverse, Language, Output, Prediction, Predictor,
@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 /// A result, and the warnings that go with it.
 type Warned<T> = (T, Vec<String>);
+type Checked = (f64, f64, f64, bool, String);
 
 #[pyclass(frozen, module = "picogp._native")]
 pub struct Model {
@@ -39,6 +40,19 @@ impl Model {
         let predictors: Result<_, _> =
             model.outputs().iter().map(|output| output.predictor().map(Arc::new)).collect();
         Ok(Self { predictors: predictors.map_err(value_error)?, model })
+    }
+
+    fn only_output(&self, verb: &'static str) -> PyResult<&Output> {
+        let [output] = self.model.outputs() else { return Err(value_error(Error::NeedsOneTarget(verb))) };
+        Ok(output)
+    }
+
+    /// Each row's inputs, and its reading of this target or else NaN. A tracker's readings must be in order.
+    fn readings<'a>(&self, rows: &'a [Vec<f64>], target: usize) -> PyResult<Vec<(&'a [f64], f64)>> {
+        let inputs = self.model.inputs().len();
+        let replayed = rows.iter().filter(|row| self.has_a_time() && row.len() > inputs);
+        picogp_fit::check_times(replayed.map(|row| row[0]).enumerate()).map_err(value_error)?;
+        Ok(rows.iter().map(|row| (&row[..inputs], row.get(inputs + target).copied().unwrap_or(f64::NAN))).collect())
     }
 }
 
@@ -75,15 +89,39 @@ impl Model {
         Self { model, predictors: vec![self.predictors[target].clone()] }
     }
 
-    /// For each row and each target: the mean, both deviations and the band.
-    fn predict(&self, py: Python, rows: Vec<Vec<f64>>) -> Warned<Vec<f64>> {
-        let figures = |Prediction { mean, std_dev, observed_std_dev, low, high, .. }| {
-            [mean, std_dev, observed_std_dev, low, high]
-        };
-        let of_row = |row: &Vec<f64>| {
-            Vec::from_iter(self.predictors.iter().flat_map(|each| figures(each.predict(row))))
-        };
-        (py.detach(|| rows.iter().flat_map(of_row).collect()), strays(self.model.inputs(), &rows))
+    fn has_a_time(&self) -> bool {
+        self.model.inputs()[0].is_time()
+    }
+
+    /// For each target and each row: the mean, both deviations and the band. A row may end in readings of the targets,
+    /// from which a tracker learns.
+    fn predict(&self, py: Python, rows: Vec<Vec<f64>>) -> PyResult<Warned<Vec<f64>>> {
+        let (mut figures, mut warnings) = (Vec::new(), strays(self.model.inputs(), &rows));
+        for (target, predictor) in self.predictors.iter().enumerate() {
+            let readings = self.readings(&rows, target)?;
+            let replayed = py.detach(|| predictor.replay(readings));
+            for Prediction { mean, std_dev, observed_std_dev, low, high, .. } in replayed.predictions {
+                figures.extend([mean, std_dev, observed_std_dev, low, high]);
+            }
+            warnings.extend(messages(&replayed.notices));
+        }
+        Ok((figures, warnings))
+    }
+
+    /// For a model of one target: the RMSE, the bias, the coverage, whether the band has failed, and the report.
+    fn check(&self, py: Python, rows: Vec<Vec<f64>>) -> PyResult<Warned<Checked>> {
+        self.only_output("check")?;
+        let readings = self.readings(&rows, 0)?;
+        let check = py.detach(|| self.predictors[0].check(readings));
+        let report = labelled(&check.report(&Keywords));
+        let warnings = [strays(self.model.inputs(), &rows), messages(&check.notices)].concat();
+        Ok(((check.rmse, check.bias, check.coverage, check.has_failed(), report), warnings))
+    }
+
+    fn plot(&self, rows: Vec<Vec<f64>>) -> PyResult<String> {
+        self.readings(&rows, 0)?;
+        let complete = rows.iter().map(Vec::as_slice).filter(|row| row.iter().all(|it| it.is_finite()));
+        self.only_output("plot")?.plot(&Vec::from_iter(complete)).map_err(value_error)
     }
 
     /// For each reading: the value, its deviation and its interval.
@@ -93,10 +131,7 @@ impl Model {
         readings: Vec<f64>,
         others: Vec<Vec<f64>>,
     ) -> PyResult<Warned<Vec<f64>>> {
-        let [output] = self.model.outputs() else {
-            return Err(value_error(Error::NeedsOneTarget("invert")));
-        };
-        let inverter = output.inverter(input).map_err(value_error)?;
+        let inverter = self.only_output("invert")?.inverter(input).map_err(value_error)?;
         // By cause: how many rows, and the first.
         let (mut figures, mut failures) = (Vec::new(), BTreeMap::new());
         for (row, (&reading, held)) in readings.iter().zip(&others).enumerate() {

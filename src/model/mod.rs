@@ -14,6 +14,7 @@ pub(crate) mod raw_units;
 mod reading;
 pub(crate) mod robust;
 pub(crate) mod sparse;
+pub(crate) mod tracker;
 mod trial;
 pub(crate) mod unit;
 pub(crate) mod weights;
@@ -224,7 +225,7 @@ where
     /// sensor into an array first, or call [`observe`](Self::observe). If the second pass gives a bad
     /// reading all the same, a window refits what it held. A linear or sparse model of more than 1.5 KB
     /// keeps the readings before that one, and returns [`Error::ReadingsChanged`]. So does
-    /// [`Robust`](crate::Robust), also if a reading fails only because of those before it.
+    /// [`Robust`](crate::Robust) or a [`Tracker`](crate::Tracker), also if a reading fails only because of those before it.
     ///
     /// ```
     /// # use picogp::prelude::*;

@@ -27,13 +27,15 @@ pub enum ModelKind {
     Dynamic = 7,
     /// An exported [`Unit`](crate::Unit).
     Unit = 8,
+    /// A [`Tracker`](crate::Tracker).
+    Tracker = 9,
 }
 
 impl ModelKind {
     /// The kind with this number in a record.
     pub(super) fn of(number: u8) -> Result<Self> {
         use ModelKind::*;
-        let all = [Gp, Window, InformativeWindow, Linear, Sparse, Temporal, Dynamic, Unit];
+        let all = [Gp, Window, InformativeWindow, Linear, Sparse, Temporal, Dynamic, Unit, Tracker];
         all.into_iter().find(|&kind| kind as u8 == number).ok_or(Error::DifferentModel)
     }
 }
@@ -104,7 +106,7 @@ impl RecordInfo {
                 ModelKind::Linear | ModelKind::Sparse => {
                     Some(count_of_readings(payload, header.scalar_size))
                 }
-                ModelKind::Temporal | ModelKind::Dynamic => None,
+                ModelKind::Temporal | ModelKind::Dynamic | ModelKind::Tracker => None,
                 _ => Some({ payload }.word(4)),
             },
             has_parameters: parameters.len() > 0,

@@ -15,6 +15,8 @@ pub struct AnyInput<'a, T> {
 /// An input that has a time.
 pub trait TermInput<T: Real>: Input<T> {
     fn point(&self) -> AnyInput<'_, T>;
+
+    fn at_time(self, time: u64) -> Self;
 }
 
 impl<T: Real> TermInput<T> for u64 {
@@ -22,12 +24,20 @@ impl<T: Real> TermInput<T> for u64 {
     fn point(&self) -> AnyInput<'_, T> {
         AnyInput { time: *self, inputs: &[] }
     }
+
+    fn at_time(self, time: u64) -> Self {
+        time
+    }
 }
 
 impl<T: Real, const D: usize> TermInput<T> for Timed<T, D> {
     #[inline(always)]
     fn point(&self) -> AnyInput<'_, T> {
         AnyInput { time: self.time, inputs: entries(&self.inputs) }
+    }
+
+    fn at_time(self, time: u64) -> Self {
+        Self { time, ..self }
     }
 }
 

@@ -16,3 +16,4 @@ mod plot;
 mod reading;
 mod support;
 mod targets;
+mod tracker;

@@ -15,9 +15,8 @@ GOLDEN, CASES = HERE.parent / "golden", HERE.parent / "cases"
 
 STRICT = "-pedantic -Wall -Wextra -Wdouble-promotion -Wshadow -Wconversion -Werror"
 SANITIZED = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-OK, NOT_FINITE, ABSURD, SLIPPED, NO_RECORD, DAMAGED, UNKNOWN_VERSION, OTHER_COLUMNS, OLDER = range(
-    9
-)
+OK, NOT_FINITE, ABSURD, SLIPPED, NO_RECORD, DAMAGED = range(6)
+UNKNOWN_VERSION, OTHER_COLUMNS, OLDER, HELD_BACK = range(6, 10)
 
 scratch = Path(tempfile.mkdtemp())
 atexit.register(shutil.rmtree, scratch)
@@ -39,7 +38,7 @@ def obey(program, commands):
 
 
 class Fit:
-    """A model, with its unit compiled in C. Unless it is `checked`, that is without the sanitizers."""
+    """A table's model or a stored one, with its unit in C. Unless it is `checked`, that is without the sanitizers."""
 
     def __init__(self, table, options, export="", checked=True):
         self.folder, self.export = Path(tempfile.mkdtemp(dir=scratch)), export
@@ -47,13 +46,18 @@ class Fit:
             rows = (",".join(map(str, row)) + "\n" for row in table)
             table = self.folder / "table.csv"
             table.write_text("".join(rows))
-        self.picogp(f"fit {table} {options} -o model.json")
+        if table.suffix == ".json":
+            shutil.copy(table, self.folder / "model.json")
+        else:
+            self.picogp(f"fit {table} {options} -o model.json")
         self.picogp(f"export model.json --learnable {export} -o model.h")
         header = (self.folder / "model.h").read_text()
         ranges = re.findall(r"fitted from (\S+) to (\S+)", header)
         self.ranges = [tuple(map(float, ends)) for ends in ranges]
-        real = "double" if "const double inputs" in header else "float"
-        source = f"-DREAL={real} {'-DINVERSE' * ('--inverse' in export)} -I. {HERE / 'driver.c'}"
+        self.is_a_tracker = "--time" in options
+        self.real = real = "double" if "double mean" in header else "float"
+        flags = f"{'-DINVERSE' * ('--inverse' in export)} {'-DTRACKER' * self.is_a_tracker}"
+        source = f"-DREAL={real} {flags} -I. {HERE / 'driver.c'}"
         run(
             f"gcc -std=c99 {STRICT} {SANITIZED if checked else '-O1'} {source} -lm -o unit",
             self.folder,
@@ -77,15 +81,19 @@ def load(record, verb="l"):
     return [verb, len(record), *record]
 
 
-def in_rust(fits):
+def in_rust(fits, flags=""):
     """For each fit, the command that runs its unit in Rust."""
     modules, cases = "", ""
     for index, fit in enumerate(fits):
         fit.picogp(f"export model.json --learnable {fit.export} -o model.rs")
         modules += f'#[path = "{fit.folder}/model.rs"] mod fit{index};\n'
-        cases += f'Some("{index}") => obey(fit{index}::unit()),\n'
+        array = f"inputs::<_, {len(fit.ranges)}>"
+        timed = f"(it[0] as u64, {array}(&it[1..]))" if fit.ranges else "it[0] as u64"
+        at = f"|it: &[f64]| {timed}" if fit.is_a_tracker else array
+        cases += f'Some("{index}") => obey!(fit{index}::unit(), {at}),\n'
     main = f"fn main() {{ match std::env::args().nth(1).as_deref() {{ {cases} _ => panic!() }} }}"
     (scratch / "main.rs").write_text((HERE / "driver.rs").read_text() + modules + main)
     library = f"--extern picogp={ROOT}/target/debug/libpicogp.rlib -L {ROOT}/target/debug/deps"
-    run(f"rustc --edition 2024 -D warnings {library} {scratch}/main.rs -o {scratch}/units", ROOT)
+    compiler = f"rustc --edition 2024 -D warnings {flags} {library}"
+    run(f"{compiler} {scratch}/main.rs -o {scratch}/units", ROOT)
     return [f"{scratch}/units {index}" for index in range(len(fits))]

@@ -6,10 +6,25 @@
 
 static model_unit unit;
 
-static REAL number(void)
+/* What a unit is asked at. A tracker's starts with a time, and may be only that. */
+#if !defined(TRACKER)
+#define WHERE inputs
+#elif defined(MODEL_INPUTS)
+#define WHERE time, inputs
+#else
+#define WHERE time
+#define MODEL_INPUTS 0
+#endif
+
+static double whole_number(void)
 {
     double value;
-    return scanf("%lf", &value) == 1 ? (REAL)value : (REAL)NAN;
+    return scanf("%lf", &value) == 1 ? value : (double)NAN;
+}
+
+static REAL number(void)
+{
+    return (REAL)whole_number();
 }
 
 /* The bytes lie in a block of just their size, so that the sanitizer sees a read beyond them. */
@@ -31,26 +46,32 @@ int main(void)
     model_unit_init(&unit);
     while (scanf(" %c", &command) == 1) {
         uint8_t before[sizeof unit], record[MODEL_UNIT_SAVED_SIZE];
-        REAL inputs[MODEL_INPUTS];
+        const int asks = command == 'o' || command == 'p';
+        REAL inputs[MODEL_INPUTS + 1];
+#ifdef TRACKER
+        const uint32_t time = asks ? (uint32_t)whole_number() : 0;
+#endif
         int status = 0;
         memcpy(before, &unit, sizeof unit);
-        for (size_t i = 0; i < MODEL_INPUTS && (command == 'o' || command == 'p'); i++) {
-            inputs[i] = number();
+        for (REAL *next = inputs; next != inputs + MODEL_INPUTS && asks; next++) {
+            *next = number();
         }
         if (command == 'i') {
             model_unit_init(&unit);
         } else if (command == 'c') {
             model_unit_clear(&unit);
         } else if (command == 'o') {
-            status = model_unit_observe(&unit, inputs, number());
+            status = model_unit_observe(&unit, WHERE, number());
+        } else if (command == 't') {
+            status = -model_self_test();
         } else if (command == 'l' || command == 'n') {
             status = load(command == 'n');
         }
         printf("%d", status);
         if (command == 'p') {
-            const model_prediction p = model_unit_predict(&unit, inputs);
+            const model_prediction p = model_unit_predict(&unit, WHERE);
             printf(" %.17g %.17g %.17g", (double)p.mean, (double)p.std_dev, (double)p.observed_std_dev);
-            printf(" %.17g %g", (double)model_unit_predict_mean(&unit, inputs), (double)MODEL_STD_DEVS_95);
+            printf(" %.17g %g", (double)model_unit_predict_mean(&unit, WHERE), (double)MODEL_STD_DEVS_95);
         }
         const size_t size = command == 's' ? model_unit_save(&unit, record) : 0;
         for (size_t i = 0; i < size; i++) {
@@ -65,7 +86,9 @@ int main(void)
         }
 #endif
         puts("");
-        if (status != 0 && (memcmp(before, &unit, sizeof unit) != 0 || !*model_unit_message(status))) {
+        /* Only a tracker has a later status, for a reading that it holds back. */
+        const int has_changed = status <= MODEL_UNIT_NOT_NEWER && memcmp(before, &unit, sizeof unit) != 0;
+        if (status != 0 && (has_changed || !*model_unit_message(status))) {
             return 1;
         }
     }

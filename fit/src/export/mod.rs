@@ -8,6 +8,7 @@ mod rust;
 mod shape;
 mod size;
 mod table;
+mod tracker;
 mod unit;
 
 pub use precision::Difference;
@@ -19,6 +20,7 @@ use crate::notice::Notice;
 use crate::text::{Lines, counted};
 use shape::Shape;
 use std::path::Path;
+use tracker::Tracker;
 use unit::Modes;
 
 /// What the source is written in.
@@ -110,7 +112,7 @@ pub struct Export {
     pub source: String,
     /// The size of its numbers, without the code that reads them.
     pub flash_bytes: usize,
-    /// For each output, how far its answers are from the fit's.
+    /// For each output, how far its answers are from the fit's. A tracker has none, since it learns afresh.
     pub differences: Vec<Difference>,
     /// All that, for a person to read.
     pub report: Lines,
@@ -158,8 +160,13 @@ impl Model {
     /// # Errors
     /// [`Error::OutOfScalarRange`], [`Error::NeedsF64`], [`Error::NeedsOneTarget`], [`Error::NoSuchInput`],
     /// [`Error::Conflict`], [`Error::TooManyInputsForATable`], [`Error::TableTooLarge`], [`Error::NoFixedPoint`],
-    /// [`Error::InvalidSpread`], and those of [`predictor`](crate::Output::predictor).
+    /// [`Error::InvalidSpread`], [`Error::NotForATracker`], and those of [`predictor`](crate::Output::predictor).
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
+        let Output(model) = &self.outputs()[0];
+        if let Some(tracking) = model.tracking() {
+            ensure(self.outputs().len() == 1, Error::NeedsOneTarget("time"))?;
+            return Tracker { model, tracking }.export(options);
+        }
         options.check(self)?;
         match self.export_as_asked(options) {
             Err(Error::NeedsF64 | Error::OutOfScalarRange { single: true, .. })

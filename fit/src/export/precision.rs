@@ -64,13 +64,12 @@ pub(super) fn closest(
 ) -> Result<(Part, Vec<Notice>)> {
     let reference = Reference::new(fitted)?;
     let check = |model: Description, (shape, curve): (Shape, Curve)| {
-        let predict = if options.f64 {
-            Description::predict_in::<f64>
-        } else {
-            Description::predict_in::<f32>
+        let predict = |x: &[f64]| match options.f64 {
+            true => model.predict_in::<f64>(&curve, x),
+            false => model.predict_in::<f32>(&curve, x),
         };
         let difference = reference.compare(options.mean_only, |x| {
-            let (_, [mean, _, observed_std_dev]) = predict(&model, &curve, x);
+            let (_, [mean, _, observed_std_dev]) = predict(x);
             [mean, observed_std_dev]
         });
         let samples = reference.probes.iter().take(SAMPLES).cloned().collect();

@@ -66,6 +66,7 @@ fn own_scalars(model: &Description, outputs: usize, mean_only: bool) -> usize {
         Posterior::Polynomial { waves, .. } => (frequencies(waves), triangle),
         Posterior::Spline { knots, waves, .. } => (knots.len() + frequencies(waves), triangle),
         Posterior::Monotone { knots, .. } => (knots.len(), triangle),
+        Posterior::Tracker(_) => (len, 0),
     };
     let factors_and_noise = if mean_only { 0 } else { factors + 1 + SCALARS_OF_NOTES };
     features
@@ -95,6 +96,6 @@ pub(super) fn ram_bytes(inputs: usize, modes: &Modes, options: &ExportOptions) -
     (KEPT_READINGS * (inputs + 2) + scalars) * scalar_bytes(options) + counts
 }
 
-pub(super) fn scalar_bytes(options: &ExportOptions) -> usize {
+pub fn scalar_bytes(options: &ExportOptions) -> usize {
     if options.f64 { size_of::<f64>() } else { size_of::<f32>() }
 }

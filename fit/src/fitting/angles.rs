@@ -2,8 +2,8 @@
 //! and its answers.
 
 use super::rows::{Circle, Rows};
-use crate::model::{Column, Description, extent};
-use crate::statistics::median;
+use crate::model::{Column, Description};
+use crate::statistics::{extent, median};
 use picogp::Transform;
 
 /// An input goes all the way round if no gap between its readings is wider than this share of a turn,

@@ -1,8 +1,8 @@
 //! Set points that show in the target: a reference that is exact, such as a buffer or a mass, beside noisy inputs.
 
 use super::rows::Rows;
-use crate::model::{Column, extent};
-use crate::statistics::{correlation, mean, root_mean_square};
+use crate::model::Column;
+use crate::statistics::{correlation, extent, mean, root_mean_square};
 
 /// With several inputs, no curve that is fitted can be flat at more levels than this.
 const MOST_LEVELS_OF_SEVERAL: usize = 8;

@@ -7,9 +7,9 @@ use super::average::{Average, Menu};
 use super::options::{Method, Options, Series};
 use super::rows::Rows;
 use crate::error::{Error, Result};
-use crate::model::{Column, extent};
+use crate::model::{Column, EPOCH};
 use crate::notice::Notice;
-use crate::statistics::{correlation, mean, median, root_mean_square};
+use crate::statistics::{correlation, extent, mean, median, root_mean_square};
 
 /// What loggers and spreadsheets call a row number, without case or punctuation.
 const ROW_NUMBERS: [&str; 15] = [
@@ -46,8 +46,6 @@ const CLOCKS: [&str; 27] = [
     "zeit",
     "t",
 ];
-/// The seconds since 1970 of the years 2001 to 2065.
-const EPOCH: std::ops::Range<f64> = 1e9..3e9;
 /// A clock may stand still or go back in this share of its steps, as a coarse one or a restart makes it do.
 const MOST_BACKWARDS: f64 = 0.05;
 /// A count may skip this share of its steps, where rows were deleted.

@@ -1,10 +1,14 @@
 //! A fit's report as people read it.
 
 use super::family::{Coefficient, Hyperparameter, Meaning};
-use super::{Fit, Report, Validation};
+use super::{Fit, Report, Validation, tracker};
+use crate::model::tracking::Tracking;
 use crate::model::{Column, Model, Output};
 use crate::notice::Notice;
-use crate::text::{Lines, Wording, counted, plain, quoted, rounded};
+use crate::text::{Lines, Wording, block, counted, plain, quoted, rounded};
+
+/// A longer list would bury the rest of the report.
+const MOST_LISTED: usize = 100;
 
 impl Fit {
     /// The curve, the error to expect and what was left out, for a person to read.
@@ -15,10 +19,19 @@ impl Fit {
         };
         let targets = names(model.outputs().iter().map(Output::target).collect());
         let is_several = model.outputs().len() > 1;
-        let mut lines = vec![
-            (if is_several { "targets" } else { "target" }, targets),
-            ("inputs", names(model.inputs().iter().collect())),
-        ];
+        let mut lines = vec![(if is_several { "targets" } else { "target" }, targets)];
+        let (time, inputs): (Vec<_>, Vec<_>) =
+            model.inputs().iter().partition(|input| input.is_time());
+        let (is_a_tracker, inputs) = (
+            !time.is_empty(),
+            if inputs.is_empty() { "none but the time".into() } else { names(inputs) },
+        );
+        let covered = |time: &Column| time.duration(time.scaled(time.max) - time.scaled(time.min));
+        lines.extend(
+            time.into_iter()
+                .map(|time| ("time", format!("{}, over {}", plain(&time.name), covered(time)))),
+        );
+        lines.push(("inputs", inputs));
         for notice in &self.notices {
             match notice {
                 Notice::RowNumber(name) => lines
@@ -31,7 +44,7 @@ impl Fit {
         }
         let rows = model.outputs().iter().map(Output::rows).max().unwrap_or(0);
         lines.push(("rows", format!("{rows} used")));
-        if is_several {
+        if is_several && !is_a_tracker {
             let how = if model.shares_a_factor() {
                 "share one factor"
             } else {
@@ -42,8 +55,11 @@ impl Fit {
         for (output, report) in model.outputs().iter().zip(&self.reports) {
             lines.extend(is_several.then(|| ("target", plain(&output.target().name))));
             lines.extend(left_out(report, wording));
-            lines.extend(findings(output, report));
-            lines.extend((!is_several).then(|| flash(model, wording)));
+            match output.0.tracking() {
+                Some(tracking) => lines.extend(of_a_tracker(output, tracking, report, wording)),
+                None => lines.extend(findings(output, report)),
+            }
+            lines.extend((!is_several && !is_a_tracker).then(|| flash(model, wording)));
         }
         lines
     }
@@ -55,14 +71,7 @@ impl Fit {
     }
 }
 
-/// Lines under one label.
-fn block(label: &'static str, lines: impl Iterator<Item = String>) -> Lines {
-    lines.enumerate().map(|(index, line)| (if index == 0 { label } else { "" }, line)).collect()
-}
-
 fn left_out(report: &Report, wording: &dyn Wording) -> Lines {
-    /// A longer list would bury the rest of the report.
-    const MOST_LISTED: usize = 100;
     let bad = report.bad_rows.iter().take(MOST_LISTED).map(|bad| bad.message(wording));
     let more = report.bad_rows.len().saturating_sub(MOST_LISTED);
     let more = (more > 0).then(|| format!("and {more} more"));
@@ -70,6 +79,35 @@ fn left_out(report: &Report, wording: &dyn Wording) -> Lines {
         format!("{} of other rows", counted(report.copies, "copy").replace("copys", "copies"))
     });
     block("left out", bad.chain(more).chain(copies))
+}
+
+fn of_a_tracker(
+    output: &Output,
+    tracking: &Tracking,
+    report: &Report,
+    wording: &dyn Wording,
+) -> Lines {
+    let step = |&(row, size): &(usize, f64)| {
+        format!("{}: the level jumps by {}", wording.row(row), rounded(size))
+    };
+    let mut lines = block("steps", report.steps.iter().take(MOST_LISTED).map(step));
+    lines.push(("model", output.summary()));
+    lines.extend(tracker::lines(&output.0, tracking));
+    lines.extend(report.validation.iter().flat_map(|it| {
+        error_lines(it, ["of each row, from those before it".into(), "them".into()])
+    }));
+    lines
+}
+
+/// They say `how` the error was found, and `which` rows were covered.
+fn error_lines(validation: &Validation, [how, which]: [String; 2]) -> Lines {
+    vec![
+        ("RMSE", format!("{} ({how})", rounded(validation.rmse))),
+        (
+            "coverage",
+            format!("{:.1}% of {which} are within the 95% band", 100.0 * validation.coverage),
+        ),
+    ]
 }
 
 fn findings(output: &Output, report: &Report) -> Lines {
@@ -109,17 +147,13 @@ fn findings(output: &Output, report: &Report) -> Lines {
     );
     lines.push(("95% band", band(output)));
     if let Some(validation) = report.validation {
-        let (rmse, rows, percent) = (
-            rounded(validation.rmse),
-            counted(validation.rows, "row"),
-            100.0 * validation.coverage,
-        );
-        let [how, which] = match report.is_leave_one_out {
-            true => [format!("leave-one-out, over {rows}"), "them".into()],
+        let words = match report.is_leave_one_out {
+            true => {
+                [format!("leave-one-out, over {}", counted(validation.rows, "row")), "them".into()]
+            }
             false => ["to expect of new readings".into(), "the fitted rows".into()],
         };
-        lines.push(("RMSE", format!("{rmse} ({how})")));
-        lines.push(("coverage", format!("{percent:.1}% of {which} are within the 95% band")));
+        lines.extend(error_lines(&validation, words));
     }
     if let Some(count) = found.set_points {
         let tested =

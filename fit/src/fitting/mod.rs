@@ -37,12 +37,15 @@ mod outcome;
 mod report;
 mod sharing;
 
+mod tracker;
+
 mod lines;
 
 pub use diagnosis::Validation;
 pub use inputs::check_losses;
 pub use options::{KnownNoise, Method, Options, Outliers, Series};
 pub use report::{Fleet, Report};
+pub use tracker::check_times;
 
 use crate::error::{Error, Result, ensure};
 use crate::limits::MAX_POINTS;
@@ -87,6 +90,9 @@ pub fn fit<'a>(
     }
     if options.guess_inputs {
         targets.iter().try_for_each(|target| check_losses(inputs, target))?;
+    }
+    if let Some(time) = options.time {
+        return tracker::fit(time, inputs, targets, options, on_progress);
     }
     let (mut rows, mut notices) = Rows::new(inputs, targets, options)?;
     if options.guess_inputs {

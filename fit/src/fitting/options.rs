@@ -4,7 +4,7 @@ use crate::kernel::Formula;
 use picogp::Transform;
 
 /// A named array, with one value for each row.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Series<'a> {
     /// The name that the model, its notices and its source will use.
@@ -15,12 +15,14 @@ pub struct Series<'a> {
     pub transform: Option<Transform>,
     /// If it is an angle that wraps, the size of a full turn.
     pub full_turn: Option<f64>,
+    /// Whether it held dates, which are now seconds since 1970-01-01 UTC.
+    pub is_dated: bool,
 }
 
 impl<'a> Series<'a> {
     /// The series, without a transform.
     pub fn new(name: &'a str, values: &'a [f64]) -> Self {
-        Self { name, values, transform: None, full_turn: None }
+        Self { name, values, transform: None, full_turn: None, is_dated: false }
     }
 }
 
@@ -78,6 +80,8 @@ pub struct Options<'a> {
     /// For a fleet, the number of each row's unit. The model is then a polynomial for a unit that has not been
     /// seen, whose error bars hold the spread between units until it has readings of its own.
     pub group: Option<&'a [usize]>,
+    /// For a log, each row's time, in any unit. The model is then a tracker, whose first input is the time.
+    pub time: Option<Series<'a>>,
     /// Which rows are left out as bad.
     pub outliers: Outliers,
     /// The user did not pick the inputs. So leave out a clock or a row number, and refuse a column that may be no input.
@@ -91,6 +95,7 @@ impl Default for Options<'_> {
             points: 64,
             noise: None,
             group: None,
+            time: None,
             outliers: Outliers::Certain,
             guess_inputs: false,
         }

@@ -20,6 +20,8 @@ pub struct Report {
     pub(super) is_leave_one_out: bool,
     /// The rows that were left out, in order.
     pub bad_rows: Vec<BadRow>,
+    /// In a log, the row at which each step of the level starts, and its size.
+    pub steps: Vec<(usize, f64)>,
     /// How many more only repeat another.
     pub(super) copies: usize,
     /// The curve as an equation in the raw columns, if it is a short one.

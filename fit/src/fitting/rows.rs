@@ -3,10 +3,11 @@
 use super::options::{KnownNoise, Options, Series};
 use crate::error::{Error, Result, ensure};
 use crate::limits::{MAX_INPUTS, MAX_TARGETS};
+use crate::model::Warp;
 use crate::model::basis::Basis;
-use crate::model::{Warp, extent};
 use crate::notice::Notice;
 use crate::sample;
+use crate::statistics::extent;
 use std::collections::BTreeMap;
 
 /// With fewer, noise cannot be told from signal, so there would be no honest error bar.

@@ -4,6 +4,7 @@
 //! together. Their inputs differ slightly, so they show as small gaps among much larger ones.
 
 use super::rows::Rows;
+use crate::statistics::extent;
 use std::collections::BTreeMap;
 
 /// The smallest gap between set points is at least this many times the largest within one.
@@ -85,7 +86,7 @@ fn levels_of(mut values: Vec<f64>) -> Vec<[f64; 2]> {
 }
 
 fn is_regular(gaps: &[f64]) -> bool {
-    let (least, most) = crate::model::extent(gaps.iter().copied());
+    let (least, most) = extent(gaps.iter().copied());
     gaps.len() > 1
         && gaps.iter().all(|gap| gap.is_finite())
         && least > 0.0

@@ -4,7 +4,8 @@ use super::average::{Average, Menu, OnStep, Projected, Wishes};
 use super::rows::Rows;
 use super::transforms::Transforms;
 use crate::error::{Error, Result, ensure};
-use crate::model::{Column, Warp, extent};
+use crate::model::{Column, Warp};
+use crate::statistics::extent;
 use nalgebra::{DMatrix, DVector};
 use picogp::Transform;
 

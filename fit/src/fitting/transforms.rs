@@ -2,8 +2,8 @@
 
 use super::options::Series;
 use super::rows::Rows;
-use crate::model::{Column, Warp, extent};
-use crate::statistics::median;
+use crate::model::{Column, Warp};
+use crate::statistics::{extent, median};
 use picogp::Transform::{self, Ln, Logit, Reciprocal, Sqrt};
 
 /// Most sensors are nearly linear as they are.

@@ -4,8 +4,7 @@
 
 use super::rows::Rows;
 use crate::error::{Error, Result};
-use crate::model::extent;
-use crate::statistics::{median, robust_spread};
+use crate::statistics::{extent, median, robust_spread};
 
 /// With fewer levels, rows in any order may look like either by chance.
 const LEAST_LEVELS: usize = 8;

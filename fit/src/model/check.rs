@@ -1,8 +1,9 @@
 //! A model against readings that it was not fitted to.
 
-use super::Predictor;
+use super::{Predictor, Replayed};
 use crate::notice::Notice;
 use crate::statistics::{mean, root_mean_square};
+use crate::text::{Lines, Wording, counted, rounded};
 
 /// The least coverage that a 95% band may have before chance is allowed for. Real noise is not quite normal.
 const FAIR_COVERAGE: f64 = 0.93;
@@ -15,6 +16,10 @@ pub struct Check {
     pub rows: usize,
     /// How many more could not be predicted.
     pub unanswered: usize,
+    /// How many more a fresh tracker took to find its level.
+    pub settling: usize,
+    /// How many of the scored rows a tracker did not learn, as outliers.
+    pub outliers: usize,
     /// The root of the mean squared error.
     pub rmse: f64,
     /// The mean of prediction − reading.
@@ -35,11 +40,15 @@ impl Check {
 }
 
 impl Predictor {
-    /// Scores the model on rows of raw inputs and a target. Costs one prediction for each.
+    /// Scores the model on rows of raw inputs and a target. A tracker [replays](Self::replay) them.
     pub fn check<'a>(&self, rows: impl IntoIterator<Item = (&'a [f64], f64)>) -> Check {
         let (mut errors, mut covered, mut unanswered) = (Vec::new(), 0_usize, 0);
-        for (index, (inputs, target)) in rows.into_iter().enumerate() {
-            let estimate = self.predict(inputs);
+        let rows = Vec::from_iter(rows);
+        let Replayed { predictions, settling, outliers, mut notices } =
+            self.replay(rows.iter().copied());
+        for (index, (estimate, (_, target))) in
+            predictions.into_iter().zip(rows).enumerate().skip(settling)
+        {
             let error = self.description.target.difference(estimate.mean, target);
             if error.is_finite() {
                 errors.push((error, index));
@@ -52,17 +61,46 @@ impl Predictor {
         }
         let (rows, signed) = (errors.len(), || errors.iter().map(|&(error, _)| error));
         let coverage = covered as f64 / rows as f64;
+        notices.extend(is_too_narrow(coverage, rows).then_some(Notice::NarrowBandElsewhere));
         Check {
             rows,
+            settling,
+            outliers,
             unanswered,
             rmse: root_mean_square(signed()),
             bias: mean(signed()),
             worst: errors.iter().copied().max_by(|a, b| a.0.abs().total_cmp(&b.0.abs())),
             coverage,
-            notices: Vec::from_iter(
-                is_too_narrow(coverage, rows).then_some(Notice::NarrowBandElsewhere),
-            ),
+            notices,
         }
+    }
+}
+
+impl Check {
+    /// All this for a person to read. The `wording` is for the rows that were given.
+    pub fn report(&self, wording: &dyn Wording) -> Lines {
+        let mut lines = vec![("rows", format!("{} used", self.rows))];
+        let counts = [
+            ("skipped", self.unanswered, "without an answer"),
+            ("skipped", self.settling, "from which the tracker found its level"),
+            ("outliers", self.outliers, "scored, but not learnt"),
+        ];
+        let counts = counts.into_iter().filter(|it| it.1 > 0);
+        lines.extend(
+            counts.map(|(label, count, what)| (label, format!("{} {what}", counted(count, "row")))),
+        );
+        lines.push(("RMSE", rounded(self.rmse)));
+        lines.push(("bias", format!("{} (the mean of predicted - measured)", rounded(self.bias))));
+        lines.extend(
+            self.worst.map(|(error, row)| {
+                ("worst", format!("{} on {}", rounded(error), wording.row(row)))
+            }),
+        );
+        lines.push((
+            "coverage",
+            format!("{:.1}% of the rows are within the 95% band", 100.0 * self.coverage),
+        ));
+        lines
     }
 }
 

@@ -1,8 +1,10 @@
 //! An input or the target: its name, its range, its transform and its scaling.
 
+use super::Clock;
 use super::transform::{self, Warp};
 use crate::notice::Notice;
-use crate::statistics::mean;
+use crate::statistics::{extent, mean};
+use crate::text::plain;
 use picogp::{Real, Scaling, Transform};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +24,9 @@ pub struct Column {
     /// What the cells of its table had behind their numbers, such as `mV`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cell_unit: Option<String>,
+    /// If it is a tracker's time, which the scale then turns into ticks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) clock: Option<Clock>,
     /// The transform takes (raw − origin)/unit.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) origin: f64,
@@ -44,11 +49,6 @@ fn is_one(value: &f64) -> bool {
     *value == 1.0
 }
 
-/// The least and the greatest value.
-pub fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(min, max), x| (min.min(x), max.max(x)))
-}
-
 impl Column {
     /// Centres the values on their mean and brings their range to about 2.
     ///
@@ -59,17 +59,11 @@ impl Column {
         Warp { transform, origin, unit }: Warp,
         raw_values: impl Iterator<Item = f64> + Clone,
     ) -> Self {
-        let (min, max) = extent(raw_values.clone());
         let mut column = Self {
-            name: name.into(),
-            min,
-            max,
             transform,
-            cell_unit: None,
             origin,
             unit,
-            center: 0.0,
-            scale: 1.0,
+            ..Self::in_units_of(name, extent(raw_values.clone()), 1.0)
         };
         let (low, high) = column.transformed_range();
         let size = [high / 2.0 - low / 2.0, high.abs()]
@@ -87,20 +81,26 @@ impl Column {
         column
     }
 
-    /// A column without a transform, whose range is scaled to run from −1 to 1.
-    pub(crate) fn spanning(name: &str, (min, max): (f64, f64)) -> Self {
-        let column = Self {
-            name: name.into(),
+    /// A column without a transform, whose values are only divided by a `scale`.
+    pub(crate) fn in_units_of(name: &str, (min, max): (f64, f64), scale: f64) -> Self {
+        let name = name.into();
+        Self {
+            name,
             min,
             max,
             transform: None,
             cell_unit: None,
+            clock: None,
             origin: 0.0,
             unit: 1.0,
             center: 0.0,
-            scale: 1.0,
-        };
-        column.spanning_after(Warp::NONE)
+            scale,
+        }
+    }
+
+    /// A column without a transform, whose range is scaled to run from −1 to 1.
+    pub(crate) fn spanning(name: &str, range: (f64, f64)) -> Self {
+        Self::in_units_of(name, range, 1.0).spanning_after(Warp::NONE)
     }
 
     /// The same for this column's range after another transform.
@@ -117,6 +117,24 @@ impl Column {
     /// Its name within its transform, such as `ln(ohms)`.
     pub(crate) fn label(&self) -> String {
         self.warp().label(&self.name)
+    }
+
+    /// What its cells had behind their numbers, or what its name has in brackets, or else its name.
+    pub(crate) fn unit_in_words(&self) -> String {
+        let bracketed = self
+            .name
+            .strip_suffix([')', ']'])
+            .and_then(|name| name.rsplit_once(['(', '[']))
+            .map(|it| it.1)
+            // Two capitals are more often a label, as in "sensor(CO)".
+            .filter(|unit| !unit.chars().take(2).all(char::is_uppercase) || unit.len() == 1);
+        let unit = self.cell_unit.as_deref().or(bracketed).filter(|_| self.transform.is_none());
+        plain(unit.unwrap_or(&self.label()))
+    }
+
+    /// Whether it is a tracker's time.
+    pub fn is_time(&self) -> bool {
+        self.clock.is_some()
     }
 
     pub(crate) fn warp(&self) -> Warp {
@@ -148,6 +166,7 @@ impl Column {
         let is_stray = |&(_, raw): &(usize, f64)| {
             raw.is_finite()
                 && !goes_round
+                && !self.is_time()
                 && !(self.min..=self.max).contains(&self.within_a_turn(raw))
         };
         let (outside, impossible): (Vec<_>, Vec<_>) = values

@@ -1,9 +1,10 @@
 //! A Gaussian process that was fitted elsewhere.
 
-use super::{Column, Description, Model, Output, Posterior, StoredKernel, extent};
+use super::{Column, Description, Model, Output, Posterior, StoredKernel};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Expression, Formula};
 use crate::limits::{MAX_INPUTS, MAX_POINTS, MAX_TARGETS};
+use crate::statistics::extent;
 use picogp::kernel::Hyperparameters;
 
 /// A column of a [`Given`] process, as its kernel sees it: (raw − `center`)/`scale`.

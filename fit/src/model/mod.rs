@@ -2,6 +2,7 @@
 
 pub mod basis;
 mod check;
+mod clock;
 mod column;
 mod file;
 mod given;
@@ -11,17 +12,19 @@ mod noise;
 mod numbers;
 mod output;
 mod predictor;
+pub mod tracking;
 mod transform;
 mod validate;
 
 pub use check::{Check, is_too_narrow};
-pub use column::{Column, extent};
+pub use clock::{Clock, EPOCH};
+pub use column::Column;
 pub use given::{Given, GivenColumn};
 pub use inverter::{Inverse, Inverter};
 pub use noise::NoiseCurve;
 pub use numbers::{Curve, Features, Numbers, widened};
 pub use output::{Model, Output};
-pub use predictor::{Prediction, Predictor};
+pub use predictor::{Prediction, Predictor, Replayed};
 pub use transform::{Warp, split_transform};
 
 use crate::error::{Error, Result, ensure};
@@ -33,6 +36,7 @@ use picogp::Real;
 use picogp::kernel::Hyperparameters;
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul};
+use tracking::Tracking;
 
 /// The one description of a target's model, which prediction, the `f32` check, the flash estimate and the source
 /// all read. Everything but the columns is in scaled units. docs/formats.md specifies each field.
@@ -95,7 +99,11 @@ pub enum Posterior {
         weights: Weights,
     },
     /// A spline that never turns back.
-    Monotone { knots: Vec<f64>, weights: Weights },
+    Monotone {
+        knots: Vec<f64>,
+        weights: Weights,
+    },
+    Tracker(Box<Tracking>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,6 +154,7 @@ impl Posterior {
             Self::Polynomial { weights, .. }
             | Self::Spline { weights, .. }
             | Self::Monotone { weights, .. } => weights.targets.len(),
+            Self::Tracker(tracking) => tracking.terms.len(),
         }
     }
 
@@ -164,6 +173,7 @@ impl Posterior {
                 let free = weights.factor.0.iter().filter(|row| row.last() != Some(&0.0)).count();
                 rows.saturating_sub(free).max(1) as f64
             }
+            Self::Tracker(_) => rows as f64,
         }
     }
 }
@@ -238,7 +248,7 @@ impl Description {
                 Some((Basis::splines(knots)?.with_waves(waves.as_ref())?, weights))
             }
             Posterior::Monotone { knots, weights } => Some((Basis::splines(knots)?, weights)),
-            Posterior::Exact { .. } | Posterior::Sparse { .. } => None,
+            Posterior::Exact { .. } | Posterior::Sparse { .. } | Posterior::Tracker(_) => None,
         })
     }
 
@@ -267,6 +277,7 @@ impl Description {
             Posterior::Monotone { knots, .. } => {
                 format!("monotone spline on {} knots", knots.len())
             }
+            Posterior::Tracker(tracking) => tracking.terms.summary(),
         };
         if let Posterior::Polynomial { waves: Some(waves), .. }
         | Posterior::Spline { waves: Some(waves), .. } = &self.posterior
@@ -303,6 +314,7 @@ impl Description {
                 | Posterior::Polynomial { weights: Weights { targets, .. }, .. }
                 | Posterior::Spline { weights: Weights { targets, .. }, .. }
                 | Posterior::Monotone { weights: Weights { targets, .. }, .. } => targets.clear(),
+                Posterior::Tracker(_) => {}
             }
             (model.inputs.clone(), model.noise_variance, posterior)
         };

@@ -1,6 +1,7 @@
 //! A new reading's noise, in the target's own units.
 
 use super::Description;
+use crate::statistics::extent;
 use serde::{Deserialize, Serialize};
 
 /// The steps of a curve that stands for a noise which is constant after a transform.
@@ -47,11 +48,11 @@ impl Description {
             let column = curve.input.map_or(&self.target, |input| &self.inputs[input]);
             let (low, high) = column.scaled_range();
             let places = curve.points.iter().map(|point| point[0].clamp(low, high));
-            return super::extent(places.map(|place| curve.at(place)));
+            return extent(places.map(|place| curve.at(place)));
         }
         let at =
             |raw| self.raw_noise.unwrap_or(self.noise_variance.sqrt() * self.target.stretch(raw));
-        super::extent([self.target.min, self.target.max].into_iter().map(at))
+        extent([self.target.min, self.target.max].into_iter().map(at))
     }
 
     pub fn least_noise(&self) -> f64 {

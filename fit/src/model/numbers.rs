@@ -5,7 +5,7 @@
 
 use super::basis::Basis;
 use super::{Description, Posterior, StoredKernel, Weights};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kernel::{Point, padded};
 use crate::limits::MAX_POINTS;
 use bytemuck::zeroed_box;
@@ -69,6 +69,7 @@ impl Description {
                 kernel_factor: kernel_factor.packed(),
                 ..of_weights(at_points(kernel, points), weights)
             },
+            Posterior::Tracker(_) => return Err(Error::NotForATracker("inverse")),
             _ => {
                 let (basis, weights) = self.basis_and_weights()?.expect("it has no kernel");
                 of_weights(Features::Basis(basis.into()), weights)

@@ -1,7 +1,9 @@
 //! Predictions in the user's units.
 
+use super::tracking::Verdict;
 use super::{Curve, Description, Numbers, Output};
 use crate::error::Result;
+use crate::notice::Notice;
 use picogp::Real;
 use std::fmt;
 
@@ -31,6 +33,20 @@ impl Prediction {
     };
 }
 
+/// The predictions along a table, from [`Predictor::replay`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// One for each row.
+    pub predictions: Vec<Prediction>,
+    /// How many of the first rows a fresh tracker took to find its level.
+    pub settling: usize,
+    /// How many readings a tracker held back or refused.
+    pub outliers: usize,
+    /// What the user should know.
+    pub notices: Vec<Notice>,
+}
+
 /// A transform may bend the upper end of a band out to this many times its straight reach, and not to infinity.
 const MOST_BEND: f64 = 10.0;
 
@@ -53,22 +69,25 @@ impl Output {
 
 impl Description {
     pub fn predictor(&self) -> Result<Predictor> {
-        self.predictor_of(&self.numbers()?)
+        match self.tracking() {
+            Some(tracking) => Ok(self.predictor_by(tracking.curve())),
+            None => self.predictor_of(&self.numbers()?),
+        }
     }
 
     pub fn predictor_of(&self, numbers: &Numbers) -> Result<Predictor> {
-        Ok(Predictor {
-            description: self.clone(),
-            std_devs_95: self.std_devs_95(),
-            curve: numbers.curve::<f64>()?,
-        })
+        Ok(self.predictor_by(numbers.curve::<f64>()?))
+    }
+
+    fn predictor_by(&self, curve: Curve) -> Predictor {
+        Predictor { description: self.clone(), std_devs_95: self.std_devs_95(), curve }
     }
 
     /// What a `curve` predicts at raw inputs, if the units are converted in `T`. The first result is in scaled units.
     /// The second is the raw mean, its deviation and that of a new reading.
     pub fn predict_in<T: Real>(
         &self,
-        curve: &Curve,
+        curve: impl FnOnce(&[f64]) -> picogp::Prediction<f64>,
         inputs: &[f64],
     ) -> (picogp::Prediction<f64>, [f64; 3]) {
         let columns = self.inputs.iter().zip(inputs);
@@ -98,14 +117,57 @@ impl Description {
 }
 
 impl Predictor {
-    /// The prediction at these raw inputs, of which there must be as many as the model has.
+    /// The prediction at these raw inputs, of which there must be as many as the model has. A tracker
+    /// forecasts from the end of its log.
     pub fn predict(&self, inputs: &[f64]) -> Prediction {
+        self.predict_by(&self.curve, inputs)
+    }
+
+    /// Predicts rows of raw inputs and a reading, which may be NaN. A tracker learns each reading after it has predicted
+    /// that. It carries on from the fitted log if the times follow it, and otherwise starts as a device does.
+    pub fn replay<'a>(&self, rows: impl IntoIterator<Item = (&'a [f64], f64)>) -> Replayed {
+        let (rows, mut replayed) = (Vec::from_iter(rows), Replayed::default());
+        let has_readings = rows.iter().any(|row| row.1.is_finite());
+        let mut times =
+            rows.iter().filter_map(|row| row.0.first().copied().filter(|time| time.is_finite()));
+        let (Some(tracking), true, Some(first)) =
+            (self.description.tracking(), has_readings, times.clone().next())
+        else {
+            replayed.predictions = rows.iter().map(|row| self.predict(row.0)).collect();
+            let is_past = |time: f64| {
+                Some(self.description.inputs[0].scaled(time).round())
+                    < self.description.tracking().and_then(|it| it.end.time)
+            };
+            replayed.notices.extend(times.any(is_past).then_some(Notice::BeforeTheEnd));
+            return replayed;
+        };
+        let mut replay = tracking.replay(self.description.inputs[0].scaled(first));
+        replayed.notices.extend((!replay.carries_on).then_some(Notice::StartsAfresh));
+        for (inputs, reading) in rows {
+            let mut verdict = None;
+            let forecast = |x: &[f64]| {
+                let prediction;
+                (prediction, verdict) = replay.next(x, reading);
+                prediction
+            };
+            replayed.predictions.push(self.predict_by(forecast, inputs));
+            replayed.settling += usize::from(!replay.is_settled);
+            replayed.outliers += usize::from(verdict == Some(Verdict::Outlier));
+        }
+        replayed
+    }
+
+    fn predict_by(
+        &self,
+        curve: impl FnOnce(&[f64]) -> picogp::Prediction<f64>,
+        inputs: &[f64],
+    ) -> Prediction {
         let Description { inputs: columns, target, raw_noise, noise_curve, .. } = &self.description;
         if inputs.len() != columns.len() {
             return Prediction::INVALID;
         }
         let (scaled, [mean, std_dev, observed_std_dev]) =
-            self.description.predict_in::<f64>(&self.curve, inputs);
+            self.description.predict_in::<f64>(curve, inputs);
         if !(mean.is_finite() && observed_std_dev.is_finite()) {
             return Prediction::INVALID;
         }

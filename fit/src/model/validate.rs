@@ -28,6 +28,13 @@ impl Description {
             format!("a model has 1 to {MAX_INPUTS} inputs"),
         )?;
         self.inputs.iter().chain([&self.target]).try_for_each(Column::validate)?;
+        let has_its_time = |(index, input): (usize, &Column)| {
+            input.is_time() == (index == 0 && self.tracking().is_some())
+        };
+        ensure(
+            self.inputs.iter().enumerate().all(has_its_time),
+            "only a tracker's first input is a time",
+        )?;
         ensure(is_positive(self.noise_variance), "the noise variance must be positive")?;
         let mut optional = self.degrees_of_freedom.into_iter().chain(self.raw_noise);
         ensure(
@@ -74,6 +81,7 @@ impl Description {
                 Ok(ensure(inputs == 1, "a spline has one input")?)
             }
             Posterior::Polynomial { .. } => Ok(()),
+            Posterior::Tracker(tracking) => tracking.validate(inputs - 1),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! An axis whose tick labels stay short, whatever the size and the offset of its values.
 
-use crate::model::extent;
+use super::dates;
+use crate::statistics::extent;
 use crate::text::plain;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 use plotters::coord::types::RangedCoordf64;
@@ -13,9 +14,18 @@ const LEAST_LOGARITHMIC_RATIO: f64 = 1.5;
 /// Two ticks would not show that an axis is logarithmic.
 const FEWEST_TICKS: usize = 3;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Scale {
+    #[default]
+    Linear,
+    Logarithmic,
+    /// The values are seconds since 1970.
+    Dates,
+}
+
 #[derive(Debug)]
 pub struct Axis {
-    is_logarithmic: bool,
+    scale: Scale,
     offset: f64,
     unit: f64,
     pub range: Range<f64>,
@@ -23,13 +33,16 @@ pub struct Axis {
 
 impl Axis {
     /// It is logarithmic only if that is wanted and can show every value.
-    pub fn around(values: impl Iterator<Item = f64>, wants_logarithmic: bool) -> Self {
+    pub fn around(values: impl Iterator<Item = f64>, wanted: Scale) -> Self {
         let (min, max) = extent(values.filter(|value| value.is_finite()));
-        if wants_logarithmic && min > 0.0 && max > LEAST_LOGARITHMIC_RATIO * min {
+        if wanted == Scale::Logarithmic && min > 0.0 && max > LEAST_LOGARITHMIC_RATIO * min {
             let (low, high) = (min.log10(), max.log10());
             let margin = MARGIN * (high - low) / 2.0;
             let range = low - margin..high + margin;
-            return Self { is_logarithmic: true, offset: 0.0, unit: 1.0, range };
+            return Self { scale: wanted, offset: 0.0, unit: 1.0, range };
+        }
+        if wanted == Scale::Dates && dates::can_show(min, max) {
+            return Self { scale: wanted, offset: 0.0, unit: 1.0, range: min..max };
         }
         let size = min.abs().max(max.abs());
         let half_width =
@@ -38,7 +51,7 @@ impl Axis {
         let round = 10.0_f64.powi(exponent + 1);
         let offset = if size / half_width > 1e4 { (min / round).floor() * round } else { 0.0 };
         let unit = if (-3..5).contains(&exponent) { 1.0 } else { 10.0_f64.powi(exponent) };
-        let mut axis = Self { is_logarithmic: false, offset, unit, range: 0.0..1.0 };
+        let mut axis = Self { scale: Scale::Linear, offset, unit, range: 0.0..1.0 };
         let margin = MARGIN * half_width / unit;
         axis.range = axis.place(min) - margin..axis.place(max) + margin;
         axis
@@ -46,12 +59,19 @@ impl Axis {
 
     /// Where a value is drawn.
     pub fn place(&self, value: f64) -> f64 {
-        if self.is_logarithmic { value.log10() } else { (value - self.offset) / self.unit }
+        if self.scale == Scale::Logarithmic {
+            value.log10()
+        } else {
+            (value - self.offset) / self.unit
+        }
     }
 
     /// The label of a tick at this place.
     pub fn tick(&self, place: f64) -> String {
-        if self.is_logarithmic {
+        if self.scale == Scale::Dates {
+            return dates::label(place, &self.range);
+        }
+        if self.scale == Scale::Logarithmic {
             let value = 10.0_f64.powf(place);
             return shortest(format!("{value:.2e}").parse().unwrap_or(value));
         }
@@ -60,6 +80,9 @@ impl Axis {
 
     pub fn title(&self, name: &str) -> String {
         let mut title = plain(name);
+        if self.scale == Scale::Dates {
+            title = format!("{title}, from {}", dates::day(self.range.start));
+        }
         if self.offset != 0.0 {
             let sign = if self.offset > 0.0 { '\u{2212}' } else { '+' };
             title = format!("{title} {sign} {}", shortest(self.offset.abs()));
@@ -67,7 +90,7 @@ impl Axis {
         if self.unit != 1.0 {
             title = format!("{title}, in units of {:.0e}", self.unit);
         }
-        if self.is_logarithmic {
+        if self.scale == Scale::Logarithmic {
             title += " (logarithmic)";
         }
         title
@@ -84,7 +107,10 @@ impl Ranged for &Axis {
 
     /// Where the ticks are. A logarithmic axis has them at 1, 2 and 5, unless that gives too few or too many.
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        if self.is_logarithmic {
+        if self.scale == Scale::Dates {
+            return dates::ticks(&self.range);
+        }
+        if self.scale == Scale::Logarithmic {
             let decades = self.range.start.floor() as i32..=self.range.end as i32;
             let round = decades
                 .flat_map(|decade| [1.0_f64, 2.0, 5.0].map(|x| f64::from(decade) + x.log10()));

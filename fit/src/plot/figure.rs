@@ -1,6 +1,6 @@
 //! Drawing dots, a line and a band as SVG.
 
-use super::axis::Axis;
+use super::axis::{Axis, Scale};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
@@ -12,24 +12,25 @@ const DOTS: RGBColor = RGBColor(30, 30, 30);
 const LEFT_OUT: RGBColor = RGBColor(200, 40, 30);
 const FONT: &str = "sans-serif";
 
-const SIZE: (u32, u32) = (900, 820);
-/// The residuals get what is left of the height.
-const FIT_HEIGHT: u32 = 540;
+const WIDTH: u32 = 900;
+const TITLE_HEIGHT: u32 = 30;
+/// Of the first panel, and of each further one.
+const HEIGHTS: [u32; 2] = [540, 250];
 
-/// Two panels, one above the other, along the same horizontal axis.
+/// Panels, one above the other, along the same horizontal axis. The first has the legend.
 pub struct Figure {
     pub title: String,
     pub across: String,
-    pub is_across_logarithmic: bool,
+    pub across_scale: Scale,
     pub dots_label: String,
     pub line_label: &'static str,
-    pub fit: Panel,
-    pub residuals: Panel,
+    pub panels: Vec<Panel>,
 }
 
+#[derive(Default)]
 pub struct Panel {
     pub up: String,
-    pub is_up_logarithmic: bool,
+    pub up_scale: Scale,
     pub dots: Vec<(f64, f64)>,
     /// The rows that the fit left out. They do not stretch the axes, and one that lies beyond is drawn at the edge.
     pub crosses: Vec<(f64, f64)>,
@@ -47,18 +48,21 @@ impl Panel {
 impl Figure {
     pub fn to_svg(&self) -> Result<String> {
         let mut svg = String::new();
-        self.draw(SVGBackend::with_string(&mut svg, SIZE))?;
+        let height = TITLE_HEIGHT + HEIGHTS[0] + HEIGHTS[1] * (self.panels.len() as u32 - 1);
+        self.draw(SVGBackend::with_string(&mut svg, (WIDTH, height)))?;
         Ok(svg)
     }
 
     fn draw(&self, backend: SVGBackend) -> Result<()> {
         let area = backend.into_drawing_area();
         area.fill(&WHITE)?;
-        let below_title = area.titled(&self.title.replace('`', ""), (FONT, 20))?;
-        let (upper, lower) = below_title.split_vertically(FIT_HEIGHT);
-        let across = Axis::around(self.fit.marks().map(|at| at.0), self.is_across_logarithmic);
-        self.draw_panel(&upper, &self.fit, &across, true)?;
-        self.draw_panel(&lower, &self.residuals, &across, false)?;
+        let mut rest = area.titled(&self.title.replace('`', ""), (FONT, 20))?;
+        let across = Axis::around(self.panels[0].marks().map(|at| at.0), self.across_scale);
+        for (index, panel) in self.panels.iter().enumerate() {
+            let own;
+            (own, rest) = rest.split_vertically(HEIGHTS[index.min(1)]);
+            self.draw_panel(&own, panel, &across, index == 0)?;
+        }
         area.present()
     }
 
@@ -69,7 +73,7 @@ impl Figure {
         across: &Axis,
         has_legend: bool,
     ) -> Result<()> {
-        let up = Axis::around(panel.marks().map(|at| at.1), panel.is_up_logarithmic);
+        let up = Axis::around(panel.marks().map(|at| at.1), panel.up_scale);
         let place = |&(x, y): &(f64, f64)| (across.place(x), up.place(y));
         let mut chart = ChartBuilder::on(area)
             .margin(10)

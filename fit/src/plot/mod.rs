@@ -1,11 +1,15 @@
 //! A model against a table's rows, as SVG.
 
 mod axis;
+mod dates;
 mod figure;
+mod tracker;
 
 use crate::error::{Error, Result, ensure};
-use crate::model::{Column, Output, Prediction, extent};
+use crate::model::{Column, Output, Prediction};
 use crate::sample::fair_sample;
+use crate::statistics::extent;
+use axis::Scale;
 use figure::{Figure, Panel};
 use picogp::Transform;
 
@@ -15,7 +19,7 @@ const CURVE_STEPS: usize = 1000;
 
 impl Output {
     /// Draws the model and its residuals as SVG. Each of the `rows` holds the inputs and then the target. Those that
-    /// the fit left out are crosses.
+    /// the fit left out are crosses. A tracker replays the rows, and each of its terms has a panel.
     ///
     /// # Errors
     /// [`Error::NoPlot`], and those of [`predictor`](Self::predictor).
@@ -26,29 +30,38 @@ impl Output {
                 row.len()
             )));
         }
+        let (mut figure, good) = match self.0.tracking() {
+            Some(tracking) => (tracker::along_time(&self.0, tracking, rows), rows.len()),
+            None => self.figure_of_a_curve(rows)?,
+        };
+        let Panel { dots, line, .. } = &figure.panels[0];
+        ensure(
+            !dots.is_empty() && !line.is_empty(),
+            Error::NoPlot("the rows are too far from the model's data to compute".into()),
+        )?;
+        if good > MOST_DOTS {
+            figure.dots_label += &format!(" ({} of {good} rows)", dots.len());
+        }
+        figure.to_svg().map_err(|cause| Error::NoPlot(cause.to_string()))
+    }
+
+    /// With the number of rows that were not left out.
+    fn figure_of_a_curve(&self, rows: &[&[f64]]) -> Result<(Figure, usize)> {
         let predictor = self.predictor()?;
         let predict = |inputs: &[f64]| predictor.predict(inputs);
         let is_left_out = |row: &&[f64]| self.0.left_out.iter().any(|it| it == row);
         let (bad, rows): (Vec<_>, Vec<_>) = rows.iter().copied().partition(is_left_out);
         let shown: Vec<_> = fair_sample(rows.len(), MOST_DOTS).map(|index| rows[index]).collect();
-        let mut figure = match self.inputs().len() {
+        let figure = match self.inputs().len() {
             1 => along_input(self, [&shown, &bad], predict),
             _ => against_measured(self, [&shown, &bad], predict),
         };
-        let has_marks = !figure.fit.dots.is_empty() && !figure.fit.line.is_empty();
-        ensure(
-            has_marks,
-            Error::NoPlot("the rows are too far from the model's data to compute".into()),
-        )?;
-        if shown.len() < rows.len() {
-            figure.dots_label += &format!(" ({} of {} rows)", shown.len(), rows.len());
-        }
-        figure.to_svg().map_err(|cause| Error::NoPlot(cause.to_string()))
+        Ok((figure, rows.len()))
     }
 }
 
-fn is_logarithmic(column: &Column) -> bool {
-    column.transform == Some(Transform::Ln)
+fn scale_of(column: &Column) -> Scale {
+    if column.transform == Some(Transform::Ln) { Scale::Logarithmic } else { Scale::Linear }
 }
 
 /// The good rows, and those that the fit left out.
@@ -76,22 +89,24 @@ fn along_input(
     Figure {
         title: model.summary(),
         across: input.name.clone(),
-        is_across_logarithmic: is_logarithmic(&input),
+        across_scale: scale_of(&input),
         dots_label: "measured".into(),
         line_label: "mean",
-        fit: Panel {
-            up: target.name.clone(),
-            is_up_logarithmic: is_logarithmic(target),
-            dots: rows.iter().map(dot).collect(),
-            crosses: bad.iter().map(dot).collect(),
-            line: trace(|at| at.mean).collect(),
-            band: trace(|at| at.high).chain(trace(|at| at.low).rev()).collect(),
-        },
-        residuals: residuals(
-            [&rows[..], bad].map(|rows| rows.iter().map(residual).collect()),
-            (input.min, input.max),
-            trace(|at| at.high - at.mean).chain(trace(|at| at.low - at.mean).rev()).collect(),
-        ),
+        panels: vec![
+            Panel {
+                up: target.name.clone(),
+                up_scale: scale_of(target),
+                dots: rows.iter().map(dot).collect(),
+                crosses: bad.iter().map(dot).collect(),
+                line: trace(|at| at.mean).collect(),
+                band: trace(|at| at.high).chain(trace(|at| at.low).rev()).collect(),
+            },
+            residuals(
+                [&rows[..], bad].map(|rows| rows.iter().map(residual).collect()),
+                (input.min, input.max),
+                trace(|at| at.high - at.mean).chain(trace(|at| at.low - at.mean).rev()).collect(),
+            ),
+        ],
     }
 }
 
@@ -111,18 +126,20 @@ fn against_measured(
     Figure {
         title: model.summary(),
         across: format!("measured {}", target.name),
-        is_across_logarithmic: is_logarithmic(target),
+        across_scale: scale_of(target),
         dots_label: "rows".into(),
         line_label: "predicted = measured",
-        fit: Panel {
-            up: format!("predicted {}", target.name),
-            is_up_logarithmic: is_logarithmic(target),
-            dots,
-            crosses,
-            line: vec![(min, min), (max, max)],
-            band: Vec::new(),
-        },
-        residuals: residuals(errors, (min, max), Vec::new()),
+        panels: vec![
+            Panel {
+                up: format!("predicted {}", target.name),
+                up_scale: scale_of(target),
+                dots,
+                crosses,
+                line: vec![(min, min), (max, max)],
+                band: Vec::new(),
+            },
+            residuals(errors, (min, max), Vec::new()),
+        ],
     }
 }
 
@@ -133,5 +150,5 @@ fn residuals(
 ) -> Panel {
     dots.retain(|(_, error)| error.is_finite());
     let line = vec![(left, 0.0), (right, 0.0)];
-    Panel { up: "residual".into(), is_up_logarithmic: false, dots, crosses, line, band }
+    Panel { up: "residual".into(), up_scale: Scale::Linear, dots, crosses, line, band }
 }

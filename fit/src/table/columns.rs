@@ -8,6 +8,7 @@ use crate::fitting::check_losses;
 use crate::limits::{MAX_INPUTS, MAX_TARGETS};
 use crate::text::{Lines, quoted};
 use crate::{Model, Notice, Series, Transform, split_transform};
+use std::ops::Range;
 
 /// The columns that a user asks for, each by its name or its number from 1. An input or a target may be within a
 /// [transform](split_transform).
@@ -21,6 +22,8 @@ pub struct ColumnChoice<'a> {
     pub noise: Option<&'a str>,
     /// The column that tells the units of a fleet apart.
     pub group: Option<&'a str>,
+    /// The column that holds a log's time, as numbers or dates.
+    pub time: Option<&'a str>,
     /// The inputs and targets that wrap, each with its full turn.
     pub angles: &'a [(String, f64)],
 }
@@ -28,8 +31,9 @@ pub struct ColumnChoice<'a> {
 /// The complete rows of the inputs and then the targets.
 #[derive(Debug)]
 pub struct Columns {
-    /// How many of the columns are inputs.
+    /// How many of the columns are inputs, and whether the first of those is the time.
     inputs: usize,
+    has_time: bool,
     names: Vec<String>,
     transforms: Vec<Option<Transform>>,
     full_turns: Vec<Option<f64>>,
@@ -64,7 +68,8 @@ impl Columns {
     pub fn read(bytes: Vec<u8>, choice: ColumnChoice, dialect: Dialect) -> Result<Self> {
         let inputs = choice.inputs.map(|list| first_record(list, b',').to_vec());
         let named = choice.targets.iter().chain(inputs.iter().flatten()).map(String::as_str);
-        let wanted: Vec<_> = named.chain(choice.noise).chain(choice.group).collect();
+        let wanted: Vec<_> =
+            named.chain(choice.noise).chain(choice.group).chain(choice.time).collect();
         Table::read(bytes, &wanted, dialect, |table| {
             Self::of(table, choice, Roles::find(table, choice, inputs.as_deref())?)
         })
@@ -104,6 +109,7 @@ impl Columns {
         let values_of = |column: usize| rows.complete().map(|row| row[column]).collect();
         Ok(Self {
             inputs: inputs.len(),
+            has_time: choice.time.is_some(),
             names: rows.names()[..count].to_vec(),
             transforms,
             full_turns,
@@ -131,7 +137,12 @@ impl Columns {
         for (label, line) in report {
             lines.push((label, line));
             if label == "inputs" {
-                lines.extend(self.times.iter().map(time));
+                lines.extend(
+                    self.times
+                        .iter()
+                        .filter(|name| !self.has_time || **name != self.names[0])
+                        .map(time),
+                );
                 lines.extend(self.ignored_columns.iter().map(|column| ("ignored", column.clone())));
             } else if label == "rows" {
                 lines.extend(self.sheet.iter().map(|sheet| ("from", sheet.clone())));
@@ -153,18 +164,27 @@ impl Columns {
         }
     }
 
-    /// The columns as [`fit`](crate::fit) takes them.
+    /// The columns as [`fit`](crate::fit) takes them, without any time.
     pub fn inputs_and_targets(&self) -> (Vec<Series<'_>>, Vec<Series<'_>>) {
-        let series = |column: usize| {
-            let mut series = Series::new(&self.names[column], &self.values[column]);
-            (series.transform, series.full_turn) =
-                (self.transforms[column], self.full_turns[column]);
-            series
-        };
-        (
-            (0..self.inputs).map(series).collect(),
-            (self.inputs..self.names.len()).map(series).collect(),
-        )
+        let series = |columns: Range<usize>| columns.map(|column| self.series(column)).collect();
+        (series(self.has_time.into()..self.inputs), series(self.inputs..self.names.len()))
+    }
+
+    /// The time, if a column was chosen as that.
+    pub fn time(&self) -> Option<Series<'_>> {
+        self.has_time.then(|| self.series(0))
+    }
+
+    fn series(&self, column: usize) -> Series<'_> {
+        let name = &self.names[column];
+        let (transform, full_turn) = (self.transforms[column], self.full_turns[column]);
+        Series {
+            name,
+            values: &self.values[column],
+            transform,
+            full_turn,
+            is_dated: self.times.contains(name),
+        }
     }
 }
 
@@ -182,19 +202,23 @@ impl Roles {
         ensure(!choice.targets.is_empty(), Error::TargetCount(0))?;
         let targets = named_terms(table, choice.targets, "target")?;
         let column = |name: Option<&str>| name.map(|name| table.column(name)).transpose();
-        let (noise, group) = (column(choice.noise)?, column(choice.group)?);
+        let (noise, group, time) =
+            (column(choice.noise)?, column(choice.group)?, column(choice.time)?);
         let target_columns = || targets.iter().map(|&(column, _)| column);
         require!(
             !target_columns().any(|target| Some(target) == noise),
             option: Some("noise-column"),
             "the target cannot be its own"
         );
-        let (inputs, ignored_columns) = match inputs {
+        let taken = Vec::from_iter(target_columns().chain(noise).chain(group).chain(time));
+        let (mut inputs, ignored_columns) = match inputs {
             Some(names) => (named_terms(table, names, "inputs")?, Vec::new()),
-            None => {
-                numeric_inputs(table, &Vec::from_iter(target_columns().chain(noise).chain(group)))?
-            }
+            None => numeric_inputs(table, &taken, time.is_none())?,
         };
+        if let Some(time) = time {
+            inputs.retain(|&(column, _)| column != time);
+            inputs.insert(0, (time, None));
+        }
         for &(column, _) in &inputs {
             let name = quoted(&table.names()[column]);
             require!(
@@ -231,7 +255,11 @@ fn named_terms(table: &Table, names: &[String], option: &'static str) -> Result<
 }
 
 /// Every named column of numbers but those `taken`, which start with a target; and sentences on the rest.
-fn numeric_inputs(table: &Table, taken: &[usize]) -> Result<(Vec<Term>, Vec<String>)> {
+fn numeric_inputs(
+    table: &Table,
+    taken: &[usize],
+    needs_one: bool,
+) -> Result<(Vec<Term>, Vec<String>)> {
     let (mut columns, mut ignored) = (Vec::new(), Vec::new());
     for (column, kind) in table.kinds(usize::MAX).into_iter().enumerate() {
         match (table.names()[column].as_str(), kind) {
@@ -259,7 +287,7 @@ fn numeric_inputs(table: &Table, taken: &[usize]) -> Result<(Vec<Term>, Vec<Stri
             }
         }
     }
-    if columns.is_empty() {
+    if columns.is_empty() && needs_one {
         // A broken row explains more than a lack of columns does.
         let has_rows = table.rows(&taken[..1])?.all().next().is_some();
         require!(has_rows, "there are no rows below the header");

@@ -6,3 +6,4 @@ mod fleets;
 mod inverse;
 mod situations;
 mod support;
+mod trackers;

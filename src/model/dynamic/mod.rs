@@ -2,6 +2,7 @@
 
 mod exchange;
 mod filter;
+mod jumps;
 mod origin;
 mod parameters;
 mod verbs;
@@ -49,7 +50,7 @@ pub struct DynamicGp<P: Term, S = DynamicBuffers<P>> {
     pub(crate) terms: P,
     pub(crate) noise: Noise<P::Scalar>,
     longest_gap: u64,
-    buffers: S,
+    pub(super) buffers: S,
 }
 
 /// An exact Gaussian process over time, at O(1) for each reading: a [`DynamicGp`] whose one term is a Matérn kernel,

@@ -30,7 +30,7 @@ impl<T: Real, P: Term<Scalar = T>> Settings<'_, P> {
 
     /// An error changes nothing.
     #[inline(always)]
-    fn move_clock(&self, filter: &mut Filter<T, P::States>, time: u64) -> Result<()> {
+    pub fn move_clock(&self, filter: &mut Filter<T, P::States>, time: u64) -> Result<()> {
         match elapsed(filter.last_time(), time, self.longest_gap)? {
             Some(_) => filter.time = time,
             None => filter.start(self.terms, time),

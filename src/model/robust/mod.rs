@@ -37,7 +37,7 @@ const OUTLIER: f64 = 3.0;
 /// An error beyond this many is a fault, and not the tail of the noise. It is not learnt at all.
 const WILD: f64 = 6.0;
 
-/// What [`Robust`] made of a reading.
+/// What [`Robust`] or a [`Tracker`](crate::Tracker) made of a reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

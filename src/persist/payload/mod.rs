@@ -14,6 +14,7 @@ mod robust;
 mod sparse;
 mod sparse_points;
 mod temporal;
+mod tracker;
 mod unit;
 
 pub use earlier_unit::{EarlierFit, EarlierRecord};

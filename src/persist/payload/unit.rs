@@ -16,13 +16,6 @@ impl<T: Real, const D: usize, E: EarlierFit<T, D>> Unit<T, D, E> {
     const KEPT_SIZE: usize = 4 * 4 + KEPT_READINGS * (D + 2) * size_of::<T>();
     const NEWEST_SIZE: usize = NEWEST_READINGS * (D + 1) * size_of::<T>();
 
-    /// Nothing else tells whether raw readings still mean the same.
-    fn columns_fingerprint(&self) -> u64 {
-        let mut identity = Identity::new();
-        self.identify_model(&mut identity);
-        identity.finish().into()
-    }
-
     /// Starts afresh from a payload that has been inspected.
     fn take_over(&mut self, saved: Saved<'_>) -> Migration {
         let mut from = saved.payload;
@@ -86,7 +79,7 @@ impl<T: Real, const D: usize, E: EarlierFit<T, D>> State for Unit<T, D, E> {
 
     fn write(&self, to: &mut Writer<'_>) {
         to.word(self.count.into(), 4);
-        to.word(self.columns_fingerprint(), 4);
+        to.word(Identity::of_names(self.prior.columns), 4);
         to.count(self.len);
         to.count(self.earlier);
         for Kept { x, reference, weight } in self.readings() {
@@ -100,7 +93,8 @@ impl<T: Real, const D: usize, E: EarlierFit<T, D>> State for Unit<T, D, E> {
     fn inspect(&self, saved: Saved<'_>) -> Result<()> {
         let mut from = saved.payload;
         let (_count, columns) = (from.count(), from.word(4));
-        let is_ours = saved.header.kind == Self::KIND && columns == self.columns_fingerprint();
+        let is_ours =
+            saved.header.kind == Self::KIND && columns == Identity::of_names(self.prior.columns);
         ensure(is_ours, Error::DifferentModel)?;
         if saved.is_earlier() {
             let size = Self::NEWEST_SIZE;

@@ -12,6 +12,7 @@ mod robust;
 mod slopes;
 mod sparse;
 mod temporal;
+mod tracker;
 mod unit;
 mod verbs;
 mod views;

@@ -299,6 +299,8 @@ fn main() -> ! {
     records::<SparseGp<Plain, 9>>().freeze_mean_into(any());
     records::<LinearModel<features::Quadratic<T>, 3>>().freeze_mean_into(any());
     records::<TemporalGp<WithMean<Matern52<T>>>>();
+    records::<picogp::Tracker<Terms>>();
+    call!(model::<picogp::Tracker<Terms>>().observe(some::<<Terms as term::Term>::Input>(), some()));
     type Exported = Unit<T, 2>;
     robust::<Exported>();
     records::<Exported>();

@@ -4,22 +4,16 @@ use super::Group;
 use super::header::{Header, quoted, template};
 use super::units::{within_a_turn, write_hold, write_scale_inputs, write_to_raw};
 use crate::export::{Part, indented, table_margin};
-use crate::model::Column;
+use crate::model::{Column, Description};
 
 /// A self-test allows this many times the difference that `export` reports, since a chip may round otherwise.
 const SELF_TEST_MARGIN: f64 = 2.0;
+pub const SELF_TEST: &str = "Checks a few stored answers on this chip, with this compiler, and returns how many are wrong.\nIt takes no flash unless it is called.";
 
 pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
     let (inputs, outputs, has_error_bars) =
         (parts[0].model.inputs.len(), parts.len(), !header.options.mean_only);
-    let line = |(index, Column { name, min, max, .. }): (usize, &Column)| {
-        format!("\n  inputs[{index}]: {}, fitted from {min:?} to {max:?}", quoted(name))
-    };
-    let lines: String = parts[0].model.inputs.iter().enumerate().map(line).collect();
-    header.declare(
-        &format!("The inputs are raw, in the units of the table:{lines}"),
-        &format!("#define $^INPUTS {inputs}"),
-    );
+    write_inputs(header, &parts[0].model.inputs);
     let targets =
         Vec::from_iter(parts.iter().map(|part| quoted(&part.model.target.name))).join(", ");
     if outputs > 1 {
@@ -29,7 +23,9 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
         );
     }
 
-    groups.iter().for_each(|group| write_scale_inputs(header, group));
+    groups
+        .iter()
+        .for_each(|group| write_scale_inputs(header, &group.parts[0].model.inputs, &group.suffix));
     let own_suffix = |output: usize| if outputs > 1 { format!("_{output}") } else { String::new() };
     parts
         .iter()
@@ -70,7 +66,7 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
     }
 
     if has_error_bars {
-        write_prediction_type(header, parts);
+        write_prediction_type(header, parts.iter().map(|part| &part.model));
         let result = |output, mean| {
             give(
                 "predictions",
@@ -109,7 +105,22 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
         &signature("predict_mean", "$real", "means"),
         &statements,
     );
+    write_is_in_range(header, &parts[0].model.inputs);
+}
 
+pub fn write_inputs(header: &mut Header, columns: &[Column]) {
+    let line = |(index, Column { name, min, max, .. }): (usize, &Column)| {
+        format!("\n  inputs[{index}]: {}, fitted from {min:?} to {max:?}", quoted(name))
+    };
+    let lines: String = columns.iter().enumerate().map(line).collect();
+    header.declare(
+        &format!("The inputs are raw, in the units of the table:{lines}"),
+        &format!("#define $^INPUTS {}", columns.len()),
+    );
+}
+
+pub fn write_is_in_range(header: &mut Header, columns: &[Column]) {
+    let inputs = columns.len();
     let within = |(i, input): (usize, &Column)| {
         let value = within_a_turn(header, input, &format!("inputs[{i}]"));
         format!(
@@ -118,8 +129,7 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
             header.literal(input.max)
         )
     };
-    let within = Vec::from_iter(parts[0].model.inputs.iter().enumerate().map(within))
-        .join(" &&\n           ");
+    let within = Vec::from_iter(columns.iter().enumerate().map(within)).join(" &&\n           ");
     header.function(
         "Whether every input is within the range that was fitted. Outside, a prediction is a guess.",
         &format!("int $_is_in_range(const $real inputs[{inputs}])"),
@@ -165,12 +175,15 @@ fn cases(header: &Header, parts: &[Part]) -> String {
     cases + "."
 }
 
-fn write_prediction_type(header: &mut Header, parts: &[Part]) {
+pub fn write_prediction_type<'a>(
+    header: &mut Header,
+    models: impl Iterator<Item = &'a Description>,
+) {
     header.declare(
         "std_dev is how well the function is known, and observed_std_dev how far a new reading may fall.",
         "typedef struct {\n    $real mean, std_dev, observed_std_dev;\n} $_prediction;",
     );
-    let factors = header.literals(parts.iter().map(|part| part.model.std_devs_95()));
+    let factors = header.literals(models.map(Description::std_devs_95));
     let (form, value) = match &factors[..] {
         [factor] => ("", factor.clone()),
         _ => ("\nIt initialises an array.", format!("{{{}}}", factors.join(", "))),
@@ -237,9 +250,5 @@ for (size_t i = 0; i < {}; i++) {{\n{}}}\nreturn wrong;",
         rows.len(),
         indented(&checks)
     );
-    header.function(
-        "Checks a few stored answers on this chip, with this compiler, and returns how many are wrong.\nIt takes no flash unless it is called.",
-        "int $_self_test(void)",
-        &indented(&statements),
-    );
+    header.function(SELF_TEST, "int $_self_test(void)", &indented(&statements));
 }

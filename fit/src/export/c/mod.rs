@@ -10,6 +10,8 @@ mod header;
 mod interface;
 mod inverse;
 mod kernel;
+mod record;
+mod tracker;
 mod unit;
 mod units;
 mod weighted;
@@ -20,6 +22,7 @@ use super::{ExportOptions, Part, groups};
 use crate::error::Result;
 use header::Header;
 pub use header::identifier;
+pub use tracker::{tracker_saved_size, write_tracker};
 pub use unit::{KEPT_READINGS, saved_size};
 
 /// Outputs that one function evaluates together: all of them if they share a factor, and otherwise one.

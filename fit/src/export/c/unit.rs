@@ -1,7 +1,9 @@
 //! The unit that learns. Its code is in the `unit_*` templates, and this fills in what depends on the fit.
 
 use super::header::{Header, template};
+use super::record;
 use super::units::{transform_code, within_a_turn};
+use crate::export::size::scalar_bytes;
 use crate::export::unit::{Modes, Term};
 use crate::model::{Column, Description};
 
@@ -12,7 +14,7 @@ const SIZES: usize = 7;
 const RECORD_OVERHEAD: usize = 20;
 
 /// Each function's comment and signature.
-const FUNCTIONS: [(&str, &str); 9] = [
+const FUNCTIONS: [(&str, &str); 4] = [
     (
         "Makes a unit as it leaves the factory. Call it once, before any other of these.",
         "void $_unit_init($_unit *unit)",
@@ -28,26 +30,6 @@ const FUNCTIONS: [(&str, &str); 9] = [
     (
         "The same without error bars.",
         "$real $_unit_predict_mean(const $_unit *unit, const $real inputs[$INPUTS])",
-    ),
-    (
-        "Returns the unit to the factory's state. Save it to make that last.",
-        "void $_unit_clear($_unit *unit)",
-    ),
-    (
-        "Writes a record, and returns its size.",
-        "size_t $_unit_save(const $_unit *unit, uint8_t *bytes)",
-    ),
-    (
-        "Loads the record at the front of these bytes, and returns a status.\nIt may be from any fit of the same columns.",
-        "int $_unit_load($_unit *unit, const uint8_t *bytes, size_t size)",
-    ),
-    (
-        "The same, but only if the record is newer than the unit. To survive a power cut, keep two slots:\ncall this on each at the start, and always save to the one that was not loaded or saved last.",
-        "int $_unit_load_newer($_unit *unit, const uint8_t *bytes, size_t size)",
-    ),
-    (
-        "A status in words. On an AVR its texts take RAM, if it is called.",
-        "const char *$_unit_message(int status)",
     ),
 ];
 
@@ -73,8 +55,8 @@ pub fn write(header: &mut Header, model: &Description, modes: &Modes) {
         ("$MOST", header.literal(most)),
         ("$STEP", header.literal((most / least).ln() / (SIZES - 1) as f64)),
         ("$TURNED", Vec::from_iter(model.inputs.iter().enumerate().map(turned)).join(", ")),
-        ("$MAGIC", format!("0x{:08X}u", u32::from_le_bytes(*b"pcgu"))),
-        ("$COLUMNS", format!("0x{:08X}u", fingerprint(model))),
+        ("$MAGIC", record::word(*b"pcgu")),
+        ("$COLUMNS", record::columns(model)),
         ("$KEPT", KEPT_READINGS.to_string()),
     ];
     let filled =
@@ -84,15 +66,12 @@ pub fn write(header: &mut Header, model: &Description, modes: &Modes) {
         "One device's own calibration. Its members are private. A call that fails changes nothing.",
         &filled(template!("unit_types")),
     );
-    header.declare("", template!("unit_status"));
-    let size = saved_size(inputs, if header.options.f64 { 8 } else { 4 });
-    header.declare(
-        "The most bytes that a record takes.",
-        &format!("#define $^UNIT_SAVED_SIZE {size}"),
+    let size = saved_size(inputs, scalar_bytes(header.options));
+    record::declare(
+        header,
+        size,
+        &FUNCTIONS.map(|(comment, signature)| (comment, filled(signature))),
     );
-    for (comment, signature) in FUNCTIONS {
-        header.declare(comment, &filled(&format!("static inline {signature};")));
-    }
 
     let row = |Term { mode, power_of_the_mean, powers, .. }: &Term| {
         let powers = [power_of_the_mean].into_iter().chain(powers).map(i32::to_string);
@@ -105,26 +84,12 @@ pub fn write(header: &mut Header, model: &Description, modes: &Modes) {
     );
     let factors = header.literals(modes.terms.iter().map(|term| term.factor));
     header.array("Each term's factor.", "$real $_term_factors", &factors);
-    header.define(template!("apart"));
-    header.define(template!("bytes"));
-    header.define(if header.options.f64 {
-        template!("number_double")
-    } else {
-        template!("number_float")
-    });
+    record::define_helpers(header);
     write_conversions(header, &modes.target);
     for code in [template!("unit_belief"), template!("unit_readings"), template!("unit_record")] {
         header.define(&filled(code));
     }
-}
-
-/// Of the names of the inputs and the target, as in the record of the library's unit.
-fn fingerprint(model: &Description) -> u32 {
-    let name = |column: &Column| {
-        [&(column.name.len() as u32).to_le_bytes(), column.name.as_bytes()].concat()
-    };
-    let bytes = Vec::from_iter(model.inputs.iter().chain([&model.target]).flat_map(name));
-    crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC).checksum(&bytes)
+    header.define(&template!("message").replace("$MORE", ""));
 }
 
 /// Between the raw target and the units of the modes.

@@ -1,6 +1,5 @@
 //! The conversions between the sensor's own units and the model's, as in the library's `RawUnits`.
 
-use super::Group;
 use super::header::{Header, template};
 use crate::export::indented;
 use crate::model::{Column, Description, NoiseCurve};
@@ -82,8 +81,8 @@ static inline int $_hold(const $real inputs[{inputs}], $real held[{inputs}])
     ));
 }
 
-pub fn write_scale_inputs(header: &mut Header, Group { parts, suffix, .. }: &Group) {
-    let (columns, mut statements) = (&parts[0].model.inputs, String::new());
+pub fn write_scale_inputs(header: &mut Header, columns: &[Column], suffix: &str) {
+    let mut statements = String::new();
     for (i, column) in columns.iter().enumerate() {
         let mut value = format!("inputs[{i}]");
         if let Some([apply, ..]) = transform_code(header, column, &value) {

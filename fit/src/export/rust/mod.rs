@@ -4,8 +4,12 @@
 
 mod inverse;
 mod kernel;
+mod limits;
 mod model;
+mod tracker;
 mod unit;
+
+pub use tracker::write_tracker;
 
 use super::unit::Modes;
 use super::{ExportOptions, Part, groups, indented, table_margin};
@@ -16,6 +20,8 @@ use std::fmt;
 
 /// The name of the `static`. With `include!` it lands among the user's own names.
 const MODEL: &str = "PICOGP_MODEL";
+const HEADING: &str =
+    "// Written by `picogp export`, source format 1. Export again rather than editing it.";
 const FUNCTION: &str = "#[allow(dead_code)]\n#[must_use]";
 const CONSTANT: &str =
     "#[rustfmt::skip]\n#[allow(clippy::approx_constant, clippy::excessive_precision)]";
@@ -24,9 +30,7 @@ pub fn write(parts: &[Part], modes: Option<&Modes>, options: &ExportOptions) -> 
     let (file, has_error_bars) =
         (File { parts, options, scalar: Scalar { is_f64: options.f64 } }, !options.mean_only);
     let summaries: String = super::summaries(parts).map(|line| format!("// {line}\n")).collect();
-    let mut items = vec![format!(
-        "// Written by `picogp export`, source format 1. Export again rather than editing it.\n{summaries}"
-    )];
+    let mut items = vec![format!("{HEADING}\n{summaries}")];
     items.extend(has_error_bars.then(|| file.predict(true)));
     items.push(file.predict(false));
     items.extend(options.inverse.map(|input| file.inverse(input)));
@@ -34,8 +38,9 @@ pub fn write(parts: &[Part], modes: Option<&Modes>, options: &ExportOptions) -> 
     for (name, group) in file.statics() {
         items.push(file.static_item(&name, group)?);
     }
-    items.push(file.ranges());
-    items.extend(has_error_bars.then(|| file.band()));
+    items.push(limits::ranges(file.scalar, &file.first().inputs, &file.statics()[0].0));
+    let models = Vec::from_iter(parts.iter().map(|part| &part.model));
+    items.extend(has_error_bars.then(|| limits::band(file.scalar, &models)));
     Ok(items.join("\n"))
 }
 
@@ -94,13 +99,7 @@ impl File<'_> {
         let targets =
             Vec::from_iter(self.parts.iter().map(|part| code_span(&part.model.target.name)))
                 .join(", ");
-        let input = |(index, Column { name, min, max, .. }): (usize, &Column)| {
-            format!(
-                "/// - `inputs[{index}]`: {}, fitted from {min:?} to {max:?}\n",
-                code_span(name)
-            )
-        };
-        let inputs: String = self.first().inputs.iter().enumerate().map(input).collect();
+        let inputs = input_docs(&self.first().inputs);
         let mut cases = format!("/// If an input is not finite, {invalid}.");
         if self.options.clamp {
             cases += "\n/// Any other input is held to its range, and an error bar grows by what that changes.";
@@ -164,73 +163,8 @@ static {name}: picogp::RawUnits<
     }
 
     fn scalings<'c>(&self, columns: impl Iterator<Item = &'c Column>) -> String {
-        let line = |column| format!("    {},\n", self.scaling(column));
+        let line = |column| format!("    {},\n", self.scalar.scaling(column));
         format!("[\n{}]", String::from_iter(columns.map(line)))
-    }
-
-    fn scaling(&self, column: &Column) -> String {
-        let [center, scale] = [column.center, column.scale].map(|value| self.scalar.literal(value));
-        let mut call = format!("picogp::Scaling::new({center}, {scale})");
-        call.extend(column.transform.map(|it| format!(".after(picogp::Transform::{it:?})")));
-        if (column.origin, column.unit) != (0.0, 1.0) {
-            let [origin, unit] = [column.origin, column.unit].map(|it| self.scalar.literal(it));
-            call += &format!(".measured_from({origin}, {unit})");
-        }
-        call
-    }
-
-    fn ranges(&self) -> String {
-        let (scalar, columns, inputs) = (self.scalar, &self.first().inputs, self.inputs_type());
-        let range = |input: &Column| {
-            format!("    ({}, {}),\n", scalar.literal(input.min), scalar.literal(input.max))
-        };
-        let (count, ranges) = (columns.len(), String::from_iter(columns.iter().map(range)));
-        let turned = match columns.iter().any(|input| input.full_turn().is_some()) {
-            true => format!(
-                "    let scalings = {}.inputs();\n    let inputs: {inputs} = core::array::from_fn(|i| scalings[i].within_a_turn(inputs[i]));\n",
-                self.statics()[0].0
-            ),
-            false => String::new(),
-        };
-        format!(
-            "\
-/// The least and the greatest value of each input that was fitted.
-{CONSTANT}
-pub const INPUT_RANGES: [({scalar}, {scalar}); {count}] = [
-{ranges}];
-
-/// Whether every input is within its range. Outside, a prediction is a guess.
-{FUNCTION}
-pub fn is_in_range(inputs: {inputs}) -> bool {{
-{turned}    let mut pairs = inputs.iter().zip(INPUT_RANGES);
-    pairs.all(|(input, (min, max))| (min..=max).contains(input))
-}}
-"
-        )
-    }
-
-    fn band(&self) -> String {
-        let factors = Vec::from_iter(self.parts.iter().map(|part| part.model.std_devs_95()));
-        let (value, reason) = match (&factors[..], self.first().degrees_of_freedom) {
-            (&[factor], Some(degrees)) => (
-                self.scalar.literal(factor),
-                format!(
-                    "It is Student's t with {degrees:.0} degrees of freedom, since the noise was estimated"
-                ),
-            ),
-            (&[factor], None) => (self.scalar.literal(factor), "The noise was known".into()),
-            _ => (self.scalar.array(&factors), "There is one for each target".into()),
-        };
-        format!(
-            "\
-/// 95% of readings lie within this many observed standard deviations of the mean.
-/// {reason}.
-#[allow(dead_code)]
-{CONSTANT}
-pub const STD_DEVS_95: {} = {value};
-",
-            self.per_target(&self.scalar.to_string())
-        )
     }
 
     fn inputs_type(&self) -> String {
@@ -252,12 +186,30 @@ impl Scalar {
     fn array(self, values: &[f64]) -> String {
         list(values.iter().map(|&value| self.literal(value)))
     }
+
+    fn scaling(self, column: &Column) -> String {
+        let [center, scale] = [column.center, column.scale].map(|value| self.literal(value));
+        let mut call = format!("picogp::Scaling::new({center}, {scale})");
+        call.extend(column.transform.map(|it| format!(".after(picogp::Transform::{it:?})")));
+        if (column.origin, column.unit) != (0.0, 1.0) {
+            let [origin, unit] = [column.origin, column.unit].map(|it| self.literal(it));
+            call += &format!(".measured_from({origin}, {unit})");
+        }
+        call
+    }
 }
 
 impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.is_f64 { "f64" } else { "f32" })
     }
+}
+
+fn input_docs(inputs: &[Column]) -> String {
+    let line = |(index, Column { name, min, max, .. }): (usize, &Column)| {
+        format!("/// - `inputs[{index}]`: {}, fitted from {min:?} to {max:?}\n", code_span(name))
+    };
+    inputs.iter().enumerate().map(line).collect()
 }
 
 /// An array on one line.

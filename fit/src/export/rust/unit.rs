@@ -21,7 +21,7 @@ impl File<'_> {
             modes.fleet_rest.map_or("None".into(), |it| format!("Some({})", scalar.literal(it)));
         let (target, inputs) = (code_span(&model.target.name), model.inputs.len());
         let (scaling, usual, changes) = (
-            self.scaling(&modes.target),
+            scalar.scaling(&modes.target),
             modes.usual,
             list([modes.changes, modes.bends].map(|it| scalar.array(&it))),
         );

@@ -3,7 +3,8 @@
 use crate::fitting::options::Series;
 use crate::fitting::rows::Rows;
 use crate::fitting::transforms::Transforms;
-use crate::model::{Column, extent};
+use crate::model::Column;
+use crate::statistics::extent;
 use picogp::Transform;
 
 /// A frame is asked about inputs up to this far from its middle. Beyond, as outside its domain, it holds its answer.

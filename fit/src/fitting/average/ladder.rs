@@ -7,7 +7,7 @@ use super::shapes::chebyshev;
 use crate::error::{Error, Result};
 use crate::fitting::rows::Circle;
 use crate::model::basis::{Basis, KNOT_COUNTS, Waves};
-use crate::model::extent;
+use crate::statistics::extent;
 use nalgebra::DVector;
 
 /// Of one input. A higher degree runs wild beyond the rows, where splines go straight on.

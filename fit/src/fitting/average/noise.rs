@@ -3,8 +3,8 @@
 use super::laws::Law;
 use super::mixture::{Draw, Mixture};
 use super::readings::Readings;
-use crate::model::{Description, NoiseCurve, extent};
-use crate::statistics::{mean, root_mean_square};
+use crate::model::{Description, NoiseCurve};
+use crate::statistics::{extent, mean, root_mean_square};
 
 /// A curve of the noise may be off by this factor, which moves the coverage of a 95% band by 2% at most.
 const TOLERANCE: f64 = 1.08;

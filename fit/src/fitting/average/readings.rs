@@ -9,8 +9,7 @@ use crate::fitting::exact_targets::by_exact_target;
 use crate::fitting::rows::Rows;
 use crate::fitting::set_points::SetPoints;
 use crate::fitting::transforms::Transforms;
-use crate::model::extent;
-use crate::statistics::mean;
+use crate::statistics::{extent, mean};
 use nalgebra::{DMatrix, DVector};
 
 /// A curve of one input is known no better from more readings than this, so longer tables are merged into fewer.

@@ -7,6 +7,8 @@ mod suspects;
 mod tails;
 mod verdict;
 
+pub use verdict::is_a_code;
+
 use super::options::Outliers;
 use super::rows::Rows;
 use crate::error::Result;

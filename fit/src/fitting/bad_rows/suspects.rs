@@ -4,8 +4,7 @@ use super::Cause;
 use crate::fitting::options::Series;
 use crate::fitting::rows::Rows;
 use crate::fitting::two_valued::local_errors;
-use crate::model::extent;
-use crate::statistics::{median, robust_spread};
+use crate::statistics::{extent, median, robust_spread};
 
 /// Values are far if the gap between them and the rest is this many times the range of the rest.
 const FAR: f64 = 1.0;

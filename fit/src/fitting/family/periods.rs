@@ -3,14 +3,11 @@
 
 use crate::error::Result;
 use crate::fitting::data::Data;
+use crate::spectrum::peaks;
 use picogp::features::Monomials;
 use picogp::{LinearModel, Model, Noise, Predict, WeightPrior};
-use std::f64::consts::TAU;
 
-const ROWS: usize = 2000;
-const MOST_CYCLES: f64 = 2000.0;
-/// Frequencies tried within the width of one peak.
-const OVERSAMPLING: f64 = 6.0;
+const ROWS: usize = 20_000;
 
 /// The scaled periods at the peaks of the periodogram, highest first. There is at least one.
 pub fn candidates(data: &Data) -> Result<Vec<f64>> {
@@ -25,15 +22,8 @@ pub fn candidates(data: &Data) -> Result<Vec<f64>> {
     trend.observe_all(readings.iter().copied())?;
     readings.iter_mut().for_each(|(x, y)| *y -= trend.predict_mean(*x));
 
-    let span = span(data);
-    let cycles = (0.5 * span / usual_step(data)).min(MOST_CYCLES);
-    let steps = OVERSAMPLING as usize..=(cycles * OVERSAMPLING) as usize;
-    let periods = steps.map(|step| span * OVERSAMPLING / step as f64);
-    let spectrum: Vec<_> = periods.map(|period| (period, power(&readings, period))).collect();
-    let is_peak = |near: &&[(f64, f64)]| near[1].1 > near[0].1 && near[1].1 >= near[2].1;
-    let mut peaks: Vec<_> = spectrum.windows(3).filter(is_peak).map(|near| near[1]).collect();
-    peaks.sort_by(|a, b| b.1.total_cmp(&a.1));
-    Ok(peaks.into_iter().map(|(period, _)| period).chain([span]).collect())
+    let found = peaks(&readings, [2.0 * usual_step(data), span(data)]);
+    Ok(found.into_iter().map(|peak| peak.period).chain([span(data)]).collect())
 }
 
 /// The scaled range of the first input.
@@ -50,12 +40,4 @@ fn usual_step(data: &Data) -> f64 {
         values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0).collect();
     steps.sort_by(f64::total_cmp);
     steps.get(steps.len() / 2).copied().unwrap_or(f64::INFINITY)
-}
-
-fn power(readings: &[(f64, f64)], period: f64) -> f64 {
-    let (sines, cosines) = readings.iter().fold((0.0, 0.0), |(sines, cosines), (x, y)| {
-        let (sine, cosine) = (TAU * x / period).sin_cos();
-        (sines + y * sine, cosines + y * cosine)
-    });
-    sines * sines + cosines * cosines
 }

@@ -1,0 +1,118 @@
+//! What a tracker's sensor does, in its own units.
+
+use crate::model::tracking::{Filter, Part, Tracking};
+use crate::model::{Column, Description};
+use crate::text::{Lines, block, plain, rounded};
+
+/// The lines between the model's summary and its errors.
+pub fn lines(model: &Description, tracking: &Tracking) -> Lines {
+    let (time, terms, mean) = (&model.inputs[0], &tracking.terms, &tracking.end.mean);
+    let size = |value: f64| format!("{} {}", rounded(value), model.target.unit_in_words());
+    let (span, gap) = (time.scaled(time.max) - time.scaled(time.min), f64::from(terms.gap));
+    let durations = time.round_durations(gap..=span);
+    let (ticks, duration) = durations
+        .iter()
+        .rfind(|it| it.0 <= span / 2.0)
+        .cloned()
+        .unwrap_or((gap, time.duration(gap)));
+    let gaps = ticks / gap;
+
+    let mut lines = Lines::new();
+    for (part, states) in terms.parts() {
+        match part {
+            Part::Level => {
+                let wander = terms
+                    .wander
+                    .map(|drift| format!("wanders by {} in {duration}", size(drift * gaps.sqrt())));
+                lines.extend(wander.map(|line| ("drift", line)));
+                let Some(drift) = terms.trend else { continue };
+                let way = if mean[1] < 0.0 { "falls" } else { "rises" };
+                lines.push((
+                    "trend",
+                    format!("{way} by {} in {duration}", size(mean[1].abs() * gaps)),
+                ));
+                let change = format!(
+                    "that rate wanders by {} in the same time",
+                    size(drift * gaps * gaps.sqrt())
+                );
+                lines.extend((drift > 0.0).then_some(("", change)));
+            }
+            Part::Disturbance(it) => {
+                lines.push((
+                    "disturbance",
+                    format!(
+                        "{}, which fades within {}",
+                        size(it.size),
+                        time.duration(it.lengthscale)
+                    ),
+                ));
+            }
+            Part::Curve => {
+                let effect = |(powers, &weight): (&Vec<u8>, &f64)| {
+                    effect(&model.inputs[1..], powers, weight, size)
+                };
+                lines.extend(block("curve", terms.curve.iter().zip(&mean[states]).map(effect)));
+                let ageing = |drift: f64| {
+                    format!(
+                        "each effect ages by {} in {duration}, at the ends of its range",
+                        size(drift * gaps.sqrt())
+                    )
+                };
+                lines.extend(terms.ageing.map(|drift| ("", ageing(drift))));
+            }
+            Part::Cycle(it) => {
+                let amplitude =
+                    mean[states].iter().fold(0.0_f64, |length, &weight| length.hypot(weight));
+                lines.push((
+                    "cycle",
+                    format!(
+                        "repeats every {}, with an amplitude of {}",
+                        time.duration(it.period),
+                        size(amplitude)
+                    ),
+                ));
+                lines.extend(
+                    it.lengthscale.filter(|&ticks| ticks < span).map(|ticks| {
+                        ("", format!("its shape is new after {}", time.duration(ticks)))
+                    }),
+                );
+            }
+        }
+    }
+    let is_idle =
+        |&(input, _): &(usize, &Column)| terms.curve.iter().all(|powers| powers[input] == 0);
+    let idle = model.inputs[1..].iter().enumerate().filter(is_idle);
+    lines.extend(idle.map(|(_, input)| ("no effect", format!("of {}", plain(&input.name)))));
+    lines.push(("noise", format!("{} (standard deviation)", size(terms.noise))));
+
+    let error_after = |(ticks, duration): &(f64, String)| {
+        // A typical reading lies about half of the way to the ends of each range.
+        let variances = [0.5, -0.5].map(|x| {
+            let later = tracking.end.time.unwrap_or(0.0) + ticks;
+            Filter::new(terms, tracking.end.clone())
+                .forecast(later, &vec![x; model.inputs.len() - 1])[1]
+        });
+        format!(
+            "{} after {duration} without a reference",
+            size((variances[0].midpoint(variances[1])).sqrt().hypot(terms.noise))
+        )
+    };
+    lines.extend(block("error", durations.iter().map(error_after)));
+    lines
+}
+
+/// One term of the curve, such as "-18 g per celsius".
+fn effect(inputs: &[Column], powers: &[u8], weight: f64, size: impl Fn(f64) -> String) -> String {
+    let used = || inputs.iter().zip(powers).filter(|(_, power)| **power > 0);
+    let raw =
+        used().fold(weight, |weight, (input, &power)| weight / input.scale.powi(power.into()));
+    if let [(input, 1)] = Vec::from_iter(used())[..] {
+        return format!("{} per {}", size(raw), input.unit_in_words());
+    }
+    let factor = |(input, &power): (&Column, &u8)| {
+        let (sign, power) =
+            (if input.center < 0.0 { '+' } else { '-' }, ["", "^2", "^3"][usize::from(power - 1)]);
+        format!("({} {sign} {}){power}", plain(&input.label()), rounded(input.center.abs()))
+    };
+    format!("{} times {}", size(raw), Vec::from_iter(used().map(factor)).join(" * "))
+}

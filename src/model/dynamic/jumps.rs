@@ -1,0 +1,84 @@
+//! What a [`Tracker`](crate::Tracker) does to its model when the level or the clock has jumped.
+
+use super::{DynamicBuffers, DynamicGp};
+use crate::error::Result;
+use crate::gaussian::Moments;
+use crate::linalg::{Length, Vector, dot, span_mut};
+use crate::model::Observation;
+use crate::scalar::Real;
+use crate::term::{Chain, Chains, Query, Term, TermInput};
+use core::borrow::BorrowMut;
+
+impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P, S> {
+    /// The variance that a forecast at `x` gains if the time since the last reading is not known, and the `level` may
+    /// have gained this variance.
+    pub(crate) fn doubt_of_the_time(&self, x: &P::Input, level: T) -> T {
+        let (at, mut loadings) =
+            (self.filter().origin.on_first_clock(x.point()), Vector::<T, P::States>::ZERO);
+        self.terms.loadings(Query { at, only: None, is_rate: false }, &mut loadings);
+        let mut sum = T::ZERO;
+        each_doubt(&self.terms, level, |variance, along| {
+            sum += variance * dot(along, &loadings) * dot(along, &loadings)
+        });
+        sum
+    }
+
+    /// Learns a reading: `afresh` if so wished, after any such `doubt` of the level, and after any `step` of it.
+    pub(crate) fn learn_after(
+        &mut self,
+        reading: Observation<P::Input, T>,
+        afresh: bool,
+        doubt: Option<T>,
+        step: Option<Moments<T>>,
+    ) -> Result<()> {
+        self.change_or_go_back(|filter, settings| {
+            if afresh {
+                filter.clear();
+            }
+            if doubt.is_some() || step.is_some() {
+                settings.move_clock(filter, reading.x.point().time)?;
+                filter.catch_up(settings.terms);
+            }
+            if let Some(level) = doubt {
+                each_doubt(settings.terms, level, |variance, along| {
+                    filter.covariance.add_outer(variance, along, P::States::LEN);
+                });
+            }
+            if let Some(Moments { mean, variance }) = step {
+                let along = level_of(settings.terms);
+                filter
+                    .mean
+                    .iter_mut()
+                    .zip(&*along)
+                    .for_each(|(state, &share)| state.add(share * mean));
+                filter.covariance.add_outer(variance, &along, P::States::LEN);
+            }
+            settings.teach(filter, reading)
+        })
+    }
+}
+
+/// The change of the states that raises the sum of the terms by 1.
+fn level_of<T: Real, P: Term<Scalar = T>>(terms: &P) -> Vector<T, P::States> {
+    let mut along = Vector::ZERO;
+    terms.add_level(T::ONE, &mut along, false);
+    along
+}
+
+/// Each way in which the states may have moved in an unknown time, with its variance. What fades or repeats may be
+/// anywhere within its prior.
+fn each_doubt<T: Real, P: Term<Scalar = T>>(
+    terms: &P,
+    level: T,
+    mut visit: impl FnMut(T, &Vector<T, P::States>),
+) {
+    visit(level, &level_of(terms));
+    terms.chains(Chains::ALL, |first, chain| {
+        if let Chain::Fading { len, variance, .. } = chain {
+            let mut along = Vector::ZERO;
+            span_mut(&mut along, first, first + len).fill(T::ONE);
+            // That is the variance of the difference of two draws.
+            visit(variance + variance, &along);
+        }
+    });
+}

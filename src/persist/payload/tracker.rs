@@ -1,0 +1,96 @@
+//! A tracker's payload: its last reading, which any later fit can use, and then its model's payload.
+
+use super::{Migration, ModelKind, Saved, State, Writer};
+use crate::error::{Error, Result, ensure};
+use crate::identity::Identity;
+use crate::input::StoredInput;
+use crate::model::dynamic::DynamicGp;
+use crate::model::tracker::Tracker;
+use crate::model::{Model, Observation, Predict};
+use crate::persist::header::fingerprint;
+use crate::scalar::Real;
+use crate::term::{Term, TermInput};
+
+impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
+    /// The fingerprint of the columns, a flag for a reading, and that reading.
+    const OWN_SIZE: usize = 8 + P::Input::SHAPE.0 * P::Input::SHAPE.1 + size_of::<T>();
+
+    /// Any last reading, and the model's part if it is of this very fit.
+    #[expect(clippy::type_complexity)]
+    fn open<'a>(
+        &self,
+        mut saved: Saved<'a>,
+    ) -> Result<(Option<Observation<P::Input, T>>, Option<Saved<'a>>)> {
+        let is_same = saved.header.fingerprint == fingerprint(self)
+            && saved.payload.len() == Self::PAYLOAD_SIZE;
+        let mut own = saved.payload.take(Self::OWN_SIZE);
+        let is_ours =
+            saved.header.kind == Self::KIND && own.len() == Self::OWN_SIZE && !saved.is_earlier();
+        ensure(
+            is_ours && own.word(4) == Identity::of_names(self.settings.columns),
+            Error::DifferentModel,
+        )?;
+        let (has_reading, last) =
+            (own.count() != 0, Observation { x: own.input(), y: own.scalar(), noise: None });
+        let last = last.checked().map_err(|_| Error::Corrupt)?;
+        Ok((has_reading.then_some(last), is_same.then_some(saved)))
+    }
+}
+
+impl<T: Real, P: Term<Scalar = T>> State for Tracker<P> {
+    const KIND: u8 = ModelKind::Tracker as u8;
+    const SCALAR_SIZE: usize = size_of::<T>();
+    const CAPACITY: usize = DynamicGp::<P>::CAPACITY;
+    const PAYLOAD_SIZE: usize = Self::OWN_SIZE + DynamicGp::<P>::PAYLOAD_SIZE;
+    const NOTES_SIZE: usize = 0;
+    const FITS_ANY_PRIOR: bool = true;
+
+    fn identify_model(&self, identity: &mut Identity) {
+        self.model.identify_model(identity);
+    }
+
+    fn describe_state(&self, layout: &mut Identity, _: &mut Writer<'_>) {
+        layout.name("tracker");
+    }
+
+    fn write(&self, to: &mut Writer<'_>) {
+        // The model's own answer there holds all its readings, and not just the last one's noise.
+        let value =
+            self.model.last_time().map(|time| self.model.predict_mean(self.last.at_time(time)));
+        let value = value.filter(|value| value.is_finite());
+        to.word(Identity::of_names(self.settings.columns), 4);
+        to.count(value.iter().len());
+        to.inputs(&[self.last], 1);
+        to.scalars(value.as_slice(), 1);
+        self.model.write(to);
+    }
+
+    fn inspect(&self, saved: Saved<'_>) -> Result<()> {
+        self.open(saved)?.1.map_or(Ok(()), |model| self.model.inspect(model))
+    }
+
+    fn read(&mut self, saved: Saved<'_>) {
+        let _ = self.carry_over(saved);
+    }
+
+    fn carry_over(&mut self, saved: Saved<'_>) -> Result<Migration> {
+        self.inspect(saved)?;
+        let (last, model) = self.open(saved)?;
+        self.clear();
+        if let Some(model) = model {
+            self.model.read(model);
+            self.last = last.map_or(P::Input::ORIGIN, |last| last.x);
+            return Ok(Migration::exact(Self::CAPACITY));
+        }
+        // The level is kept, unless this fit has no answer at that reading.
+        let kept = usize::from(last.is_some_and(|last| self.start_from(last).is_ok()));
+        Ok(Migration {
+            dropped: saved.header.capacity.saturating_sub(kept),
+            ..Migration::approximate(kept)
+        })
+    }
+
+    fn clear_state(&mut self) {
+        self.clear();
+    }
+}

@@ -82,7 +82,9 @@ def fit(
     times = None if time is None else _times(X, time)
     is_every_column = inputs is None and is_frame(X)
     if is_every_column:
-        taken = [name for name in (noise_column, group, times and times.name) if isinstance(name, str)]
+        taken = [
+            name for name in (noise_column, group, times and times.name) if isinstance(name, str)
+        ]
         taken += [column.name for column in targets]
         inputs = [name for name in frame_names(X) if name not in taken]
     chosen = [] if X is None and times else columns(X, inputs, "inputs", "X")

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pandas as pd
-import pytest
-
 import picogp
+import pytest
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*outside the fitted range")
 HALF = 700

@@ -1,8 +1,7 @@
 //! What one cell holds, and why it gives no value if it does not.
 
+use super::dates::is_time;
 use super::mark::Mark;
-use jiff::fmt::temporal::Pieces;
-use jiff::tz::Offset;
 
 /// How spreadsheets, databases and statistics packages write "no value".
 const BLANKS: [&str; 11] =
@@ -138,23 +137,8 @@ pub fn is_text(text: &str) -> bool {
     Cell::of(text) == Cell::Text
 }
 
-pub fn is_time(text: &str) -> bool {
-    seconds(text).is_some()
-}
-
 pub fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
-}
-
-/// The seconds from 1970-01-01 UTC to an ISO 8601 date or time.
-pub fn seconds(text: &str) -> Option<f64> {
-    // The offset of a zone that is only named is not known here.
-    let pieces = Pieces::parse(text)
-        .ok()
-        .filter(|pieces| pieces.offset().is_some() || pieces.time_zone_annotation().is_none())?;
-    let time = pieces.date().to_datetime(pieces.time().unwrap_or_default());
-    let instant = pieces.to_numeric_offset().unwrap_or(Offset::UTC).to_timestamp(time).ok()?;
-    Some(instant.as_duration().as_secs_f64())
 }
 
 /// Why a cell gives no value, and the remedy. It follows the cell in a message, and may end with an option.
@@ -168,7 +152,7 @@ pub fn fault(text: &str) -> (&'static str, Option<&'static str>) {
         "has a label before its number. Print each row on one line, with a label before every \
          number or before none"
     } else if is_a_date(text) {
-        "looks like a date or a time, but is not a valid one in ISO 8601. Write it as 2026-03-01 \
+        "looks like a date or a time, but is no valid date in a known spelling. Write it as 2026-03-01 \
          or 2026-03-01 10:00:00"
     } else if has_digit(text) && (text.starts_with('(') || text.ends_with('-')) {
         "is not a number. Write a negative one with its minus sign first"

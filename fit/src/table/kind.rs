@@ -1,6 +1,7 @@
 //! What a column holds, going by its cells.
 
-use super::cell::{Cell, is_a_label, is_time, looks_like_a_reading, quantity};
+use super::cell::{Cell, is_a_label, looks_like_a_reading, quantity};
+use super::dates::is_time;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

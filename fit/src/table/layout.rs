@@ -3,7 +3,8 @@
 //! The header is the line with the wanted names. Where no line has them, as when columns are given
 //! by number, the rows are told from the titles by their likeness to a usual row.
 
-use super::cell::{fault, has_digit, is_number, is_text, is_time, quantity};
+use super::cell::{fault, has_digit, is_number, is_text, quantity};
+use super::dates::is_time;
 use super::names::{is_same, positions};
 use super::records::{Record, SPACES, first_record};
 use crate::error::Result;

@@ -21,6 +21,7 @@ macro_rules! require {
 
 mod cell;
 mod columns;
+mod dates;
 mod decimal;
 mod kind;
 mod layout;

@@ -1,8 +1,7 @@
 //! The numbers in the chosen columns, and an account of every row that lacks one.
 
-use super::cell::{
-    Cell, Gap, bare, fault, has_digit, is_number, is_time, number, quantity, seconds,
-};
+use super::cell::{Cell, Gap, bare, fault, has_digit, is_number, number, quantity};
+use super::dates::{Spellings, is_a_day, is_time, time_of_day};
 use super::mark::Mark;
 use super::records::{Record, SPACES, first_record};
 use super::{Kind, SAMPLE_ROWS, Table};
@@ -142,6 +141,8 @@ struct Reader<'a> {
     mark: Mark,
     /// The numbers that stand for a missing value.
     markers: Vec<f64>,
+    /// For each of the chosen columns that holds dates, how they are spelt.
+    spellings: BTreeMap<usize, Spellings>,
 }
 
 impl Table {
@@ -164,7 +165,14 @@ impl Table {
         let (mark, kinds) = (self.decimal_mark(columns)?, self.kinds(SAMPLE_ROWS));
         let width = self.names().iter().rposition(|name| !name.is_empty()).map_or(0, |i| i + 1);
         let markers = self.dialect.missing.iter().filter_map(|text| number(text.trim())).collect();
-        Reader { table: self, columns, kinds, width, mark, markers }.read()
+        let of_column = |&column: &usize| {
+            let mut spellings = Spellings::all();
+            self.records().for_each(|record| spellings.narrow(record.cell(column)));
+            (column, spellings)
+        };
+        let spellings =
+            columns.iter().filter(|&&column| kinds[column] == Kind::Times).map(of_column).collect();
+        Reader { table: self, columns, kinds, width, mark, markers, spellings }.read()
     }
 }
 
@@ -315,12 +323,36 @@ impl Reader<'_> {
             Cell::Absent(gap) => return Ok(Err(gap)),
             Cell::Number if is_time => refuse!("{} is a number in a column of times", cite()),
             Cell::Number => self.mark.read(bare(text)),
-            Cell::Text => seconds(text).filter(|_| is_time),
+            Cell::Text if is_time => Some(self.time(record, column)?),
+            Cell::Text => None,
         };
         let Some(value) = value else {
             let (cause, option) = fault(text);
             refuse!(option: option, "{} {cause}", cite());
         };
         Ok(if self.markers.contains(&value) { Err(Gap::Marked) } else { Ok(value) })
+    }
+
+    fn time(&self, record: &Record, column: usize) -> Result<f64> {
+        let (own, next, cite) =
+            (record.cell(column), record.cell(column + 1), || self.table.cite(record, column));
+        // Many loggers give the time of day a column of its own, beside the date.
+        let text = if time_of_day(next).is_some() && is_a_day(own) {
+            &format!("{own} {next}")
+        } else {
+            own
+        };
+        let mut readings = self.spellings[&column].readings(text);
+        let Some(seconds) = readings.next() else {
+            require!(!is_time(own), "{} is not spelt as the dates above it are", cite());
+            let (cause, option) = fault(own);
+            refuse!(option: option, "{} {cause}", cite());
+        };
+        require!(
+            readings.all(|other| other == seconds),
+            "{} may have its day or its month first, and no other row tells. Write the dates as 2026-03-01",
+            cite()
+        );
+        Ok(seconds)
     }
 }

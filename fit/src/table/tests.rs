@@ -229,11 +229,27 @@ fn times_are_seconds_since_1970() {
 }
 
 #[test]
+fn dates_are_read_as_spreadsheets_save_them() {
+    let expected = values(read("x,y\n2026-03-01 14:05,1\n2026-03-13 00:00,2\n"));
+    for [first, second] in [
+        ["01/03/2026 14:05", "13/03/2026 00:00"],
+        ["3/1/26 2:05 PM", "3/13/26 12:00:00 AM"],
+        ["1.3.2026 14:05:00", "13.3.2026"],
+        ["2026/03/01 14:05", "2026/03/13 0:00"],
+        ["01-Mar-2026 14:05", "13-Mar-2026 00:00"],
+    ] {
+        assert_eq!(values(read(&format!("x,y\n{first},1\n{second},2\n"))), expected, "{first}");
+    }
+    assert_eq!(values(read("x;clock;y\n01/03/2026;14.05.00;1\n13/03/2026;00.00.00;2\n")), expected);
+    assert_refused("x,y\n01/03/2026,1\n02/03/2026,2\n", "its day or its month first");
+    assert_refused("x,y\n13/03/2026,1\n03/14/2026,2\n", "not spelt as the dates above it");
+}
+
+#[test]
 fn other_spellings_of_times_are_named_as_the_cause() {
-    let times =
-        ["03/01/2026", "1.3.2026", "1 Mar 2026", "10:00", "2026-02-30", "2026-03-01T10:00[CET]"];
+    let times = ["1 Mar 2026", "10:00", "2026-02-30", "31/02/2026", "2026-03-01T10:00[CET]"];
     for time in times {
-        assert_refused(&format!("x,y\n{time},1\n"), "not a valid one in ISO 8601");
+        assert_refused(&format!("x,y\n{time},1\n"), "no valid date in a known spelling");
     }
 }
 

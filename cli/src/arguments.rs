@@ -195,6 +195,9 @@ pub struct Export {
     /// Compute in integers, for a chip without an FPU. For a table, or the kernel `se` with or without `linear`
     #[arg(long)]
     pub fixed_point: bool,
+    /// Add a function from whole counts to a whole number of this unit of the target, such as 0.001. It links no floats
+    #[arg(long, value_name = "UNIT")]
+    pub integer: Option<f64>,
     /// The file to write: a C header if it ends in .h or .hpp, and otherwise Rust
     #[arg(short, long, value_name = "model.rs|model.h")]
     pub output: PathBuf,

@@ -15,6 +15,7 @@ pub fn run(arguments: &Export) -> Result<()> {
     (options.clamp, options.learnable) = (arguments.clamp, arguments.learnable);
     (options.table, options.tolerance) = (arguments.table, arguments.tolerance);
     (options.fixed_point, options.spread) = (arguments.fixed_point, arguments.spread);
+    options.integer = arguments.integer;
     if arguments.inverse {
         let named = arguments.input.as_ref().map(|name| model_file::input_named(&model, name));
         options.inverse = Some(named.unwrap_or(Ok(0))?);

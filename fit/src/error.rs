@@ -50,6 +50,8 @@ pub enum Error {
     },
     /// A tracker cannot have this option, by the tool's name for it.
     NotForATracker(&'static str),
+    /// The model can have no function in integers, for this reason.
+    NoIntegers(&'static str),
     /// A tracker's time or target has a transform.
     TransformedTracker,
     /// A fleet has this many units with more than one row, which is too few.
@@ -230,6 +232,7 @@ impl Error {
             ),
             Self::TooFewTimes { needed, found } => format!("a tracker needs readings at {needed} different times, and there are {found}"),
             Self::NotForATracker(other) => format!("{} is not for a model that was fitted with {}", option(other), option("time")),
+            Self::NoIntegers(reason) => format!("cannot export with {}: {reason}", option("integer")),
             Self::TransformedTracker => format!("with {}, only the other inputs can have a transform", option("time")),
             Self::TooFewUnits(count) => format!(
                 "{} needs at least 3 units with more than one row each, to tell their spread from \

@@ -187,6 +187,7 @@ class Model:
         table: bool = False,
         tolerance: float | None = None,
         fixed_point: bool = False,
+        integer: float | None = None,
     ) -> str:
         """Writes source for firmware, as `picogp export` does, and returns its report.
 
@@ -203,6 +204,7 @@ class Model:
             table: Write a table of cubics, which predicts in constant time.
             tolerance: How far the table may be off; by default a twentieth of the noise.
             fixed_point: Compute in integers, for a chip without an FPU.
+            integer: Add a function from whole counts to a whole number of this unit.
 
         Raises:
             ValueError: For another ending, or if the model has no such form.
@@ -223,6 +225,7 @@ class Model:
             "table": table,
             "tolerance": tolerance,
             "fixed_point": fixed_point,
+            "integer": integer,
         }
         with checked_options():
             (source, report), notices = self._only(target).export(Path(path), settings)

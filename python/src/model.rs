@@ -33,6 +33,7 @@ struct ExportSettings {
     table: bool,
     tolerance: Option<f64>,
     fixed_point: bool,
+    integer: Option<f64>,
 }
 
 impl Model {
@@ -176,6 +177,7 @@ impl Model {
             table: options.table,
             tolerance: options.tolerance,
             fixed_point: options.fixed_point,
+            integer: options.integer,
         } = settings;
         let export = py.detach(|| self.model.export(&options)).map_err(value_error)?;
         Ok(((export.source, labelled(&export.report)), messages(&export.notices)))

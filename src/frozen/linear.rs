@@ -16,7 +16,7 @@ use crate::model::{
     LinearModel, Noise, OutputCount, Outputs, PerOutput, Predict, Prediction, Sealed, Slope,
     Slopes, linear,
 };
-use crate::scalar::Real;
+use crate::scalar::{Real, nan_unless_finite};
 use core::fmt;
 use nalgebra::SVector;
 
@@ -228,6 +228,13 @@ where
     #[inline]
     fn predict_outputs(&self, x: &M::Input) -> Result<[Prediction<T>; R]> {
         linear::predict(&self.map, &self.weights, self.noise, x)
+    }
+
+    #[inline]
+    fn predict_means(&self, x: impl IntoInput<M::Input>) -> [T; R] {
+        let x = x.into_input();
+        let means = self.weights.project_means(&mut { *entries(&self.map.features(&x)) });
+        means.map(|mean| mean + (nan_unless_finite(mean) + x.nan_unless_finite()))
     }
 }
 

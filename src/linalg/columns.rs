@@ -18,6 +18,9 @@ type Column<'a, T> = (&'a mut [Compensated<T>], &'a mut Compensated<T>);
 /// With so many states, the vectors of an update still fit the 32 registers of an FPU.
 const MOST_UNROLLED: usize = 16;
 
+/// To test the loading of a row with so few entries for zero costs about as much as it saves.
+const SHORT_ROW: usize = 3;
+
 /// Straight code halves the instructions of an update. Where arithmetic is a call, it would only cost flash.
 const fn is_unrolled<T, L: Length>() -> bool {
     cfg!(unroll_states) && size_of::<T>() == size_of::<f32>() && L::LEN <= MOST_UNROLLED
@@ -63,12 +66,15 @@ impl<T: Real, L: Length> ColumnFactor<T, L> {
     #[inline(always)]
     fn loadings_on_parts(&self, h: &Vector<T, L>) -> Vector<T, L> {
         let (mut sums, mut carries) = (*h, Vector::<T, L>::ZERO);
+        // Adding to −0 changes no bit, so the compiler drops the first addition.
+        each_state::<T, L>(L::LEN, |j| carries.set(j, -T::ZERO));
         each_state::<T, L>(
             L::LEN.saturating_sub(1),
             #[inline(always)]
             |i| {
                 let loading = h.entry(i);
-                if loading.to_word() == 0 {
+                let is_short = is_unrolled::<T, L>() && L::LEN - 1 - i <= SHORT_ROW;
+                if !is_short && loading.to_word() == 0 {
                     return;
                 }
                 each_state::<T, L>(

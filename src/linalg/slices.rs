@@ -41,9 +41,17 @@ pub(crate) fn span_mut<X>(items: &mut [X], start: usize, end: usize) -> &mut [X]
 /// Keeps a short loop as it is written. On a chip the compiler would unroll it again, or make it a
 /// call to `memmove`, which at these lengths costs kilobytes of flash and gains nothing.
 #[inline(always)]
-pub(crate) fn keep_loop() {
+pub(crate) const fn keep_loop() {
     if cfg!(target_os = "none") {
         core::hint::black_box(());
+    }
+}
+
+/// Writes zeros, without the call of `memclr` that a small program would have to link for it.
+pub(crate) fn clear<T: Real>(values: &mut [T]) {
+    for value in values {
+        *value = T::ZERO;
+        keep_loop();
     }
 }
 
@@ -88,6 +96,13 @@ pub(crate) fn sum_over<T: Real, const D: usize>(term: impl Fn(usize) -> T) -> T 
 /// Visits the rows from `len − 1` down to 0, the last four as straight-line code.
 #[inline(always)]
 pub(super) fn for_each_row(len: usize, mut visit: impl FnMut(usize)) {
+    // Beside floats in software a loop costs next to no time, and each unrolled row takes hundreds of bytes.
+    if cfg!(all(optimize_for_size, not(arm_fpu), not(riscv_fpu))) {
+        return (0..len).rev().for_each(|i| {
+            visit(i);
+            keep_loop();
+        });
+    }
     for i in (4..len).rev() {
         visit(i);
     }

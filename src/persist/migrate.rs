@@ -66,11 +66,7 @@ pub(super) fn migrate<M: State>(model: &mut M, saved: Saved<'_>) -> Result<Migra
         .is_none_or(|theirs| theirs == layout(model) || Some(theirs) == model.earlier_layout());
     ensure(has_our_layout && saved.header.outputs == M::OUTPUTS, Error::DifferentModel)?;
     let migration = model.carry_over(saved)?;
-    if saved.payload.has_failed() {
-        model.clear_state();
-        return Err(Error::Corrupt);
-    }
-    Ok(migration)
+    saved.check_source(model).map(|()| migration)
 }
 
 pub(super) fn restore_tuned<M: Tunable>(model: &mut M, saved: Saved<'_>) -> Result<Migration> {

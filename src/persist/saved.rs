@@ -76,6 +76,11 @@ impl<'a> Saved<'a> {
         model.inspect(*self)
     }
 
+    /// Clears a `model` that has read from a flash which failed meanwhile.
+    pub(super) fn check_source(&self, model: &mut impl State) -> Result<()> {
+        ensure(!self.payload.has_failed(), Error::Corrupt).inspect_err(|_| model.clear_state())
+    }
+
     pub(super) fn fits<M: State>(&self, model: &M) -> bool {
         self.check_fit(model).is_ok()
     }

@@ -7,6 +7,7 @@ mod compensated;
 pub(crate) mod const_ops;
 mod decay;
 mod derivative;
+mod logarithm;
 pub(crate) mod range;
 mod remainder;
 mod sine;
@@ -110,7 +111,7 @@ pub trait Primitive: decay::Decay {
 }
 
 macro_rules! real {
-    ($float:ident, $bits:ty, $half:ty, $sqrt:path) => {
+    ($float:ident, $bits:ty, $half:ty, $sqrt:path, $ln:path) => {
         impl Real for $float {
             const ZERO: Self = 0.0;
             const ONE: Self = 1.0;
@@ -125,7 +126,7 @@ macro_rules! real {
                 min(self: Self, other: Self) -> Self { $float::min(self, other) }
                 sqrt(self: Self) -> Self { $sqrt(self) }
                 exp(self: Self) -> Self { libm::Libm::<Self>::exp(self) }
-                ln(self: Self) -> Self { libm::Libm::<Self>::log(self) }
+                ln(self: Self) -> Self { $ln(self) }
             );
         }
 
@@ -172,8 +173,8 @@ fn convert_long<T>(ticks: u64, convert: impl Fn(u64) -> T) -> T {
     convert(ticks)
 }
 
-real!(f32, u32, u16, crate::arch::sqrt);
-real!(f64, u64, u32, libm::sqrt);
+real!(f32, u32, u16, crate::arch::sqrt, logarithm::ln);
+real!(f64, u64, u32, libm::sqrt, libm::log);
 
 /// A literal in generic code. Always inlined, so that no `f64` reaches an `f32` build.
 #[inline(always)]

@@ -152,8 +152,12 @@ impl<T: Real> Chain<T> {
             return h[0] * start[0] * h[0] + h[1] * start[1] * h[1];
         }
         unroll!(for i in 0..len {
-            let row = (0..len).fold(-T::ZERO, |sum, j| sum + self.moment(&flow, i, j) * *h.at(j));
-            added += *h.at(i) * flow.density * row;
+            // Mostly only the first state is loaded, which the compiler knows. It may not drop a product with zero by itself.
+            if len == 1 || h.at(i).to_word() != 0 {
+                let loaded = (0..len).filter(|&j| len == 1 || h.at(j).to_word() != 0);
+                let row = loaded.fold(-T::ZERO, |sum, j| sum + self.moment(&flow, i, j) * *h.at(j));
+                added += *h.at(i) * flow.density * row;
+            }
         });
         let moved = [h[0], h[1] + tau * h[0], h[2] + tau * (h[1] + tau * real(0.5) * h[0])];
         loadings.iter_mut().zip(moved).for_each(|(loading, moved)| *loading = flow.fade * moved);

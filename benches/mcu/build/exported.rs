@@ -1,8 +1,8 @@
-//! The workload's model as the tool exports it, in Rust and in C, with the answer of the `f64` original.
+//! The workload's model and the tutorial's thermistor, as the tool exports them in Rust and in C.
 
 use crate::workload;
-use picogp_fit::{ExportOptions, Given, GivenColumn, Language};
-use std::{array, env, error::Error, fs, path::PathBuf};
+use picogp_fit::{ExportOptions, Given, GivenColumn, Language, Model, Options, Series};
+use std::{array, env, error::Error, fs, path::Path, path::PathBuf};
 
 const N: usize = 32;
 
@@ -33,19 +33,44 @@ pub fn write() -> Result<(), Box<dyn Error>> {
     let answer = model.outputs()[0].predictor()?.predict(&query.map(f64::from));
     let answer = [answer.mean, answer.std_dev, answer.observed_std_dev].map(|value| value as f32);
     fs::write(folder.join("query.rs"), format!("({query:?}, {answer:?})"))?;
-    for path in ["model.rs", "model.h"].map(|name| folder.join(name)) {
-        let mut options = ExportOptions::default();
-        options.language = Language::of_file(&path).unwrap();
-        fs::write(path, model.export(&options)?.source)?;
-    }
+    export(&model, &folder.join("model"), None)?;
+    export(&thermistor()?, &folder.join("thermistor"), Some(0.001))?;
+    let chip: &[_] = match env::var("TARGET")?.starts_with("thumbv6m") {
+        true => &["-mcpu=cortex-m0", "-mthumb"],
+        false => &["-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mthumb", "-mfloat-abi=hard"],
+    };
     // Ordinary settings, and not the peers' -O3 -ffast-math.
     cc::Build::new()
         .no_default_flags(true)
         .inherit_rustflags(false)
-        .flags(["-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mthumb", "-mfloat-abi=hard"])
+        .flags(chip)
         .flags(["-O2", "-ffunction-sections", "-fdata-sections"])
         .include(folder)
         .file("c/exported.c")
         .compile("exported");
     Ok(())
+}
+
+fn export(model: &Model, stem: &Path, integer: Option<f64>) -> Result<(), Box<dyn Error>> {
+    for path in ["rs", "h"].map(|ending| stem.with_extension(ending)) {
+        let mut options = ExportOptions::default();
+        (options.language, options.integer) = (Language::of_file(&path)?, integer);
+        fs::write(path, model.export(&options)?.source)?;
+    }
+    Ok(())
+}
+
+/// The default fit of the tutorial's table.
+fn thermistor() -> Result<Model, Box<dyn Error>> {
+    let (mut ohms, mut celsius) = (Vec::new(), Vec::new());
+    for (x, y) in include_str!("../../../docs/tutorial/bench.csv")
+        .lines()
+        .skip(1)
+        .filter_map(|line| line.split_once(','))
+    {
+        ohms.push(x.parse()?);
+        celsius.push(y.parse()?);
+    }
+    let (inputs, targets) = ([Series::new("ohms", &ohms)], [Series::new("celsius", &celsius)]);
+    Ok(picogp_fit::fit(&inputs, &targets, &Options::default(), &mut |_| {})?.model)
 }

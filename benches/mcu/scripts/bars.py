@@ -55,7 +55,7 @@ def verdicts(rows: dict[str, list[Row]], footprints: dict[str, Footprint]) -> It
     for target, operation, inputs, quantity, most in LIMITS:
         size = (3 if operation.startswith("linear") else 32, inputs)
         ours = _rows_for(rows["3"], target, operation, size)["picogp"]
-        yield _at_most(f"{operation} on {target}, {quantity}", getattr(ours, quantity), most)
+        yield at_most(f"{operation} on {target}, {quantity}", getattr(ours, quantity), most)
 
     # Everywhere else it must beat the best peer.
     sizes = sorted({(row.n, row.d) for row in rows["3"] if row.operation in SPEEDUPS})
@@ -69,9 +69,9 @@ def verdicts(rows: dict[str, list[Row]], footprints: dict[str, Footprint]) -> It
     for opt_level, (flash, ram, soft_f64, _) in footprints.items():
         at = f"at opt-level {opt_level}"
         largest = (_rows_for(rows[opt_level], M4F, op, (64, 3))["picogp"] for op in SPEEDUPS)
-        yield _at_most(f"stack bytes {at}", max(row.stack_bytes for row in largest), STACK_BYTES)
-        yield _at_most(f"RAM bytes {at}", ram, RAM_BYTES)
-        yield _at_most(f"flash bytes {at}", flash, FLASH_BYTES[opt_level])
+        yield at_most(f"stack bytes {at}", max(row.stack_bytes for row in largest), STACK_BYTES)
+        yield at_most(f"RAM bytes {at}", ram, RAM_BYTES)
+        yield at_most(f"flash bytes {at}", flash, FLASH_BYTES[opt_level])
         yield Verdict(not soft_f64, f"software f64 {at}: {', '.join(soft_f64) or 'none'}")
 
 
@@ -81,7 +81,7 @@ def exported_c(rows: list[Row]) -> Iterator[Verdict]:
         found = _rows_for(rows, M4F, operation, (32, 3))
         for quantity in ("instructions", "cycles_high"):
             ours, peer = (getattr(found[name], quantity) for name in ("exported_c", "cmsis"))
-            yield _at_most(f"exported C's {operation} beside cmsis, {quantity}", ours, peer)
+            yield at_most(f"exported C's {operation} beside cmsis, {quantity}", ours, peer)
 
 
 def _rows_for(rows: list[Row], target: str, operation: str, size: Size) -> dict[str, Row]:
@@ -110,5 +110,5 @@ def _speedup(
     )
 
 
-def _at_most(name: str, value: int, most: int) -> Verdict:
-    return Verdict(value <= most, f"{name}: {value}, at most {most}")
+def at_most(name: str, value: int, most: float) -> Verdict:
+    return Verdict(value <= most, f"{name}: {value}, at most {int(most)}")

@@ -3,7 +3,7 @@
 `low` and `high` bracket what the manuals leave open. Both assume memory without wait states, and
 neither has been checked on a chip.
 
-Cortex-M4 (Arm DDI 0439, "Instruction set summary" and "FPU instruction set"):
+Cortex-M4 (Arm DDI 0439D, sections 3.3 and 7.2):
 
                                              low                  high
   ALU, MUL, MLA, SMLAL, VADD, VMUL, VCVT     1                    1
@@ -14,7 +14,10 @@ Cortex-M4 (Arm DDI 0439, "Instruction set summary" and "FPU instruction set"):
   STR / VSTR                                 1 / 1                2; 1 with an offset / 2
   LDM, STM, VLDM, VSTM, PUSH, POP, LDRD      1 + words            1 + words
   VMOV of two core registers                 2                    2
-  taken branch                               2                    3
+  LDR, VLDR of a literal                     as above             +1
+  address that was just computed             +1                   +1
+  taken branch                               2                    4
+  TBB, TBH / LDR into the PC                 6 / 5                6 / 5
   IT                                         0 after 16 bits      1
   float result used by the next instruction  +1                   +1
 
@@ -22,8 +25,9 @@ A multiply-accumulate never stalls for its addend. In `low`, integer instruction
 cycles of VMLA, VDIV and VSQRT, as in GCC's cortex-m4-fpu.md. A trace cannot show what an IT block
 skips, so a conditional load, store or long float operation is 1 in `low` and in full in `high`.
 
-Cortex-M0+ (Arm DDI 0484): loads, stores and taken branches 2, BL 3, LDM/STM/PUSH/POP 1 + N, POP
-with PC 3 + N, all else 1. MULS is 1 in `low`, as on an RP2040, and 32 in `high`, the small option.
+Cortex-M0 (Arm DDI 0432): loads and stores 2, taken branches 3, BL 4, LDM/STM/PUSH/POP 1 + N, POP
+with PC 4 + N, all else 1. MULS is 1 in `low`, and 32 in `high`, the small option. An M0+, as in an
+RP2040, takes one cycle less for each jump.
 """
 
 import re
@@ -33,6 +37,8 @@ from typing import NamedTuple
 MULTIPLY_ACCUMULATE = re.compile(r"v(n?ml[as]|fn?m[as])")
 FLOAT_ARITHMETIC = re.compile(r"v(add|sub|n?mul|div|sqrt|cvt|n?ml[as]|fn?m[as])")
 MULTIPLE = re.compile(r"v?(ldm|stm|push|pop)")
+ACCESSES = re.compile(r"v?(ldr|str|ldm|stm)")
+COMPUTES = re.compile(r"ad[dcr]|sub|sbc|rsb|mov|mvn|mul|ml[as]|and|bic|orr|eor|ls[lr]|asr|[su]xt|ubfx")
 CONDITIONAL = re.compile(
     r"v?(ldr[bh]?|str[bh]?|n?ml[as]|div)(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)$"
 )
@@ -66,20 +72,24 @@ def m4(pipeline: Pipeline, now: Instruction, jumped: bool, high: bool) -> tuple[
         is_long = is_division or MULTIPLY_ACCUMULATE.match(now.mnemonic)
         shadow = cycles - 1 if is_long and not high else 0
         cycles += _stalls(before, now)
-    cycles += jumped * (2 if high else 1)
+    cycles += _waits_for_an_address(before, now)
+    cycles += high and now.mnemonic.startswith(("ldr", "vldr")) and "[pc" in now.operands
+    # A jump through memory cannot be fetched ahead.
+    is_loaded = now.mnemonic.startswith(("tbb", "tbh", "ldr"))
+    cycles += jumped * (3 if high or is_loaded else 1)
     hidden = 0 if is_float else min(shadow, cycles)
     return cycles - hidden, Pipeline(now, shadow - hidden)
 
 
 def m0(pipeline: Pipeline, now: Instruction, jumped: bool, high: bool) -> tuple[int, Pipeline]:
     if MULTIPLE.match(now.mnemonic):
-        cycles = 1 + _words(now.operands) + 2 * ("pc" in now.operands)
+        cycles = 1 + _words(now.operands) + 3 * ("pc" in now.operands)
     elif now.mnemonic == "muls":
         cycles = 32 if high else 1
     elif now.mnemonic == "bl":
-        cycles = 3
+        cycles = 4
     else:
-        cycles = 1 + (jumped or now.mnemonic[:3] in ("ldr", "str"))
+        cycles = 3 if jumped else 1 + (now.mnemonic[:3] in ("ldr", "str"))
     return cycles, pipeline
 
 
@@ -105,11 +115,21 @@ def _m4_issue(before: Instruction, now: Instruction, high: bool) -> int:
         return 14
     if name.startswith(("sdiv", "udiv")):
         return 12 if high else 2
-    if name.startswith(("tbb", "tbh")) or (name.startswith("vmov") and operands.count(",") > 1):
+    if name.startswith(("tbb", "tbh")):
+        return 3
+    if name.startswith("vmov") and operands.count(",") > 1:
         return 2
     if re.fullmatch("it[te]*", name):
         return 1 if high or before.size == 4 else 0
     return 1
+
+
+def _waits_for_an_address(before: Instruction, now: Instruction) -> bool:
+    """Whether `now` reads or writes memory where the instruction before it has just computed."""
+    if not COMPUTES.match(before.mnemonic) or not ACCESSES.match(now.mnemonic):
+        return False
+    address = now.operands.partition("[")[2] or now.operands.split(",")[0]
+    return before.operands.split(",")[0] in re.findall(r"\w+", address)
 
 
 def _stalls(before: Instruction, now: Instruction) -> bool:

@@ -63,12 +63,15 @@ class Binary(NamedTuple):
         self._cargo("build")
         return PACKAGE / "target" / self.target / PROFILES[self.opt_level] / self.name
 
+    def run(self) -> str:
+        # Building first keeps the compiler's time out of the limit.
+        self.build()
+        return self._cargo("run", TIMEOUT_SECONDS)
+
     def measure(self, with_cycles: bool = True) -> tuple[list[Row], list[Answer]]:
         print(f"{self.name} on {self.target} at opt-level {self.opt_level}", file=sys.stderr)
-        # Building first keeps the compiler's time out of the limit.
-        elf = self.build()
         rows, answers = [], []
-        for line in self._cargo("run", TIMEOUT_SECONDS).splitlines():
+        for line in self.run().splitlines():
             match line.split(","):
                 case ["counter is exact", verdict]:
                     if verdict != "true":
@@ -83,7 +86,7 @@ class Binary(NamedTuple):
         if not rows:
             sys.exit(f"{self.name} on {self.target} reported nothing")
         if with_cycles and self.target in TRACED:
-            rows = _add_cycles(rows, tracing.costs(elf, *TRACED[self.target]))
+            rows = _add_cycles(rows, tracing.costs(self.build(), *TRACED[self.target]))
         return rows, answers
 
     def _cargo(self, verb: str, timeout: float | None = None) -> str:

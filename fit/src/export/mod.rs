@@ -2,6 +2,7 @@
 
 mod c;
 mod fixed;
+mod integer;
 mod precision;
 mod report;
 mod rust;
@@ -18,6 +19,7 @@ use crate::error::{Error, Result, ensure};
 use crate::model::{Description, Model, Output, Prediction};
 use crate::notice::Notice;
 use crate::text::{Lines, counted};
+use integer::Integers;
 use shape::Shape;
 use std::path::Path;
 use tracker::Tracker;
@@ -80,6 +82,8 @@ pub struct ExportOptions {
     pub tolerance: Option<f64>,
     /// Compute in integers, for a chip without an FPU.
     pub fixed_point: bool,
+    /// Add a function from a whole input to a whole number of this unit of the target, which uses no floats.
+    pub integer: Option<f64>,
 }
 
 impl ExportOptions {
@@ -98,6 +102,7 @@ impl ExportOptions {
             ensure(!self.table, Error::Conflict("learnable", "table"))?;
             ensure(!self.fixed_point, Error::Conflict("learnable", "fixed-point"))?;
         }
+        ensure(self.integer.is_none() || has_one_target, Error::NeedsOneTarget("integer"))?;
         let is_usable = |spread: f64| self.learnable && spread > 0.0 && spread <= 1.0;
         ensure(self.spread.is_none_or(is_usable), Error::InvalidSpread)?;
         ensure(!(self.fixed_point && self.f64), Error::Conflict("fixed-point", "f64"))
@@ -131,6 +136,12 @@ struct Part {
     fitted_noise: f64,
 }
 
+/// What the options add beside a model's own functions.
+struct Extras {
+    modes: Option<Modes>,
+    integers: Option<Integers>,
+}
+
 /// What each output is, for the head of the file.
 fn summaries(parts: &[Part]) -> impl Iterator<Item = String> {
     parts.iter().map(|Part { model, .. }| {
@@ -160,7 +171,7 @@ impl Model {
     /// # Errors
     /// [`Error::OutOfScalarRange`], [`Error::NeedsF64`], [`Error::NeedsOneTarget`], [`Error::NoSuchInput`],
     /// [`Error::Conflict`], [`Error::TooManyInputsForATable`], [`Error::TableTooLarge`], [`Error::NoFixedPoint`],
-    /// [`Error::InvalidSpread`], [`Error::NotForATracker`], and those of [`predictor`](crate::Output::predictor).
+    /// [`Error::InvalidSpread`], [`Error::NoIntegers`], [`Error::NotForATracker`], and those of [`predictor`](crate::Output::predictor).
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
         let Output(model) = &self.outputs()[0];
         if let Some(tracking) = model.tracking() {
@@ -191,16 +202,21 @@ impl Model {
             parts.push(part);
         }
         let flash_bytes = size::of_parts(&parts, options);
-        let modes = options.learnable.then(|| Modes::new(&parts[0].model, options)).transpose()?;
-        let modes = modes.as_ref();
+        let extras = &Extras {
+            modes: options.learnable.then(|| Modes::new(&parts[0].model, options)).transpose()?,
+            integers: options
+                .integer
+                .map(|unit| Integers::new(&parts[0].model, unit, options))
+                .transpose()?,
+        };
         Ok(Export {
             source: match &options.language {
-                Language::Rust => rust::write(&parts, modes, options)?,
-                Language::C { name } => c::write(&parts, modes, options, name)?,
+                Language::Rust => rust::write(&parts, extras, options)?,
+                Language::C { name } => c::write(&parts, extras, options, name)?,
             },
             flash_bytes,
             differences: parts.iter().map(|part| part.difference).collect(),
-            report: report::lines(&parts, modes, options, flash_bytes),
+            report: report::lines(&parts, extras, options, flash_bytes),
             notices,
         })
     }

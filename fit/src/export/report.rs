@@ -1,12 +1,12 @@
 //! What an export tells the user.
 
-use super::unit::{Modes, USUAL_SPREAD};
-use super::{ExportOptions, Language, Part, c, size};
+use super::unit::USUAL_SPREAD;
+use super::{ExportOptions, Extras, Language, Part, c, size};
 use crate::text::{Lines, plain, rounded};
 
 pub fn lines(
     parts: &[Part],
-    modes: Option<&Modes>,
+    Extras { modes, integers }: &Extras,
     options: &ExportOptions,
     flash_bytes: usize,
 ) -> Lines {
@@ -32,6 +32,16 @@ pub fn lines(
         }
     }
     lines.push(("flash", format!("about {flash_bytes} bytes, and the code")));
+    lines.extend(integers.iter().map(|curve| {
+        let (tolerance, bytes) = (rounded(curve.tolerance()), curve.flash_bytes());
+        (
+            "integers",
+            format!(
+                "in steps of {:?}, within {tolerance} of the fit, from {bytes} bytes of their own",
+                curve.unit
+            ),
+        )
+    }));
     if let Some(modes) = modes {
         let percent = (100.0 * options.spread.unwrap_or(USUAL_SPREAD)) as f32;
         let expects = match parts[0].model.units {

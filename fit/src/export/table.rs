@@ -18,7 +18,7 @@ const MARGINS: [f64; MOST_INPUTS] = [0.5, 0.25];
 const LEAST_MARGIN: f64 = 0.05;
 
 /// The tolerance unless one is given, in deviations of the noise. It leaves a 95% band its coverage.
-const SHARE_OF_NOISE: f64 = 0.05;
+pub const SHARE_OF_NOISE: f64 = 0.05;
 
 /// Scaled targets are about 1, so this is some twenty roundings in `f32`: the least that a table can meet.
 const FINEST_IN_F32: f64 = 2.5e-6;

@@ -28,6 +28,7 @@ impl Tracker<'_> {
             ("inverse", options.inverse.is_some()),
             ("table", options.table),
             ("fixed-point", options.fixed_point),
+            ("integer", options.integer.is_some()),
             ("spread", options.spread.is_some()),
         ];
         if let Some(&(other, _)) = others.iter().find(|(_, is_given)| *is_given) {

@@ -188,8 +188,8 @@ where
         for (targets, &[target]) in weights.targets.iter_mut().zip(&prior.targets) {
             *targets = [target; R];
         }
-        carries.factor.fill(T::ZERO);
-        carries.targets.fill([T::ZERO; R]);
+        linalg::clear(&mut carries.factor);
+        linalg::clear(carries.targets.as_flattened_mut());
         self.regression.clear_sums();
         self.regression.start_forgetting(&self.prior, self.forgetting);
     }

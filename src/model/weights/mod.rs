@@ -50,6 +50,8 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
     /// Resets everything but the weights and their carries.
     pub const fn clear_sums(&mut self) {
         (self.misfit, self.count) = (Compensated::ZERO, Compensated::ZERO);
+        // The compiler would otherwise join these stores into a call of `memclr`, which a small program need not link.
+        crate::linalg::keep_loop();
         (self.log_noise, self.excess, self.phase) = (Compensated::ZERO, [T::ZERO; F], 0);
     }
 }

@@ -27,7 +27,7 @@ use crate::model::{OutputCount, Outputs};
 use core::fmt;
 use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
-use ring::Ring;
+use ring::{Cached, Ring};
 use search::Place;
 
 /// Why a [`Store`] failed.
@@ -162,6 +162,24 @@ impl<F: NorFlash> Store<F> {
         self.load(|saved| migrate::migrate(model, saved))
     }
 
+    /// [`Persist::restore`] from the newest record. It takes some kilobytes less flash than [`migrate`](Self::migrate), but
+    /// refuses the record of a model that is built differently, and does not tell of a later save that was lost. The record
+    /// stays as it is, so the update that changes the model can call `migrate`.
+    ///
+    /// # Errors
+    /// As for [`migrate`](Self::migrate), with those of [`Persist::restore`].
+    pub fn restore<M: State>(&mut self, model: &mut M) -> Result<(), StoreError<F::Error>> {
+        self.with_newest(
+            |_, _| (),
+            |saved| {
+                saved.check_fit(model)?;
+                model.read(saved);
+                saved.check_source(model)
+            },
+        )
+        .map(|_| ())
+    }
+
     /// [`Persist::restore_tuned`] from the newest record.
     ///
     /// # Errors
@@ -178,26 +196,29 @@ impl<F: NorFlash> Store<F> {
     /// # Errors
     /// The flash's own, [`Error::NotASavedModel`], and those of [`RecordInfo::of`].
     pub fn info(&mut self) -> Result<RecordInfo, StoreError<F::Error>> {
-        self.with_newest(RecordInfo::describe).map(|(info, _)| info)
+        self.with_newest(|_, _| (), RecordInfo::describe).map(|(info, _)| info)
     }
 
     fn load(
         &mut self,
         load: impl FnOnce(Saved<'_>) -> Result<Migration, Error>,
     ) -> Result<Migration, StoreError<F::Error>> {
-        self.with_newest(load).map(|(migration, fell_back)| Migration { fell_back, ..migration })
+        let (migration, fell_back) =
+            self.with_newest(|ring, place| ring.has_traces_after(place), load)?;
+        Ok(Migration { fell_back, ..migration })
     }
 
-    /// What the `action` makes of the newest whole record, and whether there was a later one.
-    fn with_newest<R>(
+    /// What the `action` makes of the newest record, and what a `survey` of the flash around it finds.
+    fn with_newest<R, S>(
         &mut self,
+        survey: impl FnOnce(&Cached<'_, F>, Place) -> S,
         action: impl FnOnce(Saved<'_>) -> Result<R, Error>,
-    ) -> Result<(R, bool), StoreError<F::Error>> {
+    ) -> Result<(R, S), StoreError<F::Error>> {
         self.ring.read(|ring| {
             let place = ring.newest().ok_or(Error::NotASavedModel)?;
-            let fell_back = ring.has_traces_after(place);
+            let found = survey(ring, place);
             let outcome = ring.try_read(|| action(Saved::open(ring.from(place.start))?));
-            Ok((outcome.map_err(StoreError::Flash)??, fell_back))
+            Ok((outcome.map_err(StoreError::Flash)??, found))
         })?
     }
 

@@ -2,7 +2,7 @@
 
 use super::StoreError;
 use crate::error::{Error, ensure};
-use crate::linalg::front_mut;
+use crate::linalg::{front_mut, keep_loop};
 use crate::persist::bytes::{Reader, Source, Writer};
 use core::cell::RefCell;
 use core::num::NonZeroUsize;
@@ -72,24 +72,27 @@ impl<F: NorFlash> Ring<F> {
         size: usize,
         write: impl FnOnce(&mut Writer<'_>),
     ) -> Result<(), StoreError<F::Error>> {
-        let (mut buffer, mut outcome) = (Buffer([ERASED; BUFFER_SIZE]), Ok(()));
+        let (mut buffer, mut outcome) = (Buffer([0; BUFFER_SIZE]), Ok(()));
         let (mut position, mut filled) = (start, 0);
-        write(&mut Writer(&mut |byte| {
+        let mut put = |byte| {
             buffer.0[filled % BUFFER_SIZE] = byte;
             filled += 1;
             let end = position + filled;
             let is_full = filled == BUFFER_SIZE - BUFFER_SIZE % F::WRITE_SIZE;
             if is_full || end.is_multiple_of(F::ERASE_SIZE) || end == start + size {
-                if outcome.is_ok() {
-                    outcome = self.write_words(
-                        position,
-                        front_mut(&mut buffer.0, filled.next_multiple_of(F::WRITE_SIZE)),
-                    );
+                let words = front_mut(&mut buffer.0, filled.next_multiple_of(F::WRITE_SIZE));
+                for spare in words.iter_mut().skip(filled) {
+                    *spare = ERASED;
+                    keep_loop();
                 }
-                buffer.0.fill(ERASED);
+                if outcome.is_ok() {
+                    outcome = self.write_words(position, words);
+                }
                 (position, filled) = (end, 0);
             }
-        }));
+        };
+        // A `dyn FnMut` can also be called by value, for which a closure would be copied in flash. A reference is not.
+        write(&mut Writer(&mut &mut put));
         outcome.map_err(StoreError::Flash)
     }
 
@@ -111,10 +114,10 @@ impl<F: NorFlash> Ring<F> {
         &mut self,
         read: impl FnOnce(&Cached<'_, F>) -> R,
     ) -> Result<R, StoreError<F::Error>> {
-        let len = self.len();
+        let (len, buffer) = (self.len(), &mut Buffer([0; BUFFER_SIZE]));
         let window = Window {
             ring: self,
-            buffer: Buffer([0; BUFFER_SIZE]),
+            buffer,
             held: 0..0,
             troubled_block: None,
             bad_word: None,
@@ -129,7 +132,7 @@ impl<F: NorFlash> Ring<F> {
 /// The part of the ring that was read last.
 struct Window<'a, F: NorFlash> {
     ring: &'a mut Ring<F>,
-    buffer: Buffer,
+    buffer: &'a mut Buffer,
     /// The positions that are in the buffer.
     held: Range<usize>,
     /// The start of a block that could not be read in one go.

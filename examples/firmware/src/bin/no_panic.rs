@@ -307,6 +307,7 @@ fn main() -> ! {
     records::<RawUnits<Gp<Plain, 9>, T, 3>>();
     outputs::<RawUnits<LinearModel<features::Quadratic<T>, 3, 3>, T, 1, 3>>();
     call!(any::<RawUnits<FrozenMean<Plain, 9>, T, 3>>().predict_mean(x()));
+    call!(any::<picogp::frozen::IntegerCurve>().predict(some()));
     call!(Scaling::<T>::try_new(some(), some()));
     call!(any::<Scaling<T>>().invert(some(), some()..=some(), |_| some(), |_| some()));
     call!(RecordInfo::of(some()), Store::new(Flash, some()..some()), any::<Store<Flash>>().info());

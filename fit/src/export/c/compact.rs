@@ -1,8 +1,9 @@
 //! Tables and fixed point, with the arithmetic of the library's `frozen::Table` and `frozen::FixedGp`.
 
 use super::Group;
-use super::header::{Header, template};
+use super::header::{Header, quoted, template};
 use crate::export::indented;
+use crate::export::integer::Integers;
 use crate::export::shape::{EXTRA_NODES, FixedNumbers, TableNumbers};
 
 fn integers<N: ToString>(values: &[N]) -> Vec<String> {
@@ -137,4 +138,38 @@ pub fn write_fixed(header: &mut Header, group: &Group, model: &FixedNumbers) {
         header.define(template!("fixed_variance"));
     }
     header.define(&format!("{}\n{{\n{}}}", group.signature(header.options), indented(&statements)));
+}
+
+pub fn write_integers(header: &mut Header, target: &str, curve: &Integers) {
+    let row = |&(start, shift, coefficients): &(i32, u8, [i32; 4])| {
+        integers(&[&[start, shift.into()], &coefficients[..]].concat())
+    };
+    let rows = Vec::from_iter(curve.pieces.iter().map(row));
+    header.rows(
+        "Where each cubic starts, the shift that makes a fraction, and its coefficients.",
+        "int32_t $_pieces",
+        &rows,
+    );
+    header.define(template!("high_product"));
+    header.define(template!("read_integer"));
+    let (first, last) = (curve.pieces[0].0, curve.last);
+    let (hold, beyond) = match header.options.clamp {
+        true => (
+            format!("input = input < {first} ? {first} : input > {last} ? {last} : input;"),
+            "is held to that",
+        ),
+        false => (
+            format!("if (input < {first} || input > {last}) {{\n    return INT32_MIN;\n}}"),
+            "gives INT32_MIN",
+        ),
+    };
+    let statements = template!("integer")
+        .replace("$HOLD", &hold)
+        .replace("$COUNT", &rows.len().to_string())
+        .replace("$BITS", &curve.fraction_bits.to_string());
+    let comment = format!(
+        "{}\nAn input that is not from {first} to {last} {beyond}.",
+        curve.summary(&quoted(target))
+    );
+    header.function(&comment, "int32_t $_predict_integer(int32_t input)", &indented(&statements));
 }

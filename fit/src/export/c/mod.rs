@@ -17,8 +17,7 @@ mod units;
 mod weighted;
 
 use super::shape::Shape;
-use super::unit::Modes;
-use super::{ExportOptions, Part, groups};
+use super::{ExportOptions, Extras, Part, groups};
 use crate::error::Result;
 use header::Header;
 pub use header::identifier;
@@ -48,7 +47,7 @@ impl Group<'_> {
 
 pub fn write<'a>(
     parts: &'a [Part],
-    modes: Option<&Modes>,
+    Extras { modes, integers }: &Extras,
     options: &ExportOptions,
     name: &str,
 ) -> Result<String> {
@@ -70,6 +69,9 @@ pub fn write<'a>(
     interface::write(&mut header, parts, &groups);
     if let Some(modes) = modes {
         unit::write(&mut header, &parts[0].model, modes);
+    }
+    if let Some(curve) = integers {
+        compact::write_integers(&mut header, &parts[0].model.target.name, curve);
     }
     if let Some(input) = options.inverse {
         inverse::write(&mut header, &parts[0].model, input);

@@ -8,16 +8,21 @@ use picogp::Transform;
 /// As [`Transform::apply`], [`undo_mean`](Transform::undo_mean) and [`stretch`](Transform::stretch), of a variable, and with
 /// the column's origin and unit. The first two are not finite outside the domain, and the library is never called
 /// there, so `errno` stays as it is.
-pub fn transform_code(header: &Header, column: &Column, x: &str) -> Option<[String; 3]> {
+pub fn transform_code(header: &mut Header, column: &Column, x: &str) -> Option<[String; 3]> {
+    if matches!(column.transform, Some(Transform::Ln | Transform::Logit)) {
+        header.define(if header.options.f64 {
+            template!("log_double")
+        } else {
+            template!("log_float")
+        });
+    }
     let is_plain = (column.origin, column.unit) == (0.0, 1.0);
     let [origin, unit] = [column.origin, column.unit].map(|value| header.literal(value));
     let u = if is_plain { x.to_owned() } else { format!("(({x} - {origin}) / {unit})") };
     let only_if = |test: String, value: String| format!("{test} ? {value} : ($real)NAN");
     let is_positive = |value: &str| format!("{value} > 0.0$f");
     let [apply, undo, stretch] = match column.transform? {
-        Transform::Ln => {
-            [only_if(is_positive(&u), format!("log$f({u})")), format!("exp$f({x})"), u]
-        }
+        Transform::Ln => [format!("$_log({u})"), format!("exp$f({x})"), u],
         Transform::Sqrt => [
             only_if(format!("{u} >= 0.0$f"), format!("sqrt$f({u})")),
             format!("{x} < 0.0$f ? 0.0$f : {x} * {x}"),
@@ -29,7 +34,7 @@ pub fn transform_code(header: &Header, column: &Column, x: &str) -> Option<[Stri
             format!("{u} * {u}"),
         ],
         Transform::Logit => [
-            only_if(format!("{u} > 0.0$f && {u} < 1.0$f"), format!("log$f({u} / (1.0$f - {u}))")),
+            only_if(format!("{u} < 1.0$f"), format!("$_log({u} / (1.0$f - {u}))")),
             format!("1.0$f / (1.0$f + exp$f(-{x}))"),
             format!("{u} * (1.0$f - {u})"),
         ],
@@ -91,6 +96,10 @@ pub fn write_scale_inputs(header: &mut Header, columns: &[Column], suffix: &str)
         }
         let [center, scale] = [column.center, column.scale].map(|value| header.literal(value));
         statements += &format!("x[{i}] = ({value} - {center}) / {scale};\n");
+        // Only a reciprocal can make an infinite input finite.
+        if column.transform == Some(Transform::Reciprocal) {
+            statements += &format!("x[{i}] = isfinite(inputs[{i}]) ? x[{i}] : ($real)NAN;\n");
+        }
     }
     let inputs = columns.len();
     header.define(&format!(
@@ -98,7 +107,7 @@ pub fn write_scale_inputs(header: &mut Header, columns: &[Column], suffix: &str)
 static inline int $_scale_inputs{suffix}(const $real inputs[{inputs}], $real x[{inputs}])
 {{
 {}    for (size_t i = 0; i < {inputs}; i++) {{
-        if (!isfinite(inputs[i]) || !isfinite(x[i])) {{
+        if (!isfinite(x[i])) {{
             return 0;
         }}
     }}

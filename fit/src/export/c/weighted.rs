@@ -3,10 +3,11 @@
 use super::header::{Header, template};
 use super::{Group, kernel};
 use crate::error::Result;
+use crate::export::indented;
 use crate::model::basis::{Basis, Kind, Waves};
 use crate::model::{Features, Numbers};
 
-/// More monomials than this are made in a loop. Written out, they would take a kilobyte of an AVR's flash.
+/// More features than this are made and weighed in loops. Written out, they would take a kilobyte of an AVR's flash.
 const MOST_UNROLLED: usize = 6;
 
 pub fn write(header: &mut Header, group: &Group, numbers: &Numbers) -> Result<()> {
@@ -14,6 +15,17 @@ pub fn write(header: &mut Header, group: &Group, numbers: &Numbers) -> Result<()
     let features = write_features(header, &numbers.features, suffix)?;
     let each = group.parts.iter().filter_map(|part| part.shape.weighted());
     let weights = Vec::from_iter(each.map(|own| header.literals(own.weights.iter().copied())));
+    let signature = group.signature(header.options);
+    let define = |header: &mut Header, rest: String| {
+        header.define(&format!("{signature}\n{{\n    $real features[{size}];\n{features}{rest}}}"));
+    };
+    if size <= MOST_UNROLLED
+        && matches!(&numbers.features, Features::Basis(basis) if basis.knots().is_empty())
+    {
+        let statements = unrolled(header, &weights, &numbers.weight_factor);
+        define(header, statements);
+        return Ok(());
+    }
     header.rows("The weights of each target.", &format!("$real $_weights{suffix}"), &weights);
     header.define(template!("dot"));
     let means: String = (0..weights.len())
@@ -55,9 +67,35 @@ pub fn write(header: &mut Header, group: &Group, numbers: &Numbers) -> Result<()
     {
         rest += &write_doubt_beyond(header, numbers, basis.trend_len(), suffix);
     }
-    let signature = group.signature(header.options);
-    header.define(&format!("{signature}\n{{\n    $real features[{size}];\n{features}{rest}}}"));
+    define(header, rest);
     Ok(())
+}
+
+/// The statements that do what the templates `project` and `dot` would, without a loop or an array.
+fn unrolled(header: &Header, weights: &[Vec<String>], factor: &[f64]) -> String {
+    let (factor, size) = (header.literals(factor.iter().copied()), weights[0].len());
+    let (mut statements, mut squares) = (String::new(), Vec::new());
+    for row in (0..size).rev().filter(|_| !factor.is_empty()) {
+        let entries = &factor[row * (row + 1) / 2..][..=row];
+        let step = |column: usize| {
+            format!("features[{column}] -= {} * features[{row}];\n", entries[column])
+        };
+        statements.extend((0..row).map(step));
+        squares.push(format!("features[{row}] * {} * features[{row}]", entries[row]));
+    }
+    for (output, own) in weights.iter().enumerate() {
+        let terms =
+            own.iter().enumerate().map(|(index, weight)| format!("{weight} * features[{index}]"));
+        statements +=
+            &format!("means[{output}] = {};\n", Vec::from_iter(terms).join(" +\n           "));
+    }
+    if !squares.is_empty() {
+        statements += &format!(
+            "if (variance) {{\n    *variance = {};\n}}\n",
+            squares.join(" +\n                ")
+        );
+    }
+    indented(&statements)
 }
 
 /// Returns the statements that add the doubt of splines beyond their knots.

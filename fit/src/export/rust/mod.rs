@@ -11,8 +11,8 @@ mod unit;
 
 pub use tracker::write_tracker;
 
-use super::unit::Modes;
-use super::{ExportOptions, Part, groups, indented, table_margin};
+use super::integer::Integers;
+use super::{ExportOptions, Extras, Part, groups, indented, table_margin};
 use crate::error::Result;
 use crate::model::{Column, Description, NoiseCurve};
 use crate::text::plain;
@@ -26,7 +26,11 @@ const FUNCTION: &str = "#[allow(dead_code)]\n#[must_use]";
 const CONSTANT: &str =
     "#[rustfmt::skip]\n#[allow(clippy::approx_constant, clippy::excessive_precision)]";
 
-pub fn write(parts: &[Part], modes: Option<&Modes>, options: &ExportOptions) -> Result<String> {
+pub fn write(
+    parts: &[Part],
+    Extras { modes, integers }: &Extras,
+    options: &ExportOptions,
+) -> Result<String> {
     let (file, has_error_bars) =
         (File { parts, options, scalar: Scalar { is_f64: options.f64 } }, !options.mean_only);
     let summaries: String = super::summaries(parts).map(|line| format!("// {line}\n")).collect();
@@ -34,7 +38,8 @@ pub fn write(parts: &[Part], modes: Option<&Modes>, options: &ExportOptions) -> 
     items.extend(has_error_bars.then(|| file.predict(true)));
     items.push(file.predict(false));
     items.extend(options.inverse.map(|input| file.inverse(input)));
-    items.extend(modes.map(|modes| file.unit(modes)).transpose()?);
+    items.extend(modes.as_ref().map(|modes| file.unit(modes)).transpose()?);
+    items.extend(integers.as_ref().map(|curve| file.integers(curve)));
     for (name, group) in file.statics() {
         items.push(file.static_item(&name, group)?);
     }
@@ -165,6 +170,30 @@ static {name}: picogp::RawUnits<
     fn scalings<'c>(&self, columns: impl Iterator<Item = &'c Column>) -> String {
         let line = |column| format!("    {},\n", self.scalar.scaling(column));
         format!("[\n{}]", String::from_iter(columns.map(line)))
+    }
+
+    fn integers(&self, curve: &Integers) -> String {
+        let Integers { pieces, last, fraction_bits, .. } = curve;
+        let (first, summary) = (pieces[0].0, curve.summary(&code_span(&self.first().target.name)));
+        let (input, beyond) = match self.options.clamp {
+            true => (format!("input.clamp({first}, {last})"), "is held to that"),
+            false => ("input".into(), "gives `None`"),
+        };
+        let pieces = String::from_iter(pieces.iter().map(|piece| format!("        {piece:?},\n")));
+        format!(
+            "\
+/// {summary}
+///
+/// An input that is not from {first} to {last} {beyond}.
+{FUNCTION}
+#[rustfmt::skip]
+pub fn predict_integer(input: i32) -> Option<i32> {{
+    const CURVE: picogp::frozen::IntegerCurve<'static> = picogp::frozen::IntegerCurve::v1(&[
+{pieces}    ], {last}, {fraction_bits});
+    CURVE.predict({input})
+}}
+"
+        )
     }
 
     fn inputs_type(&self) -> String {

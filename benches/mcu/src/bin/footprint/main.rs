@@ -34,7 +34,7 @@ fn main() -> ! {
     black_box(gp.predict(black_box(&xs[0])));
     let slid = gp.observe(black_box(&xs[0]), black_box(ys[0])).is_ok();
     #[cfg(feature = "store")]
-    store::load_and_save(gp);
+    store::load_and_save::<true>(gp);
     black_box(&gp);
     board::exit(fitted && slid)
 }

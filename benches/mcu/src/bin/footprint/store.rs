@@ -5,9 +5,13 @@ use core::hint::black_box;
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
 use picogp::{Persist, flash::Store};
 
-pub fn load_and_save(model: &mut impl Persist) {
+pub fn load_and_save<const MIGRATES: bool>(model: &mut impl Persist) {
     if let Ok(mut store) = Store::new(Driver, black_box(0..0x8000)) {
-        black_box(store.migrate(model).is_ok());
+        black_box(if MIGRATES {
+            store.migrate(model).is_ok()
+        } else {
+            store.restore(model).is_ok()
+        });
         black_box(store.save(model.record()).is_ok());
     }
 }

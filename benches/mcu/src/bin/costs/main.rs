@@ -1,9 +1,12 @@
-//! What picogp's other models cost, and how cost grows with size. These have no peers.
+//! What picogp's other models cost, and how cost grows with size. scripts/costs.py has their bars.
 //!
 //! `cargo run --release --bin costs --target thumbv7em-none-eabihf`
 
 #![no_std]
 #![no_main]
+
+mod dynamic;
+mod kalman;
 
 use board::{instructions, println, stack_bytes};
 use core::hint::black_box;
@@ -21,6 +24,8 @@ const NOISE: Noise<f32> = Noise::variance(0.01);
 /// The readings that bring a model to a steady state, and those that are then measured.
 const WARM_UP: usize = 300;
 const MEASURED: u32 = 64;
+/// The usual ticks between readings: a hundredth of a lengthscale.
+const STEP: u32 = 10;
 
 /// The instructions of some calls.
 #[derive(Default)]
@@ -39,6 +44,10 @@ impl Tally {
         let cost = black_box(instructions(|| written = Some(place.write(call()))));
         (self.sum, self.worst) = (self.sum + cost, self.worst.max(cost));
         *written.expect("the region has run")
+    }
+
+    fn mean(&self) -> u32 {
+        self.sum.div_ceil(MEASURED)
     }
 }
 
@@ -64,9 +73,11 @@ fn report<M: Persist<Scalar = f32>>(
     let stack = stack_bytes(|| accepted &= model.observe(black_box(x), y).is_ok());
     assert!(accepted, "{name} failed");
     let (worst_observe, worst_predict) = (observe.worst, predict.worst);
-    let [observe, predict, mean] = [observe, predict, mean].map(|it| it.sum.div_ceil(MEASURED));
+    let [observe, predict, mean] = [observe, predict, mean].map(|it| it.mean());
     let (ram, saved) = (size_of::<M>(), M::SAVED_SIZE);
-    println!("{name},{size},{observe},{predict},{ram},{stack},{saved},{mean},{worst_observe},{worst_predict}");
+    println!(
+        "{name},{size},{observe},{predict},{ram},{stack},{saved},{mean},{worst_observe},{worst_predict}"
+    );
 }
 
 fn in_space<const D: usize>() -> impl FnMut() -> (SVector<f32, D>, f32) {
@@ -77,17 +88,22 @@ fn in_space<const D: usize>() -> impl FnMut() -> (SVector<f32, D>, f32) {
     }
 }
 
-/// Steps of a hundredth of a lengthscale of 1,000 ticks.
-fn in_time() -> impl FnMut() -> (u64, f32) {
-    let mut time = 0_u32;
+/// Uneven steps are from 1 to 31 ticks, and one in 16 is a pause of 400.
+fn in_time(is_uneven: bool) -> impl FnMut() -> (u64, f32) {
+    let (mut time, mut count) = (0_u32, 0);
     move || {
-        time += 10;
+        count += 1;
+        time += match is_uneven {
+            false => STEP,
+            true if count % 16 == 0 => 400,
+            true => 1 + count * 13 % 31,
+        };
         (time.into(), libm::sinf(time as f32 / 1000.0))
     }
 }
 
-fn in_both() -> impl FnMut() -> (Timed<f32>, f32) {
-    let (mut space, mut time) = (in_space(), in_time());
+fn in_both(is_uneven: bool) -> impl FnMut() -> (Timed<f32>, f32) {
+    let (mut space, mut time) = (in_space(), in_time(is_uneven));
     move || {
         let ((inputs, y), (time, _)) = (space(), time());
         (Timed { time, inputs }, y)
@@ -103,7 +119,9 @@ fn sparse<const M: usize>(name: &str, forgetting: f32) {
 
 #[board::entry]
 fn main() -> ! {
-    println!("model,size,observe,predict,ram_bytes,stack_bytes,saved_bytes,mean,worst_observe,worst_predict");
+    println!(
+        "model,size,observe,predict,ram_bytes,stack_bytes,saved_bytes,mean,worst_observe,worst_predict"
+    );
     let mut quadratic =
         LinearModel::new(features::Quadratic::new(), WeightPrior::variance(1.0), NOISE);
     report("linear", 3, &mut quadratic, in_space());
@@ -124,24 +142,26 @@ fn main() -> ! {
     sparse::<64>("sparse", 1.0);
     sparse::<32>("sparse with forgetting", 0.999);
 
-    report("temporal", 1, &mut TemporalGp::new(kernel::Matern12::new(1000.0), NOISE), in_time());
-    report("temporal", 2, &mut TemporalGp::new(kernel::Matern32::new(1000.0), NOISE), in_time());
-    report("temporal", 3, &mut TemporalGp::new(kernel::Matern52::new(1000.0), NOISE), in_time());
-
-    let daily = term::Cycle::<_, 2>::new(864.0);
-    let terms = term::Trend::new(0.1, 1000) + term::Matern::new(kernel::Matern32::new(1000.0));
     report(
-        "dynamic: trend + Matérn + cycle",
-        8,
-        &mut DynamicGp::new(terms + daily, NOISE),
-        in_time(),
+        "temporal",
+        1,
+        &mut TemporalGp::new(kernel::Matern12::new(1000.0), NOISE),
+        in_time(false),
     );
-    let curve =
-        term::Weights::new(features::Splines::<_, 12>::new(-3.0..=3.0), WeightPrior::variance(1.0));
-    let mut gyro = DynamicGp::new(curve + term::RandomWalk::new(0.1, 1000), NOISE);
-    report("dynamic: splines + walk", 13, &mut gyro, in_both());
-    let mut ageing = DynamicGp::new(curve.with_lengthscales([1e5; 12]), NOISE);
-    report("dynamic: splines that drift", 12, &mut ageing, in_both());
+    report(
+        "temporal",
+        2,
+        &mut TemporalGp::new(kernel::Matern32::new(1000.0), NOISE),
+        in_time(false),
+    );
+    report(
+        "temporal",
+        3,
+        &mut TemporalGp::new(kernel::Matern52::new(1000.0), NOISE),
+        in_time(false),
+    );
+
+    dynamic::report_all();
     let quadratic = LinearModel::new(features::Quadratic::new(), WeightPrior::variance(1.0), NOISE);
     report("robust linear", 3, &mut Robust::new(quadratic), in_space());
     board::exit(board::counter_is_exact())

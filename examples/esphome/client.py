@@ -11,14 +11,15 @@ from aioesphomeapi import APIClient, APIConnectionError
 
 # What the bench's formula gives at the example's counts, and what this unit is told.
 FACTORY, CALIBRATED = 109.91, 112.5
-PATIENCE_IN_SECONDS = 60
+PATIENCE_IN_SECONDS = 120
 
 
 class Device:
-    def __init__(self, client: APIClient, actions: list[Any]) -> None:
+    def __init__(self, client: APIClient, entities: list[Any], actions: list[Any]) -> None:
         self.client, self.actions = client, {action.name: action for action in actions}
         self.states: asyncio.Queue[Any] = asyncio.Queue()
-        client.subscribe_states(self.states.put_nowait)
+        own = {entity.key for entity in entities if entity.name.startswith("pressure")}
+        client.subscribe_states(lambda it: self.states.put_nowait(it) if it.key in own else None)
 
     async def call(self, action: str, **variables: float) -> None:
         await self.client.execute_service(self.actions[action], variables)
@@ -43,7 +44,7 @@ async def booted(program: str, port: int) -> AsyncIterator[Device]:
                 break
             except APIConnectionError:
                 await asyncio.sleep(0.1)
-        yield Device(client, (await client.list_entities_services())[1])
+        yield Device(client, *await client.list_entities_services())
         await client.disconnect()
     finally:
         process.kill()
@@ -53,13 +54,13 @@ async def booted(program: str, port: int) -> AsyncIterator[Device]:
 async def main(program: str, port: int) -> None:
     async with booted(program, port) as device:
         await device.shows(FACTORY)
-        await device.call("calibrate", reference=CALIBRATED)
+        await device.call("calibrate_pressure", reference=CALIBRATED)
         await device.shows(CALIBRATED)
-        await device.call("calibrate", reference=10 * CALIBRATED)
+        await device.call("calibrate_pressure", reference=10 * CALIBRATED)
         await device.wait_for(lambda it: "ten times" in str(it))
     async with booted(program, port) as device:
         await device.shows(CALIBRATED)
-        await device.call("reset_calibration")
+        await device.call("reset_pressure")
         await device.shows(FACTORY)
     async with booted(program, port) as device:
         await device.shows(FACTORY)

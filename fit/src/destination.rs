@@ -47,15 +47,15 @@ impl Destination {
     ///
     /// # Errors
     /// Those of the file system. A file is then as it was.
-    pub fn write(&self, text: &str) -> io::Result<()> {
+    pub fn write(&self, contents: impl AsRef<[u8]>) -> io::Result<()> {
         let existing = fs::metadata(&self.0).ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return fs::write(&self.0, text);
+            return fs::write(&self.0, contents);
         }
         // Made by hand, it has a new file's usual permissions and not a temporary file's.
         let mut draft = tempfile::Builder::new()
             .make_in(folder_of(&self.0), |path| fs::File::create_new(path))?;
-        draft.write_all(text.as_bytes())?;
+        draft.write_all(contents.as_ref())?;
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;
         }

@@ -357,7 +357,7 @@ impl Error {
             Self::NeedsF64 => format!("f32 cannot hold this model: export with {}", option("f64")),
             Self::Unusable(reason) => format!("the process cannot be used: {reason}"),
             Self::UnknownEnding(file) => format!(
-                "cannot export to {}: its name must end in .h or .hpp for a C header, or in .rs for Rust",
+                "cannot export to {}: its name must end in .h or .hpp for a C header, .rs for Rust, .zip for an Arduino library or .yaml for ESPHome",
                 quoted(file)
             ),
             Self::InvalidSpread => format!(

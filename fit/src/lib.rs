@@ -45,7 +45,7 @@ pub mod table;
 
 pub use destination::Destination;
 pub use error::{Error, Result};
-pub use export::{Difference, Export, ExportOptions, Language};
+pub use export::{Difference, Export, ExportOptions, Language, Package};
 pub use fitting::{
     Fit, Fleet, KnownNoise, Method, Options, Outliers, Report, Series, Validation, check_times, fit,
 };
@@ -56,4 +56,6 @@ pub use model::{
 };
 pub use notice::{BadRow, Fault, Notice};
 pub use picogp::Transform;
+#[cfg(feature = "plot")]
+pub use plot::{Figure, Panel, Scale};
 pub use progress::{Progress, Stage};

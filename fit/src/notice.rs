@@ -181,7 +181,7 @@ impl Notice {
                 quoted_list(names.iter().map(String::as_str))
             ),
             Self::ConstantTarget(name) => {
-                format!("the target {} is constant, so the error bars mean nothing", quoted(name))
+                format!("the target {} is constant, so the error bars mean nothing. Measure at several values of it", quoted(name))
             }
             Self::RowNumber(name) => format!(
                 "{} only numbers the rows, so the model leaves it out. Name it in {} to keep it",
@@ -218,7 +218,7 @@ impl Notice {
                 quoted(input)
             ),
             Self::FewRows => {
-                "with so few rows the noise and the error bars are rough guesses".into()
+                "with so few rows the noise and the error bars are rough guesses. Take more readings, and repeat some".into()
             }
             Self::LearntNothing => {
                 "the model predicts hardly better than the target's mean: try other inputs"

@@ -32,7 +32,9 @@ pub fn peaks(points: &[(f64, f64)], [shortest, longest]: [f64; 2]) -> Vec<Peak> 
     }
     FftPlanner::new().plan_fft_forward(len).process(&mut grid);
 
-    let sizes = Vec::from_iter(grid[..len / 2].iter().map(|it| it.re.hypot(it.im)));
+    // The transform calls the system's own sine, whose last bit must not reach the fit.
+    let rounded = |size: f64| f64::from(size as f32);
+    let sizes = Vec::from_iter(grid[..len / 2].iter().map(|it| rounded(libm::hypot(it.re, it.im))));
     let peak = |(near, cycles): (&[f64], u32)| {
         // The top of the parabola through the three.
         let shift = (near[0] - near[2]) / (2.0 * (near[0] - 2.0 * near[1] + near[2]));

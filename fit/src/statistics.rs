@@ -54,8 +54,9 @@ pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
 
 /// The root of the mean square, also of values whose squares would leave the range.
 pub fn root_mean_square(values: impl Iterator<Item = f64>) -> f64 {
-    let (length, count) = values
-        .fold((0.0_f64, 0.0_f64), |(length, count), value| (length.hypot(value), count + 1.0));
+    let (length, count) = values.fold((0.0_f64, 0.0_f64), |(length, count), value| {
+        (libm::hypot(length, value), count + 1.0)
+    });
     length / count.sqrt()
 }
 

@@ -30,7 +30,9 @@ pub fn quoted_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 pub fn rounded(value: f64) -> String {
     match value.abs() {
         0.0 => "0".into(),
-        size @ 1e-3..1e6 => format!("{value:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
+        size @ 1e-3..1e6 => {
+            format!("{value:.*}", (3.0 - libm::log10(size).floor()).max(0.0) as usize)
+        }
         _ => format!("{value:.3e}"),
     }
 }

@@ -192,7 +192,8 @@ class Model:
         """Writes source for firmware, as `picogp export` does, and returns its report.
 
         Args:
-            path: A C header if it ends in .h or .hpp, or Rust if it ends in .rs.
+            path: Its ending chooses a C header (.h or .hpp), Rust (.rs), an Arduino library (.zip)
+                or an ESPHome package (.yaml).
             mean_only: Leave out the error bars, for a much smaller and faster model.
             f64: Compute in double precision, even if single would do.
             clamp: Hold each input to the range that was fitted, and widen the band by that.
@@ -228,9 +229,8 @@ class Model:
             "integer": integer,
         }
         with checked_options():
-            (source, report), notices = self._only(target).export(Path(path), settings)
+            report, notices = self._only(target).export(Path(path), settings)
         warn(notices)
-        _native.write(Path(path), source)
         return report
 
     def _table(self, X: Table, y: Table, targets: list[str]) -> Floats:

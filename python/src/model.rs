@@ -3,12 +3,12 @@
 use crate::wording::{Keywords, messages, value_error};
 use picogp_fit::text::{counted, labelled};
 use picogp_fit::{
-    Column, Destination, Error, ExportOptions, Inverse, Language, Output, Prediction, Predictor,
+    Column, Destination, Error, ExportOptions, Inverse, Output, Prediction, Predictor,
 };
 use pyo3::prelude::*;
 use std::collections::BTreeMap;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A result, and the warnings that go with it.
@@ -158,15 +158,14 @@ impl Model {
         Ok((figures, warnings))
     }
 
-    /// The source for a file of this name, and the report.
+    /// Writes the files, and returns the report.
     fn export(
         &self,
         py: Python,
         path: PathBuf,
         settings: ExportSettings,
-    ) -> PyResult<Warned<(String, String)>> {
+    ) -> PyResult<Warned<String>> {
         let mut options = ExportOptions::default();
-        options.language = Language::of_file(&path).map_err(value_error)?;
         ExportSettings {
             mean_only: options.mean_only,
             f64: options.f64,
@@ -179,17 +178,20 @@ impl Model {
             fixed_point: options.fixed_point,
             integer: options.integer,
         } = settings;
-        let export = py.detach(|| self.model.export(&options)).map_err(value_error)?;
-        Ok(((export.source, labelled(&export.report)), messages(&export.notices)))
+        let package = py.detach(|| self.model.package(&path, &options)).map_err(value_error)?;
+        package.write(&path).map_err(|cause| cannot_write(&path, cause))?;
+        Ok((labelled(&package.report()), messages(&package.export.notices)))
     }
 }
 
 /// Replaces a file whole or not at all.
 #[pyfunction]
 pub fn write(path: PathBuf, text: &str) -> io::Result<()> {
-    Destination::new(&path).and_then(|file| file.write(text)).map_err(|cause| {
-        io::Error::new(cause.kind(), format!("cannot write {}: {cause}", path.display()))
-    })
+    Destination::new(&path).and_then(|file| file.write(text)).map_err(|cause| cannot_write(&path, cause))
+}
+
+fn cannot_write(path: &Path, cause: io::Error) -> io::Error {
+    io::Error::new(cause.kind(), format!("cannot write {}: {cause}", path.display()))
 }
 
 fn strays(inputs: &[Column], rows: &[Vec<f64>]) -> Vec<String> {

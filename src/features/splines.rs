@@ -130,6 +130,7 @@ impl<T: Real, const F: usize> Splines<T, F> {
     #[inline(always)]
     fn folded(&self, first: usize, [mut a, mut b, mut c, mut d]: [T; 4]) -> [T; F] {
         // A literal zero would become a call of `memset`, which is slower than these few stores.
+        #[expect(clippy::eq_op)]
         let (knots, mut features) = (&self.knots, [self.knots[0] - self.knots[0]; F]);
         if first >= 2
             && first + 3 < F

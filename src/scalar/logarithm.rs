@@ -5,7 +5,7 @@ use core::f32::consts::LN_2;
 /// Added to a number's bits, this carries into the exponent from a significand of √2 on.
 const CARRY_AT_ROOT_2: u32 = 0x004A_FB0D;
 /// A minimax polynomial in s² for 2 atanh(s)/s, where |s| is up to 0.172.
-const SERIES: [f32; 4] = [2.0, 0.666_667_8, 0.399_775_42, 0.298_717_28];
+const SERIES: [f32; 4] = [2.0, 0.666_667_8, 0.399_775_42, 0.298_717_3];
 
 /// ln x, within three roundings.
 #[cfg_attr(not(optimize_for_size), inline)]

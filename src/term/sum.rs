@@ -49,6 +49,7 @@ where
     const NOTES: usize = A::NOTES + B::NOTES;
 
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a reference to `visit` would not be inlined")]
     fn chains(&self, which: Chains, mut visit: impl FnMut(usize, Chain<T>)) {
         self.0.chains(
             Chains { first: which.first + Self::STARTS[0], ..which },

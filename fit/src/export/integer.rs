@@ -68,7 +68,7 @@ impl Integers {
             .map(|probe| size_at((first + (last - first) * probe / PROBES) as f64))
             .fold(1.0, f64::max);
         // The coefficients of a piece may be several times its values.
-        let fraction_bits = (LARGEST_SUM / 8.0 / largest).log2().clamp(0.0, 16.0) as u8;
+        let fraction_bits = libm::log2(LARGEST_SUM / 8.0 / largest).clamp(0.0, 16.0) as u8;
         let leeway = (SHARE_OF_NOISE * model.least_noise()).max(SHARE_OF_A_UNIT * unit);
         let mut curve = Self { pieces: Vec::new(), last: last as i32, fraction_bits, unit, leeway };
 

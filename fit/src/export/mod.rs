@@ -3,6 +3,7 @@
 mod c;
 mod fixed;
 mod integer;
+mod package;
 mod precision;
 mod report;
 mod rust;
@@ -12,6 +13,7 @@ mod table;
 mod tracker;
 mod unit;
 
+pub use package::Package;
 pub use precision::Difference;
 pub use size::flash_bytes;
 
@@ -115,6 +117,8 @@ impl ExportOptions {
 pub struct Export {
     /// The text of the file.
     pub source: String,
+    /// Whether it computes in `f64`.
+    pub is_f64: bool,
     /// The size of its numbers, without the code that reads them.
     pub flash_bytes: usize,
     /// For each output, how far its answers are from the fit's. A tracker has none, since it learns afresh.
@@ -214,6 +218,7 @@ impl Model {
                 Language::Rust => rust::write(&parts, extras, options)?,
                 Language::C { name } => c::write(&parts, extras, options, name)?,
             },
+            is_f64: options.f64,
             flash_bytes,
             differences: parts.iter().map(|part| part.difference).collect(),
             report: report::lines(&parts, extras, options, flash_bytes),

@@ -46,6 +46,7 @@ impl Tracker<'_> {
                 Language::Rust => rust::write_tracker(self, options),
                 Language::C { name } => c::write_tracker(self, options, name),
             },
+            is_f64: options.f64,
             flash_bytes: 2 * self.tracking.terms.len() * scalar_bytes(options),
             differences: Vec::new(),
             report: self.report(options),
@@ -60,26 +61,6 @@ impl Tracker<'_> {
 
     pub fn summary(&self) -> String {
         format!("Model: {}, fitted to {}.", self.model.summary(), counted(self.model.rows, "row"))
-    }
-
-    /// What the time that a device passes must count.
-    pub fn tick(&self) -> String {
-        let time = &self.model.inputs[0];
-        let known = [
-            (1e-6, "microseconds"),
-            (1e-3, "milliseconds"),
-            (1.0, "seconds"),
-            (60.0, "minutes"),
-            (3600.0, "hours"),
-        ];
-        let is_it = |seconds: f64| {
-            time.seconds_in_a_tick().is_some_and(|tick| (tick / seconds - 1.0).abs() < 1e-9)
-        };
-        match known.into_iter().find(|&(seconds, _)| is_it(seconds)) {
-            Some((_, unit)) => unit.into(),
-            None if time.scale == 1.0 => format!("the units of {}", plain(&time.name)),
-            None => format!("steps of {:?} of {}", time.scale, plain(&time.name)),
-        }
     }
 
     fn is_within(&self, extreme: f64) -> bool {
@@ -118,7 +99,10 @@ impl Tracker<'_> {
         );
         let mut lines = vec![(
             "time",
-            format!("in {}, on a clock of 32 bits that may wrap or start again", self.tick()),
+            format!(
+                "in {}, on a clock of 32 bits that may wrap or start again",
+                self.model.inputs[0].ticks_in_words()
+            ),
         )];
         lines.extend((!inputs.is_empty()).then(|| ("inputs", format!("[{}]", inputs.join(", ")))));
         // The library keeps a spare copy of its filter, and a carry beside each number.

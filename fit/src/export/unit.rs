@@ -171,7 +171,7 @@ fn at_probes(model: &Description, basis: &Basis) -> DMatrix<f64> {
 fn bends(model: &Description, target: &Column) -> Result<[f64; 2]> {
     /// The step of a slope's difference, in scaled units.
     const STEP: f64 = 1e-3;
-    let Some(&sensor) = inputs_by_effect(model)?.first() else { return Ok([0.0; 2]) };
+    let Some(&sensor) = model.predictor()?.inputs_by_effect().first() else { return Ok([0.0; 2]) };
     let (predictor, input) = (model.predictor()?, &model.inputs[sensor]);
     let (mut places, mut means, mut slopes) = (Vec::new(), Vec::new(), Vec::new());
     for mut x in probes(model) {
@@ -192,26 +192,8 @@ fn bends(model: &Description, target: &Column) -> Result<[f64; 2]> {
 
 /// Those besides the sensor's own that move the mean most, such as a temperature.
 fn other_inputs(model: &Description) -> Result<Vec<usize>> {
-    let inputs = inputs_by_effect(model)?;
+    let inputs = model.predictor()?.inputs_by_effect();
     // Where there is an angle, that is what the sensor reads.
     let has_an_angle = inputs.len() < model.inputs.len();
     Ok(inputs.into_iter().skip(usize::from(!has_an_angle)).take(MOST_OTHER_INPUTS).collect())
-}
-
-/// The one that moves the mean most comes first. An angle's effect is no slope, so it is left out.
-fn inputs_by_effect(model: &Description) -> Result<Vec<usize>> {
-    let predictor = model.predictor()?;
-    let effect = |input: usize| {
-        let at = |end: f64| {
-            let each = model.inputs.iter().enumerate();
-            let x =
-                Vec::from_iter(each.map(|(own, it)| it.at(if own == input { end } else { 0.5 })));
-            predictor.predict(&x).mean
-        };
-        (at(1.0) - at(0.0)).abs()
-    };
-    let mut inputs = Vec::from_iter(0..model.inputs.len());
-    inputs.retain(|&input| model.inputs[input].full_turn().is_none());
-    inputs.sort_by(|&a, &b| effect(b).total_cmp(&effect(a)));
-    Ok(inputs)
 }

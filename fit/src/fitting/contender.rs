@@ -100,7 +100,7 @@ pub fn challenge<'a>(
     let (error, kernel, _) =
         scouts.into_iter().find(|it| it.0 <= least * margin(scouted.rows.len()))?;
     // A sample's error is higher than that of all the rows would be.
-    let hope = (rows.len() as f64 / scouted.rows.len() as f64).powf(0.15);
+    let hope = libm::pow(rows.len() as f64 / scouted.rows.len() as f64, 0.15);
     if error > to_beat * hope && rows.len() < MANY_ROWS {
         return None;
     }

@@ -68,7 +68,7 @@ impl Data {
         };
         let indices = || rows.indices.iter().copied();
         let typical_stretch = if is_squeezed {
-            mean(indices().map(|index| stretch(index).ln())).exp()
+            libm::exp(mean(indices().map(|index| libm::log(stretch(index)))))
         } else {
             target.scale
         };

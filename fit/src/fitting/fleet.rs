@@ -161,7 +161,7 @@ fn choose(folded: &FoldedRows, on_progress: OnProgress) -> Result<Recipe> {
             let family = Family::Polynomial { degree, within_levels: true };
             let recipe = Recipe { transforms: transforms.clone(), noise: NoiseKind::Raw, family };
             let luck =
-                (LUCK_FOR_A_DEGREE * (degree + transforms.count()) as f64 / rows as f64).exp();
+                libm::exp(LUCK_FOR_A_DEGREE * (degree + transforms.count()) as f64 / rows as f64);
             let error = recipe.fit(folded, &mut |_| {}).map_or(f64::NAN, |it| {
                 it.weighted_error(if are_few { &it.fitted.left_out } else { &it.fitted.held_out })
                     * luck

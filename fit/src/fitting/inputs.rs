@@ -146,11 +146,6 @@ fn bystander<'a>(
         let counts_up = values.iter().all(|it| it.fract() == 0.0)
             && share(&|it| it < 1.0) == 0.0
             && share(&|it| it > 1.0) <= MOST_SKIPPED;
-        let is_epoch = [1.0, 1e3, 1e6, 1e9]
-            .iter()
-            .any(|unit| values.iter().all(|value| EPOCH.contains(&(value / unit))));
-        let rises =
-            share(&|it| it < 0.0) <= MOST_BACKWARDS && (share(&|it| it > 0.0) > 0.5 || is_epoch);
 
         let left = |rows: Rows<'a>| {
             targets.iter().map(move |&target| unexplained(&Rows { target, ..rows.clone() }))
@@ -161,7 +156,7 @@ fn bystander<'a>(
         if counts_up && (is_named_as_a_row_number(series.name) || is_idle()) {
             return Ok(Some((input, Notice::RowNumber(series.name.into()))));
         }
-        if rises && (is_epoch || is_named_as_a_clock(series.name, &steps)) {
+        if is_a_clock(series.name, &values) {
             // An echo's time is a sensor, and rises too if the distance was stepped up.
             return match both().any(|(with, without)| with < ON_THEIR_OWN && without > USELESS) {
                 true => Err(Error::InputMayBeAClock(series.name.into())),
@@ -173,9 +168,20 @@ fn bystander<'a>(
 }
 
 /// A table without a header names its columns 1, 2 and so on, which says nothing of them.
-fn is_named_as_a_row_number(name: &str) -> bool {
+pub fn is_named_as_a_row_number(name: &str) -> bool {
     let letters: String = name.chars().filter(|c| c.is_alphabetic()).collect();
     ROW_NUMBERS.contains(&letters.to_lowercase().as_str()) && name.parse::<usize>().is_err()
+}
+
+/// Whether a column of this name and these values counts the time.
+pub fn is_a_clock(name: &str, values: &[f64]) -> bool {
+    let steps = Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0]));
+    let share = |holds: fn(f64) -> bool| mean(steps.iter().map(|&step| f64::from(holds(step))));
+    let is_epoch = [1.0, 1e3, 1e6, 1e9]
+        .iter()
+        .any(|unit| values.iter().all(|value| EPOCH.contains(&(value / unit))));
+    let rises = share(|it| it < 0.0) <= MOST_BACKWARDS && (share(|it| it > 0.0) > 0.5 || is_epoch);
+    rises && (is_epoch || is_named_as_a_clock(name, &steps))
 }
 
 /// A `T` is a temperature, and so may a `t` be, unless it rises in even `steps`.

@@ -183,7 +183,7 @@ fn findings(output: &Output, report: &Report) -> Lines {
 fn place_on(input: &Column, value: f64) -> String {
     let (value, range) =
         (input.full_turn().map_or(value, |turn| value.rem_euclid(turn)), input.max - input.min);
-    let decimals = (3.0 - range.log10().floor()).clamp(0.0, 12.0) as usize;
+    let decimals = (3.0 - libm::log10(range).floor()).clamp(0.0, 12.0) as usize;
     if value.abs() > 10.0 * range && value.abs() < 1e19 {
         format!("{value:.decimals$}")
     } else {

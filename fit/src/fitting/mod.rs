@@ -40,12 +40,15 @@ mod sharing;
 mod tracker;
 
 mod lines;
+mod sentences;
 
 pub use diagnosis::Validation;
 pub use inputs::check_losses;
 pub use options::{KnownNoise, Method, Options, Outliers, Series};
 pub use report::{Fleet, Report};
 pub use tracker::check_times;
+#[cfg(feature = "table")]
+pub use {inputs::is_a_clock, inputs::is_named_as_a_row_number, tracker::LEAST_TIMES};
 
 use crate::error::{Error, Result, ensure};
 use crate::limits::MAX_POINTS;

@@ -106,7 +106,8 @@ impl Candidate {
             let share = noise_shares.as_ref().map_or(1.0, |shares| shares[row]);
             (share.sqrt() * target.stretch(target.raw(targets[row]))).max(f64::MIN_POSITIVE)
         };
-        let typical = mean(self.errors(predictions).map(|(row, _)| noise(row).ln())).exp();
+        let typical =
+            libm::exp(mean(self.errors(predictions).map(|(row, _)| libm::log(noise(row)))));
         root_mean_square(
             self.errors(predictions).map(|(row, error)| error * (typical / noise(row))),
         )

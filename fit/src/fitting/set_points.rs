@@ -65,7 +65,7 @@ fn levels_of(mut values: Vec<f64>) -> Vec<[f64; 2]> {
     values.sort_by(f64::total_cmp);
     values.dedup();
     let plain: Vec<_> = values.windows(2).map(|pair| pair[1] / 2.0 - pair[0] / 2.0).collect();
-    let logarithmic: Vec<_> = values.windows(2).map(|pair| (pair[1] / pair[0]).ln()).collect();
+    let logarithmic: Vec<_> = values.windows(2).map(|pair| libm::log(pair[1] / pair[0])).collect();
     // Decades look like clusters on the plain axis, and even steps that start near zero on the other.
     let is_regular = is_regular(&plain)
         || is_regular(&logarithmic[usize::from(values[0] == 0.0).min(logarithmic.len())..]);

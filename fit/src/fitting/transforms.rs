@@ -158,8 +158,8 @@ impl Choices {
             self.median - low < CROWDED * span && !self.is_an_angle && self.bent(Ln).is_empty();
         let floor = |depth: f64| {
             // A round number keeps the formula short.
-            let power = (depth * span).log10().floor();
-            let digits = ((low - depth * span) / 10_f64.powf(power)).floor();
+            let power = libm::log10(depth * span).floor();
+            let digits = ((low - depth * span) / libm::pow(10.0, power)).floor();
             let origin = format!("{digits}e{power}").parse().unwrap_or(f64::NAN);
             (Warp { transform: Some(Ln), origin, unit: 1.0 }, 1.0)
         };

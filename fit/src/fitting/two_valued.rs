@@ -32,7 +32,7 @@ pub fn local_errors(x: &[f64], y: &[f64], order: &[usize]) -> Vec<f64> {
             (x[own] - x[before]) / (x[after] - x[before])
         };
         let error = (y[own] - y[before] - share * (y[after] - y[before]))
-            / share.hypot(1.0 - share).hypot(1.0);
+            / libm::hypot(libm::hypot(share, 1.0 - share), 1.0);
         error.is_finite().then_some(error)
     };
     (0..order.len()).filter(|_| order.len() >= 3).map(|rank| error(rank).unwrap_or(0.0)).collect()

@@ -10,12 +10,12 @@ use proptest::test_runner::RngSeed;
 fn textbook_value(name: &str) -> f64 {
     let (r, [root_3, root_5]) = (0.5_f64, [3.0_f64.sqrt(), 5.0_f64.sqrt()]);
     match name {
-        "se" => (-r * r / 2.0).exp(),
-        "matern12" => (-r).exp(),
-        "matern32" => (1.0 + root_3 * r) * (-root_3 * r).exp(),
-        "matern52" => (1.0 + root_5 * r + 5.0 * r * r / 3.0) * (-root_5 * r).exp(),
+        "se" => libm::exp(-r * r / 2.0),
+        "matern12" => libm::exp(-r),
+        "matern32" => (1.0 + root_3 * r) * libm::exp(-root_3 * r),
+        "matern52" => (1.0 + root_5 * r + 5.0 * r * r / 3.0) * libm::exp(-root_5 * r),
         "rq" => 1.0 / (1.0 + r * r / 2.0),
-        "periodic" => (-2.0 * (std::f64::consts::PI * r).sin().powi(2)).exp(),
+        "periodic" => libm::exp(-2.0 * libm::sin(std::f64::consts::PI * r).powi(2)),
         "linear" => 1.0 + 0.3 * 0.8,
         "constant" => 1.0,
         _ => panic!("no formula for {name}"),
@@ -89,7 +89,7 @@ proptest! {
         for (index, slope) in gradient.into_iter().enumerate() {
             let [up, down] = [1e-5_f64, -1e-5].map(|step| {
                 let mut nudged = values.clone();
-                nudged[index] *= step.exp();
+                nudged[index] *= libm::exp(step);
                 kernel.with_values(&nudged).unwrap().eval(&a, &b)
             });
             prop_assert!(((up - down) / 2e-5 - slope).abs() < 1e-6 * (1.0 + slope.abs()));

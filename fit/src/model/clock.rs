@@ -1,13 +1,13 @@
 //! A column that holds a tracker's time, and durations as people say them.
 
 use super::Column;
-use crate::text::{plain, rounded};
+use crate::text::{plain, quoted, rounded};
 use serde::{Deserialize, Serialize};
 use std::ops::{Range, RangeInclusive};
 
 /// The seconds since 1970 of the years 2001 to 2065.
 pub const EPOCH: Range<f64> = 1e9..3e9;
-/// The words that a time's name may have for its unit, and the seconds in that.
+/// The words that a time's name may have for its unit, of which the last is the usual one, and the seconds in that.
 const UNITS: [(&[&str], f64); 6] = [
     (&["us", "micros", "microseconds"], 1e-6),
     (&["ms", "millis", "milliseconds"], 1e-3),
@@ -58,6 +58,18 @@ impl Clock {
 impl Column {
     pub(crate) fn seconds_in_a_tick(&self) -> Option<f64> {
         Some(self.clock?.seconds? * self.scale)
+    }
+
+    /// What a device must count for this time.
+    pub(crate) fn ticks_in_words(&self) -> String {
+        let is_a_tick = |seconds: f64| {
+            self.seconds_in_a_tick().is_some_and(|tick| (tick / seconds - 1.0).abs() < 1e-9)
+        };
+        match UNITS.iter().find(|(_, seconds)| is_a_tick(*seconds)) {
+            Some((words, _)) => words[words.len() - 1].into(),
+            None if self.scale == 1.0 => format!("the units of {}", quoted(&self.name)),
+            None => format!("steps of {:?} of {}", self.scale, quoted(&self.name)),
+        }
     }
 
     /// So many ticks of this time, in words.

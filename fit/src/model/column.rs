@@ -71,7 +71,7 @@ impl Column {
             .find(|&size| size > 0.0)
             .unwrap_or(1.0);
         (column.center, column.scale) =
-            (low, 2.0_f64.powi(size.log2().round().clamp(-1000.0, 1000.0) as i32));
+            (low, 2.0_f64.powi(libm::log2(size).round().clamp(-1000.0, 1000.0) as i32));
         column.center =
             Scaling::new(low, column.scale).to_raw(mean(raw_values.map(|raw| column.scaled(raw))));
         let single = f64::from(column.center as f32);
@@ -116,7 +116,7 @@ impl Column {
 
     /// Its name within its transform, such as `ln(ohms)`.
     pub(crate) fn label(&self) -> String {
-        self.warp().label(&self.name)
+        self.warp().label(&self.in_words())
     }
 
     /// What its cells had behind their numbers, or what its name has in brackets, or else its name.
@@ -130,6 +130,15 @@ impl Column {
             .filter(|unit| !unit.chars().take(2).all(char::is_uppercase) || unit.len() == 1);
         let unit = self.cell_unit.as_deref().or(bracketed).filter(|_| self.transform.is_none());
         plain(unit.unwrap_or(&self.label()))
+    }
+
+    /// Its name within a sentence. A table without a header only numbers its columns.
+    pub fn in_words(&self) -> String {
+        if self.name.parse::<usize>().is_ok() {
+            format!("column {}", self.name)
+        } else {
+            plain(&self.name)
+        }
     }
 
     /// Whether it is a tracker's time.

@@ -86,9 +86,9 @@ impl Description {
     /// Adds an independent error of this raw deviation to the noise.
     pub fn add_noise(&mut self, extra: f64) {
         if let Some(curve) = &mut self.noise_curve {
-            curve.points.iter_mut().for_each(|point| point[1] = point[1].hypot(extra));
+            curve.points.iter_mut().for_each(|point| point[1] = libm::hypot(point[1], extra));
         } else if self.raw_noise.is_some() || self.target.transform.is_none() {
-            self.raw_noise = Some(self.noise_std_dev().hypot(extra));
+            self.raw_noise = Some(libm::hypot(self.noise_std_dev(), extra));
         } else {
             self.noise_variance *= 1.0 + (extra / self.noise_std_dev()).powi(2);
         }

@@ -110,7 +110,8 @@ impl Description {
             [
                 mean.to_f64(),
                 std_dev,
-                self.raw_noise_at(&x, scaled.mean).map_or(observed, |noise| std_dev.hypot(noise)),
+                self.raw_noise_at(&x, scaled.mean)
+                    .map_or(observed, |noise| libm::hypot(std_dev, noise)),
             ],
         )
     }
@@ -157,6 +158,26 @@ impl Predictor {
         replayed
     }
 
+    /// The one that moves the mean most comes first. An angle's effect is no slope, so it is left out.
+    pub(crate) fn inputs_by_effect(&self) -> Vec<usize> {
+        let columns = &self.description.inputs;
+        let effect = |input: usize| {
+            let at = |end: f64| {
+                let each = columns.iter().enumerate();
+                self.predict(&Vec::from_iter(
+                    each.map(|(own, it)| it.at(if own == input { end } else { 0.5 })),
+                ))
+                .mean
+            };
+            (at(1.0) - at(0.0)).abs()
+        };
+        let mut inputs = Vec::from_iter(
+            (0..columns.len()).filter(|&input| columns[input].full_turn().is_none()),
+        );
+        inputs.sort_by(|&a, &b| effect(b).total_cmp(&effect(a)));
+        inputs
+    }
+
     fn predict_by(
         &self,
         curve: impl FnOnce(&[f64]) -> picogp::Prediction<f64>,
@@ -181,7 +202,7 @@ impl Predictor {
             let noise = margin * (1.0 - (std_dev / observed_std_dev).powi(2)).max(0.0).sqrt();
             let [low, high] = target.raw_band(scaled.mean, self.std_devs_95 * scaled.std_dev());
             let [below, above] =
-                [mean - low, high - mean].map(|reach| reach.hypot(noise).max(margin));
+                [mean - low, high - mean].map(|reach| libm::hypot(reach, noise).max(margin));
             [mean - below, mean + above.min(MOST_BEND * margin)]
         };
         Prediction { mean, std_dev, observed_std_dev, low, high }

@@ -1,6 +1,7 @@
 //! An axis whose tick labels stay short, whatever the size and the offset of its values.
 
 use super::dates;
+use super::figure::Scale;
 use crate::statistics::extent;
 use crate::text::plain;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
@@ -13,15 +14,6 @@ const MARGIN: f64 = 0.06;
 const LEAST_LOGARITHMIC_RATIO: f64 = 1.5;
 /// Two ticks would not show that an axis is logarithmic.
 const FEWEST_TICKS: usize = 3;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Scale {
-    #[default]
-    Linear,
-    Logarithmic,
-    /// The values are seconds since 1970.
-    Dates,
-}
 
 #[derive(Debug)]
 pub struct Axis {
@@ -36,7 +28,7 @@ impl Axis {
     pub fn around(values: impl Iterator<Item = f64>, wanted: Scale) -> Self {
         let (min, max) = extent(values.filter(|value| value.is_finite()));
         if wanted == Scale::Logarithmic && min > 0.0 && max > LEAST_LOGARITHMIC_RATIO * min {
-            let (low, high) = (min.log10(), max.log10());
+            let (low, high) = (libm::log10(min), libm::log10(max));
             let margin = MARGIN * (high - low) / 2.0;
             let range = low - margin..high + margin;
             return Self { scale: wanted, offset: 0.0, unit: 1.0, range };
@@ -47,7 +39,7 @@ impl Axis {
         let size = min.abs().max(max.abs());
         let half_width =
             [max / 2.0 - min / 2.0, size / 10.0].into_iter().find(|w| w.is_normal()).unwrap_or(1.0);
-        let exponent = half_width.log10().floor() as i32;
+        let exponent = libm::log10(half_width).floor() as i32;
         let round = 10.0_f64.powi(exponent + 1);
         let offset = if size / half_width > 1e4 { (min / round).floor() * round } else { 0.0 };
         let unit = if (-3..5).contains(&exponent) { 1.0 } else { 10.0_f64.powi(exponent) };
@@ -60,7 +52,7 @@ impl Axis {
     /// Where a value is drawn.
     pub fn place(&self, value: f64) -> f64 {
         if self.scale == Scale::Logarithmic {
-            value.log10()
+            libm::log10(value)
         } else {
             (value - self.offset) / self.unit
         }
@@ -72,7 +64,7 @@ impl Axis {
             return dates::label(place, &self.range);
         }
         if self.scale == Scale::Logarithmic {
-            let value = 10.0_f64.powf(place);
+            let value = libm::pow(10.0, place);
             return shortest(format!("{value:.2e}").parse().unwrap_or(value));
         }
         shortest((place * 1e9).round() / 1e9)
@@ -113,7 +105,7 @@ impl Ranged for &Axis {
         if self.scale == Scale::Logarithmic {
             let decades = self.range.start.floor() as i32..=self.range.end as i32;
             let round = decades
-                .flat_map(|decade| [1.0_f64, 2.0, 5.0].map(|x| f64::from(decade) + x.log10()));
+                .flat_map(|decade| [1.0_f64, 2.0, 5.0].map(|x| f64::from(decade) + libm::log10(x)));
             let places: Vec<f64> = round.filter(|place| self.range.contains(place)).collect();
             if (FEWEST_TICKS..=hint.max_num_points()).contains(&places.len()) {
                 return places;

@@ -1,5 +1,7 @@
 //! Ticks at round dates and times of day. Each place is in seconds since 1970-01-01 UTC.
 
+use crate::model::Column;
+use crate::text::rounded;
 use jiff::civil::{DateTime, date};
 use jiff::{Timestamp, tz::Offset};
 use std::ops::Range;
@@ -58,4 +60,20 @@ pub fn label(place: f64, range: &Range<f64>) -> String {
         _ => "%Y-%m-%d",
     };
     civil(place).map(|it| it.strftime(format).to_string()).unwrap_or_default()
+}
+
+impl Column {
+    /// A value that a user might ask a prediction for, as they would type it: the middle of the range, or for a time the
+    /// end of the log.
+    pub fn example(&self) -> String {
+        let date = self
+            .clock
+            .filter(|clock| clock.is_dated && clock.seconds == Some(1.0))
+            .and(civil(self.max.ceil()));
+        match date {
+            Some(date) => date.strftime("%F %T").to_string(),
+            None if self.is_time() => self.max.to_string(),
+            None => rounded(self.at(0.5)),
+        }
+    }
 }

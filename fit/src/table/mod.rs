@@ -28,6 +28,7 @@ mod layout;
 mod mark;
 mod monitor;
 mod names;
+mod preview;
 mod records;
 mod rows;
 #[cfg(test)]
@@ -39,6 +40,7 @@ pub use cell::Gap;
 pub use columns::{ColumnChoice, Columns};
 pub use mark::Mark;
 pub use names::matching;
+pub use preview::{Preview, value_of};
 pub use rows::Rows;
 pub use text::text_of;
 

@@ -96,6 +96,7 @@ fn replay(fit: &Fit, log: &[Row]) -> picogp_fit::Check {
 }
 
 /// Fits the first half of each log, and replays the second.
+#[allow(clippy::print_stdout, reason = "the manual quotes these figures")]
 fn judge_sensors(seeds: u64) {
     let still = Sensor::default();
     let scale = Sensor { wander: 0.3, per_degree: -18.0, amplitude: 5.0, period: DAY, ..still };

@@ -76,7 +76,8 @@ pub fn write_table(header: &mut Header, group: &Group, table: &TableNumbers) {
 
 pub fn write_fixed(header: &mut Header, group: &Group, model: &FixedNumbers) {
     let (suffix, size, inputs) = (&group.suffix, model.points.len(), model.axes.len());
-    let power = |step: u8| format!("{}", (30.0 - (f64::from(step) + 0.5) / 256.0).exp2().round());
+    let power =
+        |step: u8| format!("{}", libm::exp2(30.0 - (f64::from(step) + 0.5) / 256.0).round());
     header.array(
         "2^(30 - (i + 0.5)/256).",
         "uint32_t $_octave",

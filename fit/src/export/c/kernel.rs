@@ -90,7 +90,8 @@ fn define_decay(header: &mut Header) {
     if header.options.f64 {
         return header.define(template!("decay_double"));
     }
-    let power = |step: u8| format!("{:#010X}", ((f64::from(step) / -64.0).exp2() as f32).to_bits());
+    let power =
+        |step: u8| format!("{:#010X}", (libm::exp2(f64::from(step) / -64.0) as f32).to_bits());
     header.array(
         "The bits of 2^(-i/64).",
         "uint32_t $_powers",

@@ -46,7 +46,7 @@ pub fn write_tracker(tracker: &Tracker, options: &ExportOptions, name: &str) -> 
     let (mut header, tracking) = (Header::new(identifier(name), options), tracker.tracking);
     let (columns, states) = (tracker.inputs(), tracking.terms.len());
     // The filter counts in a power of two near the usual error, which costs no rounding and keeps its squares in range.
-    let unit = tracking.usual_error.log2().round().exp2();
+    let unit = libm::exp2(libm::log2(tracking.usual_error).round());
     let motions = motions(&header, tracking, unit);
     let with_inputs =
         |text: String, otherwise: &str| if columns.is_empty() { otherwise.into() } else { text };
@@ -85,7 +85,7 @@ pub fn write_tracker(tracker: &Tracker, options: &ExportOptions, name: &str) -> 
     let comment = format!(
         "A tracker of {}. Its members are private. A call that fails leaves what it has learnt as it was.\nEach time is in {}. The clock may wrap, or start again.",
         quoted(&tracker.model.target.name),
-        tracker.tick()
+        tracker.model.inputs[0].ticks_in_words()
     );
     header.declare(&comment, &filled(template!("tracker_types")));
     write_prediction_type(&mut header, [tracker.model].into_iter());

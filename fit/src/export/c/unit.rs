@@ -53,7 +53,7 @@ pub fn write(header: &mut Header, model: &Description, modes: &Modes) {
         ("$GAIN", (modes.len() - 1).min(2).to_string()),
         ("$LEAST", header.literal(least)),
         ("$MOST", header.literal(most)),
-        ("$STEP", header.literal((most / least).ln() / (SIZES - 1) as f64)),
+        ("$STEP", header.literal(libm::log(most / least) / (SIZES - 1) as f64)),
         ("$TURNED", Vec::from_iter(model.inputs.iter().enumerate().map(turned)).join(", ")),
         ("$MAGIC", record::word(*b"pcgu")),
         ("$COLUMNS", record::columns(model)),

@@ -36,7 +36,7 @@ pub fn write_tracker(tracker: &Tracker, options: &ExportOptions) -> String {
         [] => ("a time", String::new()),
         inputs => ("`(time, inputs)`", format!("///\n{}", input_docs(inputs))),
     };
-    let tick = code_span(&tracker.tick());
+    let tick = code_span(&tracker.model.inputs[0].ticks_in_words());
     let mut items = vec![format!(
         "\
 {HEADING}

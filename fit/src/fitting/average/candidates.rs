@@ -207,9 +207,9 @@ impl<'a> Candidates<'a> {
         let is_needless = is_needless
             || it.frame > 0 && framed.frame.ends_with_its_rows() && shape.ratio > GENTLE_RATIO;
         let of_weights = extras.iter().map(|(_, log)| log).sum::<f64>()
-            + framed.trend.len() as f64 * FREE_DENSITY.ln();
+            + framed.trend.len() as f64 * libm::log(FREE_DENSITY);
         (!is_needless && (it.extras == 0 || it.frame == 0))
-            .then(|| (framed.chance * shape.chance * of_law * of_sharing).ln() + of_weights)
+            .then(|| libm::log(framed.chance * shape.chance * of_law * of_sharing) + of_weights)
     }
 
     /// About how many multiplications it takes to [`solve`](Self::solve).
@@ -290,12 +290,12 @@ impl<'a> Candidates<'a> {
             .stretches
             .iter()
             .zip(&stretches)
-            .map(|(own, used)| (own / used).ln())
+            .map(|(own, used)| libm::log(own / used))
             .sum::<f64>();
         let (mut count, mut scatter) = (0.0, 0.0);
         for ((reading, noise), squares) in all.iter().zip(&noises).zip(&self.scatters) {
-            log_volume +=
-                reading.count * noise.ln() + (reading.count - 1.0) * sharing.own.ln() / 2.0;
+            log_volume += reading.count * libm::log(*noise)
+                + (reading.count - 1.0) * libm::log(sharing.own) / 2.0;
             (count, scatter) =
                 (count + reading.count, scatter + squares / (noise * noise * sharing.own));
         }
@@ -311,7 +311,7 @@ impl<'a> Candidates<'a> {
                 .readings
                 .is_noise_known()
                 .then(|| if it.memory == 0 { sharing.own.sqrt().recip() } else { 1.0 }),
-            typical_noise: mean(noises.iter().map(|noise| noise.ln())).exp(),
+            typical_noise: libm::exp(mean(noises.iter().map(|&noise| libm::log(noise)))),
             noise_in_order: self.are_in_order.then(|| root_mean_square(noises.iter().copied())),
         };
         let mut solved = problem.solve(for_weights)?;

@@ -7,7 +7,6 @@
 use super::algebra::decompose;
 use crate::error::{Error, Result, ensure};
 use nalgebra::{DMatrix, DVector};
-use statrs::function::gamma::ln_gamma;
 use std::f64::consts::{LN_2, LN_10, PI, TAU};
 
 /// ρ runs over these powers of two.
@@ -102,7 +101,7 @@ impl Problem {
             (solved.singular_values, solved.directions) =
                 (svd.singular_values, svd.v_t.unwrap_or_default());
         }
-        self.log_volume += (0..free).map(|i| factor[(i, i)].abs().ln()).sum::<f64>();
+        self.log_volume += (0..free).map(|i| libm::log(factor[(i, i)].abs())).sum::<f64>();
 
         let at = |ratio: f64| {
             let (mut squares, mut log_volume) = (unexplained + self.scatter, self.log_volume);
@@ -110,7 +109,7 @@ impl Problem {
             for (value, part) in solved.singular_values.iter().zip(&solved.parts) {
                 let variance = 1.0 + (ratio * value).powi(2);
                 (squares, log_volume) =
-                    (squares + part * part / variance, log_volume + variance.ln() / 2.0);
+                    (squares + part * part / variance, log_volume + libm::log(variance) / 2.0);
                 spare += 1.0 / variance;
             }
             let (log_density, sigma, degrees_of_freedom) = self.over_noises(squares);
@@ -125,15 +124,15 @@ impl Problem {
                 log_chance += [whole, steady]
                     .into_iter()
                     .zip(NOISE_TAPERS)
-                    .map(|(size, power)| power * (LARGE_NOISE / size).min(1.0).ln())
+                    .map(|(size, power)| power * libm::log((LARGE_NOISE / size).min(1.0)))
                     .sum::<f64>();
                 log_chance += self.noise_in_order.map_or(0.0, |noise| {
-                    TAPER_IN_ORDER * (LARGE_NOISE_IN_ORDER / (sigma * noise)).min(1.0).ln()
+                    TAPER_IN_ORDER * libm::log((LARGE_NOISE_IN_ORDER / (sigma * noise)).min(1.0))
                 });
             }
             // A curve through every reading fits any smaller noise as well, and all those must not add up to its favour.
             if self.known_scatter.is_none() && !solved.parts.is_empty() {
-                log_chance += spare.min(1.0).ln() / 2.0;
+                log_chance += libm::log(spare.min(1.0)) / 2.0;
             }
             Amplitude {
                 ratio,
@@ -160,7 +159,7 @@ impl Problem {
             if spare >= 1.0 { (spare, LEAST_NOISE) } else { (1.0, GUESSED_NOISE) };
         let floored = squares + degrees * (floor / self.typical_noise).powi(2);
         let estimated = (
-            ln_gamma(degrees / 2.0) - degrees / 2.0 * (PI * floored).ln(),
+            libm::lgamma(degrees / 2.0) - degrees / 2.0 * libm::log(PI * floored),
             (floored / degrees).sqrt(),
         );
         let Some(of_scatter) = self.known_scatter else {
@@ -168,7 +167,9 @@ impl Problem {
         };
         let known = |sigma: f64, odds: f64| {
             (
-                -(squares / (sigma * sigma) + spare * TAU.ln()) / 2.0 - spare * sigma.ln() - odds,
+                -(squares / (sigma * sigma) + spare * libm::log(TAU)) / 2.0
+                    - spare * libm::log(sigma)
+                    - odds,
                 sigma,
                 None,
             )
@@ -187,8 +188,8 @@ impl Problem {
 fn log_chance_of(amplitude: f64, shape_ratio: f64) -> f64 {
     let ([low, high], [below, above]) = ([LEAST_USUAL * shape_ratio, LARGEST_USUAL], TAPERS);
     let total = DECADES * LN_10 + 1.0 / below + 1.0 / above;
-    (LN_2 / total).ln()
-        + (below * (amplitude / low).ln()).min(above * (high / amplitude).ln()).min(0.0)
+    libm::log(LN_2 / total)
+        + (below * libm::log(amplitude / low)).min(above * libm::log(high / amplitude)).min(0.0)
 }
 
 impl Solved {

@@ -111,7 +111,8 @@ impl Hunt<'_> {
             let Some((extra, gain)) = found.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
             // A clear one may only stand out once a second has been taken away too, so this asks for little.
             let squares = rest.residuals.norm_squared();
-            let is_clear = -count / 2.0 * (1.0 - (gain / squares).min(1.0)).ln() > count.ln() + 2.0
+            let is_clear = -count / 2.0 * libm::log(1.0 - (gain / squares).min(1.0))
+                > libm::log(count) + 2.0
                 && squares > 0.0;
             if !is_clear
                 || self.inputs[0].len() > 1
@@ -137,10 +138,10 @@ impl Hunt<'_> {
             Extra::Cycle { .. } => {
                 let frequencies =
                     places / 2.0 * if self.circle.is_some() { 1.0 } else { signal.max(1.0) };
-                (CHANCE / frequencies / (TAU * square)).ln()
+                libm::log(CHANCE / frequencies / (TAU * square))
             }
             // A smooth curve takes up most of a step, which is so some ten times what it leaves.
-            Extra::Step { .. } => (CHANCE / places / (10.0 * (TAU * square).sqrt())).ln(),
+            Extra::Step { .. } => libm::log(CHANCE / places / (10.0 * (TAU * square).sqrt())),
         }
     }
 

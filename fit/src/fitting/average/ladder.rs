@@ -192,7 +192,8 @@ impl Ladder<'_> {
                 // A cubic's error goes with the fourth power of its width.
                 for pair in inner.windows(2) {
                     let miss = worst(&misses[first + pair[0]..=first + pair[1]]).max(SMALL_MISS);
-                    densities[pair[0]..pair[1]].fill(miss.powf(0.25) / (pair[1] - pair[0]) as f64);
+                    densities[pair[0]..pair[1]]
+                        .fill(libm::pow(miss, 0.25) / (pair[1] - pair[0]) as f64);
                 }
             }
         }

@@ -92,10 +92,10 @@ impl Law {
     pub fn at(&self, spot: &Spot) -> f64 {
         match *self {
             Self::Constant => 1.0,
-            Self::OfReading { floor, power } => spot.size.hypot(floor).powf(power),
-            Self::OfInput { floor } => spot.slope.hypot(floor),
+            Self::OfReading { floor, power } => libm::pow(libm::hypot(spot.size, floor), power),
+            Self::OfInput { floor } => libm::hypot(spot.slope, floor),
             Self::Tilted { input, tilt } => {
-                (tilt * spot.inputs[input].clamp(-FURTHEST_TILT, FURTHEST_TILT)).exp()
+                libm::exp(tilt * spot.inputs[input].clamp(-FURTHEST_TILT, FURTHEST_TILT))
             }
         }
     }
@@ -116,7 +116,12 @@ impl Law {
             let sizes = || spots.iter().map(|spot| law.at(spot));
             let factor = root_mean_square(sizes().zip(errors).map(|(size, error)| error / size));
             let handicap = if law == Self::Constant { 0.0 } else { CLEARLY };
-            (chance.ln() - handicap - sizes().map(|size| (size * factor).ln()).sum::<f64>(), law)
+            (
+                libm::log(chance)
+                    - handicap
+                    - sizes().map(|size| libm::log(size * factor)).sum::<f64>(),
+                law,
+            )
         };
         let judged = Self::all(spots.iter().copied()).into_iter().map(judge);
         judged
@@ -139,7 +144,7 @@ impl Law {
             let usual = median(ratios.iter().copied());
             let held =
                 ratios.iter().map(|ratio| (ratio / usual).clamp(1.0 / MOST_RATIO, MOST_RATIO));
-            let misfit = mean(held.clone().map(|ratio| ratio.ln().abs()));
+            let misfit = mean(held.clone().map(|ratio| libm::log(ratio).abs()));
             let handicap = if law == Self::Constant { 0.0 } else { GAIN };
             (
                 misfit + handicap,

@@ -75,11 +75,11 @@ impl Mixture {
         };
         let top = all().map(|(_, it)| it.log_evidence).fold(f64::NEG_INFINITY, f64::max);
         ensure(top.is_finite(), Error::Undetermined)?;
-        let total: f64 = all().map(|(_, it)| (it.log_evidence - top).exp()).sum();
+        let total: f64 = all().map(|(_, it)| libm::exp(it.log_evidence - top)).sum();
         let (mut chances, mut chosen) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
         let mut reached = 0.5;
         for (candidate, amplitude) in all() {
-            let chance = (amplitude.log_evidence - top).exp() / total;
+            let chance = libm::exp(amplitude.log_evidence - top) / total;
             *chances.entry(candidate).or_default() += chance;
             reached += chance * DRAWS as f64;
             while reached >= 1.0 {
@@ -256,7 +256,10 @@ impl Drawn {
                 Vec::from_iter(own.iter().zip(next).map(|(own, next)| (own + next) / 2.0));
             let stretch = form.frame.target.stretch(all[index].target) / spans.target.scale;
             let doubt = self.root.tr_mul(&DVector::from(form.features(&between))).norm() * stretch;
-            doubt.hypot(self.draw.noise * self.draw.law.at(candidates.spot(index))).ln()
+            libm::log(libm::hypot(
+                doubt,
+                self.draw.noise * self.draw.law.at(candidates.spot(index)),
+            ))
         };
         mean(fair_sample(all.len(), PLACES).map(at))
     }

@@ -236,15 +236,16 @@ impl Average {
                 let ((mean, doubts), own) =
                     (others.mean_and_doubts(&reading.inputs), noise.at(&reading.inputs));
                 errors.push(
-                    [mean - target, doubts.iter().fold(0.0, |length, &it| f64::hypot(length, it))]
+                    [mean - target, doubts.iter().fold(0.0, |length, &it| libm::hypot(length, it))]
                         .map(|it| it / own),
                 );
             }
         }
         // The band has the doubt about the curve already.
         let fits = |factor: &f64| {
-            root_mean_square(errors.iter().map(|&[error, doubt]| error / factor.hypot(doubt)))
-                <= 1.0
+            root_mean_square(
+                errors.iter().map(|&[error, doubt]| error / libm::hypot(*factor, doubt)),
+            ) <= 1.0
         };
         let factors = std::iter::successors(Some(1.0), |factor| Some(factor * FACTOR_STEP));
         Ok(noise.factor()

@@ -116,7 +116,8 @@ pub fn describe_raw(model: &mut Description, samples: &[Sample], input: Option<u
         samples.iter().filter(|sample| sample.is_inside),
         constant(samples, |sample| sample.noise),
     );
-    model.raw_noise = Some(even.unwrap_or(mean(inside.map(|sample| sample.noise.ln())).exp()));
+    model.raw_noise =
+        Some(even.unwrap_or(libm::exp(mean(inside.map(|sample| libm::log(sample.noise))))));
     model.noise_curve =
         even.is_none().then(|| curve_through(samples.iter().map(point).collect(), input));
 }
@@ -140,9 +141,9 @@ fn curve_through(mut all: Vec<[f64; 2]>, input: Option<usize>) -> NoiseCurve {
     while curve.points.len() < MOST_POINTS {
         let misses = all
             .iter()
-            .map(|&[place, noise]| ((curve.at(place) / noise).ln().abs(), [place, noise]));
+            .map(|&[place, noise]| (libm::log(curve.at(place) / noise).abs(), [place, noise]));
         match misses.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((miss, point)) if miss > TOLERANCE.ln() => {
+            Some((miss, point)) if miss > libm::log(TOLERANCE) => {
                 curve.points.insert(curve.points.partition_point(|it| it[0] < point[0]), point)
             }
             _ => break,

@@ -90,7 +90,7 @@ impl Probes {
     /// What a `misfit` at one probe counts for. Up to 1 is near enough. One beyond the rows widens the band there, which
     /// does far less harm than one among them.
     pub fn weighed(&self, probe: usize, misfit: f64) -> f64 {
-        if self.is_inside[probe] || misfit <= 1.0 { misfit } else { misfit.powf(0.25) }
+        if self.is_inside[probe] || misfit <= 1.0 { misfit } else { libm::pow(misfit, 0.25) }
     }
 
     /// The deviation of the curve at each.

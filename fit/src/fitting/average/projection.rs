@@ -69,7 +69,7 @@ pub fn tolerances(probes: &Probes) -> DVector<f64> {
             true => (inside * deviation).min(VISIBLE.max(OF_A_WIDE_BAND * deviation)),
             false => beyond * deviation,
         };
-        own.hypot(OF_THE_NOISE * probes.noises[probe])
+        libm::hypot(own, OF_THE_NOISE * probes.noises[probe])
     })
 }
 
@@ -141,7 +141,7 @@ impl<'a> Projector<'a> {
         let [of_noise, of_own] = if len > 2 { JITTERS } else { [LINE_JITTER, 0.0] };
         let least = of_noise * probes.noises.min() / (len as f64).sqrt();
         let jitters = DMatrix::from_diagonal(
-            &variances(&root).map(|variance| least.hypot(of_own * variance.sqrt())),
+            &variances(&root).map(|variance| libm::hypot(least, of_own * variance.sqrt())),
         );
         let root = side_by_side(&[&root, &jitters]).transpose().qr().r().transpose();
 
@@ -150,8 +150,9 @@ impl<'a> Projector<'a> {
         for probe in 0..probes.len() {
             let (noise, side) =
                 (probes.noises[probe].powi(2), usize::from(!probes.is_inside[probe]));
-            let narrowing = ((wanted[probe] + noise) / (expressed[probe] + noise)).ln() / 2.0;
-            let own = (narrowing / NARROWER[side].ln()).max(-narrowing / WIDER[side].ln());
+            let narrowing = libm::log((wanted[probe] + noise) / (expressed[probe] + noise)) / 2.0;
+            let own =
+                (narrowing / libm::log(NARROWER[side])).max(-narrowing / libm::log(WIDER[side]));
             misfit = misfit.max(probes.weighed(probe, own));
             let missing =
                 ((wanted[probe] + noise) / MADE_UP[0].powi(2) - expressed[probe]).max(noise);

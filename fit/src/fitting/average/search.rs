@@ -90,7 +90,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let top = amplitudes.iter().map(|it| it.log_evidence).fold(f64::NEG_INFINITY, f64::max);
         self.scores.insert(
             it,
-            top + amplitudes.iter().map(|it| (it.log_evidence - top).exp()).sum::<f64>().ln(),
+            top + libm::log(amplitudes.iter().map(|it| libm::exp(it.log_evidence - top)).sum()),
         );
         self.tried.insert(it, amplitudes);
     }

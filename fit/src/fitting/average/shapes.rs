@@ -161,7 +161,7 @@ impl Bends {
     pub fn at(&self, family: Family, x: &[f64]) -> Vec<f64> {
         if family == Family::Rough {
             let angle = PI / 2.0 * (x[0] / ROUGH_REACH + 1.0).clamp(0.0, 2.0);
-            return (1..=MOST_SINES).map(|order| (order as f64 * angle).sin()).collect();
+            return (1..=MOST_SINES).map(|order| libm::sin(order as f64 * angle)).collect();
         }
         let each = Vec::from_iter(x.iter().map(|&x| chebyshev(x, self.inputs == 1)));
         let term = |degrees: &Vec<usize>| {
@@ -199,7 +199,7 @@ impl Bends {
 
 /// The sine and the cosine of this many cycles.
 pub fn wave(cycles: f64) -> [f64; 2] {
-    (TAU * cycles).sin_cos().into()
+    libm::sincos(TAU * cycles).into()
 }
 
 /// The polynomials of each degree.
@@ -221,10 +221,10 @@ fn rough(readings: usize) -> Vec<Vec<f64>> {
     let count = (3 * readings).clamp(MOST_SINES / 3, MOST_SINES);
     let orders = || (1..=count).map(|order| order as f64);
     let bells = [6.0, 13.0, 28.0]
-        .map(|width: f64| Vec::from_iter(orders().map(|it| (-(it / width).powi(2)).exp())));
+        .map(|width: f64| Vec::from_iter(orders().map(|it| libm::exp(-(it / width).powi(2)))));
     let tails =
         [(2.0, 1.5), (8.0, 1.5), (2.0, 1.0), (8.0, 1.0)].map(|(knee, power): (f64, f64)| {
-            Vec::from_iter(orders().map(|order| (1.0 + (order / knee).powi(2)).powf(-power)))
+            Vec::from_iter(orders().map(|order| libm::pow(1.0 + (order / knee).powi(2), -power)))
         });
     let normalised = |spectrum: Vec<f64>| {
         let total = spectrum.iter().map(|it| it * it).sum::<f64>().sqrt();

@@ -85,7 +85,7 @@ impl Sharings {
             _ => CHANCE_OF_WANDER / wanders as f64 * chance_of_size,
         };
         let own = 1.0 / (1.0 + size * size);
-        Some((Sharing { shared: 1.0 - own, own, correlation: (-1.0 / length).exp() }, chance))
+        Some((Sharing { shared: 1.0 - own, own, correlation: libm::exp(-1.0 / length) }, chance))
     }
 }
 
@@ -111,7 +111,7 @@ impl Sharing {
                     (surprise * scale, self.correlation * (expected + gain * surprise));
             }
         }
-        steps.iter().map(|(_, scale)| -scale.ln()).sum()
+        steps.iter().map(|&(_, scale)| -libm::log(scale)).sum()
     }
 
     /// How many rows tell as much about a slow curve as one independent row would, if a reading has `count` of them.

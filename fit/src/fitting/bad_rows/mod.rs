@@ -46,7 +46,7 @@ pub struct Screened<'a, F> {
 
 /// How many of its deviations the largest of so many normal errors hardly ever reaches.
 fn chance_size(count: usize) -> f64 {
-    (2.0 * (count as f64).ln()).sqrt() + 1.3
+    (2.0 * libm::log(count as f64)).sqrt() + 1.3
 }
 
 /// `fit` gives a model of some rows, and anything else that the caller wants to keep of it.

@@ -18,13 +18,13 @@ pub fn reach(sizes: &[f64], chance: f64) -> f64 {
     let sizes = Vec::from_iter(sizes.iter().copied().filter(|it| it.is_finite()).step_by(every));
     let laws = Vec::from_iter(LAWS.iter().filter_map(|&(degrees, prior)| {
         let law = StudentsT::new(0.0, scale(&sizes, degrees), degrees).ok()?;
-        Some((law, prior.ln() + sizes.iter().map(|&size| law.ln_pdf(size)).sum::<f64>()))
+        Some((law, libm::log(prior) + sizes.iter().map(|&size| law.ln_pdf(size)).sum::<f64>()))
     }));
     let best = laws.iter().map(|law| law.1).fold(f64::NEG_INFINITY, f64::max);
-    let total: f64 = laws.iter().map(|law| (law.1 - best).exp()).sum();
+    let total: f64 = laws.iter().map(|law| libm::exp(law.1 - best)).sum();
     let is_within_chance = |size: &f64| {
         let tails =
-            laws.iter().map(|(law, evidence)| (evidence - best).exp() * 2.0 * law.sf(*size));
+            laws.iter().map(|(law, evidence)| libm::exp(evidence - best) * 2.0 * law.sf(*size));
         tails.sum::<f64>() > chance * total
     };
     (1..=FURTHEST as u32).map(f64::from).take_while(is_within_chance).last().unwrap_or(0.0)

@@ -68,7 +68,7 @@ pub struct Miss {
 impl Miss {
     /// In deviations, for a row that the curve has not learnt.
     fn size(&self) -> f64 {
-        self.error.abs() / self.doubt.hypot(self.noise)
+        self.error.abs() / libm::hypot(self.doubt, self.noise)
     }
 
     /// In deviations, for a row that it has. The curve has then moved towards the row.
@@ -272,10 +272,10 @@ impl<'a, 'r> Judge<'a, 'r> {
 fn resolution(rows: &Rows, range: f64) -> f64 {
     /// Finer than this share of the range, an error is the arithmetic's.
     const FINEST: f64 = 1e-7;
-    let steps =
-        std::iter::successors(Some(10_f64.powf((range / 50.0).log10().floor()).min(1.0)), |step| {
-            Some(step / 10.0)
-        });
+    let steps = std::iter::successors(
+        Some(libm::pow(10.0, libm::log10(range / 50.0).floor()).min(1.0)),
+        |step| Some(step / 10.0),
+    );
     let divides = |step: &f64| {
         rows.values(&rows.target).all(|value| (value / step - (value / step).round()).abs() < 1e-3)
     };

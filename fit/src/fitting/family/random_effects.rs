@@ -157,9 +157,9 @@ impl Guess {
         let (shift, doubt) = (certainty.solve(&pull), certainty.inverse());
 
         let rows: f64 = units.iter().map(|unit| unit.rows).sum();
-        let mut unlikeliness = rows * self.noise.ln() - shift.dot(&pull)
+        let mut unlikeliness = rows * libm::log(self.noise) - shift.dot(&pull)
             + certainty.ln_determinant()
-            - 2.0 * self.root.diagonal().map(f64::ln).sum();
+            - 2.0 * self.root.diagonal().map(libm::log).sum();
         let (mut spread, mut misfit, mut weights_in_use) = (DMatrix::zeros(size, size), 0.0, 0.0);
         for unit in &whitened {
             let (own, learnt) = (&unit.covariance * &unit.pull, &identity - &unit.covariance);
@@ -223,12 +223,12 @@ mod tests {
         let information: DMatrix<f64> = units.iter().map(|(x, _, w)| x.tr_mul(w) * x).sum();
         let doubt = information.try_inverse().unwrap();
         let mean = &doubt * units.iter().map(|(x, y, w)| x.tr_mul(w) * y).sum::<DVector<f64>>();
-        let mut unlikeliness = -doubt.determinant().ln();
+        let mut unlikeliness = -libm::log(doubt.determinant());
         let (mut spread, mut misfit, mut in_use) = (DMatrix::zeros(2, 2), 0.0, 0.0);
         for (x, y, w) in &units {
             let (residual, gain) = (y - x * &mean, &between * x.transpose());
             let (own, projector) = (&gain * w * &residual, w - w * x * &doubt * x.tr_mul(w));
-            unlikeliness += residual.dot(&(w * &residual)) - w.determinant().ln();
+            unlikeliness += residual.dot(&(w * &residual)) - libm::log(w.determinant());
             spread += &own * own.transpose() + &between - &gain * &projector * gain.transpose();
             misfit += (residual - x * own).norm_squared();
             in_use += y.len() as f64 - noise * projector.trace();

@@ -180,7 +180,7 @@ impl<'a> Trainer<'a> {
             design.values.0.copy_from_slice(values);
             let here = self.bound(&design)?;
             for &index in &free {
-                design.values.0[index] *= NUDGE.exp();
+                design.values.0[index] *= libm::exp(NUDGE);
                 gradient[index] = (self.bound(&design)? - here) / NUDGE;
                 design.values.0[index] = values[index];
             }

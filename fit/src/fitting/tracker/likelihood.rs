@@ -71,11 +71,11 @@ impl<'a> Sample<'a> {
         let (mut squares, mut logarithms, mut count) = (0.0, 0.0, 0.0);
         self.run(&terms, |_, error, variance| {
             (squares, logarithms, count) =
-                (squares + error * error / variance, logarithms + variance.ln(), count + 1.0);
+                (squares + error * error / variance, logarithms + libm::log(variance), count + 1.0);
         });
         // `max` turns NaN into its other argument.
         let log_likelihood = (-0.5 * (squares + logarithms)).max(f64::NEG_INFINITY);
-        Scored { terms, log_likelihood, error: (logarithms / count / 2.0).exp() }
+        Scored { terms, log_likelihood, error: libm::exp(logarithms / count / 2.0) }
     }
 
     /// Climbs from the `start`. It gives up early if a few steps leave it far below the likelihood `to_beat`.
@@ -87,7 +87,7 @@ impl<'a> Sample<'a> {
             for (Number { value, pace, least, most }, factor) in
                 self.numbers(&mut terms, least_noise).into_iter().zip(factors)
             {
-                *value = (*value * factor.powf(pace)).min(most).max(least);
+                *value = (*value * libm::pow(*factor, pace)).min(most).max(least);
             }
             self.score(terms)
         };
@@ -103,7 +103,7 @@ impl<'a> Sample<'a> {
                 if height >= best.log_likelihood || heights.len() == 1 {
                     for (index, slope) in gradient.iter_mut().enumerate() {
                         let mut nudged = factors.to_vec();
-                        nudged[index] *= NUDGE.exp();
+                        nudged[index] *= libm::exp(NUDGE);
                         *slope = (moved(&nudged).log_likelihood - height) / NUDGE;
                     }
                     heights.push(height);

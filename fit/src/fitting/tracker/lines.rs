@@ -61,8 +61,9 @@ pub fn lines(model: &Description, tracking: &Tracking) -> Lines {
                 lines.extend(terms.ageing.map(|drift| ("", ageing(drift))));
             }
             Part::Cycle(it) => {
-                let amplitude =
-                    mean[states].iter().fold(0.0_f64, |length, &weight| length.hypot(weight));
+                let amplitude = mean[states]
+                    .iter()
+                    .fold(0.0_f64, |length, &weight| libm::hypot(length, weight));
                 lines.push((
                     "cycle",
                     format!(
@@ -94,7 +95,7 @@ pub fn lines(model: &Description, tracking: &Tracking) -> Lines {
         });
         format!(
             "{} after {duration} without a reference",
-            size((variances[0].midpoint(variances[1])).sqrt().hypot(terms.noise))
+            size(libm::hypot((variances[0].midpoint(variances[1])).sqrt(), terms.noise))
         )
     };
     lines.extend(block("error", durations.iter().map(error_after)));

@@ -9,7 +9,7 @@ use crate::notice::{BadRow, Fault};
 use crate::statistics::{correlation, extent, mean, median, robust_spread, root_mean_square};
 
 /// With fewer, a drift cannot be told from noise.
-const LEAST_ROWS: usize = 20;
+pub const LEAST_TIMES: usize = 20;
 /// Ticks are made finer until the times are whole or a usual gap has this many, and coarser until it has no more than
 /// this. A clock of 32 bits then still tells a few gaps from a wrap.
 const TICKS_IN_A_GAP: [f64; 2] = [1e3, 1e8];
@@ -83,8 +83,8 @@ impl Log {
             raw_times.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0),
         );
         ensure(
-            gaps.len() + 1 >= LEAST_ROWS,
-            Error::TooFewTimes { needed: LEAST_ROWS, found: gaps.len() + 1 },
+            gaps.len() + 1 >= LEAST_TIMES,
+            Error::TooFewTimes { needed: LEAST_TIMES, found: gaps.len() + 1 },
         )?;
         gaps.sort_by(f64::total_cmp);
         let tick = tick(&raw_times, gaps[gaps.len() / 2]);
@@ -178,7 +178,7 @@ fn tick(times: &[f64], gap: f64) -> f64 {
     let ten_to = |power: i32| format!("1e{power}").parse().unwrap_or(1.0);
     let divides =
         |tick: f64| times.iter().all(|time| (time / tick - (time / tick).round()).abs() < 1e-3);
-    let coarsest = (gap / TICKS_IN_A_GAP[1]).log10().ceil().clamp(0.0, 300.0) as i32;
+    let coarsest = libm::log10(gap / TICKS_IN_A_GAP[1]).ceil().clamp(0.0, 300.0) as i32;
     let is_fine =
         |&tick: &f64| gap / tick >= TICKS_IN_A_GAP[0] || gap / tick > 0.5 && divides(tick);
     (-300..=coarsest).rev().map(ten_to).find(is_fine).unwrap_or(1.0)

@@ -7,6 +7,8 @@ mod model;
 mod search;
 
 pub use lines::lines;
+#[cfg(feature = "table")]
+pub use log::LEAST_TIMES;
 pub use log::check_times;
 
 use super::rows::Rows;

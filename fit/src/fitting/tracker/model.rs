@@ -88,24 +88,24 @@ pub fn describe(all: &Sample, terms: Terms) -> Result<(Description, Validation)>
 fn on_a_device(log: &Log, terms: &Terms, end: &Belief, usual_error: f64) -> (Start, f64) {
     let all_gaps = log.span() / f64::from(log.gap);
     let after_a_log =
-        |state: usize, drift: f64| end.variance(state).sqrt().hypot(drift * all_gaps.sqrt());
-    let rise = terms
-        .trend
-        .map_or(usual_error / all_gaps, |_| end.mean[1].hypot(after_a_log(1, terms.drifts()[1])));
-    let drift_while_off = after_a_log(0, terms.drifts()[0]).hypot(rise * all_gaps);
+        |state: usize, drift: f64| libm::hypot(end.variance(state).sqrt(), drift * all_gaps.sqrt());
+    let rise = terms.trend.map_or(usual_error / all_gaps, |_| {
+        libm::hypot(end.mean[1], after_a_log(1, terms.drifts()[1]))
+    });
+    let drift_while_off = libm::hypot(after_a_log(0, terms.drifts()[0]), rise * all_gaps);
 
     let weight = |state: usize| {
         [
             end.mean[state],
-            after_a_log(state, terms.ageing.unwrap_or(0.0)).hypot(SPREAD * end.mean[state]),
+            libm::hypot(after_a_log(state, terms.ageing.unwrap_or(0.0)), SPREAD * end.mean[state]),
         ]
     };
     let of_curve =
         terms.parts().filter(|(part, _)| *part == Part::Curve).flat_map(|(_, states)| states);
-    let of_another_device = (3.0 * usual_error).hypot(SPREAD * log.largest_step(0.0));
+    let of_another_device = libm::hypot(3.0 * usual_error, SPREAD * log.largest_step(0.0));
     let start = Start {
         level: end.mean[0],
-        level_std_dev: drift_while_off.hypot(of_another_device),
+        level_std_dev: libm::hypot(drift_while_off, of_another_device),
         rise_std_dev: 2.0 * rise,
         weights: of_curve.map(weight).collect(),
     };

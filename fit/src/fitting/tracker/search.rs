@@ -82,7 +82,7 @@ impl Search<'_> {
             + terms.cycles.len()
             + changing.count();
         // A cycle is the best of about as many frequencies as there are rows.
-        let of_periods = terms.cycles.len() as f64 * (self.all.len() as f64).ln();
+        let of_periods = terms.cycles.len() as f64 * libm::log(self.all.len() as f64);
         PRICE_OF_A_NUMBER * numbers as f64 + PRICE_OF_A_WEIGHT * terms.len() as f64 + of_periods
     }
 
@@ -119,7 +119,7 @@ impl Search<'_> {
         (0..)
             .map(|decade| 10_f64.powi(decade))
             .take_while(move |&gaps| gaps < 3.0 * all_gaps)
-            .map(move |gaps| error / gaps.powf(power))
+            .map(move |gaps| error / libm::pow(gaps, power))
     }
 
     fn trends(&self) -> Vec<Change> {
@@ -207,7 +207,8 @@ impl Search<'_> {
             });
             // White errors give peaks whose power is about the logarithm of their number. Far lower ones are not worth a climb.
             let count = errors.len() as f64;
-            let stands_out = |peak: &Peak| peak.amplitude.powi(2) * count / 4.0 > count.ln() - 1.0;
+            let stands_out =
+                |peak: &Peak| peak.amplitude.powi(2) * count / 4.0 > libm::log(count) - 1.0;
             let highest =
                 peaks(&errors, [2.05 * log.short_gap, log.span() / 2.0]).into_iter().take(PEAKS);
             for peak in highest.filter(stands_out) {

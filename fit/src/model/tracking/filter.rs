@@ -44,7 +44,7 @@ impl Terms {
             noise: [noise, 0.0, 0.0],
         };
         let fading = |first, size: f64, tau: f64| {
-            alone(first, (-tau).exp(), -size * size * (-2.0 * tau).exp_m1())
+            alone(first, libm::exp(-tau), -size * size * libm::expm1(-2.0 * tau))
         };
         motions.clear();
         for (part, states) in self.parts() {
@@ -62,10 +62,16 @@ impl Terms {
                     // After so long nothing is left, and a longer time would give ∞ · 0.
                     let tau = (ticks * it.frequency()).min(400.0);
                     let left = [1.0 + 2.0 * tau * (1.0 + tau), 1.0 + 2.0 * tau, 2.0]
-                        .map(|it| it * (-2.0 * tau).exp());
+                        .map(|it| it * libm::exp(-2.0 * tau));
                     let noise = [1.0 - left[0], 1.0 - left[1], 2.0 - left[2]]
                         .map(|share| share.max(0.0) * it.size * it.size);
-                    motions.push(Motion { first, is_a_pair, fade: (-tau).exp(), push: tau, noise });
+                    motions.push(Motion {
+                        first,
+                        is_a_pair,
+                        fade: libm::exp(-tau),
+                        push: tau,
+                        noise,
+                    });
                 }
                 Part::Curve if self.ageing.is_none() => {}
                 Part::Curve => motions

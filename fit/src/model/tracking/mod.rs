@@ -60,6 +60,6 @@ impl Tracking {
         let len = self.terms.len();
         let is_whole =
             end.time.is_some() && end.mean.len() == len && end.covariance.len() == len * len;
-        Ok(ensure(is_whole, format!("the tracker's belief must be of {len} states"))?)
+        ensure(is_whole, format!("the tracker's belief must be of {len} states"))
     }
 }

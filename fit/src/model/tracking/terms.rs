@@ -105,7 +105,7 @@ impl Terms {
     /// Of the level and of its rise, whether they were found or not.
     pub fn drifts(&self) -> [f64; 2] {
         let found = [self.wander, self.trend].map(|drift| drift.unwrap_or(0.0));
-        [0, 1].map(|state| found[state].hypot(self.unseen_drifts[state]))
+        [0, 1].map(|state| libm::hypot(found[state], self.unseen_drifts[state]))
     }
 
     /// The number of states.
@@ -129,7 +129,7 @@ impl Terms {
                     }
                 }
                 Part::Cycle(cycle) => {
-                    let (sin, cos) = (TAU * (time / cycle.period).fract()).sin_cos();
+                    let (sin, cos) = libm::sincos(TAU * (time / cycle.period).fract());
                     let mut next = [cos, sin];
                     for pair in own.as_chunks_mut().0 {
                         (*pair, next) =

@@ -1,0 +1,147 @@
+//! A first look at a table, for a front end that shows it and guesses what each column is for.
+
+use super::cell::number;
+use super::dates::Spellings;
+use super::kind::Kind;
+use super::{Dialect, SAMPLE_ROWS, Table};
+use crate::error::Result;
+use crate::fitting::{LEAST_TIMES, is_a_clock, is_named_as_a_row_number};
+use crate::statistics::correlation;
+
+/// Words in the name of what a sensor gives, of what a reference gives, and of the weather around both.
+const RAW: [&str; 15] = [
+    "raw",
+    "adc",
+    "count",
+    "counts",
+    "code",
+    "ohm",
+    "ohms",
+    "resistance",
+    "v",
+    "mv",
+    "volts",
+    "voltage",
+    "analog",
+    "sensor",
+    "reading",
+];
+const TRUE: [&str; 7] = ["ref", "reference", "true", "actual", "known", "target", "standard"];
+const AMBIENT: [&str; 10] =
+    ["t", "c", "temp", "temperature", "celsius", "air", "ambient", "rh", "hum", "humidity"];
+/// A raw reading that follows the temperature this closely is of a thermometer, and is no drift.
+const AS_A_THERMOMETER: f64 = 0.98;
+
+/// A table's columns as they were read, and a guess at their roles.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preview {
+    /// Of all its columns.
+    pub names: Vec<String>,
+    /// Whether each holds numbers, and so is an input unless the user or the fit says otherwise.
+    pub has_numbers: Vec<bool>,
+    /// The line and the cells of its first rows.
+    pub first_rows: Vec<(usize, Vec<String>)>,
+    /// How many rows it has.
+    pub rows: usize,
+    /// The column that is most likely to be predicted.
+    pub target: usize,
+    /// The column of its time, if it looks like a log of drift.
+    pub time: Option<usize>,
+}
+
+impl Preview {
+    /// Of a file's `bytes`, with this many of its first rows.
+    ///
+    /// # Errors
+    /// [`Error::Table`](crate::Error::Table).
+    pub fn read(bytes: Vec<u8>, dialect: Dialect, shown: usize) -> Result<Self> {
+        Table::read(bytes, &[], dialect, |table| {
+            let records = || {
+                table
+                    .records()
+                    .filter(|it| !table.is_comment(it) && it.cells().any(|cell| !cell.is_empty()))
+            };
+            let (kinds, rows) = (table.kinds(SAMPLE_ROWS), records().count());
+            let width =
+                table.names().iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+            let values = |column| {
+                Vec::from_iter(
+                    records()
+                        .take(SAMPLE_ROWS)
+                        .map(|it| value_of(it.cell(column)).unwrap_or(f64::NAN)),
+                )
+            };
+            let Some((target, time)) = guess(&table.names()[..width], &kinds, values, rows) else {
+                refuse!(
+                    "there is no column of numbers. A table needs a row for each reading, and a column for each quantity"
+                )
+            };
+            let cells = |record: super::Record| {
+                (record.line, (0..width).map(|column| record.cell(column).into()).collect())
+            };
+            Ok(Self {
+                names: table.names()[..width].into(),
+                has_numbers: kinds[..width].iter().map(|&kind| kind == Kind::Numbers).collect(),
+                first_rows: records().take(shown).map(cells).collect(),
+                rows,
+                target,
+                time,
+            })
+        })
+    }
+}
+
+/// The number in a text that a user has typed, or the seconds from 1970 to a date there.
+pub fn value_of(text: &str) -> Option<f64> {
+    let (text, spellings) = (text.trim(), Spellings::all());
+    number(super::cell::bare(text))
+        .filter(|it| it.is_finite())
+        .or_else(|| spellings.readings(text).next())
+}
+
+/// The target, and any time.
+fn guess(
+    names: &[String],
+    kinds: &[Kind],
+    values: impl Fn(usize) -> Vec<f64>,
+    rows: usize,
+) -> Option<(usize, Option<usize>)> {
+    let of_kind = |kind| {
+        (0..names.len()).filter(move |&column| kinds[column] == kind && !names[column].is_empty())
+    };
+    let finite = |column| Vec::from_iter(values(column).into_iter().filter(|it| it.is_finite()));
+    let clock = of_kind(Kind::Times)
+        .chain(of_kind(Kind::Numbers).filter(|&column| is_a_clock(&names[column], &finite(column))))
+        .next();
+    let mut columns = Vec::from_iter(
+        of_kind(Kind::Numbers)
+            .filter(|&it| Some(it) != clock && !is_named_as_a_row_number(&names[it])),
+    );
+    if columns.is_empty() {
+        columns.extend(of_kind(Kind::Numbers).chain(of_kind(Kind::Unreadable)));
+    }
+    let has = |column: usize, words: &[&str]| {
+        names[column]
+            .to_lowercase()
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| words.contains(&word))
+    };
+
+    // A log of drift has one reading beside its time, and perhaps the weather.
+    let (ambient, others): (Vec<_>, Vec<_>) =
+        columns.iter().partition(|&&column| has(column, &AMBIENT) && columns.len() > 1);
+    if let (Some(clock), &[only], true) = (clock, &others[..], rows >= LEAST_TIMES) {
+        let follows =
+            |&other: &usize| correlation(&values(only), &values(other)).abs() > AS_A_THERMOMETER;
+        if only != clock
+            && !has(only, &["ohm", "ohms", "resistance"])
+            && !(has(only, &RAW) && ambient.iter().any(follows))
+        {
+            return Some((only, Some(clock)));
+        }
+    }
+    // Of equals, the last one wins, as people usually write it.
+    let merit = |&column: &usize| (has(column, &TRUE), !has(column, &RAW), !has(column, &AMBIENT));
+    columns.into_iter().max_by_key(merit).map(|target| (target, None))
+}

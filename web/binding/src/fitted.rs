@@ -1,0 +1,226 @@
+//! A fit, and all that the page asks of it.
+
+use crate::chart::Chart;
+use crate::table::Spelling;
+use crate::wording::{Page, refusal};
+use picogp_fit::table::{ColumnChoice, Columns, value_of};
+use picogp_fit::text::{labelled, quoted};
+use picogp_fit::{ExportOptions, Fit, Model, Notice, Options, Outliers, Progress, Series};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+/// What the user has chosen, by the names of columns.
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Choice {
+    target: String,
+    time: Option<String>,
+    /// Until the user picks some, the fit does.
+    inputs: Option<Vec<String>>,
+    /// The same for the lines that are left out.
+    left_out: Option<Vec<usize>>,
+}
+
+/// What the page shows of a fit.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Findings {
+    sentence: String,
+    warnings: Vec<String>,
+    report: String,
+    /// Each of the model's inputs: its name, that in words, and a value to try.
+    inputs: Vec<(String, String, String)>,
+    /// Those of a reading's values.
+    names: Vec<String>,
+    is_a_tracker: bool,
+    /// Each line that the fit left out, and why.
+    faults: Vec<(usize, String)>,
+    chart: Chart,
+}
+
+/// One file to download.
+#[derive(Serialize, Tsify)]
+pub struct Download {
+    name: String,
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array<ArrayBuffer>")]
+    bytes: Vec<u8>,
+    usage: String,
+    report: String,
+    warnings: Vec<String>,
+}
+
+#[wasm_bindgen]
+pub struct Fitted {
+    columns: Columns,
+    fit: Fit,
+    /// The indices of the rows that the fit was given.
+    given: Vec<usize>,
+}
+
+#[wasm_bindgen]
+impl Fitted {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        bytes: Vec<u8>,
+        spelling: Ts<Spelling>,
+        choice: Ts<Choice>,
+        #[wasm_bindgen(unchecked_param_type = "(stage: string, share: number) => void")]
+        on_progress: &js_sys::Function,
+    ) -> Result<Self, JsError> {
+        let choice = choice.to_rust()?;
+        let as_a_cell = |name: &String| format!("\"{}\"", name.replace('"', "\"\""));
+        let inputs = choice
+            .inputs
+            .as_ref()
+            .map(|names| Vec::from_iter(names.iter().chain(&choice.time).map(as_a_cell)).join(","));
+        let (targets, time, dialect) =
+            (&[choice.target], choice.time.as_deref(), spelling.to_rust()?.dialect());
+        let wanted =
+            ColumnChoice { targets, inputs: inputs.as_deref(), time, ..ColumnChoice::default() };
+        let columns = Columns::read(bytes, wanted, dialect.clone()).map_err(refusal)?;
+
+        let is_given = |&row: &usize| {
+            !choice.left_out.iter().flatten().any(|&line| line == columns.lines[row])
+        };
+        let given = Vec::from_iter((0..columns.lines.len()).filter(is_given));
+        let whole = all_series(&columns);
+        let values = Vec::from_iter(
+            whole.iter().map(|series| Vec::from_iter(given.iter().map(|&row| series.values[row]))),
+        );
+        let mut series = whole.clone();
+        series.iter_mut().zip(&values).for_each(|(series, values)| series.values = values);
+        let (inputs, targets) =
+            series[time.iter().len()..].split_at(series.len() - time.iter().len() - 1);
+
+        let mut options = Options::default();
+        (options.time, options.guess_inputs) = (time.map(|_| series[0]), choice.inputs.is_none());
+        options.outliers =
+            if choice.left_out.is_some() { Outliers::Keep } else { options.outliers };
+        let mut tell = |Progress { stage, done, total, .. }| {
+            // A page that has stopped listening is about to stop this worker.
+            let _ = on_progress.call2(
+                &JsValue::NULL,
+                &stage.to_string().into(),
+                &(done as f64 / total.max(1) as f64).into(),
+            );
+        };
+        let fit = picogp_fit::fit(inputs, targets, &options, &mut tell);
+        let mut fit = fit.map_err(|error| Page(&lines_of(&columns, &given)).refusal(&error))?;
+        fit.model.set_missing_markers(&dialect.missing);
+        columns.note_units(&mut fit.model);
+        Ok(Self { columns, fit, given })
+    }
+
+    pub fn findings(&self) -> Result<Ts<Findings>, JsError> {
+        let Self { columns, fit, given } = self;
+        let (lines, output, report) =
+            (lines_of(columns, given), &fit.model.outputs()[0], &fit.reports[0]);
+        let (page, series) = (Page(&lines), all_series(columns));
+        let own = Vec::from_iter(output.inputs().iter().chain([output.target()]));
+        let used = Vec::from_iter(
+            own.iter().filter_map(|column| series.iter().find(|series| series.name == column.name)),
+        );
+        let table = Vec::from_iter(
+            (0..columns.lines.len())
+                .map(|row| Vec::from_iter(used.iter().map(|series| series.values[row]))),
+        );
+        let rows = Vec::from_iter(table.iter().map(Vec::as_slice));
+        let is_left_out = |row| {
+            given
+                .binary_search(&row)
+                .map_or(true, |own| report.bad_rows.iter().any(|bad| bad.row == own))
+        };
+        let figure = output.figure(&rows, &is_left_out).map_err(refusal)?;
+
+        // The bad rows have a list of their own.
+        let notices = columns
+            .notices
+            .iter()
+            .chain(&fit.notices)
+            .chain(&report.notices)
+            .filter(|it| !matches!(it, Notice::BadRows(_)));
+        let skipped = columns
+            .skipped_rows
+            .iter()
+            .filter(|rows| rows.contains(" row"))
+            .map(|rows| format!("skipped {rows}"));
+        Ok(Findings {
+            sentence: fit.in_a_sentence(),
+            warnings: notices.map(|notice| notice.message(&page)).chain(skipped).collect(),
+            report: labelled(&columns.with_remarks(fit.report(&page))),
+            inputs: output
+                .inputs()
+                .iter()
+                .map(|input| (input.name.clone(), input.in_words(), input.example()))
+                .collect(),
+            names: own.iter().map(|column| column.in_words()).collect(),
+            is_a_tracker: output.inputs()[0].is_time(),
+            faults: report
+                .bad_rows
+                .iter()
+                .map(|bad| (lines[bad.row], bad.message(&page)))
+                .collect(),
+            chart: Chart::new(figure, &rows, &columns.lines),
+        }
+        .into_ts()?)
+    }
+
+    /// For what the user has typed for each input.
+    pub fn predict(&self, texts: Vec<String>) -> Result<String, JsError> {
+        let value = |text: &String| {
+            value_of(text).ok_or_else(|| JsError::new(&format!("{} is not a number", quoted(text))))
+        };
+        let inputs: Vec<_> = texts.iter().map(value).collect::<Result<_, _>>()?;
+        self.fit.model.outputs()[0].in_a_sentence(&inputs).map_err(refusal)
+    }
+
+    /// As `picogp export` with this file's name; or for one that ends in `.json`, the model file.
+    pub fn download(&self, name: String, is_learnable: bool) -> Result<Ts<Download>, JsError> {
+        let text = self.fit.model.to_text();
+        if name.ends_with(".json") {
+            let usage =
+                format!("picogp check {name} another_day.csv\npicogp export {name} --help\n");
+            return Ok(Download {
+                name,
+                bytes: text.into(),
+                usage,
+                report: String::new(),
+                warnings: Vec::new(),
+            }
+            .into_ts()?);
+        }
+        let mut options = ExportOptions::default();
+        options.learnable = is_learnable;
+        // The tool exports what it has read back from its file.
+        let package = Model::from_text(&text)
+            .and_then(|model| model.package(Path::new(&name), &options))
+            .map_err(refusal)?;
+        let (name, bytes) = match &package.files[..] {
+            [only] => only.clone(),
+            _ => (name.replace(".yaml", "_esphome.zip"), package.zipped()),
+        };
+        let warnings =
+            package.export.notices.iter().map(|notice| notice.message(&Page(&[]))).collect();
+        Ok(Download {
+            name,
+            bytes,
+            report: labelled(&package.export.report),
+            usage: package.usage,
+            warnings,
+        }
+        .into_ts()?)
+    }
+}
+
+/// Any time, the inputs and the target.
+fn all_series(columns: &Columns) -> Vec<Series<'_>> {
+    let (inputs, targets) = columns.inputs_and_targets();
+    columns.time().into_iter().chain(inputs).chain(targets).collect()
+}
+
+fn lines_of(columns: &Columns, rows: &[usize]) -> Vec<usize> {
+    rows.iter().map(|&row| columns.lines[row]).collect()
+}

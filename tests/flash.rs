@@ -209,6 +209,21 @@ fn a_tuned_model_comes_back_into_other_firmware() {
 }
 
 #[test]
+fn restoring_takes_only_the_same_model_and_leaves_the_record_for_a_migration() {
+    let (learnt, mut flash) = (taught(stock::gp::<f32>(), 0..9), Mock::<4, 8, 256>::new(8));
+    store(&mut flash).save(learnt.record()).unwrap();
+    let (mut same, mut other) =
+        (stock::gp::<f32>(), Window::<_, 20>::new(stock::process::<f32>(), stock::noise()));
+    store(&mut flash).restore(&mut same).unwrap();
+    assert_eq!(saved(&same), saved(&learnt));
+    assert_eq!(
+        store(&mut flash).restore(&mut other),
+        Err(StoreError::Record(Error::DifferentModel))
+    );
+    assert!(other.is_empty() && store(&mut flash).migrate(&mut other).unwrap().is_exact());
+}
+
+#[test]
 fn the_two_slots_of_save_next_are_found() {
     let (fresh, mut flash) = (stock::informative::<f32>(), Mock::<1, 4, 512>::new(4));
     let mut last = None;

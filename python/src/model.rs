@@ -44,7 +44,9 @@ impl Model {
     }
 
     fn only_output(&self, verb: &'static str) -> PyResult<&Output> {
-        let [output] = self.model.outputs() else { return Err(value_error(Error::NeedsOneTarget(verb))) };
+        let [output] = self.model.outputs() else {
+            return Err(value_error(Error::NeedsOneTarget(verb)));
+        };
         Ok(output)
     }
 
@@ -53,7 +55,10 @@ impl Model {
         let inputs = self.model.inputs().len();
         let replayed = rows.iter().filter(|row| self.has_a_time() && row.len() > inputs);
         picogp_fit::check_times(replayed.map(|row| row[0]).enumerate()).map_err(value_error)?;
-        Ok(rows.iter().map(|row| (&row[..inputs], row.get(inputs + target).copied().unwrap_or(f64::NAN))).collect())
+        Ok(rows
+            .iter()
+            .map(|row| (&row[..inputs], row.get(inputs + target).copied().unwrap_or(f64::NAN)))
+            .collect())
     }
 }
 
@@ -101,7 +106,9 @@ impl Model {
         for (target, predictor) in self.predictors.iter().enumerate() {
             let readings = self.readings(&rows, target)?;
             let replayed = py.detach(|| predictor.replay(readings));
-            for Prediction { mean, std_dev, observed_std_dev, low, high, .. } in replayed.predictions {
+            for Prediction { mean, std_dev, observed_std_dev, low, high, .. } in
+                replayed.predictions
+            {
                 figures.extend([mean, std_dev, observed_std_dev, low, high]);
             }
             warnings.extend(messages(&replayed.notices));
@@ -121,7 +128,8 @@ impl Model {
 
     fn plot(&self, rows: Vec<Vec<f64>>) -> PyResult<String> {
         self.readings(&rows, 0)?;
-        let complete = rows.iter().map(Vec::as_slice).filter(|row| row.iter().all(|it| it.is_finite()));
+        let complete =
+            rows.iter().map(Vec::as_slice).filter(|row| row.iter().all(|it| it.is_finite()));
         self.only_output("plot")?.plot(&Vec::from_iter(complete)).map_err(value_error)
     }
 
@@ -187,7 +195,9 @@ impl Model {
 /// Replaces a file whole or not at all.
 #[pyfunction]
 pub fn write(path: PathBuf, text: &str) -> io::Result<()> {
-    Destination::new(&path).and_then(|file| file.write(text)).map_err(|cause| cannot_write(&path, cause))
+    Destination::new(&path)
+        .and_then(|file| file.write(text))
+        .map_err(|cause| cannot_write(&path, cause))
 }
 
 fn cannot_write(path: &Path, cause: io::Error) -> io::Error {

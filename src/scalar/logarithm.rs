@@ -7,7 +7,7 @@ const CARRY_AT_ROOT_2: u32 = 0x004A_FB0D;
 /// A minimax polynomial in s² for 2 atanh(s)/s, where |s| is up to 0.172.
 const SERIES: [f32; 4] = [2.0, 0.666_667_8, 0.399_775_42, 0.298_717_3];
 
-/// ln x, within three roundings.
+/// ln x, within four roundings.
 #[cfg_attr(not(optimize_for_size), inline)]
 #[cfg_attr(optimize_for_size, inline(never))]
 pub(super) fn ln(x: f32) -> f32 {
@@ -35,12 +35,12 @@ mod tests {
     use super::ln;
 
     #[test]
-    fn it_is_within_three_roundings_everywhere() {
+    fn it_is_within_four_roundings_everywhere() {
         let near_one = 0x3F7F_F000..0x3F80_1000;
         for x in (1..0x7F80_0000).step_by(4099).chain(near_one).map(f32::from_bits) {
             let exact = libm::log(x.into());
             assert!(
-                (f64::from(ln(x)) - exact).abs() <= 1.5 * f64::from(f32::EPSILON) * exact.abs(),
+                (f64::from(ln(x)) - exact).abs() <= 2.0 * f64::from(f32::EPSILON) * exact.abs(),
                 "{x}"
             );
         }

@@ -31,7 +31,7 @@ export function Start({ onTable }: { onTable: (table: Blob) => void }) {
       </label>
       <p class="quiet">
         From a spreadsheet or a serial monitor: a row for each reading, with what the sensor gave
-        and the true value. Or drop a CSV or Excel file anywhere here.
+        and the true value. Or drop a CSV or Excel file of up to 3 MB anywhere here.
       </p>
       <textarea
         id="table"

@@ -108,12 +108,20 @@ fn white_space_in_a_model_is_free() {
 fn source_of_another_language_is_never_overwritten() {
     let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
     bench.fit("--polynomial 1");
-    for name in ["main.c", "main.cpp", "sketch.ino", "device.yaml"] {
+    for name in ["main.c", "main.cpp", "sketch.ino"] {
         bench.write(name, "precious");
-        bench.refuses(&format!("export model -o {name}"), ".h or .hpp for a C header, or in .rs");
+        bench
+            .refuses(&format!("export model -o {name}"), ".h or .hpp for a C header, .rs for Rust");
         bench.refuses(&format!("plot model data.csv -o {name}"), "must end in .svg");
         assert_eq!(bench.read(name), "precious");
     }
+    bench.write("device.yaml", "precious");
+    bench.refuses("export model -o device.yaml", "it may be your own");
+    assert_eq!(bench.read("device.yaml"), "precious");
+    // Its own package is replaced.
+    bench.run("export model -o probe.yaml");
+    bench.run("export model --learnable -o probe.yaml");
+    assert_contains(&bench.read("probe_esphome.h"), "probe_unit_observe");
 }
 
 #[cfg(target_os = "linux")]

@@ -26,11 +26,10 @@ fn one_input_shows_the_data_and_a_band_under_plain_names() {
 }
 
 #[test]
-fn several_inputs_show_predicted_against_measured() {
+fn several_inputs_show_the_curve_along_the_one_that_matters_most() {
     let (texts, shapes) = plot("a,b,y\n1,1,2\n2,1,3.1\n1,2,3\n3,5,7.9\n");
-    assert_contains(&texts, "measured y");
-    assert_contains(&texts, "predicted y");
-    assert_eq!(shapes, [9, 0]);
+    assert_contains(&texts, "y at a = 2.000");
+    assert_eq!(shapes, [9, 2]);
 }
 
 #[test]

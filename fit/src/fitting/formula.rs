@@ -25,7 +25,7 @@ pub fn formula(model: &Description, degree: usize, weights: &[f64]) -> Option<St
     };
     let inputs = Vec::from_iter(model.inputs.iter().map(about));
     let variable = |input: &Column| {
-        let label = plain(&input.label());
+        let label = plain(&input.warp().label(&input.in_words()));
         match (keeps_its_center(input), label.starts_with("1/")) {
             (true, _) => format!(
                 "({label} {} {})",
@@ -36,7 +36,10 @@ pub fn formula(model: &Description, degree: usize, weights: &[f64]) -> Option<St
             (false, false) => label,
         }
     };
-    let (exponents, mut text) = (basis.exponents(), format!("{} =", plain(&model.target.label())));
+    let (exponents, mut text) = (
+        basis.exponents(),
+        format!("{} =", plain(&model.target.warp().label(&model.target.in_words()))),
+    );
     for (index, powers) in exponents.iter().enumerate() {
         let shares = exponents.iter().map(|scaled| expanded(&inputs, scaled, powers));
         let scaled: f64 = shares.zip(weights).map(|(share, weight)| share * weight).sum();

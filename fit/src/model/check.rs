@@ -65,7 +65,7 @@ impl Predictor {
         Check {
             rows,
             settling,
-            outliers,
+            outliers: outliers.len(),
             unanswered,
             rmse: root_mean_square(signed()),
             bias: mean(signed()),

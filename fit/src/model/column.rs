@@ -116,7 +116,7 @@ impl Column {
 
     /// Its name within its transform, such as `ln(ohms)`.
     pub(crate) fn label(&self) -> String {
-        self.warp().label(&self.in_words())
+        self.warp().label(&self.name)
     }
 
     /// What its cells had behind their numbers, or what its name has in brackets, or else its name.

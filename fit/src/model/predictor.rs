@@ -41,8 +41,8 @@ pub struct Replayed {
     pub predictions: Vec<Prediction>,
     /// How many of the first rows a fresh tracker took to find its level.
     pub settling: usize,
-    /// How many readings a tracker held back or refused.
-    pub outliers: usize,
+    /// The rows whose readings a tracker held back or refused, in order.
+    pub outliers: Vec<usize>,
     /// What the user should know.
     pub notices: Vec<Notice>,
 }
@@ -144,7 +144,7 @@ impl Predictor {
         };
         let mut replay = tracking.replay(self.description.inputs[0].scaled(first));
         replayed.notices.extend((!replay.carries_on).then_some(Notice::StartsAfresh));
-        for (inputs, reading) in rows {
+        for (row, (inputs, reading)) in rows.into_iter().enumerate() {
             let mut verdict = None;
             let forecast = |x: &[f64]| {
                 let prediction;
@@ -153,7 +153,7 @@ impl Predictor {
             };
             replayed.predictions.push(self.predict_by(forecast, inputs));
             replayed.settling += usize::from(!replay.is_settled);
-            replayed.outliers += usize::from(verdict == Some(Verdict::Outlier));
+            replayed.outliers.extend((verdict == Some(Verdict::Outlier)).then_some(row));
         }
         replayed
     }

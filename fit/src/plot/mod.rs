@@ -16,12 +16,23 @@ use crate::model::Output;
 const MOST_DOTS: usize = 4000;
 
 impl Output {
-    /// The [`figure`](Self::figure) as SVG. The rows that the fit left out are crosses.
+    /// The [`figure`](Self::figure) as SVG. The rows that the fit left out, or that a tracker does not learn, are crosses.
     ///
     /// # Errors
     /// Those of `figure`.
     pub fn plot(&self, rows: &[&[f64]]) -> Result<String> {
-        let is_left_out = |index: usize| self.0.left_out.iter().any(|it| it == rows[index]);
+        let readings = rows
+            .iter()
+            .filter_map(|row| row.split_last())
+            .map(|(&reading, inputs)| (inputs, reading));
+        let outliers = match self.0.tracking() {
+            Some(_) => self.predictor()?.replay(readings).outliers,
+            None => Vec::new(),
+        };
+        let is_left_out = |index| {
+            outliers.binary_search(&index).is_ok()
+                || self.0.left_out.iter().any(|it| it == rows[index])
+        };
         self.figure(rows, &is_left_out)?.to_svg().map_err(|cause| Error::NoPlot(cause.to_string()))
     }
 

@@ -3,7 +3,7 @@
 use super::MOST_DOTS;
 use super::figure::{Figure, Panel, Scale};
 use crate::model::Description;
-use crate::model::tracking::{Part, Tracking, Verdict};
+use crate::model::tracking::{Part, Tracking};
 
 /// One row as it is drawn.
 struct Moment {
@@ -36,7 +36,7 @@ pub fn along_time(
         let (mean, reach) = (forecast.mean, std_devs * forecast.observed_std_dev());
         let moment = || Moment { index, across, reading, mean, reach, shares: replay.shares() };
         match verdict {
-            _ if is_left_out(index) || verdict == Some(Verdict::Outlier) => outliers.push(moment()),
+            _ if is_left_out(index) => outliers.push(moment()),
             // The first forecasts are so wide that they would hide the others.
             Some(_) if replay.is_settled && index % rows.len().div_ceil(MOST_DOTS) == 0 => {
                 moments.push(moment())

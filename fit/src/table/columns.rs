@@ -48,7 +48,9 @@ pub struct Columns {
     times: Vec<String>,
     /// The unit that the cells of each input and each target had, if any.
     cell_units: Vec<Option<String>>,
-    /// Sentences on the rows that were left out.
+    /// Sentences on the rows that lack a value.
+    pub lost_rows: Vec<String>,
+    /// The same, and on lines that are no rows.
     pub skipped_rows: Vec<String>,
     /// The same for the columns.
     ignored_columns: Vec<String>,
@@ -122,6 +124,11 @@ impl Columns {
                 .map(|i| rows.names()[i].clone())
                 .collect(),
             cell_units: (0..count).map(|index| rows.unit(index).map(String::from)).collect(),
+            lost_rows: rows
+                .gaps()
+                .filter(|(gap, _)| gap.is_row())
+                .map(|(_, lines)| lines)
+                .collect(),
             skipped_rows: rows.gaps().map(|(_, lines)| lines).collect(),
             ignored_columns,
             sheet: table.sheet.clone(),

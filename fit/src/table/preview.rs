@@ -1,12 +1,13 @@
 //! A first look at a table, for a front end that shows it and guesses what each column is for.
 
-use super::cell::number;
+use super::cell::{bare, number};
 use super::dates::Spellings;
 use super::kind::Kind;
 use super::{Dialect, SAMPLE_ROWS, Table};
 use crate::error::Result;
 use crate::fitting::{LEAST_TIMES, is_a_clock, is_named_as_a_row_number};
 use crate::statistics::correlation;
+use crate::text::quoted;
 
 /// Words in the name of what a sensor gives, of what a reference gives, and of the weather around both.
 const RAW: [&str; 15] = [
@@ -69,7 +70,7 @@ impl Preview {
                 Vec::from_iter(
                     records()
                         .take(SAMPLE_ROWS)
-                        .map(|it| value_of(it.cell(column)).unwrap_or(f64::NAN)),
+                        .map(|it| finite(it.cell(column)).unwrap_or(f64::NAN)),
                 )
             };
             let Some((target, time)) = guess(&table.names()[..width], &kinds, values, rows) else {
@@ -93,11 +94,19 @@ impl Preview {
 }
 
 /// The number in a text that a user has typed, or the seconds from 1970 to a date there.
-pub fn value_of(text: &str) -> Option<f64> {
+///
+/// # Errors
+/// [`Error::Table`](crate::Error::Table).
+pub fn value_of(text: &str) -> Result<f64> {
     let (text, spellings) = (text.trim(), Spellings::all());
-    number(super::cell::bare(text))
-        .filter(|it| it.is_finite())
-        .or_else(|| spellings.readings(text).next())
+    let Some(value) = finite(text).or_else(|| spellings.readings(text).next()) else {
+        refuse!("{} is not a number", quoted(text))
+    };
+    Ok(value)
+}
+
+fn finite(text: &str) -> Option<f64> {
+    number(bare(text)).filter(|it| it.is_finite())
 }
 
 /// The target, and any time.
@@ -110,9 +119,11 @@ fn guess(
     let of_kind = |kind| {
         (0..names.len()).filter(move |&column| kinds[column] == kind && !names[column].is_empty())
     };
-    let finite = |column| Vec::from_iter(values(column).into_iter().filter(|it| it.is_finite()));
+    let numbers = |column| Vec::from_iter(values(column).into_iter().filter(|it| it.is_finite()));
     let clock = of_kind(Kind::Times)
-        .chain(of_kind(Kind::Numbers).filter(|&column| is_a_clock(&names[column], &finite(column))))
+        .chain(
+            of_kind(Kind::Numbers).filter(|&column| is_a_clock(&names[column], &numbers(column))),
+        )
         .next();
     let mut columns = Vec::from_iter(
         of_kind(Kind::Numbers)

@@ -4,7 +4,7 @@ use crate::chart::Chart;
 use crate::table::Spelling;
 use crate::wording::{Page, refusal};
 use picogp_fit::table::{ColumnChoice, Columns, value_of};
-use picogp_fit::text::{labelled, quoted};
+use picogp_fit::text::labelled;
 use picogp_fit::{ExportOptions, Fit, Model, Notice, Options, Outliers, Progress, Series};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -142,11 +142,7 @@ impl Fitted {
             .chain(&fit.notices)
             .chain(&report.notices)
             .filter(|it| !matches!(it, Notice::BadRows(_)));
-        let skipped = columns
-            .skipped_rows
-            .iter()
-            .filter(|rows| rows.contains(" row"))
-            .map(|rows| format!("skipped {rows}"));
+        let skipped = columns.lost_rows.iter().map(|rows| format!("skipped {rows}"));
         Ok(Findings {
             sentence: fit.in_a_sentence(),
             warnings: notices.map(|notice| notice.message(&page)).chain(skipped).collect(),
@@ -170,11 +166,10 @@ impl Fitted {
 
     /// For what the user has typed for each input.
     pub fn predict(&self, texts: Vec<String>) -> Result<String, JsError> {
-        let value = |text: &String| {
-            value_of(text).ok_or_else(|| JsError::new(&format!("{} is not a number", quoted(text))))
-        };
-        let inputs: Vec<_> = texts.iter().map(value).collect::<Result<_, _>>()?;
-        self.fit.model.outputs()[0].in_a_sentence(&inputs).map_err(refusal)
+        let inputs: Result<Vec<_>, _> = texts.iter().map(|text| value_of(text)).collect();
+        inputs
+            .and_then(|inputs| self.fit.model.outputs()[0].in_a_sentence(&inputs))
+            .map_err(refusal)
     }
 
     /// As `picogp export` with this file's name; or for one that ends in `.json`, the model file.

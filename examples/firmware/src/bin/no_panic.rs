@@ -300,7 +300,9 @@ fn main() -> ! {
     records::<LinearModel<features::Quadratic<T>, 3>>().freeze_mean_into(any());
     records::<TemporalGp<WithMean<Matern52<T>>>>();
     records::<picogp::Tracker<Terms>>();
-    call!(model::<picogp::Tracker<Terms>>().observe(some::<<Terms as term::Term>::Input>(), some()));
+    call!(
+        model::<picogp::Tracker<Terms>>().observe(some::<<Terms as term::Term>::Input>(), some())
+    );
     type Exported = Unit<T, 2>;
     robust::<Exported>();
     records::<Exported>();
@@ -311,6 +313,7 @@ fn main() -> ! {
     call!(Scaling::<T>::try_new(some(), some()));
     call!(any::<Scaling<T>>().invert(some(), some()..=some(), |_| some(), |_| some()));
     call!(RecordInfo::of(some()), Store::new(Flash, some()..some()), any::<Store<Flash>>().info());
+    call!(any::<Store<Flash>>().restore(any::<LinearModel<features::Quadratic<T>, 3>>()));
     // The critical section is the Cortex-M4F's.
     #[cfg(target_abi = "eabihf")]
     {

@@ -124,9 +124,12 @@ fn fit_rows(
     on_progress: OnProgress,
 ) -> Result<(Description, Report)> {
     let log = Log::new(rows)?;
-    let judge = |terms: &Terms, error| match outliers {
-        Outliers::Keep => vec![(Verdict::Learnt, 0.0); log.len()],
-        _ => judge(&log, terms, error),
+    let judge = |terms: &Terms, error| {
+        let mut judged = judge(&log, terms, error);
+        let kept =
+            judged.iter_mut().filter(|it| outliers == Outliers::Keep && it.0 == Verdict::Outlier);
+        kept.for_each(|it| it.0 = Verdict::Learnt);
+        judged
     };
     let verdicts =
         |terms: &Terms, error| Vec::from_iter(judge(terms, error).into_iter().map(|it| it.0));

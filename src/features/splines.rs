@@ -108,7 +108,7 @@ impl<T: Real, const F: usize> Splines<T, F> {
         // Cox and de Boor's recurrence. Each spline of one degree is shared between two of the next.
         let (mut values, mut slopes) = ([T::ONE, T::ZERO, T::ZERO, T::ZERO], [T::ZERO; 4]);
         for degree in 1..4 {
-            let (mut carried, mut carried_slope) = (T::ZERO, T::ZERO);
+            let (mut carried, mut carried_slope) = (-T::ZERO, T::ZERO);
             for i in 0..degree {
                 let (left, right) = (*near.at(3 + i - degree), *near.at(3 + i));
                 let share = values[i] / (right - left);
@@ -120,7 +120,9 @@ impl<T: Real, const F: usize> Splines<T, F> {
         }
         if x != inside {
             core::hint::cold_path();
-            values = array::from_fn(|i| values[i] + slopes[i] * (x - inside));
+            for i in 0..4 {
+                values[i] += slopes[i] * (x - inside);
+            }
         }
         (piece, [values, slopes])
     }

@@ -135,9 +135,12 @@ fn moments<T: Real>(top: usize, tau: T, fade: T) -> [T; 5] {
             term *= (tau + tau) / count;
             sum += term;
         }
-        moments[top] = sum * tau * ends[top];
-        for k in (0..top).rev() {
-            moments[k] = (moments[k + 1] + moments[k + 1] + ends[k + 1]) / T::from_count(k + 1);
+        let mut moment = sum * tau * ends[top];
+        moments[top] = moment;
+        // Iterators, because the optimiser for size cannot prove that an index counted down stays in bounds.
+        for (k, (lower, end)) in moments.iter_mut().zip(&ends[1..]).enumerate().take(top).rev() {
+            moment = (moment + moment + *end) / T::from_count(k + 1);
+            *lower = moment;
         }
     } else {
         moments[0] = (T::ONE - fade) * real(0.5);

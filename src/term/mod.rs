@@ -173,11 +173,13 @@ mod private {
         pub first: usize,
         /// Whether it may leave out those that stay still.
         pub only_moving: bool,
+        /// Whether a visit is so little code that it may be repeated for each state, in place of a loop.
+        pub is_brief: bool,
     }
 
     impl Chains {
-        pub const ALL: Self = Self { first: 0, only_moving: false };
-        pub const MOVING: Self = Self { first: 0, only_moving: true };
+        pub const ALL: Self = Self { first: 0, only_moving: false, is_brief: false };
+        pub const MOVING: Self = Self { only_moving: true, ..Self::ALL };
     }
 
     /// What is asked of a sum of terms.

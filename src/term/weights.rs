@@ -12,7 +12,7 @@ use crate::gaussian::{WeightBelief, WeightPrior};
 use crate::identity::Identity;
 use crate::input::{entries, vector};
 use crate::kernel::{OnInputs, Parameter};
-use crate::linalg::{self, Count};
+use crate::linalg::{self, At, Count, each_state};
 use crate::scalar::{Compensated, Real, const_ops, decay};
 use nalgebra::SVector;
 
@@ -182,20 +182,26 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     /// The variances of the prior's independent statements, which are the states.
     #[inline(always)]
     fn variances(&self) -> impl Iterator<Item = T> {
-        let own =
-            |i| self.prior.0.factor.get(linalg::packed_len(i) + i).copied().unwrap_or(T::ZERO);
-        (0..F).map(move |i| own(i) * self.variance_factor)
+        (0..F).map(|i| self.variance(i))
     }
 
-    /// The features as loadings on those statements, and the prior mean.
     #[inline(always)]
-    fn project(&self, point: AnyInput<'_, T>) -> ([T; F], T)
+    fn variance(&self, i: usize) -> T {
+        self.prior
+            .0
+            .factor
+            .get(linalg::packed_len(i) + i)
+            .map_or(T::ZERO, |&it| it * self.variance_factor)
+    }
+
+    /// Writes the features as `loadings` on those statements, and returns the prior mean.
+    #[inline(always)]
+    fn project(&self, point: AnyInput<'_, T>, loadings: &mut [T; F]) -> T
     where
         M::Input: MapInput<T>,
     {
-        let mut features = *entries(&self.map.features(&MapInput::of(point)));
-        let mean = if self.is_plain { -T::ZERO } else { self.project_on_statements(&mut features) };
-        (features, mean)
+        *loadings = *entries(&self.map.features(&MapInput::of(point)));
+        if self.is_plain { -T::ZERO } else { self.project_on_statements(loadings) }
     }
 
     #[inline(never)]
@@ -240,11 +246,18 @@ where
                 }
             }
             Change::Fading { lengthscales } => {
-                for ((state, variance), &length) in states.zip(lengthscales) {
-                    visit(
-                        state,
-                        Chain::Fading { len: 1, variance, frequency: T::ONE / (length * factor) },
-                    );
+                let fading = |i: usize| Chain::Fading {
+                    len: 1,
+                    variance: self.variance(i),
+                    frequency: T::ONE / (*lengthscales.at(i) * factor),
+                };
+                match which.is_brief {
+                    true => each_state::<T, Count<F>>(
+                        F,
+                        #[inline(always)]
+                        |i| visit(which.first + i, fading(i)),
+                    ),
+                    false => (0..F).for_each(|i| visit(which.first + i, fading(i))),
                 }
             }
         }
@@ -255,9 +268,7 @@ where
         if query.is_rate {
             return T::ZERO;
         }
-        let (features, mean) = self.project(query.at);
-        linalg::copy(loadings, &features);
-        mean
+        loadings.first_chunk_mut().map_or(T::ZERO, |loadings| self.project(query.at, loadings))
     }
 
     #[inline(always)]
@@ -284,7 +295,11 @@ where
                 variance * decay(apart / lengthscales[i])
             }
         });
-        let [(a, _), (b, _)] = points.map(|point| self.project(point));
+        let [a, b] = points.map(|point| {
+            let mut loadings = [T::ZERO; F];
+            self.project(point, &mut loadings);
+            loadings
+        });
         linalg::weighted_dot(covariances, &a, &b)
     }
 

@@ -211,10 +211,11 @@ impl<T: Real, const P: usize> Tuner<T, P> {
                 (lower.at_least(real(-RESTART_REACH)), upper.at_most(real(RESTART_REACH)));
             lower + (upper - lower) * share
         });
-        for (index, start) in
-            start.iter_mut().enumerate().filter(|(index, _)| self.start[*index].name == PERIOD)
-        {
-            *start = self.climb.trial[index];
+        // A period is found by a scan, so a restart keeps it.
+        for ((start, given), reached) in start.iter_mut().zip(&self.start).zip(self.climb.trial) {
+            if given.name == PERIOD {
+                *start = reached;
+            }
         }
         self.climb = Climb::new(start);
         (progress.climbs > self.restarts).then_some(progress.report)

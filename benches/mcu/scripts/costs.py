@@ -11,7 +11,7 @@ from footprint import added_flash, soft_floats
 LIMITS = {
     ("linear", 3): (150, 36),
     ("linear with forgetting", 3): (350, 36),
-    ("robust linear", 3): (900, 60),
+    ("robust linear", 3): (600, 60),
     ("dynamic: trend + Matérn + cycle", 8): (2_000, 450),
     ("dynamic: splines + walk", 13): (3_000, 800),
     ("dynamic: splines that drift", 12): (6_500, 1_100),
@@ -24,7 +24,7 @@ SPEEDUPS = {
 }
 # Uneven steps may cost this many times as much as even ones, and a mean this share of a prediction.
 UNEVEN = 1.05
-SHARE_OF_A_MEAN = 0.56
+SHARE_OF_A_MEAN = 0.5
 # The exported thermistor's mean, also as a multiple of the formula by hand.
 THERMISTOR = 90
 BESIDE_THE_FORMULA = 1.35

@@ -38,7 +38,9 @@ MULTIPLY_ACCUMULATE = re.compile(r"v(n?ml[as]|fn?m[as])")
 FLOAT_ARITHMETIC = re.compile(r"v(add|sub|n?mul|div|sqrt|cvt|n?ml[as]|fn?m[as])")
 MULTIPLE = re.compile(r"v?(ldm|stm|push|pop)")
 ACCESSES = re.compile(r"v?(ldr|str|ldm|stm)")
-COMPUTES = re.compile(r"ad[dcr]|sub|sbc|rsb|mov|mvn|mul|ml[as]|and|bic|orr|eor|ls[lr]|asr|[su]xt|ubfx")
+COMPUTES = re.compile(
+    r"ad[dcr]|sub|sbc|rsb|mov|mvn|mul|ml[as]|and|bic|orr|eor|ls[lr]|asr|[su]xt|ubfx"
+)
 CONDITIONAL = re.compile(
     r"v?(ldr[bh]?|str[bh]?|n?ml[as]|div)(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)$"
 )

@@ -22,7 +22,9 @@ class Footprint(NamedTuple):
 
 def footprint(opt_level: str) -> Footprint:
     """On a Cortex-M4F, to fit, predict and slide at N = 64, d = 3."""
-    full, empty = (Binary(name, "picogp", M4F, opt_level).build() for name in ("footprint", "empty"))
+    full, empty = (
+        Binary(name, "picogp", M4F, opt_level).build() for name in ("footprint", "empty")
+    )
     flash, ram = _sizes(full)
     empty_flash, _ = _sizes(empty)
     symbols = SOFT_F64.findall(_binutil("nm", "--demangle", full))

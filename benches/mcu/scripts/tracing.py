@@ -35,7 +35,9 @@ def costs(elf: Path, machine: str, model: Model) -> list[Cost]:
     def run(pipeline: Pipeline, block: Block, jumps: bool, high: bool) -> tuple[int, Pipeline]:
         total = 0
         for address in block:
-            cycles, pipeline = model(pipeline, program[address], jumps and address == block[-1], high)
+            cycles, pipeline = model(
+                pipeline, program[address], jumps and address == block[-1], high
+            )
             total += cycles
         return total, pipeline
 

@@ -47,7 +47,7 @@ int main(void)
     while (scanf(" %c", &command) == 1) {
         uint8_t before[sizeof unit], record[MODEL_UNIT_SAVED_SIZE];
         const int asks = command == 'o' || command == 'p';
-        REAL inputs[MODEL_INPUTS + 1];
+        REAL inputs[MODEL_INPUTS + 1] = {0};
 #ifdef TRACKER
         const uint32_t time = asks ? (uint32_t)whole_number() : 0;
 #endif

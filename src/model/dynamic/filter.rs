@@ -74,7 +74,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         }
         let mut added = -T::ZERO;
         terms.chains(
-            Chains::MOVING,
+            Chains { is_brief: !VARIANCE, ..Chains::MOVING },
             #[inline(always)]
             |first, chain| {
                 let own = span_mut(loadings, first, first + chain.len());

@@ -16,8 +16,8 @@ use super::{Noise, Prediction};
 use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::Moments;
 use crate::input::{IntoInput, StoredInput};
-use crate::linalg::Vector;
-use crate::scalar::Real;
+use crate::linalg::{Vector, each_state};
+use crate::scalar::{Real, nan_unless_finite};
 use crate::term::{Query, Term, TermInput};
 use core::borrow::BorrowMut;
 use core::fmt;
@@ -226,6 +226,11 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
         let filter = self.filter();
         elapsed(filter.last_time(), at.time, u64::MAX)?;
+        if P::HAS_WEIGHTS {
+            // So many literal zeros would be a call of `memset`. These stores vanish where a term writes over them.
+            let zero = nan_unless_finite(noise.to_variance());
+            each_state::<T, P::States>(loadings.len(), |i| loadings.set(i, zero));
+        }
         let query = Query { at: filter.origin.on_first_clock(at), only, is_rate };
         let known = self.terms.loadings(query, &mut loadings);
         let Moments { mean, mut variance } =

@@ -4,7 +4,6 @@
 //! the one asked for, whatever the shape of the errors. This is the adaptive conformal inference of
 //! I. Gibbs and E. Candès (2021).
 
-use super::WILD;
 use crate::error::{Error, Result, ensure};
 use crate::scalar::{Real, const_ops, real};
 use core::f64::consts::FRAC_1_SQRT_2;
@@ -44,10 +43,6 @@ impl<T: Real> Coverage<T> {
 
     /// The factor on the Gaussian band, after an error whose `square` is this many variances.
     pub fn corrected(&self, widening: T, square: T) -> T {
-        // Wild readings are faults, which no band should stretch to hold.
-        if square > real(WILD * WILD) {
-            return widening;
-        }
         let reach = self.deviations * widening;
         let missed = if square > reach * reach { T::ONE } else { T::ZERO };
         (widening + (missed - (T::ONE - self.share)) * real(PACE)).at_least(real(NARROWEST))

@@ -51,6 +51,11 @@ pub(crate) struct Doubt<T> {
 }
 
 impl<T: Real> Doubt<T> {
+    /// How far an error's `square` goes beyond what it could be if the model were right.
+    pub fn excess(&self, square: T) -> T {
+        (square - self.expected * real(OUTLIER * OUTLIER)).at_least(T::ZERO)
+    }
+
     fn allowance(&self) -> T {
         (self.prior_factor * self.from_prior).at_most(T::LARGEST * real(0.5))
     }
@@ -75,8 +80,8 @@ impl<T: Real> CurveDoubt<T> {
 
     /// The variance that an error may have and still be the curve's.
     pub fn allowed_variance(&self, doubt: Doubt<T>, is_arrival: bool) -> T {
-        let misfit = if is_arrival { self.misfit } else { T::ZERO };
-        doubt.expected + doubt.allowance() + misfit
+        let allowed = doubt.expected + doubt.allowance();
+        if is_arrival { allowed + self.misfit } else { allowed }
     }
 
     /// Takes in the `square` of the error with which the input settled at a set point.
@@ -86,14 +91,16 @@ impl<T: Real> CurveDoubt<T> {
         self.arrivals = (self.arrivals + T::ONE).at_most(real(UNTESTED_ARRIVALS));
     }
 
-    /// Takes in the `square` of an error that was learnt. The factor goes half of the way to what that suggests,
+    /// Takes in the `excess` of an error that was learnt. The factor goes half of the way to what that suggests,
     /// or less where the prior hardly showed.
-    pub fn learn(&mut self, doubt: Doubt<T>, square: T) {
+    #[inline(always)]
+    pub fn learn(&mut self, doubt: Doubt<T>, excess: T) {
         let allowance = doubt.allowance();
-        let excess = (square - doubt.expected * real(OUTLIER * OUTLIER)).at_least(T::ZERO);
         let change = (excess * real(MARGIN) - allowance) / (doubt.expected + allowance) * real(0.5);
         let change = if excess > T::ZERO { change } else { change.at_most(real(-LEAST_DECAY)) };
-        self.prior_factor = bounded(doubt.prior_factor * (T::ONE + change)).at_least(T::ONE);
+        let factor = doubt.prior_factor * (T::ONE + change);
+        self.prior_factor =
+            if excess > T::ZERO { bounded(factor) } else { factor }.at_least(T::ONE);
     }
 
     /// Allows from now on for errors of this `square`.

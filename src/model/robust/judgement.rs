@@ -3,7 +3,8 @@
 //! Nothing here changes the memory, so a reading that the model then refuses leaves no trace.
 
 use super::curve::{Doubt, PRIOR_TOO_SMALL};
-use super::run::{Run, evidence_of_jump, evidence_of_small_step};
+use super::probation::PROBATION;
+use super::run::{Run, evidence_of_jump, evidence_of_small_step, is_evidence};
 use super::{Memory, OUTLIER, Verdict, WILD};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
@@ -19,6 +20,9 @@ pub(super) struct Sample<T> {
     /// Its inputs as one number.
     pub position: T,
     pub latent: Moments<T>,
+    /// Whether it is [routine](Memory::is_routine), and so needs none of the rules for rare cases. Where this is a
+    /// constant, the compiler leaves those rules out.
+    pub is_routine: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,23 +73,36 @@ pub(super) fn prior_could_cause<T: Real>(error: T, variance: T) -> bool {
 }
 
 impl<T: Real> Memory<T> {
+    /// Whether this is a small error in a settled stream, as nearly all are. Any NaN makes the answer no.
+    #[inline(always)]
+    pub(super) fn is_routine(&self, sample: &Sample<T>) -> bool {
+        let error = sample.y - self.offset - sample.latent.mean;
+        self.readings >= real(PROBATION)
+            && error * error < self.noise.variance * real(OUTLIER * OUTLIER)
+            && self.run.is_far_from_a_verdict()
+            && !self.path.jumps_to(sample.position)
+            && sample.y != self.resolution.last_target
+    }
+
     /// `guess` is the model's noise variance.
     #[inline(always)]
     pub(super) fn judge(&self, sample: &Sample<T>, guess: T) -> Result<Judgement<T>> {
-        let Sample { y, noise_factor, position, latent } = *sample;
-        let (noise, taught) = match self.is_new() {
+        let Sample { y, noise_factor, position, latent, is_routine } = *sample;
+        let (noise, taught) = match !is_routine && self.is_new() {
             true => (guess * noise_factor, guess * noise_factor),
             false => (self.noise.variance * noise_factor, self.trust.variance * noise_factor),
         };
-        ensure(noise > T::ZERO, Error::InvalidNoise)?;
-        ensure(leaves_room(y - latent.mean, noise), Error::Overflow)?;
         let (error, known) =
             (y - self.offset - latent.mean, latent.variance + self.offset_variance);
         let variance = known + noise;
-        ensure(stays_finite(error / variance * error + variance), Error::Overflow)?;
+        if !is_routine {
+            ensure(noise > T::ZERO, Error::InvalidNoise)?;
+            ensure(leaves_room(y - latent.mean, noise), Error::Overflow)?;
+            ensure(stays_finite(error / variance * error + variance), Error::Overflow)?;
+        }
 
         // The first explanation is the curve's own doubt, which widens the deviation that is allowed.
-        let is_arrival = self.path.arrives_at(position, self.readings);
+        let is_arrival = !is_routine && self.path.arrives_at(position, self.readings);
         let is_new_ground =
             is_arrival && (self.curve.is_untested() || self.path.is_beyond(position));
         let share = latent.variance / (known + taught);
@@ -102,24 +119,31 @@ impl<T: Real> Memory<T> {
 
         // The second is an error that lasts, from correlated noise or a model that lags: only its jump is news. A
         // repeated value gets no such credit, and if the prediction moves on without it, the sensor is stuck.
-        let is_repeat = !self.is_new() && y == self.resolution.last_target;
+        let is_repeat = !is_routine && !self.is_new() && y == self.resolution.last_target;
         let has_moved = (error - self.run.last).abs() > allowed * real(OUTLIER);
         let is_stuck = is_repeat && (self.is_stuck || has_moved);
         let jump = if is_repeat { error } else { self.jump_in(error) };
 
         // What is left adds to a run. So does an error without a jump, but only if the errors were plain noise
         // before, and the curve is too well known to have caused it.
-        let was_plain = !is_arrival && self.pattern.was_absent_before(self.run.count);
-        let size = error.abs().at_least(self.run.mean.abs());
-        let mut evidence = evidence_of_jump(jump / allowed);
-        if was_plain && size * size > latent.variance * real(PRIOR_TOO_SMALL) {
-            evidence = evidence.at_least(evidence_of_small_step(error / allowed));
-        }
-        let run =
-            if is_stuck { Run::after(error) } else { self.run.with(error, allowed, evidence) };
+        let run = if is_stuck
+            || is_routine && self.run.count == T::ZERO && !is_evidence(error, allowed)
+        {
+            Run::after(error)
+        } else {
+            let was_plain = !is_arrival && self.pattern.was_absent_before(self.run.count);
+            let size = error.abs().at_least(self.run.mean.abs());
+            let mut evidence = evidence_of_jump(jump / allowed);
+            if was_plain && size * size > latent.variance * real(PRIOR_TOO_SMALL) {
+                evidence = evidence.at_least(evidence_of_small_step(error / allowed));
+            }
+            self.run.with(error, allowed, evidence)
+        };
 
         let excess = jump / allowed * real(1.0 / OUTLIER);
-        let explanation = if excess.abs() > T::ONE
+        let explanation = if is_routine {
+            Explanation::Ordinary
+        } else if excess.abs() > T::ONE
             && self.noise.is_overrun()
             && self.run.is_left_behind_by(error)
         {
@@ -146,10 +170,10 @@ impl<T: Real> Memory<T> {
             _ => Some(T::ONE),
         };
         let in_full = known + taught;
+        let added = |factor| if is_routine { -T::ZERO } else { in_full * (factor - T::ONE) };
         Ok(Judgement {
             explanation,
-            counted_noise: factor
-                .map(|factor| taught + self.offset_variance + in_full * (factor - T::ONE)),
+            counted_noise: factor.map(|factor| taught + self.offset_variance + added(factor)),
             offset_gain: factor.map_or(T::ZERO, |factor| self.offset_variance / (in_full * factor)),
             error,
             variance,

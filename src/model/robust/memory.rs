@@ -1,6 +1,5 @@
 //! All that the wrapper remembers of the readings, and how a judged one changes that.
 
-use super::OUTLIER;
 use super::band::Coverage;
 use super::curve::CurveDoubt;
 use super::judgement::{Explanation, Judgement, Sample, prior_could_cause};
@@ -11,6 +10,7 @@ use super::probation::{PROBATION, Probation};
 use super::resolution::Resolution;
 use super::run::Run;
 use super::trust::Trust;
+use super::{OUTLIER, WILD};
 use crate::gaussian::Moments;
 use crate::scalar::{Real, real};
 
@@ -76,7 +76,8 @@ impl<T: Real> Memory<T> {
         coverage: Coverage<T>,
         prior: impl Fn() -> Moments<T>,
     ) -> Option<T> {
-        if self.is_new() {
+        let is_rare = !sample.is_routine;
+        if is_rare && self.is_new() {
             self.noise = NoiseEstimate::starting_from(guess);
             self.trust = Trust::starting_from(guess);
             self.pattern.level = sample.latent.mean;
@@ -86,7 +87,7 @@ impl<T: Real> Memory<T> {
         self.remember_pattern(sample, judgement);
         self.remember_curve(sample, judgement);
         self.is_stuck = judgement.is_stuck;
-        if self.readings < real(PROBATION) && self.has_learnt_a_fault(sample, prior()) {
+        if is_rare && self.readings < real(PROBATION) && self.has_learnt_a_fault(sample, prior()) {
             self.start_again(guess);
             return Some(T::EPSILON);
         }
@@ -98,7 +99,8 @@ impl<T: Real> Memory<T> {
             (self.run, self.lasting_error) = (Run::after(T::ZERO), T::ZERO);
             return None;
         }
-        let is_explained = run.is_beyond_chance() || judgement.explanation == Explanation::Ramp;
+        let is_explained =
+            is_rare && run.is_beyond_chance() || judgement.explanation == Explanation::Ramp;
         self.run = if is_explained { Run::after(error) } else { run };
         self.offset += judgement.offset_gain * error;
         self.offset_variance -= judgement.offset_gain * self.offset_variance;
@@ -146,7 +148,7 @@ impl<T: Real> Memory<T> {
     #[inline(always)]
     fn remember_curve(&mut self, sample: &Sample<T>, judgement: &Judgement<T>) {
         let Judgement { explanation, error, doubt, is_arrival, .. } = *judgement;
-        if self.readings == T::ZERO {
+        if !sample.is_routine && self.readings == T::ZERO {
             self.path = Path::starting_at(sample.position);
         }
         // After an outlier at a new set point, the next reading there is an arrival too.
@@ -160,7 +162,10 @@ impl<T: Real> Memory<T> {
             self.curve.allow(doubt, (error - self.run.last) * (error - self.run.last));
         } else if judgement.counted_noise.is_some() {
             let change = (error - self.lasting_error).abs().at_most(error.abs());
-            self.curve.learn(doubt, change * change);
+            self.curve.learn(
+                doubt,
+                if sample.is_routine { T::ZERO } else { doubt.excess(change * change) },
+            );
         }
         if explanation != Explanation::Outlier {
             self.lasting_error = error;
@@ -178,15 +183,32 @@ impl<T: Real> Memory<T> {
     ) -> Option<T> {
         let Judgement { error, variance, noise, .. } = *judgement;
         let before = self.trust.variance;
+        // A routine error has a finite square, and no estimate grows beyond that.
+        let finite = |it: T| if sample.is_routine { it } else { it.at_most(T::LARGEST) };
         // A repeated value would take the estimate to zero, and a small step would hide behind its own errors.
-        if !judgement.is_repeat && !judgement.run.is_long() {
-            let square = error / variance * error;
-            self.noise.learn(square, noise / variance);
-            self.widening = coverage.corrected(self.widening, square);
-            self.trust.learn(error / sample.noise_factor * error, self.readings, guess);
+        if sample.is_routine || !judgement.is_repeat && !judgement.run.is_long() {
+            let (in_variances, square) =
+                (error / variance * error, error / sample.noise_factor * error);
+            let clipped =
+                |square: T, variance: T| square.at_most(variance * real(OUTLIER * OUTLIER));
+            // Wild readings are faults, which no band should stretch to hold.
+            let is_wild = !sample.is_routine && in_variances > real(WILD * WILD);
+            if !is_wild {
+                self.widening = coverage.corrected(self.widening, in_variances);
+            }
+            let in_variances =
+                if sample.is_routine { in_variances } else { clipped(in_variances, T::ONE) };
+            self.noise.learn(in_variances, is_wild, noise / variance);
+            // The guess counts as one reading, and this one as another.
+            let count = if sample.is_routine { real(PROBATION) } else { self.readings + real(2.0) };
+            self.trust.learn(clipped(finite(square), self.trust.variance), count, guess);
         }
-        let floor = self.resolution.noise(guess).at_least(guess * real(LEAST_SHARE_OF_GUESS));
-        self.noise.variance = self.noise.variance.at_least(floor).at_most(T::LARGEST);
+        let mut floor = guess * real(LEAST_SHARE_OF_GUESS);
+        if self.resolution.count > T::ZERO {
+            core::hint::cold_path();
+            floor = self.resolution.noise(guess).at_least(floor);
+        }
+        self.noise.variance = finite(self.noise.variance.at_least(floor));
         if self.pattern.is_ruled_out() && self.noise.is_up_to_date() {
             self.trust.follow(self.noise.variance, self.readings, || {
                 let Moments { mean, variance } = prior();
@@ -194,6 +216,9 @@ impl<T: Real> Memory<T> {
             });
         }
         self.trust.variance = self.trust.variance.at_least(floor);
+        if self.trust.variance == before {
+            return None;
+        }
         self.trust.discount(before, sample.latent.variance, self.readings, self.path.is_roaming())
     }
 }

@@ -29,7 +29,7 @@ use crate::input::IntoInput;
 use crate::scalar::Real;
 use band::Coverage;
 use core::ops::RangeInclusive;
-use judgement::{Judgement, Sample};
+use judgement::Sample;
 
 /// An error beyond this many deviations is an outlier. Gaussian noise gives one in 370 readings.
 const OUTLIER: f64 = 3.0;
@@ -148,20 +148,42 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
     }
 
     #[inline(always)]
-    fn judge(&self, reading: Observation<M::Input, T>) -> Result<(Sample<T>, Judgement<T>)> {
-        let Observation { x, y, noise } = reading.checked()?;
-        let (prediction, guess) = (self.model.try_predict(x)?, self.guess());
+    fn sample(&self, Observation { x, y, noise }: Observation<M::Input, T>) -> Result<Sample<T>> {
+        let prediction = self.model.try_predict(x)?;
         let sample = Sample {
             y,
-            noise_factor: noise.map_or(T::ONE, |own| own / guess),
+            noise_factor: noise.map_or(T::ONE, |own| own / self.guess()),
             position: path::position(x),
             latent: Moments { mean: prediction.mean, variance: prediction.variance },
+            is_routine: false,
         };
-        Ok((sample, self.memory.judge(&sample, guess)?))
+        let is_routine = noise.is_none() && self.memory.is_routine(&sample);
+        if !is_routine {
+            Observation { x, y, noise }.checked()?;
+        }
+        Ok(Sample { is_routine, ..sample })
     }
 
+    #[inline(always)]
     fn judge_and_learn(&mut self, reading: Observation<M::Input, T>) -> Result<Verdict> {
-        let ((sample, judgement), x, guess) = (self.judge(reading)?, reading.x, self.guess());
+        let sample = self.sample(reading)?;
+        match sample.is_routine && !cfg!(optimize_for_size) {
+            true => self.take_in(reading.x, Sample { is_routine: true, ..sample }),
+            false => self.take_in_any(reading.x, sample),
+        }
+    }
+
+    /// [`take_in`](Self::take_in), as one copy with all its rules.
+    #[cold]
+    #[inline(never)]
+    fn take_in_any(&mut self, x: M::Input, sample: Sample<T>) -> Result<Verdict> {
+        self.take_in(x, sample)
+    }
+
+    #[inline(always)]
+    fn take_in(&mut self, x: M::Input, sample: Sample<T>) -> Result<Verdict> {
+        let guess = self.guess();
+        let judgement = self.memory.judge(&sample, guess)?;
         match judgement.counted_noise {
             Some(noise) => {
                 // The estimate must not take the model where it would refuse readings.

@@ -4,7 +4,6 @@
 //! the noise variance by 1 + w(z² − 1)/n, where n is a fading sum of w. That is a running mean, in which a
 //! reading that the model could not have predicted anyway counts for little.
 
-use super::{OUTLIER, WILD};
 use crate::scalar::{Real, real};
 
 /// The guess counts as this many readings.
@@ -49,15 +48,15 @@ impl<T: Real> NoiseEstimate<T> {
         self.recent > real(UP_TO_DATE)
     }
 
-    /// Takes in one error's z², of whose variance the noise is this `share`.
-    pub fn learn(&mut self, square: T, share: T) {
-        let clipped = square.at_most(real(OUTLIER * OUTLIER));
+    /// Takes in one error's z², `clipped` at an outlier's. The noise is this `share` of the error's variance.
+    #[inline(always)]
+    pub fn learn(&mut self, clipped: T, is_wild: bool, share: T) {
         self.recent += (clipped - self.recent) * real(QUICK_RATE);
         if self.recent < real(PLAUSIBLE[0]) || self.is_overrun() {
             self.readings = real(GUESS_READINGS);
         }
         // A wild reading says nothing of the noise, unless the estimate itself is in doubt.
-        if square > real(WILD * WILD) && !self.is_overrun() {
+        if is_wild && !self.is_overrun() {
             return;
         }
         let remembered = self.readings * real(1.0 - 1.0 / MEMORY);

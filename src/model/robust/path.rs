@@ -21,7 +21,11 @@ pub(super) fn position<T: Real>(mut x: impl Input<T>) -> T {
     let position = inputs.fold(T::ZERO, |position, &input| position * real(WEIGHT) + input);
     // The distance between two positions must not overflow.
     let largest = T::LARGEST * real(0.25);
-    position.at_most(largest).at_least(-largest)
+    if position.abs() > largest {
+        core::hint::cold_path();
+        return position.at_most(largest).at_least(-largest);
+    }
+    position
 }
 
 /// An input that has this `position`. With one sensor input it is the only one.
@@ -53,7 +57,11 @@ impl<T: Real> Path<T> {
 
     /// Whether the input was held, and after this many `readings` has now jumped to this `position`.
     pub fn arrives_at(&self, position: T, readings: T) -> bool {
-        (position - self.last).abs() > self.stride * real(ARRIVAL) && readings >= real(SETTLING)
+        readings >= real(SETTLING) && self.jumps_to(position)
+    }
+
+    pub fn jumps_to(&self, position: T) -> bool {
+        (position - self.last).abs() > self.stride * real(ARRIVAL)
     }
 
     /// Whether this `position` lies clearly outside all those so far.
@@ -67,6 +75,7 @@ impl<T: Real> Path<T> {
         self.stride > (self.highest - self.lowest) * real(ROAMING)
     }
 
+    #[inline(always)]
     pub fn move_to(&mut self, position: T) {
         self.stride += ((position - self.last).abs() - self.stride) * real(0.5);
         self.lowest = self.lowest.at_most(position);

@@ -69,6 +69,7 @@ impl<T: Real> Pattern<T> {
     }
 
     /// Takes in whether an error `persists`, and returns how far its `prediction` swings from the usual one.
+    #[inline(always)]
     pub fn learn(&mut self, persists: bool, prediction: T) -> T {
         self.persistence = scored(self.persistence, persists);
         self.calm = match self.persistence + self.shrinkage <= real(ORDINARY_SCORE) {
@@ -81,6 +82,7 @@ impl<T: Real> Pattern<T> {
     }
 
     /// Takes in whether an error `follows` that swing.
+    #[inline(always)]
     pub fn learn_shrinkage(&mut self, follows: impl FnOnce() -> bool) {
         if self.shrinkage > T::ZERO {
             self.shrinkage = scored(self.shrinkage, follows());

@@ -21,17 +21,21 @@ impl<T: Real> Resolution<T> {
     pub const NONE: Self = Self { last_target: T::ZERO, least_change: T::ZERO, count: T::ZERO };
 
     /// Takes in the reading `y`, which may be a repeat of the last.
+    #[inline(always)]
     pub fn learn(&mut self, y: T, is_repeat: bool) {
-        let change = (y - self.last_target).abs().at_most(T::LARGEST);
+        let change = (y - self.last_target).abs();
         if is_repeat {
             self.count = self.least_change;
         } else if change < self.least_change || self.least_change == T::ZERO {
-            (self.least_change, self.count) = (change, self.count.at_most(change));
+            core::hint::cold_path();
+            (self.least_change, self.count) =
+                (change.at_most(T::LARGEST), self.count.at_most(change));
         }
         self.last_target = y;
     }
 
     /// The noise variance of rounding to counts. With it, a flip to the next count is never taken for a fault.
+    #[inline(always)]
     pub fn noise(&self, guess: T) -> T {
         let variance = self.count * self.count / real(ROUNDING);
         if variance <= guess * real(MOST_ABOVE_GUESS) { variance } else { T::ZERO }

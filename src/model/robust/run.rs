@@ -27,6 +27,11 @@ const AGREEING_SHARE: f64 = 0.125;
 const RAMP_SHARE: f64 = 0.25;
 const RAMP_DEVIATIONS: f64 = 2.0;
 
+/// Whether an `error`, which should have had this `deviation`, is large enough to start a run.
+pub(super) fn is_evidence<T: Real>(error: T, deviation: T) -> bool {
+    error.abs() > deviation * real(SLACK)
+}
+
 /// The evidence from an error that has `jumped` by this many deviations from those before it.
 pub(super) fn evidence_of_jump<T: Real>(jumped: T) -> T {
     jumped.abs().at_most(real(OUTLIER)) - real(SLACK)
@@ -54,6 +59,7 @@ impl<T: Real> Run<T> {
     }
 
     /// The run after one more `error`, which should have had this `deviation`, and gives this `evidence`.
+    #[inline(always)]
     pub fn with(&self, error: T, deviation: T, evidence: T) -> Self {
         if self.count > T::ZERO && self.expects(error, deviation) {
             let leans_along = (error < T::ZERO) == (self.mean < T::ZERO);
@@ -71,6 +77,7 @@ impl<T: Real> Run<T> {
     }
 
     /// Whether a step or a ramp would give this `error` next.
+    #[inline(always)]
     fn expects(&self, error: T, deviation: T) -> bool {
         let tolerance = deviation * real(AGREEING_DEVIATIONS);
         let tolerance = tolerance.at_least(self.mean.abs() * real(AGREEING_SHARE));
@@ -89,6 +96,11 @@ impl<T: Real> Run<T> {
     /// Whether it has outlasted any run of outliers, and so may be a small step.
     pub fn is_long(&self) -> bool {
         self.count > real(ENOUGH_EVIDENCE / (OUTLIER - SLACK) + 1.0)
+    }
+
+    /// Whether one more error, whatever its size, would leave it neither long nor beyond chance.
+    pub fn is_far_from_a_verdict(&self) -> bool {
+        self.count < real(ENOUGH_EVIDENCE / (OUTLIER - SLACK) - 1.0)
     }
 
     pub fn is_beyond_chance(&self) -> bool {

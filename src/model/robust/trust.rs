@@ -4,7 +4,6 @@
 //! have been shown to be noise, since less trust would make any other cause worse. With a good guess the model
 //! therefore learns as it would unwrapped.
 
-use super::OUTLIER;
 use crate::scalar::{Real, real};
 
 /// The mean squared error is over this many readings.
@@ -50,11 +49,10 @@ impl<T: Real> Trust<T> {
         Self { variance, lowest: variance, mean_square: variance }
     }
 
-    /// Takes in the `square` of an error of any cause, after this many `readings`.
-    pub fn learn(&mut self, square: T, readings: T, guess: T) {
-        let clipped = square.at_most(self.variance * real(OUTLIER * OUTLIER)).at_most(T::LARGEST);
-        // The guess counts as one reading, and this one as another.
-        let count = (readings + real(2.0)).at_most(real(MEMORY));
+    /// Takes in the square of an error of any cause, `clipped` at an outlier's, as the last of this `count`.
+    #[inline(always)]
+    pub fn learn(&mut self, clipped: T, count: T, guess: T) {
+        let count = count.at_most(real(MEMORY));
         self.mean_square += (clipped - self.mean_square) / count;
         if count >= real(FEWEST_READINGS) {
             let is_far_too_high = guess > self.mean_square * real(FAR_TOO_HIGH);
@@ -65,6 +63,7 @@ impl<T: Real> Trust<T> {
 
     /// Moves towards an `estimate` from errors that are plain noise. `prior_has_failed` tells whether the curve
     /// lies where the prior does not expect it.
+    #[inline(always)]
     pub fn follow(&mut self, estimate: T, readings: T, prior_has_failed: impl FnOnce() -> bool) {
         let aim = estimate.at_least(self.variance.at_most(self.mean_square * real(BELOW_ERRORS)));
         let is_large_rise = aim > self.lowest * real(LARGE_RISE);
@@ -82,6 +81,7 @@ impl<T: Real> Trust<T> {
     }
 
     /// If the variance has just leapt up from `before`, the share of their weight that earlier readings keep.
+    #[inline(always)]
     pub fn discount(&mut self, before: T, latent: T, readings: T, is_roaming: bool) -> Option<T> {
         let lowest = self.lowest.at_most(self.variance);
         let is_large_rise = self.variance > lowest * real(LARGE_RISE);

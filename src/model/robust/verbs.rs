@@ -36,7 +36,9 @@ impl<T: Real, M: Model<Scalar = T>> Model for Robust<M> {
         &mut self,
         mut readings: impl Iterator<Item = Observation<M::Input, T, [T; 1]>> + Clone,
     ) -> Result<()> {
-        readings.clone().try_for_each(|reading| self.judge(reading.only()).map(drop))?;
+        readings.clone().try_for_each(|reading| {
+            self.memory.judge(&self.sample(reading.only())?, self.guess()).map(drop)
+        })?;
         self.check_inputs(readings.clone().map(|reading| reading.x))?;
         readings.try_for_each(|reading| self.learn(reading)).map_err(|_| Error::ReadingsChanged)
     }

@@ -261,8 +261,8 @@ fn main() -> ! {
     let temporal = model::<TemporalGp<Matern12<T>>>();
     temporal.set_longest_gap(some());
     temporal.set_last_time(some());
-    call!(model::<TemporalGp<Scaled<Matern32<T>>>>().rate(some()));
-    call!(model::<TemporalGp<WithMean<Matern52<T>>>>().rate(some()));
+    call!(model::<TemporalGp<Scaled<Matern32<T>>>>().rate(some::<u64>()));
+    call!(model::<TemporalGp<WithMean<Matern52<T>>>>().rate(some::<u64>()));
 
     type Curve = term::Weights<OnInputs<features::Splines<T, 6>, 2, 1>, 6>;
     type Drifts = term::Sum<term::RandomWalk<T>, term::WithMean<term::Trend<T>>>;

@@ -128,9 +128,15 @@ def check_records(sensor):
     assert golden.startswith(sealed(golden[:32])) and golden == sealed(golden[:-4])
 
     _, mean, _, deviation, *_ = fit.obey([*taught, ask])[-1]
-    for stored in (record, golden):
+    # The golden record is of a band that had not been widened.
+    for stored, widening in (
+        (record, 1),
+        (golden, (1 + (record[6] + 256 * record[7] - 1) / 256) ** 0.5),
+    ):
         loaded, answer = fit.obey([load(stored + b"\xff" * 9), ask])
-        assert loaded == [OK] and abs(answer[1] - mean) + abs(answer[3] - deviation) < 0.01
+        assert (
+            loaded == [OK] and abs(answer[1] - mean) + abs(answer[3] * widening - deviation) < 0.01
+        )
     # Another fit needs only the head, keeps the level, and doubts what it has lost.
     for other in (fitted(sensor, 1), fitted(sensor, 2, "--f64")):
         loaded, (_, kept, _, doubt, *_) = other.obey([load(golden[:36]), ask])

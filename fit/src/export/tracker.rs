@@ -108,7 +108,7 @@ impl Tracker<'_> {
         // The library keeps a spare copy of its filter, and a carry beside each number.
         let (scalars, counts) = match options.language {
             Language::Rust => (2 * states * states + 14 * states, 160),
-            Language::C { .. } => (states * (states + 5) / 2 + inputs.len() + 1, 20),
+            Language::C { .. } => (states * (states + 5) / 2 + inputs.len() + 1, 24),
         };
         lines.push((
             "RAM",

@@ -4,6 +4,9 @@
 //! fit/src/export/c/templates/tracker_verbs.c.in.
 
 mod clock;
+mod widening;
+
+pub(crate) use widening::Widening;
 
 use super::dynamic::DynamicGp;
 use super::robust::Verdict;
@@ -43,7 +46,8 @@ pub struct TrackerSettings<T> {
 /// The model that `picogp export` gives for a fit with `--time`: a [`DynamicGp`] that is safe to leave alone.
 ///
 /// - A reading far from the forecast is held back. Three in a row that agree are a step, which it follows.
-/// - An absurd one is refused, as [`Error::SlippedDecimalPoint`] or [`Error::AbsurdReading`].
+/// - Its band widens while the errors are larger than the model expects, as when the sensor has grown noisier.
+/// - An absurd reading is refused, as [`Error::SlippedDecimalPoint`] or [`Error::AbsurdReading`].
 /// - Only the low 32 bits of a time count, so the clock may wrap. If it starts again or is set back, the tracker keeps
 ///   what it has learnt, but doubts its level and the phase of any cycle until new readings confirm them.
 /// - Its record loads under any later fit of the same columns, which then starts from the last reading.
@@ -67,6 +71,7 @@ pub struct Tracker<P: Term> {
     /// The input of the last reading that was learnt, with the device's own time.
     pub(crate) last: P::Input,
     pub(crate) suspects: Suspects<P::Scalar>,
+    pub(crate) widening: Widening,
 }
 
 /// The readings that have been held back since the last ordinary one.
@@ -93,7 +98,13 @@ impl<T: Real> Suspects<T> {
 impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
     /// Wraps a `model` that has no readings.
     pub const fn new(model: DynamicGp<P>, settings: TrackerSettings<T>) -> Self {
-        Self { model, settings, last: P::Input::ORIGIN, suspects: Suspects::NONE }
+        Self {
+            model,
+            settings,
+            last: P::Input::ORIGIN,
+            suspects: Suspects::NONE,
+            widening: Widening::NONE,
+        }
     }
 
     /// [`Model::observe`], with a verdict. A reading that is held back is no error, and is not saved.
@@ -143,10 +154,11 @@ impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
         let noise = noise.unwrap_or(noise_variance);
         let (reading, error, variance) =
             (Observation { noise: Some(noise), ..reading }, y - mean, variance + noise);
-        let limit = variance.sqrt() * real(SUSPECT);
+        let limit = (variance * self.widening.factor()).sqrt() * real(SUSPECT);
         if error.abs() <= limit {
             self.teach(reading, None)?;
             self.suspects = Suspects::NONE;
+            self.widening.learn(error / variance * error);
             return Ok(Verdict::Normal);
         }
         if self.model.last_time().is_some() {
@@ -189,7 +201,7 @@ impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
             None,
             Some(step),
         )?;
-        (self.last, self.suspects) = (reading.x, Suspects::NONE);
+        (self.last, self.suspects, self.widening) = (reading.x, Suspects::NONE, Widening::NONE);
         Ok(())
     }
 
@@ -218,6 +230,8 @@ impl<T: Real, P: Term<Scalar = T>> Predict for Tracker<P> {
     fn predict_outputs(&self, x: &P::Input) -> Result<[Prediction<T>; 1]> {
         let (mut prediction, Suspects { agreeing, error, .. }) =
             (self.forecast(*x)?, self.suspects);
+        prediction.variance *= self.widening.factor();
+        prediction.noise_variance *= self.widening.factor();
         // One such reading is most likely an outlier, and two most likely a step.
         if agreeing > 1 {
             prediction.variance += error * error;
@@ -240,9 +254,9 @@ impl<T: Real, P: Term<Scalar = T>> Model for Tracker<P> {
         &mut self,
         mut readings: impl Iterator<Item = Observation<P::Input, T, [T; 1]>> + Clone,
     ) -> Result<()> {
-        let before = (self.model.buffers.clone(), self.last, self.suspects);
+        let before = (self.model.buffers.clone(), self.last, self.suspects, self.widening);
         readings.try_for_each(|reading| self.learn(reading)).inspect_err(|_| {
-            (self.model.buffers, self.last, self.suspects) = before;
+            (self.model.buffers, self.last, self.suspects, self.widening) = before;
         })
     }
 
@@ -260,7 +274,8 @@ impl<T: Real, P: Term<Scalar = T>> Model for Tracker<P> {
 
     fn clear(&mut self) {
         self.model.clear();
-        (self.last, self.suspects) = (P::Input::ORIGIN, Suspects::NONE);
+        (self.last, self.suspects, self.widening) =
+            (P::Input::ORIGIN, Suspects::NONE, Widening::NONE);
     }
 
     fn discount(&mut self, share: T) {

@@ -5,14 +5,14 @@ use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::input::StoredInput;
 use crate::model::dynamic::DynamicGp;
-use crate::model::tracker::Tracker;
+use crate::model::tracker::{Tracker, Widening};
 use crate::model::{Model, Observation, Predict};
 use crate::persist::header::fingerprint;
 use crate::scalar::Real;
 use crate::term::{Term, TermInput};
 
 impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
-    /// The fingerprint of the columns, a flag for a reading, and that reading.
+    /// The fingerprint of the columns, a count that is 0 before any reading and then holds the widening, and that reading.
     const OWN_SIZE: usize = 8 + P::Input::SHAPE.0 * P::Input::SHAPE.1 + size_of::<T>();
 
     /// Any last reading, and the model's part if it is of this very fit.
@@ -20,7 +20,7 @@ impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
     fn open<'a>(
         &self,
         mut saved: Saved<'a>,
-    ) -> Result<(Option<Observation<P::Input, T>>, Option<Saved<'a>>)> {
+    ) -> Result<(Option<(Observation<P::Input, T>, Widening)>, Option<Saved<'a>>)> {
         let is_same = saved.header.fingerprint == fingerprint(self)
             && saved.payload.len() == Self::PAYLOAD_SIZE;
         let mut own = saved.payload.take(Self::OWN_SIZE);
@@ -30,10 +30,10 @@ impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
             is_ours && own.word(4) == Identity::of_names(self.settings.columns),
             Error::DifferentModel,
         )?;
-        let (has_reading, last) =
-            (own.count() != 0, Observation { x: own.input(), y: own.scalar(), noise: None });
+        let widening = own.count().checked_sub(1).map(|steps| Widening(steps.min(Widening::MOST)));
+        let last = Observation { x: own.input(), y: own.scalar(), noise: None };
         let last = last.checked().map_err(|_| Error::Corrupt)?;
-        Ok((has_reading.then_some(last), is_same.then_some(saved)))
+        Ok((widening.map(|widening| (last, widening)), is_same.then_some(saved)))
     }
 }
 
@@ -59,7 +59,7 @@ impl<T: Real, P: Term<Scalar = T>> State for Tracker<P> {
             self.model.last_time().map(|time| self.model.predict_mean(self.last.at_time(time)));
         let value = value.filter(|value| value.is_finite());
         to.word(Identity::of_names(self.settings.columns), 4);
-        to.count(value.iter().len());
+        to.count(value.map_or(0, |_| 1 + self.widening.0));
         to.inputs(&[self.last], 1);
         to.scalars(value.as_slice(), 1);
         self.model.write(to);
@@ -79,11 +79,12 @@ impl<T: Real, P: Term<Scalar = T>> State for Tracker<P> {
         self.clear();
         if let Some(model) = model {
             self.model.read(model);
-            self.last = last.map_or(P::Input::ORIGIN, |last| last.x);
+            (self.last, self.widening) = last
+                .map_or((P::Input::ORIGIN, Widening::NONE), |(last, widening)| (last.x, widening));
             return Ok(Migration::exact(Self::CAPACITY));
         }
         // The level is kept, unless this fit has no answer at that reading.
-        let kept = usize::from(last.is_some_and(|last| self.start_from(last).is_ok()));
+        let kept = usize::from(last.is_some_and(|(last, _)| self.start_from(last).is_ok()));
         Ok(Migration {
             dropped: saved.header.capacity.saturating_sub(kept),
             ..Migration::approximate(kept)

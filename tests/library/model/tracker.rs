@@ -51,6 +51,20 @@ fn it_holds_back_an_outlier_and_follows_a_step() {
 }
 
 #[test]
+fn its_band_follows_a_sensor_that_grows_noisier_even_if_it_is_saved_after_each_reading() {
+    let (mut tracker, mut rng, mut covered) = (settled(0), Random::new(3), 0);
+    for step in 100..2100 {
+        let (forecast, reading) =
+            (tracker.predict(step * GAP), truth(step) + 0.4 * rng.normal() as f32);
+        covered +=
+            usize::from((forecast.mean - reading).abs() < 1.96 * forecast.observed_std_dev());
+        tracker.observe(step * GAP, reading).unwrap();
+        tracker.restore(&saved(&tracker)).unwrap();
+    }
+    assert!((1840..1960).contains(&covered), "{covered} of 2,000");
+}
+
+#[test]
 fn a_refusal_names_its_cause_and_changes_nothing() {
     let mut tracker = settled(0);
     let (before, now) = (saved(&tracker), 100 * GAP);

@@ -7,6 +7,10 @@ const READINGS_OF_A_STEP: usize = 3;
 const AGREEING_SHARE: f64 = 0.125;
 const READINGS_OF_A_FAILURE: usize = 10;
 const NEAR_GAPS: u32 = 5;
+const MEMORY: f64 = 32.0;
+const SLACK: f64 = 0.15;
+const LARGEST_SQUARE: f64 = 9.0;
+const STEPS: f64 = 256.0;
 
 impl Terms {
     /// Times that are within so many ticks of each other are of one run of a device's clock.
@@ -38,6 +42,8 @@ pub struct Guard<'a> {
     suspects: usize,
     agreeing: usize,
     error: f64,
+    /// The factor on every variance, from the size of the latest errors.
+    pub widening: f64,
 }
 
 impl<'a> Guard<'a> {
@@ -45,7 +51,16 @@ impl<'a> Guard<'a> {
 
     pub fn new(terms: &'a Terms, belief: Belief, prior: Belief, largest_step: f64) -> Self {
         let (last_time, filter) = (belief.time, Filter::new(terms, belief));
-        Self { filter, prior, largest_step, last_time, suspects: 0, agreeing: 0, error: 0.0 }
+        Self {
+            filter,
+            prior,
+            largest_step,
+            last_time,
+            suspects: 0,
+            agreeing: 0,
+            error: 0.0,
+            widening: 1.0,
+        }
     }
 
     /// What the readings that are held back add to a forecast's variance.
@@ -63,10 +78,13 @@ impl<'a> Guard<'a> {
     ) -> Verdict {
         let noise = self.filter.terms.noise.powi(2);
         let (error, variance) = (reading - mean, doubt + noise);
-        let limit = SUSPECT * variance.sqrt();
+        let limit = SUSPECT * (variance * self.widening).sqrt();
         if error.abs() <= limit {
             self.filter.learn(error, variance);
             (self.last_time, self.suspects, self.agreeing, self.error) = (Some(time), 0, 0, 0.0);
+            let square = (error * error / variance).min(LARGEST_SQUARE * self.widening);
+            let steps = ((square - self.widening - SLACK) * STEPS / MEMORY).round();
+            self.widening = (self.widening + steps / STEPS).clamp(1.0, STEPS);
             return Verdict::Learnt;
         }
         if let Some(last) = self.last_time {
@@ -85,7 +103,7 @@ impl<'a> Guard<'a> {
             (self.suspects + 1, if agrees { self.agreeing + 1 } else { 1 }, error);
         let earlier = self.agreeing - 1;
         if self.suspects >= READINGS_OF_A_FAILURE {
-            (self.filter.belief, self.suspects) = (self.prior.clone(), 0);
+            (self.filter.belief, self.suspects, self.widening) = (self.prior.clone(), 0, 1.0);
             let [mean, doubt] = self.filter.forecast(time, inputs);
             self.filter.learn_a_step(reading - mean, doubt + noise, Self::FREE_LEVEL * doubt);
         } else if self.agreeing >= READINGS_OF_A_STEP {

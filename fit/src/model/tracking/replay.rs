@@ -60,7 +60,9 @@ impl Replay<'_> {
     /// Forecasts a row, and then judges its `reading` unless that is NaN.
     pub fn next(&mut self, x: &[f64], reading: f64) -> (Prediction<f64>, Option<Verdict>) {
         let [mean, variance] = forecast(&mut self.guard.filter, x);
-        let prediction = self.tracking.prediction([mean, variance + self.guard.doubt()]);
+        let mut prediction =
+            self.tracking.prediction([mean, variance * self.guard.widening + self.guard.doubt()]);
+        prediction.noise_variance *= self.guard.widening;
         // With as many readings as states it knows all that it can soon know, however sparse they are.
         self.is_settled |= prediction.observed_std_dev() < SETTLED * self.tracking.usual_error
             || self.learnt > self.tracking.terms.len();

@@ -63,13 +63,6 @@ pub enum Notice {
     ReadAsOneNumber(String),
     /// A table has no header, so its columns were taken for those of these names, in order.
     NoHeader(Vec<String>),
-    /// A row has fewer cells than its table has columns.
-    ShortRow {
-        /// The line of the first such row.
-        line: usize,
-        /// The number of columns.
-        width: usize,
-    },
     /// This many rows were left out, for a value that is NaN or infinite.
     IncompleteRows(usize),
     /// These inputs never vary, and were left out.
@@ -104,7 +97,7 @@ pub enum Notice {
         /// The correlation between successive residuals.
         correlation: f64,
     },
-    /// There are too few rows to trust the noise.
+    /// The band is wide, because few rows say little about the noise.
     FewRows,
     /// The model is hardly better than the target's mean.
     LearntNothing,
@@ -170,9 +163,6 @@ impl Notice {
                 "the table has no header, so its columns are read as {}",
                 quoted_list(names.iter().map(String::as_str))
             ),
-            Self::ShortRow { line, width } => format!(
-                "line {line} is the first with fewer than {width} cells: the missing ones are taken to be the last"
-            ),
             Self::IncompleteRows(count) => {
                 format!("skipped {} with NaN or infinity", counted(*count, "row"))
             }
@@ -181,7 +171,7 @@ impl Notice {
                 quoted_list(names.iter().map(String::as_str))
             ),
             Self::ConstantTarget(name) => {
-                format!("the target {} is constant, so the error bars mean nothing. Measure at several values of it", quoted(name))
+                format!("the target {} is constant, so the model always gives that value. Check that it is the right column", quoted(name))
             }
             Self::RowNumber(name) => format!(
                 "{} only numbers the rows, so the model leaves it out. Name it in {} to keep it",
@@ -218,7 +208,7 @@ impl Notice {
                 quoted(input)
             ),
             Self::FewRows => {
-                "with so few rows the noise and the error bars are rough guesses. Take more readings, and repeat some".into()
+                "so few rows say little about the noise, so the band is wide. To narrow it, take more readings and repeat some".into()
             }
             Self::LearntNothing => {
                 "the model predicts hardly better than the target's mean: try other inputs"
@@ -252,7 +242,7 @@ impl Notice {
                 wording.row(*first)
             ),
             Self::OutsideRange { input, range: [min, max], rows, first } => format!(
-                "{} is outside the fitted range, {} to {}, in {}, the first on {}: a prediction there is a guess",
+                "{} is outside the fitted range, {} to {}, in {}, the first on {}, so the band is wider there",
                 quoted(input),
                 rounded(*min),
                 rounded(*max),

@@ -62,9 +62,12 @@ fn too_little_data_is_refused_with_the_cause() {
 }
 
 #[test]
-fn a_row_that_may_have_lost_a_cell_is_pointed_out() {
+fn a_row_that_may_have_lost_a_cell_is_left_out_unless_most_rows_are_like_it() {
     let bench = Bench::with_data("x,y,z\n1,2,9\n2,9\n3,4,9\n4,5,9\n");
-    assert_contains(&bench.fit("--inputs x").stderr, "line 3 is the first with fewer than 3 cells");
+    assert_contains(&bench.fit("--inputs x").stdout, "1 row with too few cells, first on line 3");
+    assert_near(bench.predict("x\n2\n")[0][0], 3.0, 1e-6);
+    let ragged = Bench::with_data("x,y,z\n1,2,9\n2,3\n3,4\n4,5\n");
+    assert_contains(&ragged.fit("--inputs x").stdout, "4 used");
 }
 
 #[test]

@@ -128,6 +128,9 @@ pub fn challenge<'a>(
     }
     candidate = uneven_noise::refit(candidate, &folded, on_progress).ok()?;
     candidate.model.scale_noise(shortfall);
+    // The report judges the band by these, so they get the same noise.
+    let scored = candidate.fitted.left_out.iter_mut().chain(&mut candidate.fitted.held_out);
+    scored.flatten().for_each(|prediction| prediction.noise_variance *= shortfall * shortfall);
     candidate.model.rows = rows.len();
     Some((Named { folded, candidate, has_plain_errors: !average.is_a_log() }, rows))
 }

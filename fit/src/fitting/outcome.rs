@@ -72,7 +72,10 @@ pub fn fit<'a>(all: &Rows<'a>, options: &Options, on_progress: OnProgress) -> Re
             (None, named(fitted))
         }
         Method::Choose => {
-            let (average, own) = default(on_step)?;
+            let (mut average, mut own) = default(on_step)?;
+            if average.readings() == thermistor::COEFFICIENTS && thermistor::is_recognised(&rows) {
+                (average, own) = thermistor::fit(&rows, on_step)?;
+            }
             let kernel = contender::challenge(
                 &rows,
                 &bad_rows,

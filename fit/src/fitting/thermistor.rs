@@ -5,23 +5,61 @@ use super::rows::Rows;
 use super::transforms::Transforms;
 use crate::error::{Error, Result, ensure};
 use crate::model::{Column, Warp};
-use crate::statistics::extent;
+use crate::statistics::{correlation, extent};
 use nalgebra::{DMatrix, DVector};
 use picogp::Transform;
+use std::ops::Range;
 
 const ABSOLUTE_ZERO: f64 = -273.15;
 /// No thermistor is calibrated only above this many °C, so such a table is in kelvins.
 const LEAST_KELVINS: f64 = 200.0;
-const POWERS: [i32; 3] = [0, 1, 3];
+pub const COEFFICIENTS: usize = 3;
+const POWERS: [i32; COEFFICIENTS] = [0, 1, 3];
+/// The equation is for ohms, and a table whose resistances lie around a lower number than this is in kilohms.
+const LEAST_OHMS: f64 = 200.0;
+/// The B constants of NTC thermistors, in kelvins.
+const USUAL_B: Range<f64> = 2000.0..6000.0;
+/// How the words in the names of a resistance and of a temperature in °C or kelvins may begin, or be in full.
+const RESISTANCE: [&[&str]; 2] =
+    [&["ohm", "kohm", "kilohm", "kiloohm", "resist", "widerst"], &["r", "rt", "res", "ω", "kω"]];
+const TEMPERATURE: [&[&str]; 2] = [&["temp", "celsius", "kelvin", "degc"], &["t", "c"]];
 
-/// The equation by least squares, with the band of the average in the same variables.
-pub fn fit(rows: &Rows, on_step: OnStep) -> Result<(Average, Projected)> {
+/// Whether the rows are a thermistor's resistance and temperature, by the columns' names and by their B constant.
+///
+/// Three set points cannot tell one law from another, but a user who measures a thermistor knows its law.
+pub fn is_recognised(rows: &Rows) -> bool {
+    let is_named = |name: &str, [beginnings, whole]: [&[&str]; 2]| {
+        let name = name.to_lowercase();
+        let mut words = name.split(|c: char| !c.is_alphabetic());
+        words.any(|word| whole.contains(&word) || beginnings.iter().any(|it| word.starts_with(it)))
+    };
+    let Some(origin) = absolute_zero(rows) else { return false };
+    let logarithms = Vec::from_iter(rows.values(&rows.inputs[0]).map(libm::log));
+    let reciprocals =
+        Vec::from_iter(rows.values(&rows.target).map(|degrees| 1.0 / (degrees - origin)));
+    let width =
+        |values: &[f64]| extent(values.iter().copied()).1 - extent(values.iter().copied()).0;
+    let b_constant =
+        correlation(&logarithms, &reciprocals).signum() * width(&logarithms) / width(&reciprocals);
+    is_named(rows.inputs[0].name, RESISTANCE)
+        && is_named(rows.target.name, TEMPERATURE)
+        && !is_named(rows.target.name, [&["fahr", "degf"], &["f"]])
+        && USUAL_B.contains(&b_constant)
+}
+
+/// In the target's units, if the rows could be those of a thermistor.
+fn absolute_zero(rows: &Rows) -> Option<f64> {
     let (coldest, _) = extent(rows.values(&rows.target));
     let origin = if coldest > LEAST_KELVINS { 0.0 } else { ABSOLUTE_ZERO };
     let is_plain =
         |series: &super::Series| series.transform.is_none() && series.full_turn.is_none();
     let is_usable = matches!(&rows.inputs[..], [input] if is_plain(input) && rows.values(input).all(|ohms| ohms > 0.0));
-    ensure(is_usable && is_plain(&rows.target) && coldest > origin, Error::NoThermistor)?;
+    (is_usable && is_plain(&rows.target) && coldest > origin).then_some(origin)
+}
+
+/// The equation by least squares, with the band of the average in the same variables.
+pub fn fit(rows: &Rows, on_step: OnStep) -> Result<(Average, Projected)> {
+    let origin = absolute_zero(rows).ok_or(Error::NoThermistor)?;
     let target = Warp { transform: Some(Transform::Reciprocal), origin, unit: 1.0 };
     let transforms = Transforms { inputs: vec![Warp::of(Some(Transform::Ln))], target };
     let menu = Menu { transforms: vec![(transforms, 1.0)], may_repeat: false, ..Menu::full(rows) };
@@ -35,7 +73,8 @@ pub fn fit(rows: &Rows, on_step: OnStep) -> Result<(Average, Projected)> {
 /// The equation as a cubic in the scaled columns.
 fn scaled_weights(rows: &Rows, input: &Column, target: &Column) -> Result<Vec<f64>> {
     // A scaled input x stands for ln R = scale × (x + shift).
-    let shift = input.center / input.scale;
+    let to_ohms = if input.center < libm::log(LEAST_OHMS) { libm::log(1000.0) } else { 0.0 };
+    let shift = (input.center + to_ohms) / input.scale;
     let (mut design, mut targets) =
         (DMatrix::zeros(rows.len(), POWERS.len()), DVector::zeros(rows.len()));
     for (row, &index) in rows.indices.iter().enumerate() {

@@ -22,6 +22,8 @@ pub enum Gap {
     NotFinite,
     /// It does not say which group it belongs to.
     Unlabelled,
+    /// It has fewer cells than most rows, so its numbers may stand in the wrong columns.
+    Short,
     /// A line of units, a repeated header or a footer.
     Words,
     /// A total or an average below the rows.
@@ -35,7 +37,10 @@ pub enum Gap {
 impl Gap {
     /// Whether the line is a row of the table all the same.
     pub fn is_row(self) -> bool {
-        matches!(self, Self::Empty | Self::Marked | Self::NotFinite | Self::Unlabelled)
+        matches!(
+            self,
+            Self::Empty | Self::Marked | Self::NotFinite | Self::Unlabelled | Self::Short
+        )
     }
 }
 

@@ -13,6 +13,10 @@ use std::collections::BTreeMap;
 const SUMMARIES: [&str; 7] =
     ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
 
+/// Where at most one row in so many is short, it was cut off, as the first line from a serial port often is. Where more
+/// are, the last columns were only filled in now and then.
+const ROWS_FOR_A_SHORT_ONE: usize = 4;
+
 /// The numbers in some columns of a table.
 #[derive(Debug, Default)]
 pub struct Rows {
@@ -76,6 +80,7 @@ impl Rows {
                 Gap::Marked => format!("marked as missing in {column}"),
                 Gap::NotFinite => format!("with NaN or infinity in {column}"),
                 Gap::Unlabelled => "with no group".into(),
+                Gap::Short => "with too few cells".into(),
                 Gap::Words => "of text with no numbers".into(),
                 Gap::Summary => "labelled as a total or an average".into(),
                 Gap::Comment => "of comment".into(),
@@ -92,10 +97,9 @@ impl Rows {
         let (mut numbers, mut groups, width) = (BTreeMap::new(), Vec::new(), self.names.len());
         for record in table.records() {
             let Ok(index) = self.lines.binary_search(&record.line) else { continue };
-            let (row, label) = (&mut self.values[index * width..][..width], record.cell(column));
+            let (row, label) = (&self.values[index * width..][..width], record.cell(column));
             if is_complete(row) && matches!(table.cell(label), Cell::Absent(_)) {
-                row[0] = f64::NAN;
-                self.note(Gap::Unlabelled, None, record.line);
+                self.drop_values(index, Gap::Unlabelled);
             } else if is_complete(row) {
                 let next = numbers.len();
                 groups.push(*numbers.entry(label.to_owned()).or_insert(next));
@@ -119,6 +123,13 @@ impl Rows {
         if is_row {
             self.push(line, &vec![Ok(f64::NAN); self.names.len()]);
         }
+    }
+
+    /// Turns the row of this `index` into one of missing values.
+    fn drop_values(&mut self, index: usize, gap: Gap) {
+        let width = self.names.len();
+        self.values[index * width..][..width].fill(f64::NAN);
+        self.note(gap, None, self.lines[index]);
     }
 
     fn note(&mut self, gap: Gap, column: Option<usize>, line: usize) {
@@ -189,7 +200,8 @@ impl Reader<'_> {
         // Empty lines, and whether each is as wide as a row. They count only between rows.
         let (mut empty_lines, has_one_column) = (Vec::new(), table.names().len() == 1);
         // Where rows end in a number, a short one may have lost a cell anywhere.
-        let mut warns_if_short = self.kinds[..width].last() == Some(&Kind::Numbers);
+        let (ends_in_a_number, mut short_rows) =
+            (self.kinds[..width].last() == Some(&Kind::Numbers), Vec::new());
         for record in table.records() {
             self.check_cells(&record)?;
             let (line, is_first) = (record.line, rows.lines.is_empty());
@@ -201,15 +213,17 @@ impl Reader<'_> {
             } else {
                 let row = self.row(&record)?;
                 self.check_units(&record, &row, &mut rows.units)?;
-                if warns_if_short && record.width() < width && row.iter().all(Result::is_ok) {
-                    rows.notices.push(Notice::ShortRow { line, width });
-                    warns_if_short = false;
-                }
                 for (line, is_row) in empty_lines.drain(..).filter(|_| !is_first) {
                     rows.push_empty(line, is_row);
                 }
+                if ends_in_a_number && record.width() < width && row.iter().all(Result::is_ok) {
+                    short_rows.push(rows.lines.len());
+                }
                 rows.push(line, &row);
             }
+        }
+        if short_rows.len() * ROWS_FOR_A_SHORT_ONE <= rows.lines.len() {
+            short_rows.into_iter().for_each(|index| rows.drop_values(index, Gap::Short));
         }
         Ok(rows)
     }

@@ -315,10 +315,6 @@ fn names_keep_their_letters_in_the_encodings_of_windows() {
 
 #[test]
 fn what_was_assumed_comes_back_as_a_notice() {
-    assert_eq!(
-        read("x,y,z\n1,2,3\n4,5\n6,7\n").unwrap().notices,
-        [Notice::ShortRow { line: 3, width: 3 }]
-    );
     let rows_of = |text: &str, names: &[&str]| {
         Table::read(text.into(), names, Dialect::default(), |table| table.rows_named(names))
             .unwrap()

@@ -24,9 +24,10 @@ const MOST_RELATIVE_NOISE: f64 = 0.25;
 const LEAST_FLOOR_IN_A_LOG: f64 = 0.1;
 /// Fewer readings are often in order by luck.
 const LEAST_IN_ORDER: usize = 4;
-/// Cycles and steps are sought beside this many smooth features at most, and one for so many readings.
+/// Cycles and steps are sought beside this many smooth features at most, and one for so many readings. The second count
+/// is for a second try, since in a short table a knee may hide a step from a curve that is too stiff.
 const MOST_SMOOTH: usize = 6;
-const READINGS_FOR_A_SMOOTH: usize = 12;
+const READINGS_FOR_A_SMOOTH: [usize; 2] = [12, 4];
 
 /// What the average may choose from.
 #[derive(Clone)]
@@ -131,7 +132,12 @@ impl<'a> Candidates<'a> {
         if menu.may_repeat
             && (menu.redundancy.is_none() || readings.inputs() == 1 || menu.circle.is_some())
         {
-            candidates.extras = candidates.hunt(menu, &scales).extras();
+            let [stiff, supple] = READINGS_FOR_A_SMOOTH
+                .map(|each| (readings.len() / each).min(MOST_SMOOTH * readings.inputs()));
+            candidates.extras = candidates.hunt(menu, &scales, stiff).extras();
+            if candidates.extras.is_empty() && supple > stiff && readings.inputs() == 1 {
+                candidates.extras = candidates.hunt(menu, &scales, supple).extras();
+            }
         }
         Ok(candidates)
     }
@@ -165,10 +171,9 @@ impl<'a> Candidates<'a> {
             .retain(|(law, _)| !matches!(*law, Law::Tilted { input, .. } if Some(input) == angle));
     }
 
-    fn hunt(&self, menu: &Menu, scales: &[f64]) -> Hunt<'_> {
+    /// Beside this `count` of smooth features.
+    fn hunt(&self, menu: &Menu, scales: &[f64], count: usize) -> Hunt<'_> {
         let Framed { inputs, targets, trend, .. } = &self.frames[0];
-        let count =
-            (MOST_SMOOTH * self.readings.inputs()).min(inputs.len() / READINGS_FOR_A_SMOOTH);
         let features = |x: &Vec<f64>| {
             trend
                 .at(x)

@@ -7,6 +7,7 @@ use super::radial::{SQRT_3, SQRT_5};
 use super::{
     Hyperparameters, Kernel, Lengthscales, Matern12, Matern32, Matern52, OverTime, Scaled,
 };
+use crate::linalg::unroll;
 use crate::linalg::{Count, Length};
 use crate::scalar::{Real, decay, real};
 
@@ -135,18 +136,15 @@ fn moments<T: Real>(top: usize, tau: T, fade: T) -> [T; 5] {
             term *= (tau + tau) / count;
             sum += term;
         }
-        let mut moment = sum * tau * ends[top];
-        moments[top] = moment;
-        // Iterators, because the optimiser for size cannot prove that an index counted down stays in bounds.
-        for (k, (lower, end)) in moments.iter_mut().zip(&ends[1..]).enumerate().take(top).rev() {
-            moment = (moment + moment + *end) / T::from_count(k + 1);
-            *lower = moment;
-        }
+        moments[top] = sum * tau * ends[top];
+        unroll!(for k in (0..top).rev() {
+            moments[k] = (moments[k + 1] + moments[k + 1] + ends[k + 1]) / T::from_count(k + 1);
+        });
     } else {
         moments[0] = (T::ONE - fade) * real(0.5);
-        for k in 0..top {
+        unroll!(for k in 0..top {
             moments[k + 1] = (T::from_count(k + 1) * moments[k] - ends[k + 1]) * real(0.5);
-        }
+        });
     }
     moments
 }

@@ -31,8 +31,6 @@ mod names;
 mod preview;
 mod records;
 mod rows;
-#[cfg(test)]
-mod tests;
 mod text;
 mod workbook;
 

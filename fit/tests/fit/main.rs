@@ -9,4 +9,6 @@ mod fleets;
 mod inverse;
 mod situations;
 mod support;
+#[cfg(feature = "table")]
+mod table;
 mod trackers;

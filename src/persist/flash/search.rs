@@ -68,11 +68,9 @@ impl<F: NorFlash> Cached<'_, F> {
         let next_page = end.next_multiple_of(F::ERASE_SIZE);
         let is_later = |page| {
             let is_next = page == next_page % self.len().max(1);
-            match self.sequence_at(page) {
-                Some(sequence) => sequence > place.sequence,
-                // Its age cannot be told, and this is where a later one would be.
-                None => is_next && self.is_written(page..page + F::ERASE_SIZE),
-            }
+            // Where its age cannot be told, it counts if this is where a later one would be.
+            self.is_later_than(page, place.sequence)
+                .unwrap_or_else(|| is_next && self.is_written(page..page + F::ERASE_SIZE))
         };
         // The rest of its page was erased before it was written.
         self.is_written(end..next_page) || (0..self.len()).step_by(F::ERASE_SIZE).any(is_later)
@@ -83,22 +81,23 @@ impl<F: NorFlash> Cached<'_, F> {
         bytes.filter(|&byte| byte != ERASED).nth(SIGNS_OF_A_WRITE - 1).is_some()
     }
 
-    /// The sequence number of a record here that may be damaged, or zero if there is none. `None` if the words
-    /// cannot be read.
-    fn sequence_at(&self, start: usize) -> Option<u32> {
+    /// Whether a record starts here, perhaps a damaged one, whose sequence number is above `newest`. It is `None` if
+    /// the words cannot be read.
+    fn is_later_than(&self, start: usize, newest: u32) -> Option<bool> {
         let mut header = self.from(start);
         let [magic, _, sequence] = self.try_read(|| [0; 3].map(|_| header.word(4) as u32)).ok()?;
         if (magic ^ MAGIC as u32).count_ones() > DAMAGED_BITS {
-            return Some(0);
+            return Some(false);
         }
-        // The flipped bit may be in the number itself.
-        let mends = |&bit: &usize| {
+        // The flipped bit may be in the number itself. Each try costs a checksum, so only bits that matter are tried.
+        let seems_later = sequence > newest;
+        let misleads = |bit: usize| {
             let flipped = Flipped { source: self, bit: (start + SEQUENCE_OFFSET) * 8 + bit };
-            Header::open(Reader::new(&flipped, start, self.len())).is_ok()
+            (sequence ^ (1 << bit) > newest) != seems_later
+                && Header::open(Reader::new(&flipped, start, self.len())).is_ok()
         };
         let place = Place { sequence, start, size: 0 };
         let is_damaged = magic == MAGIC as u32 && !self.is_whole(place);
-        let flipped = if is_damaged { (0..32).find(mends) } else { None };
-        Some(sequence ^ flipped.map_or(0, |bit| 1 << bit))
+        Some(seems_later != (is_damaged && (0..32).any(misleads)))
     }
 }

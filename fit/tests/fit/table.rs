@@ -1,14 +1,19 @@
-use super::{Dialect, Mark, Rows, Table, text_of};
-use crate::Notice;
-use crate::error::Result;
-use crate::limits::MAX_ROWS;
+//! The reader of tables, on text as people save it.
+
+use picogp_fit::limits::MAX_ROWS;
+use picogp_fit::table::{Dialect, Mark, Rows, Table};
+use picogp_fit::{Notice, Result};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 fn read_as(bytes: &[u8], wanted: &[&str], dialect: Dialect) -> Result<Rows> {
-    let table = Table::new(text_of(bytes)?, wanted, dialect)?;
-    table.rows(&wanted.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()?)
+    Table::read(bytes.into(), wanted, dialect, |table| table.rows_named(wanted))
+}
+
+fn names(text: &str, wanted: &str) -> Vec<String> {
+    Table::read(text.into(), &[wanted], Dialect::default(), |table| Ok(table.names().into()))
+        .unwrap()
 }
 
 fn read(text: &str) -> Result<Rows> {
@@ -173,7 +178,8 @@ fn what_could_be_misread_is_refused() {
     assert_refused("x,y\n(9.25),1\n", "minus sign first");
     assert_refused("x,y,x\n1,2,3\n", "columns 1 and 3 are both named");
     assert_refused("x,z\n1,2\n", "no column \"y\" among \"x\", \"z\"");
-    assert_refused("PK\x03\x04\x14\0\x06\0", "not a text file");
+    assert_refused("PK\x03\x04\x14\0\x06\0", "not an .xlsx or .ods workbook");
+    assert_refused("\x7fELF\x02\x01\x01\0\0\x03", "not a text file");
     assert_refused("", "no table");
 }
 
@@ -264,9 +270,9 @@ fn a_name_in_full_wins_over_one_with_a_unit() {
 fn the_header_is_found_by_a_name_inside_a_transform() {
     for wanted in ["ln(x)", "sqrt(x)", "1/x"] {
         // By its shape alone, the line of units would be the header.
-        let table = Table::new("x,y\nV,kg\n1,2\n".into(), &[wanted], Dialect::default()).unwrap();
-        assert_eq!(table.names(), ["x", "y"]);
-        assert!(table.column(wanted).is_err());
+        let text = "x,y\nV,kg\n1,2\n";
+        assert_eq!(names(text, wanted), ["x", "y"]);
+        assert!(read_as(text.as_bytes(), &[wanted], Dialect::default()).is_err());
     }
 }
 
@@ -279,7 +285,7 @@ fn a_header_shows_that_three_digits_after_a_space_are_a_column() {
 #[test]
 fn a_stray_quote_in_a_title_is_no_wrapped_name() {
     let text = "\"Bench 3\n\"x\",\"y\"\n1,2\n3,4\n";
-    assert_eq!(Table::new(text.into(), &["2"], Dialect::default()).unwrap().names(), ["x", "y"]);
+    assert_eq!(names(text, "2"), ["x", "y"]);
 }
 
 #[test]

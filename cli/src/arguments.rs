@@ -19,7 +19,7 @@ pub enum Command {
     Invert(Invert),
     /// Report a model's error, bias and coverage on a second table. Exits with 3 if its band fails
     Check(Check),
-    /// Write a model as Rust source or a C header that lives in flash
+    /// Write a model as a C header, Rust source, an Arduino library or an ESPHome package
     Export(Export),
     /// Draw a model against a table, as SVG
     Plot(Plot),
@@ -198,8 +198,8 @@ pub struct Export {
     /// Add a function from whole counts to a whole number of this unit of the target, such as 0.001. It links no floats
     #[arg(long, value_name = "UNIT")]
     pub integer: Option<f64>,
-    /// The file to write: a C header if it ends in .h or .hpp, and otherwise Rust
-    #[arg(short, long, value_name = "model.rs|model.h")]
+    /// The file to write: .h or .hpp for C, .rs for Rust, .zip for an Arduino library, or .yaml for ESPHome
+    #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
 }
 

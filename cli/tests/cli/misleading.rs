@@ -40,6 +40,10 @@ fn a_copy_of_the_target_and_a_column_with_holes_need_the_inputs_named() {
     });
     setting.refuses(FIT, "\"setting\" is nearly the same as \"y\"");
     setting.fit("--inputs adc");
+    let inches = table("inches,adc,y", |i, noise| {
+        vec![((20.0 + 3.0 * i) / 2.54).round(), 900.0 + 30.0 * i + 9.0 * noise, 20.0 + 3.0 * i]
+    });
+    inches.refuses(FIT, "\"inches\" is nearly the same as \"y\"");
     // A raw reading in the target's own units is the sensor, if nothing else is.
     table("raw,celsius,y", |i, noise| vec![1.01 * i + 0.01 * noise, (7.0 * i).sin(), i]).fit("");
     let holes = table("adc,vcc,y", |i, noise| {

@@ -56,6 +56,8 @@ const MOST_LOST: f64 = 0.25;
 const NEARLY_EQUAL: f64 = 0.03;
 /// and is a copy in other units if a line leaves less than this share.
 const A_COPY: f64 = 2e-4;
+/// A copy may also have been rounded, which is an error of about 0.29 of its last digit.
+const ROUNDING: f64 = 0.35;
 /// Inputs stand on their own if they leave less than this share of that deviation, and are useless above this.
 const ON_THEIR_OWN: f64 = 0.2;
 const USELESS: f64 = 0.7;
@@ -202,10 +204,16 @@ fn resembles_the_target(rows: &Rows, input: usize) -> bool {
     let target = Column::spanning("", extent(rows.values(&rows.target)));
     let [x, y] = [&rows.inputs[input], &rows.target]
         .map(|it| Vec::from_iter(rows.values(it).map(|raw| target.scaled(raw))));
-    let middle = mean(y.iter().copied());
+    let spread = |values: &[f64]| {
+        let middle = mean(values.iter().copied());
+        root_mean_square(values.iter().map(|value| value - middle))
+    };
     let difference = median(x.iter().zip(&y).map(|(x, y)| (x - y).abs()));
-    difference < NEARLY_EQUAL * root_mean_square(y.iter().map(|y| y - middle))
-        || 1.0 - correlation(&x, &y).powi(2) < A_COPY * A_COPY
+    let (least, most) = extent(rows.values(&rows.inputs[input]));
+    let last_digit = rows.resolution(&rows.inputs[input], most - least) / target.scale;
+    let left_by_a_line = A_COPY.max(ROUNDING * last_digit / spread(&x));
+    difference < NEARLY_EQUAL * spread(&y)
+        || 1.0 - correlation(&x, &y).powi(2) < left_by_a_line * left_by_a_line
 }
 
 /// The share of the target's deviation that the inputs leave in a typical row.

@@ -149,6 +149,18 @@ impl<'a> Rows<'a> {
         self.indices.iter().map(move |&row| values[row])
     }
 
+    /// The last digit of a column: the largest power of ten, up to a fiftieth of its `range`, that divides its values.
+    pub fn resolution(&self, series: &Series<'a>, range: f64) -> f64 {
+        /// Finer than this share of the range, an error is the arithmetic's.
+        const FINEST: f64 = 1e-7;
+        let coarsest = libm::pow(10.0, libm::log10(range / 50.0).floor()).min(1.0);
+        let steps = std::iter::successors(Some(coarsest), |step| Some(step / 10.0));
+        let divides = |step: &f64| {
+            self.values(series).all(|value| (value / step - (value / step).round()).abs() < 1e-3)
+        };
+        steps.take_while(|&step| step > FINEST * range).find(divides).unwrap_or(FINEST * range)
+    }
+
     /// The raw inputs in the row of this index.
     pub fn inputs_at(&self, index: usize) -> Vec<f64> {
         self.inputs.iter().map(|input| input.values[index]).collect()

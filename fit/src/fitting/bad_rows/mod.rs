@@ -3,6 +3,7 @@
 //! Any row that looks odd is set aside. A curve that never saw those rows then judges each, under its own noise and its
 //! own doubt, and takes back all that it can believe.
 
+mod jumps;
 mod suspects;
 mod tails;
 mod verdict;
@@ -127,6 +128,13 @@ pub fn screen<'a, F>(
         let before = std::mem::replace(&mut fitted, other);
         of_all_rows = if aside.is_empty() { Some(before) } else { of_all_rows };
         aside = next;
+    }
+    let mut rest = aside.clone();
+    rest.retain(|&place, _| !jumps::is_beside_a_jump(rows, &fitted.0, &aside, place));
+    if rest.len() < aside.len()
+        && let Ok(other) = try_without(&rest)
+    {
+        (fitted, aside) = (other, rest);
     }
     let judge = Judge::new(rows, &fitted.0, outliers, &aside)?;
     let bad_rows = aside.iter().map(|(&place, &cause)| judge.bad_row(place, cause)).collect();

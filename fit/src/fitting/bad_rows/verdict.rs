@@ -135,7 +135,7 @@ impl<'a, 'r> Judge<'a, 'r> {
                 .filter(|_| outliers != Outliers::Likely)
                 .fold(0.0, f64::max),
             limit: of_tails.max(of_few),
-            resolution: resolution(rows, model.target.max - model.target.min),
+            resolution: rows.resolution(&rows.target, model.target.max - model.target.min),
             rows,
             model,
             misses,
@@ -266,18 +266,4 @@ impl<'a, 'r> Judge<'a, 'r> {
         let expected = values[names.len() - 1] - self.misses[place].error;
         BadRow { row: self.rows.indices[place], fault: fault(cause, &names, &values, expected) }
     }
-}
-
-/// The largest power of ten, up to a fiftieth of their `range`, of which the targets are multiples.
-fn resolution(rows: &Rows, range: f64) -> f64 {
-    /// Finer than this share of the range, an error is the arithmetic's.
-    const FINEST: f64 = 1e-7;
-    let steps = std::iter::successors(
-        Some(libm::pow(10.0, libm::log10(range / 50.0).floor()).min(1.0)),
-        |step| Some(step / 10.0),
-    );
-    let divides = |step: &f64| {
-        rows.values(&rows.target).all(|value| (value / step - (value / step).round()).abs() < 1e-3)
-    };
-    steps.take_while(|&step| step > FINEST * range).find(divides).unwrap_or(FINEST * range)
 }

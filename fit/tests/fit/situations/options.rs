@@ -1,10 +1,12 @@
 //! The same situations, with a model that the user named.
 
 use super::case::{Case, Dice, levels};
-use super::sensors::{baths, masses, percent_of_reading, smoothed_log, thermistor, unsettled};
+use super::sensors::{
+    baths, masses, ohms, percent_of_reading, smoothed_log, thermistor, unsettled,
+};
 use super::{fit, score};
 use crate::support::{with_kernel, with_method};
-use picogp_fit::{Method, Options, Outliers};
+use picogp_fit::{Method, Options, Outliers, Series};
 
 fn named() -> [Options<'static>; 3] {
     [
@@ -72,4 +74,22 @@ fn a_line_from_six_rows_has_students_band() {
     // Three standard errors. With 1.96 deviations it would be 88%.
     let score = score(|dice| masses(dice, 6, 1), &named()[0], 150);
     assert!((score.coverage - 0.95).abs() < 0.025, "{score:?}");
+}
+
+#[test]
+fn three_readings_that_are_named_as_a_thermistor_s_get_its_equation() {
+    for (name, unit) in [("ohms", 1.0), ("R (kΩ)", 1e3)] {
+        let celsius = [0.0, 25.0, 50.0];
+        let resistances = celsius.map(|it| ohms(it) / unit);
+        let [input, target] =
+            [Series::new(name, &resistances), Series::new("temperature", &celsius)];
+        let fitted =
+            picogp_fit::fit(&[input], &[target], &Options::default(), &mut |_| {}).unwrap();
+        let predictor = fitted.model.outputs()[0].predictor().unwrap();
+        for truth in levels(0.0, 50.0, 11, 1) {
+            let prediction = predictor.predict(&[ohms(truth) / unit]);
+            assert!((prediction.mean - truth).abs() < 0.02, "{name} at {truth}: {prediction:?}");
+            assert!(prediction.observed_std_dev < 0.5, "{name} at {truth}: {prediction:?}");
+        }
+    }
 }

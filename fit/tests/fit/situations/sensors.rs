@@ -56,6 +56,12 @@ fn converter(share: f64) -> [f64; 2] {
     [4095.0 * share, 3.1 * share - 3.0 * (share - 0.75).max(0.0).powi(2)]
 }
 
+/// It switches in another stage at 15 dB, and compresses near the top.
+fn amplifier(setting: f64) -> [f64; 2] {
+    let compression = 3.5 * ((setting - 40.0) / 3.5).exp().ln_1p();
+    [setting, 0.9 * (setting - compression) + if setting > 15.0 { 1.3 } else { 0.0 }]
+}
+
 fn resolver(degrees: f64) -> [f64; 2] {
     let wave = |order: f64| (order * (degrees / 360.0 * TAU + 1.0)).sin();
     [degrees, 0.3 * wave(1.0) + 0.1 * wave(2.0) + 0.08 * wave(12.0)]
@@ -151,7 +157,7 @@ fn rails(dice: &mut Dice) -> Case {
     case.spoilt(0, &stuck, |_| 1023.0)
 }
 
-pub const SITUATIONS: [Situation; 34] = [
+pub const SITUATIONS: [Situation; 35] = [
     // Well measured.
     situation("load cell, 8 masses", [0.45, 1.3], |dice| masses(dice, 8, 3)),
     situation("thermistor, 9 baths", [0.55, 1.35], |dice| baths(dice, thermistor, 9)),
@@ -182,6 +188,9 @@ pub const SITUATIONS: [Situation; 34] = [
         let lux = [2.0, 7.0, 25.0, 80.0, 250.0, 900.0, 3000.0].map(|it| [it; 4]).concat();
         let counts = |lux: f64| 4095.0 / (1.0 + 20.0 * lux.powf(-0.75));
         Case::of_references(dice, &lux, [3.0, 2500.0], counts, |_| 1.5)
+    }),
+    situation("amplifier that changes range", [5.0, 4.0], |dice| {
+        Case::read(dice, &levels(0.0, 46.0, 24, 1), amplifier, |_| 0.04)
     }),
     // Errors with a structure.
     situation("baths that had not settled", [0.7, 1.8], unsettled),

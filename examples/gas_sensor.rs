@@ -1,7 +1,7 @@
 //! Keeps a gas sensor calibrated for a year in `f32`, from a reference that it sees now and then.
 //!
 //! `cargo run --release --example gas_sensor -- [FILE [NOISE_GUESS]]` prints CSV. Without a file the sensor
-//! is simulated. The guess, 0.25 unless given, is for the robust models. `docs/field.md` explains it all.
+//! is simulated. The guess, 0.25 unless given, is for the robust models. `docs/performance.md` has the results.
 
 #[path = "support/gas.rs"]
 mod gas;

@@ -124,7 +124,7 @@ pub mod prelude {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/models.md")]
 #[doc = include_str!("../docs/mathematics.md")]
-#[doc = include_str!("../docs/field.md")]
+#[doc = include_str!("../docs/tracking.md")]
 #[doc = include_str!("../docs/firmware.md")]
 #[doc = include_str!("../docs/saving.md")]
 struct Manual;

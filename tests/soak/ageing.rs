@@ -1,5 +1,5 @@
 //! A gyro learns its bias over the whole range of temperature. Then the bias rises everywhere, while the
-//! gyro stays near 35 °C. `docs/field.md` quotes the figures.
+//! gyro stays near 35 °C. `docs/performance.md` quotes the figures.
 
 use crate::common::Random;
 use picogp::term::{RandomWalk, Weights};

@@ -1,7 +1,7 @@
 //! A wrapper for any model, for a sensor whose noise is unknown and that sometimes lies.
 //!
 //! `judgement` decides what to do about a reading, and `memory` remembers it. Each of the other files holds one
-//! thing that is remembered. `docs/field.md` gives the rules in words, and what they were measured to do.
+//! thing that is remembered. `docs/models.md` gives the rules in words.
 
 mod band;
 mod curve;

@@ -1,4 +1,4 @@
-//! Every explanation of the readings that is considered, and the evidence for one of them.
+//! Every explanation of the readings that is considered, and the evidence for any one such candidate.
 
 use super::algebra::matrix_of;
 use super::evidence::{Problem, Solved};
@@ -19,27 +19,29 @@ use std::collections::BTreeMap;
 
 /// The prior density of a trend's weight, which is about as large as a span.
 const FREE_DENSITY: f64 = 0.25;
-/// A noise that is a share of the reading is less than this share of it.
+/// A noise that grows with the reading must be less than this share of a typical reading.
 const MOST_RELATIVE_NOISE: f64 = 0.25;
+/// In a log, a noise that grows with the reading has a floor of at least this share of the largest reading.
 const LEAST_FLOOR_IN_A_LOG: f64 = 0.1;
-/// Fewer readings are often in order by luck.
+/// The fewest readings that count as never turning back. Fewer are often in order by luck.
 const LEAST_IN_ORDER: usize = 4;
-/// Cycles and steps are sought beside this many smooth features at most, and one for so many readings. The second count
-/// is for a second try, since in a short table a knee may hide a step from a curve that is too stiff.
+/// Cycles and steps are sought in the residuals of a curve with at most this many smooth features for each input.
 const MOST_SMOOTH: usize = 6;
+/// The readings that each smooth feature needs, on the first try and on the second. There is a second try since, in a
+/// short table, a knee may hide a step from a curve that is too stiff.
 const READINGS_FOR_A_SMOOTH: [usize; 2] = [12, 4];
 
 /// What the average may choose from.
 #[derive(Clone)]
 pub struct Menu {
     pub transforms: Vec<(Transforms, f64)>,
-    /// Of the trend.
+    /// The degree of the trend.
     pub degree: usize,
     /// Whether there may be more to the curve than its trend.
     pub may_bend: bool,
-    /// Whether that has no wiggles and no steps.
+    /// Whether the curve must be free of wiggles and steps.
     pub is_gentle: bool,
-    /// Whether it may have cycles and steps.
+    /// Whether the curve may have cycles and steps.
     pub may_repeat: bool,
     pub may_wander: bool,
     pub circle: Option<Circle>,
@@ -51,7 +53,7 @@ pub struct Menu {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Candidate {
     pub frame: usize,
-    /// How many of the extras it has.
+    /// How many of the cycles and steps it has, counted from the clearest.
     pub extras: usize,
     pub shape: usize,
     pub law: usize,
@@ -59,14 +61,15 @@ pub struct Candidate {
     pub memory: usize,
 }
 
-/// What is thought of the curve at one reading so far, in spans. The noise's laws and the scatter of repeats need it.
+/// A guess at the curve's value and slopes at one reading, in spans. The noise's laws and the scatter of repeats depend
+/// on it.
 #[derive(Clone)]
 pub struct Guess {
     pub mean: f64,
     pub slopes: Vec<f64>,
 }
 
-/// What tells one [`Form`] from another.
+/// What tells one [`Form`] from another: the frame's index, the number of extras and the family.
 pub type FormKey = (usize, usize, Family);
 
 /// The readings in one frame.
@@ -85,24 +88,25 @@ pub struct Candidates<'a> {
     frames: Vec<Framed>,
     bends: Bends,
     pub shapes: Vec<Shape>,
-    /// Each with the logarithm of its prior.
+    /// The cycles and steps that were found, each with the logarithm of its prior.
     extras: Vec<(Extra, f64)>,
     pub laws: Vec<(Law, f64)>,
     pub sharings: Sharings,
     redundancy: f64,
     circle: Option<Circle>,
     are_in_order: bool,
-    /// For each reading: where it lies, and the squares of its rows about the curve.
+    /// Where each reading lies on the curve.
     spots: Vec<Spot>,
+    /// For each reading, the sum of its rows' squared errors about the guessed slopes.
     scatters: Vec<f64>,
-    /// The raw curve there, and its spot, by the guesses alone.
+    /// For each reading, the curve's raw value and its spot, going by the guesses alone.
     guessed: Vec<(f64, Spot)>,
     /// The features of the forms that have been tried.
     designs: BTreeMap<FormKey, DMatrix<f64>>,
 }
 
 impl<'a> Candidates<'a> {
-    /// There is one of the `guesses` for each reading.
+    /// Lists the candidates that the `menu` allows. There must be one of the `guesses` for each reading.
     pub fn new(readings: &'a Readings, menu: &Menu, guesses: &[Guess]) -> Result<Self> {
         let framed = |(transforms, chance): &(Transforms, f64)| {
             Framed::new(readings, transforms, *chance, menu)
@@ -171,7 +175,7 @@ impl<'a> Candidates<'a> {
             .retain(|(law, _)| !matches!(*law, Law::Tilted { input, .. } if Some(input) == angle));
     }
 
-    /// Beside this `count` of smooth features.
+    /// Sets up a hunt for cycles and steps in what the trend and this `count` of smooth features leave unexplained.
     fn hunt(&self, menu: &Menu, scales: &[f64], count: usize) -> Hunt<'_> {
         let Framed { inputs, targets, trend, .. } = &self.frames[0];
         let features = |x: &Vec<f64>| {
@@ -194,21 +198,23 @@ impl<'a> Candidates<'a> {
         &self.spots[reading]
     }
 
-    /// The number of frames and of extras.
+    /// Returns the number of frames and the number of extras.
     pub fn counts(&self) -> [usize; 2] {
         [self.frames.len(), self.extras.len()]
     }
 
-    /// The logarithm of its prior chance, if its indices go together.
+    /// Returns the logarithm of a candidate's prior chance, or `None` if its indices do not go together.
     pub fn log_chance(&self, it: Candidate) -> Option<f64> {
         let (framed, shape, (_, of_law)) =
             (self.frames.get(it.frame)?, self.shapes.get(it.shape)?, self.laws.get(it.law)?);
         let (extras, (_, of_sharing)) =
             (self.extras.get(..it.extras)?, self.sharings.get(it.ratio, it.memory)?);
-        // A rough curve can follow any transform of the target, and each try of one is dear.
+        // A rough curve can mimic any transform of the target, and is slow to solve, so it gets no transform but the
+        // user's.
         let is_needless = shape.family == Family::Rough
             && framed.frame.transforms.target != self.frames[0].frame.transforms.target;
-        // A root from zero has no answer for a reading just below, so it must be the sensor's own law.
+        // A square root of an input that starts near zero has no answer just below the rows. It is therefore allowed
+        // only as the sensor's own law, which leaves a gentle curve.
         let is_needless = is_needless
             || it.frame > 0 && framed.frame.ends_with_its_rows() && shape.ratio > GENTLE_RATIO;
         let of_weights = extras.iter().map(|(_, log)| log).sum::<f64>()
@@ -244,10 +250,10 @@ impl<'a> Candidates<'a> {
         Ok(self.sharings.get(it.ratio, it.memory).ok_or(Error::Undetermined)?.0)
     }
 
-    /// At each reading: the noise for σ = 1, and the stretch of the candidate's frame.
+    /// Returns, for each reading, the noise for σ = 1 and the stretch of the candidate's frame.
     ///
-    /// A reading mostly stands in for the curve here. Beside a wander it must not: a curve far from all the rows would
-    /// then shrink their scatter, and the wander would excuse that distance.
+    /// Both depend on the curve's value, for which the reading mostly stands in. With a wander the guess is used:
+    /// otherwise a curve far from all the rows would shrink their scatter, and the wander would excuse that distance.
     fn noises_and_stretches(&self, it: Candidate) -> [Vec<f64>; 2] {
         let (framed, law) = (&self.frames[it.frame], self.laws[it.law].0);
         let at = |(row, reading): (usize, &Reading)| {
@@ -320,7 +326,8 @@ impl<'a> Candidates<'a> {
             noise_in_order: self.are_in_order.then(|| root_mean_square(noises.iter().copied())),
         };
         let mut solved = problem.solve(for_weights)?;
-        // A reading stands in for the curve in a law, which is fair only while its noise is a small share of it.
+        // A law takes the reading for the curve's value, which is fair only while the noise is a small share of the
+        // reading.
         if let Law::OfReading { .. } = law {
             let share = median(
                 all.iter()
@@ -332,7 +339,7 @@ impl<'a> Candidates<'a> {
         Ok(solved)
     }
 
-    /// The law of a new reading's noise, and its factor for σ = 1.
+    /// Returns the law of a new reading's noise, and that law's factor for σ = 1.
     pub fn new_noise(&self, it: Candidate) -> (Law, f64) {
         match Option::<Vec<f64>>::from_iter(
             self.readings.all.iter().map(|reading| reading.known_noise),
@@ -360,7 +367,7 @@ impl Framed {
     }
 }
 
-/// The spans in one scaled unit of a frame's target, at a `raw` value.
+/// Returns how many spans one scaled unit of a frame's target covers, at a `raw` value.
 fn stretch(frame: &Frame, readings: &Readings, raw: f64) -> f64 {
     /// A square root has no stretch at zero, where a reading would then count for nothing.
     const LEAST_STRETCH: f64 = 1e-6;

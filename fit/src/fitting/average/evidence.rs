@@ -11,24 +11,29 @@ use std::f64::consts::{LN_2, LN_10, PI, TAU};
 
 /// ρ runs over these powers of two.
 const POWERS: std::ops::RangeInclusive<i32> = -16..=32;
-/// A bend's amplitude ρσ is as likely in any decade from a least one up to this many spans, and ever rarer outside.
+/// A bend's amplitude ρσ is equally likely in any decade from the least usual amplitude up to this many spans, and ever
+/// rarer outside.
 const LARGEST_USUAL: f64 = 0.4;
-/// The least is this share of its shape's ratio: a curve whose higher terms are strong is seldom nearly straight.
+/// The least usual amplitude is this share of the shape's ratio: a curve whose higher terms are strong is seldom nearly
+/// straight.
 const LEAST_USUAL: f64 = 0.015;
-/// The decades that the simplest shape spans. The others have the same density, and so less chance in all.
+/// The decades of usual amplitudes that the simplest shape spans. The other shapes have the same density over fewer
+/// decades, and so less chance in all.
 const DECADES: f64 = 3.0;
-/// The powers of the amplitude with which its chance falls below and above.
+/// The powers of the amplitude with which its chance falls below the usual range, and above it.
 const TAPERS: [f64; 2] = [1.0, 1.5];
-/// In spans. Readings that a formula made have no noise, and this keeps their evidence finite.
+/// The least noise, in spans. Readings that a formula made have no noise, and this keeps their evidence finite.
 const LEAST_NOISE: f64 = 1e-10;
 /// Nobody calibrates a sensor whose noise is more than this many spans, so such a misfit is more often a bend.
 const LARGE_NOISE: f64 = 0.06;
-/// The powers with which the chance of a larger noise falls, and that of a larger error which repeats share.
+/// The powers with which the chance falls beyond `LARGE_NOISE`: for the whole noise, and for an error that repeats
+/// share.
 const NOISE_TAPERS: [f64; 2] = [0.7, 2.5];
-/// Readings that never turn back are seldom mostly noise, so beyond this many spans its chance falls by this power more.
+/// Readings that never turn back are seldom mostly noise, so for them a noise beyond this many spans is rarer still.
 const LARGE_NOISE_IN_ORDER: f64 = 0.1;
+/// The further power with which the chance of a noise falls beyond `LARGE_NOISE_IN_ORDER`.
 const TAPER_IN_ORDER: f64 = 4.0;
-/// With no reading to spare, the noise is guessed to be this many spans, as if from one.
+/// With no reading to spare, the noise is guessed to be this many spans, with one degree of freedom.
 const GUESSED_NOISE: f64 = 0.01;
 /// The logarithms of the odds against a known noise being only the scatter of repeats, and against its being too small.
 const ODDS_AGAINST: [f64; 2] = [0.7, 6.0];
@@ -38,20 +43,22 @@ pub struct Problem {
     /// The free features, the bends' features times their prior deviations, and last the targets.
     pub columns: DMatrix<f64>,
     pub free: usize,
-    /// The independent numbers among the rows, and the squares of those that only show scatter within a reading.
+    /// How many independent numbers the rows hold.
     pub count: f64,
+    /// The sum of squares of the rows' scatter within their readings.
     pub scatter: f64,
     /// The logarithm of the volume that whitening took out.
     pub log_volume: f64,
     /// The share of the noise's variance that repeats have in common, if it does not wander.
     pub steady_share: f64,
-    /// That of the bends' shape.
+    /// The ratio by which the prior deviations of the bends fall.
     pub shape_ratio: f64,
-    /// If the noise is known, σ is 1. This is σ if the user gave only the scatter of repeats, without what they share.
+    /// If the noise is known, the value of σ in case the user gave only the scatter of repeats, without the error that
+    /// they share. Otherwise a known noise has σ = 1.
     pub known_scatter: Option<f64>,
     /// The noise's typical size in spans, for σ = 1.
     pub typical_noise: f64,
-    /// Its root mean square, if the readings never turn back.
+    /// The noise's root mean square in spans for σ = 1, if the readings never turn back.
     pub noise_in_order: Option<f64>,
 }
 
@@ -59,10 +66,10 @@ pub struct Problem {
 #[derive(Clone, Copy)]
 pub struct Amplitude {
     pub ratio: f64,
-    /// With the prior chance of this ρ.
+    /// The logarithm of the evidence, which includes the prior chance of this ρ.
     pub log_evidence: f64,
     pub sigma: f64,
-    /// Of σ, unless it is as the user said.
+    /// The degrees of freedom of σ, or `None` if the noise is as the user said.
     pub degrees_of_freedom: Option<f64>,
 }
 
@@ -73,12 +80,13 @@ pub struct Solved {
     /// The bends' singular values, and the targets' parts along them.
     singular_values: DVector<f64>,
     parts: DVector<f64>,
-    /// Their directions among the weights, as rows.
+    /// The bends' singular directions among the weights, as rows.
     directions: DMatrix<f64>,
 }
 
 impl Problem {
-    /// Without `for_weights` it gives only the evidence, which takes half the time.
+    /// Finds the evidence for each ρ. Without `for_weights` the result cannot give the weights, and takes half the
+    /// time.
     pub fn solve(mut self, for_weights: bool) -> Result<Solved> {
         let (free, last) = (self.free, self.columns.ncols() - 1);
         ensure(self.columns.nrows() >= free, Error::Undetermined)?;
@@ -130,7 +138,8 @@ impl Problem {
                     TAPER_IN_ORDER * libm::log((LARGE_NOISE_IN_ORDER / (sigma * noise)).min(1.0))
                 });
             }
-            // A curve through every reading fits any smaller noise as well, and all those must not add up to its favour.
+            // A curve through every reading fits any smaller noise equally well, and those fits must not add up in its
+            // favour.
             if self.known_scatter.is_none() && !solved.parts.is_empty() {
                 log_chance += libm::log(spare.min(1.0)) / 2.0;
             }
@@ -152,7 +161,7 @@ impl Problem {
         Ok(solved)
     }
 
-    /// The logarithm of the density of residuals with this sum of `squares`, σ, and its degrees of freedom.
+    /// Returns the log density of residuals with this sum of `squares`, then σ, and then σ's degrees of freedom.
     fn over_noises(&self, squares: f64) -> (f64, f64, Option<f64>) {
         let spare = self.count - self.free as f64;
         let (degrees, floor) =
@@ -184,7 +193,7 @@ impl Problem {
     }
 }
 
-/// The prior chance of one step of the grid of amplitudes.
+/// Returns the logarithm of the prior chance of one step of the grid of amplitudes.
 fn log_chance_of(amplitude: f64, shape_ratio: f64) -> f64 {
     let ([low, high], [below, above]) = ([LEAST_USUAL * shape_ratio, LARGEST_USUAL], TAPERS);
     let total = DECADES * LN_10 + 1.0 / below + 1.0 / above;
@@ -193,7 +202,7 @@ fn log_chance_of(amplitude: f64, shape_ratio: f64) -> f64 {
 }
 
 impl Solved {
-    /// The weights' mean, and a root of their covariance. The free ones come first.
+    /// Returns the weights' mean, and a root of their covariance. The free weights come first.
     pub fn weights(
         &self,
         &Amplitude { ratio, sigma, .. }: &Amplitude,

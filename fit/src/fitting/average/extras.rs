@@ -1,5 +1,5 @@
-//! Cycles and steps. Each has a place that no grid could hold, so they are looked for in the residuals of a smooth
-//! curve, and then offered to the evidence like any other candidate.
+//! Extras: cycles and steps. No grid could hold every frequency and position, so they are looked for in the residuals
+//! of a smooth curve, and then weighed by their evidence like any other candidate.
 
 use super::algebra::{column_of, matrix_of, side_by_side};
 use super::shapes::wave;
@@ -8,38 +8,39 @@ use nalgebra::{DMatrix, DVector};
 use std::f64::consts::TAU;
 
 const MOST_EXTRAS: usize = 8;
-/// Each needs this many readings to spare.
+/// Each cycle or step needs this many readings to spare.
 const READINGS_FOR_AN_EXTRA: usize = 8;
 /// A step has at least this many readings on either side. Fewer are bad rows.
 const LEAST_BESIDE_A_STEP: usize = 4;
 /// Fewer cycles over the range are a bend, and need not repeat.
 const LEAST_CYCLES: f64 = 2.5;
-/// The most steps in a scaled unit that are made use of.
+/// The search for cycles makes use of at most this many gaps between readings in a scaled unit.
 const MOST_STEPS: f64 = 750.0;
-/// A cycle must span this many steps between readings, even of those that are wider than this share of all. Nothing is
-/// known of a faster one between the readings.
+/// A cycle must span this many wide gaps between readings. Nothing is known of a faster cycle between the readings.
 const STEPS_IN_A_CYCLE: f64 = 2.5;
+/// A wide gap between readings is wider than this share of all the gaps.
 const WIDE_STEP: f64 = 0.85;
-/// Beside several inputs, any misfit has peaks. A cycle must then explain this share of what is left.
+/// With several inputs, any misfit has peaks. A cycle must then explain this share of what is left.
 const LEAST_SHARE_OF_SEVERAL: f64 = 0.2;
 /// Frequencies tried within the width of one peak.
 const OVERSAMPLING: usize = 4;
-/// A peak must be this many times the usual power within so many cycles of it. A wander is high all around.
+/// A peak must be this many times the usual power around it. A wander's power is high all around.
 const LEAST_PROMINENCE: f64 = 8.0;
+/// The usual power is taken within this many cycles of a peak.
 const NEIGHBOURHOOD: usize = 12;
-/// Each shrinks the search for a frequency by a factor of 0.618.
+/// The steps that refine a frequency. Each shrinks the interval of the search by a factor of 0.618.
 const REFINEMENTS: usize = 26;
 /// The chance of one more cycle or step somewhere, with an amplitude of the size that was found.
 const CHANCE: f64 = 0.03;
 
-/// Inputs are scaled.
+/// A cycle or a step, in scaled inputs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extra {
     Cycle {
         input: usize,
         frequency: f64,
     },
-    /// It lies somewhere between two readings of the only input.
+    /// A step that lies somewhere between two readings of the only input.
     Step {
         from: f64,
         to: f64,
@@ -59,7 +60,7 @@ impl Extra {
         }
     }
 
-    /// The deviation that comes of not knowing exactly where it lies, for a weight of 1.
+    /// Returns the deviation that comes of not knowing exactly where a step lies, for a weight of 1.
     pub fn doubt(&self, x: &[f64]) -> f64 {
         match self {
             Self::Cycle { .. } => 0.0,
@@ -98,7 +99,8 @@ impl Rest {
 }
 
 impl Hunt<'_> {
-    /// The clearest first, each with the logarithm of its prior chance and of its weights' prior density.
+    /// Returns the cycles and steps, the clearest first. Each comes with the logarithm of its prior chance times its
+    /// weights' prior density.
     pub fn extras(&self) -> Vec<(Extra, f64)> {
         let (mut extras, mut log_chances) = (Vec::new(), Vec::new());
         let count = self.inputs.len() as f64;
@@ -109,7 +111,7 @@ impl Hunt<'_> {
             let found =
                 cycles.chain(self.step(&rest)).map(|it| (it, rest.gain(self.features(&[it]))));
             let Some((extra, gain)) = found.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
-            // A clear one may only stand out once a second has been taken away too, so this asks for little.
+            // A real extra may only stand out once a second has been taken away too, so this test asks for little.
             let squares = rest.residuals.norm_squared();
             let is_clear = -count / 2.0 * libm::log(1.0 - (gain / squares).min(1.0))
                 > libm::log(count) + 2.0
@@ -130,7 +132,8 @@ impl Hunt<'_> {
         extras.into_iter().zip(log_chances).collect()
     }
 
-    /// For one with this mean `square`, whose size is this many times its own deviation.
+    /// Returns the logarithm of the prior of an extra that explains this mean `square`, and whose size is `signal`
+    /// times its own deviation.
     fn log_chance(&self, extra: Extra, square: f64, signal: f64) -> f64 {
         let places = self.inputs.len() as f64;
         match extra {
@@ -140,7 +143,7 @@ impl Hunt<'_> {
                     places / 2.0 * if self.circle.is_some() { 1.0 } else { signal.max(1.0) };
                 libm::log(CHANCE / frequencies / (TAU * square))
             }
-            // A smooth curve takes up most of a step, which is so some ten times what it leaves.
+            // A smooth curve takes up most of a step, so the step is some ten times what is left of it.
             Extra::Step { .. } => libm::log(CHANCE / places / (10.0 * (TAU * square).sqrt())),
         }
     }
@@ -154,7 +157,7 @@ impl Hunt<'_> {
         Rest { residuals: &self.targets - &axes * axes.tr_mul(&self.targets), axes }
     }
 
-    /// The highest peak of the periodogram along an input that stands out from its surroundings.
+    /// Finds the cycle at the highest peak of an input's periodogram that stands out from its surroundings.
     fn cycle(&self, rest: &Rest, input: usize) -> Option<Extra> {
         let mut places = Vec::from_iter(self.inputs.iter().map(|x| x[input]));
         places.sort_by(f64::total_cmp);
@@ -196,7 +199,8 @@ impl Hunt<'_> {
         Some(self.refined(rest, Extra::Cycle { input, frequency: peak as f64 * spacing }))
     }
 
-    /// A cycle with the best frequency near its own, by golden sections. Around a circle, it is exact already.
+    /// Moves a cycle to the best frequency near its own, by golden sections. Around a circle, the frequency is exact
+    /// already.
     fn refined(&self, rest: &Rest, extra: Extra) -> Extra {
         let (Extra::Cycle { input, frequency }, None) = (extra, self.circle) else { return extra };
         let gain = |frequency| rest.gain(self.features(&[Extra::Cycle { input, frequency }]));
@@ -213,7 +217,7 @@ impl Hunt<'_> {
         Extra::Cycle { input, frequency: best.0 }
     }
 
-    /// Each frequency was found while the later cycles still disturbed it.
+    /// Refines every frequency again, since each was found while the later cycles still disturbed it.
     fn refine_all(&self, extras: &mut [Extra]) {
         for index in (0..extras.len()).filter(|_| self.circle.is_none()) {
             let others = [&extras[..index], &extras[index + 1..]].concat();

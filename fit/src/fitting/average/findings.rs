@@ -10,16 +10,18 @@ use crate::statistics::{mean, root_mean_square};
 use crate::text::{counted, plain};
 use std::collections::BTreeMap;
 
-/// A named polynomial keeps its independent, even errors unless their chance is below this, and a kernel below this.
+/// A named polynomial keeps independent errors of constant size unless their chance is below this.
 const HARDLY_PLAIN: f64 = 0.01;
+/// A kernel keeps independent errors of constant size unless their chance is below this.
 const SELDOM_PLAIN: f64 = 0.25;
-/// A finding is told if its chance is above this, and a wander if it is this share of the noise's variance.
+/// A finding is reported if its chance is above this.
 const LIKELY: f64 = 0.9;
+/// A wander is reported if it is more than this share of the noise's variance.
 const WORTH_TELLING: f64 = 0.4;
 /// A form with less weight than this is not listed.
 const LEAST_LISTED: f64 = 0.005;
 
-/// Its inputs are raw.
+/// What the average found out about the curve and its errors. Inputs and periods are in raw units.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
     /// The forms of the curve, with their weights, the heaviest first.
@@ -28,7 +30,7 @@ pub struct Findings {
     pub set_points: Option<usize>,
     pub do_repeats_share_an_error: bool,
     pub does_the_noise_wander: bool,
-    /// Whether a log with such noise passes along its only input just once.
+    /// Whether the rows pass along their only input just once, and their noise wanders or may do so.
     pub is_one_sweep: bool,
     /// The input and the period of each cycle.
     pub cycles: Vec<(usize, f64)>,
@@ -106,7 +108,8 @@ impl Average {
             || self.readings.is_noise_known() && self.mixture.degrees_of_freedom().is_some()
     }
 
-    /// Gives the raw deviation that a row at raw inputs must be taken to have, if the rows are fitted as independent.
+    /// Returns a function from raw inputs to the raw deviation that a row there must be taken to have, if the rows are
+    /// fitted as independent.
     pub fn effective_noise(&self) -> impl Fn(&[f64]) -> f64 {
         let of_draws = mean(self.mixture.draws.iter().map(|draw| draw.redundancy));
         let (noise, factor) =
@@ -139,7 +142,8 @@ impl Average {
         model.degrees_of_freedom = self.degrees_of_freedom();
     }
 
-    /// The error that a `model` of the same rows expects of new readings: at these, and for one input between them.
+    /// Returns the RMS error that a `model` of the same rows expects of new readings: at the inputs that were read and,
+    /// with one input, midway between them too.
     pub fn expected_error(&self, model: &Description) -> crate::Result<f64> {
         let mut places =
             Vec::from_iter(self.readings.all.iter().map(|reading| reading.inputs.clone()));

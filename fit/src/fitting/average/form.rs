@@ -16,7 +16,7 @@ pub struct Form {
 }
 
 impl Form {
-    /// At scaled inputs.
+    /// Returns the features at scaled inputs.
     pub fn features(&self, x: &[f64]) -> Vec<f64> {
         let mut features = self.trend.at(x);
         features.extend(self.extras.iter().flat_map(|extra| extra.at(x)));
@@ -29,7 +29,8 @@ impl Form {
         self.trend.len() + self.extras.iter().map(Extra::len).sum::<usize>()
     }
 
-    /// The deviations of independent doubts that the features do not express, for a curve with these weights.
+    /// Returns the deviations of the independent doubts that the features do not express, for a curve with these
+    /// weights.
     pub fn doubts(&self, x: &[f64], weights: &[f64]) -> Vec<f64> {
         let (mut doubts, mut next) = (self.trend.doubts(x), self.trend.len());
         for extra in &self.extras {

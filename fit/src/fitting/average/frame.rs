@@ -7,9 +7,9 @@ use crate::model::Column;
 use crate::statistics::extent;
 use picogp::Transform;
 
-/// A frame is asked about inputs up to this far from its middle. Beyond, as outside its domain, it holds its answer.
+/// A frame clamps scaled inputs to this distance from its middle, and gives this value outside a transform's domain.
 const FURTHEST_INPUT: f64 = 3.0;
-/// Its answers are held to this many spans, since a reciprocal has a pole.
+/// A frame's answers are clamped to this many spans, since a reciprocal has a pole.
 pub const FURTHEST_TARGET: f64 = 30.0;
 
 #[derive(Clone)]
@@ -27,7 +27,7 @@ impl Frame {
         Self { transforms: transforms.clone(), inputs, target }.with(transforms)
     }
 
-    /// The same ranges under other transforms.
+    /// Returns a frame with the same raw ranges under other transforms.
     pub fn with(&self, transforms: &Transforms) -> Self {
         let inputs = self.inputs.iter().zip(&transforms.inputs);
         Self {
@@ -60,7 +60,7 @@ impl Frame {
         self.inputs.iter().zip(inputs).map(scaled).collect()
     }
 
-    /// A scaled target in the `spans` of the raw one, and how many of them one scaled unit is there.
+    /// Returns a scaled target in the `spans` of the raw target, and how many spans one scaled unit covers there.
     pub fn in_spans(&self, scaled: f64, spans: &Frame) -> [f64; 2] {
         if !self.transforms.target.is_some() {
             return [scaled, 1.0];

@@ -10,23 +10,25 @@ use crate::model::basis::{Basis, KNOT_COUNTS, Waves};
 use crate::statistics::extent;
 use nalgebra::DVector;
 
-/// Of one input. A higher degree runs wild beyond the rows, where splines go straight on.
+/// The highest degree that is tried. In one input, a higher degree runs wild beyond the rows, where splines go straight
+/// on.
 const HIGHEST_DEGREE: usize = 6;
 /// The rounds in which knots move to where the splines miss.
 const KNOT_ROUNDS: usize = 5;
-/// A smaller miss than this frees no more knots.
+/// When knots are moved, a smaller miss counts as this large, so that it frees no more knots.
 const SMALL_MISS: f64 = 0.3;
-/// The probes that two knots beyond an end need.
+/// Two knots are placed beyond an end only if at least this many probes lie there.
 const LEAST_BEYOND: usize = 4;
-/// Where no basis is near enough, a larger one must be this much nearer to be worth its size.
+/// Where no basis is near enough, a larger basis must be this many times nearer to be worth its size.
 const WORTH_GROWING: f64 = 1.4;
-/// More knots than this take many kilobytes, so fewer must be this far from near enough. The band makes up for those.
+/// More knots than this take many kilobytes.
 pub const MANY_KNOTS: usize = 32;
+/// More than `MANY_KNOTS` are tried only if the best misfit is still this large. The band makes up for a smaller one.
 const WORTH_MANY_KNOTS: f64 = 2.5;
 /// The numbers of a circle's waves that are tried.
 const WAVE_COUNTS: [usize; 9] = [1, 2, 3, 4, 6, 8, 12, 16, 24];
 
-/// What the curve must be, beside near to the mixture.
+/// What the curve must be, besides being near to the mixture.
 #[derive(Clone, Default)]
 pub struct Demands {
     pub waves: Option<Waves>,
@@ -34,9 +36,9 @@ pub struct Demands {
     pub most_knots: usize,
     /// Whether the band must allow for a bend, however straight the mean is.
     pub may_bend: bool,
-    /// 1 if it may only rise within the rows, and −1 if it may only fall.
+    /// 1 if the curve may only rise within the rows, and −1 if it may only fall.
     pub direction: Option<f64>,
-    /// Whether that holds beyond them too.
+    /// Whether the direction holds beyond the rows too.
     pub is_monotone_everywhere: bool,
     /// The weights of a polynomial that is to be the mean, in place of the mixture's.
     pub mean: Option<Vec<f64>>,
@@ -91,7 +93,8 @@ impl Ladder<'_> {
         Projector::new(probes, basis, Circle::free_terms(self.demands.circle, basis).collect())
     }
 
-    /// The mean keeps the lowest degree that is near enough, so that a line stays a line however far it is followed.
+    /// Tries polynomials of rising degree. The mean keeps the lowest degree that is near enough, so that a line stays a
+    /// line however far it is followed.
     fn polynomials(&mut self, waves: Option<&Waves>) -> Result<()> {
         let (probes, demands) = (self.probes, self.demands);
         let inputs = probes.inputs[0].len();
@@ -133,7 +136,8 @@ impl Ladder<'_> {
         Ok(())
     }
 
-    /// Two knots lie beyond each end of the rows. Beyond those, splines go straight on and have a doubt of their own.
+    /// Tries splines with ever more knots. Two knots lie beyond each end of the rows. Beyond those knots, splines go
+    /// straight on and have a doubt of their own.
     fn splines(&mut self) -> Result<()> {
         let (probes, direction) = (self.probes, self.demands.direction);
         let wanted = direction.map_or(probes.means.clone(), |it| {
@@ -158,7 +162,7 @@ impl Ladder<'_> {
             {
                 break;
             }
-            // The knots are as many probes apart at first, so they are dense where the readings are.
+            // At first the knots are equally many probes apart, so they are dense where the readings are.
             let mut densities = vec![1.0; last - first];
             for _ in 0..KNOT_ROUNDS {
                 if self.is_done() {
@@ -200,7 +204,7 @@ impl Ladder<'_> {
         Ok(())
     }
 
-    /// The frequencies, by how much each adds to the mean and the band.
+    /// Returns the frequencies, sorted by how much each adds to the mean and the band.
     fn strongest_first(&self, waves: &Waves) -> Result<Vec<f64>> {
         let basis = Basis::monomials(self.probes.inputs[0].len(), 1)?.with_waves(Some(waves))?;
         let projector = self.projector(self.probes, &basis)?;
@@ -216,8 +220,8 @@ impl Ladder<'_> {
     }
 }
 
-/// Chebyshev's polynomial of this degree over the fitted range of a lone input. No other is as small there beside what
-/// it is beyond.
+/// Returns, at the probes, Chebyshev's polynomial of this degree over the fitted range of a lone input. No other
+/// polynomial of that degree is as small within the range for its size beyond.
 fn tail(probes: &Probes, degree: usize) -> Option<DVector<f64>> {
     let places = || probes.inputs.iter().map(|x| x[0]);
     let (low, high) = extent(places().zip(&probes.is_inside).filter(|it| *it.1).map(|it| it.0));
@@ -225,7 +229,7 @@ fn tail(probes: &Probes, degree: usize) -> Option<DVector<f64>> {
     (probes.inputs[0].len() == 1).then(|| DVector::from_iterator(probes.len(), places().map(at)))
 }
 
-/// How far a mean is from the `wanted` values at each probe, in what is allowed there.
+/// Returns how far a mean is from the `wanted` values at each probe, in units of the tolerance there.
 fn misses(probes: &Probes, mean: &Mean, wanted: &DVector<f64>) -> Vec<f64> {
     (&mean.values - wanted)
         .component_div(&tolerances(probes))
@@ -239,13 +243,13 @@ fn worst(misses: &[f64]) -> f64 {
     misses.iter().copied().fold(0.0, f64::max)
 }
 
-/// The same curve on a basis of a `higher` degree, whose new terms come before the waves.
+/// Returns a `mean` on a basis of a `higher` degree, whose new terms come before the waves.
 fn widened(mean: &Mean, lower: &Basis, higher: &Basis) -> Mean {
     let weights = mean.weights.clone().insert_rows(lower.trend_len(), higher.len - lower.len, 0.0);
     Mean { weights, values: mean.values.clone() }
 }
 
-/// The indices of `count` probes, with about as much of the `densities` between each and the next.
+/// Returns the indices of `count` probes, such that the `densities` between each and the next have about equal sums.
 fn knots_among(densities: &[f64], count: usize) -> Vec<usize> {
     let (total, last) = (densities.iter().sum::<f64>(), densities.len());
     let (mut knots, mut probe, mut reached) = (vec![0], 0, 0.0);

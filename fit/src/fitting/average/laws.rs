@@ -8,9 +8,9 @@ use crate::statistics::{mean, median, root_mean_square};
 const CHANCE_OF_CONSTANT: f64 = 0.64;
 /// Below this share of the largest reading, a noise that grows with the reading gives way to a constant one.
 const FLOORS: [f64; 7] = [1e-5, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3];
-/// The same for one that grows with the slope, as a share of the usual slope.
+/// Below this share of the usual slope, a noise that grows with the slope gives way to a constant one.
 const SLOPE_FLOORS: [f64; 2] = [0.05, 0.5];
-/// The logarithm of the noise at one end of an input's range over that in the middle.
+/// A tilt is the logarithm of the ratio of the noise at one end of an input's range to the noise in the middle.
 const TILTS: [f64; 10] = [-2.3, -1.6, -1.1, -0.7, -0.35, 0.35, 0.7, 1.1, 1.6, 2.3];
 /// With more inputs than this, a tilt along one of them would more often be luck than real.
 const MOST_TILTED: usize = 3;
@@ -20,7 +20,7 @@ const FURTHEST_TILT: f64 = 1.3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Law {
     Constant,
-    /// A share of the reading for a power of 1, and the noise of counting for ½.
+    /// The noise grows with the reading: in proportion for a power of 1, and as the noise of counting does for ½.
     OfReading {
         floor: f64,
         power: f64,
@@ -37,16 +37,17 @@ pub enum Law {
 
 /// A place on the curve.
 pub struct Spot {
-    /// In spans.
+    /// The inputs, in spans.
     pub inputs: Vec<f64>,
-    /// The raw target, over the largest.
+    /// The raw target, as a share of the largest target in size.
     pub size: f64,
-    /// Along the first input, in spans for a span.
+    /// The curve's slope along the first input, with both the target and the input in spans.
     pub slope: f64,
 }
 
 impl Spot {
-    /// Gives the spot of raw inputs and a target like those of the `rows`, where no slope is known.
+    /// Returns a function from raw inputs and a target, like those of the `rows`, to their spot. It is for use where no
+    /// slope is known.
     pub fn maker(rows: &Rows) -> impl Fn(&[f64], f64) -> Self + use<> {
         let spans = Frame::new(rows, &Transforms::none(rows.inputs.len()));
         move |inputs, target| Self::new(&spans, inputs, target, 1.0)
@@ -59,7 +60,8 @@ impl Spot {
 }
 
 impl Law {
-    /// For readings at these `spots`, with their chances. The constant one comes first, and similar ones are neighbours.
+    /// Lists the laws for readings at these `spots`, with their chances. The constant law comes first, and similar laws
+    /// are neighbours.
     pub fn all<'a>(spots: impl Iterator<Item = &'a Spot> + Clone) -> Vec<(Self, f64)> {
         let inputs = spots.clone().next().map_or(0, |spot| spot.inputs.len());
         let usual_slope = median(spots.map(|spot| spot.slope.abs())).max(f64::EPSILON);
@@ -100,7 +102,8 @@ impl Law {
         }
     }
 
-    /// The input on which it depends, if it does not follow from the target. With one input, all do.
+    /// Returns the input along which the law varies, or `None` if the law follows from the target. With one input,
+    /// every law counts as varying along that input.
     pub fn input(&self, inputs: usize) -> Option<usize> {
         match *self {
             Self::Tilted { input, .. } => Some(input),
@@ -108,9 +111,10 @@ impl Law {
         }
     }
 
-    /// The likeliest law for independent `errors` at some spots, if it is far likelier than a constant noise.
+    /// Returns the likeliest law for independent `errors` at some spots if it is far likelier than a constant noise,
+    /// and otherwise the constant law.
     pub fn clearly_behind(spots: &[&Spot], errors: &[f64]) -> Self {
-        /// The logarithm of the odds that it takes.
+        /// The logarithm of the odds by which a law must beat the constant one.
         const CLEARLY: f64 = 5.0;
         let judge = |(law, chance): (Self, f64)| {
             let sizes = || spots.iter().map(|spot| law.at(spot));
@@ -130,10 +134,10 @@ impl Law {
             .map_or(Self::Constant, |(_, law)| law)
     }
 
-    /// The law and the factor that best describe the `deviations` that are known at some spots. A few that are far
-    /// from the rest, such as that of one poor row, do not count.
+    /// Returns the law and the factor that best describe the `deviations` that are known at some spots. A few
+    /// deviations that are far from the rest, such as that of one poor row, do not count.
     pub fn describing(spots: &[Spot], deviations: &[f64]) -> (Self, f64) {
-        /// A law must describe them this much better than a constant does, in the logarithm of each.
+        /// A law must beat a constant by this much, in the mean misfit of the deviations' logarithms.
         const GAIN: f64 = 0.1;
         /// A deviation of this many times the usual one is that of a poor row.
         const MOST_RATIO: f64 = 2.5;

@@ -9,17 +9,19 @@ use crate::statistics::mean;
 
 /// Fewer readings cannot show that they are correlated.
 const LEAST_READINGS: usize = 50;
-/// The correlation from one row to the next at which residuals, and inputs, count as slow. That of the residuals must
-/// also be this many standard errors.
+/// Residuals count as slow at this correlation from one row to the next.
 const SLOW_RESIDUALS: f64 = 0.2;
+/// The correlation of slow residuals must also be this many standard errors.
 const STANDARD_ERRORS: f64 = 3.0;
+/// An input counts as slow above this correlation from one row to the next.
 const SLOW_INPUTS: f64 = 0.5;
-/// Correlations are summed up to a lag that fits this many times into the log, and at least up to this lag.
+/// Correlations are summed up to a lag that fits this many times into the log.
 const LEAST_LAGS_IN_A_LOG: usize = 24;
+/// However short the log is, correlations are summed up to this lag.
 const LEAST_LAGS: usize = 10;
-/// However slow they are, a log counts for this many readings, and for this many more for each input.
+/// However slow its residuals are, a log counts for the first number of readings, plus the second for each input.
 const LEAST_INDEPENDENT: [f64; 2] = [4.0, 2.0];
-/// A log is left out in this many stretches.
+/// A log is cut into this many stretches, each of which is left out in turn.
 pub const STRETCHES: usize = 6;
 
 /// The errors of a first guess at the curve, in the order of the readings.
@@ -73,7 +75,7 @@ fn correlation(values: &[f64], lag: usize) -> f64 {
     products(lag) / products(0).max(f64::MIN_POSITIVE)
 }
 
-/// All but one stretch, and that stretch.
+/// Returns the items outside one stretch, and the items within it.
 pub fn split<T: Clone>(all: &[T], stretch: usize) -> [Vec<T>; 2] {
     let [from, to] = [stretch, stretch + 1].map(|it| it * all.len() / STRETCHES);
     [[&all[..from], &all[to..]].concat(), all[from..to].to_vec()]

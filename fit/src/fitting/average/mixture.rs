@@ -1,4 +1,4 @@
-//! The candidates together, each by its evidence.
+//! The mixture of the candidates, each weighed by its evidence.
 
 use super::algebra::root_of;
 use super::candidates::{Candidate, Candidates, FormKey, Guess};
@@ -17,9 +17,9 @@ use std::collections::BTreeMap;
 
 /// The mixture is this many draws from the candidates, evenly spaced by weight.
 const DRAWS: usize = 80;
-/// So many of the widest are dropped. They lie beyond a 95% band, yet their squares would decide its width.
+/// This many of the widest draws are dropped. They lie beyond a 95% band, yet their squares would decide its width.
 const WIDEST_DROPPED: usize = 2;
-/// The places at which their widths are compared.
+/// The number of places at which the draws' widths are compared.
 const PLACES: usize = 12;
 /// The step of a slope's differences, in spans.
 const SLOPE_STEP: f64 = 1e-4;
@@ -32,14 +32,14 @@ pub struct Part {
     root: DMatrix<f64>,
 }
 
-/// What is known of one draw beside its curve.
+/// What one draw says about the noise.
 #[derive(Clone, Copy)]
 pub struct Draw {
     pub law: Law,
     /// The noise is this times the law, in spans.
     pub noise: f64,
     pub degrees_of_freedom: Option<f64>,
-    /// Whether it is just what the user said.
+    /// Whether the noise is just what the user said.
     pub is_as_given: bool,
     /// See [`Sharing::redundancy`](super::sharing::Sharing::redundancy).
     pub redundancy: f64,
@@ -47,9 +47,9 @@ pub struct Draw {
     pub wander: f64,
 }
 
-/// All its numbers are in spans.
+/// The weighed average of the likely candidates. All its predictions are in spans.
 pub struct Mixture {
-    /// The heaviest first.
+    /// One part for each form that was drawn, the heaviest first.
     pub parts: Vec<Part>,
     pub draws: Vec<Draw>,
     pub spans: Frame,
@@ -122,7 +122,8 @@ impl Mixture {
         })
     }
 
-    /// Each part's share at raw inputs. An input outside a form's domain rules that form out, unless it rules out all.
+    /// Returns each part's share at raw inputs. An input outside a form's domain rules that form out, unless it would
+    /// rule out every form.
     fn shares_at(&self, inputs: &[f64]) -> Vec<f64> {
         let has_none = !self.parts.iter().any(|part| part.form.frame.accepts(inputs));
         let shares = self
@@ -141,7 +142,7 @@ impl Mixture {
         self.shares_at(inputs).into_iter().zip(&self.parts).map(of_part).sum()
     }
 
-    /// The mean at raw inputs, and one deviation of each of its independent doubts.
+    /// Returns the mean at raw inputs, and one deviation of each of its independent doubts.
     pub fn mean_and_doubts(&self, inputs: &[f64]) -> (f64, Vec<f64>) {
         let (overall, mut doubts) = (self.mean(inputs), Vec::new());
         for (share, Part { form, mean, root, .. }) in
@@ -161,7 +162,7 @@ impl Mixture {
         (overall, doubts)
     }
 
-    /// Along each input.
+    /// Returns the mean's slope along each input, at raw inputs.
     pub fn slopes(&self, inputs: &[f64]) -> Vec<f64> {
         let along = |(index, column): (usize, &crate::model::Column)| {
             // The step is short beside the value, for an input that spans decades, and stays within the range.
@@ -185,7 +186,7 @@ impl Mixture {
             .collect()
     }
 
-    /// Where the curve is at raw inputs.
+    /// Returns the spot on the curve at raw inputs.
     pub fn spot(&self, inputs: &[f64]) -> Spot {
         let needs_slope = self.draws.iter().any(|draw| matches!(draw.law, Law::OfInput { .. }));
         let inside = || {
@@ -202,7 +203,7 @@ impl Mixture {
         self.chances.iter().filter(|(it, _)| holds(it)).map(|(_, chance)| chance).sum()
     }
 
-    /// Of the noise's estimate, unless most draws take it as the user said.
+    /// Returns the degrees of freedom of the noise's estimate, or `None` unless most draws estimate the noise.
     pub fn degrees_of_freedom(&self) -> Option<f64> {
         let estimated =
             Vec::from_iter(self.draws.iter().filter_map(|draw| draw.degrees_of_freedom));
@@ -246,7 +247,7 @@ impl Drawn {
         amplitudes.iter().map(one).collect()
     }
 
-    /// The mean logarithm of a new reading's variance, midway between some readings and the next.
+    /// Returns the mean logarithm of a new reading's deviation, at some places midway between one reading and the next.
     fn log_width(&self, candidates: &Candidates, form: &Form) -> f64 {
         let (all, spans) = (&candidates.readings.all, &candidates.readings.spans);
         let at = |index: usize| {

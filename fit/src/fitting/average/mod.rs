@@ -52,35 +52,37 @@ use noise::Noise;
 use readings::Readings;
 use search::Search;
 
-/// A noise that shrinks to this share of its largest size is fitted again, up to so many times.
+/// If the noise likely shrinks below this share of its largest size, the guesses at the curve are renewed and the
+/// search is run again.
 const SMALL_FLOOR: f64 = 0.05;
+/// The most times that the guesses are renewed.
 const MOST_SECOND_GUESSES: usize = 2;
-/// Candidates with less chance than this are not worth a second guess.
+/// Wandering candidates that depend on the guesses must together have more chance than this to be worth new guesses.
 const WORTH_A_GUESS: f64 = 0.1;
 /// A log's noise is known from a few stretches, and so no better than from this many independent readings.
 const DEGREES_OF_A_LOG: f64 = 12.0;
 /// A log's noise is raised in steps of this factor, until it covers the stretches that were left out.
 const FACTOR_STEP: f64 = 1.02;
 const MOST_FACTOR_STEPS: usize = 2000;
-/// Wiggles are small if taking them for noise makes that no more than this many times larger.
+/// Wiggles are small if the noise, with them counted in, is less than this many times the scatter within a reading.
 const SMALL_WIGGLES: f64 = 4.0;
 /// With fewer rows, a curve's misses understate its error.
 const FEW_ROWS: usize = 30;
 
-/// Is called now and then, so that a caller can show progress or stop the work.
+/// A function that is called now and then, so that a caller can show progress or stop the work.
 pub type OnStep<'a> = &'a mut dyn FnMut();
 
-/// The mixture for some rows.
+/// The average over the forms of curve and of noise that some rows allow.
 pub struct Average {
     readings: Readings,
     menu: Menu,
     mixture: Mixture,
-    /// For a log, its errors on stretches that were left out, over the mixture's noise.
+    /// The least factor on the mixture's noise. For a log, it makes the band cover stretches that were left out.
     noise_factor: f64,
 }
 
 impl Menu {
-    /// Every form.
+    /// Returns the menu of every form.
     pub fn full(rows: &Rows) -> Self {
         let mut transforms = Transforms::candidates(rows);
         transforms.truncate(if rows.circle.is_some() { 1 } else { usize::MAX });
@@ -96,7 +98,7 @@ impl Menu {
         }
     }
 
-    /// Only a polynomial of this degree, under the user's own transforms.
+    /// Returns a menu whose only curve is a polynomial of this degree, under the user's own transforms.
     pub fn polynomial(rows: &Rows, degree: usize) -> Self {
         let transforms = vec![(Transforms::given(rows), 1.0)];
         Self {
@@ -119,7 +121,8 @@ impl Average {
         menu.may_bend &= rows.len() > 2;
         // Two set points say nothing of a bend, so every transform would only be a guess.
         menu.transforms.truncate(if readings.len() <= 2 { 1 } else { usize::MAX });
-        // In one long sweep, nothing tells a wiggle of the curve from a drift in time. Small ones are safer as drift.
+        // In one long sweep, nothing tells a wiggle of the curve from a drift in time. It is safer to take small
+        // wiggles for drift.
         if menu.may_bend && menu.may_wander && readings.are_stretches && readings.are_one_sweep() {
             let gentle =
                 Self::of(readings.clone(), Menu { is_gentle: true, ..menu.clone() }, on_step)?;
@@ -135,7 +138,7 @@ impl Average {
         let pilot = mix(&mut candidates, on_step, |search| search.quickly())?;
         let mut guesses = pilot.guesses(&readings);
         candidates.set_guesses(&guesses);
-        // Only along one sweep can a curve follow a wander. Otherwise it shows in the first guess's residuals.
+        // Only along one sweep can a curve follow a wander. Otherwise the wander shows in the pilot's residuals.
         if !readings.are_one_sweep() && readings.are_in_sequence && menu.may_wander {
             let residuals = logs::residuals(&readings, &pilot);
             (menu.may_wander, menu.redundancy) =
@@ -151,7 +154,8 @@ impl Average {
             // A guess that took the noise for constant is poor where the readings are small.
             let is_poor =
                 mixture.chance_that(|it| floor(it).is_some_and(|floor| floor < SMALL_FLOOR)) > 0.5;
-            // One that knew of no wander has followed it, which flatters whatever depends on that guess.
+            // A guess that allowed for no wander has followed the wander, which flatters the candidates that depend on
+            // that guess.
             let needs_a_guess = |it: &Candidate| {
                 floor(it).is_some() || menu.transforms[it.frame].0.target.is_some()
             };
@@ -171,7 +175,7 @@ impl Average {
         Ok(average)
     }
 
-    /// The whole noise, over the part that shows within a reading.
+    /// Returns the ratio of the whole noise to the part that shows as scatter within a reading.
     fn noise_over_scatter(&self) -> f64 {
         let (noise, all) = (self.noise(), &self.readings.all);
         let scatter: f64 =
@@ -180,7 +184,7 @@ impl Average {
         root_mean_square(all.iter().map(|it| noise.at(&it.inputs))) / own
     }
 
-    /// The share of the target's deviation that a first guess at the curve leaves in a typical row.
+    /// Returns the share of the target's deviation that a first guess at the curve leaves in a typical row.
     pub fn unexplained(rows: &Rows, menu: &Menu) -> Result<f64> {
         let readings = Readings::new(rows);
         let mut candidates = Candidates::new(&readings, menu, &first_guesses(&readings)?)?;
@@ -201,7 +205,7 @@ impl Average {
                 .max(root_mean_square(targets.iter().map(|y| y - middle)) / 2.0))
     }
 
-    /// How many set points, stretches or single rows it has learnt.
+    /// Returns how many set points, stretches or single rows the average has learnt.
     pub fn readings(&self) -> usize {
         self.readings.len()
     }
@@ -211,7 +215,7 @@ impl Average {
         self.menu.redundancy.is_some()
     }
 
-    /// Of the noise's estimate, unless that is as the user said.
+    /// Returns the degrees of freedom of the noise's estimate, or `None` if the noise is as the user said.
     fn degrees_of_freedom(&self) -> Option<f64> {
         let most = if self.is_a_log() { DEGREES_OF_A_LOG } else { f64::INFINITY };
         self.mixture.degrees_of_freedom().map(|degrees| degrees.min(most))
@@ -223,7 +227,8 @@ impl Average {
         noise
     }
 
-    /// The error on each stretch of a log when the others are fitted, over the mixture's own noise.
+    /// Returns the factor on the mixture's own noise with which the band covers each stretch of a log, when only the
+    /// other stretches are fitted.
     fn errors_of_stretches(&self, guesses: &[Guess], on_step: OnStep) -> Result<f64> {
         let (noise, mut errors) = (self.noise(), Vec::new());
         for stretch in 0..STRETCHES {
@@ -262,8 +267,8 @@ fn mix(
     Mixture::new(candidates, &tried)
 }
 
-/// The readings themselves, with the slopes of a plane through them. Unlike a curve's, those cannot be flat at each set
-/// point.
+/// Returns the first guesses at the curve: the readings themselves, with the slopes of a plane through them. Unlike a
+/// curve, a plane cannot be flat at each set point.
 fn first_guesses(readings: &Readings) -> Result<Vec<Guess>> {
     let terms = readings
         .all

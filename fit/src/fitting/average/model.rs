@@ -13,37 +13,38 @@ use crate::model::basis::{Kind, MAX_WAVES, Waves};
 use crate::model::{Column, Description, Posterior};
 use crate::statistics::{mean, root_mean_square};
 
-/// A frame is tried for the model if it holds this share of the mixture. The user's own always is.
+/// A frame is tried for the model if it holds this share of the mixture. The user's own frame is always tried.
 const LEAST_SHARE: f64 = 0.15;
-/// What a transform counts for beside the model's numbers, for its code, its time and its narrower domain.
+/// When models are ranked by size, a transform counts as this many numbers, for its code, its time and its narrower
+/// domain.
 const NUMBERS_FOR_A_TRANSFORM: usize = 8;
 
-/// With this many, splines can pass through every reading and swell between them.
+/// The most knots for each reading. With this many, splines can pass through every reading and swell between them.
 const KNOTS_FOR_A_READING: usize = 4;
 
-/// Gives a mean, as the weights of a polynomial for this scaled input and target.
+/// A function that gives the mean, as the weights of a polynomial in this scaled input and for this scaled target.
 type GivenMean<'a> = &'a dyn Fn(&Column, &Column) -> Result<Vec<f64>>;
 
 /// What the user asks of the curve.
 #[derive(Default)]
 pub struct Wishes<'a> {
-    /// It never turns back, whatever the readings do.
+    /// Whether the curve must never turn back, whatever the readings do.
     pub is_monotone: bool,
     pub mean: Option<GivenMean<'a>>,
 }
 
-/// The mixture in one frame.
+/// The mixture as one model, in one frame.
 pub struct Projected {
     pub model: Description,
     /// The degree and the weights of the mean, if that is a polynomial.
     pub polynomial: Option<(usize, Vec<f64>)>,
-    /// The raw inputs at which the curve is least certain beside the noise.
+    /// The raw inputs at which the curve is least certain, relative to the noise.
     pub least_certain: Vec<f64>,
     misfit: f64,
 }
 
 impl Average {
-    /// The smallest model that is near enough to the mixture, or else the nearest.
+    /// Returns the smallest model that is near enough to the mixture, or else the nearest.
     pub fn project(&self, rows: &Rows, wishes: &Wishes) -> Result<Projected> {
         let share_of = |frame: &Transforms| {
             let own = self.mixture.parts.iter().filter(|part| part.form.frame.transforms == *frame);
@@ -115,7 +116,8 @@ impl Average {
         Ok(Projected { model, polynomial, least_certain, misfit })
     }
 
-    /// The noise takes in whatever the basis cannot express. With several inputs, that is spread evenly.
+    /// Gives the `model` its noise, which takes in whatever doubt the basis cannot express. With several inputs, that
+    /// extra part is spread evenly.
     fn give_noise(&self, model: &mut Description, probed: &[(Vec<f64>, bool, f64, f64)]) {
         let noise = self.noise();
         let sample = |(x, is_inside, mean, with_the_rest): &(Vec<f64>, bool, f64, f64)| {
@@ -135,7 +137,7 @@ impl Average {
         noise::describe(model, &samples, noise.input.or((model.inputs.len() == 1).then_some(0)));
     }
 
-    /// Those of the heaviest form, for a model with these inputs.
+    /// Returns the heaviest form's cycles and harmonics, as the waves of a model with these inputs.
     fn waves(&self, inputs: &[Column]) -> Option<Waves> {
         let form = &self.mixture.parts[0].form;
         let cycles = form.extras.iter().filter_map(|extra| match *extra {
@@ -157,7 +159,8 @@ impl Average {
         Some(Waves { input, frequencies })
     }
 
-    /// The way that the readings go in a model's scaled units, if they never turn back or the user says so.
+    /// Returns 1 if the readings rise in a model's scaled units and −1 if they fall, provided that they never turn back
+    /// or that the user asks for a monotone curve.
     fn direction(&self, inputs: &[Column], target: &Column, wishes: &Wishes) -> Option<f64> {
         let [input] = inputs else { return None };
         let mut points = Vec::from_iter(

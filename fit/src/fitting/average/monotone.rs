@@ -10,8 +10,8 @@ pub fn is_monotone(values: impl Iterator<Item = f64>, direction: f64) -> bool {
     values.map(|value| direction * value).is_sorted()
 }
 
-/// The nearest such sequence, where each value may move by its own tolerance. Neighbours that are out of order are
-/// pooled until none is.
+/// Returns the nearest sequence that never moves against the `direction`, where each value's move is measured in its
+/// own tolerance. Neighbours that are out of order are pooled until none is.
 pub fn nearest_monotone(
     values: &DVector<f64>,
     tolerances: &DVector<f64>,

@@ -10,12 +10,12 @@ use crate::statistics::{extent, mean, root_mean_square};
 const TOLERANCE: f64 = 1.08;
 const MOST_POINTS: usize = 24;
 
-/// In spans.
+/// A new reading's noise according to the mixture, in spans.
 pub struct Noise<'a> {
     mixture: &'a Mixture,
-    /// Those whose laws follow the same variable.
+    /// The draws that are averaged. Their laws are constant, or all follow one variable.
     draws: Vec<Draw>,
-    /// That variable: an input, or the mean.
+    /// The input along which the noise varies, or `None` if it follows the mean.
     pub input: Option<usize>,
     factor: f64,
 }
@@ -29,7 +29,7 @@ impl<'a> Noise<'a> {
             varying.iter().map(|draw| variable(draw)).max_by_key(|&input| votes(input)).flatten();
         // A noise that more likely does not vary is held constant, which keeps a plain sensor's model plain.
         let does_vary = 2 * varying.len() > mixture.draws.len();
-        // Likewise, one that more likely is as the user said is left so.
+        // Likewise, a noise that more likely is as the user said is left as given.
         let is_as_given =
             2 * mixture.draws.iter().filter(|draw| draw.is_as_given).count() > mixture.draws.len();
         let is_kept = |draw: &&Draw| {
@@ -44,7 +44,8 @@ impl<'a> Noise<'a> {
         noise
     }
 
-    /// The rows' errors over the noise. It exceeds 1 where they wander more smoothly than any candidate allows.
+    /// Returns the RMS of the rows' errors, in units of the noise. It exceeds 1 where the errors wander more smoothly
+    /// than any candidate allows.
     fn misfit(&self, readings: &Readings) -> f64 {
         let squares = readings
             .all
@@ -72,7 +73,7 @@ impl<'a> Noise<'a> {
         self.factor
     }
 
-    /// The deviation at raw inputs.
+    /// Returns the noise's deviation at raw inputs.
     pub fn at(&self, inputs: &[f64]) -> f64 {
         let spot = self
             .draws
@@ -84,17 +85,17 @@ impl<'a> Noise<'a> {
     }
 }
 
-/// The noise at one place, with all that may stand for that place.
+/// The noise at one place, with the inputs and the mean there, along any of which a curve of the noise may run.
 pub struct Sample {
-    /// Scaled as the model scales them.
+    /// The inputs, scaled as the model scales them.
     pub inputs: Vec<f64>,
     pub mean: f64,
-    /// Raw.
+    /// The noise's deviation, in raw units.
     pub noise: f64,
     pub is_inside: bool,
 }
 
-/// Gives the `model` the plainest noise that has these `samples`: constant as it is, constant after the target's
+/// Gives the `model` the plainest noise that fits these `samples`: constant in raw units, constant after the target's
 /// transform, or a curve along the `input`.
 pub fn describe(model: &mut Description, samples: &[Sample], input: Option<usize>) {
     let stretch = |sample: &Sample| model.target.stretch(model.target.raw(sample.mean));
@@ -108,7 +109,8 @@ pub fn describe(model: &mut Description, samples: &[Sample], input: Option<usize
     }
 }
 
-/// The same for a model whose numbers depend on its own noise, which so must stay as it is.
+/// Gives the `model` a raw noise that fits these `samples`, either constant or a curve. It leaves `noise_variance` as
+/// it is, for a model whose numbers depend on that variance.
 pub fn describe_raw(model: &mut Description, samples: &[Sample], input: Option<usize>) {
     let point =
         |sample: &Sample| [input.map_or(sample.mean, |input| sample.inputs[input]), sample.noise];
@@ -122,14 +124,15 @@ pub fn describe_raw(model: &mut Description, samples: &[Sample], input: Option<u
         even.is_none().then(|| curve_through(samples.iter().map(point).collect(), input));
 }
 
-/// The one value that can stand for a `quantity` all over the fitted range.
+/// Returns the one value that can stand for a `quantity` all over the fitted range, if there is such a value.
 fn constant(samples: &[Sample], quantity: impl Fn(&Sample) -> f64) -> Option<f64> {
     let values = || samples.iter().filter(|sample| sample.is_inside).map(&quantity);
     let (least, most) = extent(values());
     (most <= TOLERANCE * TOLERANCE * least).then(|| root_mean_square(values()))
 }
 
-/// From its two ends, the curve takes in the point that it misses most, until it is near enough to all.
+/// Fits a curve of the noise to `all` the points. It starts from the two ends, and takes in the point that it misses
+/// most until it is near enough to every point.
 fn curve_through(mut all: Vec<[f64; 2]>, input: Option<usize>) -> NoiseCurve {
     all.iter_mut().for_each(|point| point[0] = f64::from(point[0] as f32));
     all.retain(|point| point[0].is_finite() && point[1].is_normal());

@@ -1,4 +1,5 @@
-//! What the mixture predicts all over the range and some way beyond, in the units of the model that will stand for it.
+//! Probes: what the mixture predicts at places all over the range and some way beyond, in the units of the model that
+//! will stand for the mixture.
 
 use super::algebra::matrix_of;
 use super::frame::FURTHEST_TARGET;
@@ -12,20 +13,23 @@ use rand::RngExt;
 
 /// Probes reach this share of each input's range beyond either end.
 const REACH: f64 = 0.5;
-/// Where the curve's deviation is this many scaled units, nothing is known. To follow the band further would only widen
-/// it near the rows.
+/// A far probe is dropped if the curve's deviation exceeds this many scaled units, since nothing is known there. To
+/// follow the band further would only widen it near the rows.
 const UNKNOWN: f64 = 1.0;
-/// Within this share of the range from the rows, it is followed all the same.
+/// A probe within this share of the range from the rows is not far, so it is kept however wide the band is.
 const NEAR: f64 = 0.13;
-/// Along one input: those beyond each end, those spread evenly, and about how many follow the readings.
+/// With one input, the number of probes beyond each end.
 const BEYOND: usize = 8;
+/// With one input, the number of even steps in which probes cross the range.
 const EVEN: usize = 100;
+/// With one input, about how many probes lie at and between the readings.
 const AMONG_READINGS: usize = 200;
-/// For several inputs: the most at readings, and those anywhere within the ranges and beyond them.
+/// With several inputs, the most probes that lie at readings.
 pub const AT_READINGS: usize = 300;
+/// With several inputs, the numbers of random probes: within the ranges, and reaching beyond them.
 const ANYWHERE: [usize; 2] = [300, 60];
 
-/// With one input they are in order. All is in scaled units.
+/// The mixture's predictions at the probes, all in scaled units. With one input, the probes are in rising order.
 pub struct Probes {
     pub inputs: Vec<Vec<f64>>,
     pub is_inside: Vec<bool>,
@@ -47,7 +51,8 @@ impl Probes {
         let probe = |(x, is_inside): (Vec<f64>, bool)| {
             let raw = Vec::from_iter(inputs.iter().zip(&x).map(|(column, &x)| column.raw(x)));
             let (mean, doubts) = mixture.mean_and_doubts(&raw);
-            // Out there the frames hold their answers, and no basis should follow that corner.
+            // Far beyond the rows the frames clamp their answers, and no basis should follow the corner that this
+            // makes.
             let is_held = !is_inside && mean.abs() > FURTHEST_TARGET / 2.0;
             let (mean, stretch) =
                 (target.scaled(spans.raw(mean)), target.stretch(spans.raw(mean)) / spans.scale);
@@ -87,13 +92,13 @@ impl Probes {
         self.inputs.len()
     }
 
-    /// What a `misfit` at one probe counts for. Up to 1 is near enough. One beyond the rows widens the band there, which
-    /// does far less harm than one among them.
+    /// Returns what a `misfit` at one probe counts for. Up to 1 is near enough. A larger misfit counts for less beyond
+    /// the rows, where it only widens the band and does far less harm than among them.
     pub fn weighed(&self, probe: usize, misfit: f64) -> f64 {
         if self.is_inside[probe] || misfit <= 1.0 { misfit } else { libm::pow(misfit, 0.25) }
     }
 
-    /// The deviation of the curve at each.
+    /// Returns the deviation of the curve at each probe.
     pub fn deviations(&self) -> DVector<f64> {
         self.doubts.map(|doubt| doubt * doubt).column_sum().map(f64::sqrt)
     }
@@ -114,7 +119,7 @@ fn along_one(readings: &Readings, input: &Column) -> Vec<(Vec<f64>, bool)> {
     let mut inside = Vec::from_iter(own.windows(2).flat_map(between));
     inside.extend((0..=EVEN).map(|step| at(step as f64 / EVEN as f64)));
     inside.sort_by(f64::total_cmp);
-    // Knots will be placed among them, and `f32` must tell those apart.
+    // Knots will be placed at some of the probes, and `f32` must tell the knots apart.
     inside.dedup_by(|next, before| *next - *before < 1e-5);
 
     let beyond = || (1..=BEYOND).map(|step| REACH * (step as f64 / BEYOND as f64).powi(2));

@@ -8,42 +8,49 @@ use crate::model::Weights;
 use crate::model::basis::Basis;
 use nalgebra::{DMatrix, DVector};
 
-/// The mean may move by this share of its own deviation within the rows, and by this share beyond them.
+/// The projected mean may differ from the mixture's by these shares of the curve's deviation: within the rows, and
+/// beyond them.
 const MEAN_SHARES: [f64; 2] = [0.8, 1.5];
-/// A move of more scaled units than this would show in a plot, so it must be this small a share of the deviation.
+/// A difference of more scaled units than this would show in a plot.
 const VISIBLE: f64 = 0.05;
+/// Within the rows, a visible difference may be at most this share of the curve's deviation.
 const OF_A_WIDE_BAND: f64 = 0.25;
-/// However well it is known, it may move by this share of the noise.
+/// However well the curve is known, the projected mean may differ by this share of the noise.
 const OF_THE_NOISE: f64 = 0.06;
-/// The band may be narrower than the mixture's by these factors within the rows and beyond, and wider by these.
+/// The band may be narrower than the mixture's by these factors: within the rows, and beyond them.
 const NARROWER: [f64; 2] = [1.25, 1.6];
+/// The band may be wider than the mixture's by these factors: within the rows, and beyond them.
 const WIDER: [f64; 2] = [1.4, 6.0];
-/// Where it is narrower than this, the noise or the highest power makes up the rest.
+/// A band that is too narrow is made up to within these factors of the mixture's: the first by adding to the noise, and
+/// the second by a tail, such as the highest power.
 const MADE_UP: [f64; 2] = [1.15, 1.25];
-/// A tail makes up the band where it has this share of its largest size.
+/// A tail makes up the band only at probes where the tail has more than this share of its largest size.
 const LARGE_TAIL: f64 = 0.01;
 /// No rows rule out a bend that is smaller than the curve's deviation. So each tail is at least that large, up to this
 /// share of the noise, and the band keeps growing far beyond the probes.
 const LEAST_TAIL: f64 = 0.1;
-/// The weights together get this share of the least noise as a doubt of their own, and each this share of its deviation.
-/// None is then certain of another, which keeps their factor within the digits of `f32`. A line needs neither.
+/// The weights together get an extra doubt of the first share of the least noise, and each weight gets the second share
+/// of its own deviation. No weight then follows exactly from the others, which keeps their factor within the digits of
+/// `f32`.
 const JITTERS: [f64; 2] = [0.05, 0.003];
+/// A line needs neither jitter, so it gets only this tiny share of the least noise.
 const LINE_JITTER: f64 = 1e-4;
 
 /// Fits a basis to values at the probes.
 pub struct Projector<'a> {
     probes: &'a Probes,
     basis: &'a Basis,
-    /// The terms that take part, and their values at each probe.
+    /// The indices of the terms that take part.
     free: Vec<usize>,
+    /// The values of the free terms at each probe.
     design: DMatrix<f64>,
-    /// From values at the probes to the weights of those terms.
+    /// The matrix that takes values at the probes to the weights of the free terms.
     solution: DMatrix<f64>,
 }
 
 /// A curve at the probes.
 pub struct Mean {
-    /// Of all the basis's terms.
+    /// The weights of all the basis's terms, free or not.
     pub weights: DVector<f64>,
     pub values: DVector<f64>,
 }
@@ -54,9 +61,10 @@ pub struct Projection {
     free: Vec<usize>,
     /// A root of the covariance of the free weights.
     root: DMatrix<f64>,
-    /// At most 1 if its band is near enough to the mixture's.
+    /// How far the band is from the mixture's. Up to 1 is near enough.
     pub misfit: f64,
-    /// At each probe: its inputs, its mean, and the noise together with any variance that the basis cannot express.
+    /// For each probe: its inputs, whether it lies within the rows, the mean, and the deviation of the noise together
+    /// with any doubt that the basis cannot express.
     pub probed: Vec<(Vec<f64>, bool, f64, f64)>,
 }
 
@@ -86,7 +94,7 @@ impl<'a> Projector<'a> {
         Ok(Self { probes, basis, free, design, solution })
     }
 
-    /// How far each weight may move on its own.
+    /// Returns how far each weight may move on its own before the curve leaves the tolerances.
     pub fn weight_tolerances(&self) -> DVector<f64> {
         let tolerances = tolerances(self.probes);
         DVector::from_iterator(
@@ -100,7 +108,7 @@ impl<'a> Projector<'a> {
         self.design.column(index).into()
     }
 
-    /// The nearest curve to these `values`, after `adjust` has had its say on the weights.
+    /// Returns the nearest curve to these `values`, after `adjust` has had the chance to change its weights.
     pub fn nearest(&self, values: &DVector<f64>, adjust: impl Fn(&mut DVector<f64>)) -> Mean {
         let mut own = &self.solution * values;
         // One step of refinement brings back the last digits of readings that have no noise.
@@ -111,10 +119,10 @@ impl<'a> Projector<'a> {
         Mean { weights, values: &self.design * own }
     }
 
-    /// The band around a `mean`. What lies between that and the mixture's own mean is one more doubt.
+    /// Fits the band around a `mean`. The gap between that mean and the mixture's own counts as one more doubt.
     ///
-    /// Each of the `tails` is a curve on this basis that is small within the rows and large beyond them. As much of it
-    /// is added to the doubts as the band needs out there.
+    /// Each of the `tails` is a curve on this basis that is small within the rows and large beyond them. As much of
+    /// each is added to the doubts as the band needs beyond the rows.
     pub fn around(&self, mean: &Mean, tails: &[DVector<f64>]) -> Projection {
         let (probes, len) = (self.probes, self.free.len());
         let variances = |doubts: &DMatrix<f64>| doubts.map(|it| it * it).column_sum();
@@ -175,7 +183,8 @@ impl<'a> Projector<'a> {
 }
 
 impl Projection {
-    /// As the library holds a Gaussian: independent statements, each about one weight and those before it.
+    /// Returns the weights as the library holds a Gaussian: as independent statements, each about one weight and the
+    /// weights before it.
     pub fn weights(&self) -> Result<Weights> {
         let len = self.basis.len;
         let (mut from_statements, mut variances) = (DMatrix::identity(len, len), vec![0.0; len]);

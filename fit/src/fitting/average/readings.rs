@@ -14,10 +14,12 @@ use nalgebra::{DMatrix, DVector};
 
 /// A curve of one input is known no better from more readings than this, so longer tables are merged into fewer.
 const MOST_OF_ONE_INPUT: usize = 1600;
+/// A long table of one input is merged into about this many stretches.
 const STRETCHES: usize = 500;
 /// A long table with more levels than this is a sweep over a converter's counts, and has no set points.
 const MOST_SET_POINTS: usize = 100;
-/// An input that moves by more than its range over this from row to row is no slow sweep with noise.
+/// An input's noise is taken to be at most its range divided by this. An input that moves by more from row to row is
+/// not a slow sweep with noise.
 const MOST_JITTERS: f64 = 100.0;
 /// A sweep may fall back by this many spans.
 const MOST_BACKWARDS: f64 = 0.2;
@@ -27,26 +29,26 @@ const MOST_OF_SEVERAL_INPUTS: usize = 4000;
 /// The mean of some rows.
 #[derive(Clone)]
 pub struct Reading {
-    /// Raw.
+    /// The mean of each input, in raw units.
     pub inputs: Vec<f64>,
     pub target: f64,
     pub count: f64,
-    /// The deviation of a typical one of its rows, in spans, if it is known.
+    /// The noise's deviation in a typical row of this reading, in spans, if it is known.
     pub known_noise: Option<f64>,
     /// The sums of products of the rows' distances from the mean, in spans and with the target last.
     scatter: Option<DMatrix<f64>>,
 }
 
-/// A span is half of a column's raw range.
+/// The readings of a table. Many of their numbers are in spans: a span is half of a column's raw range.
 #[derive(Clone)]
 pub struct Readings {
     /// In the order of their first rows.
     pub all: Vec<Reading>,
-    /// Without any transform, so it converts between raw units and spans.
+    /// The frame without any transform, which converts between raw units and spans.
     pub spans: Frame,
-    /// Whether neighbours in that order were also neighbours in time.
+    /// Whether neighbours in `all` were also neighbours in time.
     pub are_in_sequence: bool,
-    /// Whether they are the stretches of a long table, and no set points.
+    /// Whether the readings are the stretches of a long table, rather than set points.
     pub are_stretches: bool,
     /// See [`SetPoints::are_a_grid`].
     pub is_a_grid: bool,
@@ -119,7 +121,7 @@ impl Readings {
         self.inputs() == 1 && (goes(1.0) || goes(-1.0))
     }
 
-    /// In spans.
+    /// Returns the readings' targets, in spans.
     pub fn targets(&self) -> DVector<f64> {
         DVector::from_iterator(
             self.len(),
@@ -129,7 +131,7 @@ impl Readings {
 }
 
 impl Reading {
-    /// Of the rows at these places.
+    /// Merges the rows at these places into one reading.
     fn of(rows: &Rows, places: &[usize], spans: &Frame) -> Self {
         let indices = || places.iter().map(|&place| rows.indices[place]);
         let series = || rows.inputs.iter().chain([&rows.target]);
@@ -181,7 +183,7 @@ pub fn set_points(rows: &Rows) -> Vec<Vec<usize>> {
     groups
 }
 
-/// Runs of the places in this `order`, each with a small share of the rows and of the range of the `values`.
+/// Cuts the places in this `order` into runs, each with a small share of the rows and of the range of the `values`.
 fn stretches(order: &[usize], values: &[f64]) -> Vec<Vec<usize>> {
     let (least, most) = extent(values.iter().copied());
     // The input's own noise must not end a stretch.

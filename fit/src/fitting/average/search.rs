@@ -5,15 +5,15 @@ use super::evidence::Amplitude;
 use super::shapes::Family;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A candidate whose evidence is this far below the best, in its logarithm, has a weight of 0.2% beside it.
+/// The search stops at candidates whose log evidence is this far below the best. They have 0.2% of its weight.
 const DEPTH: f64 = 6.0;
 /// The multiplications that may go into the neighbours of likely candidates: about a tenth of a second.
 const BUDGET: usize = 100_000_000;
 /// The curve and its errors explain each other away, so they are scanned in turns.
 const TURNS: usize = 2;
-/// How many shapes every frame is scanned with: the line, and smooth ones this far apart in their list.
+/// Every frame is scanned with the line, and with two smooth shapes that are this far apart in the list of shapes.
 const SHAPES_APART: usize = 3;
-/// Up to this cost, a candidate's neighbours include every law and every frame.
+/// Up to this cost, a candidate's neighbours include every law.
 const CHEAP: usize = 100_000;
 
 /// The amplitudes of each candidate that was tried, with the whole prior in their evidence.
@@ -32,7 +32,7 @@ impl<'s, 'a> Search<'s, 'a> {
         Self { candidates, on_step, tried: Tried::new(), scores: BTreeMap::new(), spent: 0 }
     }
 
-    /// Enough for a first guess at the curve.
+    /// Tries just enough candidates for a first guess at the curve.
     pub fn quickly(mut self) -> Tried {
         self.scan_forms(Candidate::default());
         self.tried
@@ -42,7 +42,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let mut errors = Candidate::default();
         for _ in 0..TURNS {
             self.scan_forms(errors);
-            // A wander can pass for a bend or a cycle, so each stiffer form must get its own chance with one.
+            // A wander can pass for a bend or a cycle, so each stiffer form must also be tried with a wander.
             let is_smooth =
                 |it: &Candidate| self.candidates.shapes[it.shape].family == Family::Smooth;
             let forms = [
@@ -95,7 +95,7 @@ impl<'s, 'a> Search<'s, 'a> {
         self.tried.insert(it, amplitudes);
     }
 
-    /// Every frame, every number of extras and every shape, with the same `errors`.
+    /// Tries every frame, every number of extras and every shape, with the law and the sharing of `errors`.
     fn scan_forms(&mut self, errors: Candidate) {
         let ([frames, extras], shapes) = (self.candidates.counts(), self.candidates.shapes.len());
         let is_smooth = |&shape: &usize| self.candidates.shapes[shape].family == Family::Smooth;
@@ -118,7 +118,7 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// Every law, and then some of every sharing, with the same `form`.
+    /// Tries every law, and then a spread of sharings, with the frame, the extras and the shape of `form`.
     fn scan_errors(&mut self, form: Candidate) {
         (0..self.candidates.laws.len()).for_each(|law| self.try_one(Candidate { law, ..form }));
         let best = self
@@ -127,7 +127,7 @@ impl<'s, 'a> Search<'s, 'a> {
         for (ratio, memory) in
             (0..ratios).step_by(2).flat_map(|ratio| (0..memories).map(move |it| (ratio, it)))
         {
-            // A misfit can pass for a noise that varies, so the constant one is tried again.
+            // A misfit can pass for a noise that varies, so the constant law is tried again.
             [best.law, 0]
                 .into_iter()
                 .for_each(|law| self.try_one(Candidate { law, ratio, memory, ..form }));

@@ -10,15 +10,15 @@ const CHANCE_OF_A_LINE: f64 = 0.4;
 const CHANCE_OF_ROUGHNESS: f64 = 0.05;
 /// The coefficients of a smooth function's Chebyshev series fall by about one ratio from each degree to the next.
 const RATIOS: [f64; 6] = [0.01, 0.04, 0.12, 0.25, 0.45, 0.7];
-/// Their weights. A sensor's curve is more often simple than not.
+/// The prior weight of each of the `RATIOS`. A sensor's curve is more often simple than not.
 const WEIGHTS: [f64; 6] = [0.2, 0.27, 0.25, 0.15, 0.08, 0.05];
 const HIGHEST_DEGREE: usize = 16;
 /// Up to this ratio, a curve has no wiggles.
 pub const GENTLE_RATIO: f64 = 0.12;
 /// Beyond the rows, a term of a higher degree goes straight on. Its wiggles say nothing about what happens there.
 const HIGHEST_CARRIED_ON: usize = 3;
-/// The bend of those terms may also grow out there, as it does towards a sensor's limit. Their doubt is their
-/// curvature times the squared distance, times the first of these plus the second for each span.
+/// Beyond the rows the bend of the higher terms may also grow, as it does towards a sensor's limit. Their doubt is
+/// their curvature times the squared distance, times a factor: the first of these, plus the second for each span.
 const STEEPENING: [f64; 2] = [1.5, 4.0];
 /// Where one input bends the curve, each power of another counts for this much less.
 const BYSTANDER: f64 = 0.1;
@@ -47,7 +47,7 @@ pub enum Family {
 enum Leader {
     All,
     One(usize),
-    /// It is nearly straight along each, and one input changes the gain of another.
+    /// The curve is nearly straight along each input, and one input changes the gain of another.
     None,
 }
 
@@ -56,7 +56,7 @@ pub struct Shape {
     pub chance: f64,
     /// The prior deviations of the family's first features, in units of the amplitude. A line has none.
     pub deviations: Vec<f64>,
-    /// The ratio by which they fall, or the highest for a rough curve.
+    /// The ratio by which the deviations fall from one degree to the next. A rough curve has the highest of the ratios.
     pub ratio: f64,
 }
 
@@ -87,7 +87,7 @@ impl Bends {
         Self { degrees, circle: circle.map(|it| (it.input, scales[it.input] / it.turn)), inputs }
     }
 
-    /// The line comes first. If the curve `is_gentle`, there are only those without wiggles.
+    /// Lists the shapes, with the line first. If the curve `is_gentle`, only the shapes without wiggles are listed.
     pub fn shapes(&self, readings: usize, is_gentle: bool) -> Vec<Shape> {
         let told_apart = if (2..=MOST_TOLD_APART).contains(&self.inputs) { self.inputs } else { 0 };
         let mut leaders = vec![Leader::All];
@@ -135,7 +135,7 @@ impl Bends {
     fn smooth(&self, ratio: f64, leader: Leader) -> Vec<f64> {
         let of_term = |each: &Vec<usize>| {
             let degree = each.iter().sum::<usize>();
-            // The others' first powers are free, since a gain that depends on temperature is ordinary.
+            // The other inputs' first powers have no penalty, since a gain that depends on temperature is ordinary.
             let others = match leader {
                 Leader::All => 0,
                 Leader::One(input) => (degree - each[input]).saturating_sub(1),
@@ -175,7 +175,8 @@ impl Bends {
         features
     }
 
-    /// Beyond the rows, how far a curve with these weights would stray if its higher terms did not go straight on.
+    /// Returns how far a curve with these weights would stray beyond the rows if its higher terms did not go straight
+    /// on.
     pub fn doubt_beyond(&self, family: Family, x: &[f64], weights: &[f64]) -> f64 {
         let beyond = x[0].abs() - 1.0;
         if self.inputs > 1 || beyond <= 0.0 {
@@ -202,7 +203,7 @@ pub fn wave(cycles: f64) -> [f64; 2] {
     libm::sincos(TAU * cycles).into()
 }
 
-/// The polynomials of each degree.
+/// Returns Chebyshev's polynomials of each degree at `x`. If `is_tamed`, the higher degrees go straight on beyond ±1.
 pub fn chebyshev(x: f64, is_tamed: bool) -> [f64; HIGHEST_DEGREE + 1] {
     let mut values = [x; HIGHEST_DEGREE + 1];
     values[0] = 1.0;

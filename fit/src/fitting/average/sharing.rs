@@ -12,17 +12,17 @@ const CHANCE_OF_NONE: f64 = 0.5;
 const CHANCE_OF_WANDER: f64 = 0.35;
 /// Fewer readings cannot tell a wander from a bend.
 const LEAST_FOR_WANDER: usize = 28;
-/// The shared deviation over a row's own goes up in steps of this factor,
+/// The ratio of the shared deviation to a row's own is tried in steps of this factor.
 const RATIO_STEP: f64 = 1.6;
-/// from this many times that of a reading's mean,
+/// The least shared deviation that is tried is this many times the deviation of a reading's mean.
 const LEAST_RATIO: f64 = 0.4;
-/// up to this for repeats, which a filter can make nearly equal, and this for single rows.
+/// The largest ratios that are tried: for repeats, which a filter can make nearly equal, and for single rows.
 const MOST_RATIOS: [f64; 2] = [3000.0, 20.0];
 /// Larger ratios than this grow rarer.
 const USUAL_RATIO: f64 = 20.0;
-/// A wander forgets itself over at least this many readings, or twice as many, and so on.
+/// A wander's memory is the number of readings over which it forgets itself: this many, or twice as many, and so on.
 const LEAST_MEMORY: f64 = 1.5;
-/// A slower one than fits this many times into the sequence cannot be told from an offset.
+/// A memory must fit this many times into the sequence. A slower wander cannot be told from an offset.
 const LEAST_MEMORIES: f64 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,13 +30,13 @@ pub struct Sharing {
     /// The shared part's share of a row's variance, and the rest.
     pub shared: f64,
     pub own: f64,
-    /// Of the shared part, from one reading to the next.
+    /// The correlation of the shared part from one reading to the next.
     pub correlation: f64,
 }
 
-/// All that some readings allow. Each is found by the index of its ratio and of its memory, which are 0 for none.
+/// Every sharing that some readings allow. Each is found by the indices of its ratio and its memory, where 0 is none.
 pub struct Sharings {
-    /// With their chances.
+    /// The ratios of the shared deviation to a row's own, each with its chance.
     ratios: Vec<(f64, f64)>,
     memories: Vec<f64>,
     has_repeats: bool,
@@ -71,7 +71,7 @@ impl Sharings {
         [self.ratios.len(), self.memories.len()]
     }
 
-    /// With its chance, if these indices go together.
+    /// Returns a sharing with its chance, or `None` if these indices do not go together.
     pub fn get(&self, ratio: usize, memory: usize) -> Option<(Sharing, f64)> {
         let (&(size, chance_of_size), &length) =
             (self.ratios.get(ratio)?, self.memories.get(memory)?);

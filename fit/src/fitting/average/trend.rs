@@ -12,13 +12,14 @@ const UNSEEN: f64 = 1e-6;
 #[derive(Clone)]
 pub struct Trend {
     basis: Basis,
-    /// Mixtures of the basis, as columns: those that the rows decide, and those that they do not.
+    /// The combinations of the basis's terms that the rows decide, as columns.
     seen: DMatrix<f64>,
+    /// The combinations about which the rows say nothing.
     unseen: DMatrix<f64>,
 }
 
 impl Trend {
-    /// For readings at these scaled inputs.
+    /// Builds the trend for readings at these scaled inputs.
     pub fn new(inputs: &[Vec<f64>], degree: usize, circle: Option<Circle>) -> Result<Self> {
         let basis = Basis::monomials(inputs[0].len(), degree)?;
         let free = Vec::from_iter(Circle::free_terms(circle, &basis));
@@ -43,7 +44,8 @@ impl Trend {
         self.seen.tr_mul(&DVector::from(terms(&self.basis, x))).data.into()
     }
 
-    /// Where inputs moved exactly together, either may be the cause. Each of these is one deviation of that doubt.
+    /// Returns one deviation of doubt for each combination that the rows do not decide. Where inputs moved exactly
+    /// together, either may be the cause.
     pub fn doubts(&self, x: &[f64]) -> Vec<f64> {
         self.unseen.tr_mul(&DVector::from(terms(&self.basis, x))).data.into()
     }

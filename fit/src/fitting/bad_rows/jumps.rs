@@ -9,10 +9,11 @@ use crate::model::Description;
 
 /// A longer table shows a jump so clearly that the curve itself has it.
 const MOST_ROWS: usize = 200;
-/// Two rows give a useful line for at most this many times their own distance. Repeats give none.
+/// The line through two rows is useful for at most this many times the distance between them. Repeats give no line.
 const REACH: f64 = 3.5;
 
-/// Whether the lines through the two good rows on each side of this one disagree by more than they miss it.
+/// Returns whether the row at this `place` is beside a jump: the lines through the two good rows on each side disagree
+/// by more than their mean misses the row.
 pub fn is_beside_a_jump(rows: &Rows, model: &Description, aside: &SetAside, place: usize) -> bool {
     let ([input], Some(Cause::OffTheCurve), ..=MOST_ROWS) =
         (&model.inputs[..], aside.get(&place), rows.len())

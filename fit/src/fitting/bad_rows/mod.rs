@@ -1,4 +1,4 @@
-//! Finding the rows that are no readings: typos, error codes, and a sensor that is stuck or at its rail.
+//! Finding the rows that are not real readings: typos, error codes, and a sensor that is stuck or at its rail.
 //!
 //! Any row that looks odd is set aside. A curve that never saw those rows then judges each, under its own noise and its
 //! own doubt, and takes back all that it can believe.
@@ -20,14 +20,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use verdict::Judge;
 
 const MOST_ROUNDS: usize = 8;
-/// Beyond this share of the rows, they are not bad rows but the data.
+/// At most this share of the rows is set aside. Any more would not be bad rows but the data.
 const MOST_SET_ASIDE: f64 = 0.45;
 /// With fewer rows left, no curve can judge another.
 const LEAST_LEFT: usize = 3;
 /// Among so few rows of several inputs, a bad one hides well, so the worst is always suspect.
 const FEW_ROWS: usize = 60;
 
-/// What is odd about a row. A column is the index of an input, or the next for the target.
+/// What is odd about a row. A `column` is the index of an input, or the number of inputs for the target.
 #[derive(Clone, Copy, PartialEq)]
 enum Cause {
     Far { column: usize },
@@ -35,7 +35,7 @@ enum Cause {
     OffTheCurve,
 }
 
-/// By their places.
+/// The rows that are set aside, by their places among the rows, each with its cause.
 type SetAside = BTreeMap<usize, Cause>;
 
 /// The good rows, what `fit` made of them, and the bad ones.
@@ -45,12 +45,13 @@ pub struct Screened<'a, F> {
     pub bad_rows: Vec<BadRow>,
 }
 
-/// How many of its deviations the largest of so many normal errors hardly ever reaches.
+/// Returns a size, in deviations, that the largest of `count` normal errors hardly ever reaches.
 fn chance_size(count: usize) -> f64 {
     (2.0 * libm::log(count as f64)).sqrt() + 1.3
 }
 
-/// `fit` gives a model of some rows, and anything else that the caller wants to keep of it.
+/// Finds the bad rows, and fits the rest. `fit` gives a model of some rows, and anything else that the caller wants to
+/// keep from fitting them.
 pub fn screen<'a, F>(
     rows: &Rows<'a>,
     outliers: Outliers,
@@ -87,7 +88,8 @@ pub fn screen<'a, F>(
         result => result,
     }?;
     let (mut cleared, mut of_all_rows, mut are_stuck_rows_judged) = (BTreeSet::new(), None, false);
-    // Rows that came back in case the curve bends there, with the noise before; and those for which it did not.
+    // `on_trial` has the rows that were taken back in case the curve bends there, each with the noise before that.
+    // `failed` has the rows at which the curve then did not bend.
     let (mut on_trial, mut failed) = (Vec::new(), BTreeSet::new());
     for round in 1..=MOST_ROUNDS {
         let judge = Judge::new(rows, &fitted.0, outliers, &aside)?;
@@ -141,8 +143,8 @@ pub fn screen<'a, F>(
     Ok(Screened { rows: without(&aside), fitted, bad_rows })
 }
 
-/// The rows that a curve misses by far, though it has learnt them. A bad row also distorts the noise's law, so their
-/// errors are compared both in that noise and as they are.
+/// Returns the rows that a curve misses by far, though it has learnt them. A bad row also distorts the noise's law, so
+/// the errors are compared both in units of the noise and in raw units.
 fn off_the_curve(judge: &Judge, aside: &SetAside, is_first: bool) -> BTreeSet<usize> {
     let kept = Vec::from_iter(
         judge.misses.iter().enumerate().filter(|(place, _)| !aside.contains_key(place)),
@@ -155,7 +157,7 @@ fn off_the_curve(judge: &Judge, aside: &SetAside, is_first: bool) -> BTreeSet<us
         let limit = chance_size(kept.len()) * robust_spread(sizes().map(|it| it.1));
         let largest = sizes().map(|it| it.1).fold(0.0, f64::max);
         let is_tried_anyway = is_first && kept.len() <= FEW_ROWS && judge.has_several_inputs();
-        // Those that are much smaller than the largest may only be its echo.
+        // Errors that are much smaller than the largest may only come from that row bending the curve.
         let least =
             if is_tried_anyway { limit.min(0.99 * largest) } else { limit }.max(largest / 4.0);
         found.extend(sizes().filter(|it| it.1 > least).map(|it| it.0));
@@ -164,7 +166,7 @@ fn off_the_curve(judge: &Judge, aside: &SetAside, is_first: bool) -> BTreeSet<us
     found
 }
 
-/// What the user is told.
+/// Returns the fault that is reported to the user for a row with these `values`.
 fn fault(cause: Cause, names: &[&str], values: &[f64], expected: f64) -> Fault {
     let named = |column: usize| (names[column].to_owned(), values[column]);
     let code = (0..values.len()).find(|&column| verdict::is_a_code(values[column]));

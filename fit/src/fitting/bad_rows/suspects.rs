@@ -10,22 +10,22 @@ use crate::statistics::{extent, median, robust_spread};
 const FAR: f64 = 1.0;
 /// At most this share of the rows is far, or stuck, at one end.
 const MOST_AT_AN_END: f64 = 0.35;
-/// A value within the range is suspect if it comes this many times as often as most, and one at an end if this many.
+/// A value is suspect if it comes this many times as often as most values do: within the range, and at an end.
 const TOO_OFTEN: [f64; 2] = [3.0, 2.0];
-/// Such rows are no repeats if another column moves by this share of its range among them.
+/// Rows that share a value are not repeats if another column moves by this share of its range among them.
 const MOVES_ON: f64 = 0.02;
 /// A noisy input is stuck where it moves less than this share of what it does over the next rows.
 const STUCK: f64 = 0.15;
-/// But one that drifts onwards by this many standard errors is only slow, as at the steep end of a curve.
+/// An input that drifts onwards by this many standard errors is not stuck but slow, as at the steep end of a curve.
 const CLEAR_DRIFT: f64 = 4.0;
-/// A row stands out from its neighbours if its error is this many times the usual among so many of them.
+/// A row stands out if its error is this many times the usual error of its neighbours.
 const STANDS_OUT: f64 = 5.0;
 const NEIGHBOURS: usize = 15;
 
 /// A row's place, and what is odd about it.
 pub type Suspect = (usize, Cause);
 
-/// The most telling cause comes first.
+/// Returns the rows that look odd without any curve. A row may be listed more than once, its most telling cause first.
 pub fn without_a_curve<'a>(rows: &Rows<'a>) -> Vec<Suspect> {
     let series = Vec::from_iter(rows.inputs.iter().chain([&rows.target]));
     let columns = Vec::from_iter(
@@ -80,7 +80,8 @@ fn order_of(values: &[f64]) -> Vec<usize> {
     order
 }
 
-/// Those beyond a wide gap at either end. One far value hides another, so each end is measured against the middle.
+/// Returns the rows beyond a wide gap at either end. One far value hides another, so each end is measured against the
+/// middle.
 fn far(values: &[f64], order: &[usize]) -> Vec<usize> {
     let at = |rank: usize| values[order[rank]];
     let most = (MOST_AT_AN_END * order.len() as f64) as usize;
@@ -89,7 +90,8 @@ fn far(values: &[f64], order: &[usize]) -> Vec<usize> {
         let reach = FAR * (at(high) - at(low));
         let below = low.checked_sub(1).map(|next| at(low) - at(next));
         let above = (high + 1 < order.len()).then(|| at(high + 1) - at(high));
-        // The rest grows from the middle by the smaller gap. It takes any while it is only one cluster of repeats.
+        // The good rows grow from the middle, across the smaller gap. They cross any gap while they are too few, or
+        // only one cluster of repeats.
         let must_grow = high - low + 1 + most < order.len() || reach == 0.0;
         match (below, above) {
             (Some(gap), other)
@@ -103,7 +105,7 @@ fn far(values: &[f64], order: &[usize]) -> Vec<usize> {
     }
 }
 
-/// The rows of a value that comes far more often than others do, while one of the `others` moves on.
+/// Returns the rows of a value that comes far more often than other values do, while one of the `others` moves on.
 fn repeated(
     values: &[f64],
     order: &[usize],
@@ -129,10 +131,11 @@ fn repeated(
     (0..runs.len()).filter(is_suspect).flat_map(|run| runs[run].iter().copied()).collect()
 }
 
-/// The first rows in the `order` of the target, if a noisy input stands still over them and then starts to move.
+/// Returns the first rows in the `order` of the target, if a noisy input stands still over them and then starts to
+/// move.
 fn stuck_start<'a>(input: &[f64], targets: &[f64], order: &'a [usize]) -> &'a [usize] {
     let way = |count: usize| (targets[order[count - 1]] - targets[order[0]]).abs();
-    // The least and the greatest input of each number of first rows.
+    // For each number of first rows, the distance from their least input to their greatest.
     let ranges =
         Vec::from_iter(order.iter().scan((f64::INFINITY, f64::NEG_INFINITY), |range, &row| {
             *range = (range.0.min(input[row]), range.1.max(input[row]));
@@ -155,7 +158,7 @@ fn stuck_start<'a>(input: &[f64], targets: &[f64], order: &'a [usize]) -> &'a [u
     &order[..(3..=(MOST_AT_AN_END * order.len() as f64) as usize).rfind(is_stuck).unwrap_or(0)]
 }
 
-/// For each number of first `values`, the slope of a line through them over its standard error.
+/// Returns, for each number of first `values`, the slope of a line through them divided by its standard error.
 fn drifts(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let (mut mean, mut squares, mut products) = (0.0, 0.0, 0.0);
     let drift = |(value, before): (f64, u32)| {
@@ -170,8 +173,8 @@ fn drifts(values: impl Iterator<Item = f64>) -> Vec<f64> {
     values.zip(0..).map(drift).collect()
 }
 
-/// Those that lie far from the line between their neighbours. Among few rows, one bad one moves most of those lines,
-/// so the furthest is always suspect.
+/// Returns the rows that lie far from the line between their neighbours. Among few rows, one bad row moves most of
+/// those lines, so the furthest row is always suspect.
 fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize]) -> Vec<usize> {
     let errors = local_errors(input, targets, order);
     let (overall, largest) = (

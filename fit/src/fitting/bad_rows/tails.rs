@@ -12,7 +12,7 @@ const SCALE_STEPS: usize = 12;
 /// No noise reaches further than this many deviations. A slipped decimal point nearly always does.
 const FURTHEST: f64 = 40.0;
 
-/// The size of error that noise exceeds only with this `chance`, if the other errors have these `sizes`.
+/// Returns the size of error that noise exceeds only with this `chance`, if the other errors have these `sizes`.
 pub fn reach(sizes: &[f64], chance: f64) -> f64 {
     let every = sizes.len().div_ceil(MOST_ERRORS).max(1);
     let sizes = Vec::from_iter(sizes.iter().copied().filter(|it| it.is_finite()).step_by(every));
@@ -30,7 +30,7 @@ pub fn reach(sizes: &[f64], chance: f64) -> f64 {
     (1..=FURTHEST as u32).map(f64::from).take_while(is_within_chance).last().unwrap_or(0.0)
 }
 
-/// The likeliest scale, by the EM algorithm, in which a large error counts for less.
+/// Returns the likeliest scale of Student's t for these `sizes`, by the EM algorithm. A large error counts for less.
 fn scale(sizes: &[f64], degrees: f64) -> f64 {
     (0..SCALE_STEPS).fold(robust_spread(sizes.iter().copied()), |scale, _| {
         let weighted =

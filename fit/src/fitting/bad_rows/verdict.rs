@@ -18,9 +18,10 @@ const TAILS: f64 = 12.0;
 const LEAST_DEGREES: f64 = 3.0;
 /// However many rows there are, an error of this many deviations is no noise, unless the others show long tails.
 const MOST_DEVIATIONS: f64 = 10.0;
-/// Beyond this many, a row does more harm than good. That is enough for one that is stuck, and for [`Outliers::Likely`].
+/// Beyond this many deviations, a row does more harm than good. That is enough to leave out a stuck row, and any row
+/// under [`Outliers::Likely`].
 const LIKELY_DEVIATIONS: f64 = 4.5;
-/// Within this many, a row is good however vague the curve is.
+/// Within this many deviations, a row is good however vague the curve is.
 const PLAINLY_GOOD: f64 = 2.5;
 /// Noise with long tails leaves no gaps. A row is believed if its error is within this factor of a good row's.
 const GAP: f64 = 1.6;
@@ -30,7 +31,7 @@ const ROOM_FOR_A_BEND: f64 = 2.0;
 const IGNORANT: f64 = 0.5;
 /// A target whose range is less than this many deviations of its noise says little about its inputs.
 const WEAK_SIGNAL: f64 = 30.0;
-/// Rows may be measured this many times the others' range away from those.
+/// A real reading's input may lie beyond the other rows by up to this many times their range.
 const WIDEST_GAP: f64 = 5.0;
 /// What sensors, converters and loggers write when they have no reading.
 const CODES: [f64; 18] = [
@@ -58,7 +59,7 @@ pub fn is_a_code(value: f64) -> bool {
     CODES.contains(&value)
 }
 
-/// How a curve misses one row, in raw units. All is NaN where it has no answer.
+/// How a curve misses one row, in raw units. The error and the doubt are NaN where the curve has no answer.
 pub struct Miss {
     pub error: f64,
     doubt: f64,
@@ -66,12 +67,13 @@ pub struct Miss {
 }
 
 impl Miss {
-    /// In deviations, for a row that the curve has not learnt.
+    /// Returns the error in deviations, for a row that the curve has not learnt.
     fn size(&self) -> f64 {
         self.error.abs() / libm::hypot(self.doubt, self.noise)
     }
 
-    /// In deviations, for a row that it has. The curve has then moved towards the row.
+    /// Returns the error in deviations for a row that the curve has learnt, allowing for the curve's move towards the
+    /// row.
     pub fn as_if_left_out(&self) -> f64 {
         /// A row's leverage is its doubt's share of the noise only if the errors are independent, so it is capped.
         const MOST_LEVERAGE: f64 = 0.8;
@@ -84,7 +86,7 @@ impl Miss {
 pub struct Judge<'a, 'r> {
     rows: &'a Rows<'r>,
     model: &'a Description,
-    /// For each place.
+    /// How the curve misses each row, by the row's place.
     pub misses: Vec<Miss>,
     limit: f64,
     /// The last digit of the targets.
@@ -151,20 +153,20 @@ impl<'a, 'r> Judge<'a, 'r> {
         self.misses[place].error.abs() > 1.5 * self.resolution
     }
 
-    /// The noise at a row that is far off, and that only the curve's own doubt or a bend can excuse.
+    /// Returns the noise at a row, if the row is so far off that only the curve's own doubt or a bend can excuse it.
     pub fn noise_if_excused(&self, place: usize) -> Option<f64> {
         let miss = &self.misses[place];
         (miss.size() > LIKELY_DEVIATIONS && miss.error.abs() > self.limit * miss.noise)
             .then_some(miss.noise)
     }
 
-    /// Whether the curve has met such a row with far more noise than it had `before`, and not by bending.
+    /// Whether the curve has taken in an excused row by making the noise far larger than `before`, and not by bending.
     pub fn is_taken_for_noise(&self, place: usize, before: f64) -> bool {
         self.misses[place].noise > LIKELY_DEVIATIONS * before
     }
 
-    /// The places of those that are to be taken back. Unless it is the `last` round, a row that only a vague curve
-    /// believes waits until the plainly good ones have made it sharper.
+    /// Returns the places of the rows that are to be taken back. Unless this is the last round, a row that only a vague
+    /// curve believes waits until the plainly good rows have made the curve sharper.
     pub fn believed(&self, aside: &SetAside, is_last: bool) -> BTreeSet<usize> {
         let size = |place: usize| {
             Some(self.misses[place].size()).filter(|it| it.is_finite()).unwrap_or(0.0)
@@ -244,7 +246,7 @@ impl<'a, 'r> Judge<'a, 'r> {
             .any(|(input, value)| !(input.min..=input.max).contains(value))
     }
 
-    /// Whether a row's target is beyond the same end of the range as the curve is there.
+    /// Whether a row's target lies on the same side of the middle of the range as the curve does there.
     fn goes_on(&self, place: usize) -> bool {
         let (reading, target) =
             (self.rows.target.values[self.rows.indices[place]], &self.model.target);
@@ -252,7 +254,7 @@ impl<'a, 'r> Judge<'a, 'r> {
         (reading > middle) == (reading - self.misses[place].error > middle)
     }
 
-    /// The inputs and then the target.
+    /// Returns a row's raw inputs, and then its target.
     fn values(&self, place: usize) -> Vec<f64> {
         let index = self.rows.indices[place];
         [self.rows.inputs_at(index), vec![self.rows.target.values[index]]].concat()

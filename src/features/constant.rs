@@ -1,4 +1,4 @@
-//! Finding the weights that add the same to a curve at every input.
+//! Finding the weights that shift a curve by the same amount at every input.
 
 use super::FeatureMap;
 use crate::input::{StoredInput, entries};

@@ -63,8 +63,9 @@ pub trait FeatureMap {
         identity.name("custom");
     }
 
-    /// How far the true curve may stray at `x` from all that these features can express, as a standard
-    /// deviation. `weights` gives the curve as it is known. The weight view adds this doubt to its own.
+    /// Returns how far the true curve may stray at `x` from anything that these features can
+    /// express, as a standard deviation. `weights` returns the weights as they are known so far. The
+    /// weight view adds the square of the result to its variance.
     #[inline(always)]
     fn doubt_beyond(&self, _x: &Self::Input, _weights: &dyn Fn() -> Self::Output) -> Self::Scalar {
         Real::ZERO

@@ -9,7 +9,7 @@ use core::array;
 use core::ops::RangeInclusive;
 use nalgebra::SVector;
 
-/// Another map, of inputs centred and scaled so that each one's range becomes −1 to 1.
+/// Wraps another map, and centres and scales its inputs so that each input's range becomes −1 to 1.
 ///
 /// In `f32` a narrow range far from zero, such as 1000 to 1010, needs this. Inputs outside the
 /// range are fine. The model's weights belong to the normalised inputs.
@@ -29,7 +29,7 @@ pub struct Normalized<M: FeatureMap, const D: usize = 1> {
 }
 
 impl<T: Real, M: FeatureMap<Scalar = T, Input = SVector<T, D>>, const D: usize> Normalized<M, D> {
-    /// `map` for inputs in these ranges, which are literals.
+    /// Wraps `map` for inputs in these ranges. It is meant for literal ranges.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -39,7 +39,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Input = SVector<T, D>>, const D: usize> 
         Self { map, ranges: ends, frames: literal(frames(ends)) }
     }
 
-    /// `map` for inputs in these ranges.
+    /// Wraps `map` for inputs in these ranges, which may be known only at run time.
     ///
     /// # Errors
     /// [`Error::InvalidRange`].

@@ -15,7 +15,7 @@ use nalgebra::SVector;
 pub struct Quadratic<T>(PhantomData<T>);
 
 impl<T: Real> Quadratic<T> {
-    /// The map.
+    /// Creates the map.
     pub const fn new() -> Self {
         Self(PhantomData)
     }
@@ -59,13 +59,13 @@ impl<T: Real, const D: usize, const P: usize, const F: usize> Monomials<T, D, P,
     pub(crate) const HAS_CONSTANT: bool = F == monomial_count(D, P);
     const TERMS: [Term<T, P>; F] = graded(D, !Self::HAS_CONSTANT as usize);
 
-    /// With the constant, so that F is [`monomial_count(D, P)`](monomial_count).
+    /// Creates the map with the constant feature, so that F is [`monomial_count(D, P)`](monomial_count).
     pub const fn new() -> Self {
         const { assert!(Self::HAS_CONSTANT, "F must be monomial_count(D, P) = (D + P)!/(D! P!)") };
         Self(PhantomData)
     }
 
-    /// Without the constant, so that F is one less: (D² + 3D)/2 for degree 2.
+    /// Creates the map without the constant feature, so that F is `monomial_count(D, P) - 1`: (D² + 3D)/2 for degree 2.
     pub const fn without_constant() -> Self {
         const { assert!(F + 1 == monomial_count(D, P), "F must be monomial_count(D, P) - 1") };
         Self(PhantomData)
@@ -105,7 +105,7 @@ impl<T: Real, const D: usize, const F: usize> LinearQuadratic<T, D, F> {
         terms
     };
 
-    /// The map.
+    /// Creates the map.
     pub const fn new() -> Self {
         const { assert!(2 * F == D * D + 3 * D, "F must be (D² + 3D)/2") };
         Self(PhantomData)
@@ -139,7 +139,7 @@ pub struct Polynomial<T, const D: usize, const P: usize, const F: usize> {
 impl<T: Real, const D: usize, const P: usize, const F: usize> Polynomial<T, D, P, F> {
     const TERMS: [Term<T, P>; F] = multinomial(D);
 
-    /// The map with offset c, for a literal.
+    /// Creates the map from a literal offset c.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -148,7 +148,7 @@ impl<T: Real, const D: usize, const P: usize, const F: usize> Polynomial<T, D, P
         literal(Self::try_new(offset))
     }
 
-    /// The map with offset c.
+    /// Creates the map from an offset c that may be known only at run time.
     ///
     /// # Errors
     /// [`Error::InvalidOffset`].

@@ -18,7 +18,7 @@ pub struct ExponentialSeries<T, const F: usize> {
 }
 
 impl<T: Real, const F: usize> ExponentialSeries<T, F> {
-    /// The map with lengthscale ℓ, for a literal.
+    /// Creates the map from a literal lengthscale ℓ.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -27,7 +27,7 @@ impl<T: Real, const F: usize> ExponentialSeries<T, F> {
         literal(Self::try_new(lengthscale))
     }
 
-    /// The map with lengthscale ℓ.
+    /// Creates the map from a lengthscale ℓ that may be known only at run time.
     ///
     /// # Errors
     /// [`Error::InvalidLengthscale`].
@@ -51,7 +51,8 @@ impl<T: Real, const F: usize> ExponentialSeries<T, F> {
         self.tail(&x.into_input()).sqrt() * self.tail(&z.into_input()).sqrt()
     }
 
-    /// The squares fall by u²/k, so a geometric series bounds them once that is below 1.
+    /// Bounds the sum of the squares of the terms left out. Each square is u²/k times the one before, so a geometric
+    /// series bounds them once that ratio is below 1.
     fn tail(&self, x: &SVector<T, 1>) -> T {
         let (u, mut terms) = self.terms(x);
         let first = terms.nth(F).unwrap_or(T::ONE);
@@ -59,12 +60,12 @@ impl<T: Real, const F: usize> ExponentialSeries<T, F> {
         if ratio >= T::ONE { T::ONE } else { (first * first / (T::ONE - ratio)).at_most(T::ONE) }
     }
 
-    /// u, and φ₀, φ₁, … without end.
+    /// Returns u = x/ℓ, and the endless sequence φ₀, φ₁, ….
     fn terms(&self, x: &SVector<T, 1>) -> (T, impl Iterator<Item = T>) {
         // Beyond this every term that we return has underflowed.
         let limit = (T::from_count(F) * real(8.0) + real(1600.0)).sqrt();
         let u = (entries(x)[0] / self.lengthscale).at_least(-limit).at_most(limit);
-        // e^(−u²/2) may underflow where uᵏ/√k! overflows, so it is paid off in instalments.
+        // e^(−u²/2) may underflow where uᵏ/√k! overflows, so it is multiplied in by instalments as the terms grow.
         let (mut growth, mut debt, mut k) = (T::ONE, u * u * real(0.5), 0);
         let mut discount = (-debt).exp();
         let terms = core::iter::repeat_with(move || {

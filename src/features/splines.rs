@@ -19,8 +19,9 @@ const LEAST_BEND: f64 = 0.25;
 /// is about the curve's value near its knot, so a prior variance is the square of how far the curve may
 /// stray. Weights that rise give a curve that rises everywhere. Costs O(F).
 ///
-/// The truth need not go on straight, so beyond the knots the band of a linear or a dynamic model grows with the
-/// square of the distance. A [`FromFeatures`](crate::kernel::FromFeatures) kernel has only the features.
+/// The true curve need not go on straight, so beyond the knots the error band of a linear or a dynamic model grows with
+/// the square of the distance. A [`FromFeatures`](crate::kernel::FromFeatures) kernel has only the features, and lacks
+/// this extra growth.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -37,7 +38,7 @@ pub struct Splines<T, const F: usize> {
 }
 
 impl<T: Real, const F: usize> Splines<T, F> {
-    /// With the knots spread evenly over a range, ends included, for literals.
+    /// Creates splines with the knots spread evenly over a literal range, ends included.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -46,7 +47,7 @@ impl<T: Real, const F: usize> Splines<T, F> {
         literal(Self::try_new(range))
     }
 
-    /// With the knots spread evenly over a range, ends included.
+    /// Creates splines with the knots spread evenly over a range, ends included.
     ///
     /// # Errors
     /// [`Error::InvalidRange`].
@@ -61,7 +62,7 @@ impl<T: Real, const F: usize> Splines<T, F> {
         Self::try_from_knots(knots)
     }
 
-    /// With these knots, for literals.
+    /// Creates splines from literal knots.
     ///
     /// # Panics
     /// Where [`try_from_knots`](Self::try_from_knots) returns an error.
@@ -70,7 +71,7 @@ impl<T: Real, const F: usize> Splines<T, F> {
         literal(Self::try_from_knots(knots))
     }
 
-    /// With these knots, which can be closer where the curve bends more.
+    /// Creates splines from these knots, which can be closer where the curve bends more.
     ///
     /// # Errors
     /// [`Error::InvalidRange`] unless they are finite and each is above the one before.
@@ -127,8 +128,8 @@ impl<T: Real, const F: usize> Splines<T, F> {
         (piece, [values, slopes])
     }
 
-    /// From four of the F + 2 B-splines, counted from `first`, to the F features. The second from each
-    /// end is shared between its neighbours so that the curve is straight at that end.
+    /// Converts the values of four of the F + 2 B-splines, counted from `first`, to the F features. The second B-spline
+    /// from each end is shared between its neighbours, so that the curve is straight at that end.
     #[inline(always)]
     fn folded(&self, first: usize, [mut a, mut b, mut c, mut d]: [T; 4]) -> [T; F] {
         // A literal zero would become a call of `memset`, which is slower than these few stores.
@@ -160,7 +161,7 @@ impl<T: Real, const F: usize> Splines<T, F> {
     }
 }
 
-/// By how much the curve's rise may change from one spacing to the next.
+/// Returns the most by which the curve's rise may change from one knot spacing to the next.
 #[cold]
 fn sharpest_bend<T: Real>(weights: &[T]) -> T {
     let rises = weights.iter().zip(weights.iter().skip(1)).map(|(&left, &right)| right - left);
@@ -180,7 +181,8 @@ impl<T: Real, const F: usize> FeatureMap for Splines<T, F> {
         vector(self.folded(first, values))
     }
 
-    /// The curve may go on bending as sharply as it does anywhere between the knots.
+    /// Returns the doubt beyond the knots, where the curve may go on bending as sharply as it does
+    /// anywhere between them.
     #[inline(always)]
     fn doubt_beyond(&self, x: &SVector<T, 1>, weights: &dyn Fn() -> SVector<T, F>) -> T {
         let (x, knots) = (entries(x)[0], &self.knots);

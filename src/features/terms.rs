@@ -21,7 +21,7 @@ pub const fn monomial_count(inputs: usize, degree: usize) -> usize {
     count
 }
 
-/// A weight times the first `degree` of these inputs, which are in ascending order and may repeat.
+/// A monomial: `weight` times the inputs at the first `degree` indices in `inputs`. The indices ascend and may repeat.
 #[derive(Clone, Copy)]
 pub(super) struct Term<T, const P: usize> {
     pub weight: T,
@@ -30,12 +30,12 @@ pub(super) struct Term<T, const P: usize> {
 }
 
 impl<T: Real, const P: usize> Term<T, P> {
-    /// Whether it is the constant or the highest power of one input.
+    /// Whether the term is the constant, or the highest power of one input.
     const fn is_pure(&self) -> bool {
         self.degree == 0 || (self.degree == P && self.inputs[0] == self.inputs[P - 1])
     }
 
-    /// Weighted by the root of its coefficient in (1 + Σxᵢ)ᴾ.
+    /// Sets the term's weight to the square root of its coefficient in (1 + Σxᵢ)ᴾ.
     pub const fn with_multinomial_weight(mut self) -> Self {
         let (mut coefficient, mut repeats, mut k) = (1.0, 0, 0);
         while k < self.degree {
@@ -54,7 +54,7 @@ impl<T: Real, const P: usize> Term<T, P> {
         self
     }
 
-    /// Each factor's input, and its value.
+    /// Yields the index and the value of each input that is a factor of the term.
     #[inline(always)]
     fn factors<const D: usize>(&self, x: &[T; D]) -> impl Iterator<Item = (usize, T)> {
         front(&self.inputs, self.degree).iter().map(|&input| (input.into(), *x.at(input.into())))
@@ -65,7 +65,7 @@ impl<T: Real, const P: usize> Term<T, P> {
         self.factors(x).fold(self.weight, |product, (_, factor)| product * factor)
     }
 
-    /// Adds `weight` times its gradient, by the product rule.
+    /// Adds `weight` times the term's gradient to `slope`, by the product rule.
     pub fn add_slope<const D: usize>(&self, x: &[T; D], weight: T, slope: &mut [T; D]) {
         for (left_out, (input, _)) in self.factors(x).enumerate() {
             let others = self.factors(x).enumerate().filter(|&(k, _)| k != left_out);
@@ -76,8 +76,8 @@ impl<T: Real, const P: usize> Term<T, P> {
     }
 }
 
-/// The first F monomials of some `inputs` from degree `lowest` on: by degree, and within one as x₁²,
-/// x₁x₂, …, x_d².
+/// Returns the first F monomials in `inputs` variables, from degree `lowest` on. They are ordered by degree, and within
+/// a degree as x₁², x₁x₂, …, x_d².
 pub(super) const fn graded<T: Real, const P: usize, const F: usize>(
     inputs: usize,
     lowest: usize,

@@ -12,7 +12,7 @@ use nalgebra::SVector;
 
 /// Another map's features, and then a sine and a cosine of one input for each of K frequencies: F in all.
 ///
-/// An encoder's error is such a curve, with a whole number of cycles in a turn.
+/// An encoder's error is a curve that these features suit, with a whole number of cycles in a turn.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -36,7 +36,8 @@ impl<T: Real, M, const D: usize, const G: usize, const K: usize, const F: usize>
 where
     M: FeatureMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, G>>,
 {
-    /// With these `frequencies`, in cycles for each unit of the input of this index. It is for literals.
+    /// Adds waves to `map`, along the input of index `input`. The `frequencies` are literals, in
+    /// cycles for each unit of that input.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -46,7 +47,7 @@ where
         Self { map, input, frequencies }
     }
 
-    /// [`new`](Self::new) for values that are known only at run time.
+    /// Like [`new`](Self::new), but for values that are known only at run time.
     ///
     /// # Errors
     /// [`Error::IndexOutOfRange`], or [`Error::InvalidPeriod`] for a frequency that is not positive and finite.
@@ -66,7 +67,7 @@ where
         if input < D { Ok(()) } else { Err(Error::IndexOutOfRange) }
     }
 
-    /// The wave of this index among the 2K, some quarters of a cycle ahead.
+    /// Returns the wave of this `index` among the 2K sines and cosines, advanced by `quarters` quarter cycles.
     fn wave(&self, x: &SVector<T, D>, index: usize, quarters: usize) -> T {
         let cycles = *self.frequencies.at(index / 2) * *entries(x).at(self.input);
         sin_pi(cycles + cycles + T::from_count(index % 2 + quarters) * real(0.5))

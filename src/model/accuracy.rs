@@ -30,7 +30,7 @@ pub struct Accuracy<T> {
 }
 
 impl<T: Real> Accuracy<T> {
-    /// No readings yet.
+    /// Creates a tally with no readings.
     pub const fn new() -> Self {
         Self { count: 0, covered: 0, squares: Compensated::ZERO }
     }
@@ -72,7 +72,7 @@ impl<T: Real> Accuracy<T> {
     }
 }
 
-/// The accuracy of predictions against their targets, but for those that the others leave open.
+/// Tallies leave-one-out predictions against their targets. It skips a reading that the others cannot predict.
 pub(crate) fn accuracy_of<T: Real>(
     left_out: impl Iterator<Item = (Result<Prediction<T>>, T)>,
 ) -> Result<Accuracy<T>> {

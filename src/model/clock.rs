@@ -11,7 +11,7 @@ pub(crate) fn elapsed(last: Option<u64>, time: u64, longest_gap: u64) -> Result<
     Ok(Some(ticks))
 }
 
-/// Whether readings at these times could follow the last.
+/// Checks that readings at these times could follow the `last` one, in order and with no gap that is too long.
 pub(crate) fn check_times(
     mut last: Option<u64>,
     mut times: impl Iterator<Item = u64>,

@@ -21,7 +21,7 @@ pub(crate) struct Expansion<'a, P: Process> {
 }
 
 impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
-    /// m(x) + Σ wᵢ k(x, xᵢ) for each output, or NaN.
+    /// Returns m(x) + Σ wᵢ k(x, xᵢ) for each output, or NaN if the input or a mean is not finite.
     #[inline]
     pub fn means<const R: usize>(&self, weights: &[[T; R]], x: &P::Input) -> [T; R] {
         let sums = batch::sums(self.process.kernel(), x, self.points, weights);
@@ -62,7 +62,8 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
         Ok(each)
     }
 
-    /// L⁻¹k(points, x), and the variance k(x, x) − kᵀA⁻¹k that the points leave.
+    /// Returns L⁻¹k(points, x), and the variance k(x, x) − kᵀA⁻¹k that the points leave unexplained.
+    /// `factor` holds A = L D Lᵀ.
     #[inline(always)]
     pub fn whiten<const N: usize>(
         &self,

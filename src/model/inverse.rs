@@ -4,10 +4,11 @@ use crate::error::{Error, Result, ensure};
 use crate::scalar::{Real, difference_step, real};
 use core::ops::RangeInclusive;
 
-/// The range is first looked at in this many parts. Two turns within one of them can go unseen.
+/// The number of equal parts in which the range is first surveyed. Two turns within one part can go unseen.
 const PARTS: usize = 16;
 
-/// It is looked at where the parts meet, and just inside each end, which shows a turn in the first or last part.
+/// The number of points in the survey: the ends of the parts, and a point just inside each end of the range, which
+/// shows a turn in the first or last part.
 const POINTS: usize = PARTS + 3;
 
 /// Noise can take a reading this many deviations beyond an end, and it still belongs to the range.
@@ -17,14 +18,16 @@ const WITHIN_NOISE: f64 = 4.0;
 /// in 2,000 readings.
 const POSSIBLE: f64 = 3.5;
 
-/// On a straight curve every possible input lies within this many deviations of the answer. Where one lies further
-/// off, the deviation grows by half of the difference, so that a long plateau is within about two of them.
+/// On a straight curve every possible input lies within this many deviations of the answer. Where a
+/// possible input lies further off, the answer's deviation grows by half of the excess, so that a
+/// long plateau is within about two deviations.
 const REACH: f64 = 4.0;
 
 /// The far end of a plateau is found to within this many halvings of the last stride.
 const EDGE_HALVINGS: usize = 3;
 
-/// A part that rises or falls by less than this many deviations is level, so that rounding makes no turn of a plateau.
+/// A part that rises or falls by less than this many deviations counts as level, so that rounding on
+/// a plateau is not taken for a turn.
 const LEVEL: f64 = 1e-3;
 
 /// The input that a reading stands for.
@@ -34,11 +37,12 @@ const LEVEL: f64 = 1e-3;
 pub struct Inverse<T> {
     /// The input at which the mean is the reading.
     pub value: T,
-    /// Its standard deviation, from the curve's uncertainty and the reading's noise together.
+    /// The standard deviation of `value`, from the curve's uncertainty and the reading's noise together.
     pub std_dev: T,
 }
 
-/// [`Predict::invert`](crate::Predict::invert) for any curve, such as a frozen model that has only a mean.
+/// Does what [`Predict::invert`](crate::Predict::invert) does, for any curve, such as a frozen model
+/// that has only a mean.
 ///
 /// `std_dev` gives the standard deviation of a reading at an input, and is called three times. `mean` is called
 /// at most 31 times in `f32` and 45 in `f64`, unless the curve flattens beside the answer. All calls are within the range.
@@ -62,7 +66,7 @@ pub fn invert<T: Real>(
     invert_checked(reading, range, &|x| finite(mean(x)), &|x| finite(std_dev(x)))
 }
 
-/// [`invert`] for functions that say why they have no value.
+/// Does the work of [`invert`], with functions that return an error where they have no value.
 pub(super) fn invert_checked<T: Real>(
     reading: T,
     range: RangeInclusive<T>,
@@ -94,14 +98,14 @@ pub(super) fn invert_checked<T: Real>(
     let is_alone = crossings().count() <= 1 && !has_another_branch(&survey, &noise);
     ensure(is_alone, Error::CurveTurnsBack)?;
 
-    // The delta method: an error in the reading is one in the input, over the slope.
+    // The delta method: the error in the input is the error in the reading divided by the slope.
     let slope = curve.slope(at.x)?;
     let (value, straight) = (at.x - at.miss / slope, spread / slope.abs());
-    // Beyond that, the reading tells less than the range does.
+    // Once the deviation reaches half of the range, the reading tells less than the range itself does.
     let is_telling = |std_dev: T| std_dev + std_dev < high - low;
     ensure(is_telling(straight) && value.is_finite(), Error::CurveIsFlat)?;
     let reach = straight * real(REACH);
-    // Where the noise grows, inputs can be possible again beyond some that are not.
+    // Where the noise grows, there can be more possible inputs beyond a stretch of impossible ones.
     let possible = survey.iter().filter(|point| noise.allows(**point)).map(|point| point.x - value);
     let (down, up) =
         possible.fold((-reach, reach), |(down, up), by| (down.at_most(by), up.at_least(by)));
@@ -137,7 +141,8 @@ fn has_another_branch<T: Real>(survey: &[Probe<T>; POINTS], noise: &Noise<T>) ->
     survey.iter().any(|point| (point.x < before || point.x > after) && noise.allows(*point))
 }
 
-/// A reading's deviation at the answer and at both ends. It is taken to change evenly between them.
+/// A reading's standard deviation at the answer and at both ends of the range. It is interpolated
+/// linearly between them.
 struct Noise<T> {
     x: T,
     spread: T,
@@ -145,7 +150,7 @@ struct Noise<T> {
 }
 
 impl<T: Real> Noise<T> {
-    /// The largest miss with which `x` is possible.
+    /// Returns how far the mean at `x` may be from the reading for `x` to be a possible input.
     fn limit_at(&self, x: T) -> T {
         let (end, at_end) = if x < self.x { self.ends[0] } else { self.ends[1] };
         let share = if x == self.x { T::ZERO } else { (x - self.x) / (end - self.x) };
@@ -191,12 +196,13 @@ impl<T: Real> Curve<'_, T> {
         Ok(survey)
     }
 
-    /// How far from `value` the possible inputs go on, in the direction of `stride`. It is zero unless they reach
-    /// that far.
+    /// Returns how far the possible inputs extend from `value`, in the direction of `stride`. The result is zero unless
+    /// they reach at least as far as `stride`.
     fn furthest(&self, value: T, stride: T, noise: &Noise<T>) -> Result<T> {
         let within_range = |x: T| x.at_least(self.low).at_most(self.high);
         let (mut inside, mut outside) = (value, within_range(value + stride));
-        // The stride doubles until it leaves them, which it does in as many turns as a number has digits.
+        // The stride doubles until it leaves the possible inputs, which takes at most as many steps
+        // as a number has digits.
         for _ in 0..T::DIGITS {
             if outside == inside || !noise.allows(self.at(outside)?) {
                 break;
@@ -213,8 +219,8 @@ impl<T: Real> Curve<'_, T> {
         Ok((outside - value).abs())
     }
 
-    /// Halving makes the curve nearly straight between the two points. Then a straight line gives the other
-    /// digits, in two steps.
+    /// Finds where the curve crosses the reading between two probes. Bisection makes the curve nearly straight between
+    /// them, and two steps of linear interpolation then give the remaining digits.
     fn narrow_down(&self, [mut first, mut second]: [Probe<T>; 2]) -> Result<Probe<T>> {
         let between = |a: Probe<T>, b: Probe<T>, share: T| a.x + (b.x - a.x) * share;
         let crossing = |a: Probe<T>, b: Probe<T>| between(a, b, a.miss / (a.miss - b.miss));
@@ -231,7 +237,8 @@ impl<T: Real> Curve<'_, T> {
         Ok(Probe { x: crossing(first, second).at_most(self.high), miss: T::ZERO })
     }
 
-    /// By a difference, so that every model has one. At an end it is one-sided.
+    /// Returns the slope at `x` from a finite difference, which works for every model. At an end of the range the
+    /// difference is one-sided.
     fn slope(&self, x: T) -> Result<T> {
         let step = (self.high - self.low) * difference_step();
         let below = self.at((x - step).at_least(self.low))?;

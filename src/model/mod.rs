@@ -39,11 +39,11 @@ use crate::scalar::Real;
 use core::ops::RangeInclusive;
 use reading::Parts;
 
-/// Unnameable outside, so it seals the traits below.
+/// Seals the model traits, because other crates cannot name it.
 pub trait Sealed {}
 
-/// Anything that predicts with error bars: every live model, and the [frozen](crate::frozen) ones but
-/// for those that keep only a mean.
+/// Anything that predicts with error bars: every live model, and every [frozen](crate::frozen) model
+/// that keeps more than a mean.
 ///
 /// R is the number of [outputs](WithOutputs). With several, each answer is an array.
 pub trait Predict<const R: usize = 1>: Sealed
@@ -77,7 +77,7 @@ where
         )
     }
 
-    /// The mean alone, which in the kernel view is O(N). NaN for a query that cannot be answered.
+    /// Returns the mean alone, or NaN for a query that cannot be answered. In the kernel view this costs only O(N).
     #[inline]
     fn predict_mean(&self, x: impl IntoInput<Self::Input>) -> PerOutput<Self::Scalar, R> {
         Outputs::from_array(self.predict_means(x))
@@ -111,14 +111,15 @@ where
         Ok(Outputs::from_array(scores))
     }
 
-    /// The value of one input, within `range`, at which the model expects this `reading`. `inputs` puts that
-    /// value among the others, which are held. With a single input it is `|x| x`.
+    /// Finds the value of one input, within `range`, at which the model expects this `reading`. `inputs` builds the
+    /// model's whole input from that value, with the other inputs held fixed. With a single input, pass `|x| x`.
     ///
-    /// Its standard deviation is that of a new reading over the curve's slope. Beside a plateau or a dead band it
-    /// is widened to cover all the inputs that could have given the reading. Noise can take a reading past an end
-    /// of the range, so up to four deviations beyond, the value lies just outside. It costs three predictions, and
-    /// 31 means in `f32` or 45 in `f64`, and more beside a plateau. The range is looked at in 16 parts, and two turns within one can go
-    /// unseen.
+    /// The result's standard deviation is that of a new reading, divided by the curve's slope. Beside a plateau or a
+    /// dead band it is widened to cover all the inputs that could have given the reading. Noise can take a reading past
+    /// an end of the range, so a reading up to four deviations beyond gives a value just outside the range.
+    ///
+    /// A call costs three predictions, and 31 means in `f32` or 45 in `f64`, or more beside a plateau. The range is
+    /// surveyed in 16 parts, and two turns within one part can go unseen.
     ///
     /// ```
     /// use picogp::prelude::*;
@@ -154,7 +155,7 @@ where
         inverse::invert_checked(reading, range, &mean, &std_dev)
     }
 
-    // A model implements these two, which give an array for one output too.
+    // A model implements these two methods, which return an array even for one output.
 
     #[doc(hidden)]
     fn predict_outputs(&self, x: &Self::Input) -> Result<[Prediction<Self::Scalar>; R]>;
@@ -221,11 +222,13 @@ where
 
     /// Learns all the readings in order, or none of them.
     ///
-    /// A model too large to copy goes through them twice: to check them, and to learn them. So read a
-    /// sensor into an array first, or call [`observe`](Self::observe). If the second pass gives a bad
-    /// reading all the same, a window refits what it held. A linear or sparse model of more than 1.5 KB
-    /// keeps the readings before that one, and returns [`Error::ReadingsChanged`]. So does
-    /// [`Robust`](crate::Robust) or a [`Tracker`](crate::Tracker), also if a reading fails only because of those before it.
+    /// A model too large to copy goes through the readings twice: once to check them, and once to learn them. So read a
+    /// sensor into an array first, or call [`observe`](Self::observe).
+    ///
+    /// If a reading fails only in the second pass, a window refits the readings that it held before the call. A linear
+    /// or sparse model of more than 1.5 KB keeps the readings before the bad one, and returns
+    /// [`Error::ReadingsChanged`]. [`Robust`](crate::Robust) and [`Tracker`](crate::Tracker) do likewise, also if a
+    /// reading fails only because of those before it.
     ///
     /// ```
     /// # use picogp::prelude::*;
@@ -254,7 +257,8 @@ where
         }))
     }
 
-    /// ln p(y) of the readings that the model holds, summed over its outputs. It is 0 for none, and higher is better.
+    /// Returns ln p(y) of the readings that the model holds, summed over its outputs. Higher is better, and a model
+    /// without readings gives 0.
     fn log_marginal_likelihood(&self) -> Self::Scalar;
 
     /// The noise of a reading that does not bring its own.
@@ -281,9 +285,9 @@ where
         + Clone,
     ) -> Result<()>;
 
-    // The rest is what `Robust` needs of its model.
+    // The remaining methods are what `Robust` needs of the model that it wraps.
 
-    /// Whether there is room for readings at these inputs, and their times are in order.
+    /// Checks that there is room for readings at these inputs, and that their times are in order.
     #[doc(hidden)]
     fn check_inputs(&self, _: impl Iterator<Item = Self::Input>) -> Result<()> {
         Ok(())
@@ -295,7 +299,7 @@ where
         self.check_inputs(core::iter::once(*x))
     }
 
-    /// Lets all that was learnt count for only this share, which is between 0 and 1.
+    /// Multiplies the weight of everything learnt so far by `share`, which is between 0 and 1.
     #[doc(hidden)]
     fn discount(&mut self, share: Self::Scalar);
 

@@ -26,7 +26,7 @@ impl<T: Real> Noise<T> {
         Self { variance }
     }
 
-    /// The same noise, if it is valid.
+    /// Returns this noise unchanged, if it is valid.
     ///
     /// # Errors
     /// [`Error::InvalidNoise`] if it is negative or not finite.
@@ -35,12 +35,12 @@ impl<T: Real> Noise<T> {
         if const_ops::is_non_negative(self.variance) { Ok(self) } else { Err(Error::InvalidNoise) }
     }
 
-    /// σ.
+    /// Returns the standard deviation σ.
     pub fn to_std_dev(self) -> T {
         self.variance.sqrt()
     }
 
-    /// σ².
+    /// Returns the variance σ².
     pub const fn to_variance(self) -> T {
         self.variance
     }

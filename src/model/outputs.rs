@@ -12,8 +12,8 @@ use crate::kernel::Process;
 /// `with_outputs` in place of `new`, on a [`LinearModel`], a [`Gp`](crate::Gp), a window or a [`SparseGp`].
 /// It has the usual verbs, which take and give [arrays](PerOutput). It saves, freezes and exports as `M` does.
 ///
-/// Tuning, slopes, the inverse and [`Robust`](crate::Robust) are for one output. Tune on one, and give its
-/// kernel to all.
+/// Tuning, slopes, the inverse and [`Robust`](crate::Robust) need a model of one output. Tune such a model, and give
+/// its kernel to the model of several outputs.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -31,7 +31,7 @@ pub type WithOutputs<M, const R: usize> = <M as Widen<R>>::Wide;
 /// A plain `V` for a model of one output, and `[V; R]` for one [of several](WithOutputs).
 pub type PerOutput<V, const R: usize> = <Outputs as OutputCount<R>>::Each<V>;
 
-/// The type that has [`OutputCount`].
+/// The marker type that implements [`OutputCount`].
 #[derive(Debug)]
 pub struct Outputs;
 
@@ -41,10 +41,10 @@ pub trait OutputCount<const R: usize> {
     /// See [`PerOutput`].
     type Each<V: Copy>: Copy;
 
-    /// From the array that every model computes with to what its caller sees.
+    /// Converts the array that every model computes with to the type that its caller sees.
     fn from_array<V: Copy>(values: [V; R]) -> Self::Each<V>;
 
-    /// The way back.
+    /// Converts the type that the caller sees back to an array.
     fn to_array<V: Copy>(values: Self::Each<V>) -> [V; R];
 }
 
@@ -62,7 +62,7 @@ impl OutputCount<1> for Outputs {
     }
 }
 
-/// Stable Rust cannot say "any count but one", so each is listed.
+/// Implements `OutputCount` for each count listed, because stable Rust cannot say "any count but one".
 macro_rules! several_outputs {
     ($($count:literal)*) => {$(
         impl OutputCount<$count> for Outputs {
@@ -83,7 +83,7 @@ macro_rules! several_outputs {
 
 several_outputs!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
 
-/// Names a model's type with R outputs. Unnameable outside.
+/// Names a model's type with R outputs. Other crates cannot name this trait.
 pub trait Widen<const R: usize> {
     type Wide;
 }

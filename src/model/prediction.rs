@@ -26,7 +26,7 @@ impl<T: Real> Prediction<T> {
     pub(crate) const INVALID: Self =
         Self { mean: T::NAN, variance: T::INFINITY, noise_variance: T::INFINITY };
 
-    /// Checks that the moments are finite. `input_check` is the input's `nan_unless_finite`.
+    /// Makes a prediction, if its input and its moments are finite. `input_check` is the input's `nan_unless_finite`.
     #[inline(always)]
     pub(crate) fn new(latent: Moments<T>, noise: Noise<T>, input_check: T) -> Result<Self> {
         let latent = Moments { mean: [latent.mean], variance: latent.variance };
@@ -74,7 +74,7 @@ impl<T: Real> Prediction<T> {
         self.variance + self.noise_variance
     }
 
-    /// The standard deviation of a new reading y*: 95% fall within 1.96 of these from the mean.
+    /// The standard deviation of a new reading y*. 95% of readings fall within 1.96 such deviations of the mean.
     pub fn observed_std_dev(&self) -> T {
         self.observed_variance().sqrt()
     }
@@ -128,13 +128,13 @@ impl<X> Slopes<X> {
     }
 }
 
-/// Means without a variance, or NaN where [`Prediction::new`] would give an error.
+/// Returns the `means`, or NaN where [`Prediction::new`] would give an error. It serves predictions without a variance.
 #[inline(always)]
 pub(crate) fn means_or_nan<T: Real, const R: usize>(means: [T; R], input_check: T) -> [T; R] {
     shifted_by(means, input_check + sum_over::<T, R>(|v| nan_unless_finite(means[v])))
 }
 
-/// The answer of a model with one output.
+/// Unwraps the answer of a model with one output.
 #[inline(always)]
 pub(crate) fn only<X>([answer]: [X; 1]) -> X {
     answer

@@ -18,7 +18,7 @@ pub trait Reading<X, T, Y = T>: Parts<X, T, Y> {}
 
 impl<X, T, Y, R: Parts<X, T, Y>> Reading<X, T, Y> for R {}
 
-/// Unnameable outside, so it seals [`Reading`].
+/// Seals [`Reading`], because other crates cannot name it.
 pub trait Parts<X, T, Y = T> {
     fn parts(&self) -> Observation<X, T, Y>;
 }
@@ -28,7 +28,7 @@ pub trait Parts<X, T, Y = T> {
 pub struct Observation<X, T, Y = T> {
     pub x: X,
     pub y: Y,
-    /// Its own noise variance, if it does not have the model's.
+    /// The reading's own noise variance, or `None` if it has the model's noise.
     pub noise: Option<T>,
 }
 
@@ -44,7 +44,7 @@ impl<T: Real, X: Input<T>> Observation<X, T> {
 }
 
 impl<T, X> Observation<X, T, [T; 1]> {
-    /// For a model that can have only one output.
+    /// Unwraps the single target, for a model that can have only one output.
     #[inline(always)]
     pub(crate) fn only(self) -> Observation<X, T> {
         Observation { x: self.x, y: only(self.y), noise: self.noise }

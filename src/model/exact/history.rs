@@ -14,7 +14,7 @@ const WINDOW_NOISE_FLOOR: f64 = 2.0 * LEAST_PIVOT;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Target<T, const R: usize = 1> {
     pub y: [T; R],
-    /// Its own noise variance, or −1 if it follows the model's, which tuning may change.
+    /// The reading's own noise variance, or −1 if it follows the model's noise, which tuning may change.
     pub noise: T,
 }
 
@@ -31,7 +31,8 @@ impl<T: Real, const R: usize> Target<T, R> {
         (self.noise >= T::ZERO).then_some(self.noise)
     }
 
-    /// The noise variance that counts in a model with this policy and default.
+    /// Returns the noise variance with which this reading counts, in a model with the policy `W` and
+    /// the `default` noise.
     #[inline(always)]
     pub fn noise_in<W: WhenFull>(&self, default: T, prior_variance: T) -> T {
         noise_in::<T, W>(self.own_noise().unwrap_or(default), prior_variance)
@@ -44,7 +45,7 @@ pub(super) fn window_floor<T: Real>() -> T {
     T::EPSILON * real(WINDOW_NOISE_FLOOR)
 }
 
-/// What a noise variance counts as under a policy.
+/// Returns the noise variance that counts under the policy `W`. A window raises `noise` to its floor.
 #[inline(always)]
 pub(super) fn noise_in<T: Real, W: WhenFull>(noise: T, prior_variance: T) -> T {
     if W::EVICTION == Eviction::Never {
@@ -54,7 +55,7 @@ pub(super) fn noise_in<T: Real, W: WhenFull>(noise: T, prior_variance: T) -> T {
     noise.at_least(prior_variance * window_floor())
 }
 
-/// Oldest first.
+/// The readings that a model holds, oldest first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct History<X, T, const N: usize, const R: usize = 1> {
     pub inputs: [X; N],

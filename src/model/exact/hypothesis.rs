@@ -16,10 +16,11 @@ pub(super) const LEAST_PIVOT: f64 = 32.0;
 /// repeated input gives 2.
 const KNOWN_VALUE: f64 = 4.0;
 
-/// A residual of this many standard deviations is not explained by the noise that a window lends.
+/// A residual beyond this many standard deviations is too large for a window's noise floor to explain.
 const CONTRADICTION: f64 = 5.0;
 
-/// What to solve under. `process` gives the mean alone, so that a tuner can try another `kernel`.
+/// The prior and the noise variance with which to solve for the readings. `process` gives only the mean, so that a
+/// tuner can try another `kernel`.
 pub(crate) struct Hypothesis<'a, P: Process> {
     pub process: &'a P,
     pub kernel: &'a P::Kernel,
@@ -27,11 +28,11 @@ pub(crate) struct Hypothesis<'a, P: Process> {
 }
 
 impl<T: Real, P: Process<Scalar = T>> Hypothesis<'_, P> {
-    /// A reading's pivot and residuals: its variance and each output's error, given what the earlier readings
-    /// explain of its `prior` variance and of its target.
+    /// Returns a reading's pivot and residuals, which are its variance and each output's error given the earlier
+    /// readings. `explained` is what those readings explain of its target and of its `prior` variance.
     ///
-    /// A pivot is at least the noise variance. One far below that, or at the level of the prior's
-    /// rounding, has no correct digit.
+    /// In exact arithmetic a pivot is at least the noise variance. A pivot far below that, or as small as the rounding
+    /// of the prior variance, has no correct digit and is refused.
     #[inline(always)]
     pub fn checked_innovation<W: WhenFull, const R: usize>(
         &self,
@@ -49,7 +50,7 @@ impl<T: Real, P: Process<Scalar = T>> Hypothesis<'_, P> {
         }
         let least_pivot = prior.abs() * (T::EPSILON * real(LEAST_PIVOT));
         let is_resolved = pivot > noise * real(0.5) && pivot > least_pivot;
-        // A window lends an exact reading some noise, but not so that it can contradict the others.
+        // A window gives an exact reading its noise floor, but that must not let the reading contradict the others.
         let is_contradiction = W::EVICTION != Eviction::Never
             && pivot < noise * real(KNOWN_VALUE)
             && sum_over::<T, R>(|v| residuals[v] * residuals[v])

@@ -112,8 +112,8 @@ where
         Ok(())
     }
 
-    /// Slides through a batch that does not fit. A slide cannot be undone, and a copy of the factor
-    /// has no place on the stack, so a failure refits a copy of the readings.
+    /// Slides the window through a batch that does not fit. A slide cannot be undone, and a copy of the factor is too
+    /// large for the stack, so after a failure the model is refitted from a copy of its earlier readings.
     #[inline(never)]
     fn slide_through(
         &mut self,

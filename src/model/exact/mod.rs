@@ -41,7 +41,7 @@ use core::borrow::BorrowMut;
 /// ```
 pub type Gp<P, const N: usize, S = Buffers<P, N>> = ExactGp<P, N, Refuse, S>;
 
-/// A [`Gp`] on the newest N readings: when it is full, each replaces the oldest in O(N²).
+/// A [`Gp`] on the newest N readings: when it is full, each new reading replaces the oldest in O(N²).
 pub type Window<P, const N: usize, S = Buffers<P, N>> = ExactGp<P, N, DropOldest, S>;
 
 /// A [`Gp`] on the N readings that tell most: when it is full, each new one replaces, in O(N²), the
@@ -69,8 +69,8 @@ pub type InformativeWindow<P, const N: usize, S = Buffers<P, N>> =
 /// - A noise variance counts as at least 64ε of the prior variance, which is 7.6e-6 in `f32`. So a
 ///   window keeps learning where a [`Gp`] returns [`Error::PrecisionLost`]. It gives that error for
 ///   a reading with zero noise that contradicts those it holds. Predictions and
-///   [`noise`](crate::Model::noise) report the noise that counts, and
-///   [`parameters`](Self::parameters) the one that was set.
+///   [`noise`](crate::Model::noise) report the noise after this floor, and
+///   [`parameters`](Self::parameters) reports the noise that was set.
 /// - If a batch that overfills the window fails part of the way, the earlier readings are fitted afresh
 ///   from a copy on the stack, so the model is as it was only up to rounding.
 #[derive(Clone, Debug)]
@@ -112,7 +112,7 @@ impl<P: Process, const N: usize, const R: usize> Default for Buffers<P, N, R> {
 }
 
 impl<P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W> {
-    /// An empty model of a kernel, with or without a mean.
+    /// Creates an empty model. `process` is a kernel, with or without a mean.
     ///
     /// # Panics
     /// If the noise is not valid: see [`Noise::checked`].
@@ -122,7 +122,7 @@ impl<P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W> {
         Self { process, noise, buffers: Buffers::new(), ranking: Ranking::EMPTY }
     }
 
-    /// [`new`](Self::new) for R [outputs](crate::WithOutputs), which each have this prior and noise.
+    /// Like [`new`](Self::new), but for R [outputs](crate::WithOutputs), which each have this prior and noise.
     ///
     /// # Panics
     /// If the noise is not valid: see [`Noise::checked`].
@@ -154,7 +154,7 @@ impl<'a, P: Process, const N: usize, W: WhenFull> ExactGp<P, N, W, &'a mut Buffe
         Self { process, noise, buffers, ranking: Ranking::EMPTY }
     }
 
-    /// [`with_outputs`](ExactGp::with_outputs) in borrowed buffers.
+    /// Like [`with_outputs`](ExactGp::with_outputs), but in borrowed buffers.
     ///
     /// # Panics
     /// If the noise is not valid: see [`Noise::checked`].
@@ -182,12 +182,12 @@ where
         self.buffers().history.len()
     }
 
-    /// Whether it holds none.
+    /// Whether the model holds no readings.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// Whether it holds N.
+    /// Whether the model holds N readings.
     pub fn is_full(&self) -> bool {
         self.len() == N
     }
@@ -214,7 +214,7 @@ where
 }
 
 impl<P: Process, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>> ExactGp<P, N, W, S> {
-    /// The readings `(x, y, noise)`, oldest first, with the noise of each that brought its own.
+    /// Returns the readings `(x, y, noise)`, oldest first. `noise` is `Some` for a reading that has its own.
     ///
     /// They teach another model just what they taught this one.
     ///

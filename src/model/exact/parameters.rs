@@ -9,7 +9,7 @@ use crate::model::{Noise, Trial};
 use crate::scalar::{Real, real};
 use core::borrow::BorrowMut;
 
-/// Room to factor a trial beside a model of N readings: about N²/2 + 5.5N scalars.
+/// Scratch memory in which a model of N readings tries other hyperparameters: about N²/2 + 5.5N scalars.
 ///
 /// It starts as all zeros, so in a `static` it costs no flash, and holds nothing between calls.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ where
     P: Process<Scalar = T, Kernel: Hyperparameters>,
     S: BorrowMut<Buffers<P, N>>,
 {
-    /// The kernel's [parameters](Hyperparameters), and last `"noise_variance"`.
+    /// Lists the kernel's [parameters](Hyperparameters), followed by `"noise_variance"`.
     pub fn parameters(&self) -> impl Iterator<Item = Parameter<T>> {
         let noise = Parameter::new("noise_variance", self.noise.to_variance());
         self.process.kernel().parameters().chain([noise])
@@ -74,7 +74,7 @@ where
         Trial { kernel: self.process.kernel().clone(), noise: self.noise }
     }
 
-    /// Checks other values.
+    /// Makes a trial from these `values`, after checking their count and that each is valid.
     pub(crate) fn trial(
         &self,
         values: impl ExactSizeIterator<Item = T>,
@@ -103,7 +103,8 @@ where
         ranking.recompute(&solution.factor);
     }
 
-    /// Takes K⁻¹ a column at a time, so that it needs no second matrix.
+    /// Writes the likelihood's gradient for this `solution`. It takes K⁻¹ a column at a time, so
+    /// that it needs no second matrix.
     pub(crate) fn gradient(
         &self,
         kernel: &P::Kernel,

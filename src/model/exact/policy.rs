@@ -7,7 +7,7 @@ use core::fmt::Debug;
 /// What a full [`ExactGp`](super::ExactGp) does with one more reading.
 pub trait WhenFull: Policy + Copy + Debug {}
 
-/// Unnameable outside, so it seals [`WhenFull`].
+/// Seals [`WhenFull`], because other crates cannot name it.
 pub trait Policy {
     const EVICTION: Eviction;
     type Ranking<T: Real, const N: usize>: Ranking<T, N>;

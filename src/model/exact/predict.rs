@@ -17,7 +17,7 @@ where
     P: Process<Scalar = T>,
     S: BorrowMut<Buffers<P, N, R>>,
 {
-    /// The noise that counts where the prior variance is this.
+    /// Returns the model's noise, after any window's floor, at an input with this `prior` variance.
     #[inline(always)]
     pub(super) fn noise_beside(&self, prior: T) -> Noise<T> {
         Noise::variance(noise_in::<T, W>(self.noise.to_variance(), prior))
@@ -35,7 +35,7 @@ where
     P: Process<Scalar = T>,
     S: BorrowMut<Buffers<P, N>>,
 {
-    /// For each reading, oldest first, what all the others predict of it. Each costs O(N²).
+    /// Predicts each reading, oldest first, from all the other readings. Each prediction costs O(N²).
     ///
     /// With p = [(K + σ²I)⁻¹]ᵢᵢ, the mean is yᵢ − αᵢ/p and the observed variance is 1/p.
     pub fn leave_one_out(&self) -> impl ExactSizeIterator<Item = Prediction<T>> {

@@ -1,8 +1,8 @@
-//! Which reading tells least.
+//! Finding the least informative reading.
 //!
-//! Reading i adds −½ ln(σᵢ² pᵢ) to what the others tell, where pᵢ is its diagonal entry of
-//! (K + σ²I)⁻¹. Computing all of them is O(N³), so they are updated as readings come and go, and
-//! one is recomputed at each step so that rounding cannot build up.
+//! Reading i adds the information −½ ln(σᵢ² pᵢ) to that of the others, where pᵢ is its diagonal entry of (K + σ²I)⁻¹.
+//! Computing every pᵢ is O(N³), so they are updated as readings come and go, and one is recomputed at each step so that
+//! rounding cannot build up.
 
 #![allow(private_interfaces, reason = "the trait is public only to seal `WhenFull`")]
 
@@ -22,7 +22,7 @@ pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
         None
     }
 
-    /// Call after changing many rows of the factor at once.
+    /// Recomputes every precision. Call it after changing many rows of the factor at once.
     fn recompute(&mut self, factor: &PanelFactor<T, N>) {
         let Some(precisions) = self.precisions_mut() else { return };
         for (index, value) in front_mut(&mut precisions.values, factor.len()).iter_mut().enumerate()
@@ -31,7 +31,7 @@ pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
         }
     }
 
-    /// Call once the factor holds a new last reading.
+    /// Adds the newest reading to the ranking. Call it once the factor holds that reading.
     #[inline]
     fn push(&mut self, factor: &PanelFactor<T, N>) {
         let Some(precisions) = self.precisions_mut() else { return };
@@ -42,7 +42,7 @@ pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
         precisions.values[precisions.stalest] = factor.inverse_diagonal(precisions.stalest);
     }
 
-    /// Call while the factor still holds the reading.
+    /// Takes a reading out of the ranking. Call it while the factor still holds that reading.
     #[inline]
     fn remove(&mut self, factor: &PanelFactor<T, N>, index: usize) {
         let Some(precisions) = self.precisions_mut() else { return };
@@ -53,7 +53,8 @@ pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
         precisions.stalest -= usize::from(index < precisions.stalest);
     }
 
-    /// The reading to drop, given the noise variance of each: the oldest of those that tell least.
+    /// Returns the index of the reading to drop, given each reading's noise variance: the oldest of
+    /// the least informative.
     #[inline]
     fn choose(&self, noises: impl Iterator<Item = T>) -> usize {
         let Some(precisions) = self.precisions() else { return 0 };
@@ -71,12 +72,13 @@ pub trait Ranking<T: Real, const N: usize>: Copy + Debug + Send + Sync {
 #[derive(Clone, Copy, Debug)]
 pub struct Precisions<T, const N: usize> {
     pub values: [T; N],
-    /// The next to be recomputed, counted down because removals move readings down.
+    /// The index of the next precision to recompute. It counts down, because removals move readings to lower indices.
     pub stalest: usize,
 }
 
 impl<T: Real, const N: usize> Precisions<T, N> {
-    /// Reading j accounts for cᵢ²/cⱼ of each pᵢ, where c is its column of the inverse.
+    /// Adds or takes away, by `sign`, the share of the reading j = `index` in each pᵢ. That share is cᵢ²/cⱼ, where c is
+    /// column j of the inverse.
     fn add_share(&mut self, factor: &PanelFactor<T, N>, index: usize, sign: T) {
         let column = factor.inverse_column(index);
         let Some(&own) = column.get(index) else { return };

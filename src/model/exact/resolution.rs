@@ -1,8 +1,8 @@
 //! How far hyperparameters are from where the scalar loses its accuracy.
 //!
-//! What counts is a variance that must be resolved, over the prior variance that it is computed from.
-//! For readings yet to come that is the noise. For one that is held it is its variance given all the
-//! others, 1/[(K + σ²I)⁻¹]ᵢᵢ.
+//! The measure is the ratio of a variance that must be resolved to the prior variance that it is computed from. For
+//! future readings, the variance to resolve is the noise. For a reading that the model holds, it is that reading's
+//! variance given all the others, 1/[(K + σ²I)⁻¹]ᵢᵢ.
 
 use super::{Buffers, ExactGp, Solution, WhenFull};
 use crate::kernel::{Hyperparameters, Kernel, Process};
@@ -14,11 +14,11 @@ use core::borrow::BorrowMut;
 /// The variance that is hardest to resolve.
 #[derive(Clone, Copy)]
 pub(crate) struct Resolution<T> {
-    /// The logarithm of its ratio to the least that is accurate.
+    /// The logarithm of the variance's ratio to the least variance that is accurate.
     pub headroom: T,
-    /// The reading whose prior variance it is measured against.
+    /// The index of the reading whose prior variance is the yardstick.
     reading: usize,
-    /// Whether it is the model's noise, and not that reading's variance given the others.
+    /// Whether the variance is the model's noise, and not the reading's variance given the others.
     is_noise: bool,
 }
 
@@ -33,8 +33,8 @@ where
         least_accurate_noise(priors.fold(T::ZERO, T::at_least))
     }
 
-    /// Of the readings, and `with_noise` of the noise too. Costs O(N²) for each reading that the noise
-    /// does not cover.
+    /// Finds the variance that is hardest to resolve among those of the readings and, if `with_noise`, the noise. Costs
+    /// O(N²) for each reading, except that `with_noise` spares those that have the model's noise.
     pub(crate) fn resolution(
         &self,
         trial: &Trial<P::Kernel, T>,

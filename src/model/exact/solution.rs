@@ -10,11 +10,11 @@ use crate::linalg::{
 use crate::model::expansion::Expansion;
 use crate::scalar::{Real, log_normal_density, real};
 
-/// Four rows at a time fit twice as fast, for a third more code. The bits are the same.
+/// Whether a fit takes four rows at a time. That is twice as fast for a third more code, and gives the same bits.
 const USE_PANELS: bool = !cfg!(optimize_for_size);
 
-/// A reading this many deviations from what the others predict leaves that many times the usual rounding
-/// in their innovations. Up to here that is within the accuracy of a slide.
+/// Removing a reading that is n deviations from what the others predict leaves n times the usual rounding in their
+/// innovations. Up to this n, the error is within the accuracy of a window's slide.
 const OUTLIER: f64 = 32.0;
 
 /// The state of the innovations after a reading has left.
@@ -22,12 +22,13 @@ const OUTLIER: f64 = 32.0;
 #[must_use]
 pub(crate) enum Innovations {
     Accurate,
-    /// They hold the rounding of an outlier's much larger numbers, and must be recomputed.
+    /// The innovations hold the rounding of an outlier's much larger numbers, and must be recomputed.
     Tainted,
 }
 
 impl Innovations {
-    /// The misfit falls by the square of the reading's error in deviations.
+    /// Judges the innovations after a removal. The misfit falls by the square of the removed reading's error in
+    /// deviations, so a large fall marks an outlier.
     #[inline(always)]
     fn after<T: Real, const R: usize>(fall: &Fall<T, R>) -> Self {
         let misfit = sum_over::<T, R>(|v| fall.of_b[v] * fall.weight * fall.of_b[v]);
@@ -41,7 +42,7 @@ pub(crate) struct Solution<T: Real, const N: usize, const R: usize = 1> {
     pub weights: Padded<[T; R], N>,
     /// D⁻¹L⁻¹(y − m).
     pub innovations: Padded<[T; R], N>,
-    /// Of K + σ²I = L D Lᵀ.
+    /// The factor L D Lᵀ of K + σ²I.
     pub factor: PanelFactor<T, N>,
 }
 
@@ -57,7 +58,7 @@ impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
         self.factor.copy_from(&other.factor);
     }
 
-    /// Takes in the history's further readings up to `end`, or none of them.
+    /// Extends the solution with the history's further readings, up to `end`. After an error it holds none of them.
     #[inline(always)]
     pub fn extend<P: Process<Scalar = T>, W: WhenFull>(
         &mut self,
@@ -83,8 +84,8 @@ impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
         Ok(())
     }
 
-    /// Takes in one reading after the `old` ones, in place of the one at `evicted` if there is one, or
-    /// changes nothing. The weights are then out of date.
+    /// Adds one reading after the `old` ones, and removes the reading at `evicted` if there is one. The weights are
+    /// then out of date. An error changes nothing.
     #[inline(never)]
     pub fn push<P: Process<Scalar = T>, W: WhenFull>(
         &mut self,
@@ -109,7 +110,7 @@ impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
         let (mut pivot, mut residuals) =
             hypothesis.checked_innovation::<W, R>(x, target, prior, explained)?;
 
-        // The reading has passed against all the old ones, and losing one only raises its pivot.
+        // The reading has passed its check against all the old readings, and evicting one only raises its pivot.
         let mut innovations = Innovations::Accurate;
         if let Some(index) = evicted {
             let fall = self.factor.remove(index, &mut row, &mut self.innovations);

@@ -61,8 +61,8 @@ where
         self.buffers().solution.log_marginal_likelihood()
     }
 
-    /// In a window it is at least the floor at the newest reading, unless it is zero, which still marks
-    /// the readings as exact.
+    /// Returns the model's noise. A window raises it to the floor at the newest reading, unless it is zero, because
+    /// zero still marks the readings as exact.
     fn noise(&self) -> Noise<T> {
         if self.noise.to_variance() == T::ZERO { self.noise } else { self.noise_at_newest_input() }
     }

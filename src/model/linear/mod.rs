@@ -48,7 +48,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         Self::around(map, prior, noise)
     }
 
-    /// [`new`](Self::new) for R [outputs](crate::WithOutputs), which each have this prior and noise.
+    /// Like [`new`](Self::new), but for R [outputs](crate::WithOutputs), which each have this prior and noise.
     ///
     /// # Panics
     /// If the noise is not valid: see [`Noise::checked`].
@@ -85,13 +85,13 @@ where
         Self { map, prior, noise, forgetting: Forgetting::NONE, regression }
     }
 
-    /// From now on each reading multiplies the weight of all earlier ones by `factor`, so that the
-    /// model remembers about 1/(1 − factor) of them. A factor of 1 turns this off.
+    /// Lets old readings fade. Each later reading multiplies the weight of all earlier ones by `factor`, so that the
+    /// model remembers about 1/(1 − factor) readings. A factor of 1 turns this off.
     ///
-    /// What is forgotten returns to the prior, so no variance ever exceeds the prior's, however long
-    /// the input stands still. The prior counts for up to 11% more than its due. An update is O(F²)
-    /// while the memory is at least 10F readings, and takes one more such pass for each time that it
-    /// falls short of that. The likelihood and the noise estimate count readings by their weights.
+    /// What is forgotten returns to the prior, so no variance ever exceeds the prior's, however long the input stands
+    /// still. The prior counts for up to 11% more than it would under exact forgetting. An update is O(F²) while the
+    /// model remembers at least 10F readings. A memory that is k times shorter than that takes about k such passes. The
+    /// likelihood and the noise estimate count readings by their weights.
     ///
     /// # Errors
     /// [`Error::InvalidForgetting`] unless 0.5 ≤ factor ≤ 1; [`Error::Overflow`] for a prior
@@ -112,8 +112,8 @@ where
     /// its own noise, that is √(RSS/(n − γ)): MacKay's step towards the most likely noise. Under a vague
     /// prior that one step is exact. Otherwise, if it is far from σ, fit again with it and repeat.
     ///
-    /// With noises of their own, the estimate over σ is the factor by which all the noises are off. So
-    /// readings that are as noisy as they say confirm σ, whatever their noise.
+    /// If readings have their own noises, the estimate divided by σ is the factor by which all those noises are off. So
+    /// the estimate is σ when the readings are as noisy as they claim, whatever they claim.
     ///
     /// # Errors
     /// [`Error::NotEnoughData`], [`Error::InvalidNoise`] if the model's is zero, [`Error::Overflow`].
@@ -181,7 +181,7 @@ where
         learner.learn(row(map, reading))
     }
 
-    /// Sets the posterior to the prior. It is in place, since a new one would be built on the stack.
+    /// Sets the posterior to the prior. It works in place, since a new posterior would be built on the stack.
     pub(crate) fn reset(&mut self) {
         let (Regression { weights, carries, .. }, prior) = (&mut self.regression, &self.prior.0);
         linalg::copy(&mut weights.factor, &prior.factor);
@@ -234,7 +234,7 @@ where
     Ok(each)
 }
 
-/// The map's own doubt at `x`, about one output.
+/// Returns the standard deviation that the feature map adds at `x` for one output, as splines do beyond their knots.
 #[inline(always)]
 pub(crate) fn doubt_beyond<T: Real, M, const F: usize, const R: usize>(
     map: &M,
@@ -248,7 +248,7 @@ where
     map.doubt_beyond(x, &|| vector(weights.means(F).map(|means| *means.at(output))))
 }
 
-/// The slopes of that prediction.
+/// Returns the slopes of the weight view's prediction, live or frozen.
 pub(crate) fn slopes<T: Real, M, const F: usize>(
     map: &M,
     weights: &WeightBelief<T, F>,

@@ -13,11 +13,11 @@ use crate::scalar::Real;
 use nalgebra::SVector;
 
 impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize> LinearModel<M, F> {
-    /// For each of these readings, what all the others predict of it. Each costs O(F²).
+    /// Predicts each of these readings from all the other readings. Each prediction costs O(F²).
     ///
     /// The model keeps no readings, so pass some or all of those that it has learnt, as they were
-    /// given. With the leverage h = φᵀA⁻¹φ/σ², the residual and the variance are the model's own over
-    /// 1 − h.
+    /// given. The residual and the variance are the model's own divided by 1 − h, where h = φᵀA⁻¹φ/σ² is the
+    /// reading's leverage.
     ///
     /// ```
     /// use picogp::prelude::*;
@@ -46,7 +46,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     /// others predict.
     ///
     /// # Errors
-    /// [`Error::NotEnoughData`] if there is none, and the others of
+    /// [`Error::NotEnoughData`] if no reading can be predicted, and the other errors of
     /// [`leave_one_out`](Self::leave_one_out).
     pub fn leave_one_out_accuracy(
         &self,

@@ -37,7 +37,7 @@ pub struct RawUnits<M, T: 'static, const D: usize, const R: usize = 1> {
     pub(crate) model: M,
     pub(crate) inputs: [Scaling<T>; D],
     pub(crate) targets: [Scaling<T>; R],
-    /// The noise of each target for which the model's own does not hold.
+    /// The noise in raw units of each target that does not use the model's noise.
     raw_noises: [Option<RawNoise<T>>; R],
     /// The least and the greatest value of each input of a query.
     limits: Option<[(T, T); D]>,
@@ -61,9 +61,9 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
         self
     }
 
-    /// Gives the target of this index a noise that varies along an `input` or, for `None`, with the target itself.
-    /// Each point is a place in the model's units, and the raw standard deviation there. The curve is straight
-    /// between them, and level beyond.
+    /// Gives the target of this index a noise that varies along an `input` or, for `None`, with the target itself. Each
+    /// point is `[place, std_dev]`, with the place in the model's scaled units and the standard deviation in raw units.
+    /// The curve is straight between the points, and level beyond the first and the last.
     ///
     /// # Panics
     /// If there is no such target or input, the places do not rise, or a deviation is not positive.
@@ -80,15 +80,16 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
         self
     }
 
-    /// Holds each finite input of a query between its least and greatest value. The error bar then grows by how
-    /// far that moves the mean, and is infinite where the model has no answer. Readings are learnt as they are.
+    /// Clamps each finite input of a query to its `(least, greatest)` limits. The error bar then grows by how far
+    /// clamping moves the mean, and is infinite where the model has no answer for the unclamped query. Readings are
+    /// learnt without clamping.
     #[must_use]
     pub const fn clamped_to(mut self, limits: [(T, T); D]) -> Self {
         self.limits = Some(limits);
         self
     }
 
-    /// The same units around another `model`, such as the one that this frozen one thaws into.
+    /// Wraps another `model` in these same units, such as the live model that a frozen one thaws into.
     pub const fn around<Other>(&self, model: Other) -> RawUnits<Other, T, D, R> {
         let Self { inputs, targets, raw_noises, limits, .. } = *self;
         RawUnits { model, inputs, targets, raw_noises, limits }
@@ -117,7 +118,7 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
         x
     }
 
-    /// The raw query within its limits, if it lay beyond them.
+    /// Returns the raw query clamped to the limits, or `None` if it needs no clamping.
     #[inline(always)]
     fn held<X: Input<T> + Sensors<D>>(&self, mut x: X) -> Option<X> {
         let (limits, mut has_moved) = (self.limits.as_ref()?, false);
@@ -146,7 +147,8 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
     }
 }
 
-/// A frozen model that has no error bars, and so is no [`Predict`](super::Predict). Unnameable outside.
+/// A frozen model that has no error bars, and so does not implement [`Predict`](super::Predict).
+/// Other crates cannot name this trait.
 pub trait MeanOnly<T, const R: usize> {
     type Input;
 

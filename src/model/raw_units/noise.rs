@@ -14,7 +14,7 @@ pub(super) enum RawNoise<T: 'static> {
 }
 
 impl<T: Real> RawNoise<T> {
-    /// Refuses places that do not rise, and deviations that are not positive.
+    /// Makes a noise curve. It refuses places that do not rise, and deviations that are not positive.
     pub const fn curve(input: Option<usize>, points: &'static [[T; 2]]) -> Result<Self> {
         let (mut is_valid, mut i) = (!points.is_empty(), 0);
         while i < points.len() {
@@ -41,7 +41,7 @@ impl<T: Real> RawNoise<T> {
     }
 }
 
-/// Straight from point to point, and level beyond the ends.
+/// Interpolates linearly between the `points`, and stays level beyond the first and the last.
 fn interpolate<T: Real>(points: &[[T; 2]], place: T) -> T {
     let mut value = points.first().map_or(T::ZERO, |first| first[1]);
     for (&[left, before], &[right, after]) in points.iter().zip(points.iter().skip(1)) {

@@ -1,4 +1,4 @@
-//! One input or target, between the sensor's own units and a model's.
+//! Converting one input or target between the sensor's own units and a model's.
 
 use super::Transform;
 use crate::error::{Error, Result, ensure, literal};
@@ -31,7 +31,7 @@ impl<T: Real> Scaling<T> {
         literal(Self::try_new(center, scale))
     }
 
-    /// [`new`](Self::new) for values that are known only at run time.
+    /// Like [`new`](Self::new), but for values that are known only at run time.
     ///
     /// # Errors
     /// [`Error::InvalidScaling`].
@@ -52,8 +52,8 @@ impl<T: Real> Scaling<T> {
         Self { transform: Some(transform), ..self }
     }
 
-    /// Has the transform take (raw − `origin`)/`unit`. So 1/x can be of kelvins where the raw value is in °C, and
-    /// the unit can be a converter's full scale or a full turn.
+    /// Makes the transform apply to (raw − `origin`)/`unit`. For example, 1/x can then work in kelvins where the raw
+    /// value is in °C. The unit can be a converter's full scale, or a full turn.
     ///
     /// # Panics
     /// Unless the origin is finite and the unit positive.
@@ -65,7 +65,7 @@ impl<T: Real> Scaling<T> {
         Self { origin, unit, ..self }
     }
 
-    /// An angle, less the whole turns that lie between it and the origin. Any other value stays as it is.
+    /// Wraps a raw angle into the one turn that starts at the origin. A value that is not an angle stays as it is.
     #[inline(always)]
     pub fn within_a_turn(&self, raw: T) -> T {
         if self.is_an_angle() { self.untransformed(self.transformed(raw)) } else { raw }
@@ -91,7 +91,8 @@ impl<T: Real> Scaling<T> {
         })
     }
 
-    /// The raw mean of a model's `prediction`, and the factor that makes its deviations raw.
+    /// Returns the raw mean of a model's `prediction`, and the factor that converts its standard
+    /// deviations to raw units.
     #[inline(always)]
     pub fn raw_mean_and_stretch(&self, prediction: &Prediction<T>) -> (T, T) {
         let mean = self.to_raw(prediction.mean);
@@ -100,8 +101,8 @@ impl<T: Real> Scaling<T> {
         (mean, self.scale * self.unit * transform.typical_stretch(self.in_units(mean), variance))
     }
 
-    /// [`invert`](crate::invert) along the input that has this scaling. The `range` and the arguments of the two
-    /// functions are raw. The search is among the transformed values, where the curve is smooth.
+    /// Runs [`invert`](crate::invert) along the input that has this scaling. The `range` and the arguments of the two
+    /// functions are in raw units. The search is among the transformed values, where the curve is smooth.
     ///
     /// # Errors
     /// Those of [`invert`](crate::invert) and [`Transform::undo_inverse`].
@@ -125,7 +126,7 @@ impl<T: Real> Scaling<T> {
 
     /// The variance, in the model's units, of a reading of `raw` whose noise has this raw `variance`.
     pub(super) fn noise_to_model(&self, raw: T, variance: T) -> T {
-        // A root has no slope at zero, but noise takes a reading about one deviation away from there.
+        // A square root's stretch is zero at zero, but noise takes a reading about one deviation away from there.
         let is_root = self.transform == Some(Transform::Sqrt);
         let stretch =
             self.stretch(if is_root { raw.at_least(self.origin + variance.sqrt()) } else { raw });

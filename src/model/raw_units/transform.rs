@@ -4,7 +4,8 @@ use crate::error::{Error, Result, ensure};
 use crate::model::{Inverse, Prediction};
 use crate::scalar::{Real, nan_unless_finite, real, remainder};
 
-/// What lies this many deviations from an inverse must lie within `RAW_REACH` of them from its raw value.
+/// An input `REACH` deviations from a transformed inverse must lie within `RAW_REACH` raw deviations
+/// of the raw inverse.
 const REACH: f64 = 4.0;
 const RAW_REACH: f64 = 4.8;
 
@@ -24,11 +25,11 @@ pub enum Transform {
     Reciprocal,
     /// ln(x/(1 − x)), for 0 < x < 1. It makes a voltage divider's ratio the logarithm of a resistance.
     Logit,
-    /// x less its whole turns, from 0 to 1, both ways.
+    /// An angle in turns, wrapped to between 0 and 1. Undoing the transform wraps it too.
     Angle,
 }
 
-/// An angle in turns, from 0 to 1.
+/// Wraps an angle in turns to between 0 and 1.
 fn within_a_turn<T: Real>(turns: T) -> T {
     let rest = remainder(turns, T::ONE);
     if rest < T::ZERO { rest + T::ONE } else { rest }
@@ -83,7 +84,7 @@ impl Transform {
         }
     }
 
-    /// An inverse that was sought among transformed values, as one of the raw value.
+    /// Converts an inverse that was found among transformed values to raw units.
     ///
     /// # Errors
     /// [`Error::ReadingOutOfRange`] if there is no such raw value, and [`Error::CurveIsFlat`] if its error bar has
@@ -103,11 +104,12 @@ impl Transform {
         Ok(Inverse { value, std_dev: straight.at_least(bent) })
     }
 
-    /// A prediction of the transformed value as one of the raw value, or an invalid one.
+    /// Converts a prediction of the transformed value to one of the raw value. The result is invalid
+    /// if there is no finite answer.
     ///
-    /// Its mean is the raw value's median. Its deviations are multiplied by the
-    /// [`stretch`](Self::stretch) there, which is accurate while they are small beside the value. A square
-    /// has no slope at zero, so for a root near zero the stretch is that of a typical reading.
+    /// The result's mean is the raw value's median. The standard deviations are multiplied by the
+    /// [`stretch`](Self::stretch) there, which is accurate while they are small beside the value. A square has no slope
+    /// at zero, so for a square root near zero the stretch is that of a typical reading.
     pub fn undo_prediction<T: Real>(self, prediction: Prediction<T>) -> Prediction<T> {
         let mean = self.undo_mean(prediction.mean);
         let stretch = self.typical_stretch(mean, prediction.observed_variance());

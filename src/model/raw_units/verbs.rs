@@ -42,7 +42,7 @@ where
     fn learn(&mut self, reading: Observation<M::Input, T, [T; R]>) -> Result<()> {
         let mut scaled = self.around(()).scaled_reading(reading);
         if self.predicts_an_angle() {
-            // The model's own target goes on from one turn into the next.
+            // The inner model's target does not wrap round, so put each angle in the turn nearest to its prediction.
             let expected = self.model.predict_means(scaled.x);
             for output in 0..R {
                 let scaling = &self.targets[output];
@@ -69,12 +69,12 @@ where
         readings.try_for_each(|reading| self.learn(reading))
     }
 
-    /// The model's, of the scaled readings.
+    /// Returns the inner model's log likelihood, which is that of the scaled readings.
     fn log_marginal_likelihood(&self) -> T {
         self.model.log_marginal_likelihood()
     }
 
-    /// That of the first target, at its centre.
+    /// Returns the raw noise of the first target, at the centre of its scaling.
     fn noise(&self) -> Noise<T> {
         let at_center = Prediction::from_parts(T::ZERO, T::ZERO, self.model.noise().to_variance());
         Noise::variance(self.raw_prediction(0, &[T::ZERO; D], at_center).noise_variance)
@@ -127,7 +127,7 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
         Ok(predictions)
     }
 
-    /// The means at the `held` input, with error bars that reach what the model expects at the `asked` one.
+    /// Returns the means at the clamped input `held`, with error bars that reach what the model expects at `asked`.
     #[cold]
     fn predict_held(&self, held: M::Input, asked: M::Input) -> Result<[Prediction<T>; R]>
     where
@@ -150,7 +150,7 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
         self.targets.iter().any(|target| target.is_an_angle())
     }
 
-    /// Of a prediction at these scaled `inputs`, which only its noise depends on.
+    /// Converts one output's prediction to raw units. Only its noise depends on the scaled `inputs`.
     #[inline(always)]
     fn raw_prediction(&self, output: usize, inputs: &[T], scaled: Prediction<T>) -> Prediction<T> {
         let (mean, stretch) = self.targets.at(output).raw_mean_and_stretch(&scaled);
@@ -162,7 +162,8 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
         Prediction { mean, variance: scaled.variance * factor, noise_variance }
     }
 
-    /// The model refuses what is not valid. Its outputs share one noise, so they all get the largest.
+    /// Converts a reading to scaled units, and leaves the model to refuse what is not valid. The outputs share one
+    /// noise, so they all get the largest of their scaled noises.
     fn scaled_reading<X>(&self, raw: Observation<X, T, [T; R]>) -> Observation<X, T, [T; R]>
     where
         X: crate::Input<T> + Sensors<D>,

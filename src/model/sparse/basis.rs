@@ -14,7 +14,8 @@ use crate::model::{Noise, Prediction, Slopes};
 use crate::scalar::range::with_room_to_forget;
 use crate::scalar::{Real, real};
 
-/// With k(Z, Z) + jitter = L D Lᵀ, the features are L⁻¹k(Z, x) and the prior is N(0, D⁻¹).
+/// The inducing points Z, and the factor L D Lᵀ of k(Z, Z) + jitter. The features are L⁻¹k(Z, x), and the prior of
+/// their weights is N(0, D⁻¹).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Basis<X, T: Real, const M: usize> {
     pub points: [X; M],
@@ -33,7 +34,7 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         Expansion { process, points: self.points() }
     }
 
-    /// Appends a point, or changes nothing.
+    /// Appends an inducing point. An error changes nothing.
     pub fn push(
         &mut self,
         kernel: &impl Kernel<Scalar = T, Input = X>,
@@ -98,7 +99,7 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         Prediction::each(latent, noise, StoredInput::nan_unless_finite(x))
     }
 
-    /// The means of that prediction, or NaN. They still take both of its substitutions.
+    /// Returns only the means of `predict`, or NaN. They still need both of its triangular solves.
     pub fn means<P: Process<Scalar = T, Input = X>, const R: usize>(
         &self,
         process: &P,
@@ -110,7 +111,7 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         means_or_nan(shifted_by(means, process.prior_mean(x)), StoredInput::nan_unless_finite(x))
     }
 
-    /// The slopes of that prediction, whose variance is k(x, x) − φᵀ(D⁻¹ − Σ)φ.
+    /// Returns the slopes of the sparse model's prediction, whose variance is k(x, x) − φᵀ(D⁻¹ − Σ)φ.
     pub fn slopes<P: Process<Scalar = T, Input = X, Kernel: Differentiable>>(
         &self,
         process: &P,
@@ -127,7 +128,7 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         )
     }
 
-    /// Replaces k with Bk, for the B of the variance k(x, x) − kᵀBk.
+    /// Replaces k with Bk, where B is the matrix for which the predicted variance is k(x, x) − kᵀBk.
     pub fn explain(&self, weights: &WeightBelief<T, M>, k: &mut Padded<T, M>) {
         self.factor.forward(k);
         let mut learnt = *k;
@@ -137,7 +138,7 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
         self.factor.backward(k);
     }
 
-    /// The means as coefficients of k(Z, x).
+    /// Returns each output's mean as coefficients of k(Z, x).
     pub fn mean_coefficients<const R: usize>(
         &self,
         weights: &WeightBelief<T, M, R>,

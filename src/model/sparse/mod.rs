@@ -1,4 +1,4 @@
-//! The sparse model: any kernel, as M features into the weight view.
+//! The sparse model, which turns any kernel into M features for the weight view.
 
 mod basis;
 mod learn;
@@ -23,10 +23,9 @@ use core::borrow::BorrowMut;
 /// what those cannot express, so that far from Z it returns to the prior. This is the
 /// "deterministic training conditional". Observing and predicting are O(M²).
 ///
-/// Place the points first, at most half a lengthscale apart. A reading that they cannot express counts
-/// for less: its noise variance is taken to be at least its
-/// [unexplained variance](Self::unexplained_variance). The points are part of what is saved, so
-/// [`restore`](crate::Persist::restore) replaces them.
+/// Place the inducing points first, at most half a lengthscale apart. A reading that they cannot express counts for
+/// less: its noise variance is taken to be at least its [unexplained variance](Self::unexplained_variance). The points
+/// are part of what is saved, so [`restore`](crate::Persist::restore) replaces them.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -82,7 +81,7 @@ impl<P: Process, const M: usize, const R: usize> Default for SparseBuffers<P, M,
 }
 
 impl<P: Process, const M: usize> SparseGp<P, M> {
-    /// A model of a kernel, with or without a mean, and as yet without inducing points.
+    /// Creates a model that has no inducing points yet. `process` is a kernel, with or without a mean.
     ///
     /// # Panics
     /// If the noise is not valid: see [`Noise::checked`].
@@ -91,7 +90,7 @@ impl<P: Process, const M: usize> SparseGp<P, M> {
         Self::around(process, noise, SparseBuffers::new())
     }
 
-    /// [`new`](Self::new) for R [outputs](crate::WithOutputs), which each have this prior and noise.
+    /// Like [`new`](Self::new), but for R [outputs](crate::WithOutputs), which each have this prior and noise.
     ///
     /// # Panics
     /// If the noise is not valid: see [`Noise::checked`].
@@ -108,7 +107,7 @@ impl<P: Process, const M: usize> SparseGp<P, M> {
 }
 
 impl<'a, P: Process, const M: usize> SparseGp<P, M, &'a mut SparseBuffers<P, M>> {
-    /// [`new`](SparseGp::new) in borrowed buffers, which need never be on the stack.
+    /// Like [`new`](SparseGp::new), but in borrowed buffers, which need never be on the stack.
     ///
     /// # Panics
     /// If the noise is not valid: see [`Noise::checked`].
@@ -121,7 +120,7 @@ impl<'a, P: Process, const M: usize> SparseGp<P, M, &'a mut SparseBuffers<P, M>>
         Self::around(process, noise, buffers.cleared())
     }
 
-    /// [`with_outputs`](SparseGp::with_outputs) in borrowed buffers.
+    /// Like [`with_outputs`](SparseGp::with_outputs), but in borrowed buffers.
     ///
     /// # Panics
     /// If the noise is not valid: see [`Noise::checked`].
@@ -142,7 +141,7 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize, S, const R: usize> SparseG
 where
     S: BorrowMut<SparseBuffers<P, M, R>>,
 {
-    /// The least jitter that holds in `f32`. `f64` has the same, so that it is the same model.
+    /// The default jitter, which is the least that works in `f32`. `f64` uses it too, so that both give the same model.
     const JITTER: T = const_ops::constant(3e-6);
 
     #[track_caller]

@@ -10,8 +10,8 @@ use core::borrow::BorrowMut;
 use core::ops::RangeInclusive;
 use nalgebra::SVector;
 
-/// A candidate is explained once what is left of its variance is within this many jitters. A point leaves
-/// one jitter of its own, and rounding in `f32` about as much again.
+/// A candidate counts as explained once its unexplained variance is within this many jitters. An inducing point leaves
+/// one jitter of its own variance unexplained, and rounding in `f32` about as much again.
 const EXPLAINED: f64 = 4.0;
 
 impl<T: Real, P: Process<Scalar = T>, const M: usize, S, const R: usize> SparseGp<P, M, S, R>
@@ -31,7 +31,7 @@ where
 
     /// Picks up to M of the `candidates`, such as the inputs of some data, and clears the readings.
     ///
-    /// Each pick is the candidate that those before it explain worst. It stops early once all are
+    /// Each pick is the candidate that the earlier picks explain worst. The search stops early once all candidates are
     /// explained. Costs O(nM³) for n candidates, which it goes through M times.
     ///
     /// # Errors
@@ -44,13 +44,13 @@ where
         self.place_among_up_to(M, self.jitter * real(EXPLAINED), candidates, &mut [])
     }
 
-    /// [`place_among`](Self::place_among) for at most `count` points, and with memory to speed it up.
+    /// Like [`place_among`](Self::place_among), but picks at most `count` points, and takes memory to speed it up.
     ///
     /// It stops early once no candidate has more than the share `tolerance` of its prior variance
     /// unexplained, or two [jitters](Self::set_jitter) if that is more.
     ///
-    /// `scratch` remembers how badly each candidate was last explained. That can only improve, so most
-    /// need not be looked at again. The picks are the same with room for all candidates, some or none.
+    /// `scratch` remembers each candidate's last unexplained variance. That variance can only fall, so most candidates
+    /// need not be looked at again. The picks are the same whether `scratch` has room for all candidates, some or none.
     ///
     /// # Errors
     /// Those of [`place_among`](Self::place_among).
@@ -119,11 +119,11 @@ where
         }))
     }
 
-    /// Sets the share of its prior variance that is added at each inducing point to keep their matrix
-    /// invertible, and clears the readings.
+    /// Sets the jitter, and clears the readings. The jitter is the share of the prior variance that is added at each
+    /// inducing point to keep the points' matrix invertible.
     ///
-    /// It starts at 3e-6, the least that holds in `f32`. In `f64` a smaller one, such as 1e-12,
-    /// serves very precise readings, but such a model cannot be converted to `f32`.
+    /// The default is 3e-6, the least that works in `f32`. In `f64` a smaller jitter, such as 1e-12, serves very
+    /// precise readings, but such a model cannot be converted to `f32`.
     ///
     /// # Errors
     /// [`Error::InvalidJitter`], [`Error::PrecisionLost`], [`Error::Overflow`].
@@ -139,7 +139,7 @@ where
         Ok(())
     }
 
-    /// Builds a new basis in place. The old one is a function of its points, so a failure rebuilds it.
+    /// Builds a new basis in place. After a failure it rebuilds the old basis from its points.
     fn place(
         &mut self,
         jitter: T,

@@ -14,8 +14,8 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize, S> SparseGp<P, M, S>
 where
     S: BorrowMut<SparseBuffers<P, M>>,
 {
-    /// For each of these readings, which it has learnt, what all the others predict of it. Each costs
-    /// O(M²).
+    /// Predicts each of these readings, which the model must have learnt, from all the other
+    /// readings. Each prediction costs O(M²).
     ///
     /// # Errors
     /// Those of [`LinearModel::leave_one_out`](crate::LinearModel::leave_one_out).
@@ -63,7 +63,7 @@ where
             penalty += unexplained / noise;
             let counted = counted_noise(noise, unexplained);
             if counted > noise {
-                // The likelihood has this reading with the counted noise, so put the true one in its place.
+                // The likelihood gave this reading the raised noise, so swap that term for one with the true noise.
                 let Prediction { mean, variance, .. } = self.try_predict(x)?;
                 let square = (y - mean) * (y - mean) + (variance - unexplained);
                 penalty += square / noise - square / counted + (noise / counted).ln();

@@ -6,12 +6,13 @@ use crate::linalg::{self, front_mut, shifted_by, squares_over};
 use crate::model::Noise;
 use crate::scalar::{LN_TAU, Real, real};
 
-/// ln σ², from which the noise of single readings is counted; 0 if the model has no noise.
+/// Returns ln σ² of the model's noise, or 0 if it has none. Each reading's log noise is summed relative to this.
 fn log_reference<T: Real>(noise: T) -> T {
     if noise > T::ZERO { noise.ln() } else { T::ZERO }
 }
 
-/// ln(noise) less the [`log_reference`] of the model's, by one logarithm where their ratio is in range.
+/// Returns ln(noise) less the [`log_reference`] of the model's noise. One logarithm serves where
+/// their ratio is in range.
 pub(super) fn log_ratio<T: Real>(noise: T, model_noise: T) -> T {
     let ratio = noise / model_noise;
     if ratio >= T::SMALLEST && ratio <= T::LARGEST {
@@ -22,10 +23,10 @@ pub(super) fn log_ratio<T: Real>(noise: T, model_noise: T) -> T {
 }
 
 impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
-    /// −½ (misfit + Σ ln 2πσᵢ² + ln |Σp| − ln |Σ|), which spares each update a logarithm.
+    /// Returns ln p(y) = −½ (misfit + Σ ln 2πσᵢ² + ln |Σp| − ln |Σ|). This form spares each update a logarithm.
     pub fn log_marginal_likelihood(&self, prior: &impl Prior<T>, noise: Noise<T>) -> T {
         let per_reading = real::<T>(LN_TAU) + log_reference(noise.to_variance());
-        // Each output pays all but the misfit, which is their sum already.
+        // Every term counts once for each output, except the misfit, which is already summed over the outputs.
         let outputs = T::from_count(R);
         let mut cost =
             self.misfit.sum / outputs + self.log_noise.sum + self.count.sum * per_reading;
@@ -39,7 +40,8 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
         cost * real(-0.5) * outputs
     }
 
-    /// MacKay's estimate: the residual sum of squares over the readings that the weights leave free.
+    /// Returns MacKay's estimate of the noise: the residual sum of squares, divided by the degrees
+    /// of freedom that the weights leave.
     pub fn estimate_noise(&self, prior: &impl Prior<T>, noise: Noise<T>) -> Result<Noise<T>> {
         ensure(noise.to_variance() > T::ZERO, Error::InvalidNoise)?;
         let (mut misfit, mut freedom) = (self.misfit.sum, self.count.sum);

@@ -1,8 +1,8 @@
-//! Another prior under the same readings.
+//! Swapping a model's prior while keeping what its readings taught.
 //!
 //! A posterior's precision is its prior's plus that of the readings. So a new prior, plus the old posterior,
-//! less the old prior, is the new posterior. Each of those is a list of independent statements, and one is
-//! taken out by learning it with a negative variance.
+//! less the old prior, is the new posterior. Each of the three is a list of independent statements about the weights.
+//! A statement is taken out by learning it with a negative variance.
 
 use super::{Prior, Regression};
 use crate::error::{Error, Result, ensure};
@@ -10,10 +10,10 @@ use crate::linalg::{diagonal, front, front_mut, packed_len, squares_over};
 use crate::scalar::range::{RENEWAL_MARGIN, TARGET_MARGIN};
 use crate::scalar::{Real, real};
 
-/// Taking a statement out subtracts two variances, and leaves at least this many ε of their size.
+/// Taking a statement out subtracts two variances. Their difference is kept to at least this many ε of their size.
 const LEAST_REST: f64 = 64.0;
 
-/// featuresᵀw = target ± √variance, for each of R outputs.
+/// A statement about the weights w: featuresᵀw = target ± √variance, for each of R outputs.
 #[derive(Clone, Copy)]
 pub(crate) struct Statement<T, const F: usize, const R: usize> {
     pub features: [T; F],
@@ -21,7 +21,7 @@ pub(crate) struct Statement<T, const F: usize, const R: usize> {
     pub variance: T,
 }
 
-/// Checks that these statements leave the room that a reading must leave.
+/// Checks that these statements leave the same margin against overflow that a reading must leave.
 pub(crate) fn check_statements<T: Real, const F: usize, const R: usize>(
     prior: &impl Prior<T>,
     statements: impl Iterator<Item = Statement<T, F, R>>,
@@ -38,7 +38,7 @@ pub(crate) fn check_statements<T: Real, const F: usize, const R: usize>(
 impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
     /// Learns the statements of a `posterior`, and takes out those of its `old_prior`, in O(F³).
     ///
-    /// Returns how many of those lost half of their digits or more, or `None` if the result is not finite.
+    /// Returns how many of the removals lost half of their digits or more, or `None` if the result is not finite.
     pub fn exchange(
         &mut self,
         prior: &impl Prior<T>,
@@ -58,12 +58,13 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
         (is_finite && diagonal(factor).all(|variance| variance >= T::ZERO)).then_some(inaccurate)
     }
 
-    /// Returns whether that was accurate.
+    /// Takes one statement of the old prior out of the posterior, and returns whether the result is accurate.
     fn take_out(&mut self, prior: &impl Prior<T>, statement: Statement<T, F, R>) -> bool {
         let (Statement { mut features, targets, variance }, len) = (statement, prior.len());
         let now = self.weights.project_each(front_mut(&mut { features }, len)).variance;
         let at_most = prior.variance_of(front_mut(&mut { features }, len));
-        // Its variance becomes now · v/(v − now). Rounding must not take that beyond the new prior's.
+        // With v as the statement's variance, `now` becomes now · v/(v − now). Rounding must not take that beyond the
+        // new prior's variance.
         if now > T::ZERO && now < at_most {
             let least = (now / (T::ONE - now / at_most))
                 .at_least(now + now * T::EPSILON * real(LEAST_REST));

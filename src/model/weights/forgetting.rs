@@ -2,7 +2,7 @@
 //!
 //! The exact rule, precision ← λ·precision + (1 − λ)·prior precision, is O(F³). Here each of the
 //! prior's F statements is renewed once in a period of steps, by enough to last the period. The
-//! prior then never counts for less than its due, and at most 1/0.9 of it.
+//! prior then never counts for less than under the exact rule, and for at most 1/0.9 times as much.
 
 use super::{Prior, Regression};
 use crate::error::{Error, Result, ensure};
@@ -10,12 +10,13 @@ use crate::linalg::{self, front_mut, unroll};
 use crate::scalar::range::RENEWAL_MARGIN;
 use crate::scalar::{Real, add_compensated, real};
 
-/// How much of a renewed statement is left when its next turn comes. More would cost more passes.
+/// The least share of a renewed statement that is left when its next renewal comes. A higher share
+/// would cost more passes.
 const LEAST_SHARE_LEFT: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Forgetting<T> {
-    /// λ.
+    /// The factor λ by which each step multiplies the weight of all earlier readings.
     pub factor: T,
     /// The longest period over which λ leaves [`LEAST_SHARE_LEFT`] of the prior.
     longest_period: usize,
@@ -24,7 +25,7 @@ pub(crate) struct Forgetting<T> {
 impl<T: Real> Forgetting<T> {
     pub const NONE: Self = Self { factor: T::ONE, longest_period: 0 };
 
-    /// For up to `size` weights.
+    /// Checks the `factor`, and works out the period of renewal for a model of up to `size` weights.
     pub fn new(factor: T, size: usize) -> Result<Self> {
         ensure(factor >= real(0.5) && factor <= T::ONE, Error::InvalidForgetting)?;
         let remaining = core::iter::successors(Some(T::ONE), |&left| Some(left * factor));
@@ -38,7 +39,7 @@ impl<T: Real> Forgetting<T> {
         self.longest_period != 0
     }
 
-    /// Whether each step renews just one of so many statements, and changes it little.
+    /// Whether forgetting is so slow that each step renews just one of `len` statements, and changes it little.
     #[inline(always)]
     pub fn is_slow_for(&self, len: usize) -> bool {
         self.longest_period == len
@@ -52,7 +53,7 @@ impl<T: Real> Forgetting<T> {
         self.longest_period.min(len).max(1)
     }
 
-    /// λ^−steps − 1: the excess that lasts this many steps.
+    /// Returns λ^−steps − 1, the excess weight that a statement needs in order to last this many steps.
     fn excess_for(&self, steps: usize) -> T {
         let growth = self.rate() / self.factor;
         (0..steps).fold(T::ZERO, |excess, _| excess + growth * (T::ONE + excess))
@@ -65,7 +66,7 @@ impl<T: Real> Forgetting<T> {
 }
 
 impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
-    /// Gives each statement of the prior enough to last until its first renewal.
+    /// Gives each statement of the prior enough excess weight to last until its first renewal.
     pub fn start_forgetting(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>) {
         self.phase = 0;
         if forgetting.is_on() {
@@ -78,7 +79,7 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
 
     /// Multiplies the weight of every reading by `share` at once, in O(F³). `forgetting` is the model's.
     pub fn discount(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>, share: T) {
-        // No variance is above its prior's, so this is the most that one can become on the way.
+        // No variance is above its prior's, so the prior's divided by `share` is the most that any can reach here.
         let mut priors = (0..prior.len()).map(|index| prior.statement(index, &mut []).variance);
         if priors.all(|variance| (variance / share * real(RENEWAL_MARGIN)).is_finite()) {
             self.phase = 0;
@@ -97,7 +98,8 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
         }
     }
 
-    /// [`forget`](Self::forget) as straight code, for up to four weights and a [long memory](Forgetting::is_slow_for).
+    /// Does what [`forget`](Self::forget) does without loops, for up to four weights and a
+    /// [long memory](Forgetting::is_slow_for).
     #[inline(always)]
     pub(super) fn forget_a_little(&mut self, prior: &impl Prior<T>, forgetting: Forgetting<T>) {
         let (due, excess) = self.fade(prior, Forgetting { longest_period: F, ..forgetting });

@@ -11,8 +11,8 @@ use crate::scalar::{Real, nan_unless_finite, real};
 /// reading leaves one such unit, and projecting onto tens of features adds about one for each.
 pub(crate) const KNOWN_ROUNDINGS: f64 = 64.0;
 
-/// A batch keeps a copy of a posterior up to this size on the stack, which is what a slide of 64 readings
-/// takes. It covers 17 weights in `f32`.
+/// The largest posterior that a batch copies to the stack. A window of 64 readings takes as much to slide through a
+/// batch. It covers 17 weights in `f32`.
 const MOST_BYTES_TO_COPY: usize = 1536;
 
 /// Whether a posterior of F weights for R outputs, with its carries, about fits the 32 registers of an FPU.
@@ -26,26 +26,26 @@ pub(crate) struct Row<T, const F: usize, const R: usize> {
     pub features: [T; F],
     pub target: [T; R],
     pub noise: Option<T>,
-    /// The variance that the features leave out, which no noise can undercut.
+    /// The variance that the features leave out. The reading's noise counts as at least this.
     pub unexplained: T,
 }
 
 impl<T: Real, const F: usize, const R: usize> Row<T, F, R> {
-    /// See [`counted_noise`]. `None` for an exact reading.
+    /// Returns this row's [`counted_noise`], or `None` for an exact reading.
     fn counted_noise(&self, default: T) -> Option<T> {
         let noise = self.noise.unwrap_or(default);
         (noise > T::ZERO).then(|| counted_noise(noise, self.unexplained))
     }
 }
 
-/// The noise variance with which a reading is learnt. What the features cannot express would otherwise
-/// bend the weights, and they would still claim the noise's accuracy.
+/// Returns the noise variance with which a reading is learnt, which is at least its `unexplained` variance. What the
+/// features cannot express would otherwise bend the weights, while they still claimed the noise's accuracy.
 pub(crate) fn counted_noise<T: Real>(noise: T, unexplained: T) -> T {
     // This order keeps a NaN in `unexplained`, for the test of overflow.
     unexplained.at_least(noise)
 }
 
-/// A posterior, with everything that its model holds beside it.
+/// A borrowed posterior, with the prior, noise and forgetting that its model needs to update it.
 pub(crate) struct Learner<'a, T: Real, P, const F: usize, const R: usize> {
     pub regression: &'a mut Regression<T, F, R>,
     pub prior: &'a P,
@@ -54,7 +54,7 @@ pub(crate) struct Learner<'a, T: Real, P, const F: usize, const R: usize> {
 }
 
 impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, R> {
-    /// Learns a reading of the usual kind inline, or returns false and changes nothing.
+    /// Learns a reading inline if it has the model's noise and forgetting is off, or returns false and changes nothing.
     /// `input_check` is the input's `nan_unless_finite`.
     #[inline(always)]
     pub fn learn_quickly(&mut self, mut row: Row<T, F, R>, input_check: T) -> bool {
@@ -71,7 +71,7 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
         true
     }
 
-    /// Learns a reading as straight code, or returns false and changes nothing. It is for a [few weights](fits_registers),
+    /// Learns a reading without loops, or returns false and changes nothing. It is for a [few weights](fits_registers),
     /// and for a reading that changes them little.
     #[inline(always)]
     pub fn learn_in_registers<const FORGETS: bool>(
@@ -113,7 +113,7 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
         true
     }
 
-    /// [`own_size`](Self::own_size) with one division. Zero noise makes it infinite or NaN.
+    /// Computes [`own_size`](Self::own_size) with only one division. Zero noise makes the result infinite or NaN.
     #[inline(always)]
     fn quick_size(&self, row: &Row<T, F, R>, noise: T) -> T {
         let targets = sum_over::<T, R>(|v| row.target[v] * row.target[v]);
@@ -158,14 +158,14 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
             let variance = (self.prior_variance(&row) + noise) * real(RENEWAL_MARGIN);
             bound += self.own_size(&row, noise) + nan_unless_finite(variance);
         }
-        // The weights that fit best do no worse than staying where they are, or than going to zero.
+        // The best weights have no more misfit than the present weights have, or than weights of zero have.
         self.ensure_room_for(
             bound + misfit_if_unmoved.min(self.regression.weights.misfit_of_zero(self.prior.len())),
         )?;
         rows.try_for_each(|row| self.learn(row?)).map_err(|_| Error::ReadingsChanged)
     }
 
-    /// Goes through the rows once, with a copy of the posterior on the stack.
+    /// Learns the rows in one pass. After an error it restores the posterior from a copy on the stack.
     #[inline(never)]
     fn learn_all_or_go_back(
         &mut self,
@@ -180,13 +180,14 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
         self.own_size(row, noise) + self.misfit_and_variance(row, noise)
     }
 
-    /// No entry of the posterior can exceed √(prior variance · Σ φ²/σ²), or the same of the targets.
+    /// Returns the part of the overflow bound that depends only on the row. No entry of the posterior can exceed
+    /// √(prior variance · Σ φ²/σ²), or the like sum over the targets.
     fn own_size(&self, row: &Row<T, F, R>, noise: T) -> T {
         let size: T = front(&row.features, self.prior.len()).iter().map(|&x| x / noise * x).sum();
         size + squares_over(&row.target, noise) * real(TARGET_MARGIN)
     }
 
-    /// The part of the bound that depends on the posterior.
+    /// Returns the part of the overflow bound that depends on the posterior.
     #[inline(always)]
     fn misfit_and_variance(&self, row: &Row<T, F, R>, noise: T) -> T {
         let Moments { mean: error, variance } = self.forecast(row, noise);
@@ -194,7 +195,7 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
         squares_over(&error, variance) + (variance + variance)
     }
 
-    /// The error of the posterior's prediction for a row, and the variance of that.
+    /// Returns the error of the posterior's prediction for a row, and the variance of that error.
     #[inline(always)]
     fn forecast(&self, row: &Row<T, F, R>, noise: T) -> Moments<T, [T; R]> {
         let (len, mut features) = (self.prior.len(), row.features);
@@ -213,7 +214,8 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
         self.prior.variance_of(front_mut(&mut { row.features }, self.prior.len()))
     }
 
-    /// An exact reading is given the noise of rounding and of the features, unless the model knows the value already.
+    /// Returns the noise variance with which to learn an exact reading: that of rounding, plus what the features leave
+    /// out. It refuses the reading if the model already knows the value.
     fn noise_for_exact(&self, row: &Row<T, F, R>) -> Result<T> {
         let mut features = row.features;
         let latent =

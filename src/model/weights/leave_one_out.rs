@@ -5,11 +5,11 @@ use crate::error::{Error, Result, ensure};
 use crate::model::Prediction;
 use crate::scalar::Real;
 
-/// From a `prediction` that was made with the target `y`, and has that reading's noise. `unexplained`
-/// is the part of its latent variance that no reading changes.
+/// Takes a reading with the target `y` out of a `prediction`, which was made after learning that reading and has its
+/// noise. `unexplained` is the part of the latent variance that no reading changes.
 ///
-/// With leverage h, the learnt variance over the noise's, leaving the reading out divides its residual
-/// and the learnt variance by 1 − h.
+/// Leaving the reading out divides its residual and the learnt variance by 1 − h. The leverage h is the learnt variance
+/// divided by the noise variance.
 pub(crate) fn without_reading<T: Real>(
     mut prediction: Prediction<T>,
     unexplained: T,
@@ -19,7 +19,7 @@ pub(crate) fn without_reading<T: Real>(
     ensure(!forgetting.is_on(), Error::ReadingsHaveFaded)?;
     let learnt = (prediction.variance - unexplained).at_least(T::ZERO);
     let rest = T::ONE - learnt / counted_noise(prediction.noise_variance, unexplained);
-    // Below this, half of its digits have cancelled: the other readings say next to nothing of this one.
+    // Below this, half of the digits of 1 − h have cancelled: the other readings say next to nothing of this one.
     ensure(rest >= T::EPSILON.sqrt(), Error::NotEnoughData)?;
     prediction.mean = y - (y - prediction.mean) / rest;
     prediction.variance = unexplained + learnt / rest;

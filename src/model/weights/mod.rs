@@ -64,6 +64,6 @@ pub(crate) trait Prior<T> {
     /// Writes the coefficients of one statement into the zeroed `row`, and returns its moments.
     fn statement(&self, index: usize, row: &mut [T]) -> Moments<T>;
 
-    /// φᵀΣp φ. May overwrite `features`.
+    /// Returns the prior variance φᵀΣp φ of these `features`, and may overwrite them.
     fn variance_of(&self, features: &mut [T]) -> T;
 }

@@ -1,4 +1,4 @@
-//! One reading into the posterior.
+//! Updating the posterior with one reading.
 //!
 //! The covariance form of recursive least squares is half the work of these rotations, but in `f32` it
 //! gives negative variances within a few readings of raw sensor values.
@@ -28,7 +28,7 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
         rest.variance
     }
 
-    /// [`absorb`](Self::absorb), as one copy for all the paths that are not hot.
+    /// Calls [`absorb`](Self::absorb) out of line, so that all the paths that are not hot share one copy of its code.
     #[inline(never)]
     pub(super) fn absorb_outlined(&mut self, features: &mut [T], target: [T; R], noise: T) {
         self.absorb::<true, false>(features, target, noise);

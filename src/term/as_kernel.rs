@@ -32,12 +32,12 @@ pub struct AsKernel<P> {
 }
 
 impl<T: Real, P: Term<Scalar = T>> AsKernel<P> {
-    /// The kernel of terms whose first reading is at the time `start`. Drifts begin then.
+    /// Makes the kernel of `terms` whose first reading is at the time `start`. Drifts begin at that time.
     pub const fn new(terms: P, start: u64) -> Self {
         Self { terms, start }
     }
 
-    /// The process with this kernel and the terms' mean.
+    /// Returns the process that has this kernel and the terms' mean.
     pub fn with_prior_mean(
         self,
     ) -> impl Process<Scalar = T, Input = P::Input, Kernel = Self> + Clone

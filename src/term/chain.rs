@@ -1,4 +1,4 @@
-//! How states move. Every term is made of chains, and a chain of up to three states.
+//! How states move. Every term is made of chains, and each chain has up to three states.
 //!
 //! White noise drives the last state of a chain, each state drives the one before it, and all fade at one
 //! rate or not at all. So over a time τ the states are multiplied by
@@ -22,7 +22,7 @@ const LONGEST_CHAIN: usize = 3;
 /// A number for each state of a chain, and zeros beyond its length.
 type Links<T> = [T; LONGEST_CHAIN];
 
-/// The law of one chain.
+/// The random process that one chain follows.
 #[derive(Clone, Copy, Debug)]
 pub enum Chain<T> {
     /// White noise that is integrated `len` times, from independent states with the variances in `start`.
@@ -38,7 +38,7 @@ pub(crate) struct Transition<T> {
     is_a_walk: bool,
     tau: T,
     pub fade: T,
-    /// fade − 1, without the cancellation.
+    /// fade − 1, computed without the cancellation.
     pub faded: T,
     /// Q as U D Uᵀ: for each state, its column of U and its entry of D.
     pub noise: [(Links<T>, T); LONGEST_CHAIN],
@@ -69,8 +69,8 @@ impl<T: Real> Chain<T> {
         }
     }
 
-    /// τ and the numbers of a step of this many ticks. Before the first reading, what fades has run for ever.
-    /// Without the `NOISE`, only the fade is worked out.
+    /// Returns τ, the fade and the noise's moments for a step of `elapsed` ticks. `None` stands for the time before the
+    /// first reading, when a chain that fades has run for ever. If `NOISE` is false, only the fade is worked out.
     #[inline(always)]
     fn flow<const NOISE: bool>(&self, elapsed: Option<u64>) -> (T, Fading<T>) {
         match *self {
@@ -99,7 +99,8 @@ impl<T: Real> Chain<T> {
         }
     }
 
-    /// The step of this many ticks. For `None` it forgets all, and its noise is the prior at the first reading.
+    /// Returns the step over `elapsed` ticks. The step for `None` forgets the old states, and its noise is the prior at
+    /// the first reading.
     #[cfg_attr(unroll_states, inline(always))]
     pub(crate) fn step(&self, elapsed: Option<u64>) -> Transition<T> {
         let (len, (tau, flow)) = (self.len(), self.flow::<true>(elapsed));
@@ -127,8 +128,8 @@ impl<T: Real> Chain<T> {
         Transition { len, is_a_walk, tau, fade: flow.fade, faded: flow.faded, noise }
     }
 
-    /// Entry (i, j) of Q over the density. For states that are a and b integrations from the noise, that is
-    /// moments[a + b]/(a! b!).
+    /// Returns entry (i, j) of Q, divided by the density. For states that are a and b integrations from the noise, that
+    /// is moments[a + b]/(a! b!).
     #[inline(always)]
     fn moment(&self, flow: &Fading<T>, i: usize, j: usize) -> T {
         let by_factorial: Links<T> = [T::ONE, T::ONE, real(0.5)];
@@ -136,8 +137,8 @@ impl<T: Real> Chain<T> {
         *flow.moments.at(a + b) * *by_factorial.at(a) * *by_factorial.at(b)
     }
 
-    /// Turns loadings on the states after a step into loadings on those before it, Aᵀh, and returns the variance
-    /// hᵀQh that the step adds, if its `NOISE` is wanted.
+    /// Turns loadings h on the states after a step into loadings Aᵀh on the states before it. If `NOISE` is true,
+    /// returns the variance hᵀQh that the step adds.
     #[cfg_attr(unroll_states, inline(always))]
     pub(crate) fn trace_back<const NOISE: bool>(
         &self,
@@ -152,7 +153,8 @@ impl<T: Real> Chain<T> {
             return h[0] * start[0] * h[0] + h[1] * start[1] * h[1];
         }
         unroll!(for i in 0..len {
-            // Mostly only the first state is loaded, which the compiler knows. It may not drop a product with zero by itself.
+            // Usually only the first state has a loading, and the compiler knows that. It may not drop a product with
+            // zero by itself, so these tests do it.
             if len == 1 || h.at(i).to_word() != 0 {
                 let loaded = (0..len).filter(|&j| len == 1 || h.at(j).to_word() != 0);
                 let row = loaded.fold(-T::ZERO, |sum, j| sum + self.moment(&flow, i, j) * *h.at(j));
@@ -164,8 +166,8 @@ impl<T: Real> Chain<T> {
         added
     }
 
-    /// How strongly its first state moves in the short run and in the long, if it has this `variance`. They are the
-    /// roots of its spectrum at either end, up to constant factors.
+    /// Returns how strongly the chain's first state moves in the short run and in the long run, if that state has this
+    /// `variance`. The two numbers are the square roots of its spectrum at either end, up to constant factors.
     pub(crate) fn strengths(&self, variance: T) -> [T; 2] {
         let (last, Transition { tau, noise, .. }) =
             (self.len().saturating_sub(1), self.step(Some(1)));
@@ -182,7 +184,7 @@ impl<T: Real> Transition<T> {
         self.fade > real(0.5)
     }
 
-    /// Replaces s with As, where s is `states` and then any `last`, which is not kept.
+    /// Replaces s with As, where s is `states` followed by `last`, if given. The new value of `last` is not kept.
     #[cfg_attr(unroll_states, inline(always))]
     pub fn apply(&self, states: &mut [Compensated<T>], last: Option<T>) {
         let len = states.len();

@@ -39,7 +39,7 @@ pub struct Cycle<T, const H: usize> {
 }
 
 impl<T: Real, const H: usize> Cycle<T, H> {
-    /// A fixed cycle whose period is this many ticks, for a literal.
+    /// Makes a fixed cycle whose period is this many ticks. Use this form for a literal.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -62,21 +62,21 @@ impl<T: Real, const H: usize> Cycle<T, H> {
     }
 
     setter! {
-        /// With another variance of each harmonic than 1, for a literal.
+        /// Sets the variance of each harmonic, which is 1 by default. Use this form for a literal.
         with_variance, try_with_variance, variance, check_variance, InvalidVariance
     }
 
     setter! {
-        /// A cycle whose shape is new after this many ticks, for a literal.
+        /// Lets the cycle's shape change, so that it is new after about this many ticks. Use this form for a literal.
         with_lengthscale, try_with_lengthscale, lengthscale, check_lengthscale, InvalidLengthscale
     }
 
-    /// For each harmonic, its number and its [cos, sin] at this time.
+    /// Yields each harmonic's number and its [cos, sin] at this time.
     #[inline(always)]
     fn harmonics(&self, time: u64) -> impl Iterator<Item = (T, [T; 2])> {
         let half_turns = remainder_of_ticks(time, self.period) / self.period * real(2.0);
         let [cos, sin] = cos_sin_pi(half_turns);
-        // Each is the one before it, turned on by the first one's angle.
+        // Each harmonic is the previous harmonic, rotated by the angle of the first.
         let mut next = [cos, sin];
         (0..H).map(move |index| {
             let own = next;
@@ -163,7 +163,7 @@ impl<T: Real, const H: usize> Term for Cycle<T, H> {
     fn set_parameter(&mut self, index: usize, value: T) -> Result<()> {
         *self = match (index, self.lengthscale.is_finite()) {
             (0, _) => self.try_with_variance(value)?,
-            // An infinite one would change the number of parameters.
+            // An infinite lengthscale would change the number of parameters.
             (1, true) if !value.is_finite() => return Err(Error::InvalidLengthscale),
             (1, true) => self.try_with_lengthscale(value)?,
             (1, false) | (2, true) => Self { period: Self::try_new(value)?.period, ..*self },

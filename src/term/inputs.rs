@@ -5,7 +5,7 @@ use crate::scalar::Real;
 use core::array;
 use nalgebra::SVector;
 
-/// Any term's input, without its type.
+/// The input of any term, in one form: a time and a slice of sensor inputs.
 #[derive(Clone, Copy, Debug)]
 pub struct AnyInput<'a, T> {
     pub time: u64,
@@ -41,7 +41,7 @@ impl<T: Real, const D: usize> TermInput<T> for Timed<T, D> {
     }
 }
 
-/// The input of a feature map, as a part of its term's.
+/// The input of a feature map, which can be taken from the input of its term.
 pub trait MapInput<T: Real> {
     type WithTime: TermInput<T>;
 
@@ -73,7 +73,7 @@ impl<T: Real, const D: usize> MapInput<T> for Timed<T, D> {
     }
 }
 
-/// The input that serves two terms.
+/// Finds the input type that serves both terms of a sum.
 #[diagnostic::on_unimplemented(
     message = "these terms take different numbers of sensor inputs: `{Self}` and `{Other}`",
     note = "give all of them the same inputs, and let a term choose among those with `.on_inputs([..])`"

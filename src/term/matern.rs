@@ -26,14 +26,14 @@ pub struct Matern<K> {
 }
 
 impl<K: StateSpace> Matern<K> {
-    /// The term of this kernel, whose lengthscale is in ticks.
+    /// Makes a term from this kernel, whose lengthscale is in ticks.
     pub const fn new(kernel: K) -> Self {
         Self { kernel }
     }
 }
 
-/// A Matérn kernel about a constant: that of a [`Matern`], or the process that a `TemporalGp` is given. Unnameable
-/// outside.
+/// A Matérn kernel with a constant mean: either a [`Matern`] term, or the process that a `TemporalGp` is given. Other
+/// crates cannot name this trait.
 pub trait AsMatern {
     type Kernel: StateSpace;
     const IS_TEMPORAL: bool;
@@ -148,7 +148,7 @@ impl<T: Real, K: StateSpace<Scalar = T>, M: AsMatern<Kernel = K>> Term for M {
         }
         let ratio = (from.next_note)() / self.own_kernel().frequency();
         let [first, second, third] = [0, 1, 2].map(|i| states.get(i).copied().unwrap_or(T::ZERO));
-        // f′/λ and f″/λ² in the new λ.
+        // These are f′/λ and f″/λ², with the new λ.
         let (slope, bend) =
             ((second - first) * ratio, ((third - second) - (second - first)) * ratio * ratio);
         crate::linalg::copy(states, &[first, first + slope, first + slope + slope + bend]);

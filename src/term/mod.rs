@@ -27,7 +27,7 @@
 //! # Ok::<(), picogp::Error>(())
 //! ```
 //!
-//! A parameter's name starts with its term's, as `"walk.drift"` does.
+//! A parameter's name starts with the name of its term, as `"walk.drift"` does.
 //!
 //! As with kernels, constructors for literals are `const` and panic on a bad value, and each has a
 //! `try_` twin.
@@ -67,30 +67,31 @@ use crate::scalar::{Compensated, Real, const_ops};
 pub trait Term: Sealed {
     /// `f32` or `f64`.
     type Scalar: Real;
-    /// A `u64` timestamp, or [that and sensor inputs](crate::Timed).
+    /// A `u64` timestamp, or [a timestamp with sensor inputs](crate::Timed).
     type Input: TermInput<Self::Scalar>;
 
     #[doc(hidden)]
     type States: Length;
-    /// How many terms it adds up.
+    /// The number of terms in this sum, or 1 for a single term.
     #[doc(hidden)]
     const COUNT: usize = 1;
 
-    /// Whether it is the kernel of a [`TemporalGp`](crate::TemporalGp), whose records are of a kind of their own.
+    /// Whether the term is the kernel of a [`TemporalGp`](crate::TemporalGp), whose records are of a kind of their own.
     #[doc(hidden)]
     const IS_TEMPORAL: bool = false;
 
-    /// Whether it holds [`Weights`], and whether it is only walks, trends and Matérn terms.
+    /// Whether the term holds [`Weights`]. `ALWAYS_MOVES` is whether it holds only walks, trends and Matérn terms.
     #[doc(hidden)]
     const HAS_WEIGHTS: bool = false;
     #[doc(hidden)]
     const ALWAYS_MOVES: bool = false;
 
-    /// Visits its chains of states from left to right, each with the index of its first state.
+    /// Visits the term's chains of states from left to right, each with the index of its first state.
     #[doc(hidden)]
     fn chains(&self, which: Chains, visit: impl FnMut(usize, Chain<Self::Scalar>));
 
-    /// Writes h into zeroed `loadings`, and returns m. Adding an m of −0 changes no bit, so the compiler drops that.
+    /// Writes h into zeroed `loadings`, and returns m. A term without a mean returns −0, since adding −0 changes no bit
+    /// and the compiler drops the addition.
     #[doc(hidden)]
     fn loadings(
         &self,
@@ -98,7 +99,7 @@ pub trait Term: Sealed {
         loadings: &mut [Self::Scalar],
     ) -> Self::Scalar;
 
-    /// What its features cannot tell of its value, if the states have these means.
+    /// Returns the variance of what the term's features cannot express, if the states have these means.
     #[doc(hidden)]
     #[inline(always)]
     fn variance_beyond(
@@ -109,19 +110,20 @@ pub trait Term: Sealed {
         -Self::Scalar::ZERO
     }
 
-    /// The prior covariance by its formula, if the first reading is at the time `start`.
+    /// Returns the prior covariance of two points by the term's formula, if the first reading is at the time `start`.
     #[doc(hidden)]
     fn covariance(&self, points: [AnyInput<'_, Self::Scalar>; 2], start: u64) -> Self::Scalar;
 
     #[doc(hidden)]
     fn identify_term(&self, identity: &mut Identity);
 
-    /// How many notes `describe_states` gives.
+    /// How many numbers `describe_states` passes to `note`.
     #[doc(hidden)]
     const NOTES: usize;
 
-    /// Gives `layout` what its states are, and `note` the numbers that set their units and their origin.
-    /// Version 2 of a record lists each `with_mean` among those, as `lists_means` asks for.
+    /// Describes the states for a saved record. `layout` gets what the states are, and `note` gets the *notes*: the
+    /// numbers that set their units and their origin. With `lists_means` the notes also hold each `with_mean`, as they
+    /// do in version 2 of a record.
     #[doc(hidden)]
     fn describe_states(
         &self,
@@ -130,7 +132,7 @@ pub trait Term: Sealed {
         lists_means: bool,
     );
 
-    /// Turns the states of a term with the same layout and other notes into its own.
+    /// Converts `states` that were saved by a term with the same layout but other notes into this term's states.
     #[doc(hidden)]
     fn convert_states(&self, from: &mut Conversion<'_, Self::Scalar>, states: &mut [Self::Scalar]);
 
@@ -140,8 +142,8 @@ pub trait Term: Sealed {
         Real::ZERO
     }
 
-    /// Changes the `states` so that its value rises by `level` everywhere, if they can do that. States that
-    /// fade would not hold it for long, and take it only if it `may_fade`.
+    /// Changes the `states` so that the term's value rises by `level` everywhere, and returns whether that was
+    /// possible. States that fade would not hold the level for long, so they take it only if `may_fade` is true.
     #[doc(hidden)]
     fn add_level(
         &self,
@@ -152,7 +154,7 @@ pub trait Term: Sealed {
         false
     }
 
-    /// As in [`Hyperparameters`](crate::kernel::Hyperparameters).
+    /// Returns the parameter at `index`, as in [`Hyperparameters`](crate::kernel::Hyperparameters).
     #[doc(hidden)]
     fn parameter(&self, index: usize) -> Option<Parameter<Self::Scalar>>;
 
@@ -163,7 +165,7 @@ pub trait Term: Sealed {
 pub(crate) use private::{Chains, Conversion, Query, Sealed, Subject};
 
 mod private {
-    /// Unnameable outside, so it seals [`Term`](super::Term).
+    /// Other crates cannot name this trait, so it seals [`Term`](super::Term).
     pub trait Sealed {}
 
     /// Which chains of a term are wanted.
@@ -171,7 +173,7 @@ mod private {
     pub struct Chains {
         /// The index of the term's first state.
         pub first: usize,
-        /// Whether it may leave out those that stay still.
+        /// Whether the term may leave out the chains that stay still.
         pub only_moving: bool,
         /// Whether a visit is so little code that it may be repeated for each state, in place of a loop.
         pub is_brief: bool,
@@ -186,9 +188,9 @@ mod private {
     #[derive(Clone, Copy, Debug)]
     pub struct Query<'a, T> {
         pub at: super::AnyInput<'a, T>,
-        /// One term, counted from the left, in place of all.
+        /// The index from the left of the only term that is wanted, or `None` for all the terms.
         pub only: Option<usize>,
-        /// The derivative by time, in place of the value.
+        /// Whether the derivative by time is wanted, in place of the value.
         pub is_rate: bool,
     }
 
@@ -202,7 +204,7 @@ mod private {
         pub subject: Subject,
         /// Whether the notes hold each `with_mean`.
         pub lists_means: bool,
-        /// The sum of those so far.
+        /// The sum of the `with_mean` constants that have been read from the notes so far.
         pub constant: T,
     }
 
@@ -212,7 +214,8 @@ mod private {
         Mean,
         /// A direction of the covariance, which ignores changes of origin.
         Direction,
-        /// Nothing. A term whose notes hold the saved prior writes its variances over the states.
+        /// Nothing is converted. Instead, a term whose notes hold the saved prior writes that prior's variances over
+        /// the states.
         SavedVariances,
     }
 }
@@ -226,7 +229,7 @@ const fn check_variance<T: Real>(variance: T) -> Result<()> {
     ensure(const_ops::is_non_negative(variance), Error::InvalidVariance)
 }
 
-/// Whether something can drift by `std_dev` in this many `ticks`.
+/// Checks that a drift of `std_dev` in this many `ticks` is valid.
 const fn check_drift<T: Real>(std_dev: T, ticks: u64) -> Result<()> {
     let is_in_range = const_ops::is_finite(const_ops::multiply(std_dev, std_dev));
     ensure(const_ops::is_non_negative(std_dev) && is_in_range && ticks > 0, Error::InvalidDrift)
@@ -237,7 +240,7 @@ const fn check_lengthscale<T: Real>(lengthscale: T) -> Result<()> {
     ensure(const_ops::less(T::SMALLEST, lengthscale), Error::InvalidLengthscale)
 }
 
-/// A setter for literals and its `try_` twin, for a field that a `check` guards.
+/// Defines a setter for literals and its `try_` twin, for a field that a `check` guards.
 macro_rules! setter {
     ($(#[$doc:meta])* $with:ident, $try_with:ident, $field:ident, $check:ident, $cause:ident) => {
         $(#[$doc])*

@@ -18,8 +18,8 @@ use core::ops::Add;
 pub struct Sum<A, B>(pub A, pub B);
 
 impl<A: Term, B: Term> Sum<A, B> {
-    /// Where the states of each term start. A step costs the square of the number of states before it, so those that
-    /// always move go before any weights.
+    /// The index at which the states of each term start. A chain's step costs the square of the number of states before
+    /// it, so the states that always move go before any weights.
     const STARTS: [usize; 2] = match A::HAS_WEIGHTS && B::ALWAYS_MOVES {
         true => [B::States::LEN, 0],
         false => [0, A::States::LEN],
@@ -123,8 +123,8 @@ where
     }
 }
 
-/// A term or a sum about a known constant, from `with_mean`. The constant belongs to the share of the
-/// first term inside it.
+/// A term or a sum with a known constant added, from `with_mean`. The constant belongs to the share of the first term
+/// inside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WithMean<P: Term> {
     terms: P,
@@ -205,8 +205,8 @@ macro_rules! operators {
         where
             Self: Term,
         {
-            /// The same about a known constant, such as 101,325 Pa, which `f32` holds better there than
-            /// in a state.
+            /// Adds a known constant to the term, such as 101,325 Pa. In `f32`, such a constant is held better here
+            /// than in a state.
             pub const fn with_mean(self, mean: <Self as Term>::Scalar) -> WithMean<Self> {
                 WithMean { terms: self, mean }
             }

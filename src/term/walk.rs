@@ -39,7 +39,7 @@ pub struct RandomWalk<T> {
 }
 
 impl<T: Real> RandomWalk<T> {
-    /// An offset that moves by a standard deviation of `drift` in this many `ticks`, for literals.
+    /// Makes an offset that moves by a standard deviation of `drift` in this many `ticks`. Use this form for literals.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -60,7 +60,7 @@ impl<T: Real> RandomWalk<T> {
     }
 
     setter! {
-        /// With another variance at the first reading than 1, for a literal.
+        /// Sets the offset's variance at the first reading, which is 1 by default. Use this form for a literal.
         with_variance, try_with_variance, variance, check_variance, InvalidVariance
     }
 }
@@ -158,7 +158,8 @@ pub struct Trend<T> {
 }
 
 impl<T: Real> Trend<T> {
-    /// A trend whose rise in `ticks` changes by a standard deviation of `drift` in that time, for literals.
+    /// Makes a trend whose rise in `ticks` changes by a standard deviation of `drift` in that time. Use this form for
+    /// literals.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -180,12 +181,12 @@ impl<T: Real> Trend<T> {
     }
 
     setter! {
-        /// With another variance of the level at the first reading than 1, for a literal.
+        /// Sets the level's variance at the first reading, which is 1 by default. Use this form for a literal.
         with_variance, try_with_variance, variance, check_variance, InvalidVariance
     }
 
     setter! {
-        /// With another variance of the rise at the first reading than 1, for a literal.
+        /// Sets the rise's variance at the first reading, which is 1 by default. Use this form for a literal.
         with_rise_variance, try_with_rise_variance, rise_variance, check_variance, InvalidVariance
     }
 }

@@ -16,7 +16,8 @@ use crate::linalg::{self, At, Count, each_state};
 use crate::scalar::{Compensated, Real, const_ops, decay};
 use nalgebra::SVector;
 
-/// wᵀφ(x), for any feature map and prior. Alone and fixed, it is a [`LinearModel`](crate::LinearModel).
+/// The term wᵀφ(x): a weighted sum of features, for any feature map and prior. Alone and with fixed weights, it is a
+/// [`LinearModel`](crate::LinearModel).
 ///
 /// The weights are fixed unless they are told how to change:
 ///
@@ -93,7 +94,7 @@ impl<T: Real, const F: usize> Change<T, F> {
 }
 
 impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize> Weights<M, F> {
-    /// Fixed weights on these features.
+    /// Makes a term with fixed weights on these features.
     pub const fn new(map: M, prior: WeightPrior<T, F>) -> Self {
         let is_plain = prior.0.is_plain();
         Self {
@@ -106,8 +107,8 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         }
     }
 
-    /// Each weight moves by its own standard deviation in this many `ticks`, and stays for one of zero.
-    /// For literals. It replaces any lengthscales.
+    /// Lets each weight move by its own standard deviation in this many `ticks`. A weight whose drift is zero stays
+    /// fixed. This replaces any lengthscales. Use this form for literals.
     ///
     /// # Panics
     /// Where [`try_with_drifts`](Self::try_with_drifts) returns an error.
@@ -125,8 +126,8 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         Ok(Self { change: Change::Walking { drifts, ticks }.checked()?, ..self })
     }
 
-    /// Each weight is a new draw from its prior after its own number of ticks, and stays for infinity.
-    /// For literals. It replaces any drifts.
+    /// Lets each weight wander, so that it is a new draw from its prior after its own number of ticks. A weight whose
+    /// lengthscale is infinite stays fixed. This replaces any drifts. Use this form for literals.
     ///
     /// # Panics
     /// Where [`try_with_lengthscales`](Self::try_with_lengthscales) returns an error.
@@ -144,8 +145,8 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         Ok(Self { change: Change::Fading { lengthscales }.checked()?, ..self })
     }
 
-    /// The term on the chosen ones of the model's D sensor inputs, counted from 0, for literals. For a
-    /// choice made at run time, wrap the map with [`OnInputs::try_new`].
+    /// Makes the term see only the chosen `inputs` among the model's D sensor inputs, counted from 0. Use this form for
+    /// literals. For a choice made at run time, wrap the map with [`OnInputs::try_new`].
     ///
     /// ```
     /// use picogp::prelude::*;
@@ -194,7 +195,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
             .map_or(T::ZERO, |&it| it * self.variance_factor)
     }
 
-    /// Writes the features as `loadings` on those statements, and returns the prior mean.
+    /// Writes the features as `loadings` on the prior's independent statements, and returns the prior mean.
     #[inline(always)]
     fn project(&self, point: AnyInput<'_, T>, loadings: &mut [T; F]) -> T
     where
@@ -321,7 +322,7 @@ where
         factor.iter().chain(targets.as_flattened()).for_each(|&number| note(number));
     }
 
-    /// The weights are μ + G⁻¹s. Those two parts are converted apart, since s may be far the smaller.
+    /// The weights are μ + G⁻¹s. Those two parts are converted separately, since s may be far the smaller.
     fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
         let mut old = WeightBelief::<T, F>::ZERO;
         let numbers = old.factor.iter_mut().chain(old.targets.as_flattened_mut());

@@ -1,4 +1,4 @@
-//! Another prior under the same readings.
+//! Exchanging the filter's prior for another, while keeping what the readings told.
 //!
 //! A belief's precision is its prior's plus what the readings told. So for a state that stays still, one prior can
 //! be taken out and another put in, exactly. For a state that moves, the same is done with the variance that it
@@ -9,7 +9,7 @@ use crate::linalg::{Length, Vector, rows, rows_mut};
 use crate::scalar::{Compensated, Real, real};
 use crate::term::{Chains, Term};
 
-/// A variance this many ε below its prior's may be so only by rounding, and tells of no reading.
+/// A variance within this many ε of its prior's may differ only by rounding, so it is no sign of a reading.
 const ROUNDINGS: f64 = 32.0;
 
 /// A draw from a prior is seldom more than this many of its deviations from its mean.
@@ -17,15 +17,16 @@ const FURTHEST_DRAW: f64 = 3.0;
 
 /// What the terms say of each state before any reading.
 pub(crate) struct StatePrior<T: Real, L: Length> {
-    /// At the time of the last reading.
+    /// Each state's prior variance at the time of the last reading.
     pub variances: Vector<T, L>,
-    /// How strongly it moves in the short run, and in the long. They are zero but for the first of a chain.
+    /// How strongly a state moves in the short run (`quick`) and in the long run (`slow`). Both are zero except for the
+    /// first state of a chain.
     pub quick: Vector<T, L>,
     pub slow: Vector<T, L>,
 }
 
 impl<T: Real, L: Length> StatePrior<T, L> {
-    /// This many ticks after the first reading.
+    /// Returns the prior of the `terms` at `age` ticks after the first reading.
     pub fn of(terms: &impl Term<Scalar = T>, age: u64) -> Self {
         let mut prior = Self { variances: Vector::ZERO, quick: Vector::ZERO, slow: Vector::ZERO };
         terms.chains(Chains::ALL, |first, chain| {
@@ -65,7 +66,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         }
     }
 
-    /// The covariance of every state with one.
+    /// Returns the covariance of every state with the state at `index`.
     fn covariances(&self, index: usize) -> Vector<T, L> {
         let mut cross = Vector::<T, L>::ZERO;
         for (above, part) in rows(&self.covariance).skip(index) {
@@ -95,7 +96,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         self.covariance.add_outer(weight, &cross, L::LEN);
     }
 
-    /// Learns that one state is zero, give or take this `variance`.
+    /// Learns that the state at `index` is zero, give or take this `variance`.
     pub fn add_prior(&mut self, index: usize, variance: T) {
         let (mut loadings, log_likelihood) = (Vector::ZERO, self.log_likelihood);
         loadings.set(index, T::ONE);

@@ -1,7 +1,7 @@
 //! The Kalman filter's two steps, on a factor of the states' covariance.
 //!
-//! Each chain of states keeps its own time, and moves on only when a reading depends on it. That is exact, since
-//! chains move independently. Of a spline's drifting weights, a reading so moves only four.
+//! Each chain of states keeps its own time, and moves on only when a reading depends on it. That is exact, since chains
+//! move independently. A reading therefore moves only four of a spline's drifting weights.
 
 use super::Origin;
 use crate::error::{Error, Result, ensure};
@@ -17,12 +17,13 @@ use crate::term::{Chains, Term, Transition};
 
 /// The belief about the states. All zeros is the belief before the first reading.
 pub(crate) struct Filter<T: Real, L: Length> {
-    /// Of the last reading, if it `has_started`.
+    /// The time of the last reading, if the filter `has_started`.
     pub time: u64,
     pub has_started: bool,
     pub origin: Origin,
     pub log_likelihood: Compensated<T>,
-    /// For the first state of each chain that moves, the time that it is for, on the clock of the first reading.
+    /// The time that each moving chain has reached, on the clock of the first reading. It is stored at the index of the
+    /// chain's first state.
     pub times: Times<T, L>,
     pub mean: CompensatedSums<T, L>,
     pub covariance: ColumnFactor<T, L>,
@@ -44,7 +45,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         self.has_started.then_some(self.time)
     }
 
-    /// In place, so that no copy lies on the stack.
+    /// Copies `other` in place, so that no temporary filter lies on the stack.
     #[inline(never)]
     pub fn copy_from(&mut self, other: &Self) {
         (self.time, self.has_started, self.origin) = (other.time, other.has_started, other.origin);
@@ -60,8 +61,8 @@ impl<T: Real, L: Length> Filter<T, L> {
         (self.mean, self.covariance) = (CompensatedSums::ZERO, ColumnFactor::ZERO);
     }
 
-    /// The belief about loadingsᵀs at a later time on the first clock. Its variance costs O(S²), and is left out
-    /// unless it is asked for.
+    /// Returns the belief about loadingsᵀs at the later time `now`, which is on the clock of the first reading. The
+    /// variance costs O(S²), and is left out unless `VARIANCE` is true.
     #[inline(always)]
     pub fn forecast<const VARIANCE: bool>(
         &self,
@@ -87,11 +88,12 @@ impl<T: Real, L: Length> Filter<T, L> {
         Moments { mean: self.mean_along(loadings, None), variance }
     }
 
-    /// loadingsᵀm less any `target`, with the carries and with what each addition rounds away, by Knuth's two-sum. A mean
-    /// can be thousands of noise deviations from zero, and is wanted to the last digit.
+    /// Returns loadingsᵀm less any `target`. The sum includes the means' carries, and recovers what each addition
+    /// rounds away by Knuth's two-sum, since a mean can be thousands of noise deviations from zero and is wanted to the
+    /// last digit.
     #[cfg_attr(unroll_states, inline(always))]
     fn mean_along(&self, loadings: &Vector<T, L>, target: Option<T>) -> T {
-        /// From so many states on, most are a spline's, and it pays to pass over the loadings that are zero.
+        /// With this many states or more, most belong to a spline, and it pays to skip the loadings that are zero.
         const MANY_STATES: usize = 10;
         let start = target.map(|target| -target).or((L::LEN >= MANY_STATES).then_some(T::ZERO));
         let (mut sum, mut small) = (start, -T::ZERO);
@@ -143,7 +145,7 @@ impl<T: Real, L: Length> Filter<T, L> {
     /// Each state that changes costs O(S²).
     #[inline(never)]
     pub fn advance(&mut self, terms: &impl Term<Scalar = T>, loadings: &Vector<T, L>) {
-        // Any numbers serve as room to work in.
+        // The scratch vector's first contents do not matter, so a copy of the loadings will do.
         let (now, mut scratch) = (self.origin.first_clock(self.time), *loadings);
         terms.chains(
             Chains::MOVING,
@@ -158,7 +160,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         );
     }
 
-    /// Moves every chain to the time of the last reading, as before the `terms` change.
+    /// Moves every chain to the time of the last reading, which must be done before the `terms` change.
     pub fn catch_up(&mut self, terms: &impl Term<Scalar = T>) {
         if self.has_started {
             let mut all = Vector::ZERO;
@@ -168,7 +170,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         }
     }
 
-    /// For the chain whose states begin at `first`.
+    /// Applies one `step` to the mean and the covariance, for the chain whose states begin at `first`.
     #[cfg_attr(unroll_states, inline(always))]
     fn take_step(&mut self, step: &Transition<T>, first: usize, left_over: &mut Vector<T, L>) {
         let end = first + step.len;
@@ -221,7 +223,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         let driven = |i: usize| i.checked_sub(first).and_then(|i| noise_column.get(i)).copied();
         let entries = column.iter_mut().zip(&mut **left_over).enumerate();
         if step.is_short() && keep > real(0.5) {
-            // keep − 1, without the cancellation.
+            // This is keep − 1, computed without the cancellation.
             let change = (step.faded * old - growth) / new;
             for (i, (entry, left_over)) in entries {
                 *left_over = driven(i).map_or(entry.sum, |g| entry.sum - step.fade * g);
@@ -237,7 +239,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         old * share
     }
 
-    /// Conditions on loadingsᵀs = target ± √noise, in O(S²). An error leaves the filter spoilt.
+    /// Conditions on loadingsᵀs = target ± √noise, in O(S²). After an error the filter is not fit for use.
     #[inline(never)]
     pub fn update(&mut self, loadings: &Vector<T, L>, target: T, noise: T) -> Result<()> {
         match noise > T::ZERO {
@@ -276,7 +278,7 @@ impl<T: Real, L: Length> Filter<T, L> {
         )
     }
 
-    /// Whether every number is finite, and leaves room for the steps to come.
+    /// Checks that every number is finite, and leaves room for the steps to come.
     #[cold]
     pub fn check_range(&self) -> Result<()> {
         let means: T = self.mean.iter().map(|mean| mean.sum.abs()).sum();
@@ -303,7 +305,7 @@ impl<T: Real, L: Length> Filter<T, L> {
     }
 }
 
-/// The bits are quicker to test than the value, and a −0 that passes does no harm.
+/// Whether any loading is not zero. The bits are quicker to test than the value, and it does no harm that −0 passes.
 #[inline(always)]
 fn depends_on<T: Real>(loadings: &[T]) -> bool {
     loadings.iter().any(|&loading| loading.to_word() != 0)

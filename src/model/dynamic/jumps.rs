@@ -10,8 +10,8 @@ use crate::term::{Chain, Chains, Query, Term, TermInput};
 use core::borrow::BorrowMut;
 
 impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P, S> {
-    /// The variance that a forecast at `x` gains if the time since the last reading is not known, and the `level` may
-    /// have gained this variance.
+    /// Returns the variance that a forecast at `x` gains if the time since the last reading is not known. `level` is
+    /// the variance that the level may have gained in that time.
     pub(crate) fn doubt_of_the_time(&self, x: &P::Input, level: T) -> T {
         let (at, mut loadings) =
             (self.filter().origin.on_first_clock(x.point()), Vector::<T, P::States>::ZERO);
@@ -23,7 +23,9 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         sum
     }
 
-    /// Learns a reading: `afresh` if so wished, after any such `doubt` of the level, and after any `step` of it.
+    /// Learns a reading after up to three changes, in this order. `afresh` forgets all that was learnt. `doubt` allows
+    /// for an unknown time, in which the level gained that variance. `step` adds its mean and its variance to the
+    /// level.
     pub(crate) fn learn_after(
         &mut self,
         reading: Observation<P::Input, T>,
@@ -65,8 +67,8 @@ fn level_of<T: Real, P: Term<Scalar = T>>(terms: &P) -> Vector<T, P::States> {
     along
 }
 
-/// Each way in which the states may have moved in an unknown time, with its variance. What fades or repeats may be
-/// anywhere within its prior.
+/// Visits each direction in which the states may have moved in an unknown time, with its variance. A state that fades
+/// or repeats may be anywhere within its prior.
 fn each_doubt<T: Real, P: Term<Scalar = T>>(
     terms: &P,
     level: T,
@@ -77,7 +79,7 @@ fn each_doubt<T: Real, P: Term<Scalar = T>>(
         if let Chain::Fading { len, variance, .. } = chain {
             let mut along = Vector::ZERO;
             span_mut(&mut along, first, first + len).fill(T::ONE);
-            // That is the variance of the difference of two draws.
+            // The difference of two independent draws from the prior has twice the prior's variance.
             visit(variance + variance, &along);
         }
     });

@@ -79,7 +79,7 @@ pub type TemporalGp<P> = DynamicGp<P>;
 /// It starts as all zeros, so in a `static` it costs no flash.
 pub struct DynamicBuffers<P: Term> {
     filter: Filter<P::Scalar, P::States>,
-    /// A copy to go back to if an update fails. It holds nothing between calls.
+    /// A copy of the filter to go back to if an update fails. It holds nothing between calls.
     spare: Filter<P::Scalar, P::States>,
 }
 
@@ -125,7 +125,7 @@ impl<P: Term> DynamicGp<P> {
 }
 
 impl<'a, P: Term> DynamicGp<P, &'a mut DynamicBuffers<P>> {
-    /// [`new`](DynamicGp::new) in borrowed buffers, which need never be on the stack.
+    /// Makes a model as [`new`](DynamicGp::new) does, but in borrowed buffers, which need never be on the stack.
     ///
     /// # Panics
     /// If the noise is not valid: see [`Noise::checked`].
@@ -147,8 +147,8 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         Self { terms, noise: literal(noise.checked()), longest_gap: u64::MAX, buffers }
     }
 
-    /// What one term adds to the prediction at `x`, with its own error bar and no noise. Terms are
-    /// counted from 0, from the left of the sum.
+    /// Returns what one term adds to the prediction at `x`, with its own error bar and no noise. Terms are counted from
+    /// 0, from the left of the sum.
     ///
     /// The means add up to the prediction's. The variances do not: where the readings cannot tell two
     /// terms apart, each is uncertain though their sum is known.
@@ -160,8 +160,8 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         self.answer::<true>(&x.into_input(), Some(term), false, Noise::variance(T::ZERO))
     }
 
-    /// The rate of change at `x`, per tick and without noise, of the terms that have one: trends, cycles,
-    /// `Matern32` and `Matern52`.
+    /// Returns the rate of change at `x`, per tick and without noise. Only trends, cycles, `Matern32` and `Matern52`
+    /// have a rate, and other terms add nothing to it.
     ///
     /// # Errors
     /// Those of [`try_predict`](crate::Predict::try_predict).
@@ -174,12 +174,12 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         self.filter().last_time()
     }
 
-    /// From now on a reading more than `ticks` after the last is refused with [`Error::GapTooLong`].
+    /// Makes the model refuse any reading more than `ticks` after the last, with [`Error::GapTooLong`].
     ///
-    /// One corrupt timestamp far in the future makes the model forget its state, and then refuse the
-    /// true times as [`Error::TimeRunsBackwards`]. With a limit it is refused instead. After a real pause,
-    /// lift the limit with `u64::MAX` for one reading. Forecasts have no limit. Like the terms, it is a
-    /// setting that is not saved, and it can be set in a `const`.
+    /// One corrupt timestamp far in the future makes the model forget its state, and then refuse the true times as
+    /// [`Error::TimeRunsBackwards`]. With a limit, the corrupt timestamp is refused instead. After a real pause, lift
+    /// the limit with `u64::MAX` for one reading. Forecasts have no limit. Like the terms, the limit is not saved, and
+    /// it can be set in a `const`.
     pub const fn set_longest_gap(&mut self, ticks: u64) {
         self.longest_gap = ticks;
     }
@@ -187,8 +187,8 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
     /// Takes the last reading to have been at `time`, earlier or later, and keeps all that was learnt. A cycle goes on
     /// from the phase that it had at that reading.
     ///
-    /// It is for a clock that was set or has started again, and for the way back from a corrupt
-    /// timestamp. Without a reading it does nothing.
+    /// Use this when the clock was set or has started again, or to recover from a corrupt timestamp. It does nothing if
+    /// the model has no reading.
     ///
     /// ```
     /// use picogp::{Error, prelude::*};
@@ -214,7 +214,8 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         &self.terms
     }
 
-    /// Without the `VARIANCE`, that of the result is zero.
+    /// Predicts the value or the rate at `x`, of all the terms or of `only` one. If `VARIANCE` is false, the result's
+    /// variance is left at zero.
     #[cfg_attr(unroll_states, inline(always))]
     fn answer<const VARIANCE: bool>(
         &self,
@@ -227,7 +228,8 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         let filter = self.filter();
         elapsed(filter.last_time(), at.time, u64::MAX)?;
         if P::HAS_WEIGHTS {
-            // So many literal zeros would be a call of `memset`. These stores vanish where a term writes over them.
+            // This many literal zeros would compile to a call of `memset`, so the zero is computed. These stores vanish
+            // where a term writes over them.
             let zero = nan_unless_finite(noise.to_variance());
             each_state::<T, P::States>(loadings.len(), |i| loadings.set(i, zero));
         }
@@ -250,7 +252,7 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
         &mut self.buffers.borrow_mut().filter
     }
 
-    /// The terms, the filter, and the spare one for any use within a call.
+    /// Returns the terms, the filter, and the spare filter, which is free for any use within a call.
     pub(crate) fn parts_mut(&mut self) -> (&P, [&mut Filter<T, P::States>; 2]) {
         let DynamicBuffers { filter, spare } = self.buffers.borrow_mut();
         (&self.terms, [filter, spare])
@@ -269,7 +271,7 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
     }
 }
 
-/// All of a model but its filter.
+/// Everything in a model except its filter.
 pub(crate) struct Settings<'a, P: Term> {
     pub terms: &'a P,
     pub noise: Noise<P::Scalar>,

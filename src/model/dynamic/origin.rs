@@ -1,12 +1,13 @@
-//! The clock of the first reading, on which the terms stay when the device's clock is set.
+//! The *first clock*: the device's clock as it ran at the first reading. The terms stay on it when the device's clock
+//! is set.
 
 use crate::term::AnyInput;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Origin {
-    /// By how many ticks the device's clock is behind the first one, modulo 2⁶⁴.
+    /// The number of ticks by which the device's clock is behind the first clock, modulo 2⁶⁴.
     pub behind: u64,
-    /// One tick after the first reading, so that zero can mean that its time is not known.
+    /// The time of the first reading plus one tick, so that zero can mean that the time is not known.
     pub after_start: u64,
 }
 
@@ -17,7 +18,7 @@ impl Origin {
         self.after_start = time.wrapping_add(1);
     }
 
-    /// What the device called the time `from` is now called `to`.
+    /// Records that the device's clock has been set from the time `from` to the time `to`.
     pub fn set_clock(&mut self, from: u64, to: u64) {
         self.behind = self.behind.wrapping_add(from).wrapping_sub(to);
     }

@@ -9,13 +9,13 @@ use crate::term::{self, Term};
 use core::borrow::BorrowMut;
 
 impl<T: Real, P: Term<Scalar = T> + Clone, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P, S> {
-    /// The terms' parameters from left to right, and last `"noise_variance"`.
+    /// Lists the terms' parameters from left to right, and then `"noise_variance"`.
     pub fn parameters(&self) -> impl Iterator<Item = Parameter<T>> {
         let noise = Parameter::new("noise_variance", self.noise.to_variance());
         term::parameters(&self.terms).chain([noise])
     }
 
-    /// Goes on with these values, in the order of [`parameters`](Self::parameters). The model keeps no
+    /// Sets the parameters to these values, in the order of [`parameters`](Self::parameters). The model keeps no
     /// readings, so what it has learnt stays as it is.
     ///
     /// # Errors
@@ -36,8 +36,8 @@ impl<T: Real, P: Term<Scalar = T> + Clone, S: BorrowMut<DynamicBuffers<P>>> Dyna
         Trial::new(self.terms.clone(), P::set_parameter, values)
     }
 
-    /// The likelihood of a stream, from its start, under other values. If it is above `to_beat`, the model
-    /// takes the values and what they learnt. Otherwise it stays as it is.
+    /// Returns the log likelihood of a stream, learnt from its start with other parameter `values`. If that is above
+    /// `to_beat`, the model takes the values and what was learnt with them. Otherwise the model stays as it is.
     pub(crate) fn try_on(
         &mut self,
         values: &[T],

@@ -1,4 +1,4 @@
-//! The dynamic model's answers to the shared verbs.
+//! How `DynamicGp` implements the traits that the models share.
 
 use super::{DynamicBuffers, DynamicGp, Filter, Settings};
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::term::{Query, Term, TermInput};
 use core::borrow::BorrowMut;
 
 impl<T: Real, P: Term<Scalar = T>> Settings<'_, P> {
-    /// An error leaves the filter spoilt.
+    /// Teaches the `filter` one reading. After an error the filter is not fit for use.
     #[inline(never)]
     pub fn teach(
         &self,
@@ -28,7 +28,7 @@ impl<T: Real, P: Term<Scalar = T>> Settings<'_, P> {
         filter.update(&loadings, y - known, noise.unwrap_or(self.noise.to_variance()))
     }
 
-    /// An error changes nothing.
+    /// Moves the filter's clock to `time`, or starts the filter there if it has no reading. An error changes nothing.
     #[inline(always)]
     pub fn move_clock(&self, filter: &mut Filter<T, P::States>, time: u64) -> Result<()> {
         match elapsed(filter.last_time(), time, self.longest_gap)? {

@@ -15,7 +15,7 @@ const PACE: f64 = 0.05;
 /// The band stays at least this share of a Gaussian one, so that it soon recovers from a quiet spell.
 const NARROWEST: f64 = 0.5;
 
-/// A coverage, and the deviations that hold that share of a Gaussian.
+/// The share of readings that a band is to hold, and the number of deviations that hold that share of a Gaussian.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Coverage<T> {
     share: T,
@@ -41,7 +41,8 @@ impl<T: Real> Coverage<T> {
         Ok(Self { share, deviations })
     }
 
-    /// The factor on the Gaussian band, after an error whose `square` is this many variances.
+    /// Returns the next `widening`, the factor on the Gaussian band, after an error whose `square` is this many
+    /// variances.
     pub fn corrected(&self, widening: T, square: T) -> T {
         let reach = self.deviations * widening;
         let missed = if square > reach * reach { T::ONE } else { T::ZERO };

@@ -9,18 +9,19 @@ use crate::scalar::{Real, const_ops::constant, real};
 /// The factor by which the variance of a prior may be too small: 30 times in its deviation.
 pub(super) const PRIOR_TOO_SMALL: f64 = 900.0;
 
-/// The prior may be that far off for this many readings. Then it has been tested, and the factor falls with the
-/// square of their number.
+/// The prior may be off by `PRIOR_TOO_SMALL` for this many readings. After that it has been tested, and the factor
+/// falls with the square of the number of readings.
 const UNTESTED_READINGS: f64 = 32.0;
 
 /// The curve is untested until the input has moved on to this many set points. A line passes through the first
 /// two, whatever the truth.
 const UNTESTED_ARRIVALS: f64 = 3.0;
 
-/// The allowance after an error of the curve, in squares of that error. The next may well be larger.
+/// After the curve has caused an error, this many times that error's square is allowed for, since the next error may
+/// well be larger.
 const MARGIN: f64 = 4.0;
 
-/// The share of the misfit that each further set point leaves, so that it lasts through a round of them.
+/// The share of the misfit that is kept at each further set point, so that it lasts through a round of set points.
 const MISFIT_KEPT: f64 = 0.75;
 
 /// The allowance falls by at least this share with each reading that does not need it.
@@ -42,11 +43,11 @@ pub(crate) struct CurveDoubt<T> {
 /// The variances at one reading.
 #[derive(Clone, Copy)]
 pub(crate) struct Doubt<T> {
-    /// What the error should have, if the model is right.
+    /// The variance that the error should have, if the model is right.
     pub expected: T,
-    /// The part of that which comes from the prior, and not from the noise of earlier readings.
+    /// The part of `expected` that comes from the prior, and not from the noise of earlier readings.
     pub from_prior: T,
-    /// By what factor that part may be too small.
+    /// The factor by which `from_prior` may be too small.
     pub prior_factor: T,
 }
 
@@ -78,7 +79,7 @@ impl<T: Real> CurveDoubt<T> {
         self.prior_factor.at_least(untested * self.untested_factor)
     }
 
-    /// The variance that an error may have and still be the curve's.
+    /// The variance that an error may have and still be blamed on the curve.
     pub fn allowed_variance(&self, doubt: Doubt<T>, is_arrival: bool) -> T {
         let allowed = doubt.expected + doubt.allowance();
         if is_arrival { allowed + self.misfit } else { allowed }
@@ -91,8 +92,8 @@ impl<T: Real> CurveDoubt<T> {
         self.arrivals = (self.arrivals + T::ONE).at_most(real(UNTESTED_ARRIVALS));
     }
 
-    /// Takes in the `excess` of an error that was learnt. The factor goes half of the way to what that suggests,
-    /// or less where the prior hardly showed.
+    /// Updates `prior_factor` from the `excess` error of a reading that was learnt. The factor goes half of the way to
+    /// what the excess suggests, or less where the prior made up little of the variance.
     #[inline(always)]
     pub fn learn(&mut self, doubt: Doubt<T>, excess: T) {
         let allowance = doubt.allowance();
@@ -103,7 +104,7 @@ impl<T: Real> CurveDoubt<T> {
             if excess > T::ZERO { bounded(factor) } else { factor }.at_least(T::ONE);
     }
 
-    /// Allows from now on for errors of this `square`.
+    /// Raises `prior_factor` far enough to allow for errors with this `square`.
     pub fn allow(&mut self, doubt: Doubt<T>, square: T) {
         let needed = square / doubt.from_prior.at_least(T::SMALLEST);
         self.prior_factor = bounded(needed.at_least(doubt.prior_factor));

@@ -15,13 +15,13 @@ use crate::scalar::{Real, real, stays_finite};
 #[derive(Clone, Copy)]
 pub(super) struct Sample<T> {
     pub y: T,
-    /// Its own noise variance, over the model's.
+    /// The reading's own noise variance, divided by the model's.
     pub noise_factor: T,
-    /// Its inputs as one number.
+    /// The reading's inputs, folded into one number.
     pub position: T,
     pub latent: Moments<T>,
-    /// Whether it is [routine](Memory::is_routine), and so needs none of the rules for rare cases. Where this is a
-    /// constant, the compiler leaves those rules out.
+    /// Whether the reading is [routine](Memory::is_routine), and so needs none of the rules for rare cases. Where this
+    /// field is a constant, the compiler leaves those rules out.
     pub is_routine: bool,
 }
 
@@ -42,9 +42,9 @@ pub(super) enum Explanation {
 /// What is to be done about a reading, and what was worked out on the way.
 pub(super) struct Judgement<T> {
     pub explanation: Explanation,
-    /// The noise variance with which the model is to learn it, if at all.
+    /// The noise variance with which the model is to learn the reading, or `None` if it is not to be learnt.
     pub counted_noise: Option<T>,
-    /// The share of its error that goes into the offset.
+    /// The share of the reading's error that goes into the offset.
     pub offset_gain: T,
     pub error: T,
     /// The variance of the error, and the noise's part of it.
@@ -67,7 +67,7 @@ impl<T> Judgement<T> {
     }
 }
 
-/// Whether a prior that is too small could cause this `error`, where it leaves this `variance`.
+/// Whether a prior that is too small could cause this `error`, at an input where the prior leaves this `variance`.
 pub(super) fn prior_could_cause<T: Real>(error: T, variance: T) -> bool {
     error * error < variance * real(PRIOR_TOO_SMALL * OUTLIER * OUTLIER)
 }
@@ -84,7 +84,8 @@ impl<T: Real> Memory<T> {
             && sample.y != self.resolution.last_target
     }
 
-    /// `guess` is the model's noise variance.
+    /// Finds the explanation of a reading's error, and how much the reading counts. `guess` is the model's noise
+    /// variance.
     #[inline(always)]
     pub(super) fn judge(&self, sample: &Sample<T>, guess: T) -> Result<Judgement<T>> {
         let Sample { y, noise_factor, position, latent, is_routine } = *sample;
@@ -117,15 +118,16 @@ impl<T: Real> Memory<T> {
         };
         let allowed = self.curve.allowed_variance(doubt, is_arrival).sqrt();
 
-        // The second is an error that lasts, from correlated noise or a model that lags: only its jump is news. A
-        // repeated value gets no such credit, and if the prediction moves on without it, the sensor is stuck.
+        // The second explanation is an error that lasts, from correlated noise or a model that lags. Only a jump in
+        // such an error is news. A repeated value gets no such credit, and if the prediction moves on while the value
+        // stays, the sensor is stuck.
         let is_repeat = !is_routine && !self.is_new() && y == self.resolution.last_target;
         let has_moved = (error - self.run.last).abs() > allowed * real(OUTLIER);
         let is_stuck = is_repeat && (self.is_stuck || has_moved);
         let jump = if is_repeat { error } else { self.jump_in(error) };
 
-        // What is left adds to a run. So does an error without a jump, but only if the errors were plain noise
-        // before, and the curve is too well known to have caused it.
+        // A jump that is still unexplained adds to a run. So does an error without a jump, but only if the errors were
+        // plain noise before, and the curve is too well known to have caused this error.
         let run = if is_stuck
             || is_routine && self.run.count == T::ZERO && !is_evidence(error, allowed)
         {
@@ -186,7 +188,7 @@ impl<T: Real> Memory<T> {
         })
     }
 
-    /// How far an `error` lies outside the span from zero to that of the last ordinary reading.
+    /// How far an `error` lies outside the span from zero to the error of the last ordinary reading.
     fn jump_in(&self, error: T) -> T {
         let (low, high) =
             (self.lasting_error.at_most(T::ZERO), self.lasting_error.at_least(T::ZERO));

@@ -1,4 +1,4 @@
-//! All that the wrapper remembers of the readings, and how a judged one changes that.
+//! All that the wrapper remembers of the readings, and how each judged reading changes that memory.
 
 use super::band::Coverage;
 use super::curve::CurveDoubt;
@@ -14,8 +14,8 @@ use super::{OUTLIER, WILD};
 use crate::gaussian::Moments;
 use crate::scalar::{Real, real};
 
-/// The noise variance stays above this share of the guess's: a thirtieth of its deviation. Readings without any
-/// noise would otherwise take it to zero, and everything after them would be an outlier.
+/// The noise variance stays above this share of the guessed variance, which is a thirtieth of the guessed deviation.
+/// Readings without any noise would otherwise take it to zero, and everything after them would be an outlier.
 const LEAST_SHARE_OF_GUESS: f64 = 1e-3;
 
 /// It costs little to lose this many readings from the start.
@@ -26,9 +26,9 @@ pub(crate) struct Memory<T> {
     /// The sum of all the steps, which is taken off each reading before the model sees it.
     pub offset: T,
     pub offset_variance: T,
-    /// The factor on a Gaussian band.
+    /// The factor by which the band is wider than a Gaussian band.
     pub widening: T,
-    /// How many readings the model has learnt. It stops where adding one no longer changes it.
+    /// How many readings the model has learnt. The count stops rising once adding 1 is lost to rounding.
     pub readings: T,
     /// The error of the last reading that was learnt in full.
     pub lasting_error: T,
@@ -65,8 +65,8 @@ impl<T: Real> Memory<T> {
         self.noise.variance == T::ZERO
     }
 
-    /// Takes in a reading that the model has accepted. If the model's earlier readings are to lose weight, it
-    /// returns the share that they keep. `prior` gives the model's prior at this reading.
+    /// Records a reading that the model has accepted. If the model's earlier readings are to lose weight, returns the
+    /// share that they keep. `prior` gives the model's prior at this reading.
     #[inline(always)]
     pub(super) fn remember(
         &mut self,
@@ -111,7 +111,8 @@ impl<T: Real> Memory<T> {
         discount
     }
 
-    /// Only readings that can be replaced are given up for it.
+    /// Whether the model has learnt an early fault and should start again. That costs all its readings, so the answer
+    /// is yes only if they are few, or if a roaming input will replace them.
     #[inline(never)]
     fn has_learnt_a_fault(&mut self, sample: &Sample<T>, prior: Moments<T>) -> bool {
         let (target, noise) = (sample.y - self.offset, self.trust.variance * sample.noise_factor);
@@ -119,7 +120,8 @@ impl<T: Real> Memory<T> {
             && (self.path.is_roaming() || self.readings <= real(FEW_READINGS))
     }
 
-    /// The prior has proved right, so the curve gets no more allowance for one that is too small.
+    /// Resets the estimates after an early fault. The prior has proved right, so the curve gets no more allowance for a
+    /// prior that is too small.
     #[cold]
     fn start_again(&mut self, guess: T) {
         (self.noise, self.trust) =
@@ -135,7 +137,7 @@ impl<T: Real> Memory<T> {
         }
         let persists = (judgement.error > T::ZERO) == (self.run.last > T::ZERO);
         let swing = self.pattern.learn(persists, sample.latent.mean);
-        // An error that persists has its explanation already. A repeated value is not held back by anything.
+        // An error that keeps its sign is explained already. A repeated value never counts as held back by the prior.
         if judgement.is_repeat || !persists {
             self.pattern.learn_shrinkage(|| {
                 (judgement.error > T::ZERO) == (swing > T::ZERO)
@@ -199,7 +201,7 @@ impl<T: Real> Memory<T> {
             let in_variances =
                 if sample.is_routine { in_variances } else { clipped(in_variances, T::ONE) };
             self.noise.learn(in_variances, is_wild, noise / variance);
-            // The guess counts as one reading, and this one as another.
+            // The guess counts as one reading, and the current reading as another.
             let count = if sample.is_routine { real(PROBATION) } else { self.readings + real(2.0) };
             self.trust.learn(clipped(finite(square), self.trust.variance), count, guess);
         }

@@ -1,7 +1,7 @@
 //! A wrapper for any model, for a sensor whose noise is unknown and that sometimes lies.
 //!
-//! `judgement` decides what to do about a reading, and `memory` remembers it. Each of the other files holds one
-//! thing that is remembered. `docs/models.md` gives the rules in words.
+//! `judgement` decides what to do about a reading, and `memory` records the outcome. `verbs` implements the model
+//! traits, and each of the other files holds one part of the memory. `docs/models.md` gives the rules in words.
 
 mod band;
 mod curve;
@@ -34,7 +34,7 @@ use judgement::Sample;
 /// An error beyond this many deviations is an outlier. Gaussian noise gives one in 370 readings.
 const OUTLIER: f64 = 3.0;
 
-/// An error beyond this many is a fault, and not the tail of the noise. It is not learnt at all.
+/// An error beyond this many deviations is a fault, and not the tail of the noise. Its reading is not learnt at all.
 const WILD: f64 = 6.0;
 
 /// What [`Robust`] or a [`Tracker`](crate::Tracker) made of a reading.
@@ -42,19 +42,19 @@ const WILD: f64 = 6.0;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Verdict {
-    /// Noise, a ramp or a curve that is not yet known explains it, and it was learnt in full.
+    /// The reading was learnt in full. Noise, a ramp or a curve that is not yet known explains its error.
     Normal,
-    /// Nothing explains it, and it counted for less or for nothing.
+    /// Nothing explains the reading's error, so the reading counted for less or for nothing.
     Outlier,
-    /// It and the readings just before it agree on a new level, which predictions now follow.
+    /// The reading and those just before it agree on a new level, which predictions follow from here on.
     Step,
 }
 
-/// Any model, made to learn its noise, discount outliers and follow steps.
+/// Wraps any model so that it learns its noise, discounts outliers and follows steps.
 ///
-/// The model's own noise is only a guess, which may be ten times off either way. The wrapper adds 34
-/// scalars, and one prediction to the cost of a reading. It has the verbs of its model, and is saved
-/// with it.
+/// The model's own noise is only a guess, which may be ten times off either way. The wrapper adds 34 scalars of memory,
+/// and one prediction to the cost of a reading. It observes and predicts as its model does, and is saved with the
+/// model.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -84,16 +84,16 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
         Self { model, memory: Memory::NEW, coverage: Coverage::USUAL }
     }
 
-    /// [`Model::observe`], with a verdict.
+    /// Learns a reading as [`Model::observe`] does, and returns a verdict on it.
     ///
     /// # Errors
-    /// [`Error::InvalidNoise`] if the model's is zero, and those of [`Model::observe`]. An outlier is no error.
+    /// [`Error::InvalidNoise`] if the model's noise is zero, and those of [`Model::observe`]. An outlier is no error.
     pub fn observe(&mut self, x: impl IntoInput<M::Input>, y: T) -> Result<Verdict> {
         self.judge_and_learn(Observation::of(&(x, y)))
     }
 
-    /// [`Model::observe_with_noise`], with a verdict. The reading's noise is taken to be off by the same
-    /// factor as the model's.
+    /// Learns a reading as [`Model::observe_with_noise`] does, and returns a verdict on it. The reading's noise is
+    /// taken to be off by the same factor as the model's noise.
     ///
     /// # Errors
     /// [`Error::InvalidNoise`], also for zero, and those of [`observe`](Self::observe).
@@ -106,7 +106,8 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
         self.judge_and_learn(Observation::of(&(x, y, noise)))
     }
 
-    /// Where a new reading at `x` will fall, 95% of the time unless you [say](Self::set_coverage).
+    /// Returns the range in which a new reading at `x` will fall 95% of the time, unless you
+    /// [set another coverage](Self::set_coverage).
     ///
     /// The band is corrected by what it has covered, so in the long run it holds for noise of any shape.
     /// Readings more than six deviations off are faults, and count neither as hits nor as misses.
@@ -119,7 +120,7 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
         Ok(prediction.mean - reach..=prediction.mean + reach)
     }
 
-    /// The share of readings that the [`band`](Self::band) is to hold. It is a setting, and is not saved.
+    /// Sets the share of readings that the [`band`](Self::band) is to hold. This setting is not saved.
     ///
     /// # Errors
     /// [`Error::InvalidCoverage`] unless 0.5 ≤ coverage ≤ 0.9999.
@@ -173,7 +174,7 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
         }
     }
 
-    /// [`take_in`](Self::take_in), as one copy with all its rules.
+    /// Calls [`take_in`](Self::take_in) out of line. This one copy keeps all the rules, so it serves any reading.
     #[cold]
     #[inline(never)]
     fn take_in_any(&mut self, x: M::Input, sample: Sample<T>) -> Result<Verdict> {
@@ -186,7 +187,7 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
         let judgement = self.memory.judge(&sample, guess)?;
         match judgement.counted_noise {
             Some(noise) => {
-                // The estimate must not take the model where it would refuse readings.
+                // The estimated noise must not be so small that the model would refuse readings.
                 let noise = noise.at_least(self.model.least_accurate_noise(&x).at_most(guess));
                 let y = sample.y - self.memory.offset;
                 self.model.learn(Observation { x, y: [y], noise: Some(noise) })?;

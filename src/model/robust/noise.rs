@@ -9,24 +9,24 @@ use crate::scalar::{Real, real};
 /// The guess counts as this many readings.
 const GUESS_READINGS: f64 = 3.0;
 
-/// The estimate is a mean over this many. It is then steady to 7% of the deviation.
+/// The estimate is a mean over this many readings. It is then steady to 7% of the deviation.
 const MEMORY: f64 = 50.0;
 
 /// The pace of a second, quick mean of z², which notices that the estimate is far off.
 const QUICK_RATE: f64 = 0.125;
 
-/// Beyond these, that mean says to start again. Gaussian noise goes below the first about once in 100,000
-/// readings. The second takes a dozen outliers in a row, so a shorter burst does not move the estimate.
+/// When the quick mean leaves this range, the estimate starts again. Gaussian noise goes below the range about once in
+/// 100,000 readings. Going above it takes a dozen outliers in a row, so a shorter burst does not move the estimate.
 const PLAUSIBLE: [f64; 2] = [0.125, 7.25];
 
-/// Below this, that mean says that the estimate still holds errors that are over.
+/// A quick mean below this value says that the estimate still holds large errors that have since stopped.
 const UP_TO_DATE: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct NoiseEstimate<T> {
-    /// Zero until the first reading, when it becomes the guess.
+    /// The estimated noise variance. It is zero until the first reading, when it becomes the guess.
     pub variance: T,
-    /// n.
+    /// The n of the formula above: a fading count of the readings behind the estimate.
     pub readings: T,
     /// The quick mean of z².
     pub recent: T,

@@ -1,10 +1,10 @@
-//! Following the input, since an error that comes with a move of the input may be the curve's.
+//! Following the input, since the curve may be to blame for an error that comes with a move of the input.
 
 use crate::input::Input;
 use crate::scalar::{Real, real};
 
-/// The input has arrived somewhere if it moves this many times as far as it lately did. Set points do that
-/// if each is held for four readings, and random inputs hardly ever.
+/// The input has *arrived* at a new set point if it moves this many times as far as it lately did. Set points pass this
+/// test if each is held for four readings, and random inputs hardly ever do.
 const ARRIVAL: f64 = 14.0;
 
 /// The input roams if it moves this share of its whole range between readings. Random inputs move a third.
@@ -14,7 +14,7 @@ const ROAMING: f64 = 0.05;
 /// get the same position.
 const WEIGHT: f64 = 0.618_033_988_749_895;
 
-/// All the sensor inputs as one number, so that the wrapper's size does not grow with theirs.
+/// Folds all the sensor inputs into one number, so that the wrapper's size does not grow with the number of inputs.
 #[inline(always)]
 pub(super) fn position<T: Real>(mut x: impl Input<T>) -> T {
     let inputs = x.sensors_mut().iter();
@@ -28,7 +28,7 @@ pub(super) fn position<T: Real>(mut x: impl Input<T>) -> T {
     position
 }
 
-/// An input that has this `position`. With one sensor input it is the only one.
+/// Returns an input that has this `position`. With a single sensor input, no other input has it.
 pub(crate) fn input_at<T: Real, X: Input<T>>(position: T) -> X {
     let filled = |value: T| {
         let mut x = X::ORIGIN;
@@ -38,7 +38,7 @@ pub(crate) fn input_at<T: Real, X: Input<T>>(position: T) -> X {
     filled(position / self::position(filled(T::ONE)))
 }
 
-/// The stride means something after this many readings.
+/// `stride` can be relied on after this many readings.
 const SETTLING: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,8 @@ impl<T: Real> Path<T> {
         Self { last: position, lowest: position, highest: position, stride: T::ZERO }
     }
 
-    /// Whether the input was held, and after this many `readings` has now jumped to this `position`.
+    /// Whether the input was held still and has jumped to this `position`. The answer is no while `readings`, the
+    /// number learnt so far, is below `SETTLING`.
     pub fn arrives_at(&self, position: T, readings: T) -> bool {
         readings >= real(SETTLING) && self.jumps_to(position)
     }

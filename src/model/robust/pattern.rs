@@ -8,9 +8,9 @@
 
 use crate::scalar::{Real, const_ops::constant, real};
 
-/// What a score gains for a reading that fits its pattern, and loses for one that does not. So it holds up while
-/// more than 60% of the readings fit, and plain noise runs it down. Scores are whole numbers, so that rounding
-/// never decides whether one has reached a limit.
+/// What a score gains for a reading that fits its pattern, and loses for a reading that does not. A score therefore
+/// holds up while more than 60% of the readings fit, and plain noise runs it down. Scores are whole numbers, so that
+/// rounding never decides whether a score has reached a limit.
 const GAIN: f64 = 2.0;
 const LOSS: f64 = 3.0;
 
@@ -24,11 +24,11 @@ const TOP_SCORE: f64 = 30.0;
 /// Plain noise keeps the scores below this more than nine tenths of the time.
 const ORDINARY_SCORE: f64 = 15.0;
 
-/// Each reading with ordinary scores adds one to the calm, up to this. Half of it is enough to call the errors
-/// plain, and a sweep whose errors pass through zero does not gather so much.
+/// The cap on `calm`, which gains 1 for each reading with ordinary scores. Half of the cap is enough to call the errors
+/// plain noise, and a sweep whose errors pass through zero does not gather so much.
 const FULL_CALM: f64 = 256.0;
 
-/// Any other reading takes away this much.
+/// What `calm` loses for each reading whose scores are above `ORDINARY_SCORE`.
 const DISTURBANCE: f64 = 4.0;
 
 /// The pace of the running mean of the predictions.
@@ -38,7 +38,8 @@ const LEVEL_RATE: f64 = 0.125;
 pub(crate) struct Pattern<T> {
     /// The score of errors that keep their sign.
     pub persistence: T,
-    /// The score of errors that follow the prediction. A prior loses its hold for good, so zero is final.
+    /// The score of errors that follow the prediction's swings. Once the readings outweigh a prior they do so for good,
+    /// so a score of zero is final.
     pub shrinkage: T,
     /// The running mean of the predictions.
     pub level: T,
@@ -58,17 +59,18 @@ impl<T: Real> Pattern<T> {
         self.persistence + self.shrinkage == T::ZERO
     }
 
-    /// Whether the errors had long been plain noise before the last `count`, which may have raised the scores.
+    /// Whether the errors had long been plain noise before the last `count` readings, which may have raised the scores.
     pub fn was_absent_before(&self, count: T) -> bool {
         self.calm > T::ZERO && self.calm + count * real(DISTURBANCE) >= real(FULL_CALM / 2.0)
     }
 
-    /// What the errors were like before a new set point or a ramp says nothing of those after it.
+    /// Assumes a pattern again, since the errors before a new set point or a ramp say nothing of the errors after it.
     pub fn suspect(&mut self) {
         (self.persistence, self.calm) = (real(TOP_SCORE), T::ZERO);
     }
 
-    /// Takes in whether an error `persists`, and returns how far its `prediction` swings from the usual one.
+    /// Scores whether an error `persists`, that is, keeps the sign of the last error. Returns the swing: how far the
+    /// `prediction` lies from the running mean of the predictions.
     #[inline(always)]
     pub fn learn(&mut self, persists: bool, prediction: T) -> T {
         self.persistence = scored(self.persistence, persists);
@@ -81,7 +83,7 @@ impl<T: Real> Pattern<T> {
         swing
     }
 
-    /// Takes in whether an error `follows` that swing.
+    /// Scores whether an error `follows` the swing that `learn` returned.
     #[inline(always)]
     pub fn learn_shrinkage(&mut self, follows: impl FnOnce() -> bool) {
         if self.shrinkage > T::ZERO {

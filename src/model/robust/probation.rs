@@ -10,7 +10,7 @@ use crate::scalar::{Real, real};
 /// After this many readings the curve is known too well for an outlier to pass as part of it.
 pub(super) const PROBATION: f64 = 128.0;
 
-/// The readings that speak for the prior must outnumber those against it by this many.
+/// The model fails once the readings that speak for the prior outnumber those against the prior by this many.
 const MAJORITY: f64 = 2.0;
 
 /// A prediction beyond this many deviations of the prior is outside it. The gap to `OUTLIER` keeps a curve that
@@ -26,7 +26,8 @@ pub(crate) struct Probation<T> {
 impl<T: Real> Probation<T> {
     pub const NEW: Self = Self { votes: T::ZERO };
 
-    /// Takes in a `target` and its `prediction`, and returns whether all that the model has learnt is to go.
+    /// Counts the vote of a `target` and its `prediction`, and returns whether the model should forget all it has
+    /// learnt.
     pub fn has_failed(&mut self, target: T, prediction: T, prior: Moments<T>, noise: T) -> bool {
         let deviation = (prior.variance + noise).sqrt();
         if (target - prior.mean).abs() > deviation * real(OUTLIER) {

@@ -2,10 +2,11 @@
 
 use crate::scalar::{Real, real};
 
-/// Rounding to whole counts adds the square of a count, over this, to the noise variance.
+/// Rounding to whole counts adds count² / `ROUNDING` to the noise variance.
 const ROUNDING: f64 = 12.0;
 
-/// The most by which the noise variance may be above the guess. A jump that would mean more is no count.
+/// The largest factor by which the variance of rounding may exceed the guessed noise variance. A jump that would imply
+/// more is not taken for one count of the sensor.
 const MOST_ABOVE_GUESS: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +14,8 @@ pub(crate) struct Resolution<T> {
     pub last_target: T,
     /// The smallest change from one reading to the next, or zero before any.
     pub least_change: T,
-    /// The same, once a value has come twice in a row: one count of the sensor. Otherwise zero.
+    /// The size of one count of the sensor, taken from `least_change` once a value has come twice in a row. Until then
+    /// it is zero.
     pub count: T,
 }
 

@@ -9,17 +9,17 @@ use crate::scalar::{Real, real};
 /// An error counts towards a run only beyond this many deviations, so that noise sums to nothing.
 const SLACK: f64 = 1.0;
 
-/// The evidence for a step or a ramp. An outlier gives 2, so it takes four of them.
+/// The evidence that is needed to declare a step or a ramp. An outlier gives 2, so it takes four of them.
 const ENOUGH_EVIDENCE: f64 = 7.5;
 
-/// A small step is in no hurry, since its readings are learnt meanwhile. Its errors count for this share, so that
-/// noise that is slightly correlated does not add up to one. A step of two deviations takes about 25 readings.
+/// The errors of a small step count for only this share, so that slightly correlated noise does not add up to a step.
+/// There is no hurry, since the readings are learnt meanwhile. A step of two deviations takes about 25 readings.
 const SMALL_STEP_PACE: f64 = 1.0 / 3.0;
 
-/// Two errors agree within this many deviations of one, which is three deviations of their difference.
+/// Two errors agree within this many deviations of a single error, which is three deviations of their difference.
 const AGREEING_DEVIATIONS: f64 = 4.2;
 
-/// They also agree within this share of their size, since a large step is seldom the same at every input.
+/// Two errors also agree within this share of their size, since a large step is seldom the same at every input.
 const AGREEING_SHARE: f64 = 0.125;
 
 /// A run is a ramp if its last error exceeds its mean by this share, and by this many deviations. Four errors
@@ -48,12 +48,12 @@ pub(crate) struct Run<T> {
     pub count: T,
     pub mean: T,
     pub evidence: T,
-    /// The last error, also where there is no run.
+    /// The last error, which is kept even when there is no run.
     pub last: T,
 }
 
 impl<T: Real> Run<T> {
-    /// No run, after this `error`.
+    /// An empty run, which remembers only this last `error`.
     pub const fn after(error: T) -> Self {
         Self { count: T::ZERO, mean: T::ZERO, evidence: T::ZERO, last: error }
     }
@@ -93,12 +93,12 @@ impl<T: Real> Run<T> {
         }
     }
 
-    /// Whether it has outlasted any run of outliers, and so may be a small step.
+    /// Whether the run has outlasted any burst of outliers, and so may be a small step.
     pub fn is_long(&self) -> bool {
         self.count > real(ENOUGH_EVIDENCE / (OUTLIER - SLACK) + 1.0)
     }
 
-    /// Whether one more error, whatever its size, would leave it neither long nor beyond chance.
+    /// Whether one more error, whatever its size, would leave the run neither long nor beyond chance.
     pub fn is_far_from_a_verdict(&self) -> bool {
         self.count < real(ENOUGH_EVIDENCE / (OUTLIER - SLACK) - 1.0)
     }

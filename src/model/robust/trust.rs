@@ -6,31 +6,34 @@
 
 use crate::scalar::{Real, real};
 
-/// The mean squared error is over this many readings.
+/// The mean squared error is taken over this many readings.
 const MEMORY: f64 = 50.0;
 
-/// The noise variance is no more than the mean squared error. This factor allows for that mean's scatter.
+/// The taught variance is capped at this many times the mean squared error. The true noise variance is no more than
+/// that mean, and the factor allows for the mean's scatter.
 const ABOVE_ERRORS: f64 = 2.0;
 
-/// A guess that is this many times the mean squared error gets no such benefit of the doubt.
+/// If the guess is this many times the mean squared error, the cap is that mean itself, without `ABOVE_ERRORS`.
 const FAR_TOO_HIGH: f64 = 6.0;
 
-/// Correlated noise can stay small for fewer readings than this.
+/// The mean squared error caps the variance only after this many readings, since correlated noise can stay small for a
+/// shorter time.
 const FEWEST_READINGS: f64 = 32.0;
 
 /// The estimate of the noise comes out too low if the model overstates its own doubt, as a sparse one does between
 /// its points. So the variance is not lowered below this share of the mean squared error.
 const BELOW_ERRORS: f64 = 0.25;
 
-/// An estimate that is this many times above the variance, or below it, is taken at once. The estimate of a
-/// steady noise hardly ever strays so far.
+/// An estimate that is `FAR_ABOVE` times above the taught variance, or `FAR_BELOW` times below it, is taken at once.
+/// The estimate of a steady noise hardly ever strays so far.
 const FAR_ABOVE: f64 = 3.0;
 const FAR_BELOW: f64 = 2.0;
 
-/// Any other is approached at this pace, so that its scatter does not weigh the readings unevenly.
+/// A nearer estimate is approached at this pace, so that its scatter does not weigh the readings unevenly.
 const PACE: f64 = 1.0 / 256.0;
 
-/// A rise by this factor is more than a poor prior causes. Later on it means that the sensor has changed.
+/// A rise of the variance by this factor is more than a poor prior causes. After `EARLY` readings it means that the
+/// sensor has changed.
 const LARGE_RISE: f64 = 16.0;
 
 /// For this many readings the prior still holds the curve back, and a rise means that the guess was too low.
@@ -49,7 +52,8 @@ impl<T: Real> Trust<T> {
         Self { variance, lowest: variance, mean_square: variance }
     }
 
-    /// Takes in the square of an error of any cause, `clipped` at an outlier's, as the last of this `count`.
+    /// Adds the square of an error of any cause to the mean, and caps the variance by that mean. The square is
+    /// `clipped` at an outlier's, and `count` is the number of errors with this one.
     #[inline(always)]
     pub fn learn(&mut self, clipped: T, count: T, guess: T) {
         let count = count.at_most(real(MEMORY));
@@ -61,8 +65,8 @@ impl<T: Real> Trust<T> {
         }
     }
 
-    /// Moves towards an `estimate` from errors that are plain noise. `prior_has_failed` tells whether the curve
-    /// lies where the prior does not expect it.
+    /// Moves the variance towards an `estimate` from errors that are plain noise. `prior_has_failed` tells whether the
+    /// curve lies where the prior does not expect it.
     #[inline(always)]
     pub fn follow(&mut self, estimate: T, readings: T, prior_has_failed: impl FnOnce() -> bool) {
         let aim = estimate.at_least(self.variance.at_most(self.mean_square * real(BELOW_ERRORS)));
@@ -80,7 +84,7 @@ impl<T: Real> Trust<T> {
         }
     }
 
-    /// If the variance has just leapt up from `before`, the share of their weight that earlier readings keep.
+    /// If the variance has just leapt up from `before`, returns the share of their weight that earlier readings keep.
     #[inline(always)]
     pub fn discount(&mut self, before: T, latent: T, readings: T, is_roaming: bool) -> Option<T> {
         let lowest = self.lowest.at_most(self.variance);
@@ -89,7 +93,7 @@ impl<T: Real> Trust<T> {
         if !is_large_rise && self.variance <= before * real(FAR_ABOVE) {
             return None;
         }
-        // With this share they count as much as the readings to come, as they would without the wrapper.
+        // With this share, earlier readings count as much as those to come, as they would without the wrapper.
         let equal = (before / self.variance).at_most(T::ONE);
         if readings < real(EARLY) {
             return Some(equal);
@@ -97,8 +101,8 @@ impl<T: Real> Trust<T> {
         // A rise counts only as far as it shows beside the latent variance.
         let stale =
             if is_large_rise { (lowest + latent) / (self.variance + latent) } else { T::ONE };
-        // Under a roaming input a new gain looks like noise, so the old curve must give way. Elsewhere it is
-        // noise, and the readings at other inputs could not be replaced.
+        // Under a roaming input a new gain looks like noise, so the old curve must give way. Under any other input the
+        // rise really is noise, and the readings at other inputs could not be replaced.
         is_roaming.then(|| (equal * stale * stale).at_least(T::EPSILON * T::EPSILON))
     }
 }

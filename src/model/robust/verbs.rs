@@ -1,4 +1,4 @@
-//! The wrapper's answers to the shared verbs.
+//! How `Robust` implements the traits that the models share.
 
 use super::{Memory, Robust};
 use crate::error::{Error, Result};
@@ -43,7 +43,7 @@ impl<T: Real, M: Model<Scalar = T>> Model for Robust<M> {
         readings.try_for_each(|reading| self.learn(reading)).map_err(|_| Error::ReadingsChanged)
     }
 
-    /// The model's, of the readings as it was taught them.
+    /// Returns the inner model's likelihood, which is of the readings as the wrapper passed them on.
     fn log_marginal_likelihood(&self) -> T {
         self.model.log_marginal_likelihood()
     }

@@ -1,6 +1,6 @@
 //! Reading a clock of 32 bits that wraps, starts again at a reboot, or is set.
 
-/// What a time says about the time since the last reading.
+/// The time that has passed since the last reading, as far as the clock tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Passage {
     pub ticks: u32,
@@ -8,7 +8,8 @@ pub(super) struct Passage {
     pub is_guessed: bool,
 }
 
-/// From the `last` time to `now`. Times that are within `near` of each other are of one run of the clock.
+/// Works out the time that has passed from `last` to `now`. Two times within `near` ticks of each other are taken to
+/// come from a clock that has not jumped between them.
 pub(super) fn passage(last: u32, now: u32, near: u32) -> Passage {
     let (ahead, behind) = (now.wrapping_sub(last), last.wrapping_sub(now));
     let (ticks, is_guessed) = if behind <= near {
@@ -16,10 +17,10 @@ pub(super) fn passage(last: u32, now: u32, near: u32) -> Passage {
     } else if now > last || ahead <= near {
         (ahead, false)
     } else if now <= near || now < behind && behind < ahead {
-        // It has started again, and has run at least this long.
+        // The clock has started again, and has run at least this long.
         (now, true)
     } else if ahead < behind {
-        // It has more likely wrapped than been set back.
+        // The clock has more likely wrapped than been set back.
         (ahead, true)
     } else {
         (0, true)

@@ -20,24 +20,26 @@ use clock::{Passage, passage};
 
 /// A reading beyond this many deviations is held back. Real noise reaches four or five.
 const SUSPECT: f64 = 6.0;
-/// So many such readings in a row that agree are a step. Twice that share of their size still counts as agreeing.
+/// This many held-back readings in a row are a step, if their errors agree. Two errors agree if they differ by no more
+/// than an ordinary error, or by no more than twice `AGREEING_SHARE` of their mean.
 const READINGS_OF_A_STEP: u8 = 3;
 const AGREEING_SHARE: f64 = 0.125;
-/// After so many in a row, of any size, the model no longer describes the sensor and starts afresh.
+/// After this many suspect readings in a row, agreeing or not, the model is taken to have failed and starts afresh.
 const READINGS_OF_A_FAILURE: u8 = 10;
-/// A step frees the level by this many times the variance of a forecast, so that its reading alone sets it.
+/// A step adds this many times a forecast's variance to the level, so that the step's reading alone sets the level.
 const FREE_LEVEL: f64 = 100.0;
-/// Times within this many usual gaps of each other are of one run of the clock.
+/// Two times within this many usual gaps of each other are taken to come from a clock that has not jumped.
 const NEAR_GAPS: u32 = 5;
 
 /// What a [`Tracker`] knows of its sensor, beside the model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TrackerSettings<T> {
-    /// The names of the time, the inputs and the target. A record loads only under the same.
+    /// The names of the time, the inputs and the target. A saved record loads only if these names are the same.
     pub columns: &'static [&'static str],
     /// The usual number of ticks from one reading to the next.
     pub usual_gap: u32,
-    /// The furthest that the level can jump in a few such gaps. The limit grows with the root of a longer time.
+    /// The furthest that the level can jump within a few usual gaps. Over a longer time, the limit grows with the
+    /// square root of that time.
     pub largest_step: T,
     /// The standard deviation by which the level may move while the device is off.
     pub drift_while_off: T,
@@ -65,7 +67,7 @@ pub struct TrackerSettings<T> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Tracker<P: Term> {
-    /// Its clock has 64 bits, and never goes back.
+    /// The filter, which runs on a clock of its own that has 64 bits and never goes back.
     pub(crate) model: DynamicGp<P>,
     pub(crate) settings: TrackerSettings<P::Scalar>,
     /// The input of the last reading that was learnt, with the device's own time.
@@ -78,7 +80,7 @@ pub struct Tracker<P: Term> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Suspects<T> {
     count: u8,
-    /// How many of the latest agree, and the error of the last.
+    /// How many of the latest errors agree with each other. `error` is the last of them.
     agreeing: u8,
     error: T,
 }
@@ -86,7 +88,7 @@ pub(crate) struct Suspects<T> {
 impl<T: Real> Suspects<T> {
     pub const NONE: Self = Self { count: 0, agreeing: 0, error: T::ZERO };
 
-    /// With one more, where errors up to `limit` are ordinary.
+    /// Returns the suspects with one more `error` added. Errors up to `limit` are ordinary.
     fn with(self, error: T, limit: T) -> Self {
         let agrees = (error - self.error).abs()
             <= limit.at_least((error + self.error).abs() * real(AGREEING_SHARE));
@@ -107,7 +109,8 @@ impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
         }
     }
 
-    /// [`Model::observe`], with a verdict. A reading that is held back is no error, and is not saved.
+    /// Learns a reading as [`Model::observe`] does, and returns a verdict on it. A reading that is held back is no
+    /// error, and is not saved.
     ///
     /// # Errors
     /// [`Error::SlippedDecimalPoint`], [`Error::AbsurdReading`], and those of [`Model::observe`].
@@ -120,7 +123,7 @@ impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
         &self.model
     }
 
-    /// The input on the model's clock, and the time that has passed.
+    /// Returns the input with its time on the model's clock, and the time that has passed since the last reading.
     fn on_its_clock(&self, x: P::Input) -> (P::Input, Passage) {
         let Some(then) = self.model.last_time() else {
             return (x.at_time(0), Passage { ticks: 0, is_guessed: false });
@@ -162,7 +165,7 @@ impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
             return Ok(Verdict::Normal);
         }
         if self.model.last_time().is_some() {
-            // Near zero, a tenth of any reading would fit.
+            // Look for a slipped decimal point, but not near zero, where a tenth of any reading would fit.
             let was_meant = |factor: f64| {
                 (y * real(factor) - mean).abs() <= limit && mean.abs() > limit + limit
             };
@@ -191,7 +194,7 @@ impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
         Ok(Verdict::Step)
     }
 
-    /// Forgets all, and takes its level from this reading.
+    /// Forgets all that was learnt, and takes the level from this reading.
     pub(crate) fn start_from(&mut self, reading: Observation<P::Input, T>) -> Result<()> {
         let Moments { mean, variance } = self.model.prior_at(&reading.x.at_time(0));
         let step = Moments { mean: reading.y - mean, variance: variance * real(FREE_LEVEL) };
@@ -232,7 +235,7 @@ impl<T: Real, P: Term<Scalar = T>> Predict for Tracker<P> {
             (self.forecast(*x)?, self.suspects);
         prediction.variance *= self.widening.factor();
         prediction.noise_variance *= self.widening.factor();
-        // One such reading is most likely an outlier, and two most likely a step.
+        // One held-back reading is most likely an outlier, but two that agree are most likely a step.
         if agreeing > 1 {
             prediction.variance += error * error;
         }

@@ -6,7 +6,8 @@ use crate::scalar::{Real, real};
 
 /// The factor follows the squared errors of about this many readings.
 const MEMORY: f64 = 32.0;
-/// Squared errors count only beyond this many variances. Otherwise their scatter alone would widen a right band.
+/// A squared error widens the band only as far as it exceeds the factor by more than this many variances. Otherwise the
+/// scatter of the errors alone would widen a band that is right.
 const SLACK: f64 = 0.15;
 /// One error counts for at most three deviations, so that a single wild reading hardly moves the band.
 const LARGEST_SQUARE: f64 = 9.0;
@@ -19,7 +20,7 @@ pub(crate) struct Widening(pub usize);
 
 impl Widening {
     pub const NONE: Self = Self(0);
-    /// A band that is 16 times as wide.
+    /// The most steps, which make the band 16 times as wide.
     pub const MOST: usize = 0xFFFE;
 
     /// The factor on every variance.
@@ -27,7 +28,7 @@ impl Widening {
         T::ONE + T::from_count(self.0) / real(STEPS)
     }
 
-    /// Takes in the `square` of an error, in the variances that the model itself expects.
+    /// Updates the factor from the `square` of an error, in units of the variance that the model itself expects.
     pub fn learn<T: Real>(&mut self, square: T) {
         let factor: T = self.factor();
         let surprise = square.at_most(factor * real(LARGEST_SQUARE)) - factor - real(SLACK);

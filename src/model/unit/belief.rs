@@ -34,13 +34,13 @@ impl<T: Real> Belief<T> {
         })
     }
 
-    /// One entry of Uᵀ times the `modes`.
+    /// Returns one entry of the product of Uᵀ and `modes`.
     #[inline(always)]
     fn along(&self, column: usize, modes: &[T; MODES]) -> T {
         (0..column).fold(modes[column], |sum, row| sum + self.columns[column][row] * modes[row])
     }
 
-    /// Learns a `residual` whose noise has this variance. Returns the logarithm of its density, but for a constant.
+    /// Learns a `residual` whose noise has the variance `noise`. Returns the residual's log density, up to a constant.
     pub fn learn(&mut self, modes: &[T; MODES], residual: T, noise: T) -> T {
         let (surprise, mut variance, mut gains) =
             (residual - self.mean(modes), noise, [T::ZERO; MODES]);

@@ -8,14 +8,16 @@ use crate::linalg::At;
 use crate::scalar::{Real, real};
 use core::ops::Range;
 
-/// There are about as many as modes. More would not fit the 255 bytes in which a unit in C saves two inputs.
+/// The most readings that a unit keeps, which is about as many as it has modes. With two inputs, more would not fit in
+/// the 255 bytes of the record that a unit in C saves.
 pub(crate) const KEPT_READINGS: usize = 8;
 
-/// Two references are the same within this many half spans, and two inputs within this many scaled units.
+/// Two references count as the same within `SAME_REFERENCE` half spans of the target, and two inputs within
+/// `SAME_INPUT` scaled units.
 const SAME_REFERENCE: f64 = 0.05;
 const SAME_INPUT: f64 = 0.5;
 
-/// An offset that has moved may take an input this many times as far.
+/// When the offset has moved, a repeat may lie this many times as far from its kept reading as it otherwise could.
 const MOVED: f64 = 1.5;
 
 /// Repeats add up to this many readings. Beyond that the older ones fade, so that a slow drift is followed.
@@ -31,7 +33,7 @@ pub(crate) struct Kept<T, const D: usize> {
 }
 
 impl<T: Real, const D: usize, E> Unit<T, D, E> {
-    /// Takes in a reading that has been believed.
+    /// Adds a reading that has been believed to the kept readings, and merges or drops others as needed.
     pub(super) fn keep(&mut self, new: Kept<T, D>, is_surprising: bool) {
         let is_same = |kept: &Kept<T, D>| self.gap_of_references(kept, &new) < T::ONE;
         let this_run = || self.readings().iter().skip(self.earlier);
@@ -67,7 +69,8 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         }
     }
 
-    /// There is only one shift, so the earlier readings first move to the offset of the run that ends.
+    /// Starts a new run. All earlier runs share one shift, so their readings first move to the offset of the run that
+    /// ends.
     fn start_a_run(&mut self) {
         let (target, shift) = (&self.prior.target, self.belief.weights[0]);
         for kept in self.kept.iter_mut().take(self.earlier) {
@@ -85,7 +88,8 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         self.earlier -= usize::from(index < self.earlier);
     }
 
-    /// Below 1 if they are the same. When the offset has moved, either the references or the fit's answers still are.
+    /// Returns the gap between two readings' references, which is below 1 if they count as the same. When the offset
+    /// has moved, either the references or the fit's answers still agree, so the smaller difference counts.
     fn gap_of_references(&self, a: &Kept<T, D>, b: &Kept<T, D>) -> T {
         let both = |kept: &Kept<T, D>| {
             [self.prior.target.to_model(kept.reference), self.prior.place_of_the_mean(kept.x).mean]
@@ -94,7 +98,7 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         (a - b).abs().at_most((fit_at_a - fit_at_b).abs()) / real(SAME_REFERENCE)
     }
 
-    /// Below 1 if one repeats the other.
+    /// Returns the gap between two readings, in reference or in input, which is below 1 if one repeats the other.
     fn gap(&self, a: &Kept<T, D>, b: &Kept<T, D>) -> T {
         let pairs = self.prior.scaled(a.x).into_iter().zip(self.prior.scaled(b.x));
         pairs.fold(self.gap_of_references(a, b), |gap, (a, b)| {
@@ -102,7 +106,7 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         })
     }
 
-    /// The nearest `among` the kept readings that the `new` one repeats.
+    /// Returns the index, `among` those given, of the nearest kept reading that the `new` reading repeats.
     fn repeat_of(&self, new: &Kept<T, D>, among: Range<usize>) -> Option<usize> {
         let (mut least, mut nearest) = (T::ONE, None);
         for index in among {
@@ -114,7 +118,8 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         nearest
     }
 
-    /// The gap and the indices of the nearest two in the same run. Their mean tells nearly all that they do.
+    /// Returns the gap and the indices of the two nearest readings in the same run. Their mean tells nearly as much as
+    /// they do.
     fn nearest_pair(&self) -> (T, [usize; 2]) {
         let (mut least, mut nearest) = (T::INFINITY, [0, 1]);
         for second in 1..self.len {
@@ -128,7 +133,8 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         (least, nearest)
     }
 
-    /// Their mean lies as far from the curve as they do on average, so a bend between them does no harm.
+    /// Merges `other` into the kept reading at `index`. The merged reading lies as far from the curve as the two do on
+    /// average, so a bend between them does no harm.
     fn merge(&mut self, other: Kept<T, D>, index: usize) {
         let mut own = *self.kept.at(index);
         let miss = |kept: &Kept<T, D>| {

@@ -22,14 +22,17 @@ use prior::{MODES, Place};
 
 /// A reading is surprising beyond four deviations, which is this many variances.
 const SURPRISING: f64 = 16.0;
-/// One reference in a hundred may have a slipped point, so what was meant must fit this many variances better.
+/// About one reference in a hundred may have a slipped decimal point. So a slip is declared only if ten times the
+/// reference, or a tenth of it, fits better by this many variances.
 const SLIP: f64 = 9.0;
-/// With a reading, the offset's variance grows by this factor, so that one point sets the offset and leaves the gain.
+/// Once a unit has a reading, its offset's prior variance grows by this factor, so that one point sets the offset and
+/// leaves the gain alone.
 const FREE_OFFSET: f64 = 100.0;
-/// So many sizes of a change are weighed. Each but the least is this much less likely, in its logarithm: 10% in all.
+/// The number of sizes of a change that are weighed. Each size but the least has `ODDS_AGAINST_A_CHANGE` taken off its
+/// log probability, which leaves those sizes 10% between them.
 const SIZES: usize = 7;
 const ODDS_AGAINST_A_CHANGE: f64 = 4.0;
-/// A reading counts for at most this many usual ones, and at least the reciprocal.
+/// A reading counts for at most this many usual readings, and for at least the reciprocal of this number.
 pub(crate) const HEAVIEST: f64 = 1e6;
 
 /// The model that `picogp export --learnable` gives: a fit, corrected by the readings of one device.
@@ -38,18 +41,18 @@ pub(crate) const HEAVIEST: f64 = 1e6;
 /// with its repeats, or followed if it has moved. A reading that is absurd for this unit is refused, as
 /// [`Error::SlippedDecimalPoint`] or [`Error::AbsurdReading`]. [`clear`](Model::clear) returns it to the factory's state.
 ///
-/// It keeps and saves only raw readings, so its record loads under any later fit of the same columns. Other columns
-/// give [`Error::DifferentModel`]. E is for exported source, which with it reads the records of version 1 and 2.
+/// A unit keeps and saves only raw readings, so its record loads under any later fit of the same columns. Other columns
+/// give [`Error::DifferentModel`]. Exported source sets the parameter E in order to read records of versions 1 and 2.
 #[derive(Clone, Debug)]
 pub struct Unit<T: 'static, const D: usize, E = ()> {
     pub(crate) prior: &'static UnitPrior<T, D>,
-    /// How many readings it has learnt.
+    /// How many readings the unit has learnt.
     pub(crate) count: u32,
-    /// The first `len` are in use, and the first `earlier` of those are from before the latest run.
+    /// The kept readings. The first `len` are in use, and the first `earlier` of those are from before the latest run.
     pub(crate) kept: [Kept<T, D>; KEPT_READINGS],
     pub(crate) len: usize,
     pub(crate) earlier: usize,
-    /// These follow from the kept readings.
+    /// `settle` works out this belief and `log_evidence` from the kept readings.
     belief: Belief<T>,
     log_evidence: T,
     earlier_fit: PhantomData<E>,
@@ -79,7 +82,8 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         self.kept.get(..self.len).unwrap_or(&[])
     }
 
-    /// Adds a reading that was kept before, unless this fit has no answer there. Call [`settle`](Self::settle) last.
+    /// Restores a saved reading, unless this fit has no answer there, and returns whether it did. Call
+    /// [`settle`](Self::settle) after the last reading.
     pub(crate) fn take_back(&mut self, reading: Kept<T, D>, is_earlier: bool) -> bool {
         let is_usable = self.prior.locate(reading.x, reading.reference).is_ok();
         let Some(place) = self.kept.get_mut(self.len).filter(|_| is_usable) else { return false };
@@ -88,7 +92,7 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         true
     }
 
-    /// Whether a reading is surprising, or why it cannot be believed.
+    /// Returns whether a reading is surprising, or an error that says why it cannot be believed.
     fn judge(&self, place: &Place<T>, residual: T, reading: &Kept<T, D>) -> Result<bool> {
         let (expected, noise) = (self.belief.mean(&place.modes), place.noise / reading.weight);
         let doubt = self.belief.variance(&place.modes) + place.doubt;
@@ -96,14 +100,15 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         let is_beyond =
             |residual: T, variance: T| square(residual) > (variance + noise) * real(SURPRISING);
         let is_surprising = is_beyond(residual, doubt);
-        // What was meant must also be nearer to the fit, or one slip that was believed would lock out the truth.
+        // The corrected reference must also be nearer to the fit. Otherwise a slip that had once been believed would
+        // lock out the true readings.
         let was_meant = |factor: f64| {
             let meant = self.prior.residual(place, reading.reference * real(factor));
             let is_likelier = square(residual) - square(meant) > (doubt + noise) * real(SLIP);
             is_likelier && !is_beyond(meant, doubt) && meant.abs() < residual.abs()
         };
         ensure(!was_meant(10.0) && !was_meant(0.1), Error::SlippedDecimalPoint)?;
-        // Far beyond the fitted range the doubt has no end, and must not excuse a mistyped input.
+        // Far beyond the fitted range the doubt grows without limit, and must not excuse a mistyped input.
         let change = self.prior.changes[1] * self.prior.changes[1];
         let allowed = doubt.at_most(change * real(SURPRISING)) + change;
         ensure(!is_beyond(residual, allowed), Error::AbsurdReading).map(|()| is_surprising)
@@ -127,7 +132,8 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         self.refit([shift, shape.at_least(of_mode(1)).at_least(of_mode(2))]);
     }
 
-    /// The mean of the sizes on a logarithmic scale, each weighed by its evidence.
+    /// Returns the likely size of a change: the mean of the trial sizes on a logarithmic scale, each weighed by its
+    /// evidence. `sizes` turns a trial size into the argument of `refit`.
     fn likely_size(&mut self, sizes: impl Fn(T) -> [T; 2]) -> T {
         let [least, most] = self.prior.changes;
         let step = (most / least).ln() / T::from_count(SIZES - 1);
@@ -146,7 +152,8 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
         least * (step * steps / total).exp()
     }
 
-    /// With these deviations for the shift of the earlier readings, and for each mode of the shape.
+    /// Learns the kept readings afresh. `shift` is the prior deviation of the earlier readings' shift, and `shape` is
+    /// the prior deviation of each mode of the shape.
     fn refit(&mut self, [shift, shape]: [T; 2]) {
         let prior = self.prior;
         let mut variances =
@@ -219,13 +226,13 @@ impl<T: Real, const D: usize, E> Model for Unit<T, D, E> {
         readings.try_for_each(|reading| trial.learn(reading)).map(|()| *self = trial)
     }
 
-    /// That of the readings as they are kept, in scaled units.
+    /// Returns the log likelihood of the readings as they are kept, in scaled units.
     fn log_marginal_likelihood(&self) -> T {
         self.log_evidence
             - T::from_count(self.len) * real::<T>(core::f64::consts::TAU).ln() * real(0.5)
     }
 
-    /// That at the centre of the fitted inputs.
+    /// Returns the noise at the centre of the fitted inputs.
     fn noise(&self) -> Noise<T> {
         self.noise_of_reading_at(&self.prior.inputs.map(|input| input.to_raw(T::ZERO)).into_input())
     }

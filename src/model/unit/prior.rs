@@ -8,13 +8,13 @@ use crate::scalar::{Real, real};
 /// The most modes: the shift of the earlier readings, six of a fleet, and two of the shape.
 pub(super) const MODES: usize = 9;
 
-/// No sensor is this many half spans from its fit, and a reading that is could make a sum overflow.
+/// No real sensor is this many half spans from its fit. Such a reading is refused, since it could make a sum overflow.
 pub(super) const FARTHEST: f64 = 1e4;
 
 /// A term of a mode: the mode's index, a power of the fit's scaled mean, a power of each scaled input, and a factor.
 type Term<T, const D: usize> = (u8, u8, [u8; D], T);
 
-/// The fit's prediction and its mean alone, in raw units.
+/// The fit's two functions, in raw units: the first gives a whole prediction, and the second only the mean.
 type Fit<T, const D: usize> = (fn([T; D]) -> Prediction<T>, fn([T; D]) -> T);
 
 /// What `picogp export --learnable` writes for a [`Unit`](super::Unit) to start from.
@@ -29,7 +29,7 @@ pub struct UnitPrior<T: 'static, const D: usize> {
     pub(super) target: Scaling<T>,
     pub(crate) columns: &'static [&'static str],
     terms: &'static [Term<T, D>],
-    /// Modes 1 to this have weights with a deviation of 1. The later ones are of the shape.
+    /// Modes 1 to `usual_modes` have weights with a prior deviation of 1. The later modes change the shape.
     pub(super) usual_modes: usize,
     /// For a fleet, the variance between units that its modes leave out.
     pub(super) fleet_rest: Option<T>,
@@ -45,13 +45,13 @@ pub struct UnitPrior<T: 'static, const D: usize> {
 pub(super) struct Place<T> {
     pub mean: T,
     pub modes: [T; MODES],
-    /// The variance of the curve that no mode can learn, and that of a reading's noise.
+    /// The variance of the curve that no mode can learn. `noise` is the variance of a reading's noise.
     pub doubt: T,
     pub noise: T,
 }
 
 impl<T: Real, const D: usize> UnitPrior<T, D> {
-    /// Format 1 of exported source. docs/formats.md lists the arguments.
+    /// Builds the prior from format 1 of exported source. docs/formats.md lists the arguments.
     pub const fn v1(
         (predict, predict_mean): Fit<T, D>,
         (inputs, target): ([Scaling<T>; D], Scaling<T>),
@@ -79,7 +79,7 @@ impl<T: Real, const D: usize> UnitPrior<T, D> {
         x
     }
 
-    /// With the mean alone, which may be NaN.
+    /// Returns the place at `x` with its doubt and its noise left at zero. The mean may be NaN.
     pub(super) fn place_of_the_mean(&self, x: [T; D]) -> Place<T> {
         self.place_at(x, (self.predict_mean)(x))
     }
@@ -87,7 +87,7 @@ impl<T: Real, const D: usize> UnitPrior<T, D> {
     pub(super) fn place(&self, x: [T; D]) -> Result<Place<T>> {
         ensure(self.scaled(x).iter().all(|x| x.is_finite()), Error::NonFiniteInput)?;
         let Prediction { mean, variance, noise_variance, .. } = (self.predict)(x);
-        // A root has no stretch at zero.
+        // Under a square-root transform the stretch vanishes at zero, so the divisor needs a floor.
         let stretch = self.target.stretch(mean).at_least(noise_variance.sqrt());
         let place = Place {
             doubt: self.fleet_rest.unwrap_or(variance / stretch / stretch),
@@ -120,7 +120,7 @@ impl<T: Real, const D: usize> UnitPrior<T, D> {
         scaled - place.mean
     }
 
-    /// The place and the residual of a reading that can be learnt.
+    /// Returns the place and the residual of a reading, or an error if the reading cannot be learnt.
     pub(super) fn locate(&self, x: [T; D], reference: T) -> Result<(Place<T>, T)> {
         let is_too_far =
             |cause| if cause == Error::Overflow { Error::AbsurdReading } else { cause };

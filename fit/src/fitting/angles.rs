@@ -6,25 +6,25 @@ use crate::model::{Column, Description};
 use crate::statistics::{extent, median};
 use picogp::Transform;
 
-/// An input goes all the way round if no gap between its readings is wider than this share of a turn,
+/// An input goes all the way round if no gap between its readings is wider than this share of a turn.
 const WIDEST_GAP: f64 = 0.15;
-/// or than this many times the usual one.
+/// A wider gap still leaves the circle closed if it is within this many times the usual gap, and a third of a turn.
 const UNEVEN_GAP: f64 = 1.5;
 /// A target winds with its input if it jumps by this share of its range in one place.
 const JUMP: f64 = 0.6;
 /// The cut at a jump lies this share of the gap from the lowest target, where a reference starts its turn.
 const BESIDE_THE_START: f64 = 0.1;
 
-/// The columns of some rows without their wrapping.
+/// The angle columns of some rows, as plain numbers that do not wrap.
 pub struct Unwrapped {
     /// For each input that is an angle: where its turn starts, and its values from there on.
     inputs: Vec<Option<(f64, Vec<f64>)>>,
-    /// The same for the target, whose values go on from one turn into the next.
+    /// If the target is an angle: where its turn starts, and its values, which go on from one turn into the next.
     target: Option<(f64, Vec<f64>)>,
     circle: Option<Circle>,
 }
 
-/// `value` within the turn that starts at `start`.
+/// Moves `value` by whole turns into the turn that starts at `start`.
 fn from(start: f64, value: f64, turn: f64) -> f64 {
     start + (value - start).rem_euclid(turn)
 }
@@ -57,7 +57,7 @@ impl Unwrapped {
         unwrapped
     }
 
-    /// The same `rows` with these columns.
+    /// Returns the `rows` with their angle columns replaced by the unwrapped ones.
     pub fn of<'a>(&'a self, rows: &Rows<'a>) -> Rows<'a> {
         let mut rows = Rows { circle: self.circle, ..rows.clone() };
         let series = rows.inputs.iter_mut().chain([&mut rows.target]);
@@ -93,7 +93,8 @@ impl Unwrapped {
     }
 }
 
-/// Where an input's turn should start. If its readings go all the way round, also whether the target winds with it.
+/// Returns where an input's turn should start and, if its readings go all the way round, whether the
+/// target winds with it.
 fn cut(rows: &Rows, values: &[f64], turn: f64) -> (f64, Option<bool>) {
     let mut points = Vec::from_iter(
         rows.indices
@@ -111,7 +112,7 @@ fn cut(rows: &Rows, values: &[f64], turn: f64) -> (f64, Option<bool>) {
     if gap(widest) > (WIDEST_GAP * turn).max(UNEVEN_GAP * usual).min(turn / 3.0) {
         return (start(widest, 0.5), None);
     }
-    // The median of three passes over a bad row, and keeps a jump where it is.
+    // A median of three rows ignores a bad row, and keeps a jump where it is.
     let level = |at: usize| median((at + len - 1..=at + len + 1).map(|it| points[it % len].1));
     let step = |after: usize| level(after + 1) - level(after);
     let (least, most) = extent((0..len).map(level));
@@ -132,9 +133,11 @@ fn gap_of_repeats(turn: f64) -> f64 {
     turn / 1000.0
 }
 
-/// The targets without their jumps, along whichever input, or the order of the rows, makes them smoothest.
+/// Returns the targets without their jumps of a turn, along whichever input makes them smoothest. Without inputs, it
+/// goes by the order of the rows.
 fn continued(rows: &Rows, turn: f64) -> Vec<f64> {
-    /// Each target goes in the turn of the median of so many before it, so that one bad row cannot add a turn.
+    /// Each target is put in the turn nearest to the median of this many before it, so that one bad
+    /// row cannot add a turn.
     const MEMORY: usize = 3;
     let along = |input: Option<&[f64]>| {
         let (mut order, mut values) = (rows.indices.clone(), rows.target.values.to_vec());

@@ -20,21 +20,24 @@ const LEAST_SET_POINTS: usize = 40;
 /// The rows on which kernels are first tried as exact models, and those on which the winner is judged.
 const SCOUTING_ROWS: usize = 150;
 const JUDGED_ROWS: usize = 20_000;
-/// These leave 64 points a doubt of under 3% of the noise, so more would only take time.
+/// The most rows that a kernel learns. They leave 64 points uncertain by under 3% of the noise, so more
+/// would only take time.
 const MOST_LEARNT: usize = 100_000;
 /// From this many rows on, a sparse model gains on a polynomial whatever a small sample said.
 const MANY_ROWS: usize = 2000;
-/// An error must be lower by this many times 1/√rows, which is about one standard error of an RMSE.
+/// To count as lower, an error must be lower by a share of this over √rows, which is about one
+/// standard error of an RMSE.
 const MARGIN_FOR_ONE_ROW: f64 = 0.7;
-/// In a log it must be this many times lower, since only a few stretches judge it, and its lengthscales have seen them.
+/// In a log, the kernel's error must be this many times lower than the average's. Only a few stretches of the log judge
+/// the kernel, and its lengthscales were tuned on them.
 const MARGIN_IN_A_LOG: f64 = 2.5;
-/// So many rows are compared with their nearest neighbours. If their errors correlate by fewer standard errors than
-/// this, they are noise, which no other model could follow.
+/// The most rows whose errors are compared with those of their nearest neighbours.
 const PAIRS: usize = 4000;
+/// Neighbours' errors that correlate by fewer standard errors than this are noise, which no other model could follow.
 const STANDARD_ERRORS: f64 = 2.5;
 /// A row that the average took for bad is good if the kernel misses it by fewer deviations than this.
 const BELIEVED: f64 = 5.0;
-/// The smoothest comes first, since it needs the fewest points.
+/// The kernels that are tried. The smoothest comes first, since it needs the fewest points.
 const KERNELS: [&str; 2] = ["linear + se", "linear + matern52"];
 
 /// The factor by which one error must be below another to be really lower.
@@ -42,8 +45,8 @@ pub fn margin(rows: usize) -> f64 {
     1.0 + (MARGIN_FOR_ONE_ROW / (rows as f64).sqrt()).min(0.2)
 }
 
-/// A kernel, if it predicts rows that it has not learnt clearly better than the `average`'s `model` expects to. With it
-/// come the good rows, which include those of the `bad_rows` that only the average could not follow.
+/// Returns a kernel's fit, if its error on rows that it has not learnt is clearly below the error expected of the
+/// `average`'s `model`. Also returns the good rows, which include any `bad_rows` that the kernel explains.
 pub fn challenge<'a>(
     rows: &Rows<'a>,
     bad_rows: &[BadRow],
@@ -81,7 +84,7 @@ pub fn challenge<'a>(
         let candidate = recipe(kernel, points)?.fit(folded, on_progress).ok()?;
         Some((held_out_error(&candidate), kernel, candidate)).filter(|it| it.0.is_finite())
     };
-    // The average has learnt only a sample of many rows, so its error on all of them says more than it expects.
+    // Of a large table the average has learnt only a sample, so its measured error says more than its expected error.
     let (judged, predictor) = (folded(JUDGED_ROWS), model.predictor().ok()?);
     let miss =
         |&index: &usize| predictor.predict(&rows.inputs_at(index)).mean - rows.target.values[index];
@@ -99,7 +102,7 @@ pub fn challenge<'a>(
     let least = scouts.iter().map(|it| it.0).fold(f64::INFINITY, f64::min);
     let (error, kernel, _) =
         scouts.into_iter().find(|it| it.0 <= least * margin(scouted.rows.len()))?;
-    // A sample's error is higher than that of all the rows would be.
+    // A fit to a sample has a higher error than a fit to all the rows would have.
     let hope = libm::pow(rows.len() as f64 / scouted.rows.len() as f64, 0.15);
     if error > to_beat * hope && rows.len() < MANY_ROWS {
         return None;
@@ -128,7 +131,7 @@ pub fn challenge<'a>(
     }
     candidate = uneven_noise::refit(candidate, &folded, on_progress).ok()?;
     candidate.model.scale_noise(shortfall);
-    // The report judges the band by these, so they get the same noise.
+    // The report judges the band by these predictions, so their noise grows as the model's does.
     let scored = candidate.fitted.left_out.iter_mut().chain(&mut candidate.fitted.held_out);
     scored.flatten().for_each(|prediction| prediction.noise_variance *= shortfall * shortfall);
     candidate.model.rows = rows.len();

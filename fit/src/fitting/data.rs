@@ -8,11 +8,11 @@ use crate::sample;
 use crate::statistics::{mean, root_mean_square};
 use picogp::Noise;
 
-/// Where the noise of a transformed target is constant.
+/// Whether a transformed target's noise is constant before the transform or after it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum NoiseKind {
     Raw,
-    /// For a logarithm, that is a constant share of the reading.
+    /// The noise is constant after the transform. For a logarithm, that means a constant share of the reading.
     Transformed,
 }
 
@@ -21,12 +21,12 @@ pub enum NoiseKind {
 pub struct ScaledRow {
     pub x: Point,
     pub y: f64,
-    /// Its noise variance over the model's.
+    /// The row's noise variance divided by the model's.
     pub noise_share: f64,
 }
 
 impl ScaledRow {
-    /// As the library takes it, for a model with this noise.
+    /// Returns the row as the library takes it, for a model with this `noise`.
     pub fn under(&self, noise: Noise<f64>) -> (Point, f64, Option<Noise<f64>>) {
         let own = Noise::variance(noise.to_variance() * self.noise_share);
         (self.x, self.y, (self.noise_share != 1.0).then_some(own))
@@ -38,18 +38,18 @@ pub struct Data {
     pub target: Column,
     /// The model's noise variance, if it is known.
     pub known_noise: Option<f64>,
-    /// A raw standard deviation over the model's, if the target is transformed and its noise is not.
+    /// The factor from the model's noise deviation to the raw one, if the target is transformed and its noise is raw.
     pub raw_noise_factor: Option<f64>,
-    /// Row by row, with the target last.
+    /// The scaled values, row by row, with the target last in each row.
     values: Vec<f64>,
-    /// `None` if all are 1.
+    /// Each row's noise variance divided by the model's, or `None` if all of these are 1.
     pub noise_shares: Option<Vec<f64>>,
     /// In a fleet, each unit's rows.
     pub units: Option<Vec<Vec<usize>>>,
 }
 
 impl Data {
-    /// The target's scale is `target_factor` times its own.
+    /// Transforms and scales the `rows`. The target's usual scale is multiplied by `target_factor`.
     pub fn new(rows: &Rows, transforms: &Transforms, noise: NoiseKind, target_factor: f64) -> Self {
         let (inputs, mut target) = transforms.columns(rows);
         target.scale *= target_factor;
@@ -59,7 +59,7 @@ impl Data {
         };
         let values = rows.indices.iter().flat_map(row).collect();
 
-        // A constant raw noise is squeezed by the transform, by another factor in each row.
+        // The transform squeezes a constant raw noise by a different factor in each row.
         let is_squeezed = target.transform.is_some() && noise == NoiseKind::Raw;
         let least_stretch = LEAST_STRETCH * target.stretch(target.max);
         let stretch = |index: usize| match is_squeezed {
@@ -103,12 +103,12 @@ impl Data {
         (0..self.len()).map(|row| self.reading(row))
     }
 
-    /// Up to `most` readings from all over the file, however it is sorted. Each prefix is as fair.
+    /// Returns up to `most` readings from all over the file, however it is sorted. Each prefix is a fair sample too.
     pub fn sample(&self, most: usize) -> Vec<ScaledRow> {
         sample::fair_sample(self.len(), most).map(|row| self.reading(row)).collect()
     }
 
-    /// The values of an input, or after the last input, of the target.
+    /// Returns the scaled values of a column. The inputs come first, and the target is last.
     pub fn column(&self, column: usize) -> impl Iterator<Item = f64> + Clone {
         self.values.iter().copied().skip(column).step_by(self.inputs.len() + 1)
     }
@@ -122,11 +122,12 @@ impl Data {
         mean(self.column(column).map(|value| value * value))
     }
 
-    /// A point as the model file holds it.
+    /// Returns a point without its padding, as the model file holds it.
     pub fn unpadded(&self, point: &Point) -> Vec<f64> {
         point.as_slice()[..self.inputs.len()].to_vec()
     }
 }
 
-/// A square root has no stretch at zero, where a row would then count for nothing.
+/// The least stretch of a row, as a share of that at the target's maximum. A square root has no stretch at zero, where
+/// a row would then count for nothing.
 const LEAST_STRETCH: f64 = 1e-6;

@@ -4,15 +4,16 @@ use super::rows::Rows;
 use crate::model::Column;
 use crate::statistics::{correlation, extent, mean, root_mean_square};
 
-/// With several inputs, no curve that is fitted can be flat at more levels than this.
+/// With several inputs, the most levels of the target that are taken for set points. No fitted curve
+/// can be flat at more.
 const MOST_LEVELS_OF_SEVERAL: usize = 8;
-/// A level's rows lie within this share of the way to the next, if its value is exact and not just rounded.
+/// If a level's value is exact and not just rounded, its rows lie within this share of the way to the next level.
 const MOST_SPREAD: f64 = 0.25;
 /// Along the other inputs, a level is cut into parts of at least this many rows, and at most this many parts.
 const LEAST_IN_A_PART: usize = 3;
 const MOST_PARTS: usize = 12;
 
-/// The places of the rows of each set point, if most rows share their target with another.
+/// Groups the rows' positions by set point, if most rows share their target with another.
 pub fn by_exact_target(rows: &Rows) -> Option<Vec<Vec<usize>>> {
     let targets = Vec::from_iter(rows.values(&rows.target));
     let mut order = Vec::from_iter(0..rows.len());
@@ -56,7 +57,8 @@ pub fn by_exact_target(rows: &Rows) -> Option<Vec<Vec<usize>>> {
     Some(levels.iter().enumerate().flat_map(of_level).collect())
 }
 
-/// Up to `most` parts. Each time, the part that is widest along any of the `inputs` is cut in the middle.
+/// Splits a level into about `most` parts, by halving again and again the part that is widest along
+/// any of the `inputs`.
 fn parts(level: Vec<usize>, inputs: &[Vec<f64>], most: usize) -> Vec<Vec<usize>> {
     /// A part that spans more than this share of an input's range is no set point, however few rows it has.
     const WIDEST: f64 = 0.25;

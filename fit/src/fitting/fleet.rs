@@ -1,7 +1,7 @@
-//! A fleet: the polynomial whose coefficients differ from unit to unit.
+//! Fits a fleet of units (devices of one kind) with a polynomial whose coefficients differ from unit to unit.
 //!
-//! Its evidence has no closed form, so the degree and the transforms are chosen by how well units that were left out are
-//! predicted after a few points of their own. The smallest of the best wins.
+//! Its evidence has no closed form, so the degree and the transforms are chosen by how well units that were left out
+//! are predicted after a few points of their own. Of the recipes that do about equally well, the smallest wins.
 
 use super::average::set_points;
 use super::contender::margin;
@@ -24,17 +24,19 @@ const SCREENING_ROWS: usize = 600;
 const HIGHEST_DEGREE: usize = 6;
 /// With fewer units, the error of one that is left out is mostly luck, so single rows are left out instead.
 const FEW_UNITS: usize = 6;
-/// A search stops after this many degrees in a row that gain nothing. An odd curve gains at every second.
+/// A search stops after this many degrees in a row that gain nothing. An odd curve gains only at every second degree.
 const MOST_IDLE_DEGREES: usize = 2;
-/// A degree or a transform must lower ln(error) by this much over the number of rows. Akaike's criterion
+/// A degree or a transform must lower ln(error) by this much divided by the number of rows. Akaike's criterion
 /// asks for 1. On simulated sensors 1.5 did better, and 3 began to miss real bends.
 const LUCK_FOR_A_DEGREE: f64 = 1.5;
-/// A row is bad if the rest of its unit misses it by this many times the usual error, or with `robust` this many.
+/// A row is bad if the rest of its unit misses it by this many times the usual error. The second limit is
+/// for `Outliers::Likely`.
 const BAD: [f64; 2] = [8.0, 4.5];
-/// Each round takes the worst row of each unit.
+/// The most rounds of the search for bad rows. Each round takes out at most the worst row of each unit.
 const MOST_ROUNDS: usize = 3;
 
-/// The fit, and the rows that it found to be bad. The `rows` have lost their grossest faults already.
+/// Fits the fleet, and also returns the rows that it found to be bad. The `rows` have lost their
+/// grossest faults already.
 pub fn fit<'a>(
     rows: &Rows<'a>,
     method: &Method,
@@ -65,7 +67,7 @@ pub fn fit<'a>(
     Ok((Named { folded, candidate, has_plain_errors: means.is_none() }, bad_rows))
 }
 
-/// The repeats of each unit at each set point, as one row. They may share most of their error.
+/// Rows that each hold the mean of one unit's repeats at one set point, since repeats may share most of their error.
 struct Means {
     /// The inputs and then the target.
     columns: Vec<Vec<f64>>,
@@ -132,7 +134,7 @@ impl Means {
     }
 }
 
-/// The chosen recipe, fitted again under the law that its errors follow, if they follow one.
+/// Chooses a recipe and fits it. If its errors follow a noise law, fits it again under that law.
 fn with_its_noise(rows: &Rows, method: &Method, on_progress: OnProgress) -> Result<Candidate> {
     let folded = FoldedRows { folds: None, ..FoldedRows::new(rows.clone()) };
     let recipe = match *method {
@@ -152,7 +154,7 @@ fn choose(folded: &FoldedRows, on_progress: OnProgress) -> Result<Recipe> {
         .min(Basis::highest_degree(folded.rows.inputs.len()))
         .min(folded.set_points.count.max(2) - 1);
     let are_few = folded.rows.units().is_some_and(|units| units.len() < FEW_UNITS);
-    // The error, the size and the recipe of each.
+    // `scored` holds each recipe with its error and its size.
     let (mut scored, mut best_error, mut best_degree) = (Vec::new(), f64::INFINITY, most);
     for (transforms, _) in variants {
         let (mut least, mut idle) = (f64::INFINITY, 0);
@@ -192,9 +194,10 @@ fn choose(folded: &FoldedRows, on_progress: OnProgress) -> Result<Recipe> {
     Ok(as_good.min_by(|a, b| a.1.cmp(&b.1).then(a.0.total_cmp(&b.0))).map_or(plane, |it| it.2))
 }
 
-/// A bad row bends its own unit's curve, which then misses that unit's other rows too.
+/// Returns the worst row of each unit, if it is beyond the `limit`. Only the worst is taken because a bad row bends its
+/// own unit's curve, which then misses that unit's other rows too.
 fn worst_of_each_unit(rows: &Rows, candidate: &Candidate, limit: f64) -> Vec<BadRow> {
-    /// Below this share of the target's range, an error is the arithmetic's.
+    /// An error below this share of the target's range comes from rounding in the arithmetic.
     const ROUNDING: f64 = 1e-6;
     let Candidate { data, fitted, .. } = candidate;
     let size = |place: usize| {

@@ -8,7 +8,8 @@ use picogp::Prediction;
 
 /// Up to this many set points are left out one at a time.
 const MOST_SINGLE: usize = 20;
-/// More are left out in this many turns, far apart, which is as telling at a bounded cost.
+/// More set points are left out in this many turns. Each takes points that lie far apart, which tells as
+/// much at a bounded cost.
 const TURNS: usize = 10;
 
 pub struct Folds {
@@ -18,7 +19,7 @@ pub struct Folds {
 }
 
 impl Folds {
-    /// For a log, whose neighbouring rows are nearly the same reading.
+    /// Leaves out whole stretches of a log, whose neighbouring rows are nearly the same reading.
     pub fn of_stretches(rows: usize, stretches: usize) -> Self {
         Self {
             turn_of_row: (0..rows).map(|row| row * stretches / rows).collect(),
@@ -26,7 +27,7 @@ impl Folds {
         }
     }
 
-    /// `None` if no set point lies between others.
+    /// Leaves out whole set points. Returns `None` if no set point lies between others.
     pub fn new(set_points: &SetPoints) -> Option<Self> {
         let count = set_points.count;
         let last_turn = if count <= MOST_SINGLE { count } else { TURNS };
@@ -38,7 +39,7 @@ impl Folds {
                         if point == 0 || point + 1 == count { last_turn } else { point % last_turn }
                     })
                     .collect(),
-                // In order, a turn could take a whole side of a grid.
+                // Without shuffling, a turn could take a whole side of a grid.
                 _ => sample::fair_sample(count, count).map(|point| point % last_turn).collect(),
             };
         let turn_of_row = set_points.of_row.iter().map(|&point| turns[point]).collect();
@@ -46,10 +47,10 @@ impl Folds {
     }
 }
 
-/// For each row, what a model that has not learnt its set point predicts; and for the ends, what one that
-/// has learnt everything does. Without folds there are none.
+/// Predicts each row with a model that has not learnt its set point. The rows at the ends are predicted by a model that
+/// has learnt everything. Without folds, the result is empty.
 ///
-/// `predict` learns the first readings and predicts the second.
+/// `predict` learns the readings in its first argument and predicts those in its second.
 pub fn cross_predict(
     folds: Option<&Folds>,
     data: &Data,

@@ -9,10 +9,10 @@ use crate::text::plain;
 const MOST_TERMS: usize = 10;
 /// An input whose centre is more than this many scales from zero keeps its centre, or the terms would cancel.
 const FURTHEST_CENTER: f64 = 20.0;
-/// A term that moves the curve by less than this share of the target's range is rounding.
+/// A term that moves the curve by less than this share of the target's range is only a rounding error.
 const ROUNDING: f64 = 1e-9;
 
-/// For a mean of this `degree`, with these `weights` in scaled units.
+/// Writes the equation of a polynomial of this `degree`, whose `weights` are in scaled units.
 pub fn formula(model: &Description, degree: usize, weights: &[f64]) -> Option<String> {
     let basis = Basis::monomials(model.inputs.len(), degree)
         .ok()
@@ -68,7 +68,7 @@ pub fn formula(model: &Description, degree: usize, weights: &[f64]) -> Option<St
     Some(text)
 }
 
-/// With as many digits as the largest offset that `f32` would refuse leaves for the noise.
+/// Formats a coefficient, with enough digits to show the noise beside the largest offset that `f32` would refuse.
 fn number(value: f64) -> String {
     let rounded: f64 =
         format!("{value:.*e}", if value.abs() >= 1e5 { 12 } else { 7 }).parse().unwrap_or(value);

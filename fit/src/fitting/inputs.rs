@@ -48,20 +48,21 @@ const CLOCKS: [&str; 27] = [
 ];
 /// A clock may stand still or go back in this share of its steps, as a coarse one or a restart makes it do.
 const MOST_BACKWARDS: f64 = 0.05;
-/// A count may skip this share of its steps, where rows were deleted.
+/// A row number may skip values in this share of its steps, where rows were deleted.
 const MOST_SKIPPED: f64 = 0.2;
-/// An input may cost this share of the rows that are otherwise complete.
+/// An input's missing values may cost this share of the rows that are otherwise complete.
 const MOST_LOST: f64 = 0.25;
-/// A column nearly equals the target if it differs by less than this share of the target's deviation,
+/// A column nearly equals the target if it differs by less than this share of the target's deviation.
 const NEARLY_EQUAL: f64 = 0.03;
-/// and is a copy in other units if a line leaves less than this share.
+/// A column is the target in other units if a straight line leaves less than this share of its deviation unexplained.
 const A_COPY: f64 = 2e-4;
 /// A copy may also have been rounded, which is an error of about 0.29 of its last digit.
 const ROUNDING: f64 = 0.35;
-/// Inputs stand on their own if they leave less than this share of that deviation, and are useless above this.
+/// Inputs are enough on their own if they leave less than this share of the target's deviation unexplained.
 const ON_THEIR_OWN: f64 = 0.2;
+/// Inputs are useless if they leave more than this share of the target's deviation unexplained.
 const USELESS: f64 = 0.7;
-/// The rows on which that is tried.
+/// The most rows in a trial fit, which measures how much some inputs leave unexplained.
 const TRIAL_ROWS: usize = 200;
 
 /// Refuses an input that lacks a value in many rows.
@@ -134,7 +135,7 @@ pub fn without_bystanders<'a>(
     Ok((rows, notices))
 }
 
-/// A lone input is never one.
+/// Finds the first input that is a row number or a clock, with the notice that says so. A lone input is always kept.
 fn bystander<'a>(
     rows: &Rows<'a>,
     targets: &[Series<'a>],
@@ -169,7 +170,8 @@ fn bystander<'a>(
     Ok(None)
 }
 
-/// A table without a header names its columns 1, 2 and so on, which says nothing of them.
+/// Whether this is a usual name for a row number. A numeric name is not, since a table without a header names its
+/// columns 1, 2 and so on.
 pub fn is_named_as_a_row_number(name: &str) -> bool {
     let letters: String = name.chars().filter(|c| c.is_alphabetic()).collect();
     ROW_NUMBERS.contains(&letters.to_lowercase().as_str()) && name.parse::<usize>().is_err()
@@ -186,7 +188,7 @@ pub fn is_a_clock(name: &str, values: &[f64]) -> bool {
     rises && (is_epoch || is_named_as_a_clock(name, &steps))
 }
 
-/// A `T` is a temperature, and so may a `t` be, unless it rises in even `steps`.
+/// Whether the name has a clock's word in it. A `T` is a temperature, and so may a `t` be, unless its `steps` are even.
 fn is_named_as_a_clock(name: &str, steps: &[f64]) -> bool {
     let usual = median(steps.iter().copied());
     let is_even = median(steps.iter().map(|step| (step - usual).abs())) < 0.05 * usual;

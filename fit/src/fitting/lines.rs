@@ -11,7 +11,7 @@ use crate::text::{Lines, Wording, block, counted, plain, quoted, rounded};
 const MOST_LISTED: usize = 100;
 
 impl Fit {
-    /// The curve, the error to expect and what was left out, for a person to read.
+    /// Returns the report for a person to read: the curve, the error to expect and what was left out.
     pub fn report(&self, wording: &dyn Wording) -> Lines {
         let model = &self.model;
         let names = |columns: Vec<&Column>| {
@@ -64,7 +64,7 @@ impl Fit {
         lines
     }
 
-    /// The forms of curve that were averaged, each with its weight.
+    /// Lists the forms of curve that were averaged, each with its weight.
     pub fn comparison(&self) -> Lines {
         let forms = self.reports.iter().flat_map(|report| &report.findings.forms);
         block("compared", forms.map(|(weight, form)| format!("{:>5.1}%  {form}", 100.0 * weight)))
@@ -99,7 +99,7 @@ fn of_a_tracker(
     lines
 }
 
-/// They say `how` the error was found, and `which` rows were covered.
+/// Returns the lines for the RMSE and the coverage. They say `how` the error was found, and `which` rows were covered.
 fn error_lines(validation: &Validation, [how, which]: [String; 2]) -> Lines {
     vec![
         ("RMSE", format!("{} ({how})", rounded(validation.rmse))),
@@ -179,7 +179,7 @@ fn findings(output: &Output, report: &Report) -> Lines {
     lines
 }
 
-/// A value of an input, with enough digits to tell where in its range it lies.
+/// Formats a value of an input, with enough digits to tell where in its range it lies.
 fn place_on(input: &Column, value: f64) -> String {
     let (value, range) =
         (input.full_turn().map_or(value, |turn| value.rem_euclid(turn)), input.max - input.min);

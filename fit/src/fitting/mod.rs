@@ -1,4 +1,4 @@
-//! From arrays of readings to a model.
+//! Fits a model to arrays of readings.
 
 // Each module uses only those above it.
 mod options;
@@ -64,9 +64,9 @@ use rows::Rows;
 pub struct Fit {
     /// The model.
     pub model: Model,
-    /// One for each target.
+    /// A report for each target, in the order of the targets.
     pub reports: Vec<Report>,
-    /// What the user should know of the rows and the columns. Each report has more.
+    /// What the user should know of the rows and the columns. Each report has further notices about its own target.
     pub notices: Vec<Notice>,
 }
 
@@ -75,7 +75,8 @@ pub struct Fit {
 /// The same arrays always give the same model. Rows with NaN or infinity are left out, and so are bad rows and
 /// inputs that never vary. Beyond 20,000 rows, time and memory grow about linearly with them.
 ///
-/// Each target gets a model of its own. A named polynomial or kernel then shares one factor, if that suits them all.
+/// Each target gets a model of its own. If the options name a polynomial or a kernel, the models then share one matrix
+/// factor, which saves flash, provided that this suits every target.
 ///
 /// # Errors
 /// An [`Error`] that names what is wrong with the arrays or the options.

@@ -1,4 +1,4 @@
-//! A polynomial or a kernel that the user named. The average only tells it what the errors are like.
+//! Fits a polynomial or a kernel that the user named. The average supplies only the structure of the errors.
 
 use super::average::Average;
 use super::data::NoiseKind;
@@ -54,7 +54,7 @@ pub fn fit<'a>(
     Ok(Named { folded, candidate, has_plain_errors: true })
 }
 
-/// Each row is fitted with the noise that makes it count for no more than it tells.
+/// Fits rows whose errors have a structure. Each row gets a noise that makes it count for no more than it tells.
 fn with_structure(
     recipe: &Recipe,
     rows: &Rows,

@@ -11,16 +11,16 @@ pub struct Series<'a> {
     pub name: &'a str,
     /// NaN stands for a missing value.
     pub values: &'a [f64],
-    /// What the model must put the values through. Without one, [`Method::Choose`] may pick one.
+    /// The transform that the model must apply to the values. Without one, [`Method::Choose`] may pick one.
     pub transform: Option<Transform>,
-    /// If it is an angle that wraps, the size of a full turn.
+    /// The size of a full turn, if the values are angles that wrap.
     pub full_turn: Option<f64>,
-    /// Whether it held dates, which are now seconds since 1970-01-01 UTC.
+    /// Whether the values are dates, given as seconds since 1970-01-01 UTC.
     pub is_dated: bool,
 }
 
 impl<'a> Series<'a> {
-    /// The series, without a transform.
+    /// Creates a series of plain numbers, without a transform.
     pub fn new(name: &'a str, values: &'a [f64]) -> Self {
         Self { name, values, transform: None, full_turn: None, is_dated: false }
     }
@@ -33,7 +33,7 @@ pub enum Method {
     /// The average of many forms of curve and of noise, each weighed by its evidence.
     #[default]
     Choose,
-    /// The same, as a curve of one input that never turns back.
+    /// The average that `Choose` makes, as a curve of one input that never turns back.
     Monotone,
     /// Steinhart and Hart's equation, from a resistance to a temperature in °C or kelvins.
     Thermistor,
@@ -49,21 +49,21 @@ pub enum Method {
 /// The standard deviation of a reading's noise, in the target's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum KnownNoise<'a> {
-    /// The same for every row.
+    /// One standard deviation for all the rows.
     Constant(f64),
-    /// One for each row. A new reading's follows them along the range.
+    /// A standard deviation for each row. The noise of a new reading follows these along the range.
     PerRow(&'a [f64]),
 }
 
 /// Which rows are left out as bad.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Outliers {
-    /// None.
+    /// No row is left out.
     Keep,
-    /// Those that no noise can explain. A clean table loses none.
+    /// Rows that no noise can explain are left out. A clean table loses none.
     #[default]
     Certain,
-    /// Also those that only noise with long tails could.
+    /// Rows that only noise with long tails could explain are left out too.
     Likely,
 }
 
@@ -75,16 +75,18 @@ pub struct Options<'a> {
     pub method: Method,
     /// The most points that a Gaussian process keeps. More rows are summed up in a sparse model.
     pub points: usize,
-    /// The noise, if it is not to be estimated.
+    /// The noise, if it is known. Otherwise the fit estimates it.
     pub noise: Option<KnownNoise<'a>>,
-    /// For a fleet, the number of each row's unit. The model is then a polynomial for a unit that has not been
-    /// seen, whose error bars hold the spread between units until it has readings of its own.
+    /// For a fleet of devices, the number of the unit (the device) that each row comes from. The model is then a
+    /// polynomial for a unit that has not been seen. Its error bars include the spread between units until that unit
+    /// has readings of its own.
     pub group: Option<&'a [usize]>,
     /// For a log, each row's time, in any unit. The model is then a tracker, whose first input is the time.
     pub time: Option<Series<'a>>,
     /// Which rows are left out as bad.
     pub outliers: Outliers,
-    /// The user did not pick the inputs. So leave out a clock or a row number, and refuse a column that may be no input.
+    /// Whether the inputs are a guess and not the user's choice. If so, the fit leaves out clocks and row numbers, and
+    /// refuses a column that may not be a real input.
     pub guess_inputs: bool,
 }
 

@@ -1,4 +1,4 @@
-//! One target from its rows to its model, by whichever method the user asked for.
+//! Fits one target, by whichever method the user asked for.
 
 use super::average::{Average, Menu, OnStep, Projected, Wishes};
 use super::bad_rows::{self, Screened};
@@ -12,13 +12,13 @@ use crate::model::Description;
 use crate::notice::BadRow;
 use crate::progress::{Meter, OnProgress, Stage};
 
-/// The steps that the weighing reports.
+/// The number of steps in which the weighing of candidates reports its progress.
 const STEPS: usize = 1000;
 
-/// A fit, and the rows that it is of.
+/// One target's fit, and the rows that it was fitted to.
 pub struct Outcome<'a> {
     pub rows: Rows<'a>,
-    /// How many more were only copies of those.
+    /// How many further rows were left out because they only copy one of the `rows`.
     pub copies: usize,
     pub bad_rows: Vec<BadRow>,
     /// What is known of the errors, unless the rows are of a fleet.
@@ -129,7 +129,7 @@ pub fn fit<'a>(all: &Rows<'a>, options: &Options, on_progress: OnProgress) -> Re
     Ok(Outcome { rows, copies: all.len() - distinct.len(), bad_rows, average, curve })
 }
 
-/// The default fit. It takes the units of a fleet for one.
+/// Makes the default fit, which treats all the units of a fleet as one.
 fn averaged(rows: &Rows, is_monotone: bool, on_step: OnStep) -> Result<(Average, Projected)> {
     let rows = Rows { group: None, ..rows.clone() };
     let average =
@@ -138,7 +138,8 @@ fn averaged(rows: &Rows, is_monotone: bool, on_step: OnStep) -> Result<(Average,
     Ok((average, projected))
 }
 
-/// Takes back the rows of a unit that mostly looked bad beside the others. It is the spread that a fleet must know of.
+/// Takes back the bad rows of a unit if they are at least half of its rows. Such a unit is part of the spread that a
+/// fleet's model must know of.
 fn keep_odd_units(all: &Rows, good: &mut Rows, bad_rows: &mut Vec<BadRow>) {
     for places in all.units().into_iter().flatten() {
         let is_its_own = |bad: &BadRow| {

@@ -1,4 +1,4 @@
-//! One way to fit rows, and what comes of it.
+//! A recipe is one way to fit rows, and a candidate is the fit that it gives.
 
 use super::data::{Data, NoiseKind};
 use super::family::{Family, FitTask, Fitted};
@@ -19,7 +19,7 @@ pub struct Recipe {
     pub family: Family,
 }
 
-/// Rows, with the groups in which they are left out.
+/// Rows, with the groups in which cross-validation leaves them out.
 pub struct FoldedRows<'a> {
     pub rows: Rows<'a>,
     pub set_points: SetPoints,
@@ -52,7 +52,8 @@ impl Recipe {
         )
     }
 
-    /// With a `leader`, it takes that one's noise and hyperparameters and tunes nothing.
+    /// Fits `data` that is already scaled. With a `leader`, it takes the leader's noise and
+    /// hyperparameters and tunes nothing.
     pub fn fit_to(
         &self,
         data: Data,
@@ -82,7 +83,7 @@ impl Recipe {
 }
 
 impl Candidate {
-    /// For each row that has a prediction: its place, and its error in the target's raw units.
+    /// Returns the position and the error, in the target's raw units, of each row that has a prediction.
     pub fn errors<'a>(
         &'a self,
         predictions: &'a [Option<Prediction<f64>>],
@@ -96,9 +97,9 @@ impl Candidate {
         })
     }
 
-    /// The root of the mean squared error, with each error in the noise that the model assumes for its
-    /// row, and back in raw units by their geometric mean. For a constant noise that is the plain RMSE,
-    /// and otherwise it ranks as the likelihood does, so it compares models of either kind.
+    /// Returns an RMSE that compares models with different noises. Each error is divided by the noise that the model
+    /// assumes for its row, and multiplied by the geometric mean of those noises to bring it back to raw units. For a
+    /// constant noise that is the plain RMSE, and otherwise it ranks models as the likelihood does.
     pub fn weighted_error(&self, predictions: &[Option<Prediction<f64>>]) -> f64 {
         let Data { target, noise_shares, .. } = &self.data;
         let targets: Vec<_> = self.data.targets().collect();

@@ -14,28 +14,28 @@ use crate::notice::{BadRow, Notice};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
-    /// The error to expect of new readings and the band's coverage of the fitted ones, if they can be known.
+    /// The error to expect of new readings and the band's coverage of the fitted rows, if these can be known.
     pub validation: Option<Validation>,
-    /// Whether those come from leaving out each row in turn.
+    /// Whether `validation` comes from leaving out each row in turn.
     pub(super) is_leave_one_out: bool,
-    /// The rows that were left out, in order.
+    /// The rows that were left out as bad, in order.
     pub bad_rows: Vec<BadRow>,
-    /// In a log, the row at which each step of the level starts, and its size.
+    /// For a tracker, each sudden jump of the level: the row at which it starts, and its size.
     pub steps: Vec<(usize, f64)>,
-    /// How many more only repeat another.
+    /// How many further rows were left out because they only copy another.
     pub(super) copies: usize,
-    /// The curve as an equation in the raw columns, if it is a short one.
+    /// The curve as an equation in the raw columns, if that equation is short.
     pub formula: Option<String>,
     /// The raw inputs at which one more reading would help most, unless the user named the model.
     pub least_certain: Option<Vec<f64>>,
     pub(super) findings: Findings,
-    /// Its kernel's parameters, if its model is a Gaussian process.
+    /// The kernel's parameters, if the model is a Gaussian process.
     pub(super) hyperparameters: Vec<Hyperparameter>,
-    /// Its coefficients, if the user named a polynomial. In a fleet their deviations hold the spread between units.
+    /// The coefficients, if the user named a polynomial. In a fleet their deviations include the spread between units.
     pub(super) coefficients: Vec<Coefficient>,
     /// How well a named model predicts each set point from the others, if one lies between others.
     pub(super) set_point_validation: Option<Validation>,
-    /// If the rows are of several units.
+    /// How the units differ, if the rows come from several units.
     pub fleet: Option<Fleet>,
     /// What the user should know.
     pub notices: Vec<Notice>,
@@ -45,11 +45,11 @@ pub struct Report {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fleet {
-    /// The standard deviation between units without the noise, over the rows and in the target's units. If
-    /// the target is transformed, it is for the middle of its range.
+    /// The standard deviation between units, without the noise, averaged over the rows and in the target's units. If
+    /// the target is transformed, this holds for the middle of its range.
     pub spread: f64,
-    /// How well units that were left out are predicted after 0, 1, 2 and 3 points of their own, as far as they
-    /// have rows to spare. Each point is as far as can be from the earlier ones.
+    /// How well a unit that was left out is predicted after it has learnt 0, 1, 2 and 3 points of its own. The list is
+    /// shorter if no unit has rows to spare. Each point is as far as can be from the earlier ones.
     pub after_points: Vec<Validation>,
 }
 

@@ -10,9 +10,9 @@ use crate::sample;
 use crate::statistics::extent;
 use std::collections::BTreeMap;
 
-/// With fewer, noise cannot be told from signal, so there would be no honest error bar.
+/// With fewer rows, noise cannot be told from signal, so there would be no honest error bar.
 const LEAST_ROWS: usize = 3;
-/// A line needs no more than this, if the noise is known.
+/// If the noise is known, a line needs only this many rows.
 const LEAST_ROWS_WITH_KNOWN_NOISE: usize = 2;
 
 /// A spread needs two units, and one more is left out to check it.
@@ -20,7 +20,7 @@ const LEAST_UNITS: usize = 3;
 /// A sample of a fleet has at least this many units, however many rows each has.
 const LEAST_SAMPLED_UNITS: usize = 15;
 
-/// Fewer different rows than this may be equal by design.
+/// A table with fewer different rows than this may repeat them by design, so none is taken for a copy.
 const LEAST_COPIED: usize = 3;
 
 /// An input that is an angle, and whose readings go all the way round.
@@ -28,12 +28,13 @@ const LEAST_COPIED: usize = 3;
 pub struct Circle {
     pub input: usize,
     pub turn: f64,
-    /// Whether the target goes on rising or falling with it, as another angle does. Otherwise it comes back.
+    /// Whether the target goes on rising or falling with the input, as another angle does. Otherwise the target is back
+    /// at its start after a turn.
     pub winds: bool,
 }
 
 impl Circle {
-    /// The terms of a basis that leave no jump where the turn ends.
+    /// Returns the terms of a basis that leave no jump where the turn ends.
     pub fn free_terms(circle: Option<Self>, basis: &Basis) -> impl Iterator<Item = usize> {
         let exponents = basis.exponents();
         (0..basis.len).filter(move |&term| match (circle, exponents.get(term)) {
@@ -45,7 +46,7 @@ impl Circle {
     }
 }
 
-/// Rows that are complete, of inputs that vary.
+/// Rows that have no missing value, with only the inputs that vary.
 #[derive(Clone)]
 pub struct Rows<'a> {
     pub inputs: Vec<Series<'a>>,
@@ -54,12 +55,13 @@ pub struct Rows<'a> {
     /// In a fleet, each row's unit.
     pub group: Option<&'a [usize]>,
     pub circle: Option<Circle>,
-    /// Their places in the arrays, in order.
+    /// The rows' indices in the user's arrays, in order.
     pub indices: Vec<usize>,
 }
 
 impl<'a> Rows<'a> {
-    /// The rows in which all the `targets` have a value, with the first of them; and what was left out.
+    /// Returns the complete rows, with the first of the `targets` as their target, and notices of what was left out. A
+    /// row is complete only if all the `targets` have a value in it.
     pub fn new(
         inputs: &[Series<'a>],
         targets: &[Series<'a>],
@@ -149,9 +151,10 @@ impl<'a> Rows<'a> {
         self.indices.iter().map(move |&row| values[row])
     }
 
-    /// The last digit of a column: the largest power of ten, up to a fiftieth of its `range`, that divides its values.
+    /// Returns the unit of a column's last digit: the largest power of ten, up to a fiftieth of its `range`,
+    /// that divides its values.
     pub fn resolution(&self, series: &Series<'a>, range: f64) -> f64 {
-        /// Finer than this share of the range, an error is the arithmetic's.
+        /// An error below this share of the range comes from rounding in the arithmetic.
         const FINEST: f64 = 1e-7;
         let coarsest = libm::pow(10.0, libm::log10(range / 50.0).floor()).min(1.0);
         let steps = std::iter::successors(Some(coarsest), |step| Some(step / 10.0));
@@ -166,9 +169,9 @@ impl<'a> Rows<'a> {
         self.inputs.iter().map(|input| input.values[index]).collect()
     }
 
-    /// Without the rows that only copy another, as when a run was pasted twice or a logger is faster than its sensor.
-    /// A coarse sensor also gives equal rows, which are real. Copies show by coming equally often, or by being the
-    /// only rows that agree in any column.
+    /// Drops the rows that only copy another, as when a run was pasted twice or a logger is faster than its sensor. A
+    /// coarse sensor also gives equal rows, which are real. Equal rows are taken for copies if all rows come equally
+    /// often, or if hardly any other rows agree in the target and in one of the inputs.
     pub fn without_copies(&self) -> Self {
         let compare = |a: &usize, b: &usize| {
             let unit = self.group.map(|units| units[*a].cmp(&units[*b]));
@@ -222,7 +225,7 @@ impl<'a> Rows<'a> {
     /// Up to `most` rows from all over the arrays, still in order.
     pub fn sample(&self, most: usize) -> Self {
         let rows = match self.units() {
-            // Whole units as far as they fit, since a unit's rows tell little one by one.
+            // Take whole units as far as they fit, since a unit's rows tell little one by one.
             Some(units) => {
                 let count = (most * units.len()).div_ceil(self.len()).max(LEAST_SAMPLED_UNITS);
                 sample::fair_sample(units.len(), count)
@@ -237,7 +240,7 @@ impl<'a> Rows<'a> {
         self.with_indices(indices)
     }
 
-    /// In a fleet, each unit's places among these rows.
+    /// In a fleet, returns for each unit the positions of its rows among these rows.
     pub fn units(&self) -> Option<Vec<Vec<usize>>> {
         let (group, mut units) = (self.group?, BTreeMap::<usize, Vec<usize>>::new());
         for (row, &index) in self.indices.iter().enumerate() {

@@ -6,7 +6,7 @@ use crate::model::{Column, Output};
 use crate::text::rounded;
 
 impl Fit {
-    /// The error to expect of the first target.
+    /// Says in one sentence what error to expect of the first target.
     pub fn in_a_sentence(&self) -> String {
         let model = &self.model.outputs()[0].0;
         let error = self.reports[0].validation.map_or(model.noise_std_dev(), |it| it.rmse);
@@ -22,7 +22,7 @@ impl Fit {
 }
 
 impl Output {
-    /// The prediction at these raw inputs with its band, and any warning.
+    /// Says in words what the model predicts at these raw inputs, with its band and any warning.
     ///
     /// # Errors
     /// Those of [`predictor`](Self::predictor).
@@ -57,7 +57,7 @@ impl Output {
     }
 }
 
-/// The places after the point that show two digits of this `size`.
+/// Returns the number of decimal places that show two digits of this `size`.
 fn decimals_for(size: f64) -> usize {
     (1.0 - libm::log10(size).floor()).clamp(0.0, 17.0) as usize
 }

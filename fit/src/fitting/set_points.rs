@@ -17,7 +17,8 @@ pub struct SetPoints {
     /// For each input, the lowest and the highest raw value of each of its levels, in order. An input
     /// without repeats has a level for each value.
     pub levels: Vec<Vec<[f64; 2]>>,
-    /// For each row, the number of its combination of levels. With one input they are in order.
+    /// For each row, the number of its set point, which is a combination of levels. With one input, the numbers
+    /// rise with that input.
     pub of_row: Vec<usize>,
     pub count: usize,
 }
@@ -41,14 +42,14 @@ impl SetPoints {
         Self { levels, count: of_row.iter().max().map_or(0, |last| last + 1), of_row }
     }
 
-    /// The places of the rows of each.
+    /// Returns the positions of the rows of each set point.
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let mut groups = vec![Vec::new(); self.count];
         self.of_row.iter().enumerate().for_each(|(row, &point)| groups[point].push(row));
         groups
     }
 
-    /// Whether the rows take most combinations of a few levels, as a plan does and no log.
+    /// Whether the rows take most combinations of a few levels, as a planned measurement does and a log does not.
     pub fn are_a_grid(&self) -> bool {
         self.levels.iter().map(|levels| levels.len() as f64).product::<f64>()
             <= 2.0 * self.count as f64
@@ -66,7 +67,7 @@ fn levels_of(mut values: Vec<f64>) -> Vec<[f64; 2]> {
     values.dedup();
     let plain: Vec<_> = values.windows(2).map(|pair| pair[1] / 2.0 - pair[0] / 2.0).collect();
     let logarithmic: Vec<_> = values.windows(2).map(|pair| libm::log(pair[1] / pair[0])).collect();
-    // Decades look like clusters on the plain axis, and even steps that start near zero on the other.
+    // Decades look like clusters on a plain axis, and so do even steps from near zero on a logarithmic axis.
     let is_regular = is_regular(&plain)
         || is_regular(&logarithmic[usize::from(values[0] == 0.0).min(logarithmic.len())..]);
     let axes = [Some(plain), (values[0] > 0.0).then_some(logarithmic)].into_iter().flatten();
@@ -94,17 +95,18 @@ fn is_regular(gaps: &[f64]) -> bool {
 }
 
 struct Split {
-    /// Of the smallest gap between set points to the largest within one.
+    /// The ratio of the smallest gap between set points to the largest gap within one.
     ratio: f64,
     least_gap: f64,
 }
 
-/// Where the sorted gaps fall furthest. Taking any large fall would split the set points themselves.
+/// Splits the gaps into those between and those within set points, where the sorted gaps fall furthest. Taking just any
+/// large fall would split the set points themselves.
 fn split(gaps: &[f64], rows: usize) -> Option<Split> {
     let mut sorted = gaps.to_vec();
     sorted.sort_by(|a, b| b.total_cmp(a));
     let (range, mut covered) = (sorted.iter().sum::<f64>(), 0.0);
-    // Set points have two rows each, on average.
+    // Set points have at least two rows each, on average.
     let splits = sorted.windows(2).take((rows / 2).saturating_sub(1)).filter_map(|pair| {
         covered += pair[0];
         (covered >= LEAST_COVER * range)

@@ -1,7 +1,7 @@
-//! Putting the named models of several targets on one factor, where that saves flash and costs no accuracy.
+//! Makes the named models of several targets share one matrix factor, where that saves flash and costs no accuracy.
 //!
-//! One target leads. The others take its family, its hyperparameters and its noise, and each is scaled so that
-//! this noise is its own.
+//! One target leads. The others follow: they take its family, its hyperparameters and its noise, and each is scaled so
+//! that its own noise equals the leader's.
 
 use super::contender::margin;
 use super::data::Data;
@@ -15,7 +15,7 @@ use crate::statistics::root_mean_square;
 /// A follower's error may always be this many times that of its own model.
 const LEAST_TOLERANCE: f64 = 1.1;
 
-/// Replaces the outcomes' models by ones that share a factor, if there are such.
+/// Replaces the outcomes' models by models that share a factor, if any are smaller and as accurate.
 pub fn share(outcomes: &mut [Outcome]) {
     let plain = outcomes.iter_mut().map(|outcome| match &mut outcome.curve {
         Curve::Named(named) if named.has_plain_errors && named.folded.rows.group.is_none() => {
@@ -42,7 +42,7 @@ pub fn share(outcomes: &mut [Outcome]) {
     }
 }
 
-/// The target of `own` on the leader's factor, unless it cannot be or is worse there.
+/// Fits the target of `own` on the leader's factor. Returns `None` if that is impossible or less accurate.
 fn follow(leader: &Named, own: &Named) -> Option<Candidate> {
     let (leading, folded) = (&leader.candidate, &own.folded);
     let inputs = leading.recipe.transforms.inputs.clone();
@@ -62,7 +62,7 @@ fn follow(leader: &Named, own: &Named) -> Option<Candidate> {
     (is_as_good && follower.model.shares_factor_with(&leading.model)).then_some(follower)
 }
 
-/// How many times larger a follower's noise is than the one that it was given.
+/// How many times larger a follower's real noise is than the noise that it took from the leader.
 fn noise_ratio(follower: &Candidate) -> f64 {
     let Candidate { data, fitted, model, .. } = follower;
     let from_residuals = || Some(fitted.residual_squares? / model.degrees_of_freedom?);

@@ -19,9 +19,10 @@ const POWERS: [i32; COEFFICIENTS] = [0, 1, 3];
 const LEAST_OHMS: f64 = 200.0;
 /// The B constants of NTC thermistors, in kelvins.
 const USUAL_B: Range<f64> = 2000.0..6000.0;
-/// How the words in the names of a resistance and of a temperature in °C or kelvins may begin, or be in full.
+/// Words in the name of a resistance. The first list holds beginnings of words, and the second whole words.
 const RESISTANCE: [&[&str]; 2] =
     [&["ohm", "kohm", "kilohm", "kiloohm", "resist", "widerst"], &["r", "rt", "res", "ω", "kω"]];
+/// Words in the name of a temperature in °C or kelvins: first beginnings of words, and then whole words.
 const TEMPERATURE: [&[&str]; 2] = [&["temp", "celsius", "kelvin", "degc"], &["t", "c"]];
 
 /// Whether the rows are a thermistor's resistance and temperature, by the columns' names and by their B constant.
@@ -47,7 +48,7 @@ pub fn is_recognised(rows: &Rows) -> bool {
         && USUAL_B.contains(&b_constant)
 }
 
-/// In the target's units, if the rows could be those of a thermistor.
+/// Returns absolute zero in the target's units, if the rows could be those of a thermistor.
 fn absolute_zero(rows: &Rows) -> Option<f64> {
     let (coldest, _) = extent(rows.values(&rows.target));
     let origin = if coldest > LEAST_KELVINS { 0.0 } else { ABSOLUTE_ZERO };
@@ -57,7 +58,7 @@ fn absolute_zero(rows: &Rows) -> Option<f64> {
     (is_usable && is_plain(&rows.target) && coldest > origin).then_some(origin)
 }
 
-/// The equation by least squares, with the band of the average in the same variables.
+/// Fits the equation by least squares. The band is that of the average in the same variables.
 pub fn fit(rows: &Rows, on_step: OnStep) -> Result<(Average, Projected)> {
     let origin = absolute_zero(rows).ok_or(Error::NoThermistor)?;
     let target = Warp { transform: Some(Transform::Reciprocal), origin, unit: 1.0 };
@@ -70,7 +71,7 @@ pub fn fit(rows: &Rows, on_step: OnStep) -> Result<(Average, Projected)> {
     Ok((average, projected))
 }
 
-/// The equation as a cubic in the scaled columns.
+/// Fits the equation, and returns its weights as a cubic in the scaled columns.
 fn scaled_weights(rows: &Rows, input: &Column, target: &Column) -> Result<Vec<f64>> {
     // A scaled input x stands for ln R = scale × (x + shift).
     let to_ohms = if input.center < libm::log(LEAST_OHMS) { libm::log(1000.0) } else { 0.0 };
@@ -79,7 +80,7 @@ fn scaled_weights(rows: &Rows, input: &Column, target: &Column) -> Result<Vec<f6
         (DMatrix::zeros(rows.len(), POWERS.len()), DVector::zeros(rows.len()));
     for (row, &index) in rows.indices.iter().enumerate() {
         let (x, y) = (input.scaled(rows.inputs[0].values[index]), rows.target.values[index]);
-        // The errors that are made least are those of the temperature, and not of its reciprocal.
+        // The weight makes the fit minimise the errors of the temperature, and not of its reciprocal.
         let weight = target.stretch(y) / rows.noise_at(index);
         for (column, power) in POWERS.into_iter().enumerate() {
             design[(row, column)] = weight * (x + shift).powi(power);

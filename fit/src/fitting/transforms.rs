@@ -6,20 +6,21 @@ use crate::model::{Column, Warp};
 use crate::statistics::{extent, median};
 use picogp::Transform::{self, Ln, Logit, Reciprocal, Sqrt};
 
-/// Most sensors are nearly linear as they are.
+/// The chance that no transform is needed. Most sensors are nearly linear as they are.
 const CHANCE_OF_NONE: f64 = 0.6;
 /// Over a narrower range than this factor, a transform is all but a straight line.
 const LEAST_SPAN: f64 = 1.2;
-/// Set points are a decade apart at most. A wider step up from the lowest target starts from a zero.
+/// Set points are a decade apart at most, so a larger ratio between successive targets means that the lower is a zero.
 const WIDEST_STEP: f64 = 15.0;
 /// Readings crowd near their lowest if half of them lie within this share of their range from it.
 const CROWDED: f64 = 0.15;
-/// Such a curve may grow from a floor that lies these shares of the range below the lowest.
+/// Readings that crowd may grow from a floor, which is tried at these shares of the range below the lowest reading.
 const FLOOR_DEPTHS: [f64; 2] = [0.002, 0.02];
 /// Absolute zero in °C, °F and kelvins, each with the readings that a thermistor may give, and its chance.
 const TEMPERATURE_SCALES: [(f64, [f64; 2], f64); 3] =
     [(-273.15, [-100.0, 350.0], 1.0), (-459.67, [-150.0, 660.0], 0.1), (0.0, [170.0, 620.0], 0.5)];
-/// What a divider's output is a share of: a converter's counts, a ratio, or a supply in volts or millivolts.
+/// The usual full scales of a voltage divider's output: a converter's counts, a ratio, or a supply in
+/// volts or millivolts.
 const FULL_SCALES: [f64; 20] = [
     255.0,
     1023.0,
@@ -42,8 +43,9 @@ const FULL_SCALES: [f64; 20] = [
     3300.0,
     5000.0,
 ];
-/// A divider is built to reach this share of its full scale, and to swing over this share.
+/// A divider is built to reach at least this share of its full scale.
 const LEAST_USE: f64 = 0.3;
+/// A divider is built to swing over at least this share of its full scale.
 const LEAST_SWING: f64 = 0.05;
 /// Over fewer degrees, the reciprocal of a temperature is all but straight.
 const LEAST_DEGREES: f64 = 8.0;
@@ -51,7 +53,7 @@ const LEAST_DEGREES: f64 = 8.0;
 /// A thermistor's B constant is 2,000 to 5,000 K. This leaves room for °F, and for other laws of Arrhenius's kind.
 const USUAL_B: std::ops::Range<f64> = 600.0..15_000.0;
 
-/// One for each input, and one for the target.
+/// A transform for each input, and one for the target.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transforms {
     pub inputs: Vec<Warp>,
@@ -59,7 +61,7 @@ pub struct Transforms {
 }
 
 impl Transforms {
-    /// Those that the user asked for.
+    /// Returns the transforms that the user asked for.
     pub fn given(rows: &Rows) -> Self {
         let inputs = rows.inputs.iter().map(|input| Warp::of(input.transform)).collect();
         Self { inputs, target: Warp::of(rows.target.transform) }
@@ -69,7 +71,7 @@ impl Transforms {
         Self { inputs: vec![Warp::NONE; inputs], target: Warp::NONE }
     }
 
-    /// The inputs and the target of a model of the `rows` under these.
+    /// Returns the input columns and the target column of a model of the `rows` under these transforms.
     pub fn columns<'a>(&self, rows: &Rows<'a>) -> (Vec<Column>, Column) {
         let column = |(series, &warp): (&Series<'a>, _)| {
             Column::around(series.name, warp, rows.values(series))
@@ -84,7 +86,7 @@ impl Transforms {
         self.inputs.iter().chain([&self.target]).filter(|warp| warp.is_some()).count()
     }
 
-    /// Those that are worth trying, with their chances. The user's own come first.
+    /// Returns the transforms that are worth trying, with their chances. The user's own come first.
     pub fn candidates(rows: &Rows) -> Vec<(Self, f64)> {
         let given = Self::given(rows);
         let mut others =
@@ -123,7 +125,8 @@ impl Choices {
         }
     }
 
-    /// A target whose lowest values are zeros that noise made positive has arbitrary logarithms.
+    /// Returns the choices for the target. If its lowest values are zeros that noise made positive, their logarithms
+    /// would be arbitrary, so it gets none.
     fn of_target(rows: &Rows) -> Self {
         let mut targets: Vec<_> = rows.values(&rows.target).collect();
         targets.sort_by(f64::total_cmp);
@@ -171,7 +174,7 @@ impl Choices {
         [self.bent(Ln), self.shares()].concat()
     }
 
-    /// The logit of its share of each full scale that it may have.
+    /// The logit of the column's share of a full scale, for each full scale that the column may have.
     fn shares(&self) -> Weighted {
         let is_used = |&full_scale: &f64| {
             self.may_be_logarithmic
@@ -236,7 +239,8 @@ fn of_one_input(rows: &Rows) -> Vec<(Transforms, f64)> {
     all
 }
 
-/// Whether the B constant is a usual one, if these are the warps of a resistance and of a temperature.
+/// Whether the B constant is a usual one, if the warps are those of a resistance and a temperature.
+/// Any other pair passes.
 fn is_like_a_thermistor(
     resistance: Warp,
     of_one: &Choices,
@@ -251,7 +255,7 @@ fn is_like_a_thermistor(
     !(is_a_temperature && is_a_resistance) || USUAL_B.contains(&b)
 }
 
-/// The logarithm of each input alone and of all together, each with and without that of the target.
+/// Returns the logarithm of each input alone and of all together, each with and without the logarithm of the target.
 fn of_several_inputs(rows: &Rows) -> Vec<(Transforms, f64)> {
     let given = Transforms::given(rows);
     let (mut for_inputs, mut all) = (vec![given.inputs.clone()], given.inputs.clone());

@@ -6,21 +6,21 @@ use super::rows::Rows;
 use crate::error::{Error, Result};
 use crate::statistics::{extent, median, robust_spread};
 
-/// With fewer levels, rows in any order may look like either by chance.
+/// With fewer levels of the target, rows may seem to turn back or to wrap by chance.
 const LEAST_LEVELS: usize = 8;
-/// A longer table is looked at through the medians of this many parts.
+/// A table with more levels is cut into at most this many parts, and judged by their medians.
 const MOST_LEVELS: usize = 60;
 /// The input is smooth along the target if its noise is below this share of its range.
 const SMOOTH: f64 = 0.03;
 /// A move of the input is real if it is this many times its noise.
 const REAL: f64 = 6.0;
-/// At a seam the input jumps by this share of its range, and no other step is a third as large.
+/// At a seam, where an angle wraps, the input jumps by this share of its range. No other step is a third as large.
 const SEAM: f64 = 0.7;
 /// A branch whose steps in the target are this many times the usual is made of typos.
 const WIDEST_STEP: f64 = 4.0;
 
-/// For the rows in an `order` of x: how far each y lies from the line through its two nearest neighbours, scaled so
-/// that it has the deviation of the noise.
+/// Returns how far each y lies from the line through its two nearest neighbours, where `order` sorts the rows by x.
+/// Each distance is scaled so that it has the deviation of the noise.
 pub fn local_errors(x: &[f64], y: &[f64], order: &[usize]) -> Vec<f64> {
     let error = |rank: usize| {
         let first = rank.saturating_sub(1).min(order.len() - 3);
@@ -73,7 +73,7 @@ pub fn check(rows: &Rows) -> Result<()> {
     }
 }
 
-/// The level after which the input jumps across its range, against the way that it goes before and after.
+/// Finds the level after which the input jumps across its range, against the direction that it has before and after.
 fn seam(steps: &[f64], range: f64, real: f64) -> Option<usize> {
     let is_a_jump = |step: f64| step.abs() > SEAM * range;
     let first = steps
@@ -88,7 +88,7 @@ fn seam(steps: &[f64], range: f64, real: f64) -> Option<usize> {
     steps.iter().all(is_in_line).then_some(first)
 }
 
-/// The level at which the input stops and goes back, with two levels or more on each side that overlap.
+/// Finds the level at which the input stops and goes back. The two sides must overlap by two levels or more each.
 fn turn(targets: &[f64], inputs: &[f64], real: f64) -> Option<usize> {
     let usual_step = median(targets.windows(2).map(|pair| pair[1] - pair[0]));
     [1.0, -1.0].into_iter().find_map(|way: f64| {

@@ -1,4 +1,5 @@
-//! A noise that varies, for a model that the average cannot stand in for: a fleet, or a kernel that beat it.
+//! Fits a noise that varies over the range, for a model that does not come from the average: a fleet's polynomial, or a
+//! kernel that beat the average.
 
 use super::average::{Law, Spot};
 use super::data::{Data, NoiseKind};
@@ -9,10 +10,10 @@ use crate::error::Result;
 use crate::model::{Description, NoiseCurve};
 use crate::progress::OnProgress;
 
-/// The places at which the noise is stored.
+/// The number of evenly spaced points at which the noise curve is stored.
 const POINTS: usize = 13;
 
-/// A `plain` fit again, under the law that its errors clearly follow. If they follow none, it stays as it is.
+/// Repeats a `plain` fit under the noise law that its errors clearly follow. If they follow none, returns it unchanged.
 pub fn refit(plain: Candidate, folded: &FoldedRows, on_progress: OnProgress) -> Result<Candidate> {
     let (rows, spot) = (&folded.rows, Spot::maker(&folded.rows));
     let spots = Vec::from_iter(

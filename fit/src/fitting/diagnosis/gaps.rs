@@ -1,16 +1,16 @@
-//! What a model knows between its rows.
+//! Finds gaps between the rows in which a model is too uncertain to be of use.
 
 use crate::fitting::recipe::{Candidate, FoldedRows};
 use crate::notice::Notice;
 use crate::sample::fair_sample;
 
-/// The widest gaps of each input that are looked into, and the rows whose other inputs are tried there.
+/// How many of each input's widest gaps are probed, and how many rows lend their other inputs to each probe.
 const PROBES: usize = 10;
 /// An input with more levels than this was logged, and not set.
 const MOST_LEVELS: usize = 30;
-/// A model is useless where it is uncertain by this share of the target's spread,
+/// To be useless at a point, a model must be uncertain there by this share of the target's spread.
 const OF_THE_SPREAD: f64 = 0.3;
-/// and by this many times the noise.
+/// To be useless at a point, a model must also be uncertain there by this many times the noise.
 const TIMES_THE_NOISE: f64 = 3.0;
 
 pub fn useless_between_rows(folded: &FoldedRows, candidate: &Candidate) -> Option<Notice> {

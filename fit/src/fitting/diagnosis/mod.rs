@@ -29,12 +29,12 @@ pub struct Validation {
     pub rows: usize,
     /// The root of the mean squared error, in the target's units.
     pub rmse: f64,
-    /// The share of them within the 95% band.
+    /// The share of the scored rows that lie within the 95% band.
     pub coverage: f64,
 }
 
 impl Validation {
-    /// With the error that the `model` expects, and its band's coverage of its own `rows`.
+    /// Pairs the `rmse` that the `model` expects with its band's coverage of the `rows` that it has learnt.
     pub(super) fn expected(model: &Description, rows: &Rows, rmse: f64) -> Result<Self> {
         let (predictor, sample) = (model.predictor()?, rows.sample(MOST_COUNTED));
         let is_covered = |&index: &usize| {
@@ -67,15 +67,15 @@ impl Validation {
 /// A row's error when it is left out.
 #[derive(Clone, Copy)]
 struct Residual {
-    /// Its place among the fitted rows.
+    /// The row's position among the fitted rows.
     row: usize,
-    /// In the model's units.
+    /// The error in the model's units.
     error: f64,
-    /// In the deviations that the model expects.
+    /// The error divided by the standard deviation that the model expects.
     std_devs: f64,
 }
 
-/// None at all if the model fits to within rounding.
+/// Returns the leave-one-out residuals, or none at all if the model fits to within rounding.
 fn residuals(candidate: &Candidate) -> Vec<Residual> {
     let residual = |(row, (left_out, y)): (usize, (&Option<Prediction<f64>>, f64))| {
         let error = y - (*left_out)?.mean;
@@ -92,7 +92,7 @@ fn residuals(candidate: &Candidate) -> Vec<Residual> {
     if all.iter().any(|residual| residual.error.abs() > ROUNDING) { all } else { Vec::new() }
 }
 
-/// What is wrong with a model that the user named.
+/// Returns notices of what is wrong with a model that the user named.
 pub fn notices(folded: &FoldedRows, candidate: &Candidate, has_plain_errors: bool) -> Vec<Notice> {
     let (fitted, is_fleet) = (&candidate.fitted, candidate.data.units.is_some());
     let is_narrow = |predictions: &Vec<_>| {
@@ -113,7 +113,7 @@ pub fn notices(folded: &FoldedRows, candidate: &Candidate, has_plain_errors: boo
     findings.into_iter().flatten().collect()
 }
 
-/// What is wrong with any model of these `rows` that has this error.
+/// Returns the notice that any model of these `rows` with this `rmse` deserves: too few rows, or nothing learnt.
 pub fn overall(rows: &Rows, rmse: f64) -> Option<Notice> {
     let middle = mean(rows.values(&rows.target).map(|y| y / 2.0));
     let spread = 2.0 * root_mean_square(rows.values(&rows.target).map(|y| y / 2.0 - middle));

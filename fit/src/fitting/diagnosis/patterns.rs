@@ -1,4 +1,4 @@
-//! A shape in the residuals that a named model has missed.
+//! Finds a shape in the residuals that a named model has missed.
 
 use super::Residual;
 use crate::fitting::recipe::FoldedRows;
@@ -20,7 +20,7 @@ pub fn streaks(
         .iter()
         .zip(&set_points.levels)
         .filter(|(_, levels)| 2 * levels.len() > rows.len());
-    // Repeats stay in the order of the file, so an input with many would show the errors that they share.
+    // Repeats stay in the order of the file, so an input with many repeats would show only the errors that they share.
     spread.find_map(|(input, _)| {
         let (mut sorted, value) =
             (residuals.to_vec(), |it: &Residual| input.values[rows.indices[it.row]]);

@@ -10,15 +10,15 @@ use picogp::{Gaussian, Transform};
 /// One term of a polynomial in the raw inputs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Coefficient {
-    /// Such as `constant` or `volts^2*celsius`.
+    /// The term's name, such as `constant` or `volts^2*celsius`.
     pub term: String,
     /// What the term is multiplied by.
     pub value: f64,
-    /// The standard deviation of that.
+    /// The standard deviation of `value`.
     pub std_dev: f64,
 }
 
-/// Of the terms that are free.
+/// Returns the coefficients of the terms that are free, which are those that the fit used.
 pub fn of<const F: usize>(
     data: &Data,
     basis: &Basis,
@@ -60,7 +60,7 @@ pub fn expanded(inputs: &[Column], scaled: &[i32], raw: &[i32]) -> f64 {
     inputs.iter().zip(scaled.iter().zip(raw)).map(factor).product()
 }
 
-/// A reciprocal needs parentheses to be raised to a power.
+/// Names an input as a factor of a term. A reciprocal needs parentheses to be raised to a power.
 fn factor_name(input: &Column) -> String {
     match input.transform {
         Some(Transform::Reciprocal) => format!("({})", input.label()),

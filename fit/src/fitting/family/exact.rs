@@ -14,12 +14,12 @@ use bytemuck::zeroed_box;
 use picogp::tune::Workspace;
 use picogp::{Accuracy, Buffers, Gp, Model};
 
-/// Every start is climbed on this many rows, since a step costs their number cubed.
+/// Every start is climbed on at most this many rows, since the cost of a step is the cube of their number.
 const SCOUTING_ROWS: usize = 200;
-/// Beside a trend, which is one of many candidates, on this many for each input.
+/// A kernel with a trend is only one of many candidates, so its starts are climbed on this many rows for each input.
 const QUICK_SCOUTING_ROWS: usize = 50;
 const SCOUTING_STEPS: usize = 60;
-/// The best is then climbed on at least this many, if there are that many.
+/// The best start is then climbed on at least this many rows, if the table has that many.
 const FINAL_ROWS: usize = 320;
 const FINAL_STEPS: usize = 50;
 
@@ -83,7 +83,7 @@ pub fn tune(data: &Data, search: &Search, rows: usize, on_progress: OnProgress) 
     let most_scouted =
         if search.has_trend { QUICK_SCOUTING_ROWS * data.inputs.len() } else { SCOUTING_ROWS };
     let scouted = &sample[..sample.len().min(most_scouted).min(SCOUTING_ROWS)];
-    // A start that cannot be evaluated only drops out.
+    // A start that cannot be evaluated is skipped.
     let tops = starts.iter().filter_map(|start| climber.climb(start, scouted, SCOUTING_STEPS).ok());
     let best = tops
         .reduce(|best, top| if top.log_likelihood > best.log_likelihood { top } else { best })
@@ -91,11 +91,11 @@ pub fn tune(data: &Data, search: &Search, rows: usize, on_progress: OnProgress) 
     climber.climb(&best.values, &sample, FINAL_STEPS)
 }
 
-/// Where a climb ends.
+/// The hyperparameters at which a climb of the likelihood ends, and how well they do.
 pub struct Top {
     pub values: Values,
     log_likelihood: f64,
-    /// By leave-one-out, on the rows that it climbed on.
+    /// The leave-one-out accuracy on the rows of the climb.
     pub accuracy: Accuracy<f64>,
 }
 
@@ -133,8 +133,8 @@ impl Climber<'_> {
         })
     }
 
-    /// The likelihood and its gradient where every row's noise moves with the model's, each by its share.
-    /// The library holds such noises fixed.
+    /// Returns the log likelihood and fills in its gradient, where each row's noise is its own share of the model's and
+    /// moves with it. The library's gradient holds such noises fixed.
     fn with_shares(
         &mut self,
         values: &[f64],

@@ -10,7 +10,7 @@ use crate::sample::fair_sample;
 use nalgebra::{DMatrix, DVector, SMatrix, SVector};
 use picogp::{FeatureMap, Gaussian, LinearModel, Model, Noise, Predict, Prediction, WeightPrior};
 
-/// The units from which the spread is found. More would not move it.
+/// The most units from which the spread is found. More would not move it.
 const MOST_UNITS: usize = 1000;
 /// Units are left out in this many turns.
 const TURNS: usize = 6;
@@ -54,7 +54,7 @@ pub fn fit<const F: usize>(
         ..Fitted::default()
     };
     for turn in 0..TURNS.min(sample.len()) {
-        // The other units may not determine the model on their own. These then go unscored.
+        // The other units may not determine the model on their own. This turn's units then go unscored.
         let Ok(new_unit) =
             population_without(Some(turn)).and_then(|others| frame.new_unit(&others))
         else {
@@ -105,7 +105,7 @@ fn calibrate<const F: usize>(
         if unread.len() == 1 || read.len() == MOST_POINTS {
             break;
         }
-        // The inputs are centred, so the first is the furthest from the middle.
+        // The inputs are centred, so the first row that is taught is the furthest from the middle.
         let distance = |place: &usize| {
             let x = data.reading(unread[*place]).x;
             read.iter().map(|earlier| (x - earlier.x).norm()).reduce(f64::min).unwrap_or(x.norm())
@@ -123,7 +123,7 @@ fn calibrate<const F: usize>(
 /// unit lose no digits.
 struct Frame<'a, const F: usize> {
     terms: Terms<'a, F>,
-    /// From all F terms to the orthonormal features.
+    /// The matrix that turns all F terms into the orthonormal features.
     whitening: DMatrix<f64>,
     pooled: DVector<f64>,
 }

@@ -30,12 +30,12 @@ use trainer::Design;
 pub enum Family {
     Polynomial {
         degree: usize,
-        /// Leave out the powers of an input that it has too few levels for.
+        /// Whether to leave out the powers of an input that has too few levels to determine them.
         within_levels: bool,
     },
     Kernel {
         formula: Formula,
-        /// The formula starts with `linear`, which is held vague so that the trend carries on.
+        /// Whether the formula starts with a `linear` trend, whose prior is held vague so that the trend carries on.
         has_trend: bool,
         points: usize,
     },
@@ -47,7 +47,7 @@ pub struct FitTask<'a> {
     pub data: &'a Data,
     pub set_points: &'a SetPoints,
     pub folds: Option<&'a Folds>,
-    /// The same family's fit of another target, whose factor this one is to share.
+    /// Another target's fit by the same family, if this fit is to share its factor.
     pub leader: Option<&'a Fitted>,
 }
 
@@ -57,17 +57,17 @@ pub struct Fitted {
     pub noise_variance: f64,
     /// For a polynomial, Σ residual²/noise share.
     pub residual_squares: Option<f64>,
-    /// For each row, what the others predict, where they do.
+    /// Each row's prediction from all the other rows, where there is one.
     pub left_out: Vec<Option<Prediction<f64>>>,
-    /// The same from [`cross_predict`](super::folds::cross_predict).
+    /// Each row's prediction from [`cross_predict`](super::folds::cross_predict), which leaves out whole set points.
     pub held_out: Vec<Option<Prediction<f64>>>,
-    /// In a fleet, each row's prediction for a new unit that has read no other, then one, two and three.
+    /// In a fleet, each row's prediction by a new unit that has learnt none, one, two and three of its other rows.
     pub after_points: Vec<Vec<Option<Prediction<f64>>>>,
     /// In a fleet, the standard deviation between units.
     pub spread: Option<f64>,
-    /// Of the noise's estimate, where the posterior does not tell.
+    /// The degrees of freedom of the noise's estimate, where the posterior does not tell them.
     pub degrees_of_freedom: Option<f64>,
-    /// What was tuned of a Gaussian process.
+    /// For a Gaussian process, the hyperparameters and any inducing points that were tuned.
     pub design: Option<Design>,
     pub hyperparameters: Vec<Hyperparameter>,
     pub coefficients: Vec<Coefficient>,

@@ -32,7 +32,8 @@ pub fn span(data: &Data) -> f64 {
     (input.scaled(input.max) - input.scaled(input.min)).abs()
 }
 
-/// Periods under two of these steps are aliases of longer ones.
+/// Returns the median step between the values of the first input. Periods under two such steps are
+/// aliases of longer ones.
 fn usual_step(data: &Data) -> f64 {
     let mut values: Vec<_> = data.column(0).collect();
     values.sort_by(f64::total_cmp);

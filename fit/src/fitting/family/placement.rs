@@ -1,5 +1,5 @@
-//! Where inducing points may go, and the placement that serves most of the data best. The one that
-//! covers all of it is the library's.
+//! Chooses where inducing points may go, and places them by k-means, which serves most of the data best. The other
+//! placement, which covers all of the data, is in the library.
 
 use crate::fitting::data::ScaledRow;
 use crate::kernel::Point;
@@ -7,7 +7,7 @@ use crate::limits::MAX_INPUTS;
 
 const LLOYD_ROUNDS: usize = 20;
 
-/// The first `count` points of a shuffled sample, and its outermost along each input.
+/// Returns the first `count` points of a shuffled sample, and the sample's outermost points along each input.
 pub fn candidates(sample: &[ScaledRow], count: usize) -> Vec<Point> {
     let points = || sample.iter().map(|reading| reading.x);
     let outermost = (0..MAX_INPUTS).flat_map(|input| {

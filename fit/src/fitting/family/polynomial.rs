@@ -9,11 +9,11 @@ use crate::model::{Posterior, Weights};
 use crate::progress::{Meter, OnProgress, Stage};
 use picogp::{LinearModel, Model, Noise, WeightPrior};
 
-/// A prior variance that moves no digit of a weight.
+/// A prior variance so large that it moves no digit of a weight.
 const VAGUE: f64 = 1e30;
 /// A weight with a larger variance, at a noise of 1, is known only through rounding errors.
 const UNDETERMINED: f64 = 1e20;
-/// The rounding of a scaled target, for data that a polynomial fits exactly.
+/// The least noise variance, for data that a polynomial fits exactly. It is about the rounding of a scaled target.
 const LEAST_NOISE_VARIANCE: f64 = 1e-30;
 /// Smaller capacities for the usual fits, because each row costs the capacity squared.
 const FEW_TERMS: usize = 10;

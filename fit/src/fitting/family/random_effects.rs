@@ -11,18 +11,19 @@ const MOST_STEPS: usize = 400;
 /// The climb ends once a step lowers −2 ln(likelihood) by less than this for each unit. A variance that should
 /// be zero falls ever more slowly, and what is left of it covers a spread that the units are too few to show.
 const SETTLED: f64 = 0.002;
-/// The first guess at the noise variance, and the least one, as shares of what the pooled fit leaves.
+/// The first guess at the noise variance, and its lower limit, as shares of the variance that the pooled fit leaves.
 const FIRST_NOISE: f64 = 0.1;
 const LEAST_NOISE: f64 = 1e-12;
 
-/// A way of differing that the units are too few to show is given this share of the deviation of the last that they do.
+/// The units may be too few to show some directions in which they differ. Each such direction gets at least this share
+/// of the deviation of the last direction that they do show.
 const UNSEEN: f64 = 0.7;
 /// With fewer degrees of freedom, Student's t would blow up a spread that is only the noise's.
 const LEAST_DEGREES: f64 = 1.5;
-/// A decomposition that converges takes far fewer.
+/// The most iterations of a singular value decomposition. One that converges takes far fewer.
 const MOST_ITERATIONS: usize = 20_000;
 
-/// One unit's readings, with each weighted by its noise.
+/// Sums over one unit's readings, each weighted by its noise.
 pub struct UnitSums {
     /// Σ φφᵀ.
     pub gram: DMatrix<f64>,
@@ -41,11 +42,12 @@ pub struct Population {
     /// The root of Σ's trace: how far units stray from the mean, over the rows.
     pub spread: f64,
     pub noise_variance: f64,
-    /// The rows that are left for the noise.
+    /// The number of rows that are left to estimate the noise, once the weights are determined.
     pub degrees_of_freedom: f64,
 }
 
-/// The features should be about orthonormal over all rows, and the targets what a pooled fit leaves.
+/// Estimates the population that the `units` come from. Their features should be about orthonormal over all rows, and
+/// their targets should be the residuals of a pooled fit.
 pub fn estimate(units: &[&UnitSums], known_noise: Option<f64>) -> Option<Population> {
     let size = units.first()?.moment.len();
     let rows: f64 = units.iter().map(|unit| unit.rows).sum();
@@ -60,7 +62,7 @@ pub fn estimate(units: &[&UnitSums], known_noise: Option<f64>) -> Option<Populat
     for _ in 0..MOST_STEPS {
         let noise = known_noise.unwrap_or(step.next.noise.max(LEAST_NOISE * left));
         let next = Guess { noise, ..step.next.clone() };
-        // At the edge of the precision, the last guess stands.
+        // If the step fails at the edge of the precision, the last guess stands.
         let Some(following) = next.step(units) else { break };
         let gain = step.unlikeliness - following.unlikeliness;
         (guess, step) = (next, following);
@@ -78,10 +80,11 @@ pub fn estimate(units: &[&UnitSums], known_noise: Option<f64>) -> Option<Populat
     })
 }
 
-/// Σ as a new unit must expect it, when its `root` comes from only so many `units`.
+/// Returns Σ widened to what a new unit must expect, when its `root` comes from only so many `units`.
 ///
-/// The widest way in which they differ is known from all but one of them, the next from one fewer, and so on. Each
-/// needs Student's t where a known spread would do with 1.96. Of the ways beyond those, the units show nothing at all.
+/// The direction in which the units differ most has one degree of freedom fewer than there are units, the next has one
+/// fewer again, and so on. Each needs Student's t where a known spread would do with 1.96. Of the directions beyond
+/// those, the units show nothing at all.
 fn widened(root: &DMatrix<f64>, units: usize) -> Option<DMatrix<f64>> {
     let svd = root.clone().try_svd(true, false, f64::EPSILON, MOST_ITERATIONS)?;
     let (mut deviations, mut axes) = (svd.singular_values, svd.u?);
@@ -119,11 +122,11 @@ struct Iteration {
 
 /// One unit under a guess. Its weights are μ + root · z, so that z is standard normal before its readings.
 struct Whitened {
-    /// Their information on z, the sum that pulls on it, and their misfit at z = 0.
+    /// The readings' information on z. `pull` is the sum with which they pull on z, and `misfit` their misfit at z = 0.
     information: DMatrix<f64>,
     pull: DVector<f64>,
     misfit: f64,
-    /// Of z after them.
+    /// The covariance of z after the readings.
     covariance: DMatrix<f64>,
     ln_determinant: f64,
 }

@@ -8,19 +8,19 @@ use crate::limits::{MAX_INPUTS, MAX_KERNELS};
 use picogp::kernel::{Hyperparameters, Parameter};
 use picogp::{Noise, tune};
 
-/// Each kernel may have a variance, a lengthscale for each input and a shape. Last is the noise.
+/// A tuner with room for a variance, a shape and a lengthscale per input for each kernel, and last the noise.
 pub type Tuner = tune::Tuner<f64, { MAX_KERNELS * (MAX_INPUTS + 2) + 1 }>;
 
-/// Variances are relative to the target's. A larger signal would fit nearly straight data no
+/// The bounds of a kernel's variance, relative to the target's. A larger signal would fit nearly straight data no
 /// better, and would use up the precision of `f32`.
 const SIGNAL_VARIANCES: [f64; 2] = [1e-8, 4.0];
 const NOISE_VARIANCES: [f64; 2] = [1e-11, 4.0];
-/// Lengthscales are relative to their input's standard deviation.
+/// The bounds of a lengthscale, relative to its input's standard deviation.
 const LENGTHSCALES: [f64; 2] = [1e-4, 1e3];
 /// For each start: the lengthscales of the odd and of the even kernels, and the noise variance.
 const STARTS: [([f64; 2], f64); 4] =
     [([2.0, 0.3], 0.1), ([0.3, 2.0], 0.01), ([4.0, 4.0], 0.001), ([0.05, 0.05], 0.03)];
-/// Peaks of the periodogram that are tried.
+/// How many peaks of the periodogram are tried as a period.
 const PERIODS: usize = 3;
 
 /// A tuned parameter of a kernel.
@@ -28,9 +28,9 @@ const PERIODS: usize = 3;
 pub struct Hyperparameter {
     /// The kernel or the product that it belongs to, as the expression spells it.
     pub owner: String,
-    /// What it is.
+    /// What the parameter means.
     pub meaning: Meaning,
-    /// In the user's units, after any transform.
+    /// The value in the user's units, after any transform.
     pub value: f64,
 }
 
@@ -39,7 +39,7 @@ pub struct Hyperparameter {
 pub enum Meaning {
     /// How far the term strays, as a standard deviation of the target.
     Amplitude,
-    /// How far the input of this name moves before the function is new.
+    /// How far the input of this name must move before the function's value is unrelated to what it was.
     Lengthscale(String),
     /// The length of a cycle in the input of this name.
     Period(String),
@@ -91,7 +91,7 @@ impl<'a> Search<'a> {
         Ok((kernel, Noise::variance(values.noise_variance()).checked()?))
     }
 
-    /// The same values with another noise variance, as far as that is allowed.
+    /// Returns the `values` with another noise variance, clamped to its bounds.
     pub fn with_noise(&self, values: &Values, variance: f64) -> Values {
         let [least, most] = self.noise_bounds();
         Values(
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
         )
     }
 
-    /// The same values with each input's lengthscales multiplied.
+    /// Returns the `values` with every lengthscale multiplied by `stretch`, up to its bound.
     pub fn stretched(&self, values: &Values, stretch: f64) -> Values {
         let mut stretched = values.clone();
         for (slot, value) in self.slots.iter().zip(&mut stretched.0) {
@@ -147,7 +147,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn tuner(&self, start: &Values, max_steps: usize) -> Result<Box<Tuner>> {
-        // With one name for all, the tuner's indices are ours.
+        // All the parameters have one name, so the tuner numbers them as `start` does.
         let mut tuner = Box::new(Tuner::with_capacity(
             start.0.iter().map(|&value| Parameter::new("value", value)),
         )?);
@@ -161,7 +161,7 @@ impl<'a> Search<'a> {
         Ok(tuner)
     }
 
-    /// The indices of the values that are not held.
+    /// The indices of the values that are tuned, and not held fixed.
     pub fn free_values(&self) -> impl Iterator<Item = usize> {
         let is_free = self
             .slots

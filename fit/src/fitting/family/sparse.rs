@@ -14,7 +14,7 @@ use picogp::Model;
 
 /// The rows from which the noise is set. More would not move it.
 const NOISE_ROWS: usize = 20_000;
-/// Placing and tuning depend on each other, so they take turns.
+/// The rounds of placing the points and tuning the kernel. Each depends on the other, so they take turns.
 const ROUNDS: usize = 2;
 /// Jitters that hold in `f32`, the safest first.
 const F32_JITTERS: [f64; 2] = [3e-6, 1e-6];
@@ -68,7 +68,7 @@ pub fn fit(
     Ok((posterior, fitted))
 }
 
-/// If the sparse model's `rmse` is clearly worse than the `exact` one's.
+/// Returns a notice if the sparse model's `rmse` is clearly worse than the `exact` model's.
 fn too_few_points(data: &Data, rmse: f64, exact: &exact::Top, points: usize) -> Option<Notice> {
     let exact_rmse = exact.accuracy.rmse().unwrap_or(f64::INFINITY);
     (rmse > CLEARLY_WORSE * exact_rmse.max(exact.values.noise_variance().sqrt())).then(|| {

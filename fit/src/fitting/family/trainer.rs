@@ -11,17 +11,18 @@ use picogp::{Kernel, Model, SparseBuffers, SparseGp};
 
 const TUNING_ROWS: usize = 2000;
 pub const MOST_STEPS: usize = 20;
-/// Multiplications that one climb may take. Many points need little refining, and get little.
+/// The multiplications that one climb may take. A model with many points gets few steps, and also needs few.
 const WORK_PER_CLIMB: f64 = 5e9;
 /// The step of the finite differences, in the logarithm of a parameter.
 const NUDGE: f64 = 1e-5;
 /// Multiples of the exact model's lengthscales, tried until one is no better.
 const STRETCHES: [f64; 4] = [1.0, 4.0, 16.0, 64.0];
-/// What a point must add to the bound to be worth its flash.
+/// What an inducing point must add to the variational bound to be worth its flash.
 const PRICE_OF_A_POINT: f64 = 0.1;
 
-/// Jitter acts as noise, so it stays small beside the real noise, within these shares of the signal.
+/// The jitter's share of the noise variance. Jitter acts as noise, so it stays small beside the real noise.
 const JITTER_BESIDE_NOISE: f64 = 0.02;
+/// The least and the most jitter, as shares of the signal variance.
 const JITTERS: [f64; 2] = [1e-13, 3e-6];
 
 type Buffers = SparseBuffers<Expression, MAX_POINTS>;
@@ -45,7 +46,7 @@ pub struct Misfit {
 
 pub struct Trainer<'a> {
     search: &'a Search<'a>,
-    /// Shuffled, with `tuning` as its start.
+    /// The shuffled rows. `tuning` is a prefix of them.
     sample: &'a [ScaledRow],
     tuning: &'a [ScaledRow],
     most_points: usize,
@@ -53,7 +54,7 @@ pub struct Trainer<'a> {
 }
 
 impl Design {
-    /// As a share of the signal variance.
+    /// Returns the jitter as a share of the signal variance.
     fn jitter(&self, kernel: &Expression) -> f64 {
         let signal = kernel.eval(&Point::zeros(), &Point::zeros());
         let jitter = JITTER_BESIDE_NOISE * self.values.noise_variance() / signal;
@@ -95,11 +96,12 @@ impl<'a> Trainer<'a> {
         model.variational_bound(readings.iter().map(|reading| reading.under(model.noise()))).ok()
     }
 
-    /// The points that leave no candidate unexplained, as far as there are enough.
+    /// Picks points that leave no candidate unexplained, as far as `most_points` allows.
     fn covering(&mut self, design: &Design, candidates: &[Point]) -> picogp::Result<Vec<Point>> {
         let count = self.most_points;
         let mut model = self.without_points(design)?;
-        // It starts from the first. Of those far from every pick, the outermost come last and go first.
+        // Picking starts from the first candidate. Among those far from every pick, the earliest wins, so the rest are
+        // reversed to put the outermost ahead.
         let (first, rest) = candidates.split_at(1);
         model.place_among_up_to(
             count,
@@ -110,12 +112,12 @@ impl<'a> Trainer<'a> {
         Ok(model.inducing_points().to_vec())
     }
 
-    /// On the rows that are tuned on.
+    /// Returns the misfit on only the rows that are used for tuning.
     pub fn quick_misfit(&mut self, design: &Design) -> Result<Misfit> {
         self.misfit_on(design, self.tuning)
     }
 
-    /// On the whole sample.
+    /// Returns the misfit on the whole sample.
     pub fn misfit(&mut self, design: &Design) -> Result<Misfit> {
         self.misfit_on(design, self.sample)
     }
@@ -128,11 +130,11 @@ impl<'a> Trainer<'a> {
         })
     }
 
-    /// The design with the best of its own points and two new placements.
+    /// Returns the design with the best of three sets of points: its own, a covering and the centres of clusters.
     pub fn place(&mut self, design: Design) -> Result<Design> {
         let (candidates, count) =
             (placement::candidates(self.sample, self.tuning.len()), self.most_points);
-        // It fails only at the edge of the precision, where the others may still serve.
+        // The covering fails only at the edge of the precision, where the other placements may still serve.
         let covering = self.covering(&design, &candidates).unwrap_or_default();
         let lengthscales = self.search.shortest_lengthscales(&design.values);
         let centers = placement::cluster_centers(&lengthscales, &candidates, count);
@@ -144,8 +146,8 @@ impl<'a> Trainer<'a> {
         Ok(best.ok_or(Error::NoInducingPoints)?.1)
     }
 
-    /// The best first design, of those with the exact model's lengthscales and with longer ones.
-    /// Few points cannot follow a short lengthscale, and no climb leads away from there.
+    /// Returns the best first design, from among those with the exact model's lengthscales and with longer ones. A few
+    /// points cannot follow a short lengthscale, and no climb finds its way out of such a start.
     pub fn first_design(&mut self, exact: &Values) -> Result<Design> {
         let mut best: Option<(f64, Design)> = None;
         for stretch in STRETCHES {
@@ -163,7 +165,8 @@ impl<'a> Trainer<'a> {
         Ok(best.ok_or(Error::NoInducingPoints)?.1)
     }
 
-    /// Climbs the bound. The library has no gradient for it, so that is found by differences.
+    /// Tunes the hyperparameters to raise the variational bound. The library has no gradient for the bound, so this
+    /// takes finite differences.
     pub fn refine(&mut self, mut design: Design, meter: &mut Meter) -> Result<Design> {
         let free: Vec<_> = self.search.free_values().collect();
         let [parameters, rows, points] =

@@ -11,7 +11,7 @@ const RUN: usize = 50;
 /// The step of a finite difference, in the logarithm of a number.
 const NUDGE: f64 = 1e-3;
 const MOST_STEPS: usize = 40;
-/// A climb ends once so many steps have gained less than this, which is far below what decides on a term.
+/// A climb ends once `IDLE_STEPS` steps have gained less than `LEAST_GAIN`, which is far below what decides on a term.
 const IDLE_STEPS: usize = 3;
 const LEAST_GAIN: f64 = 0.05;
 /// The noise stays above this share of a forecast's error. Less would gain nothing, and would cost a chip its digits.
@@ -23,7 +23,7 @@ pub struct Sample<'a> {
     rows: Vec<(usize, bool)>,
 }
 
-/// Some terms, and how they did.
+/// A set of terms, and how well it forecast a sample.
 #[derive(Clone)]
 pub struct Scored {
     pub terms: Terms,
@@ -33,7 +33,7 @@ pub struct Scored {
 }
 
 impl<'a> Sample<'a> {
-    /// About `most` rows of a log with these `verdicts`.
+    /// Takes about `most` rows of a log whose rows have these `verdicts`.
     pub fn new(log: &'a Log, verdicts: &[Verdict], most: usize) -> Self {
         let runs_apart = log.len() as f64 / most as f64;
         let is_in_a_run =
@@ -50,7 +50,8 @@ impl<'a> Sample<'a> {
         self.rows.len()
     }
 
-    /// Runs a filter over the rows. It shows `visit` the place, the error and the variance of each that is no step.
+    /// Runs a filter over the rows. For each row that starts no step, it calls `visit` with the row's position in the
+    /// log, the forecast's error and the variance of that error.
     pub fn run<'t>(&self, terms: &'t Terms, mut visit: impl FnMut(usize, f64, f64)) -> Filter<'t> {
         let mut filter = Filter::new(terms, terms.prior(&self.log.vague_start(terms)));
         for &(place, is_a_step) in &self.rows {
@@ -78,7 +79,8 @@ impl<'a> Sample<'a> {
         Scored { terms, log_likelihood, error: libm::exp(logarithms / count / 2.0) }
     }
 
-    /// Climbs from the `start`. It gives up early if a few steps leave it far below the likelihood `to_beat`.
+    /// Tunes the numbers of the `start` to raise the likelihood. It gives up early if a few steps leave that
+    /// far below `to_beat`.
     pub fn climb(&self, start: Scored, to_beat: f64) -> Scored {
         let (origin, mut best) = (start.terms.clone(), start);
         let least_noise = (LEAST_NOISE * best.error).max(1e-4 * self.log.change);
@@ -99,7 +101,7 @@ impl<'a> Sample<'a> {
             let objective = |factors: &[f64], gradient: &mut [f64]| {
                 let here = moved(factors);
                 let height = here.log_likelihood;
-                // The tuner goes back from a lower point without a look at its slope.
+                // The tuner steps back from a lower point without using its slope, so no slope is computed there.
                 if height >= best.log_likelihood || heights.len() == 1 {
                     for (index, slope) in gradient.iter_mut().enumerate() {
                         let mut nudged = factors.to_vec();
@@ -122,7 +124,7 @@ impl<'a> Sample<'a> {
         best
     }
 
-    /// All that is tuned of these `terms`.
+    /// Returns the numbers in these `terms` that are tuned, with their limits.
     fn numbers<'t>(&self, terms: &'t mut Terms, least_noise: f64) -> Vec<Number<'t>> {
         let (gap, span) = (self.log.short_gap, self.log.span());
         let within = |value, least, most| Number { value, pace: 1.0, least, most };
@@ -131,7 +133,7 @@ impl<'a> Sample<'a> {
         let drifts = [&mut terms.wander, &mut terms.trend, &mut terms.ageing].into_iter().flatten();
         numbers.extend(drifts.filter(|drift| **drift > 0.0).map(size));
         if let Some(it) = &mut terms.disturbance {
-            // The log cannot show that a slower one fades, and then only a level that wanders is safe.
+            // The log cannot show that a slower disturbance fades, and then only a level that wanders is safe.
             numbers
                 .extend([size(&mut it.size), within(&mut it.lengthscale, gap / 2.0, span / 5.0)]);
         }
@@ -139,7 +141,7 @@ impl<'a> Sample<'a> {
             numbers.extend(
                 it.lengthscale.as_mut().map(|value| within(value, 2.0 * it.period, 100.0 * span)),
             );
-            // A factor of e turns the end of the log by one radian.
+            // At this pace, a tuner's factor of e shifts the phase at the end of the log by one radian.
             let pace = it.period / (TAU * span);
             numbers.extend([
                 size(&mut it.size),
@@ -152,7 +154,7 @@ impl<'a> Sample<'a> {
 
 struct Number<'a> {
     value: &'a mut f64,
-    /// The power of the tuner's factor by which it is multiplied.
+    /// The value is multiplied by the tuner's factor raised to this power.
     pace: f64,
     least: f64,
     most: f64,

@@ -1,4 +1,4 @@
-//! What a tracker's sensor does, in its own units.
+//! The lines of a report that say what a tracker's sensor does, in the sensor's own units.
 
 use crate::model::tracking::{Filter, Part, Tracking};
 use crate::model::{Column, Description};
@@ -102,7 +102,7 @@ pub fn lines(model: &Description, tracking: &Tracking) -> Lines {
     lines
 }
 
-/// One term of the curve, such as "-18 g per celsius".
+/// Describes one term of the curve, such as "-18 g per celsius".
 fn effect(inputs: &[Column], powers: &[u8], weight: f64, size: impl Fn(f64) -> String) -> String {
     let used = || inputs.iter().zip(powers).filter(|(_, power)| **power > 0);
     let raw =

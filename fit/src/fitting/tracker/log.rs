@@ -8,28 +8,30 @@ use crate::model::{Clock, Column, Warp};
 use crate::notice::{BadRow, Fault};
 use crate::statistics::{correlation, extent, mean, median, robust_spread, root_mean_square};
 
-/// With fewer, a drift cannot be told from noise.
+/// The fewest different times that a log needs. With fewer, a drift cannot be told from noise.
 pub const LEAST_TIMES: usize = 20;
-/// Ticks are made finer until the times are whole or a usual gap has this many, and coarser until it has no more than
-/// this. A clock of 32 bits then still tells a few gaps from a wrap.
+/// Ticks are made finer until the times are whole or a usual gap has the first number of ticks, and coarser until it
+/// has no more than the second. A clock of 32 bits then still tells a few gaps from a wrap.
 const TICKS_IN_A_GAP: [f64; 2] = [1e3, 1e8];
 /// A prior allows for this many times what the log shows.
 const VAGUE: f64 = 3.0;
-/// The level may jump by this many times the readings' spread, or by this many errors if that is more.
+/// The level may jump by the first number times the readings' spread, or by the second times the error if that is more.
 const LARGEST_STEP: [f64; 2] = [10.0, 200.0];
-/// A log without noise is given this share of its readings' size, so that its filter has something to divide by.
+/// A log without noise is given a noise of this share of its readings' size, so that its filter has
+/// something to divide by.
 const FINEST: f64 = 1e-9;
 
 pub struct Log {
-    /// The time, and then the others.
+    /// The time, and then the other inputs.
     pub inputs: Vec<Column>,
     pub target: Column,
     /// For each row, its index in the user's arrays.
     pub indices: Vec<usize>,
     /// Row by row: the time, the scaled inputs and the reading.
     values: Vec<f64>,
-    /// The usual ticks from one time to the next, and a short such gap.
+    /// The usual number of ticks from one time to the next.
     pub gap: u32,
+    /// A short gap between times, in ticks. A tenth of the gaps are shorter.
     pub short_gap: f64,
     /// The usual change from one reading to the next.
     pub change: f64,
@@ -41,7 +43,8 @@ pub struct Log {
 /// The time, the scaled inputs and the reading of one row.
 pub type Row<'a> = (f64, &'a [f64], f64);
 
-/// Refuses the first of these times that lies before an earlier one. Each comes with its row, and may be NaN.
+/// Checks that a log's times never run backwards, and refuses the first that lies before an earlier one. Each time
+/// comes with the number of its row, for the error. A time may be NaN, and is then skipped.
 pub fn check_times(times: impl Iterator<Item = (usize, f64)>) -> Result<()> {
     let mut latest = f64::NEG_INFINITY;
     for (row, time) in times.filter(|(_, time)| time.is_finite()) {
@@ -56,7 +59,7 @@ pub fn without_codes(rows: &mut Rows) -> Vec<BadRow> {
     for series in rows.inputs[1..].iter().chain([&rows.target]) {
         let mut others = Vec::from_iter(rows.values(series).filter(|&value| !is_a_code(value)));
         others.sort_by(f64::total_cmp);
-        // The few most extreme may be typos.
+        // The most extreme 1% at each end may be typos.
         let bulk = extent(
             others.iter().copied().take(others.len() - others.len() / 100).skip(others.len() / 100),
         );
@@ -70,13 +73,13 @@ pub fn without_codes(rows: &mut Rows) -> Vec<BadRow> {
     bad_rows
 }
 
-/// Whether a value lies beyond a range by more than half of that.
+/// Whether a value lies beyond a range by more than half of the range's width.
 pub fn is_far_from((least, most): (f64, f64), value: f64) -> bool {
     least < most && (value - most).max(least - value) > (most - least) / 2.0
 }
 
 impl Log {
-    /// The first of the `rows`' inputs is the time.
+    /// Makes a log of the `rows`, whose first input is the time.
     pub fn new(rows: &Rows) -> Result<Self> {
         let (time, raw_times) = (&rows.inputs[0], Vec::from_iter(rows.values(&rows.inputs[0])));
         let mut gaps = Vec::from_iter(
@@ -148,17 +151,17 @@ impl Log {
         (row[0], &row[1..self.inputs.len()], row[self.inputs.len()])
     }
 
-    /// In ticks.
+    /// The time from the first row to the last, in ticks.
     pub fn span(&self) -> f64 {
         self.row(self.len() - 1).0 - self.row(0).0
     }
 
-    /// The furthest that the level can jump, where a forecast's usual `error` is this.
+    /// The furthest that the level can jump, given the usual `error` of a forecast.
     pub fn largest_step(&self, error: f64) -> f64 {
         (LARGEST_STEP[0] * self.spread).max(LARGEST_STEP[1] * error)
     }
 
-    /// A belief before the first row that lets the log speak for itself.
+    /// Returns a belief before the first row that is vague enough to let the log speak for itself.
     pub fn vague_start(&self, terms: &Terms) -> Start {
         let all_gaps = self.span() / f64::from(self.gap);
         // A rise that drifts may start as far from its mean as it moves in the whole log.

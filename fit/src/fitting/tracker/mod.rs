@@ -1,4 +1,4 @@
-//! From a log to a tracker: its terms, their numbers, and the rows that were no readings.
+//! Fits a tracker to a log: chooses its terms, tunes their numbers, and finds the rows that are not real readings.
 
 mod likelihood;
 mod lines;
@@ -30,11 +30,12 @@ const TUNED_ROWS: usize = 20_000;
 const MOST_SWEEPS: usize = 4;
 /// An input that follows the time this closely is another clock.
 const AS_A_CLOCK: f64 = 0.9999;
-/// Periods that the world keeps exactly, in seconds. A cycle takes one if that lowers the log likelihood by less than this.
+/// Periods that the world keeps exactly, in seconds.
 const EXACT_PERIODS: [f64; 5] = [60.0, 3600.0, 43_200.0, 86_400.0, 604_800.0];
+/// A cycle takes an exact period if that lowers the log likelihood by less than this.
 const AS_LIKELY: f64 = 3.0;
 
-/// [`fit`](super::fit), for options that have a `time`.
+/// Does the work of [`fit`](super::fit) for options that have a `time`.
 pub fn fit<'a>(
     time: Series<'a>,
     inputs: &[Series<'a>],
@@ -94,7 +95,7 @@ fn fit_one(
         if outliers == Outliers::Keep { Vec::new() } else { log::without_codes(&mut rows) };
     let (mut model, mut report) = fit_rows(&rows, outliers, on_progress)?;
 
-    // A wild value has stretched its column's range and the limits of a step, so those are found again without it.
+    // A wild value has stretched its column's range and the limits of a step, so the fit is repeated without it.
     let mut good = rows.clone();
     good.indices.retain(|row| report.bad_rows.binary_search_by_key(row, |bad| bad.row).is_err());
     let columns = Vec::from_iter(
@@ -153,7 +154,7 @@ fn fit_rows(
     Ok((model, Report { validation: Some(validation), ..report }))
 }
 
-/// The rows are judged again after each sweep, since better terms show smaller faults.
+/// Finds the best terms. The rows are judged again after each sweep, since better terms show smaller faults.
 fn search(
     log: &Log,
     judge: impl Fn(&Terms, f64) -> Vec<Verdict>,
@@ -192,7 +193,8 @@ fn search(
     best
 }
 
-/// A period that is a little off loses its phase within months. Any other is rounded as a chip holds it.
+/// Gives each cycle an exact period where one fits, since a period that is a little off loses its phase within months.
+/// Any other period is rounded to `f32`, as a chip holds it.
 fn with_exact_periods(sample: &Sample, mut best: Scored) -> Scored {
     for index in 0..best.terms.cycles.len() {
         let with = |period: f64| {
@@ -212,7 +214,8 @@ fn with_exact_periods(sample: &Sample, mut best: Scored) -> Scored {
     best
 }
 
-/// What a device would make of each row, and what it would have expected. With hindsight, a step starts at its first row.
+/// Returns a device's verdict on each row, and the reading that it would have expected. With hindsight, a step is
+/// marked at its first row.
 fn judge(log: &Log, terms: &Terms, error: f64) -> Vec<(Verdict, f64)> {
     let prior = terms.prior(&log.vague_start(terms));
     let (mut guard, mut judged) =

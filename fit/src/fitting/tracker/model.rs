@@ -1,4 +1,4 @@
-//! From the terms that fit a log to a tracker that lasts, and that can start on another device.
+//! Turns the terms that fit a log into a tracker that lasts, and that can start on another device.
 
 use super::likelihood::{Sample, Scored};
 use super::log::Log;
@@ -16,10 +16,11 @@ const AS_LIKELY: f64 = 0.5;
 const SLIP_OF_A_CYCLE: f64 = 10.0;
 /// A device's level and weights may differ from the log's by this share, as a unit's offset and gain may.
 const SPREAD: f64 = 0.05;
-/// The first rows only find the states. They are scored once a forecast is within this many times its usual deviation.
+/// The first rows serve only to find the states. Scoring starts once a forecast's deviation is within this many
+/// times the usual one.
 const SETTLED: f64 = 1.5;
 
-/// Lets each cycle change at least as fast as its period may be wrong, after `all` the rows.
+/// Lets each cycle change at least fast enough to make up for the error in its period that `all` the rows leave.
 pub fn with_slipping_cycles(all: &Sample, mut terms: Terms) -> Terms {
     let (end, span) = (all.run(&terms, |_, _, _| ()).belief, all.log.span());
     let of_cycles = terms.parts().filter(|(part, _)| matches!(part, Part::Cycle(_)));
@@ -34,11 +35,13 @@ pub fn with_slipping_cycles(all: &Sample, mut terms: Terms) -> Terms {
     terms
 }
 
-/// The largest drift of the level, or of its rise, that the `sample` cannot tell from the likeliest.
+/// Returns the largest drifts of the level and of its rise that the `sample` cannot tell from the likeliest. Each is
+/// zero unless the terms lack that drift.
 pub fn unseen_drifts(sample: &Sample, found: &Scored) -> [f64; 2] {
     let all_gaps = sample.log.span() / f64::from(sample.log.gap);
     let largest = |state: usize| {
-        // The first moves the level by half of the error of the log's mean, and each next one by half as much again.
+        // The first drift moves the level by half of the error of the log's mean. Each next drift
+        // is 1.5 times as large.
         let least = 0.5 * found.error / all_gaps.powi(1 + state as i32);
         let (mut kept, mut best) = (least, found.log_likelihood);
         for drift in std::iter::successors(Some(least), |drift| Some(1.5 * drift))
@@ -56,7 +59,8 @@ pub fn unseen_drifts(sample: &Sample, found: &Scored) -> [f64; 2] {
     [0, 1].map(|state| if are_missing[state] { largest(state) } else { 0.0 })
 }
 
-/// The model that these `terms` give after `all` the good rows, and how well it forecast each from those before it.
+/// Returns the model that these `terms` give after `all` the good rows, and how well it forecast each row
+/// from the earlier ones.
 pub fn describe(all: &Sample, terms: Terms) -> Result<(Description, Validation)> {
     let (log, mut forecasts) = (all.log, Vec::new());
     let end = all.run(&terms, |_, error, variance| forecasts.push((error, variance.sqrt()))).belief;
@@ -83,8 +87,8 @@ pub fn describe(all: &Sample, terms: Terms) -> Result<(Description, Validation)>
     Ok((model, Validation { rows: settled.len(), rmse, coverage }))
 }
 
-/// What a device knows at its start, and how far its level may move while it is off. Nobody knows how long either lies
-/// after the log, so each state may have done once more what it did in the whole log.
+/// Returns what a device knows at its start, and how far its level may move while it is off. Nobody knows how long
+/// after the log a device starts, or how long it is off, so each state may have moved as far again as in the whole log.
 fn on_a_device(log: &Log, terms: &Terms, end: &Belief, usual_error: f64) -> (Start, f64) {
     let all_gaps = log.span() / f64::from(log.gap);
     let after_a_log =

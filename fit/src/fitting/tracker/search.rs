@@ -5,18 +5,19 @@ use super::likelihood::{Sample, Scored};
 use crate::model::tracking::{Cycle, Disturbance, Terms};
 use crate::spectrum::{Peak, peaks};
 
-/// What a tuned number must add to the log likelihood. Chance adds so much to about one log in 300.
+/// What a tuned number must add to the log likelihood. Chance adds that much to about one log in 300.
 const PRICE_OF_A_NUMBER: f64 = 3.5;
-/// A weight's vague prior charges for most of it already.
+/// What a weight must add to the log likelihood. It is low because a weight's vague prior charges most of the price.
 const PRICE_OF_A_WEIGHT: f64 = 0.5;
 /// The peaks of the periodogram that are tried as a cycle.
 const PEAKS: usize = 2;
-/// Terms that move freely follow most of a slow cycle, so it is also sought in the errors of stiffer ones.
+/// Factors on the sizes of the terms that move at random. Such terms follow most of a slow cycle, so cycles are also
+/// sought in the errors of stiffer terms.
 const STIFFER: [f64; 2] = [1.0, 0.03];
 /// With more inputs, their products are too many to try.
 const MOST_MULTIPLIED: usize = 4;
 
-/// A change to the terms, as the starts from which it may be climbed. It has none where it does not apply.
+/// A change to the terms, given as the sets of terms from which a climb may start. It is empty if it does not apply.
 type Change = Vec<Terms>;
 
 pub struct Search<'a> {
@@ -42,7 +43,7 @@ impl Search<'_> {
         ];
         let mut has_changed = false;
         for kind in kinds {
-            // After one change of a kind, the next starts from there.
+            // After a change is kept, the changes of that kind are tried again from the new terms.
             loop {
                 let tried = kind(self)
                     .into_iter()
@@ -58,7 +59,7 @@ impl Search<'_> {
         has_changed
     }
 
-    /// The top of a change's likeliest start, if that is worth more than the terms as they are.
+    /// Climbs from a change's likeliest start, and returns the result if it is worth more than the present terms.
     fn attempt(&self, change: Change) -> Option<Scored> {
         let starts = change.into_iter().map(|terms| self.sample.score(terms));
         let start = starts.max_by(|a, b| self.worth(a).total_cmp(&self.worth(b)))?;
@@ -92,7 +93,8 @@ impl Search<'_> {
         terms
     }
 
-    /// A new term may take over from the noise and the drifts, so it also starts beside smaller ones.
+    /// Returns starts with the term that `add` adds. A new term may take over from the noise and the drifts, so most of
+    /// the starts make those smaller.
     fn beside_less(&self, add: impl Fn(&mut Terms)) -> Change {
         let error = self.best.error;
         let starts = [
@@ -112,7 +114,8 @@ impl Search<'_> {
         starts.map(start).into()
     }
 
-    /// Drifts that add up to one error in 1, 10, 100 and so on gaps, if they grow with this `power` of the time.
+    /// Returns drifts that add up to one error in 1, 10, 100 and so on gaps, if they grow with this
+    /// `power` of the time.
     fn drift_sizes(&self, power: f64) -> impl Iterator<Item = f64> + use<> {
         let (error, all_gaps) =
             (self.best.error, self.sample.log.span() / f64::from(self.sample.log.gap));
@@ -170,7 +173,7 @@ impl Search<'_> {
         }
     }
 
-    /// One more term of the curve: an input, or a term that it has times an input.
+    /// Returns the change that adds one term to the curve: an input, or one of the curve's terms times an input.
     fn curves(&self) -> Vec<Change> {
         let (curve, inputs) = (&self.best.terms.curve, self.sample.log.inputs.len() - 1);
         let mut further = Vec::new();
@@ -218,7 +221,7 @@ impl Search<'_> {
             }
         }
         let starts = |Peak { period, amplitude }: Peak| {
-            // The other terms have followed a part of it, so the errors show only the rest.
+            // The other terms have followed a part of the cycle, so the errors show only the rest.
             let sizes = [1.0, 4.0, 16.0].map(|factor| factor * amplitude * self.best.error);
             let cycles = sizes.map(|size| Cycle { period, harmonics: 1, size, lengthscale: None });
             cycles
@@ -233,7 +236,8 @@ impl Search<'_> {
         let log = self.sample.log;
         let mut changes = Vec::new();
         for (index, &own) in self.best.terms.cycles.iter().enumerate() {
-            // The peak may have been a harmonic. Other cycles that are harmonics too give way.
+            // The peak may have been a harmonic of a longer cycle, which then replaces the other cycles
+            // that are its harmonics.
             let shaped = |times: usize, harmonics: usize| {
                 let cycle = Cycle { period: own.period * times as f64, harmonics, ..own };
                 let is_its_harmonic = |other: &Cycle| {
@@ -292,7 +296,7 @@ impl Search<'_> {
             (0..now.cycles.len()).map(|index| self.changed(|terms| _ = terms.cycles.remove(index))),
         );
         without.retain(|terms| terms != now);
-        // What is left must take over, so it also starts with a larger noise or a level that wanders more.
+        // The remaining terms must take over, so they also start with a larger noise or a level that wanders more.
         let starts = |terms: Terms| {
             let wanders = |drift| Terms { wander: terms.wander.and(Some(drift)), ..terms.clone() };
             let mut starts = Vec::from_iter(

@@ -1,7 +1,7 @@
-//! A squared exponential in fixed point.
+//! Converts a model with a squared exponential kernel to fixed point.
 //!
-//! The integer arithmetic exists only in the library. So it converts into a model of the largest size on the heap, and
-//! the numbers are taken from there.
+//! The integer arithmetic exists only in the library, whose sizes are constants. So this module converts into a library
+//! model of the largest size, on the heap, and takes the numbers from there.
 
 use super::shape::{FixedNumbers, Shape};
 use crate::error::{Error, Result};
@@ -14,7 +14,7 @@ use picogp::{Noise, Predict, Prediction};
 
 type Mean = FixedMean<MAX_INPUTS, MAX_POINTS>;
 
-/// Why a model with this many inputs is refused.
+/// Returns the error that says why a model with this many inputs cannot be in fixed point.
 pub fn refusal(is_too_precise: bool, inputs: usize) -> Error {
     Error::NoFixedPoint { is_too_precise, can_be_a_table: inputs <= super::table::MOST_INPUTS }
 }
@@ -53,7 +53,7 @@ pub fn convert(numbers: &Numbers, inputs: usize, mean_only: bool) -> Result<(Sha
     Ok((shape, Box::new(move |x| widened(model.predict(query(x))))))
 }
 
-/// The numbers of a `mean` and the curves of a `trend`, without their padding.
+/// Returns the numbers of a `mean` and the curves of a `trend`, without their padding.
 fn trimmed<'a>(
     mean: &'a Mean,
     trend: impl Iterator<Item = &'a FixedCurve<MAX_INPUTS, MAX_POINTS>>,

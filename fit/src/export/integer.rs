@@ -1,4 +1,4 @@
-//! A model's mean as a function from whole counts to a whole number of some unit.
+//! A model's mean as a function from integer counts to an integer result, made of cubic pieces.
 
 use super::ExportOptions;
 use super::table::SHARE_OF_NOISE;
@@ -7,18 +7,20 @@ use crate::model::{Description, Predictor};
 use nalgebra::{Matrix4, Vector4};
 use picogp::frozen::IntegerPiece;
 
-/// It reaches the first of these shares of the input's range beyond either end at which the model has an answer.
+/// How far the curve may reach beyond either end of the input's range, as shares of that range. Each end uses the first
+/// margin at which the model has an answer.
 const MARGINS: [f64; 3] = [0.25, 0.05, 0.0];
-/// An input that spans fewer whole numbers is not in counts.
+/// An input that spans fewer whole numbers than this is taken not to be in counts.
 const FEWEST_COUNTS: f64 = 16.0;
-/// That is 20 KB of flash.
+/// The most pieces that a curve may have. They take 20 KB of flash.
 const MOST_PIECES: usize = 1024;
-/// A fraction of a piece has this many bits, and every partial sum of its cubic stays below this size.
+/// The bits of the fraction that says where an input lies within its piece.
 const FRACTION_BITS: u32 = 30;
+/// Every partial sum of a piece's cubic stays below this size.
 const LARGEST_SUM: f64 = (1 << 29) as f64;
-/// A cubic need not be closer than this share of the result's unit.
+/// A cubic need not be closer to the fit than this share of the result's unit.
 const SHARE_OF_A_UNIT: f64 = 0.25;
-/// The places in a piece at which it is compared with the model.
+/// A piece is compared with the model at the ends of this many equal steps.
 const PROBES: i64 = 32;
 
 /// The arguments of the library's `IntegerCurve::v1`, and what they stand for.
@@ -78,7 +80,7 @@ impl Integers {
                 curve.pieces.len() < MOST_PIECES,
                 refusal("it would take over 1,024 pieces. Give a larger unit"),
             )?;
-            // By bisection, the longest piece that holds.
+            // Bisection finds the longest piece that stays close enough to the fit.
             let (mut good, mut bad) = (0, (last - start + 2).min(1 << FRACTION_BITS));
             while bad - good > 1 {
                 let len = good.midpoint(bad);
@@ -97,11 +99,11 @@ impl Integers {
         Ok(curve)
     }
 
-    /// The cubic for `len` inputs from the `start`, unless it strays.
+    /// Fits a cubic to `len` inputs from `start`. Returns `None` if it strays too far from the fit or could overflow.
     fn piece(&self, predictor: &Predictor, start: i64, len: i64) -> Option<IntegerPiece> {
         let mean = |x: f64| predictor.predict(&[x]).mean;
         let (width, scale) = ((len as u32).next_power_of_two(), f64::from(1 << self.fraction_bits));
-        // It passes through both its ends, so that the curve has no jumps, and through Chebyshev's points between them.
+        // The cubic meets the fit at both ends, so that the curve has no jumps, and at Chebyshev's points between them.
         let places = Vector4::new(0.0, 0.25, 0.75, 1.0) * (len - 1) as f64;
         let values = places.map(|place| (mean(start as f64 + place) / self.unit + 0.5) * scale);
         let powers = Matrix4::from_fn(|row, column| {
@@ -121,8 +123,9 @@ impl Integers {
         (coefficients.abs().sum() < LARGEST_SUM && (0..=PROBES).all(is_near)).then_some(piece)
     }
 
-    /// The most by which a result may differ from the fit, in the target's units. Half of a unit is its own rounding, and
-    /// each of three products drops up to four of the last bit. The leeway may be passed a little between the probes.
+    /// Returns the most by which a result may differ from the fit, in the target's units. Rounding the result costs
+    /// half a unit, and each of three products loses up to four times the last bit. A cubic may also exceed the leeway
+    /// a little between the probes.
     pub fn tolerance(&self) -> f64 {
         1.1 * self.leeway + (0.5 + 14.0 / f64::from(1 << self.fraction_bits)) * self.unit
     }
@@ -131,7 +134,7 @@ impl Integers {
         self.pieces.len() * size_of::<IntegerPiece>()
     }
 
-    /// What its function does, for a comment. `target` is the name as the language quotes it.
+    /// Describes the exported function, for its comment. `target` is the target's name, as the language quotes it.
     pub fn summary(&self, target: &str) -> String {
         format!(
             "Predicts {target} from a whole input, as a whole number of {:?} of it. It uses no floats.",

@@ -1,4 +1,4 @@
-//! A model as source that firmware compiles.
+//! Exports a fitted model as source code for firmware to compile.
 
 mod c;
 mod fixed;
@@ -27,7 +27,7 @@ use std::path::Path;
 use tracker::Tracker;
 use unit::Modes;
 
-/// What the source is written in.
+/// The language of the exported source.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Language {
@@ -36,13 +36,14 @@ pub enum Language {
     Rust,
     /// A header for C99 and C++ that stands alone.
     C {
-        /// What its names start with. Whatever an identifier cannot hold is replaced.
+        /// The prefix of the header's names. Characters that an identifier cannot hold are replaced.
         name: String,
     },
 }
 
 impl Language {
-    /// C for a file that ends in `.h` or `.hpp`, with its stem as the name. Rust for `.rs`, or for no ending.
+    /// Chooses the language from a file's name. An ending of `.h` or `.hpp` gives C, with the file's stem as the prefix
+    /// of its names. An ending of `.rs`, or no ending, gives Rust.
     ///
     /// # Errors
     /// [`Error::UnknownEnding`], since any other file is likely to be the user's own source.
@@ -64,7 +65,7 @@ impl Language {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ExportOptions {
-    /// What the source is written in.
+    /// The language of the exported source.
     pub language: Language,
     /// Leave out the error bars, for a much smaller and faster model.
     pub mean_only: bool,
@@ -72,11 +73,11 @@ pub struct ExportOptions {
     pub f64: bool,
     /// Hold each input to the range that was fitted.
     pub clamp: bool,
-    /// Add a function from a reading back to the input of this index.
+    /// Add a function that finds the input with this index from a reading of the target.
     pub inverse: Option<usize>,
-    /// Add a unit, which calibrates itself on the device.
+    /// Add a `Unit` type, with which each device calibrates itself in the field.
     pub learnable: bool,
-    /// How far a unit's offset and gain may differ from the fit's, as a share of the span. By default it is 0.05.
+    /// How far a device's offset and gain may differ from the fit's, as a share of the span. By default it is 0.05.
     pub spread: Option<f64>,
     /// Write a table of cubics, which predicts in constant time. It is for one or two inputs.
     pub table: bool,
@@ -84,7 +85,8 @@ pub struct ExportOptions {
     pub tolerance: Option<f64>,
     /// Compute in integers, for a chip without an FPU.
     pub fixed_point: bool,
-    /// Add a function from a whole input to a whole number of this unit of the target, which uses no floats.
+    /// Add a function that uses no floats. It takes an integer input, and returns the target as a whole number of steps
+    /// of this size.
     pub integer: Option<f64>,
 }
 
@@ -111,19 +113,20 @@ impl ExportOptions {
     }
 }
 
-/// Exported source, and what is known of it.
+/// Exported source, with its size, its accuracy and a report for the user.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Export {
     /// The text of the file.
     pub source: String,
-    /// Whether it computes in `f64`.
+    /// Whether the source computes in `f64`.
     pub is_f64: bool,
-    /// The size of its numbers, without the code that reads them.
+    /// The bytes of flash that the model's numbers take, without the code that reads them.
     pub flash_bytes: usize,
-    /// For each output, how far its answers are from the fit's. A tracker has none, since it learns afresh.
+    /// For each output, how far the source's answers are from the fit's. This is empty for a tracker, which learns
+    /// afresh on the device.
     pub differences: Vec<Difference>,
-    /// All that, for a person to read.
+    /// A summary of the export, for a person to read.
     pub report: Lines,
     /// What the user should know.
     pub notices: Vec<Notice>,
@@ -136,7 +139,7 @@ struct Part {
     /// A few raw inputs, with the fit's predictions there.
     samples: Vec<(Vec<f64>, Prediction)>,
     difference: Difference,
-    /// The deviation of the fit's noise, which that of the `model` may exceed.
+    /// The standard deviation of the fit's noise. The noise of `model` is larger if rounding was added to it.
     fitted_noise: f64,
 }
 
@@ -146,20 +149,20 @@ struct Extras {
     integers: Option<Integers>,
 }
 
-/// What each output is, for the head of the file.
+/// Describes each output's model in one line, for the head of the file.
 fn summaries(parts: &[Part]) -> impl Iterator<Item = String> {
     parts.iter().map(|Part { model, .. }| {
         format!("Model: {}, fitted to {}.", model.summary(), counted(model.rows, "row"))
     })
 }
 
-/// The least margin of any output that is a table, in percent.
+/// Returns how far the tables reach beyond the fitted ranges, in percent: the least of any output that has a table.
 fn table_margin(parts: &[Part]) -> Option<f64> {
     parts.iter().filter_map(|part| part.shape.margin_percent()).reduce(f64::min)
 }
 
-/// The outputs that are evaluated together: all of them if they share a factor, and otherwise each alone. Each group
-/// has a suffix that tells its names from another's.
+/// Groups the outputs that are evaluated together. They form one group if they share a matrix factor, and otherwise one
+/// group each. Each group comes with a suffix that keeps its names distinct.
 fn groups(parts: &[Part]) -> impl Iterator<Item = (String, &[Part])> {
     let are_together = parts.iter().all(|part| part.shape.weighted().is_some())
         && share_a_factor(parts.iter().map(|part| &part.model));
@@ -226,14 +229,14 @@ impl Model {
         })
     }
 
-    /// The size of the model's own numbers in `f32`, with error bars and without, and without the code that reads
-    /// them. It takes far less time than an [`export`](Self::export).
+    /// Returns the bytes of flash that the model's numbers take in `f32`, first with error bars and then without. The
+    /// code that reads them is not counted. This takes far less time than an [`export`](Self::export).
     pub fn flash_bytes(&self) -> [usize; 2] {
         let outputs = Vec::from_iter(self.outputs().iter().map(|output| &output.0));
         [false, true].map(|mean_only| flash_bytes(&outputs, mean_only))
     }
 
-    /// Whether it has several outputs, and they are exported on one factor.
+    /// Returns whether the model has several outputs that are exported with one shared matrix factor.
     pub(crate) fn shares_a_factor(&self) -> bool {
         share_a_factor(self.outputs().iter().map(|output| &output.0))
     }
@@ -246,7 +249,7 @@ fn share_a_factor<'a>(mut models: impl ExactSizeIterator<Item = &'a Description>
         .is_some_and(|first| is_several && models.all(|other| first.shares_factor_with(other)))
 }
 
-/// Statements, one level further in.
+/// Indents statements by one more level.
 fn indented(statements: &str) -> String {
     statements.lines().map(|line| format!("    {line}\n")).collect()
 }

@@ -10,28 +10,31 @@ use picogp::frozen::TOLERANCE;
 use rand::RngExt;
 
 const RANDOM_PROBES: usize = 1000;
-/// How many of those a self-test repeats.
+/// The number of probes that a self-test repeats.
 const SAMPLES: usize = 3;
 /// Rounding of up to this many deviations of a reading is added to the noise, which it raises by 12% at most.
 const MOST_ROUNDING: f64 = 0.5;
-/// So is rounding below this share of the target's range. It is all that `f32` can do for readings with no noise.
-/// The second is for a deviation, which as the root of a variance has half the digits.
+/// Rounding below these shares of the target's range is also added to the noise, since `f32` can do no better for
+/// readings with no noise. The first share is for the mean. The second is for a standard deviation, which as the root
+/// of a variance has half the digits.
 const FINE_ROUNDING: [f64; 2] = [1e-5, 1e-3];
-/// Where the fit's deviation or its mean is this many times the target's range, it knows nothing that could be lost.
+/// A probe is ignored if the fit's deviation or mean there is over this many times the target's range. The fit knows
+/// nothing there that an export could lose.
 const IGNORANT: f64 = 10.0;
-/// A user is told of an exported noise that is this many times the fit's.
+/// The user is told if the exported noise is more than this many times the fit's.
 const NOTABLE_RISE: f64 = 1.2;
-/// Of the headers that cli/tests/c/run compiles, the worst is off by about half of this.
+/// The factor by which a C header's difference may exceed the library's. Of the headers that cli/tests/c/run compiles,
+/// the worst is off by about half of this.
 const MARGIN_FOR_C: f64 = 3.0;
 
-/// The largest differences from the `f64` fit, which are infinite if a prediction fails.
+/// The largest differences between an export and the `f64` fit. They are infinite if a prediction fails.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Difference {
-    /// Of the mean.
+    /// The largest difference in the mean, in the target's units.
     pub mean: f64,
-    /// Of the observed standard deviation.
+    /// The largest difference in the observed standard deviation, in the target's units.
     pub std_dev: f64,
-    /// Of either, in the fit's observed standard deviations at that point.
+    /// The largest difference in either, measured in the fit's observed standard deviations at that point.
     beside_noise: f64,
 }
 
@@ -52,12 +55,12 @@ pub fn check_ranges(model: &Description, options: &ExportOptions) -> Result<()> 
     if options.mean_only {
         return Ok(());
     }
-    // A prediction holds variances.
+    // A prediction holds variances, so the squares must be in range too.
     check(target, [model.noise_std_dev().powi(2), (8.0 * target.stretch(target.max)).powi(2)])
 }
 
-/// The model as the `options` ask for it. Where `f32` fails that, a table, or the model with the rounding in its
-/// noise. [`Error::NeedsF64`] if neither will do.
+/// Prepares the model as the `options` ask. If `f32` is too coarse for that, it falls back on a table, or adds the
+/// rounding to the model's noise. It returns [`Error::NeedsF64`] if neither will do.
 pub(super) fn closest(
     fitted: &Description,
     options: &ExportOptions,
@@ -118,8 +121,8 @@ pub(super) fn closest(
     Ok((best, notices))
 }
 
-/// The difference is measured with the library's arithmetic. A header rounds in another order, and calls its own
-/// C library, so it gets a margin on the part of the difference that is rounding.
+/// Widens the reported difference for C. The difference is measured with the library's arithmetic, but a header rounds
+/// in another order and calls its own C library. So the part that is rounding gets a margin.
 fn allow_for_c(part: &mut Part, options: &ExportOptions) {
     let Difference { mean, std_dev, .. } = &mut part.difference;
     if part.shape.grid().is_some() {

@@ -7,7 +7,7 @@ pub const EXTRA_NODES: usize = 3;
 
 /// One output's numbers.
 pub enum Shape {
-    /// The model's own, in floats.
+    /// The model's own numbers, in floats.
     Weighted(Numbers),
     Table(TableNumbers),
     Fixed(FixedNumbers),
@@ -17,7 +17,7 @@ pub enum Shape {
 pub struct TableNumbers {
     /// The range and the segments of each input.
     pub axes: Vec<([f64; 2], usize)>,
-    /// The share of each input's range by which it reaches beyond either end.
+    /// How far the table reaches beyond either end of each input's range, as a share of that range.
     pub margin: f64,
     pub nodes: Vec<Vec<f64>>,
     /// In fixed point, the level and the unit of each quantity.
@@ -29,9 +29,10 @@ pub struct TableNumbers {
 pub struct FixedNumbers {
     pub axes: Vec<[f32; 2]>,
     pub points: Vec<Vec<i32>>,
-    /// The mean, and then those of any trend. Each is its weights, and then its unit, level and slopes.
+    /// The curve of the mean, and then the curves of any trend. Each holds its weights, and then its unit, level and
+    /// slopes.
     pub curves: Vec<(Vec<i32>, Vec<f32>)>,
-    /// These are empty for a mean alone.
+    /// The rows that explain the variance. They and `shifts` are empty if only the mean is exported.
     pub rows: Vec<i32>,
     pub shifts: Vec<u8>,
     pub unit: f32,

@@ -1,4 +1,4 @@
-//! What an exported model takes of flash and of RAM, by the layouts of the library's types.
+//! Estimates the flash and the RAM that an exported model takes, from the layouts of the library's types.
 
 use super::c::KEPT_READINGS;
 use super::shape::Shape;
@@ -7,9 +7,9 @@ use super::{ExportOptions, Language, Part, groups, share_a_factor};
 use crate::model::basis::Waves;
 use crate::model::{Column, Description, Posterior, StoredKernel};
 
-/// A kernel may keep a number that it derives from a parameter beside it.
+/// A kernel may keep a derived number beside each of its parameters.
 const SCALARS_FOR_A_PARAMETER: usize = 2;
-/// A centre and a scale.
+/// Each column keeps a centre and a scale.
 const SCALARS_FOR_A_COLUMN: usize = 2;
 /// An axis of a table keeps its range, its segments, and three numbers that locate an input.
 const SCALARS_FOR_AN_AXIS: usize = 6;
@@ -18,7 +18,7 @@ const PANEL_SCALARS_FOR_A_ROW: usize = 3;
 /// A frozen model keeps a few numbers for the check of its conversion to `f32`.
 const SCALARS_OF_NOTES: usize = 3;
 
-/// Of the numbers of a model with these outputs, in `f32`.
+/// Returns the bytes that the numbers of a model with these outputs take in `f32`.
 pub fn flash_bytes(outputs: &[&Description], mean_only: bool) -> usize {
     let scalars = match share_a_factor(outputs.iter().copied()) {
         true => own_scalars(outputs[0], outputs.len(), mean_only),
@@ -27,7 +27,7 @@ pub fn flash_bytes(outputs: &[&Description], mean_only: bool) -> usize {
     scalars * size_of::<f32>()
 }
 
-/// Of the numbers that are exported.
+/// Returns the bytes that the exported numbers take.
 pub(super) fn of_parts(parts: &[Part], options: &ExportOptions) -> usize {
     let scalars = |(_, group): (_, &[Part])| {
         let (model, inputs) = (&group[0].model, group[0].model.inputs.len());
@@ -38,7 +38,7 @@ pub(super) fn of_parts(parts: &[Part], options: &ExportOptions) -> usize {
                 table.nodes.concat().len() + SCALARS_FOR_AN_AXIS * inputs + columns
             }
             Shape::Fixed(fixed) => {
-                // There is room for a trend whether or not it has one. Four shifts take a word.
+                // The model keeps room for a trend even if it has none. Four shifts fit in one word.
                 let (len, curves) =
                     (fixed.points.len(), if options.mean_only { 1 } else { inputs + 2 });
                 (len + 2) * inputs
@@ -52,7 +52,7 @@ pub(super) fn of_parts(parts: &[Part], options: &ExportOptions) -> usize {
     groups(parts).map(scalars).sum::<usize>() * scalar_bytes(options)
 }
 
-/// Of this many outputs on the `model`'s factor.
+/// Counts the scalars of this many outputs that share the `model`'s factor.
 fn own_scalars(model: &Description, outputs: usize, mean_only: bool) -> usize {
     let (len, inputs) = (model.posterior.weight_count(), model.inputs.len());
     let (triangle, panels) = (len * (len + 1) / 2, PANEL_SCALARS_FOR_A_ROW * len);
@@ -76,7 +76,7 @@ fn own_scalars(model: &Description, outputs: usize, mean_only: bool) -> usize {
         + SCALARS_FOR_A_COLUMN * (outputs - 1)
 }
 
-/// Of the conversions to and from raw units, and of any noise there.
+/// Counts the scalars that convert to and from raw units, and those of any noise curve.
 fn unit_scalars(model: &Description, mean_only: bool) -> usize {
     let of_column = |column: &Column| {
         SCALARS_FOR_A_COLUMN + usize::from(column.origin != 0.0) + usize::from(column.unit != 1.0)
@@ -85,9 +85,9 @@ fn unit_scalars(model: &Description, mean_only: bool) -> usize {
     model.inputs.iter().chain([&model.target]).map(of_column).chain(curve).sum()
 }
 
-/// Of a unit with these `modes`, on a chip of 32 bits.
+/// Returns the bytes of RAM that a unit with these `modes` takes on a 32-bit chip.
 pub(super) fn ram_bytes(inputs: usize, modes: &Modes, options: &ExportOptions) -> usize {
-    /// The library's unit has room for the most modes, with a square for their factor, and for its evidence.
+    /// The library's unit always has room for nine modes' weights, a square matrix for their factor, and its evidence.
     const SCALARS_IN_RUST: usize = 9 + 9 * 9 + 1;
     let (scalars, counts) = match options.language {
         Language::Rust => (SCALARS_IN_RUST, 16),

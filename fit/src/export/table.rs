@@ -1,4 +1,4 @@
-//! A model as a table over its scaled inputs. A transformed input so gets a logarithmic or other uneven axis.
+//! A model as a table over its scaled inputs. A transformed input therefore gets a logarithmic or other uneven axis.
 
 use super::ExportOptions;
 use super::shape::{Shape, TableNumbers};
@@ -14,22 +14,22 @@ pub const MOST_INPUTS: usize = 2;
 /// A table reaches this share of each input's range beyond either end, with one input and with two. Its size grows
 /// with the area.
 const MARGINS: [f64; MOST_INPUTS] = [0.5, 0.25];
-/// Where that takes too many nodes, it allows only for inputs that stray a little.
+/// The margin of a table whose usual margin would take too many nodes. It allows only for inputs that stray a little.
 const LEAST_MARGIN: f64 = 0.05;
 
-/// The tolerance unless one is given, in deviations of the noise. It leaves a 95% band its coverage.
+/// The default tolerance, in standard deviations of the noise. It is small enough for a 95% band to keep its coverage.
 pub const SHARE_OF_NOISE: f64 = 0.05;
 
-/// Scaled targets are about 1, so this is some twenty roundings in `f32`: the least that a table can meet.
+/// The finest tolerance that a table can meet in `f32`. Scaled targets are about 1, so this is some twenty roundings.
 const FINEST_IN_F32: f64 = 2.5e-6;
 
-/// 128 KB in `f32`.
+/// The most nodes that a table may have. They take 128 KB in `f32`.
 const MOST_NODES: usize = 16_384;
 
-/// For a table that was not asked for, with one input and with two.
+/// The most nodes of a table that the user did not ask for, with one input and with two.
 const MOST_NODES_UNASKED: [usize; MOST_INPUTS] = [1024, 4096];
 
-/// In the model's units.
+/// Returns an input's range with the `margin` added at both ends, in scaled units.
 fn range(input: &Column, margin: f64) -> [f64; 2] {
     let (low, high) = input.scaled_range();
     let margin = margin * if low < high { high - low } else { 1.0 };
@@ -54,7 +54,7 @@ pub fn asked_for(
     })
 }
 
-/// A table of a modest size, if the model can have one.
+/// Builds a table of a modest size as a fallback, if the model can have one.
 pub fn unasked(
     model: &Description,
     curve: &Curve,
@@ -141,7 +141,7 @@ impl Request<'_> {
     }
 }
 
-/// The numbers of a table, and a copy of it that predicts.
+/// Returns a table's numbers, and a function that predicts from a copy of the table.
 fn plain<V: Entry + Into<f64>, const D: usize, const Q: usize>(
     table: Table<'_, V, D, Q>,
     margin: f64,
@@ -154,7 +154,7 @@ fn plain<V: Entry + Into<f64>, const D: usize, const Q: usize>(
         margin,
         units: fixed_units,
     };
-    // A table of the mean alone is checked as one whose second number is unused.
+    // A table of the mean alone is checked as a table of two quantities, whose second is unused.
     let nodes = Vec::from_iter(nodes.iter().map(|node| [node[0], node[Q - 1]]));
     let units = [units[0], units[Q - 1]];
     let predict = move |x: &[f64]| {

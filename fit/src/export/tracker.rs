@@ -1,4 +1,4 @@
-//! Exporting a tracker, which always learns, and has none of a curve's other forms.
+//! Exports a tracker. A tracker always learns, and has none of a curve's other forms, such as a table or an inverse.
 
 use super::size::scalar_bytes;
 use super::{Export, ExportOptions, Language, c, rust};
@@ -10,9 +10,10 @@ use crate::text::{Lines, counted, plain};
 
 /// `f32` may round a reading by this share of a forecast's usual error.
 const MOST_ROUNDING: f64 = 0.02;
-/// A trend may take the readings this many times as far as it did in the log.
+/// The check of `f32` allows for a trend that takes the readings this many times as far as they went in the log.
 const LIFE_OF_A_TREND: f64 = 100.0;
-/// The squares of errors beyond these, and of far smaller drifts, would leave the range of `f32` and of `f64`.
+/// The limits on a forecast's usual error, for `f32` and for `f64`. Above a limit or below its reciprocal, the squares
+/// of errors and of far smaller drifts would leave the type's range.
 const EXTREME_ERRORS: [f64; 2] = [1e10, 1e100];
 
 pub struct Tracker<'a> {
@@ -54,7 +55,7 @@ impl Tracker<'_> {
         })
     }
 
-    /// Those beside the time.
+    /// Returns the inputs other than the time.
     pub fn inputs(&self) -> &[Column] {
         &self.model.inputs[1..]
     }
@@ -73,7 +74,7 @@ impl Tracker<'_> {
         let size = |column: &Column| column.min.abs().max(column.max.abs());
         let mut largest =
             size(target) + terms.trend.map_or(0.0, |_| LIFE_OF_A_TREND * (target.max - target.min));
-        // An input's own rounding counts by its effect.
+        // The rounding of an input counts in proportion to its effect on the target.
         let weights = terms
             .parts()
             .filter(|(part, _)| *part == Part::Curve)

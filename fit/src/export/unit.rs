@@ -1,4 +1,5 @@
-//! The ways in which a unit may differ from its fit, as the library's `UnitPrior` and a unit in C take them.
+//! The ways in which a unit (one device) may differ from its fit. Each way is a curve, called a mode, whose weight the
+//! unit learns. The library's `UnitPrior` and a unit in C both take the modes in this form.
 
 use super::ExportOptions;
 use crate::error::{Error, Result};
@@ -12,24 +13,27 @@ use rand::RngExt;
 /// Unless the user says otherwise, a unit's offset and gain differ by this share of the span. Most sensors that need
 /// calibrating are sold to within a few percent.
 pub const USUAL_SPREAD: f64 = 0.05;
-/// A unit's offset may move over time, and its shape may differ, by this share of the spread at most,
+/// The most by which a unit's offset may move over time, or its shape may differ, as a share of the spread.
 const LARGEST_CHANGE: f64 = 0.75;
-/// or by this many times the spread of its fleet.
+/// For a fleet, the largest change is at least this many times the spread between the fleet's units.
 const CHANGE_IN_A_FLEET: f64 = 2.0;
-/// Until readings show more, they are allowed this share of the noise, which leaves the band as it is.
+/// The change of offset or shape that is allowed until readings show more, as a share of the noise. It is small enough
+/// to leave the band as it is.
 const LEAST_CHANGE: f64 = 0.15;
-/// An offset or a gain that acts on the input changes the curve's bend too, and one on the target does not. This share of that change
-/// keeps the band honest for either, on simulated sensors.
+/// An offset or a gain that acts on the input also changes the curve's bend, but one that acts on the target does not.
+/// Allowing for this share of that change keeps the band honest in either case, on simulated sensors.
 const OF_THE_BEND: f64 = 0.8;
-/// The most modes of a fleet. One whose variance is below this share of the noise's is left out too.
+/// The most modes that are taken from a fleet.
 const MOST_OF_A_FLEET: usize = 6;
+/// A fleet's mode is left out if its variance is below this share of the noise's variance.
 const NEGLIGIBLE: f64 = 0.01;
-/// Besides the one that the sensor reads, so many inputs may have another effect in each unit.
+/// The most inputs, besides the one that the sensor reads, whose effect may differ from unit to unit.
 const MOST_OTHER_INPUTS: usize = 2;
-/// The random inputs at which curves are compared.
+/// The number of random inputs at which curves are compared.
 const PROBES: usize = 300;
 
-/// A mode is a sum of these. Mode 0 is the shift of a unit's earlier readings, and has none.
+/// One term of a mode: a factor times powers of the fit's mean and of the inputs. Mode 0 is the shift of a unit's
+/// earlier readings, and has no terms.
 pub struct Term {
     pub mode: usize,
     pub power_of_the_mean: i32,
@@ -38,10 +42,11 @@ pub struct Term {
 }
 
 pub struct Modes {
-    /// In its scaled units the modes are added to the fit. A fleet's differ after its transform, and others as they are.
+    /// The column in whose scaled units the modes are added to the fit. For a fleet it keeps the target's transform.
+    /// Otherwise it has no transform, unless the target is an angle.
     pub target: Column,
     pub terms: Vec<Term>,
-    /// Modes 1 to this have weights with a deviation of 1. The later ones are of the shape.
+    /// Modes 1 to `usual` have weights with a standard deviation of 1. The later modes change the curve's shape.
     pub usual: usize,
     /// For a fleet, the variance between units that its modes leave out.
     pub fleet_rest: Option<f64>,
@@ -94,12 +99,12 @@ impl Modes {
         Ok(modes)
     }
 
-    /// With the shift.
+    /// Returns the number of modes, including the shift (mode 0).
     pub fn len(&self) -> usize {
         self.terms.last().map_or(1, |term| term.mode + 1)
     }
 
-    /// A mode of one term.
+    /// Adds a mode that has a single term.
     fn add(&mut self, power_of_the_mean: i32, powers: &[i32], factor: f64) {
         self.terms.push(Term {
             mode: self.len(),
@@ -109,7 +114,7 @@ impl Modes {
         });
     }
 
-    /// The principal components of the units' curves over the fitted ranges.
+    /// Adds a fleet's modes, which are the principal components of its units' curves over the fitted ranges.
     fn add_those_of_a_fleet(&mut self, model: &Description, noise: f64) -> Result<()> {
         let Numbers { features: Features::Basis(basis), weight_factor, .. } = model.numbers()?
         else {
@@ -132,7 +137,7 @@ impl Modes {
     }
 }
 
-/// A matrix S for which SSᵀ is the covariance of weights with this packed factor.
+/// Returns a matrix S for which SSᵀ is the weights' covariance, given their packed factor.
 fn root_of(factor: &[f64], len: usize) -> Result<DMatrix<f64>> {
     let entry = |row: usize, column: usize| factor[row * (row + 1) / 2 + column];
     let triangle = DMatrix::from_fn(len, len, |row, column| {
@@ -147,14 +152,14 @@ fn root_of(factor: &[f64], len: usize) -> Result<DMatrix<f64>> {
     triangle.solve_lower_triangular(&deviations).ok_or(Error::Undetermined)
 }
 
-/// Raw inputs all over the fitted ranges.
+/// Returns random raw inputs from all over the fitted ranges.
 fn probes(model: &Description) -> Vec<Vec<f64>> {
     let mut generator = generator();
     let probe = |_| model.inputs.iter().map(|input| input.at(generator.random())).collect();
     (0..PROBES).map(probe).collect()
 }
 
-/// A row of the basis's terms for each probe.
+/// Evaluates the basis at the probes, and returns one row of terms for each probe.
 fn at_probes(model: &Description, basis: &Basis) -> DMatrix<f64> {
     let mut terms = vec![0.0; PROBES * basis.len];
     for (row, raw) in terms.chunks_mut(basis.len).zip(probes(model)) {
@@ -166,10 +171,11 @@ fn at_probes(model: &Description, basis: &Basis) -> DMatrix<f64> {
     DMatrix::from_row_slice(PROBES, basis.len, &terms)
 }
 
-/// How much of an offset and of a gain of the sensor's input is no offset or gain of the target, as an RMS in the scaled
-/// units of this `target`. The first comes of the slope's changes, and the second of the bend itself.
+/// Measures how much of an offset, and of a gain, on the sensor's input cannot be matched by an offset and a gain on
+/// the target. Each result is an RMS in the scaled units of `target`. The first comes from the changes in the curve's
+/// slope, and the second from the curve's bend.
 fn bends(model: &Description, target: &Column) -> Result<[f64; 2]> {
-    /// The step of a slope's difference, in scaled units.
+    /// The step of the finite difference that gives a slope, in scaled units.
     const STEP: f64 = 1e-3;
     let Some(&sensor) = model.predictor()?.inputs_by_effect().first() else { return Ok([0.0; 2]) };
     let (predictor, input) = (model.predictor()?, &model.inputs[sensor]);
@@ -190,7 +196,7 @@ fn bends(model: &Description, target: &Column) -> Result<[f64; 2]> {
     Ok([of_offset, beside_a_line(&means, &places)].map(|it| if it.is_finite() { it } else { 0.0 }))
 }
 
-/// Those besides the sensor's own that move the mean most, such as a temperature.
+/// Returns the inputs that move the mean most, such as a temperature, apart from the one that the sensor reads.
 fn other_inputs(model: &Description) -> Result<Vec<usize>> {
     let inputs = model.predictor()?.inputs_by_effect();
     // Where there is an angle, that is what the sensor reads.

@@ -27,7 +27,7 @@ pub fn write_table(header: &mut Header, group: &Group, table: &TableNumbers) {
     }
     header.define(if is_fixed { template!("cubic_fixed") } else { template!("cubic_float") });
 
-    // `$_cubic` gives one quantity, from the first node that counts and the weights along each input.
+    // `$_cubic` interpolates one quantity, given the first node that contributes and the weights along each input.
     let inputs = table.axes.len();
     let width = table.axes[inputs - 1].1 + EXTRA_NODES;
     let gather = format!(

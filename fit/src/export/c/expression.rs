@@ -19,12 +19,12 @@ enum Binding {
 }
 
 impl Code {
-    /// A name or a call.
+    /// Makes an expression that never needs parentheses, such as a name or a call.
     pub fn atom(text: &str) -> Self {
         Self { text: text.into(), binding: Binding::Atom }
     }
 
-    /// Parentheses keep the order of the operations, since floats round differently in another.
+    /// Joins two expressions. Parentheses keep the order of the operations, which affects how floats round.
     fn join(self, operator: char, binding: Binding, right: Self) -> Self {
         let left = if self.binding < binding { format!("({self})") } else { self.text };
         let right = if right.binding <= binding { format!("({right})") } else { right.text };

@@ -5,13 +5,14 @@ use crate::text::plain;
 
 const LINE_WIDTH: usize = 100;
 
-/// An AVR's sizes are signed and have 16 bits.
+/// The bytes of the largest array on an AVR, whose sizes are signed and have 16 bits.
 const AVR_LARGEST_ARRAY: usize = 32_767;
 
-/// Its pointers reach 64 KB of flash, of which the vectors and the program's other constants need some.
+/// The bytes of flash that a model may use on an AVR. An AVR's pointers reach 64 KB, of which the vectors and the
+/// program's other constants need some.
 const AVR_NEAR_FLASH: usize = 60_000;
 
-/// Names one of the files in `templates/`.
+/// Includes the text of one of the files in `templates/`.
 macro_rules! template {
     ($name:literal) => {
         include_str!(concat!("templates/", $name, ".c.in"))
@@ -19,9 +20,10 @@ macro_rules! template {
 }
 pub(super) use template;
 
-/// The start of a name in C and C++: ASCII letters and digits, with single underscores between them.
+/// Turns any text into a prefix for names in C and C++: ASCII letters and digits, with single underscores between
+/// words.
 pub fn identifier(text: &str) -> String {
-    // The code of another letter keeps two such names apart.
+    // A letter outside ASCII is spelt as its code point, so that names that differ only in such letters stay distinct.
     let spell =
         |c: char| if c.is_ascii() { c.to_string() } else { format!("u{:04x}", u32::from(c)) };
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
@@ -37,12 +39,12 @@ pub fn identifier(text: &str) -> String {
 pub struct Header<'a> {
     pub options: &'a ExportOptions,
     name: String,
-    /// What the user reads, which comes first.
+    /// The public interface, which comes first in the header because the user reads it.
     declarations: Vec<String>,
     definitions: Vec<String>,
-    /// The names that the declarations have, each with its `$_` or `$^`. All others are private.
+    /// The names that appear in the declarations, each with its `$_` or `$^`. All other names are private.
     public_names: Vec<String>,
-    /// The size of each array on an AVR.
+    /// The bytes that each array takes on an AVR.
     array_bytes: Vec<usize>,
 }
 
@@ -66,7 +68,8 @@ impl<'a> Header<'a> {
         for piece in pieces {
             let (marked, rest) = piece.split_at(name_len(piece));
             let (is_macro, own) = (marked.starts_with('^'), &marked[1..]);
-            // A private name starts with ours and ends with the model's, so no user and no other header has it.
+            // A private name starts with `picogp` and ends with the model's name, so it cannot clash with a user's
+            // names or another header's.
             let name = match self.public_names.iter().any(|public| public == marked) {
                 true => format!("{}_{own}", self.name),
                 false => format!("picogp_{own}_of_{}", self.name),
@@ -76,14 +79,14 @@ impl<'a> Header<'a> {
         text + "\n"
     }
 
-    /// Adds to the interface. The `comment` is any text, and stays text.
+    /// Adds a declaration to the interface. The `comment` may be any text: it is escaped, and no `$` in it is expanded.
     pub fn declare(&mut self, comment: &str, code: &str) {
         let names = code.split('$').skip(1).map(|piece| piece[..name_len(piece)].to_owned());
         self.public_names.extend(names);
         self.declarations.push(commented(comment) + &self.expanded(code));
     }
 
-    /// Adds to the implementation, unless it is there already.
+    /// Adds code to the implementation, unless the same code is there already.
     pub fn define(&mut self, code: &str) {
         if !self.definitions.iter().any(|known| known == code) {
             self.definitions.push(code.into());
@@ -163,7 +166,7 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The length of the mark and the name that follow a `$`.
+/// Returns the length of the mark (`_` or `^`) and the name that follow a `$`.
 fn name_len(piece: &str) -> usize {
     1 + piece[1..].find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len() - 1)
 }
@@ -172,12 +175,12 @@ fn size_on_an_avr(element: &str) -> usize {
     if element == "uint8_t" { 1 } else { 4 }
 }
 
-/// A name within a comment.
+/// Quotes a name for use in a comment.
 pub fn quoted(name: &str) -> String {
     format!("\"{}\"", plain(name))
 }
 
-/// Lines as a comment, which nothing in them can end, nest or turn into a trigraph.
+/// Turns text into a C comment. Nothing in the text can end the comment, nest another or form a trigraph.
 fn commented(text: &str) -> String {
     let mut safe = String::new();
     for c in text.chars() {
@@ -201,7 +204,7 @@ fn commented(text: &str) -> String {
     }
 }
 
-/// Items with commas, on indented lines.
+/// Writes items with commas after them, wrapped into indented lines.
 fn wrapped(items: &[String], indent: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for item in items {

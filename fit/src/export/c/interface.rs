@@ -6,7 +6,7 @@ use super::units::{within_a_turn, write_hold, write_scale_inputs, write_to_raw};
 use crate::export::{Part, indented, table_margin};
 use crate::model::{Column, Description};
 
-/// A self-test allows this many times the difference that `export` reports, since a chip may round otherwise.
+/// A self-test allows this many times the difference that `export` reports, since a chip may round differently.
 const SELF_TEST_MARGIN: f64 = 2.0;
 pub const SELF_TEST: &str = "Checks a few stored answers on this chip, with this compiler, and returns how many are wrong.\nIt takes no flash unless it is called.";
 
@@ -137,7 +137,7 @@ pub fn write_is_in_range(header: &mut Header, columns: &[Column]) {
     );
 }
 
-/// The statements that predict at the held inputs, and widen the error bars if those are not the user's.
+/// Returns the statements that predict at the clamped inputs, and widen the error bars if clamping moved any input.
 fn held_prediction(inputs: usize, outputs: usize) -> String {
     let statements = match outputs {
         1 => "const $_prediction at_limit = $_predict_unheld(held);
@@ -159,7 +159,7 @@ if (has_moved) {{
     ))
 }
 
-/// When a query cannot be answered.
+/// Lists the cases in which a prediction has no answer, as the end of a sentence in a comment.
 fn cases(header: &Header, parts: &[Part]) -> String {
     let mut cases = "if an input is not finite".to_owned();
     if parts.iter().any(|part| part.model.has_a_transform()) {
@@ -198,7 +198,7 @@ pub fn write_self_test(header: &mut Header, parts: &[Part]) {
     let (inputs, outputs, mean_only) =
         (parts[0].model.inputs.len(), parts.len(), header.options.mean_only);
     let rounding = if header.options.f64 { f64::EPSILON.sqrt() } else { f32::EPSILON.into() };
-    /// Nothing finer than `f64` shows how far its own rounding goes, so it is allowed this share of a deviation.
+    /// The share of a deviation by which an `f64` header may be off. There is no finer type to measure its rounding.
     const SHARE_IN_F64: f64 = 0.1;
     let least_share = if header.options.f64 { SHARE_IN_F64 } else { 0.0 };
     let mut rows = Vec::new();

@@ -1,4 +1,4 @@
-//! A kernel expression as a function.
+//! A kernel expression as a C function.
 
 use super::expression::Code;
 use super::header::{Header, template};
@@ -47,7 +47,7 @@ pub fn write(
     Ok(())
 }
 
-/// One named kernel with these parameters.
+/// Returns the C expression for one named kernel with these parameters, and defines the helpers that it calls.
 fn value(header: &mut Header, base: Base, parameters: &[f64], inputs: usize) -> String {
     if !matches!(base, Base::Linear | Base::Constant) {
         define_decay(header);

@@ -29,12 +29,13 @@ struct Group<'a> {
     parts: &'a [Part],
     /// The index of its first output.
     first: usize,
-    /// What tells its names from another group's.
+    /// The suffix that keeps this group's names distinct from another group's.
     suffix: String,
 }
 
 impl Group<'_> {
-    /// The first line of its function, which works in scaled units and leaves out the variance for a null pointer.
+    /// Returns the signature of the group's function. That function works in scaled units, and skips the variance if it
+    /// is given a null pointer.
     fn signature(&self, options: &ExportOptions) -> String {
         let (inputs, outputs) = (self.parts[0].model.inputs.len(), self.parts.len());
         let variance = if options.mean_only { "" } else { ", $real *variance" };

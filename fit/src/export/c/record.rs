@@ -27,7 +27,7 @@ const FUNCTIONS: [(&str, &str); 5] = [
     ),
 ];
 
-/// Declares the statuses, the `size` of a record, these functions of its `own` and then the common ones.
+/// Declares the statuses, the `size` of a record, the caller's `own` functions and then the common ones.
 pub fn declare(header: &mut Header, size: usize, own: &[(&str, String)]) {
     header.declare("", template!("unit_status"));
     header.declare(
@@ -49,7 +49,7 @@ pub fn define_helpers(header: &mut Header) {
     }
 }
 
-/// The literal that is stored as these bytes.
+/// Returns the C literal of the 32-bit word that is stored as these bytes.
 pub fn word(bytes: [u8; 4]) -> String {
     format!("0x{:08X}u", u32::from_le_bytes(bytes))
 }
@@ -58,7 +58,7 @@ pub fn checksum(bytes: &[u8]) -> String {
     word(crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC).checksum(bytes).to_le_bytes())
 }
 
-/// The fingerprint of the names of the inputs and the target, as in the library's records.
+/// Returns the fingerprint of the inputs' and the target's names, as the library's records have it.
 pub fn columns(model: &Description) -> String {
     let name = |column: &Column| {
         [&(column.name.len() as u32).to_le_bytes(), column.name.as_bytes()].concat()

@@ -1,4 +1,5 @@
-//! A tracker. Its code is in the `tracker_*` templates, and this fills in what depends on the fit.
+//! Writes the C for a tracker. The code is in the `tracker_*` templates, and this module fills in what depends on the
+//! fit.
 
 use super::header::{Header, identifier, quoted, template};
 use super::interface::{write_inputs, write_is_in_range, write_prediction_type};
@@ -10,10 +11,11 @@ use crate::export::{ExportOptions, indented};
 use crate::model::tracking::{Part, Tracking};
 use std::f64::consts::TAU;
 
-/// What a record has beside its scalars: a header, two checksums and the age.
+/// The bytes of a record besides its scalars: a header, two checksums and the age.
 const RECORD_OVERHEAD: usize = 40;
-/// The readings of the self-test, and how many deviations a chip may be off at each.
+/// The number of readings in the self-test.
 const TESTED_READINGS: u32 = 6;
+/// How many standard deviations a chip may be off at each reading of the self-test.
 const TOLERANCE: f64 = 0.1;
 
 /// Each function's comment and signature.
@@ -45,7 +47,7 @@ pub fn tracker_saved_size(tracker: &Tracker, options: &ExportOptions) -> usize {
 pub fn write_tracker(tracker: &Tracker, options: &ExportOptions, name: &str) -> String {
     let (mut header, tracking) = (Header::new(identifier(name), options), tracker.tracking);
     let (columns, states) = (tracker.inputs(), tracking.terms.len());
-    // The filter counts in a power of two near the usual error, which costs no rounding and keeps its squares in range.
+    // The filter's unit is a power of two near the usual error. That costs no rounding, and keeps squares in range.
     let unit = libm::exp2(libm::log2(tracking.usual_error).round());
     let motions = motions(&header, tracking, unit);
     let with_inputs =
@@ -120,7 +122,7 @@ pub fn write_tracker(tracker: &Tracker, options: &ExportOptions, name: &str) -> 
 fn write_start(header: &mut Header, tracking: &Tracking, unit: f64) {
     let (mut prior, len) = (tracking.terms.prior(&tracking.start), tracking.terms.len());
     prior.mean[0] = 0.0;
-    // Only a pair of states is correlated, so the factor has at most one entry above each on its diagonal.
+    // States are correlated only in pairs, so each column of the factor has at most one entry above the diagonal.
     let above = |state: usize| {
         state
             .checked_sub(1)
@@ -143,7 +145,7 @@ fn write_start(header: &mut Header, tracking: &Tracking, unit: f64) {
     );
 }
 
-/// For each term that moves, the call that says how.
+/// Returns, for each term that moves over time, the C call that fills in its motion.
 fn motions(header: &Header, tracking: &Tracking, unit: f64) -> Vec<String> {
     let (terms, variance) = (&tracking.terms, |size: f64| (size / unit).powi(2));
     let per_gap = 1.0 / f64::from(terms.gap);
@@ -234,7 +236,8 @@ static inline int $_find_loadings(uint64_t age, const $real *inputs, $real *load
     ));
 }
 
-/// A few readings that lie a deviation to either side of the forecast, with what the desktop forecasts for them.
+/// Writes the self-test. It holds a few readings that lie one deviation to either side of the forecast, with the
+/// desktop's forecasts for them.
 fn write_self_test(header: &mut Header, tracker: &Tracker) {
     let (columns, gap) = (tracker.inputs(), tracker.tracking.terms.gap);
     let (mut replay, mut rows) = (tracker.tracking.replay_afresh(), Vec::new());

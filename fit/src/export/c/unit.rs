@@ -1,4 +1,5 @@
-//! The unit that learns. Its code is in the `unit_*` templates, and this fills in what depends on the fit.
+//! Writes the C for a unit, which learns one device's own calibration. The code is in the `unit_*` templates, and this
+//! module fills in what depends on the fit.
 
 use super::header::{Header, template};
 use super::record;
@@ -7,10 +8,11 @@ use crate::export::size::scalar_bytes;
 use crate::export::unit::{Modes, Term};
 use crate::model::{Column, Description};
 
-/// As in the templates and in the library.
+/// The number of readings that a unit keeps. It must match the library's.
 pub const KEPT_READINGS: usize = 8;
+/// The number of sizes of a change that a unit weighs. It must match the templates and the library.
 const SIZES: usize = 7;
-/// What a record has beside its readings: a header and a checksum.
+/// The bytes of a record besides its readings: a header and a checksum.
 const RECORD_OVERHEAD: usize = 20;
 
 /// Each function's comment and signature.
@@ -92,7 +94,7 @@ pub fn write(header: &mut Header, model: &Description, modes: &Modes) {
     header.define(&template!("message").replace("$MORE", ""));
 }
 
-/// Between the raw target and the units of the modes.
+/// Defines the functions that convert between the raw target and the scaled units of the modes.
 fn write_conversions(header: &mut Header, target: &Column) {
     let [center, scale] = [target.center, target.scale].map(|value| header.literal(value));
     let [apply, undo, stretch] = transform_code(header, target, "value")

@@ -5,9 +5,9 @@ use crate::export::indented;
 use crate::model::{Column, Description, NoiseCurve};
 use picogp::Transform;
 
-/// As [`Transform::apply`], [`undo_mean`](Transform::undo_mean) and [`stretch`](Transform::stretch), of a variable, and with
-/// the column's origin and unit. The first two are not finite outside the domain, and the library is never called
-/// there, so `errno` stays as it is.
+/// Returns C expressions in the variable `x` for [`Transform::apply`], [`undo_mean`](Transform::undo_mean) and
+/// [`stretch`](Transform::stretch), with the column's origin and unit. The first two are not finite outside the domain.
+/// They never call the C library there, so `errno` stays as it is.
 pub fn transform_code(header: &mut Header, column: &Column, x: &str) -> Option<[String; 3]> {
     if matches!(column.transform, Some(Transform::Ln | Transform::Logit)) {
         header.define(if header.options.f64 {
@@ -49,7 +49,7 @@ pub fn transform_code(header: &mut Header, column: &Column, x: &str) -> Option<[
     })
 }
 
-/// The raw `value` of a column; for an angle, within the turn that was fitted.
+/// Returns a C expression for a column's raw `value`. An angle is brought within the turn that was fitted.
 pub fn within_a_turn(header: &Header, column: &Column, value: &str) -> String {
     let [origin, turn] = [column.origin, column.unit].map(|value| header.literal(value));
     match column.full_turn() {

@@ -7,7 +7,8 @@ use crate::export::indented;
 use crate::model::basis::{Basis, Kind, Waves};
 use crate::model::{Features, Numbers};
 
-/// More features than this are made and weighed in loops. Written out, they would take a kilobyte of an AVR's flash.
+/// The most features whose code is written out in full. More are computed and weighted in loops, since written out they
+/// would take a kilobyte of an AVR's flash.
 const MOST_UNROLLED: usize = 6;
 
 pub fn write(header: &mut Header, group: &Group, numbers: &Numbers) -> Result<()> {
@@ -71,7 +72,7 @@ pub fn write(header: &mut Header, group: &Group, numbers: &Numbers) -> Result<()
     Ok(())
 }
 
-/// The statements that do what the templates `project` and `dot` would, without a loop or an array.
+/// Returns statements that do the work of the templates `project` and `dot`, without a loop or a stored array.
 fn unrolled(header: &Header, weights: &[Vec<String>], factor: &[f64]) -> String {
     let (factor, size) = (header.literals(factor.iter().copied()), weights[0].len());
     let (mut statements, mut squares) = (String::new(), Vec::new());
@@ -98,7 +99,7 @@ fn unrolled(header: &Header, weights: &[Vec<String>], factor: &[f64]) -> String 
     indented(&statements)
 }
 
-/// Returns the statements that add the doubt of splines beyond their knots.
+/// Returns the statements that add the splines' extra variance beyond their knots.
 fn write_doubt_beyond(header: &mut Header, numbers: &Numbers, size: usize, suffix: &str) -> String {
     // On knots that are one apart, the doubt one spacing beyond the last is the bend itself.
     let bend = Basis::splines(&Vec::from_iter((0..size).map(|knot| knot as f64)))

@@ -1,4 +1,4 @@
-//! The lines of a user's program that call an exported model. Each name of a column is made an identifier.
+//! The lines of a user's program that call an exported model. Each column's name is turned into an identifier.
 
 use crate::export::ExportOptions;
 use crate::export::c::identifier;
@@ -8,7 +8,7 @@ pub struct Calls<'a> {
     pub model: &'a Description,
     /// What the header's names start with.
     pub name: String,
-    /// Of the inputs beside any time. No two are the same.
+    /// The identifiers of the inputs, apart from any time. No two are the same.
     pub inputs: Vec<String>,
     pub target: String,
     targets: usize,
@@ -20,7 +20,7 @@ pub struct Calls<'a> {
 impl<'a> Calls<'a> {
     pub fn new(all: &'a Model, name: String, options: &ExportOptions, is_f64: bool) -> Self {
         let (model, mut inputs) = (&all.outputs()[0].0, Vec::new());
-        // Each is used behind a word of ours, so it may start with a digit, or be a keyword.
+        // Each identifier follows a prefix such as `read_`, so it may start with a digit or be a keyword.
         let word = |text: &str| {
             identifier(&format!("x {text}"))
                 .to_lowercase()
@@ -47,7 +47,8 @@ impl<'a> Calls<'a> {
         }
     }
 
-    /// The statement that gathers the inputs, each by what `read` makes of its name. It is empty if there are none.
+    /// Returns the C statement that gathers the inputs in an array. `read` turns an input's name into the expression
+    /// that reads it. The result is empty if there are no inputs.
     pub fn gather(&self, read: impl Fn(&str) -> String) -> String {
         let values = Vec::from_iter(self.inputs.iter().map(|input| read(input))).join(", ");
         if values.is_empty() {
@@ -57,7 +58,8 @@ impl<'a> Calls<'a> {
         }
     }
 
-    /// A call of this `verb` in C: of the `unit` if there is one, and at the time `now` if it is a tracker.
+    /// Returns a C call of this `verb`. The call passes `unit` if the export has a unit, and `now()` if it is a
+    /// tracker.
     pub fn call(&self, verb: &str, unit: &str, last: Option<&str>) -> String {
         let arguments = [
             self.has_a_unit.then_some(unit),
@@ -73,7 +75,7 @@ impl<'a> Calls<'a> {
         )
     }
 
-    /// For a tracker, a function `now` that counts its ticks from Arduino's or ESPHome's clock.
+    /// For a tracker, returns a function `now` that counts the tracker's ticks from Arduino's or ESPHome's clock.
     pub fn clock(&self, namespace: &str) -> String {
         let Some(time) = self.model.inputs.first().filter(|input| input.is_time()) else {
             return String::new();
@@ -170,12 +172,12 @@ let predicted_{target} = unit.predict(inputs);
         }
     }
 
-    /// The places after the point that the noise leaves a meaning.
+    /// Returns how many decimal places are worth showing, given the noise.
     pub fn decimals(&self) -> u8 {
         (1.0 - libm::log10(self.model.least_noise())).floor().clamp(0.0, 7.0) as u8
     }
 
-    /// A template with `$name` and `$NAME` filled in.
+    /// Fills in `$name`, `$NAME` and `$real` in a template.
     pub fn fill(&self, template: &str) -> String {
         template
             .replace("$name", &self.name)

@@ -4,7 +4,7 @@ use super::calls::Calls;
 
 pub const HEADING: &str = "# Written by `picogp export`.";
 
-/// The files, and the lines that a device's own configuration needs.
+/// Returns the package's files, and the lines that a device's own configuration needs.
 pub fn package(calls: &Calls, file: String, header: &str) -> (Vec<(String, Vec<u8>)>, String) {
     let gather = calls.gather(|input| format!("id(input_{input}).state"));
     let of_a_unit =

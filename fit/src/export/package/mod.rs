@@ -15,21 +15,22 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-/// From [`Model::package`].
+/// The files of an export, and how to use them. [`Model::package`] returns it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Package {
     /// The name and the bytes of each file. The first is the one that was asked for.
     pub files: Vec<(String, Vec<u8>)>,
-    /// A few lines that use it, with the names of the model's columns.
+    /// A few lines that show how to use the export, with the names of the model's columns.
     pub usage: String,
-    /// The source within, and what is known of it.
+    /// The source that the files hold, with its size, its accuracy and its report.
     pub export: Export,
 }
 
 impl Model {
-    /// Exports for a file of this name. It may end as for [`Language::of_file`], which then replaces the language of the `options`;
-    /// in `.zip` for an Arduino library; or in `.yaml` for an ESPHome package.
+    /// Exports the model as the files that suit this file name, whose ending replaces the language of the `options`.
+    /// The name may end as for [`Language::of_file`], in `.zip` for an Arduino library, or in `.yaml` for an ESPHome
+    /// package.
     ///
     /// # Errors
     /// [`Error::UnknownEnding`], and those of [`export`](Self::export).
@@ -64,7 +65,7 @@ impl Model {
 }
 
 impl Package {
-    /// The export's report, and then how to use it.
+    /// Returns the export's report, followed by the lines that show how to use it.
     pub fn report(&self) -> Lines {
         let mut lines = self.export.report.clone();
         lines.extend(
@@ -79,7 +80,7 @@ impl Package {
         lines
     }
 
-    /// All its files in one archive.
+    /// Returns all the package's files as one zip archive.
     pub fn zipped(&self) -> Vec<u8> {
         zipped(&self.files)
     }
@@ -87,7 +88,7 @@ impl Package {
     /// Writes the first file to this `path`, and any other beside it. Each is replaced whole or not at all.
     ///
     /// # Errors
-    /// Those of the file system; and a refusal to replace a configuration of ESPHome that was written by hand.
+    /// Any error of the file system. It also refuses to replace an ESPHome configuration that was written by hand.
     pub fn write(&self, path: &Path) -> io::Result<()> {
         let is_ours = |bytes: &[u8]| bytes.starts_with(esphome::HEADING.as_bytes());
         if is_ours(&self.files[0].1) && path.is_file() && !is_ours(&std::fs::read(path)?) {
@@ -102,7 +103,7 @@ impl Package {
     }
 }
 
-/// The same files always give the same bytes.
+/// Packs files into a zip archive. The same files always give the same bytes.
 fn zipped(files: &[(String, Vec<u8>)]) -> Vec<u8> {
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     let options = options.last_modified_time(DateTime::default()).system(System::Unix);

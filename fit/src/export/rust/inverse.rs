@@ -4,7 +4,7 @@ use super::{CONSTANT, File, MODEL, code_span, list};
 use crate::model::Column;
 
 impl File<'_> {
-    /// With a unit, a second function inverts that.
+    /// Writes the function that inverts the fit. If the export has a unit, a second function inverts the unit's curve.
     pub(super) fn inverse(&self, input: usize) -> String {
         let (scalar, model) = (self.scalar, self.first());
         let (column, count) = (&model.inputs[input], model.inputs.len());

@@ -12,7 +12,8 @@ pub struct Typed {
     pub value: String,
 }
 
-/// A part of an expression. A variance has no type, and wraps the product that it multiplies.
+/// The type and the value of a part of a kernel expression. A variance has no type: it becomes a `Scaled` around the
+/// product that it multiplies.
 struct Factor(Option<String>, String);
 
 pub fn write(kernel: &StoredKernel, inputs: usize, scalar: Scalar) -> Result<Typed> {

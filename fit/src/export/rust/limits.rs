@@ -3,7 +3,7 @@
 use super::{CONSTANT, FUNCTION, Scalar};
 use crate::model::{Column, Description};
 
-/// `INPUT_RANGES` and `is_in_range`. An angle is brought within its turn by the `static` of this name.
+/// Writes `INPUT_RANGES` and `is_in_range`. `model` names the `static` that brings an angle within its turn.
 pub(super) fn ranges(scalar: Scalar, columns: &[Column], model: &str) -> String {
     let range = |input: &Column| {
         format!("    ({}, {}),\n", scalar.literal(input.min), scalar.literal(input.max))
@@ -33,7 +33,7 @@ pub fn is_in_range(inputs: {inputs}) -> bool {{
     )
 }
 
-/// `STD_DEVS_95`, for the model of each target.
+/// Writes `STD_DEVS_95`, with one value for each target's model.
 pub(super) fn band(scalar: Scalar, models: &[&Description]) -> String {
     let factors = Vec::from_iter(models.iter().map(|model| model.std_devs_95()));
     let (type_name, value) = match factors[..] {

@@ -49,7 +49,7 @@ pub fn write(
     Ok(items.join("\n"))
 }
 
-/// Each method gives one or two items.
+/// The Rust file that is being written. Each method returns one or two of its items.
 struct File<'a> {
     parts: &'a [Part],
     options: &'a ExportOptions,
@@ -57,17 +57,17 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    /// All the outputs have the same raw inputs.
+    /// Returns the first output's model. All the outputs have the same raw inputs, so it stands for them all.
     fn first(&self) -> &Description {
         &self.parts[0].model
     }
 
-    /// The name of each `static`, and its outputs.
+    /// Returns the name of each `static`, with the outputs that it holds.
     fn statics(&self) -> Vec<(String, &[Part])> {
         groups(self.parts).map(|(suffix, group)| (format!("{MODEL}{suffix}"), group)).collect()
     }
 
-    /// One value for one target, and an array for several.
+    /// Returns the type of a result: `type_name` for one target, and an array of them for several.
     fn per_target(&self, type_name: &str) -> String {
         if self.parts.len() == 1 {
             type_name.into()
@@ -201,7 +201,7 @@ pub fn predict_integer(input: i32) -> Option<i32> {{
     }
 }
 
-/// `f32` or `f64`, which is also how it is displayed.
+/// The exported scalar type. It displays as `f32` or `f64`.
 #[derive(Clone, Copy)]
 struct Scalar {
     is_f64: bool,
@@ -241,12 +241,12 @@ fn input_docs(inputs: &[Column]) -> String {
     inputs.iter().enumerate().map(line).collect()
 }
 
-/// An array on one line.
+/// Writes the items as an array on one line.
 fn list(items: impl IntoIterator<Item: ToString>) -> String {
     format!("[{}]", Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", "))
 }
 
-/// A name as Markdown code, which no link, tag or backtick within it can leave.
+/// Writes a name as a Markdown code span, which no link, tag or backtick in the name can break out of.
 fn code_span(name: &str) -> String {
     let longest_run = name.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, space) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });

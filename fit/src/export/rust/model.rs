@@ -8,10 +8,10 @@ use crate::export::shape::{FixedNumbers, Shape, TableNumbers};
 use crate::model::basis::{Kind, Waves};
 use crate::model::{Features, Numbers};
 
-/// Numbers on one line of an array.
+/// The number of items on each line of an array.
 const LINE_LEN: usize = 5;
 
-/// The frozen model of these `parts`, which if there are several share a factor.
+/// Writes the frozen model of these `parts`. If there are several, they share a factor.
 pub fn frozen(parts: &[Part], scalar: Scalar) -> Result<Typed> {
     let noise = noise(parts[0].model.noise_variance, scalar);
     Ok(match &parts[0].shape {
@@ -28,7 +28,7 @@ fn noise(variance: f64, scalar: Scalar) -> String {
     format!("picogp::Noise::variance({}),\n", scalar.literal(variance))
 }
 
-/// The kernel or the feature map.
+/// Writes the model's kernel or its feature map.
 fn prior(features: &Features, scalar: Scalar) -> Result<Typed> {
     let basis = match features {
         Features::Kernel { kernel, points } => {
@@ -69,7 +69,7 @@ fn prior(features: &Features, scalar: Scalar) -> Result<Typed> {
     })
 }
 
-/// The frozen model of `each` output's numbers, which share a factor.
+/// Writes one frozen model from the numbers of `each` output. The outputs share a factor.
 pub fn weighted(each: &[&Numbers], scalar: Scalar) -> Result<Typed> {
     let (numbers, noise) = (each[0], noise(each[0].noise_variance, scalar));
     let (prior, size) = (prior(&numbers.features, scalar)?, numbers.weights.len());

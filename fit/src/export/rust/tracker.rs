@@ -78,7 +78,7 @@ pub const fn unit() -> Unit {{
     items.join("\n")
 }
 
-/// Each with the name of its variable.
+/// Writes the tracker's terms, each with the name of its variable.
 fn terms(tracker: &Tracker, scalar: Scalar) -> Vec<(String, Typed)> {
     let Tracking { terms, start, .. } = tracker.tracking;
     let (gap, [wander, bend]) = (terms.gap, terms.drifts().map(|drift| scalar.literal(drift)));
@@ -137,7 +137,7 @@ fn terms(tracker: &Tracker, scalar: Scalar) -> Vec<(String, Typed)> {
     all
 }
 
-/// The parameters of the type of `Weights`, and the call that makes them.
+/// Returns the type parameters of the curve's `Weights` term, and the call that makes the term.
 fn curve(tracker: &Tracker, scalar: Scalar) -> (String, String) {
     let (Tracking { terms, start, .. }, inputs) = (tracker.tracking, tracker.inputs());
     let is_used = |&(input, _): &(usize, _)| terms.curve.iter().any(|powers| powers[input] > 0);

@@ -1,4 +1,4 @@
-//! The unit that learns.
+//! Writes the Rust for a unit, which learns one device's own calibration.
 
 use super::{CONSTANT, FUNCTION, File, MODEL, code_span, list};
 use crate::error::Result;
@@ -56,7 +56,7 @@ static PICOGP_UNIT_PRIOR: picogp::UnitPrior<{scalar}, {inputs}> = picogp::UnitPr
         ))
     }
 
-    /// What reads the records that a unit of the last release saved under this fit.
+    /// Writes the type that reads the records of version 1 or 2 that a unit saved under this fit.
     fn earlier_fit(&self) -> Result<String> {
         let (scalar, inputs) = (self.scalar, self.first().inputs.len());
         let model = self.first().with_weights(scalar.is_f64)?;

@@ -21,8 +21,8 @@ pub(super) const FAR_FROM_ZERO: f64 = 16.0;
 /// the flanks of a point that stands alone. None is round, so that `f32` has to round the query too.
 const SHARES: [f64; 4] = [0.0, 0.011, 0.089, 0.382];
 
-/// What a frozen model remembers of the live one, to check its conversion. It plays no part in equality. A model
-/// from stored numbers has all zeros, and so does one that is in `f32` already.
+/// What a frozen model remembers of the live model, in order to check its conversion. The notes play no part in
+/// equality. They are all zero for a model built from stored numbers, and for a model that is in `f32` already.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Notes([f32; 3]);
 
@@ -48,7 +48,7 @@ impl PartialEq for Notes {
     }
 }
 
-/// Each output's mean and observed deviation.
+/// Returns each output's mean and observed deviation.
 pub(super) fn means_and_spreads<T: Real, const R: usize>(
     predictions: Result<[Prediction<T>; R]>,
 ) -> [[f64; 2]; R] {
@@ -56,18 +56,18 @@ pub(super) fn means_and_spreads<T: Real, const R: usize>(
     predictions.map(|prediction| [prediction.mean.to_f64(), prediction.observed_std_dev().to_f64()])
 }
 
-/// The deviation that stands in for a noise of zero: the least that `f32` is accurate for.
+/// Returns the deviation that stands in for a noise of zero: the least noise for which `f32` is accurate.
 pub(super) fn stand_in_noise(prior_variance: f64) -> f64 {
     Real::sqrt(prior_variance * f64::from(least_accurate_noise(1.0_f32)))
 }
 
-/// The deviation of the noise, or what stands in for it at `x`.
+/// Returns the deviation of the noise or, if that is zero, the deviation that stands in for it at `x`.
 pub(super) fn least_spread<P: Process>(process: &P, noise: f64, x: &P::Input) -> f64 {
     if noise > 0.0 { noise } else { stand_in_noise(process.kernel().eval(x, x).to_f64()) }
 }
 
-/// Compares two kernel models at and between their points. Each gives means and deviations, and the
-/// original also the least deviation by which to measure their difference.
+/// Compares two kernel models at and between their points. Each closure gives means and deviations, and `original` also
+/// gives the least deviation against which to measure a difference.
 pub(super) fn check_kernel_model<T: Real, const D: usize, const R: usize>(
     points: &[SVector<T, D>],
     tolerance: f64,

@@ -1,8 +1,8 @@
-//! What `f32` does to a linear model.
+//! Estimating how far rounding to `f32` moves the predictions of a linear model.
 //!
-//! It keeps no inputs at which to compare predictions, but its posterior shows how large each feature has
-//! been: the diagonal of the precision is Σφⱼ²/σ². Rounding moves each term wⱼφⱼ of a mean by about ε of
-//! its size, and a deviation likewise by ε of each sd(wⱼ)·φⱼ.
+//! The model keeps no inputs at which to compare predictions, but its posterior shows how large each feature has been:
+//! the diagonal of the precision is Σφⱼ²/σ². Rounding moves each term wⱼφⱼ of a mean by about ε of its size, and a
+//! deviation likewise by ε of each sd(wⱼ)·φⱼ.
 
 use super::Export;
 use super::agreement::{FAR_FROM_ZERO, Notes, stand_in_noise};
@@ -20,8 +20,8 @@ use nalgebra::SVector;
 /// some cancel.
 const WORST_ROUNDING: f64 = 2.0;
 
-/// The deviation of a reading; and in units of that, the typical sizes of the terms and of their sum.
-/// They are of the output with the largest terms. Costs O(F³) in `f64`, and nothing in `f32`.
+/// Returns three notes: the deviation of a reading and, in units of that deviation, the typical sizes of the terms and
+/// of their sum. They describe the output with the largest terms. Costs O(F³) in `f64`, and nothing in `f32`.
 pub(super) fn notes_of<M: FeatureMap<Scalar = T>, T: Real, const F: usize, const R: usize>(
     model: &LinearModel<M, F, R>,
 ) -> Notes {
@@ -53,12 +53,12 @@ fn notes_of_output<M: FeatureMap<Scalar = T>, T: Real, const F: usize, const R: 
     if noise > T::ZERO {
         return [noise, terms, sum];
     }
-    // Exact readings: only the ratio is known, so the mean's size stands for the prior's.
+    // With exact readings only the ratio of the terms to their sum is known, so the mean's size stands for the prior's.
     let share = T::from_f64(stand_in_noise(1.0));
     [T::ZERO, terms / sum / share, T::ONE / share]
 }
 
-/// Of GᵀV⁻¹G, without the statements that are certain.
+/// Returns the diagonal of the precision GᵀV⁻¹G, leaving out the statements that are certain.
 fn precision_diagonal<T: Real, const F: usize>(belief: &WeightBelief<T, F>) -> [T; F] {
     let mut diagonal = [T::ZERO; F];
     for (row, &variance) in rows(&belief.factor).filter(|&(_, &variance)| variance > T::ZERO) {
@@ -103,7 +103,7 @@ fn check_output<T: Real>(
     ensure(by_inputs + by_terms <= tolerance, cause)
 }
 
-/// [`Export::shift_by_inputs`] by the map's slope, at inputs all over −1 to 1.
+/// Computes [`Export::shift_by_inputs`] from the map's slope, at inputs spread from −1 to 1.
 pub(super) fn largest_shift<T: Real, const D: usize, const F: usize>(
     map: &impl DifferentiableMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, F>>,
     weight: &dyn Fn(usize) -> Option<f64>,
@@ -129,7 +129,7 @@ pub(super) fn largest_shift<T: Real, const D: usize, const F: usize>(
     (0..PROBES).map(shift_at).fold(0.0, f64::max)
 }
 
-/// [`Export::shift_by_inputs`] for a map behind [`Normalized`], whose own frame is rounded too.
+/// Computes [`Export::shift_by_inputs`] for a map behind [`Normalized`], whose centre and width are rounded too.
 pub(super) fn shift_after_normalizing<M: FeatureMap + Export, const D: usize>(
     normalized: &Normalized<M, D>,
     weight: &dyn Fn(usize) -> Option<f64>,
@@ -151,7 +151,7 @@ pub(super) fn shift_after_normalizing<M: FeatureMap + Export, const D: usize>(
     normalized.map.shift_by_inputs(weight, &errors)
 }
 
-/// [`Export::shift_by_inputs`] by the slope at each knot.
+/// Computes [`Export::shift_by_inputs`] from the slope at each knot.
 pub(super) fn shift_of_splines<T: Real, const F: usize>(
     splines: &Splines<T, F>,
     weight: &dyn Fn(usize) -> Option<f64>,

@@ -15,7 +15,7 @@ use core::borrow::BorrowMut;
 use core::fmt;
 use nalgebra::SVector;
 
-/// A [`Gp`](crate::Gp) that only predicts, with the same bits.
+/// A [`Gp`](crate::Gp) that only predicts, and matches the live model bit for bit.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrozenGp<P: Process, const N: usize, const R: usize = 1> {
     pub(super) mean: FrozenMean<P, N, R>,
@@ -31,21 +31,21 @@ impl<
     S: BorrowMut<Buffers<P, N, R>>,
 > ExactGp<P, N, W, S, R>
 {
-    /// A predict-only copy. It is returned by value, so this is a job for a desktop.
+    /// Returns a predict-only copy. The copy is returned by value, so this is a job for a desktop.
     pub fn freeze(&self) -> FrozenGp<P, N, R> {
         let mut frozen = FrozenGp::empty(self.process.clone());
         self.freeze_into(&mut frozen);
         frozen
     }
 
-    /// [`freeze`](Self::freeze) in place of another frozen model, without a copy on the stack. Costs O(N²).
+    /// Overwrites `frozen` with what [`freeze`](Self::freeze) would return, without a copy on the stack. Costs O(N²).
     pub fn freeze_into(&self, frozen: &mut FrozenGp<P, N, R>) {
         self.freeze_mean_into(&mut frozen.mean);
         frozen.factor.copy_from(&self.buffers().solution.factor);
         frozen.noise = self.noise_at_newest_input();
     }
 
-    /// Writes the mean alone in place of another, with the same bits. Costs O(N).
+    /// Overwrites `mean` with this model's mean alone, which matches the live mean bit for bit. Costs O(N).
     pub fn freeze_mean_into(&self, mean: &mut FrozenMean<P, N, R>) {
         let Buffers { history, solution } = self.buffers();
         mean.process.clone_from(&self.process);
@@ -62,7 +62,7 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenGp<P
 }
 
 impl<P: Process + Clone, const N: usize, const R: usize> FrozenGp<P, N, R> {
-    /// The mean without the variance.
+    /// Returns a model of the mean alone, without the variance.
     pub fn mean_only(&self) -> FrozenMean<P, N, R> {
         let mut mean = self.mean.clone();
         mean.note_noise(self.noise);
@@ -78,7 +78,7 @@ impl<
     const R: usize,
 > FrozenGp<P, N, R>
 {
-    /// [`v1`](FrozenGp::v1) for R outputs.
+    /// Builds a model of R outputs, as [`v1`](FrozenGp::v1) does for one.
     ///
     /// # Panics
     /// As `v1` does.
@@ -97,7 +97,7 @@ impl<
 impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, const N: usize>
     FrozenGp<P, N>
 {
-    /// The model as exported source holds it.
+    /// Builds the model from the numbers in exported source.
     ///
     /// # Panics
     /// If the noise or the factor's length is wrong, which in a `static` is a compile error.
@@ -111,7 +111,7 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
         Self::v1_outputs(process, points, &one_output(weights), factor, noise)
     }
 
-    /// The `weights` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
+    /// Returns the `weights` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
     pub fn v1_numbers(&self) -> (impl Iterator<Item = T>, impl Iterator<Item = T>) {
         (
             front(&self.mean.weights, self.mean.len).as_flattened().iter().copied(),
@@ -126,7 +126,7 @@ where
     P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
     Outputs: OutputCount<R>,
 {
-    /// The same model in `f32`. The check costs O(N³).
+    /// Converts the model to `f32`, and checks that its predictions still agree. The check costs O(N³).
     ///
     /// # Errors
     /// Those of [`FrozenMean::to_f32`].
@@ -135,8 +135,8 @@ where
         self.to_f32_into(&mut single, TOLERANCE).map(|()| single)
     }
 
-    /// [`to_f32`](Self::to_f32) in place of another frozen model, without a copy on the stack, and with
-    /// any `tolerance` for [`TOLERANCE`]. Infinity skips the check.
+    /// Overwrites `single` with what [`to_f32`](Self::to_f32) would return, without a copy on the stack. The check uses
+    /// `tolerance` in place of [`TOLERANCE`], and infinity skips it.
     ///
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32). `single` is then left without readings.

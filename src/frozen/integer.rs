@@ -2,8 +2,8 @@
 
 use crate::arch::wide::high_product;
 
-/// Where a cubic starts, how far to shift the distance from there to make it a fraction, and its coefficients from the
-/// highest power down.
+/// One cubic piece of a curve: its first input, the left shift that turns a distance from that input into a fraction,
+/// and its coefficients from the highest power down.
 pub type IntegerPiece = (i32, u8, [i32; 4]);
 
 /// A model's mean as cubic pieces, which `picogp export --integer` writes. It links no software float.
@@ -15,12 +15,13 @@ pub struct IntegerCurve<'a> {
 }
 
 impl<'a> IntegerCurve<'a> {
-    /// The `pieces` are in order, and the last one ends at the input `last`. docs/formats.md gives the formula.
+    /// Builds the curve from the numbers in exported source. The `pieces` are in order, and the last one ends at the
+    /// input `last`. docs/formats.md gives the formula.
     pub const fn v1(pieces: &'a [IntegerPiece], last: i32, fraction_bits: u8) -> Self {
         Self { pieces, last, fraction_bits }
     }
 
-    /// The mean at this input, or `None` beyond the pieces.
+    /// Returns the mean at this input, or `None` beyond the pieces.
     #[inline]
     pub fn predict(&self, input: i32) -> Option<i32> {
         let index = self.pieces.partition_point(|piece| piece.0 <= input).checked_sub(1)?;

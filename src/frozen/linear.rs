@@ -20,7 +20,7 @@ use crate::scalar::{Real, nan_unless_finite};
 use core::fmt;
 use nalgebra::SVector;
 
-/// A [`LinearModel`] that only predicts, with the same bits.
+/// A [`LinearModel`] that only predicts, and matches the live model bit for bit.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrozenLinear<M: FeatureMap, const F: usize, const R: usize = 1> {
     map: M,
@@ -38,7 +38,7 @@ pub struct FrozenLinearMean<M: FeatureMap, const F: usize, const R: usize = 1> {
 }
 
 impl<M: FeatureMap + Clone, const F: usize, const R: usize> LinearModel<M, F, R> {
-    /// A predict-only copy. In `f64` it costs O(F³), to prepare the check of [`to_f32`](FrozenLinear::to_f32).
+    /// Returns a predict-only copy. In `f64` it costs O(F³), to prepare the check of [`to_f32`](FrozenLinear::to_f32).
     pub fn freeze(&self) -> FrozenLinear<M, F, R> {
         FrozenLinear {
             map: self.map.clone(),
@@ -48,8 +48,8 @@ impl<M: FeatureMap + Clone, const F: usize, const R: usize> LinearModel<M, F, R>
         }
     }
 
-    /// Writes the mean alone in place of another, which then predicts in O(F). Costs O(F²), or in `f64` as
-    /// much as [`freeze`](Self::freeze).
+    /// Overwrites `mean` with this model's mean alone, which then predicts in O(F). Costs O(F²), or in `f64` as much as
+    /// [`freeze`](Self::freeze).
     pub fn freeze_mean_into(&self, mean: &mut FrozenLinearMean<M, F, R>) {
         mean.map.clone_from(&self.map);
         (mean.weights, mean.notes) = (self.regression.weights.means(F), notes_of(self));
@@ -60,7 +60,7 @@ impl<T: Real, M, const F: usize, const R: usize> FrozenLinear<M, F, R>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
-    /// [`v1`](FrozenLinear::v1) for R outputs.
+    /// Builds a model of R outputs, as [`v1`](FrozenLinear::v1) does for one.
     ///
     /// # Panics
     /// As `v1` does.
@@ -69,7 +69,7 @@ where
         Self { map, weights, noise, notes: Notes::NONE }
     }
 
-    /// The mean without the variance. Take it before converting to `f32`.
+    /// Returns a model of the mean alone, without the variance. Call this before converting to `f32`.
     pub fn mean_only(&self) -> FrozenLinearMean<M, F, R>
     where
         M: Clone,
@@ -85,7 +85,7 @@ where
 impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     FrozenLinear<M, F>
 {
-    /// The model as exported source holds it.
+    /// Builds the model from the numbers in exported source.
     ///
     /// # Panics
     /// If the noise or the factor's length is wrong, which in a `static` is a compile error.
@@ -93,12 +93,12 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         Self::v1_outputs(map, &one_output(targets), factor, noise)
     }
 
-    /// The `targets` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
+    /// Returns the `targets` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
     pub fn v1_numbers(&self) -> (impl Iterator<Item = T>, impl Iterator<Item = T>) {
         (self.weights.targets.as_flattened().iter().copied(), self.weights.factor.iter().copied())
     }
 
-    /// A live model whose prior is this posterior, and which so carries on from it.
+    /// Returns a live model that carries on from this one, by taking this posterior as its prior.
     pub const fn thaw(&self) -> LinearModel<M, F>
     where
         M: Copy,
@@ -110,9 +110,9 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
 impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize, const R: usize>
     FrozenLinear<M, F, R>
 {
-    /// The same model in `f32`.
+    /// Converts the model to `f32`, and checks that its predictions would still agree.
     ///
-    /// The model keeps no inputs, so the check is an estimate from the sizes of its terms. One from
+    /// The model keeps no inputs, so the check is an estimate from the sizes of its terms. A model built by
     /// [`v1`](FrozenLinear::v1) knows nothing of its readings, and is not checked.
     ///
     /// # Errors
@@ -122,7 +122,7 @@ impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize, c
         self.to_f32_within(TOLERANCE)
     }
 
-    /// [`to_f32`](Self::to_f32) with another `tolerance` than [`TOLERANCE`]. Infinity skips the check.
+    /// Converts as [`to_f32`](Self::to_f32) does, with `tolerance` in place of [`TOLERANCE`]. Infinity skips the check.
     ///
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32).
@@ -141,17 +141,17 @@ impl<T: Real, M, const F: usize, const R: usize> FrozenLinearMean<M, F, R>
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
 {
-    /// A mean of zero, as a place for [`freeze_mean_into`](LinearModel::freeze_mean_into) to write.
+    /// Creates a mean of zero, for [`freeze_mean_into`](LinearModel::freeze_mean_into) to overwrite.
     pub const fn new(map: M) -> Self {
         Self::v1_outputs(map, &[[T::ZERO; R]; F])
     }
 
-    /// [`v1`](FrozenLinearMean::v1) for R outputs.
+    /// Builds a model of R outputs, as [`v1`](FrozenLinearMean::v1) does for one.
     pub const fn v1_outputs(map: M, weights: &[[T; R]; F]) -> Self {
         Self { map, weights: *weights, notes: Notes::NONE }
     }
 
-    /// The mean at `x`, or NaN for a query that cannot be answered.
+    /// Returns the mean at `x`, or NaN for a query that cannot be answered.
     #[inline]
     pub fn predict_mean(&self, x: impl IntoInput<M::Input>) -> PerOutput<T, R>
     where
@@ -160,7 +160,8 @@ where
         Outputs::from_array(self.predict_means(x))
     }
 
-    /// Exported source with several targets calls it by this name, which is so part of a stored format.
+    /// Returns the mean of each output. Exported source with several targets calls this method, so its name is part of
+    /// a stored format.
     #[doc(hidden)]
     #[inline]
     pub fn predict_means(&self, x: impl IntoInput<M::Input>) -> [T; R] {
@@ -171,12 +172,12 @@ where
 impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     FrozenLinearMean<M, F>
 {
-    /// The model as exported source holds it.
+    /// Builds the model from the numbers in exported source.
     pub const fn v1(map: M, weights: &[T; F]) -> Self {
         Self::v1_outputs(map, &one_output(weights))
     }
 
-    /// The gradient of the mean at `x`, in O(F).
+    /// Returns the gradient of the mean at `x`, in O(F).
     ///
     /// # Errors
     /// [`Error::NonFiniteInput`], [`Error::Overflow`].
@@ -193,7 +194,7 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
 impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize, const R: usize>
     FrozenLinearMean<M, F, R>
 {
-    /// The same model in `f32`.
+    /// Converts the model to `f32`, and checks that its predictions would still agree.
     ///
     /// # Errors
     /// Those of [`FrozenLinear::to_f32`].
@@ -201,7 +202,7 @@ impl<M: FeatureMap + Export<Single: FeatureMap<Scalar = f32>>, const F: usize, c
         self.to_f32_within(TOLERANCE)
     }
 
-    /// [`to_f32`](Self::to_f32) with another `tolerance` than [`TOLERANCE`]. Infinity skips the check.
+    /// Converts as [`to_f32`](Self::to_f32) does, with `tolerance` in place of [`TOLERANCE`]. Infinity skips the check.
     ///
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32).

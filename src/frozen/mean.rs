@@ -22,12 +22,12 @@ pub struct FrozenMean<P: Process, const N: usize, const R: usize = 1> {
     pub(super) points: [P::Input; N],
     pub(super) weights: [[P::Scalar; R]; N],
     pub(super) len: usize,
-    /// The first is the deviation of the noise.
+    /// What the check of a conversion needs. The first note is the deviation of the noise.
     pub(super) notes: Notes,
 }
 
 impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenMean<P, N, R> {
-    /// The prior mean alone, as a place for `freeze_mean_into` to write.
+    /// Creates a model of the prior mean alone, for `freeze_mean_into` to overwrite.
     pub const fn new(process: P) -> Self {
         Self {
             process,
@@ -44,12 +44,12 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenMean
         copy_and_fill(&mut self.weights, front(weights, self.len), [T::ZERO; R]);
     }
 
-    /// Remembers the noise by which a conversion is measured.
+    /// Remembers the noise, against which the error of a conversion is measured.
     pub(super) fn note_noise(&mut self, noise: Noise<T>) {
         self.notes = Notes::new(|| [noise.to_std_dev(), T::ZERO, T::ZERO]);
     }
 
-    /// The mean at `x`, or NaN for a query that cannot be answered.
+    /// Returns the mean at `x`, or NaN for a query that cannot be answered.
     #[inline]
     pub fn predict_mean(&self, x: impl IntoInput<P::Input>) -> PerOutput<T, R>
     where
@@ -58,7 +58,8 @@ impl<T: Real, P: Process<Scalar = T>, const N: usize, const R: usize> FrozenMean
         Outputs::from_array(self.predict_means(x))
     }
 
-    /// Exported source with several targets calls it by this name, which is so part of a stored format.
+    /// Returns the mean of each output. Exported source with several targets calls this method, so its name is part of
+    /// a stored format.
     #[doc(hidden)]
     #[inline]
     pub fn predict_means(&self, x: impl IntoInput<P::Input>) -> [T; R] {
@@ -79,7 +80,7 @@ impl<
     const R: usize,
 > FrozenMean<P, N, R>
 {
-    /// [`v1`](FrozenMean::v1) for R outputs.
+    /// Builds a model of R outputs, as [`v1`](FrozenMean::v1) does for one.
     pub const fn v1_outputs(process: P, points: &[[T; D]; N], weights: &[[T; R]; N]) -> Self {
         Self { process, points: points_v1(points), weights: *weights, len: N, notes: Notes::NONE }
     }
@@ -88,14 +89,14 @@ impl<
 impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, const N: usize>
     FrozenMean<P, N>
 {
-    /// The model as exported source holds it.
+    /// Builds the model from the numbers in exported source.
     pub const fn v1(process: P, points: &[[T; D]; N], weights: &[T; N]) -> Self {
         Self::v1_outputs(process, points, &one_output(weights))
     }
 }
 
 impl<T: Real, P: Process<Scalar = T>, const N: usize> FrozenMean<P, N> {
-    /// The gradient of the mean at `x`, in O(N).
+    /// Returns the gradient of the mean at `x`, in O(N).
     ///
     /// # Errors
     /// [`Error::NonFiniteInput`], [`Error::Overflow`].
@@ -113,7 +114,7 @@ where
     P: Process<Scalar = T, Input = SVector<T, D>>,
     P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
 {
-    /// The same model in `f32`. The check costs O(N²).
+    /// Converts the model to `f32`, and checks that its predictions still agree. The check costs O(N²).
     ///
     /// # Errors
     /// [`Error::InputsTooFarFromZero`]; [`Error::PrecisionLost`] if the noise is too small for `f32`;
@@ -122,7 +123,7 @@ where
         self.to_f32_within(TOLERANCE)
     }
 
-    /// [`to_f32`](Self::to_f32) with another `tolerance` than [`TOLERANCE`]. Infinity skips the check.
+    /// Converts as [`to_f32`](Self::to_f32) does, with `tolerance` in place of [`TOLERANCE`]. Infinity skips the check.
     ///
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32).

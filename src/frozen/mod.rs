@@ -15,9 +15,9 @@
 //! # Ok::<(), picogp::Error>(())
 //! ```
 //!
-//! `to_f32` checks its result. If `f32` would move a mean or a deviation by more than [`TOLERANCE`] of a
-//! reading's deviation, at or between the readings, it fails with the cause. For a noise of zero, 1% of
-//! the prior's deviation stands in.
+//! `to_f32` checks its result. If `f32` would move a mean or a deviation by more than [`TOLERANCE`] of a reading's
+//! deviation, at or between the readings, it fails with the cause. If the noise is zero, 1% of the prior's deviation
+//! stands in for it.
 //!
 //! | Live model | Frozen, in scalars | Mean only |
 //! |---|---|---|
@@ -64,7 +64,7 @@ use crate::linalg::{PanelFactor, RowFactor, packed_len};
 use crate::scalar::Real;
 use nalgebra::SVector;
 
-/// Version 1 lists a factor row by row.
+/// Checks the length of a factor, which version 1 lists row by row.
 const fn checked_rows<T, const N: usize>(rows: &[T]) -> &[T] {
     assert!(rows.len() == packed_len(N), "a factor of N rows has N(N + 1)/2 entries");
     rows
@@ -74,7 +74,7 @@ const fn factor_v1<T: Real, const N: usize>(rows: &[T]) -> PanelFactor<T, N> {
     PanelFactor::from_entries(checked_rows::<T, N>(rows))
 }
 
-/// A single output's numbers, as those of several are held.
+/// Wraps each number of a single output in an array, which is how the numbers of several outputs are held.
 const fn one_output<T: Real, const N: usize>(values: &[T; N]) -> [[T; 1]; N] {
     let (mut rows, mut i) = ([[T::ZERO]; N], 0);
     while i < N {

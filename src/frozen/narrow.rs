@@ -31,7 +31,7 @@ pub(super) fn narrow_points<T: Real, const D: usize>(
     pairs.try_for_each(|(single, point)| narrow_into(entries_mut(single), entries(point)))
 }
 
-/// Converts the first `len` statements. A variance that underflows would make the model look certain.
+/// Converts the first `len` statements. It refuses a variance that underflows, which would make the model look certain.
 pub(super) fn narrow_weights<T: Real, const F: usize, const R: usize>(
     single: &mut WeightBelief<f32, F, R>,
     weights: &WeightBelief<T, F, R>,
@@ -49,7 +49,7 @@ pub(super) fn narrow_noise<T: Real>(noise: Noise<T>) -> Result<Noise<f32>> {
     narrow(noise.to_variance()).map(Noise::variance)
 }
 
-/// Refuses a factor with a pivot that `f32` cannot tell from the rounding of the kernel's variance.
+/// Converts a factor, and refuses it if `f32` cannot tell a pivot from the rounding of the kernel's variance.
 pub(super) fn narrow_factor<T: Real, K: Kernel<Scalar = f32>, const N: usize>(
     single: &mut PanelFactor<f32, N>,
     factor: &PanelFactor<T, N>,

@@ -66,7 +66,7 @@ pub(super) struct TypeName {
 pub(super) trait Item {
     fn type_name(&self) -> TypeName;
 
-    /// What its type takes before the size, such as its process or feature map.
+    /// Writes what the model's type takes before the size, such as its process or feature map.
     fn write_parameter(&self, f: &mut Formatter<'_>) -> fmt::Result;
 
     fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result;
@@ -94,7 +94,7 @@ impl Arguments<'_, '_> {
         self.rows("Points", points.iter().map(entries))
     }
 
-    /// The first `len` statements: each output's targets, and the factor that they share.
+    /// Writes the first `len` statements: each output's targets, and the factor that they share.
     pub fn weights<T: Real, const F: usize, const R: usize>(
         &mut self,
         weights: &WeightBelief<T, F, R>,
@@ -104,7 +104,7 @@ impl Arguments<'_, '_> {
         self.scalars("The factor of its precision", front(&weights.factor, packed_len(len)))
     }
 
-    /// A number for each row, or for several outputs an array.
+    /// Writes a number for each row or, for several outputs, an array for each row.
     pub fn per_output<T: Real, const R: usize>(
         &mut self,
         label: &str,
@@ -144,7 +144,7 @@ impl Arguments<'_, '_> {
 /// Gives a frozen model its `source` method.
 macro_rules! source_method {
     () => {
-        /// Rust source for a `static` of this name that holds the model, in its own scalar type.
+        /// Returns Rust source for a `static` of this name that holds the model, in its own scalar type.
         ///
         /// # Errors
         /// [`InvalidName`](crate::Error::InvalidName).

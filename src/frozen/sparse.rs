@@ -17,7 +17,7 @@ use core::borrow::BorrowMut;
 use core::fmt;
 use nalgebra::SVector;
 
-/// A [`SparseGp`] that only predicts, with the same bits. Its mean costs O(M²), and that of
+/// A [`SparseGp`] that only predicts, and matches the live model bit for bit. Its mean costs O(M²), and that of
 /// [`mean_only`](Self::mean_only) O(M).
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrozenSparse<P: Process, const M: usize, const R: usize = 1> {
@@ -30,14 +30,14 @@ pub struct FrozenSparse<P: Process, const M: usize, const R: usize = 1> {
 impl<P: Process + Clone, const M: usize, const R: usize, S: BorrowMut<SparseBuffers<P, M, R>>>
     SparseGp<P, M, S, R>
 {
-    /// A predict-only copy. It is returned by value, so this is a job for a desktop.
+    /// Returns a predict-only copy. The copy is returned by value, so this is a job for a desktop.
     pub fn freeze(&self) -> FrozenSparse<P, M, R> {
         let mut frozen = FrozenSparse::empty(self.process.clone());
         self.freeze_into(&mut frozen);
         frozen
     }
 
-    /// [`freeze`](Self::freeze) in place of another frozen model, without a copy on the stack. Costs O(M²).
+    /// Overwrites `frozen` with what [`freeze`](Self::freeze) would return, without a copy on the stack. Costs O(M²).
     pub fn freeze_into(&self, frozen: &mut FrozenSparse<P, M, R>) {
         let SparseBuffers { basis, regression } = self.buffers();
         let (len, weights) = (basis.factor.len(), &regression.weights);
@@ -51,7 +51,7 @@ impl<P: Process + Clone, const M: usize, const R: usize, S: BorrowMut<SparseBuff
         frozen.noise = self.noise;
     }
 
-    /// Writes the mean alone in place of another, which then predicts in O(M). Costs O(M²).
+    /// Overwrites `mean` with this model's mean alone, which then predicts in O(M). Costs O(M²).
     pub fn freeze_mean_into(&self, mean: &mut FrozenMean<P, M, R>) {
         let SparseBuffers { basis, regression } = self.buffers();
         mean.process.clone_from(&self.process);
@@ -82,7 +82,7 @@ impl<T: Real, P: Process<Scalar = T>, const M: usize, const R: usize> FrozenSpar
 }
 
 impl<P: Process + Clone, const M: usize, const R: usize> FrozenSparse<P, M, R> {
-    /// The mean without the variance. Take it before converting to `f32`.
+    /// Returns a model of the mean alone, without the variance. Call this before converting to `f32`.
     pub fn mean_only(&self) -> FrozenMean<P, M, R> {
         let weights = self.basis.mean_coefficients(&self.weights);
         let mut mean = FrozenMean::new(self.process.clone());
@@ -96,7 +96,7 @@ impl<T: Real, P, const D: usize, const M: usize, const R: usize> FrozenSparse<P,
 where
     P: Process<Scalar = T, Input = SVector<T, D>>,
 {
-    /// [`v1`](FrozenSparse::v1) for R outputs.
+    /// Builds a model of R outputs, as [`v1`](FrozenSparse::v1) does for one.
     ///
     /// # Panics
     /// As `v1` does.
@@ -120,7 +120,7 @@ where
 impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, const M: usize>
     FrozenSparse<P, M>
 {
-    /// The model as exported source holds it.
+    /// Builds the model from the numbers in exported source.
     ///
     /// # Panics
     /// If the noise or a factor's length is wrong, which in a `static` is a compile error.
@@ -135,8 +135,7 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
         Self::v1_outputs(process, points, kernel_factor, &one_output(targets), factor, noise)
     }
 
-    /// The `kernel_factor`, `targets` and `factor` that [`v1`](Self::v1) takes, for a file format
-    /// of your own.
+    /// Returns the `kernel_factor`, `targets` and `factor` that [`v1`](Self::v1) takes, for a file format of your own.
     pub fn v1_numbers(
         &self,
     ) -> (impl Iterator<Item = T>, impl Iterator<Item = T>, impl Iterator<Item = T>) {
@@ -148,10 +147,11 @@ impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, con
 }
 
 impl<P: Process + Copy, const M: usize> FrozenSparse<P, M> {
-    /// A live model that carries on from this one. In a `static` it costs no start-up work.
+    /// Returns a live model that carries on from this one. In a `static` it costs no start-up work.
     ///
-    /// It does not know how many readings came before, so its likelihood and its noise estimate mean nothing.
-    /// [`clear`](crate::Model::clear) and forgetting lead to the kernel's prior; thaw again to start over.
+    /// The live model does not know how many readings came before, so its likelihood and its noise estimate mean
+    /// nothing. [`clear`](crate::Model::clear) and forgetting lead back to the kernel's prior, not to this model; thaw
+    /// again to start over.
     pub const fn thaw(&self) -> SparseGp<P, M> {
         let buffers =
             SparseBuffers { basis: self.basis, regression: Regression::new(self.weights) };
@@ -165,7 +165,7 @@ where
     P: Export<Single: Process<Scalar = f32, Input = SVector<f32, D>>>,
     Outputs: OutputCount<R>,
 {
-    /// The same model in `f32`. The check costs O(M³).
+    /// Converts the model to `f32`, and checks that its predictions still agree. The check costs O(M³).
     ///
     /// # Errors
     /// [`Error::PrecisionLost`](crate::Error::PrecisionLost) if the jitter is far too small for `f32`, and those of
@@ -175,8 +175,8 @@ where
         self.to_f32_into(&mut single, TOLERANCE).map(|()| single)
     }
 
-    /// [`to_f32`](Self::to_f32) in place of another frozen model, without a copy on the stack, and with
-    /// any `tolerance` for [`TOLERANCE`]. Infinity skips the check.
+    /// Overwrites `single` with what [`to_f32`](Self::to_f32) would return, without a copy on the stack. The check uses
+    /// `tolerance` in place of [`TOLERANCE`], and infinity skips it.
     ///
     /// # Errors
     /// Those of [`to_f32`](Self::to_f32). `single` is then left without points.

@@ -1,4 +1,4 @@
-//! Little-endian words in and out of a record, wherever it lies.
+//! Reading and writing the little-endian words of a record, wherever the record is stored.
 //!
 //! A serialisation crate would build a whole model on the stack before it could be checked.
 //!
@@ -24,7 +24,7 @@ pub(super) fn write_into(
     Ok(size)
 }
 
-/// How many bytes `write` gives.
+/// Counts the bytes that `write` gives.
 pub(super) fn size_of_written(write: impl FnOnce(&mut Writer<'_>)) -> usize {
     let mut size = 0;
     write(&mut Writer(&mut |_| size += 1));
@@ -59,7 +59,7 @@ impl Writer<'_> {
         self.word(time.unwrap_or(0), 8);
     }
 
-    /// Writes its entries, and then zeros up to its capacity.
+    /// Writes the factor's entries, and then zeros up to its capacity.
     pub(super) fn factor<T: Real, const N: usize>(&mut self, factor: &PanelFactor<T, N>) {
         factor.entries().for_each(|entry| self.scalars(&[entry], 1));
         self.scalars::<T>(&[], packed_len(N) - packed_len(factor.len()));
@@ -75,7 +75,7 @@ impl Writer<'_> {
     }
 }
 
-/// Where a record lies: a slice, or a flash that is not mapped into memory.
+/// The storage that holds a record: a slice, or a flash that is not mapped into memory.
 pub(super) trait Source {
     fn byte(&self, position: usize) -> u8;
 
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
         self.take(count * size_of::<T>())
     }
 
-    /// What comes after the next `count` scalars.
+    /// Returns a reader of what follows the next `count` scalars.
     pub fn after<T>(mut self, count: usize) -> Self {
         self.take_scalars::<T>(count);
         self
@@ -140,7 +140,7 @@ impl<'a> Reader<'a> {
         (0..self.len).map(move |index| self.source.byte(self.start + index))
     }
 
-    /// All the rest as scalars.
+    /// Reads all the remaining bytes as scalars.
     pub fn values<T: Real>(mut self) -> impl ExactSizeIterator<Item = T> + Clone {
         (0..self.len / size_of::<T>()).map(move |_| self.scalar())
     }
@@ -206,8 +206,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Checks the triangle that starts here against the one of its `carries`. A carry is what rounding dropped,
-    /// so it is far below its variance. A larger one could make that negative at the next reading.
+    /// Checks the triangle that starts here against the triangle of its `carries`. A carry is what rounding dropped
+    /// from a sum, so it is far smaller than its variance. A larger carry could make the variance negative at the next
+    /// reading.
     #[inline(never)]
     pub fn check_carries<T: Real>(mut self, mut carries: Self, rows: usize) -> Result<()> {
         const LARGEST_SHARE: f64 = 1e-3;

@@ -12,7 +12,7 @@ const HEADER_SIZE: usize = 24;
 const CHECKSUM_SIZE: usize = 4;
 pub(super) const OVERHEAD: usize = HEADER_SIZE + CHECKSUM_SIZE;
 
-/// The first version, which has a payload and no more.
+/// The first version, which has only a payload between the header and the checksum.
 pub(super) const PLAIN: u16 = 1;
 
 /// The first version that also says how its model was built.
@@ -95,7 +95,7 @@ impl Header {
         to.word(digest.finalize().into(), CHECKSUM_SIZE);
     }
 
-    /// Whether its model had the kind and the sizes of `M`.
+    /// Whether the saved model had the kind and the sizes of `M`.
     pub fn has_shape_of<M: State>(&self) -> bool {
         (self.kind, self.capacity, self.outputs) == (M::KIND, M::CAPACITY, M::OUTPUTS)
     }

@@ -32,7 +32,7 @@ pub enum ModelKind {
 }
 
 impl ModelKind {
-    /// The kind with this number in a record.
+    /// Returns the kind that a record stores as this number.
     pub(super) fn of(number: u8) -> Result<Self> {
         use ModelKind::*;
         let all = [Gp, Window, InformativeWindow, Linear, Sparse, Temporal, Dynamic, Unit, Tracker];
@@ -40,7 +40,7 @@ impl ModelKind {
     }
 }
 
-/// What a record holds.
+/// A summary of what a record holds.
 ///
 /// ```
 /// use picogp::{ModelKind, RecordInfo, prelude::*};
@@ -58,24 +58,25 @@ impl ModelKind {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct RecordInfo {
-    /// The version of its format, from 1 to 3.
+    /// The version of the record's format, from 1 to 3.
     pub version: u16,
-    /// Its size in bytes.
+    /// The record's size in bytes.
     pub size: usize,
-    /// The model, without any wrapper.
+    /// The kind of model, ignoring any wrapper.
     pub kind: ModelKind,
     /// Whether the model was wrapped in [`Robust`](crate::Robust).
     pub is_robust: bool,
-    /// 4 for `f32`, and 8 for `f64`.
+    /// The bytes in a scalar: 4 for `f32`, and 8 for `f64`.
     pub scalar_size: usize,
-    /// N, F or M, or the number of states, or of the readings that a unit keeps.
+    /// How many readings (N), features (F), inducing points (M) or states the model has room for. For a unit, it is how
+    /// many readings the unit can keep.
     pub capacity: usize,
     /// The number of outputs.
     pub outputs: usize,
-    /// How many readings it holds or sums up. Under forgetting they count by their weights, rounded down.
-    /// Temporal and dynamic models keep no count.
+    /// How many readings the record holds or summarises. Under forgetting they count by their weights, and the total is
+    /// rounded down. Temporal and dynamic models keep no count.
     pub readings: Option<u64>,
-    /// Whether it is for [`restore_tuned`](crate::Persist::restore_tuned).
+    /// Whether the record holds the parameters that [`restore_tuned`](crate::Persist::restore_tuned) needs.
     pub has_parameters: bool,
 }
 

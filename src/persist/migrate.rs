@@ -14,13 +14,13 @@ use crate::error::{Error, Result, ensure};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Migration {
-    /// The model knows of these what it would know from the same readings, up to rounding.
+    /// How many parts the model knows as it would from the same readings, up to rounding.
     pub exact: usize,
-    /// The model knows of these about what the old one did. Further readings wash the difference out.
+    /// How many parts the model knows roughly as the old model did. Further readings wash the difference out.
     pub approximate: usize,
-    /// The model has no room or no use for these.
+    /// How many parts the model has no room or no use for.
     pub dropped: usize,
-    /// A `flash::Store` found traces of a later save, which was damaged or cut off. What that one held is lost.
+    /// Whether a `flash::Store` found traces of a later save that was damaged or cut off. What that save held is lost.
     pub fell_back: bool,
 }
 
@@ -50,11 +50,11 @@ pub trait Tunable: State {
     #[doc(hidden)]
     fn write_parameters(&self, to: &mut Writer<'_>);
 
-    /// The model's settings with the saved values.
+    /// Returns a copy of the model's settings that has the saved values.
     #[doc(hidden)]
     fn settings_from(&self, saved: Reader<'_>) -> Result<Self::Settings>;
 
-    /// Exchanges its settings for these, and leaves what it has learnt as it is.
+    /// Exchanges the model's settings for `settings`, and leaves what the model has learnt as it is.
     #[doc(hidden)]
     fn swap_settings(&mut self, settings: &mut Self::Settings);
 }

@@ -25,11 +25,11 @@ use bytes::Reader;
 use payload::State;
 use saved::Saved;
 
-/// A model that can be saved and loaded. Every live model is one.
+/// A model that can be saved and loaded. Every live model implements this trait.
 ///
-/// There is one kind of record, and two ways to load it. [`migrate`](Self::migrate) takes it into the model as this
-/// firmware builds it, whatever an update has changed. [`restore`](Self::restore) takes less flash, and refuses any
-/// change. If nothing has changed, both carry on bit for bit as the original would.
+/// There is one kind of record, and two ways to load it. [`migrate`](Self::migrate) adapts the record to the model as
+/// this firmware builds it, whatever an update has changed. [`restore`](Self::restore) needs less flash for its code,
+/// and refuses any change. If nothing has changed, both carry on bit for bit as the original would.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -62,10 +62,11 @@ where
     /// The size of a [`record`](Self::record) without options, which is what `save` writes.
     const RECORD_SIZE: usize = record::size_around::<Self>(Self::PAYLOAD_SIZE);
 
-    /// The most that a [small](Record::small) record takes.
+    /// The largest size of a [small](Record::small) record, in bytes.
     const SMALL_RECORD_SIZE: usize = record::size_around::<Self>(Self::SMALL_SIZE);
 
-    /// What [`save`](Self::save) writes, to give options to or to hand to a `flash::Store`.
+    /// Returns the record that [`save`](Self::save) would write, so that you can give it options or hand it to a
+    /// `flash::Store`.
     fn record(&self) -> Record<'_, Self> {
         Record::of(self)
     }
@@ -81,23 +82,24 @@ where
     /// Replaces what the model has learnt by the saved model at the front of `bytes`. For a sparse model
     /// that includes its points, and for a temporal one its last time.
     ///
-    /// It takes a record of any version, into a model with the same kernel or features, hyperparameters, noise and
-    /// forgetting. Of your own kernel or feature map the fingerprint holds only what its
-    /// [`identify`](crate::Kernel::identify) tells. Your kernel and mean function are also checked at the
-    /// saved inputs, which catches most changes above 0.1%; your feature map is not checked at all.
+    /// The record may be of any version, but the model must have the same kernel or features, hyperparameters, noise
+    /// and forgetting as the saved one. A fingerprint checks this. For your own kernel or feature map, the fingerprint
+    /// holds only what its [`identify`](crate::Kernel::identify) reports. Your kernel and mean function are also
+    /// checked at the saved inputs, which catches most changes above 0.1%; your feature map's values are not checked at
+    /// all.
     ///
     /// # Errors
-    /// [`Error::BufferTooSmall`] for truncated bytes, [`Error::NotASavedModel`] for erased ones,
-    /// [`Error::Corrupt`], [`Error::UnsupportedVersion`], [`Error::DifferentScalar`],
-    /// [`Error::DifferentModel`] or [`Error::DifferentPrior`]; [`Error::NotInRecord`] for a
-    /// [small](Record::small) record, which must be migrated. Nothing changes.
+    /// [`Error::BufferTooSmall`] for truncated bytes, [`Error::NotASavedModel`] for erased ones, [`Error::Corrupt`],
+    /// [`Error::UnsupportedVersion`], [`Error::DifferentScalar`], [`Error::DifferentModel`] or
+    /// [`Error::DifferentPrior`]; [`Error::NotInRecord`] for a [small](Record::small) record, which must be migrated.
+    /// An error leaves the model unchanged.
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
         restore::restore(self, bytes)
     }
 
-    /// Like [`save`](Self::save), for storage with two slots. Given what the slots hold now, it returns
-    /// the one to erase and write `buffer` to. A power cut at any byte then leaves
-    /// [`restore_newest`](Self::restore_newest) either the old model or the new one.
+    /// Writes the model to `buffer` as [`save`](Self::save) does, for storage with two slots. Given the present
+    /// contents of the slots, it returns the index of the slot to erase and write `buffer` to. A power cut at any byte
+    /// then leaves [`restore_newest`](Self::restore_newest) either the old model or the new one.
     ///
     /// ```
     /// # use picogp::prelude::*;
@@ -111,8 +113,8 @@ where
     /// ```
     ///
     /// # Errors
-    /// [`Error::BufferTooSmall`], also for slots that are cut short: only all their bytes show which
-    /// of them is whole.
+    /// [`Error::BufferTooSmall`], also for `slots` that are cut short: it takes all of a slot's bytes to tell whether
+    /// its record is whole.
     fn save_next(&self, slots: [&[u8]; 2], buffer: &mut [u8]) -> Result<usize> {
         slots::save_next(self, slots, buffer)
     }
@@ -127,8 +129,8 @@ where
 
     /// Replaces what the model has learnt by the record at the front of `bytes`, and keeps its own settings.
     ///
-    /// A model that is built as the saved one was carries on bit for bit. Otherwise it costs O(N³), or
-    /// O(M⁴) for a sparse model with other points, another kernel or another mean. These may differ:
+    /// A model that is built as the saved one was carries on bit for bit. Otherwise migrating costs O(N³), or O(M⁴) for
+    /// a sparse model with other points, another kernel or another mean. The two models may differ in these ways:
     ///
     /// | Model | May differ | How |
     /// |---|---|---|
@@ -137,23 +139,23 @@ where
     /// | sparse | the same, and capacity, points, kernel, mean | Likewise, through the values at the old points, of which there may be 128. Approximate unless the points, kernel and mean are the same. A model without points takes the old ones |
     /// | temporal, dynamic | any number in the kernel or the terms; means; noise | Keeps the belief about the present, under the new prior and widened as much as the noise or a drift has grown. Approximate |
     ///
-    /// Any of them may also gain a [`Robust`](crate::Robust) wrapper.
+    /// Any of these models may also gain a [`Robust`](crate::Robust) wrapper.
     ///
-    /// It takes every version of a record. The first does not say how its model was built,
-    /// which the weight view, the temporal and the dynamic model need to know if anything differs. A sparse
-    /// model then leaves its readings the noise that they had.
+    /// Records of every version are accepted. Version 1 does not say how its model was built, which the weight view,
+    /// the temporal model and the dynamic model need to know if anything differs. With such a record, a sparse model
+    /// leaves its readings the noise that they had.
     ///
     /// # Errors
-    /// [`Error::DifferentModel`] for another view, or other inputs, outputs, features or terms.
-    /// [`Error::NotInRecord`] if the record lacks what the change needs, such as what the readings said of a
-    /// weight that was fixed. [`Error::Overflow`]. And for bytes that are no record of this scalar, those of
-    /// [`restore`](Self::restore). Nothing changes.
+    /// [`Error::DifferentModel`] for another view, or other inputs, outputs, features or terms. [`Error::NotInRecord`]
+    /// if the record lacks what the change needs, such as what the readings said of a weight that was fixed.
+    /// [`Error::Overflow`]. Bytes that are not a record of this scalar type give the errors of
+    /// [`restore`](Self::restore). An error leaves the model unchanged.
     fn migrate(&mut self, bytes: &[u8]) -> Result<Migration> {
         migrate::migrate(self, Saved::open(Reader::of(&bytes))?)
     }
 
-    /// [`migrate`](Self::migrate) from the newer of the two slots that
-    /// [`save_next`](Self::save_next) takes turns on.
+    /// Migrates, as [`migrate`](Self::migrate) does, from the newer of the two slots that
+    /// [`save_next`](Self::save_next) uses in turn.
     ///
     /// # Errors
     /// Those of [`migrate`](Self::migrate), for the newest whole record or else for a damaged one.
@@ -161,8 +163,8 @@ where
         slots::migrate_newest(self, slots)
     }
 
-    /// [`migrate`](Self::migrate), after taking the parameters that were
-    /// [saved with the model](Record::with_parameters).
+    /// Adopts the parameters that were [saved with the model](Record::with_parameters), and then loads the record as
+    /// [`migrate`](Self::migrate) does.
     ///
     /// ```
     /// use picogp::{prelude::*, tune::Workspace};
@@ -181,8 +183,8 @@ where
     /// ```
     ///
     /// # Errors
-    /// [`Error::NotInRecord`] if it has no parameters, [`Error::DifferentPrior`] if they have other names than
-    /// this model's, and those of [`migrate`](Self::migrate). Nothing changes.
+    /// [`Error::NotInRecord`] if the record has no parameters, [`Error::DifferentPrior`] if their names differ from
+    /// this model's, and those of [`migrate`](Self::migrate). An error leaves the model unchanged.
     fn restore_tuned(&mut self, bytes: &[u8]) -> Result<Migration>
     where
         Self: Tunable,

@@ -8,10 +8,10 @@ use crate::identity::Identity;
 #[cfg(doc)]
 use crate::{Error, Persist};
 
-/// The four words between the header and the parameters.
+/// The size of the four words between the header and the parameters.
 pub(super) const DESCRIPTION_SIZE: usize = 16;
 
-/// The size of a record of this model that has no parameters.
+/// Returns the size of a record of `M` with this many bytes of payload and no parameters.
 pub(super) const fn size_around<M: State>(payload: usize) -> usize {
     OVERHEAD + DESCRIPTION_SIZE + M::NOTES_SIZE + payload
 }
@@ -55,8 +55,8 @@ impl<'a, M: State> Record<'a, M> {
         Self { is_small: M::SMALL_SIZE < M::PAYLOAD_SIZE, ..self }
     }
 
-    /// Adds the model's `parameters()`, for [`Persist::restore_tuned`]. They take a scalar each, and four
-    /// bytes.
+    /// Adds the model's `parameters()`, for [`Persist::restore_tuned`]. They take one scalar each, plus four bytes in
+    /// all.
     pub fn with_parameters(self) -> Self
     where
         M: Tunable,
@@ -107,7 +107,7 @@ impl<'a, M: State> Record<'a, M> {
     }
 }
 
-/// The fingerprint of what a model's numbers stand for, which no migration can change.
+/// Returns the fingerprint of what a model's numbers stand for, which no migration can change.
 pub(super) fn layout(model: &impl State) -> u32 {
     let mut identity = Identity::new();
     model.describe_state(&mut identity, &mut Writer(&mut |_| {}));

@@ -17,8 +17,8 @@ pub(super) fn restore(model: &mut impl State, bytes: &[u8]) -> Result<()> {
 pub(super) fn open_for<'a, M: State>(model: &M, record: Reader<'a>) -> Result<Saved<'a>> {
     let header = Header::read(record)?;
     if header.size > record.len() {
-        // The checksum is out of reach, but the header shows whether more bytes would have helped. One
-        // whose writing was cut off has no scalar's size.
+        // The checksum is out of reach, but the header shows whether more bytes would have helped. A header whose
+        // writing was cut off has no valid scalar size.
         ensure(matches!(header.scalar_size, 4 | 8), Error::Corrupt)?;
         ensure(header.version <= NEWEST, Error::UnsupportedVersion)?;
         ensure(header.scalar_size == M::SCALAR_SIZE, Error::DifferentScalar)?;

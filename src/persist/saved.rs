@@ -10,7 +10,7 @@ use crate::scalar::Real;
 /// A record of a larger model is refused, so that no size computed from it overflows 32 bits.
 const LARGEST_CAPACITY: usize = 8192;
 
-/// What some model saved. Unnameable outside.
+/// A checked record of any model, split into its parts. The type cannot be named outside the crate.
 #[derive(Clone, Copy)]
 #[allow(missing_debug_implementations, reason = "it is unnameable outside")]
 pub struct Saved<'a> {
@@ -20,10 +20,10 @@ pub struct Saved<'a> {
     pub(super) has_learnt_noise: bool,
     /// The bits of the scalar that [`shift`](Self::shift) gives.
     pub(super) shift_bits: u64,
-    /// `None` in version 1, as the `notes` are.
+    /// The fingerprint of what the model's numbers stand for. It is `None` in version 1, as the `notes` are.
     pub(super) layout: Option<u32>,
     pub(super) notes: Option<Reader<'a>>,
-    /// Empty unless they were asked for.
+    /// The tuned parameters, which are empty unless the record was saved with them.
     pub(super) parameters: Reader<'a>,
     pub(super) payload: Reader<'a>,
 }
@@ -55,12 +55,12 @@ impl<'a> Saved<'a> {
         })
     }
 
-    /// Whether it is of a version before the newest, and so lacks some numbers.
+    /// Whether the record is of a version before the newest, and so lacks some numbers.
     pub(super) fn is_earlier(&self) -> bool {
         self.header.version < NEWEST
     }
 
-    /// What is to be added to every reading that it holds.
+    /// Returns the amount to add to every reading that the record holds.
     pub(super) fn shift<T: Real>(&self) -> T {
         T::from_word(self.shift_bits)
     }
@@ -76,7 +76,7 @@ impl<'a> Saved<'a> {
         model.inspect(*self)
     }
 
-    /// Clears a `model` that has read from a flash which failed meanwhile.
+    /// Fails, and clears the `model`, if the flash failed while the model was reading from it.
     pub(super) fn check_source(&self, model: &mut impl State) -> Result<()> {
         ensure(!self.payload.has_failed(), Error::Corrupt).inspect_err(|_| model.clear_state())
     }
@@ -85,8 +85,8 @@ impl<'a> Saved<'a> {
         self.check_fit(model).is_ok()
     }
 
-    /// Checks that it is of the kind and the size of `M`, and returns its notes. Earlier versions may have
-    /// fewer, and those then read as zeros.
+    /// Checks that the record is of the kind and the size of `M`, and returns its notes. Earlier versions may have
+    /// fewer notes, and the missing ones read as zeros.
     pub(super) fn notes_for<M: State>(&self) -> Result<Reader<'a>> {
         ensure(self.is_sized_for::<M>(), Error::DifferentModel)?;
         let notes = self.notes.ok_or(Error::NotInRecord)?;

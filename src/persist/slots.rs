@@ -1,7 +1,7 @@
 //! Two slots that take turns, so that a power cut spoils at most the older record.
 //!
-//! Slots often lie back to back, each just large enough. When an update makes the record larger, the second
-//! slot moves, and the record that it held now starts inside the first. So that is searched too.
+//! Slots often lie back to back, each just large enough. When an update makes the record larger, the second slot moves,
+//! and the record that it held then starts inside the first slot. So the whole first slot is searched too.
 
 use super::bytes::{Reader, Source};
 use super::header::{Header, OVERHEAD};
@@ -22,20 +22,20 @@ impl Source for Slots<'_> {
 }
 
 impl Slots<'_> {
-    /// The bytes from this position on. A record at the start of the first slot ends within it.
+    /// Returns the bytes from `start` on. A record at the start of the first slot must end within that slot.
     fn from(&self, start: usize) -> Reader<'_> {
         let [first, second] = self.0.map(<[u8]>::len);
         let end = if start == 0 && first > 0 { first } else { first + second };
         Reader::new(self, start, end - start)
     }
 
-    /// Where the newest whole record starts, if there is one, and its sequence number.
+    /// Returns the sequence number and the start of the newest whole record, if there is one.
     fn newest(&self) -> Option<(u32, usize)> {
         let whole = |start| Some((Header::open(self.from(start)).ok()?.0.sequence, start));
         (0..self.0[0].len() + 1).filter_map(whole).max()
     }
 
-    /// The newest whole record, or else the slot with the more telling fault.
+    /// Returns the newest whole record, or else the slot whose fault will give the more useful error.
     fn best(&self) -> Reader<'_> {
         let is_first_empty = Header::read(self.from(0)).is_err();
         let faulty = if is_first_empty { self.0[0].len() } else { 0 };
@@ -48,7 +48,7 @@ pub(super) fn save_next<M: State>(
     slots: [&[u8]; 2],
     buffer: &mut [u8],
 ) -> Result<usize> {
-    // One short slot may be a file that a power cut left so, and an empty one stands for none.
+    // One short slot is allowed: it may be a file that a power cut truncated. An empty slice stands for no slot.
     let is_cut = |slot: &[u8]| {
         let is_short = (1..size_around::<M>(M::PAYLOAD_SIZE)).contains(&slot.len());
         is_short && (slot.len() < OVERHEAD || Header::open(Reader::of(&slot)).is_err())
@@ -57,7 +57,7 @@ pub(super) fn save_next<M: State>(
     let newest = Slots(slots).newest();
     let sequence = newest.map_or(0, |(last, _)| last.saturating_add(1));
     Record::of(model).write_numbered(sequence, buffer)?;
-    // A record that lies across both slots is lost either way. Writing the second spares the one before it.
+    // A record that lies across both slots is lost either way. Writing the second slot spares the record before it.
     Ok(usize::from(newest.is_some_and(|(_, start)| start < slots[0].len())))
 }
 

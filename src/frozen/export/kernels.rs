@@ -10,13 +10,14 @@ use crate::scalar::Real;
 use core::fmt::{self, Display};
 
 impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
-    /// The type of the kernel of this name.
+    /// Formats the type of the kernel of this name.
     fn type_named(&self, name: &str) -> impl Display {
         let sharing = if L::SHARED { "" } else { ", picogp::kernel::PerInput" };
         fmt::from_fn(move |f| write!(f, "picogp::kernel::{name}<{}, {D}{sharing}>", T::NAME))
     }
 
-    /// The turbofish lets a builder method follow before the type is inferred.
+    /// Formats a call of the kernel's constructor. The turbofish lets a builder method follow before the type is
+    /// inferred.
     fn constructor(&self, name: &str) -> impl Display {
         fmt::from_fn(move |f| match self.lengthscales.as_slice() {
             [shared, ..] if L::SHARED => {

@@ -43,13 +43,13 @@ use core::fmt::{self, Display, Formatter};
 
 /// A kernel, process or feature map that can be converted to `f32` and written as Rust source.
 ///
-/// The built-in ones can, but for those that hold a function, a [`WeightPrior`](crate::WeightPrior)
-/// or a timestamp. Implement it to export your own.
+/// The built-in types implement this trait, except for those that hold a function, a
+/// [`WeightPrior`](crate::WeightPrior) or a timestamp. Implement it to export your own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be converted to f32 or written as source"
 )]
 pub trait Export {
-    /// The same in `f32`.
+    /// The corresponding type in `f32`.
     type Single;
 
     /// Converts to `f32`.
@@ -61,17 +61,17 @@ pub trait Export {
     /// Writes the type, with its full path.
     ///
     /// # Errors
-    /// The formatter's.
+    /// Any error from the formatter.
     fn write_type(&self, f: &mut Formatter<'_>) -> fmt::Result;
 
     /// Writes a `const` expression of that type for this value.
     ///
     /// # Errors
-    /// The formatter's.
+    /// Any error from the formatter.
     fn write_value(&self, f: &mut Formatter<'_>) -> fmt::Result;
 
-    /// For a feature map, how far the weighted sum of its features moves if inputs within ±1 have these
-    /// errors. By default each feature is taken to have a slope of 1.
+    /// For a feature map, returns how far the weighted sum of its features moves if inputs within ±1 have these errors.
+    /// By default each feature is taken to have a slope of 1.
     #[doc(hidden)]
     fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
         let slope: f64 = (0..usize::MAX).map_while(weight).map(f64::abs).sum();

@@ -1,4 +1,4 @@
-//! From a frozen model in `f64` to integers.
+//! Converting a frozen model in `f64` to integers.
 //!
 //! A model's covariances with its points are c = v·k + Hh, where h is 1 and then x − centre, and H is the
 //! trend's part. Its mean is m + αᵀc. Its variance is v + hᵀPh − cᵀBc, with P as the trend's prior. Multiplied
@@ -23,7 +23,7 @@ use nalgebra::SVector;
 /// A product of a weight and k has this many fewer bits after the point than the weight.
 const BITS_LOST: u32 = 2;
 
-/// The least value of one integer step at which these weights fit: each a product, and all of them a sum.
+/// Returns the least value of one integer step at which each weight fits in a product, and all of them fit in a sum.
 fn least_step(weights: impl Iterator<Item = f64> + Clone) -> f64 {
     let (largest, sum) =
         (weights.clone().map(f64::abs).fold(0.0, f64::max), weights.map(f64::abs).sum::<f64>());
@@ -31,20 +31,21 @@ fn least_step(weights: impl Iterator<Item = f64> + Clone) -> f64 {
         .max(f64::MIN_POSITIVE)
 }
 
-/// Added to the diagonal of vB, which for a sparse model can be singular. It is far below the last bit of `f32`.
+/// This is added to the diagonal of vB, which for a sparse model can be singular. It is far below the last bit of
+/// `f32`.
 const RIDGE: f64 = 1e-10;
 
 /// Any kernel model as numbers: its mean is m(x) + Σ αᵢ k(x, xᵢ), and its variance k(x, x) − kᵀBk.
 ///
-/// It is the way into fixed point for a model that is not one of the frozen types, or is too large for the stack.
+/// Use it to convert a model to fixed point if the model is not one of the frozen types, or is too large for the stack.
 /// Unlike `to_fixed`, it does not compare the result with the original.
 #[derive(Debug)]
 pub struct KernelPosterior<'a, P, const D: usize> {
     /// The kernel and the mean.
     pub process: &'a P,
-    /// The xᵢ.
+    /// The points xᵢ.
     pub points: &'a [SVector<f64, D>],
-    /// The αᵢ.
+    /// The weights αᵢ, one for each point.
     pub weights: &'a [f64],
 }
 
@@ -87,7 +88,7 @@ impl<P, const D: usize, const N: usize> FrozenMean<P, N>
 where
     P: ConstantMean<Scalar = f64, Input = SVector<f64, D>>,
 {
-    /// The same mean in integers. Costs O(N²).
+    /// Converts the mean to integers, and checks the result. Costs O(N²).
     ///
     /// # Errors
     /// Those of [`FrozenGp::to_fixed`].
@@ -108,7 +109,7 @@ where
         KernelPosterior { process: &self.process, points, weights }
     }
 
-    /// Converts and checks the `original`, whose mean this is. `explain` multiplies by its B.
+    /// Converts and checks the `original` model, whose mean is `self`. `explain` multiplies a vector by the model's B.
     fn to_fixed_with_variance(
         &self,
         original: &impl Predict<Scalar = f64, Input = SVector<f64, D>>,
@@ -138,8 +139,8 @@ impl<P, const D: usize, const N: usize> FrozenGp<P, N>
 where
     P: ConstantMean<Scalar = f64, Input = SVector<f64, D>> + Clone,
 {
-    /// The same model in integers, checked as [`to_f32`](Self::to_f32) checks. It costs O(N³), and about N²
-    /// scalars of stack, so it is a job for a desktop.
+    /// Converts the model to integers, and checks the result as [`to_f32`](Self::to_f32) does. It costs O(N³), and
+    /// about N² scalars of stack, so it is a job for a desktop.
     ///
     /// # Errors
     /// [`Error::NoFixedPointForm`] unless the kernel is a squared exponential, plus any constant and any
@@ -154,7 +155,7 @@ impl<P, const D: usize, const M: usize> FrozenSparse<P, M>
 where
     P: ConstantMean<Scalar = f64, Input = SVector<f64, D>> + Clone,
 {
-    /// The same model in integers, which is as small and as quick as an exact one of M readings.
+    /// Converts the model to integers. The result is as small and as quick as that for an exact model of M readings.
     ///
     /// # Errors
     /// Those of [`FrozenGp::to_fixed`].
@@ -167,7 +168,7 @@ where
 struct Converter<'a, P, const D: usize> {
     original: KernelPosterior<'a, P, D>,
     parts: Parts<D>,
-    /// As `f32` holds it.
+    /// The centre of the points' range, rounded to `f32`.
     center: [f64; D],
 }
 
@@ -204,7 +205,7 @@ impl<'a, P: ConstantMean<Scalar = f64, Input = SVector<f64, D>>, const D: usize>
         ensure(fixed.axes.as_flattened().iter().all(|number| number.is_finite()), Error::Overflow)
     }
 
-    /// level + slopes · (x − centre) + weightsᵀ(multiple · v·k + Hh).
+    /// Builds the curve level + slopes · (x − centre) + weightsᵀ(multiple · v·k + Hh).
     fn curve<const N: usize>(
         &self,
         weights: &[f64],
@@ -226,7 +227,7 @@ impl<'a, P: ConstantMean<Scalar = f64, Input = SVector<f64, D>>, const D: usize>
         Ok((integers, unit, level, slopes))
     }
 
-    /// Each is a row of P, less (BH)ᵀ(2v·k + Hh) for its column of H.
+    /// Writes the trend's curves. Each curve is a row of P, less (BH)ᵀ(2v·k + Hh) for its column of H.
     fn write_trend<const N: usize>(
         &self,
         explain: impl Fn(&mut Padded<f64, N>),
@@ -254,7 +255,7 @@ impl<'a, P: ConstantMean<Scalar = f64, Input = SVector<f64, D>>, const D: usize>
         Ok(())
     }
 
-    /// WᵀW = vB. A lower triangle W is the usual factor of that matrix with its order reversed.
+    /// Writes the lower triangle W for which WᵀW = vB. W is the usual factor of vB with its order reversed.
     fn write_rows<const N: usize>(
         &self,
         explain: impl Fn(&mut Padded<f64, N>),

@@ -1,4 +1,4 @@
-//! 2^(−r²) in integers.
+//! The kernel 2^(−r²), computed in integers.
 
 use crate::arch::wide::{SQUARE_SHIFT, scaled_square};
 use crate::error::{Error, Result, ensure};
@@ -8,17 +8,18 @@ use core::f64::consts::LN_2;
 /// A coordinate has this many bits after the point, as an `f32` near 1 has.
 pub(super) const PLACE_BITS: u32 = 24;
 
-/// Beyond this many halves along one input, the kernel is under the last bit.
+/// Beyond a distance of this many half units along one input, the kernel is smaller than the last bit.
 const REACH: i32 = 11;
 
-/// The furthest that a point may lie from the centre. A query that is held to the ends of an `i32` is then out of
-/// its reach.
+/// The furthest that a point may lie from the centre. A query that is clamped to the ends of an `i32` is then out of
+/// every point's reach.
 pub(super) const FURTHEST_POINT: i32 = i32::MAX - (REACH << (PLACE_BITS - 1));
 
 /// A squared distance has this many bits after the point.
 const SQUARE_BITS: u32 = 2 * PLACE_BITS - SQUARE_SHIFT;
 
-/// The table's steps are so fine that the rest needs no product wider than a word.
+/// The table has this many bits of index. Its steps are then so fine that the remainder needs no product wider than a
+/// word.
 const STEP_BITS: u32 = 8;
 const REST_BITS: u32 = SQUARE_BITS - STEP_BITS;
 
@@ -33,7 +34,7 @@ static POWERS: [u32; 1 << STEP_BITS] = {
     table
 };
 
-/// A query's offsets from the centre, and its coordinates.
+/// Returns a query's offsets from the centre, and its integer coordinates.
 #[inline(always)]
 pub(super) fn place<const D: usize>(
     axes: &[[f32; 2]; D],
@@ -49,7 +50,7 @@ pub(super) fn place<const D: usize>(
     Ok((offsets, coordinates))
 }
 
-/// `value as i32`, but from the bits. The cast would take three software comparisons.
+/// Computes `value as i32` from the bits. The cast would take three software comparisons.
 #[inline(always)]
 fn saturate(value: f32) -> i32 {
     const EXPONENT_OF_OVERFLOW: u32 = f32::MAX_EXP as u32 - 1 + 31;
@@ -62,7 +63,7 @@ fn saturate(value: f32) -> i32 {
     if value.is_sign_negative() { -magnitude } else { magnitude }
 }
 
-/// 2^(−‖a − b‖²), with 30 bits after the point.
+/// Returns 2^(−‖a − b‖²), with 30 bits after the point.
 #[inline(always)]
 pub(super) fn covariance<const D: usize>(a: &[i32; D], b: &[i32; D]) -> i32 {
     let mut square = 0;
@@ -80,7 +81,7 @@ pub(super) fn covariance<const D: usize>(a: &[i32; D], b: &[i32; D]) -> i32 {
     power_of_half(square)
 }
 
-/// 2^(−x), within 1.5e-7 of itself or the last bit, for x below 32.
+/// Returns 2^(−x) for x below 32, within a relative error of 1.5e-7 or the last bit.
 #[inline(always)]
 fn power_of_half(x: u32) -> i32 {
     /// ln 2, with 14 bits after the point.

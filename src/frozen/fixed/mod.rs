@@ -1,8 +1,8 @@
 //! Squared-exponential models in 32-bit integers, for chips without an FPU.
 //!
-//! Inputs are scaled so that the kernel is 2^(−r²) times its variance v. With k as the vector of those powers,
-//! the mean is a weighted sum of k, and the variance is v(1 − ‖Wk‖²) for a triangle W. No k is above 1, and each list of
-//! weights is scaled so that their sum would fit even then. So nothing can overflow.
+//! Inputs are scaled so that the kernel is 2^(−r²) times its variance v. With k as the vector of those powers, the mean
+//! is a weighted sum of k, and the variance is v(1 − ‖Wk‖²) for a triangle W. No entry of k is above 1, and each list
+//! of weights is scaled so that the sum would fit even if every entry were 1. So nothing can overflow.
 //!
 //! A trend has no bound, so its few terms are in `f32`, as the scaling of inputs and results is.
 
@@ -25,14 +25,14 @@ use nalgebra::SVector;
 /// The share of the variance that is explained has this many bits after the point.
 const SHARE_BITS: u32 = 30;
 
-/// level + slopes · (x − centre) + unit · Σ ⌊weightᵢ kᵢ / 2³²⌋, as exported source holds it: the weights, the
-/// unit, the level and the slopes.
+/// A curve as exported source holds it: the weights, the unit, the level and the slopes. Its value is level + slopes ·
+/// (x − centre) + unit · Σ ⌊weightᵢ kᵢ / 2³²⌋.
 pub type FixedCurve<const D: usize, const N: usize> = ([i32; N], f32, f32, [f32; D]);
 
 /// The mean of a [`FixedGp`] alone, in O(N) memory and time.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FixedMean<const D: usize, const N: usize> {
-    /// The centre of each input, and the factor from there to the integers of the points.
+    /// The centre of each input, and the factor that turns a distance from the centre into an integer coordinate.
     axes: [[f32; 2]; D],
     points: [[i32; D]; N],
     len: usize,
@@ -40,10 +40,10 @@ pub struct FixedMean<const D: usize, const N: usize> {
     has_slopes: bool,
 }
 
-/// A frozen model of a squared exponential, exact or sparse, that predicts in integers. It takes and gives
-/// `f32`, and is as accurate as that. Without an FPU it is over ten times faster.
+/// A frozen model of a squared exponential, exact or sparse, that predicts in integers. It takes and gives `f32`, and
+/// is as accurate as a model in `f32`. Without an FPU it is over ten times faster.
 ///
-/// It takes N²/2 + (2D + 3)N words, and has the same bits on every target.
+/// It takes N²/2 + (2D + 3)N words, and its predictions are the same, bit for bit, on every target.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -60,15 +60,16 @@ pub struct FixedMean<const D: usize, const N: usize> {
 // The small fields come first, where a load reaches them without an instruction to add the offset.
 #[repr(C)]
 pub struct FixedGp<const D: usize, const N: usize> {
-    /// v/2³⁰.
+    /// The variance that one step of the unexplained share is worth: v/2³⁰.
     unit: f32,
     noise: Noise<f32>,
     has_trend: bool,
     mean: FixedMean<D, N>,
-    /// What a trend adds to the variance: the first, and each further one times its input's x − centre.
+    /// The curves by which a trend adds to the variance. The first is added as it is, and each further curve is
+    /// multiplied by its input's x − centre.
     trend: (FixedCurve<D, N>, [FixedCurve<D, N>; D]),
     shifts: [u8; N],
-    /// W by rows, each divided by a power of two.
+    /// The triangle W by rows, with each row divided by a power of two.
     rows: WordTriangle<i32, N>,
 }
 
@@ -76,7 +77,7 @@ impl<const D: usize, const N: usize> FixedMean<D, N> {
     const FLAT: FixedCurve<D, N> = ([0; N], 0.0, 0.0, [0.0; D]);
     const EMPTY: Self = Self::v1([[0.0; 2]; D], &[[0; D]; N], Self::FLAT);
 
-    /// The model as exported source holds it.
+    /// Builds the model from the numbers in exported source.
     pub const fn v1(axes: [[f32; 2]; D], points: &[[i32; D]; N], curve: FixedCurve<D, N>) -> Self {
         let (mut has_slopes, mut i) = (false, 0);
         while i < D {
@@ -85,12 +86,12 @@ impl<const D: usize, const N: usize> FixedMean<D, N> {
         Self { axes, points: *points, len: N, curve, has_slopes }
     }
 
-    /// What [`v1`](Self::v1) takes, for a file format of your own. Weights past the last point are zero.
+    /// Returns what [`v1`](Self::v1) takes, for a file format of your own. Weights past the last point are zero.
     pub fn v1_numbers(&self) -> (&[[f32; 2]; D], &[[i32; D]], &FixedCurve<D, N>) {
         (&self.axes, self.points(), &self.curve)
     }
 
-    /// The mean at `x`, or NaN for a query that cannot be answered.
+    /// Returns the mean at `x`, or NaN for a query that cannot be answered.
     #[inline]
     pub fn predict_mean(&self, x: impl IntoInput<SVector<f32, D>>) -> f32 {
         let Ok((offsets, query)) = place(&self.axes, entries(&x.into_input())) else {
@@ -140,7 +141,7 @@ impl<const D: usize, const N: usize> FixedGp<D, N> {
         noise: Noise::variance(0.0),
     };
 
-    /// The model as exported source holds it.
+    /// Builds the model from the numbers in exported source.
     ///
     /// # Panics
     /// If the noise or the number of entries in the rows is wrong, which in a `static` is a compile error.
@@ -165,13 +166,13 @@ impl<const D: usize, const N: usize> FixedGp<D, N> {
         Self { mean, rows: triangle, shifts: *shifts, unit, trend, has_trend, noise }
     }
 
-    /// The mean without the variance.
+    /// Returns the model of the mean alone, without the variance.
     pub fn mean_only(&self) -> &FixedMean<D, N> {
         &self.mean
     }
 
-    /// What [`v1`](Self::v1) takes beyond the mean's numbers: the rows, their shifts, the unit, the trend's curves
-    /// and the noise.
+    /// Returns what [`v1`](Self::v1) takes beyond the mean's numbers: the rows, their shifts, the unit, the trend's
+    /// curves and the noise.
     pub fn v1_numbers(
         &self,
     ) -> (&[i32], &[u8], f32, impl Iterator<Item = &FixedCurve<D, N>>, Noise<f32>) {
@@ -181,7 +182,7 @@ impl<const D: usize, const N: usize> FixedGp<D, N> {
         (rows, shifts, self.unit, trend, self.noise)
     }
 
-    /// 1 − ‖Wk‖².
+    /// Returns 1 − ‖Wk‖², the share of the kernel's variance that the readings leave unexplained.
     #[inline(always)]
     fn unexplained_share(&self, covariances: &[i32]) -> u32 {
         let (mut share, mut rows) = (1_u32 << SHARE_BITS, &*self.rows);
@@ -192,7 +193,7 @@ impl<const D: usize, const N: usize> FixedGp<D, N> {
                 covariances.iter().copied(),
             )
             .wrapping_add(len as i32 / 2);
-            // It is at most 1, and has 31 bits after the point once it is shifted. Its square needs 26 of them.
+            // Once shifted, the sum has 31 bits after the point and is at most 1. Squaring it needs 26 of those bits.
             let size = sum.unsigned_abs().wrapping_shl(shift.into()) >> 5;
             share = share.saturating_sub(scaled_square(size as i32));
         }

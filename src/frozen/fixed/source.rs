@@ -8,7 +8,7 @@ use core::fmt;
 impl<const D: usize, const N: usize> FixedMean<D, N> {
     source_method!();
 
-    /// A curve without the weights past the last point.
+    /// Returns a curve without the weights past the last point.
     fn trimmed<'a>(
         &self,
         (weights, unit, level, slopes): &'a FixedCurve<D, N>,

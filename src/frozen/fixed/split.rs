@@ -1,7 +1,7 @@
 //! Telling a kernel's squared exponential from its trend.
 //!
-//! It goes by the kernel's values, so it works however that is spelt: with variances, in any order, on some of
-//! the inputs, or in a type of the user's own.
+//! The split goes by the kernel's values, so it works however the kernel is written: with variances, in any order, on
+//! some of the inputs, or in a type of the user's own.
 
 use crate::error::{Error, Result, ensure};
 use crate::input::{entries, vector};
@@ -9,13 +9,13 @@ use crate::kernel::Kernel;
 use crate::linalg::dot;
 use nalgebra::SVector;
 
-/// Beyond any lengthscale.
+/// A distance beyond any lengthscale.
 const FAR: f64 = 1e100;
 
 /// The share of the kernel's size by which the parts may miss it: above rounding, and below what `f32` shows.
 const MISMATCH: f64 = 1e-9;
 
-/// k(a, b) = variance · 2^(−Σ (rateᵢ (aᵢ − bᵢ))²) + constant + Σ slopeᵢ aᵢ bᵢ.
+/// The parts of a kernel k(a, b) = variance · 2^(−Σ (rateᵢ (aᵢ − bᵢ))²) + constant + Σ slopeᵢ aᵢ bᵢ.
 pub(super) struct Parts<const D: usize> {
     pub variance: f64,
     pub rates: [f64; D],
@@ -24,7 +24,7 @@ pub(super) struct Parts<const D: usize> {
 }
 
 impl<const D: usize> Parts<D> {
-    /// Checks the form between the `points` and the origin.
+    /// Finds the parts of a `kernel`, and checks that they reproduce it at and near the `points` and the origin.
     pub fn of(
         kernel: &impl Kernel<Scalar = f64, Input = SVector<f64, D>>,
         points: &[SVector<f64, D>],
@@ -32,14 +32,14 @@ impl<const D: usize> Parts<D> {
         let along = |input: usize, distance: f64| {
             vector(core::array::from_fn(|i| if i == input { distance } else { 0.0 }))
         };
-        // Against the origin, the slopes have no part.
+        // When one argument is the origin, the slopes add nothing.
         let from_origin = |x: SVector<f64, D>| kernel.eval(&vector([0.0; D]), &x);
         let constant = from_origin(vector([FAR; D]));
         let variance = from_origin(vector([0.0; D])) - constant;
 
         let rates = core::array::from_fn(|input| {
             let share_at = |distance| (from_origin(along(input, distance)) - constant) / variance;
-            // The first distance at which it has fallen to a half. An input that it ignores has none.
+            // Find the first distance at which the kernel has fallen to a half. An input that it ignores has none.
             let mut distances =
                 core::iter::successors(Some(1.0 / FAR), |&last| (last < FAR).then_some(1.5 * last));
             distances

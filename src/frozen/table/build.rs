@@ -9,16 +9,16 @@ use crate::scalar::{Real, const_ops, power, real};
 use core::array;
 use core::ops::RangeInclusive;
 
-/// The least for which a fourth difference shows how rough the curve is.
+/// The segments of the first grid: the fewest for which a fourth difference shows how rough the curve is.
 const FIRST_SEGMENTS: usize = 4;
 
 /// How many points of each segment are checked along an axis, with one input and with two.
 const CHECKS_IN_A_SEGMENT: [usize; 2] = [8, 4];
 
-/// The least number along a whole axis, so that a coarse grid does not step over a narrow bump.
+/// The fewest points that are checked along a whole axis, so that a coarse grid does not step over a narrow bump.
 const LEAST_CHECKS: [usize; 2] = [256, 64];
 
-/// The share of the tolerance that those points may use. At a kink the error between them is larger.
+/// The share of the tolerance that the checked points may use. At a kink the error between them is larger.
 const CHECKED_SHARE: f64 = 0.5;
 
 /// A deviation must also be right to this share of itself, or of the tolerance if that is larger.
@@ -33,12 +33,12 @@ fn convert<A: Real, B: Real>(value: A) -> B {
 
 impl<'a, T: Real, const D: usize, const Q: usize> Table<'a, T, D, Q> {
     /// Tabulates what `predict` gives over the `ranges`, on a grid that is made finer until it is within the
-    /// `tolerance`. That is in the target's units, and holds for the mean and for the deviation. The deviation
-    /// is also right to 10%, unless it is below the tolerance. A mean that only rises or only falls along an
-    /// input still does, up to rounding.
+    /// `tolerance`. The tolerance is in the target's units, and holds for the mean and for the deviation. The deviation
+    /// is also right to 10%, unless it is below the tolerance. A mean that only rises or only falls along an input does
+    /// so in the table too, up to rounding.
     ///
-    /// The table takes the front of the `buffer`. It may be `f32` for a model in `f64`, and then has none of
-    /// the kernel view's rounding. The error bar is the model's, so keep the tolerance well below it.
+    /// The table takes the front of the `buffer`. The table may be `f32` for a model in `f64`, and then has none of the
+    /// kernel view's rounding. The error bar is the model's, so keep the tolerance well below it.
     ///
     /// It checks 8 points in each segment, or 16 in each cell of two inputs, against half the tolerance. All in
     /// all it calls `predict` about 15 or 25 times for each node.
@@ -123,7 +123,7 @@ fn node_count<const D: usize>(segments: [usize; D]) -> usize {
     segments.iter().fold(1, |count, segments| count.saturating_mul(segments + super::EXTRA_NODES))
 }
 
-/// Every index up to and with these, the last changing fastest.
+/// Lists every index from zero up to and including `last`, with the final axis changing fastest.
 fn grid_points<const D: usize>(last: [usize; D]) -> impl Iterator<Item = [usize; D]> {
     let rows = if D == 1 { 0 } else { last[0] };
     (0..=rows).flat_map(move |row| {
@@ -132,7 +132,8 @@ fn grid_points<const D: usize>(last: [usize; D]) -> impl Iterator<Item = [usize;
     })
 }
 
-/// A quarter more segments along each axis that is about the roughest, or as many more as there is `room` for.
+/// Adds a quarter more segments along each axis that is at least half as rough as the roughest, or as many as there is
+/// `room` for. Returns `None` if none can be added.
 fn refined<T: Real, const D: usize>(
     segments: [usize; D],
     roughness: [T; D],
@@ -168,21 +169,21 @@ struct Line {
 }
 
 impl<T: Real, const D: usize, const Q: usize> Grid<'_, T, D, Q> {
-    /// Returns the model's noise.
+    /// Samples the model and turns the samples into nodes. Returns the model's noise.
     fn fill<U: Real>(
         &mut self,
         predict: impl Fn([U; D]) -> Result<Prediction<U>>,
     ) -> Result<Noise<T>> {
         let (mut noise, width) = (T::ZERO, self.axes[D - 1].node_count());
         self.nodes.fill([T::ZERO; Q]);
-        // The ends of the segments are the nodes but for the outermost.
+        // Every node but the outermost lies at the end of a segment.
         for index in grid_points(self.axes.map(|axis| axis.segments)) {
             let prediction = predict(array::from_fn(|i| {
                 let Axis { range: [low, high], rate, .. } = self.axes[i];
                 (convert::<T, U>(low) + U::from_count(index[i]) / convert(rate))
                     .at_most(convert(high))
             }))?;
-            // The deviation has a sharp dip at each reading, where the variance is smooth.
+            // The variance is stored because it is smooth at each reading, where the deviation has a sharp dip.
             let values: [T; 2] = [prediction.mean, prediction.variance].map(convert);
             ensure(((values[0].abs() + values[1]) * real(OVERSHOOT)).is_finite(), Error::Overflow)?;
             let node = index[D - 1] + 1 + if D == 1 { 0 } else { (index[0] + 1) * width };
@@ -227,8 +228,8 @@ impl<T: Real, const D: usize, const Q: usize> Grid<'_, T, D, Q> {
             .for_each(|place| *place = value);
     }
 
-    /// From values to the coefficients of B-splines: each less a sixth of its second difference. That is exact for
-    /// a cubic. At an end, the second differences go on in a straight line.
+    /// Turns values into the coefficients of B-splines: each value less a sixth of its second difference. That is exact
+    /// for a cubic. At an end, the second differences go on in a straight line.
     fn fit(&mut self, line: Line) {
         let (last, sixth) = (line.len - 1, real::<T>(1.0 / 6.0));
         let bend = |a: T, b: T, c: T| (a - b) - (b - c);
@@ -251,7 +252,7 @@ impl<T: Real, const D: usize, const Q: usize> Grid<'_, T, D, Q> {
         ends.into_iter().flatten().for_each(|(index, value)| self.set(line, index, value));
     }
 
-    /// 1 if the sampled mean never falls along this axis, and −1 if it never rises.
+    /// Returns 1 if the sampled mean never falls along this axis, and −1 if it never rises.
     fn direction(&self, axis: usize) -> Option<T> {
         let steps = |line: Line| {
             (2..line.len - 1).map(move |index| self.get(line, index) - self.get(line, index - 1))
@@ -261,9 +262,9 @@ impl<T: Real, const D: usize, const Q: usize> Grid<'_, T, D, Q> {
             .find(|&sign| self.lines(axis, 0).flat_map(steps).all(|step| step * sign >= T::ZERO))
     }
 
-    /// Coefficients that never turn back give a curve that never does.
+    /// Makes the coefficients of a line monotonic in the direction of `sign`, which makes the curve monotonic too.
     fn straighten(&mut self, line: Line, sign: T) {
-        // The outermost one has the least say, so it gives way.
+        // The outermost coefficient affects the curve least, so it gives way.
         self.set(line, 0, (self.get(line, 0) * sign).at_most(self.get(line, 1) * sign) * sign);
         for index in 1..line.len {
             self.set(
@@ -274,7 +275,7 @@ impl<T: Real, const D: usize, const Q: usize> Grid<'_, T, D, Q> {
         }
     }
 
-    /// The largest fourth difference along an axis, which is what a cubic cannot follow.
+    /// Returns the largest fourth difference along an axis, which is what a cubic cannot follow.
     fn roughness(&self, axis: usize) -> T {
         let differences = (0..Q).flat_map(|quantity| self.lines(axis, quantity)).flat_map(|line| {
             (4..line.len).map(move |end| {

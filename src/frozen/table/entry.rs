@@ -12,16 +12,16 @@ pub(super) const WEIGHT_SUM: f64 = 6.0;
 
 /// What a [`Table`](super::Table) is made of: `f32`, `f64`, or `i32` for fixed point.
 pub trait Entry: Arithmetic<<Self as Entry>::Scalar> {
-    /// What the table takes and gives, which for `i32` is `f32`.
+    /// The scalar that the table takes and gives, which for `i32` is `f32`.
     type Scalar: Real;
 }
 
-/// Unnameable outside, so it seals [`Entry`].
+/// The arithmetic of a table's entries. The trait cannot be named outside the crate, so it seals [`Entry`].
 pub trait Arithmetic<T>: Copy + Debug + PartialEq + Send + Sync + 'static {
     const TYPE: &'static str;
     type Unit: Copy + Debug + PartialEq + Send + Sync;
 
-    /// From a position in segments, which is not negative, to its whole part and its nodes' weights.
+    /// Splits a position in segments, which is not negative, into its whole part and the weights of its four nodes.
     fn split(position: T) -> (usize, [Self; 4]);
 
     fn weighted_sum(nodes: [Self; 4], weights: &[Self; 4]) -> Self;
@@ -108,12 +108,12 @@ pub(super) fn quantize<'a, const D: usize>(
     nodes: impl Iterator<Item = f32> + Clone,
     places: impl Iterator<Item = &'a mut i32>,
 ) -> [f32; 2] {
-    /// With room for rounding.
+    /// The largest integer in a node, which leaves room for rounding.
     const LARGEST: f32 = 0.99 * LARGEST_FACTOR as f32;
     let values = nodes.map(|node| node * power(WEIGHT_SUM as f32, D));
     let (low, high) =
         values.clone().fold((f32::MAX, f32::MIN), |(low, high), x| (low.min(x), high.max(x)));
-    // The value nearest to zero, so that adding the level back never cancels.
+    // The level is the value in the range that is nearest to zero, so that adding it back never cancels digits.
     let level = 0.0_f32.max(low).min(high);
     let step = ((high - level).max(level - low) / LARGEST).max(f32::MIN_POSITIVE);
     places.zip(values).for_each(|(place, value)| *place = ((value - level) / step) as i32);

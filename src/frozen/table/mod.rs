@@ -41,7 +41,7 @@ const MOST_SEGMENTS: usize = (1 << 16) - 1 - EXTRA_NODES;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Table<'a, V: Entry, const D: usize, const Q: usize = 2> {
     axes: [Axis<V::Scalar>; D],
-    /// With two inputs, a row for each node of the first.
+    /// The nodes. With two inputs, they form a row for each node along the first input.
     nodes: &'a [[V; Q]],
     /// In fixed point, the level and the unit of each quantity.
     units: [V::Unit; Q],
@@ -62,7 +62,7 @@ struct Axis<T> {
 impl<T: Real> Axis<T> {
     const fn new([low, high]: [T; 2], segments: usize) -> Result<Self> {
         let limit = const_ops::count(segments);
-        // Just short of the whole, so that the upper end rounds into the last segment.
+        // The range maps to just short of all the segments, so that its upper end rounds into the last segment.
         let most = const_ops::multiply(
             limit,
             const_ops::subtract(T::ONE, const_ops::add(T::EPSILON, T::EPSILON)),
@@ -85,7 +85,7 @@ impl<T: Real> Axis<T> {
         self.segments + EXTRA_NODES
     }
 
-    /// The first of the four nodes that count at `x`, and their weights.
+    /// Returns the first of the four nodes that count at `x`, and their weights, or `None` outside the range.
     #[inline(always)]
     fn locate<V: Entry<Scalar = T>>(&self, x: T) -> Option<(usize, [V; 4])> {
         let position = (x + self.shift) * self.rate;
@@ -98,7 +98,7 @@ impl<T: Real> Axis<T> {
 }
 
 impl<'a, V: Entry, const D: usize, const Q: usize> Table<'a, V, D, Q> {
-    /// The table as exported source holds it. Each axis is its range and its number of segments.
+    /// Builds the table from the numbers in exported source. Each axis is its range and its number of segments.
     ///
     /// # Panics
     /// If a range, the noise or the number of nodes is wrong, which in a `static` is a compile error.
@@ -123,7 +123,7 @@ impl<'a, V: Entry, const D: usize, const Q: usize> Table<'a, V, D, Q> {
         Self { axes: grid, nodes, units, noise: literal(noise.checked()) }
     }
 
-    /// What [`v1`](Self::v1) takes, for a file format of your own.
+    /// Returns what [`v1`](Self::v1) takes, for a file format of your own.
     #[expect(clippy::type_complexity)]
     pub fn v1_numbers(
         &self,
@@ -131,7 +131,7 @@ impl<'a, V: Entry, const D: usize, const Q: usize> Table<'a, V, D, Q> {
         (self.axes.map(|axis| (axis.range, axis.segments)), self.nodes, self.units, self.noise)
     }
 
-    /// The first `COUNT` quantities at `x`, unless that is outside.
+    /// Returns the first `COUNT` quantities at `x`, or `None` outside the ranges.
     #[inline(always)]
     fn values<const COUNT: usize>(&self, x: &[V::Scalar; D]) -> Option<[V::Scalar; COUNT]> {
         let (column, across) = self.axes[D - 1].locate::<V>(x[D - 1])?;
@@ -153,7 +153,8 @@ impl<'a, V: Entry, const D: usize, const Q: usize> Table<'a, V, D, Q> {
         Some(values)
     }
 
-    /// For an index from [`Axis::locate`]. A check of it would be an eighth of a prediction.
+    /// Returns the four nodes that start at an index from [`Axis::locate`]. A bounds check would be an eighth of a
+    /// prediction's cost.
     #[inline(always)]
     #[allow(unsafe_code)]
     fn four_nodes(&self, first: usize) -> &[[V; Q]; 4] {
@@ -183,7 +184,7 @@ fn weighted_sums<V: Entry, const Q: usize, const COUNT: usize>(
 }
 
 impl<V: Entry, const D: usize> Table<'_, V, D, 1> {
-    /// The mean at `x`, or NaN outside the ranges.
+    /// Returns the mean at `x`, or NaN outside the ranges.
     #[inline]
     pub fn predict_mean(&self, x: impl IntoInput<SVector<V::Scalar, D>>) -> V::Scalar {
         self.mean_or_nan(entries(&x.into_input()))
@@ -202,7 +203,7 @@ impl<T: Real, V: Entry<Scalar = T>, const D: usize> Predict for Table<'_, V, D> 
             core::hint::cold_path();
             return finite::<T, Self::Input>(x).and(Err(Error::OutsideTable));
         };
-        // Where the variance is all but zero, its cubic may dip below.
+        // Where the variance is all but zero, its cubic may dip below zero.
         Ok([Prediction::from_parts(mean, variance.abs(), self.noise.to_variance())])
     }
 
@@ -213,8 +214,8 @@ impl<T: Real, V: Entry<Scalar = T>, const D: usize> Predict for Table<'_, V, D> 
 }
 
 impl<const D: usize, const Q: usize> Table<'_, f32, D, Q> {
-    /// The same table in 32-bit integers, for a chip without an FPU. It still takes and gives `f32`, and is as
-    /// accurate.
+    /// Converts the table to 32-bit integers, for a chip without an FPU. The result still takes and gives `f32`, and is
+    /// as accurate as this table.
     ///
     /// # Errors
     /// [`Error::TableTooSmall`] if the `buffer` is shorter than this table's nodes.

@@ -1,4 +1,4 @@
-//! A model in a range of NOR flash, through the traits of `embedded-storage` 0.3.
+//! Storing a model in a range of NOR flash, through the traits of `embedded-storage` 0.3.
 //!
 //! ```
 //! use embedded_storage::nor_flash::NorFlash;
@@ -36,7 +36,7 @@ use search::Place;
 pub enum StoreError<E> {
     /// The flash's own error.
     Flash(E),
-    /// The flash works, but its record does not suit the model, or its range the record.
+    /// The flash works, but the record does not suit the model, or the range does not suit the record.
     Record(Error),
 }
 
@@ -64,23 +64,23 @@ impl<E: fmt::Debug> core::error::Error for StoreError<E> {}
 /// happened to the others, and a save passes over a page that is worn out. A call takes 256 bytes of buffer on the stack,
 /// whatever the model's size.
 ///
-/// Small records share a page. But the first that a `Store` saves starts on a fresh one, since a write that
-/// was cut off may have left words that only look erased. So keep the `Store` between saves.
+/// Small records share a page. But the first record that a `Store` saves starts on a fresh page, since a write that was
+/// cut off may have left words that only look erased. So keep the `Store` between saves.
 ///
-/// The flash may have any sizes of read and write up to 256 bytes that divide its size of erase. Others are a
+/// The flash's read size and write size must each be at most 256 bytes and divide its erase size. Other sizes are a
 /// compile error.
 #[derive(Clone, Debug)]
 pub struct Store<F> {
     ring: Ring<F>,
     /// The newest record, if this store wrote it. The rest of its page is then erased.
     written: Option<Place>,
-    /// Whether the caller has had the flash since then, and may have changed it.
+    /// Whether the caller has borrowed the flash since the last save, and so may have changed it.
     was_lent: bool,
 }
 
 impl<F: NorFlash> Store<F> {
-    /// Takes the pages in `range`, whatever they hold. They must have room for two records, each rounded up to
-    /// whole pages. Pass `&mut flash` to only lend the flash.
+    /// Creates a store on the pages in `range`, whatever they hold. They must have room for two records, each rounded
+    /// up to whole pages. Pass `&mut flash` to only lend the flash.
     ///
     /// # Errors
     /// [`Error::InvalidFlashRange`].
@@ -88,7 +88,7 @@ impl<F: NorFlash> Store<F> {
         Ok(Self { ring: Ring::new(flash, range)?, written: None, was_lent: false })
     }
 
-    /// The flash, for what lies outside the range.
+    /// Lends out the flash, for access to what lies outside the range.
     pub fn flash_mut(&mut self) -> &mut F {
         self.was_lent = true;
         &mut self.ring.flash
@@ -97,7 +97,7 @@ impl<F: NorFlash> Store<F> {
     /// Writes the record, and reads it back. If a page does not take it, the next one is tried.
     ///
     /// # Errors
-    /// [`Error::FlashTooSmall`]. If no page takes it, the flash's own error or [`Error::NotWritten`]. The flash
+    /// [`Error::FlashTooSmall`]. If no page takes the record, the flash's own error or [`Error::NotWritten`]. The flash
     /// then holds the old record or the new.
     pub fn save<M: State>(&mut self, record: Record<'_, M>) -> Result<(), StoreError<F::Error>> {
         let (size, written) = (record.size(), self.written.take());
@@ -107,7 +107,7 @@ impl<F: NorFlash> Store<F> {
         let newest = if is_known { written } else { self.ring.read(|ring| ring.newest())? };
         self.was_lent = false;
 
-        // A save that was cut off may hold the next number, in words that can be read only now and then.
+        // A save that was cut off may hold the next sequence number, in words that can be read only now and then.
         let stride = if newest == written { 1 } else { 2 };
         let sequence = newest.map_or(0, |newest| newest.sequence.saturating_add(stride));
         let behind =
@@ -131,7 +131,7 @@ impl<F: NorFlash> Store<F> {
     /// bring back an older one.
     ///
     /// # Errors
-    /// The flash's own, or [`Error::NotWritten`], if a record is still there.
+    /// The flash's own error, or [`Error::NotWritten`], if a record is still there.
     pub fn erase(&mut self) -> Result<(), StoreError<F::Error>> {
         self.written = None;
         let first_free = Self::pages_of(self.ring.read(|ring| ring.newest())?).end;
@@ -145,13 +145,13 @@ impl<F: NorFlash> Store<F> {
         if self.ring.read(|ring| ring.newest())?.is_none() { Ok(()) } else { outcome }
     }
 
-    /// [`Persist::migrate`] from the newest record. Call it at every boot: if the firmware has not changed, the
+    /// Loads the newest record with [`Persist::migrate`]. Call it at every boot: if the firmware has not changed, the
     /// model carries on bit for bit. [`Migration::fell_back`] tells whether a later save has been lost.
     ///
     /// # Errors
-    /// [`Error::NotASavedModel`] if there is no whole record, as at a first boot or after damage; the flash's own, if
-    /// more than single words of it fail; and those of [`Persist::migrate`]. Nothing changes, except that a flash that fails after the record has been checked
-    /// can leave the model cleared.
+    /// [`Error::NotASavedModel`] if there is no whole record, as at a first boot or after damage; the flash's own
+    /// error, if more than single words of the flash fail; and those of [`Persist::migrate`]. An error leaves the model
+    /// unchanged, except that a flash that fails after the record has been checked can leave the model cleared.
     pub fn migrate<const R: usize>(
         &mut self,
         model: &mut impl Persist<R>,
@@ -162,9 +162,9 @@ impl<F: NorFlash> Store<F> {
         self.load(|saved| migrate::migrate(model, saved))
     }
 
-    /// [`Persist::restore`] from the newest record. It takes some kilobytes less flash than [`migrate`](Self::migrate), but
-    /// refuses the record of a model that is built differently, and does not tell of a later save that was lost. The record
-    /// stays as it is, so the update that changes the model can call `migrate`.
+    /// Loads the newest record with [`Persist::restore`]. The code is some kilobytes smaller than that of
+    /// [`migrate`](Self::migrate), but it refuses the record of a model that is built differently, and does not report
+    /// a later save that was lost. The record stays as it is, so the update that changes the model can call `migrate`.
     ///
     /// # Errors
     /// As for [`migrate`](Self::migrate), with those of [`Persist::restore`].
@@ -180,7 +180,7 @@ impl<F: NorFlash> Store<F> {
         .map(|_| ())
     }
 
-    /// [`Persist::restore_tuned`] from the newest record.
+    /// Loads the newest record with [`Persist::restore_tuned`].
     ///
     /// # Errors
     /// Those of [`migrate`](Self::migrate) and of [`Persist::restore_tuned`].
@@ -194,7 +194,7 @@ impl<F: NorFlash> Store<F> {
     /// Describes the newest record.
     ///
     /// # Errors
-    /// The flash's own, [`Error::NotASavedModel`], and those of [`RecordInfo::of`].
+    /// The flash's own error, [`Error::NotASavedModel`], and those of [`RecordInfo::of`].
     pub fn info(&mut self) -> Result<RecordInfo, StoreError<F::Error>> {
         self.with_newest(|_, _| (), RecordInfo::describe).map(|(info, _)| info)
     }
@@ -208,7 +208,7 @@ impl<F: NorFlash> Store<F> {
         Ok(Migration { fell_back, ..migration })
     }
 
-    /// What the `action` makes of the newest record, and what a `survey` of the flash around it finds.
+    /// Returns the result of `action` on the newest record, and that of a `survey` of the flash around the record.
     fn with_newest<R, S>(
         &mut self,
         survey: impl FnOnce(&Cached<'_, F>, Place) -> S,
@@ -222,7 +222,8 @@ impl<F: NorFlash> Store<F> {
         })?
     }
 
-    /// Unless the other records are known, it also checks that none of them would hide this one.
+    /// Writes the record and reads it back. Unless the other records are known, it also checks that none of them would
+    /// hide this one.
     fn write<M: State>(
         &mut self,
         record: Record<'_, M>,
@@ -237,7 +238,7 @@ impl<F: NorFlash> Store<F> {
         Ok(ensure(is_found, Error::NotWritten)?)
     }
 
-    /// The pages that a record touches. They may count on past the end of the range.
+    /// Returns the pages that a record touches. Their numbers may run on past the end of the range.
     fn pages_of(place: Option<Place>) -> Range<usize> {
         let pages = |Place { start, size, .. }| {
             start / F::ERASE_SIZE..(start + size).div_ceil(F::ERASE_SIZE)
@@ -245,7 +246,7 @@ impl<F: NorFlash> Store<F> {
         place.map_or(0..0, pages)
     }
 
-    /// Where `size` more bytes fit into the page in which a record starts.
+    /// Returns the position after a record, if `size` more bytes fit there within the page in which the record starts.
     fn room_after(place: Place, size: usize) -> Option<usize> {
         let in_page = place.start % F::ERASE_SIZE;
         let used = place.size.checked_next_multiple_of(F::WRITE_SIZE)?;

@@ -9,7 +9,7 @@ use core::num::NonZeroUsize;
 use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
 
-/// A page of most serial flashes, which they program in one go.
+/// The size of a page on most serial flashes, which they program in one go.
 const BUFFER_SIZE: usize = 256;
 
 /// What erased flash reads as, and what fills up the last word of a record.
@@ -91,12 +91,13 @@ impl<F: NorFlash> Ring<F> {
                 (position, filled) = (end, 0);
             }
         };
-        // A `dyn FnMut` can also be called by value, for which a closure would be copied in flash. A reference is not.
+        // A `dyn FnMut` can also be called by value, for which the closure's code would be duplicated in flash. Passing
+        // a reference to the closure avoids that.
         write(&mut Writer(&mut &mut put));
         outcome.map_err(StoreError::Flash)
     }
 
-    /// The `words` lie within one page.
+    /// Writes `words` that lie within one page, and erases the page first if they are at its start.
     fn write_words(&mut self, position: usize, words: &[u8]) -> Result<(), F::Error> {
         if position.is_multiple_of(F::ERASE_SIZE) {
             self.erase_page(position)?;
@@ -137,8 +138,8 @@ struct Window<'a, F: NorFlash> {
     held: Range<usize>,
     /// The start of a block that could not be read in one go.
     troubled_block: Option<usize>,
-    /// Why a word could not be read. With error correction that happens to one whose write was cut off, and on
-    /// some chips to any that is erased.
+    /// Why a word could not be read. On a flash with error correction, that happens to a word whose write was cut off,
+    /// and on some chips to any word that is erased.
     bad_word: Option<F::Error>,
     /// Why nothing can be read any more.
     failure: Option<F::Error>,
@@ -184,12 +185,12 @@ impl<F: NorFlash> Cached<'_, F> {
         self.len
     }
 
-    /// Once round the ring.
+    /// Returns a reader that goes once round the ring from `start`.
     pub fn from(&self, start: usize) -> Reader<'_> {
         Reader::new(self, start, self.len)
     }
 
-    /// What `read` gives, unless it needed a word that cannot be read.
+    /// Returns the result of `read`, or the flash's error if `read` needed a word that cannot be read.
     pub fn try_read<R>(&self, read: impl FnOnce() -> R) -> Result<R, F::Error> {
         let take_bad_word = || self.window.try_borrow_mut().ok()?.bad_word.take();
         take_bad_word();

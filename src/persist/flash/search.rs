@@ -5,13 +5,14 @@ use crate::persist::bytes::{Reader, Source};
 use crate::persist::header::{Header, MAGIC, SEQUENCE_OFFSET};
 use embedded_storage::nor_flash::NorFlash;
 
-/// This many bytes that are not erased are a write. Fewer may be bits that have decayed or worn out.
+/// It takes this many bytes that are not erased to show a write. Fewer may be bits that have decayed or worn out.
 const SIGNS_OF_A_WRITE: usize = 4;
 
-/// A word that is this near to the magic, in bits, was the magic. One byte can be off by as many.
+/// A word that differs from the magic number in at most this many bits counts as a damaged magic number. One bad byte
+/// can change this many.
 const DAMAGED_BITS: u32 = 8;
 
-/// Where a record lies in the ring. A later one compares as greater.
+/// Where a record lies in the ring. A later record compares as greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Place {
     pub sequence: u32,
@@ -32,10 +33,10 @@ impl Source for Flipped<'_> {
 }
 
 impl<F: NorFlash> Cached<'_, F> {
-    /// The whole record with the highest sequence number.
+    /// Finds the whole record with the highest sequence number.
     ///
     /// A damaged header cannot be trusted to say where the next record starts, so every word is looked at. Only the
-    /// highest claims have their checksums worked out.
+    /// records that claim the highest sequence numbers have their checksums worked out.
     pub fn newest(&self) -> Option<Place> {
         let mut rejected = None;
         loop {
@@ -50,7 +51,7 @@ impl<F: NorFlash> Cached<'_, F> {
         }
     }
 
-    /// What a header here says of its record, unchecked.
+    /// Returns what a header at `start` says of its record, without checking the record.
     fn claim_at(&self, start: usize) -> Option<Place> {
         (self.byte(start) == MAGIC as u8).then_some(())?;
         let Header { sequence, size, .. } = Header::read(self.from(start)).ok()?;
@@ -68,11 +69,11 @@ impl<F: NorFlash> Cached<'_, F> {
         let next_page = end.next_multiple_of(F::ERASE_SIZE);
         let is_later = |page| {
             let is_next = page == next_page % self.len().max(1);
-            // Where its age cannot be told, it counts if this is where a later one would be.
+            // A page whose sequence number cannot be read counts if it is written and is where a later save would be.
             self.is_later_than(page, place.sequence)
                 .unwrap_or_else(|| is_next && self.is_written(page..page + F::ERASE_SIZE))
         };
-        // The rest of its page was erased before it was written.
+        // The rest of the record's page was erased before the record was written.
         self.is_written(end..next_page) || (0..self.len()).step_by(F::ERASE_SIZE).any(is_later)
     }
 
@@ -89,7 +90,8 @@ impl<F: NorFlash> Cached<'_, F> {
         if (magic ^ MAGIC as u32).count_ones() > DAMAGED_BITS {
             return Some(false);
         }
-        // The flipped bit may be in the number itself. Each try costs a checksum, so only bits that matter are tried.
+        // A flipped bit may be in the sequence number itself. Each try costs a checksum, so only the bits that would
+        // change the answer are tried.
         let seems_later = sequence > newest;
         let misleads = |bit: usize| {
             let flipped = Flipped { source: self, bit: (start + SEQUENCE_OFFSET) * 8 + bit };

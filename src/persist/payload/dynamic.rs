@@ -13,7 +13,7 @@ use crate::term::{Chains, PERIOD, Term};
 use core::borrow::BorrowMut;
 use core::mem::swap;
 
-/// The two times of an [`Origin`] and the time of each state, which versions 1 and 2 lack.
+/// Returns the size of the two times of an [`Origin`] and the time of each state, which versions 1 and 2 lack.
 const fn times_size(states: usize) -> usize {
     (2 + states) * size_of::<u64>()
 }
@@ -98,7 +98,7 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> State for Dy
     }
 }
 
-/// The times, which read as zeros where there are none, and the rest of the payload.
+/// Splits the payload into the times and the rest. In a version without times, they read as zeros.
 fn split_times(mut saved: Saved<'_>, states: usize) -> (Reader<'_>, Reader<'_>) {
     let size = if saved.is_earlier() { 0 } else { times_size(states) };
     (saved.payload.take(size), saved.payload)
@@ -127,7 +127,7 @@ fn read_filter<T: Real, P: Term<Scalar = T>>(
     }
 }
 
-/// Versions 1 and 2 have the states of all terms from left to right.
+/// Moves the states into the filter's order. Versions 1 and 2 list the states of all terms from left to right.
 fn put_in_order<T: Real, P: Term<Scalar = T>>(
     terms: &P,
     filter: &mut Filter<T, P::States>,

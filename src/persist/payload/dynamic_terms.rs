@@ -1,4 +1,4 @@
-//! From the belief of one dynamic model to that of another, whose terms have other numbers.
+//! Converting the belief of one dynamic model to that of another, whose terms have other numbers.
 //!
 //! The readings are gone, so the result cannot be exact. It is made to be never surer than a fresh fit:
 //!
@@ -22,7 +22,7 @@ use crate::term::{Chains, Conversion, Subject, Term};
 /// would magnify the rounding of the means.
 const TRACE: [f64; 2] = [1e3, 1e6];
 
-/// The terms' own notes, the noise, the constant, and three for each state.
+/// Counts the notes: the terms' own, the noise, the constant, and three for each state.
 pub(super) const fn count_of_notes<P: Term>() -> usize {
     P::NOTES + 2 + 3 * P::States::LEN
 }
@@ -55,9 +55,9 @@ pub(super) struct SavedTerms<'a, T> {
     lists_means: bool,
     /// The three lists of a [`StatePrior`], which version 2 lacks.
     prior: Option<Reader<'a>>,
-    /// By what factor the noise variance has grown.
+    /// The factor by which the noise variance has grown.
     noise_growth: T,
-    /// By how much the constant has fallen, as far as the terms' own notes do not tell.
+    /// How far the constant has fallen, apart from any change that the terms' own notes record.
     lost_level: T,
 }
 
@@ -85,7 +85,7 @@ impl<'a, T: Real> SavedTerms<'a, T> {
         Ok(old)
     }
 
-    /// Fills the `filter` with the `old` belief under these `terms`, and spoils the old one.
+    /// Fills the `filter` with the `old` belief, converted to these `terms`. This spoils `old`.
     pub fn carry<P: Term<Scalar = T>>(
         &self,
         terms: &P,
@@ -126,7 +126,7 @@ impl<'a, T: Real> SavedTerms<'a, T> {
         (filter.times, filter.log_likelihood) = (old.times, old.log_likelihood);
     }
 
-    /// The saved prior. What version 2 does not tell of it is taken to be as it is now.
+    /// Returns the saved prior. Whatever a record of version 2 leaves out is taken from the new `terms`.
     fn prior<P: Term<Scalar = T>>(&self, terms: &P, age: Option<u64>) -> StatePrior<T, P::States> {
         let mut prior = StatePrior::of(terms, age.unwrap_or(0));
         if let Some(mut from) = self.prior {
@@ -143,7 +143,7 @@ impl<'a, T: Real> SavedTerms<'a, T> {
         prior
     }
 
-    /// The largest factor by which a variance has grown that acts on every reading.
+    /// Returns the largest factor of growth among the variances that act on every reading: the noise and the drifts.
     fn widening<L: Length>(&self, theirs: &StatePrior<T, L>, ours: &StatePrior<T, L>) -> T {
         let pairs =
             ours.quick.iter().zip(&*theirs.quick).chain(ours.slow.iter().zip(&*theirs.slow));
@@ -152,7 +152,7 @@ impl<'a, T: Real> SavedTerms<'a, T> {
         growths.fold(self.noise_growth.max(T::ONE), T::max)
     }
 
-    /// Returns the sum of the means that the notes list.
+    /// Converts `states` to the new units, and returns the sum of the means that the notes list.
     fn convert(
         &self,
         terms: &impl Term<Scalar = T>,
@@ -168,7 +168,7 @@ impl<'a, T: Real> SavedTerms<'a, T> {
         conversion.constant
     }
 
-    /// The `old` mean in the new states, and whether those could make up for the change of the constant.
+    /// Returns the `old` mean in the new states, and whether those states could make up for the change of the constant.
     fn converted_mean<P: Term<Scalar = T>>(
         &self,
         terms: &P,
@@ -184,7 +184,8 @@ impl<'a, T: Real> SavedTerms<'a, T> {
         (mean, is_whole)
     }
 
-    /// The covariance is a sum of independent parts, so each is converted and added on its own.
+    /// Converts the `old` covariance into the `filter`. It is a sum of independent parts, so each part is converted and
+    /// added on its own.
     fn convert_covariance<P: Term<Scalar = T>>(
         &self,
         terms: &P,
@@ -215,7 +216,7 @@ fn take_out_prior<T: Real, P: Term<Scalar = T>>(
     additions.fill(T::INFINITY);
     terms.chains(Chains::ALL, |first, chain| {
         let states = first..first + chain.len();
-        // The widening covers a longer chain that fades.
+        // A fading chain of several states is skipped, since the widening covers it.
         for index in states.filter(|_| chain.len() == 1 || !chain.fades()) {
             let (mut old, mut new) =
                 (theirs.variances.entry(index) * widening, ours.variances.entry(index));

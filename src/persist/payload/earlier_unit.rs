@@ -1,4 +1,4 @@
-//! The readings that a unit's record of version 1 or 2 holds only within a model.
+//! Recovering the readings that a unit's record of version 1 or 2 holds only within a model.
 //!
 //! Such a record lists the newest 16 readings, and then has the payload of the fit after it had learnt all of them. A
 //! fresh copy of the fit learns those 16 again. Wherever the saved model is still the surer of the two, there was
@@ -13,24 +13,25 @@ use crate::scalar::{Real, real};
 use core::array;
 use nalgebra::SVector;
 
-/// Less information than this share of one reading is rounding.
+/// A gain in information of less than this share of one reading is put down to rounding.
 const LEAST_WEIGHT: f64 = 0.5;
-/// A reading is sought at this many places along each input in turn, and then this many times more within a quarter
-/// of the range before.
+/// A reading is sought at `PLACES` places along each input in turn. The search has `ROUNDS` rounds, each within a
+/// quarter of the range of the round before.
 const PLACES: usize = 17;
 const ROUNDS: usize = 6;
 
-/// The fit from which a unit's earlier records were saved. `picogp export` writes one for a model file of that time.
+/// The fit from which a unit's records of version 1 or 2 were saved. `picogp export` implements this trait for a model
+/// file from the time of those versions.
 #[doc(hidden)]
 pub trait EarlierFit<T: Real, const D: usize> {
-    /// The size of its model's payload.
+    /// The size of the payload of the fit's model.
     const PAYLOAD_SIZE: usize;
 
     /// Calls [`EarlierRecord::recall`].
     fn recall(record: EarlierRecord<'_, T, D>);
 }
 
-/// A later fit has no such records.
+/// A fit that was made after version 2 has no earlier records.
 impl<T: Real, const D: usize> EarlierFit<T, D> for () {
     const PAYLOAD_SIZE: usize = 0;
 
@@ -40,7 +41,7 @@ impl<T: Real, const D: usize> EarlierFit<T, D> for () {
 #[doc(hidden)]
 #[allow(missing_debug_implementations, reason = "only exported source names it")]
 pub struct EarlierRecord<'a, T, const D: usize> {
-    /// With the model's payload alone.
+    /// The record, with its payload cut down to the model's part.
     pub(super) saved: Saved<'a>,
     pub(super) newest: Reader<'a>,
     /// Takes each raw reading that is found.
@@ -52,8 +53,8 @@ impl<T: Real, const D: usize> EarlierRecord<'_, T, D> {
         M::PAYLOAD_SIZE
     }
 
-    /// Does nothing if the record is of another fit. That shows in the `checksum` of a weight view, and in the probes
-    /// of a kernel.
+    /// Recovers the readings that only the saved model holds, and passes each to `found`. It does nothing if the record
+    /// is of another fit, which shows in the `checksum` for a weight view, and in the probes for a kernel.
     pub fn recall<M>(
         mut self,
         mut fresh: RawUnits<M, T, D>,
@@ -96,7 +97,7 @@ impl<T: Real, const D: usize> EarlierRecord<'_, T, D> {
     }
 }
 
-/// Where within the `ranges` a smooth function is highest.
+/// Finds where a smooth function is highest within the `ranges`.
 fn highest<T: Real, const D: usize>(ranges: [[T; 2]; D], height: impl Fn([T; D]) -> T) -> [T; D] {
     let mut best = ranges.map(|[first, last]| (first + last) * real(0.5));
     let (mut record, mut reach) = (height(best), real::<T>(0.5));

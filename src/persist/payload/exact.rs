@@ -12,7 +12,8 @@ use crate::scalar::Real;
 use core::borrow::BorrowMut;
 use core::mem::swap;
 
-/// The count of readings, and the flag that says whether their noises follow their targets.
+/// The size of the start of a small payload: the count of readings, and the flag that says whether their noises follow
+/// their targets.
 const SMALL_START_SIZE: usize = 8;
 
 const fn payload_size<P: Process>(capacity: usize, outputs: usize, is_ranked: bool) -> usize {
@@ -136,7 +137,7 @@ fn write_targets<T: Real, const R: usize>(
 type SavedReading<P, const R: usize> =
     Observation<<P as Process>::Input, <P as Process>::Scalar, [<P as Process>::Scalar; R]>;
 
-/// The readings in a record of any capacity, policy and form, oldest first, and their number.
+/// Returns the number of readings in a record of any capacity, policy and form, and the readings, oldest first.
 fn saved_readings<T: Real, P: Process<Scalar = T>, const R: usize>(
     saved: &Saved<'_>,
 ) -> Result<(usize, impl Iterator<Item = SavedReading<P, R>>)> {

@@ -58,7 +58,8 @@ where
         let factor = notes.take_scalars::<T>(packed_len(F));
         let old_prior = SavedStatement::rows(factor, F, move || [notes.scalar(); R]);
 
-        // The readings have told nothing of a weight that was fixed, so it must stay so.
+        // The readings have told nothing about a weight that was fixed, so that weight must stay fixed at the same
+        // value.
         for fixed in old_prior.clone().filter(|statement| statement.variance <= T::ZERO) {
             let mut row = [T::ZERO; F];
             let ours = self.prior.statement(fixed.index, &mut row);

@@ -28,17 +28,18 @@ use super::{Migration, ModelKind};
 use crate::error::Result;
 use crate::identity::Identity;
 
-/// Unnameable outside, so it seals the traits that save a model.
+/// How a model writes and reads its part of a record. The trait cannot be named outside the crate, so it seals the
+/// traits that save a model.
 pub trait State: Sized {
     const KIND: u8;
     const SCALAR_SIZE: usize;
-    /// N, F or M, or the number of states.
+    /// How many readings (N), features (F), inducing points (M) or states the model has room for.
     const CAPACITY: usize;
     const OUTPUTS: usize = 1;
     const PAYLOAD_SIZE: usize;
-    /// The same in versions 1 and 2.
+    /// The size of the payload in versions 1 and 2.
     const EARLIER_PAYLOAD_SIZE: usize = Self::PAYLOAD_SIZE;
-    /// The most that `write_small` gives.
+    /// The most bytes that `write_small` gives.
     const SMALL_SIZE: usize = Self::PAYLOAD_SIZE;
     const NOTES_SIZE: usize;
     /// Whether the payload is only raw readings, so that `inspect` alone decides whether it can be read.
@@ -49,7 +50,7 @@ pub trait State: Sized {
     /// Gives `layout` what the numbers stand for, and `notes` the settings that a migration must undo.
     fn describe_state(&self, layout: &mut Identity, notes: &mut Writer<'_>);
 
-    /// The layout that version 2 gave it, if that was another.
+    /// Returns the layout that version 2 gave this model, if that differs from the newest version's.
     fn earlier_layout(&self) -> Option<u32> {
         None
     }
@@ -65,7 +66,7 @@ pub trait State: Sized {
 
     fn read(&mut self, saved: Saved<'_>);
 
-    /// Takes over a record with its scalar, outputs and layout, or changes nothing.
+    /// Takes over a record that has this model's scalar, outputs and layout. An error leaves the model unchanged.
     fn carry_over(&mut self, saved: Saved<'_>) -> Result<Migration>;
 
     fn clear_state(&mut self);

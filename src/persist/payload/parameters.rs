@@ -1,4 +1,4 @@
-//! A tuned model's parameters: a fingerprint of their names without their terms', and then their values.
+//! A tuned model's parameters: a fingerprint of their names, without the names of their terms, and then their values.
 
 use super::{Reader, Writer};
 use crate::error::{Error, Result, ensure};
@@ -20,7 +20,7 @@ pub(super) fn write<T: Real, I: Iterator<Item = Parameter<T>>>(
     parameters().for_each(|parameter| to.scalars(&[parameter.value], 1));
 }
 
-/// The saved values of these `parameters`.
+/// Reads the saved values of these `parameters`, after checking their names.
 pub(super) fn read<T: Real>(
     parameters: impl Iterator<Item = Parameter<T>>,
     mut from: Reader<'_>,

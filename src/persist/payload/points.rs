@@ -1,7 +1,8 @@
 //! Saved inputs, with probes of how the process behaves at them.
 //!
-//! A fingerprint cannot see inside a user's kernel or mean function, but its values at the saved
-//! inputs can. They are compared within a tolerance, so that a faster exponential breaks no record.
+//! A fingerprint cannot see inside a user's kernel or mean function, but a change shows in its values at the saved
+//! inputs. The probes are sums of those values. They are compared within a tolerance, so that a faster exponential
+//! breaks no record.
 
 use super::{Reader, Writer};
 use crate::error::{Error, Result, ensure};
@@ -20,7 +21,7 @@ const TOLERANCE: f64 = 1e-4;
 /// for ℓ down to 0.01.
 const STEEPEST_CYCLE: f64 = 200.0;
 
-/// The bytes of a count, the probes, and room for `capacity` inputs.
+/// Returns the size in bytes of a count, the probes, and room for `capacity` inputs.
 pub(super) const fn size<P: Process>(capacity: usize) -> usize {
     4 + PROBES * size_of::<P::Scalar>() + capacity * input_size::<P>()
 }
@@ -30,7 +31,7 @@ pub(super) const fn input_size<P: Process>() -> usize {
     words * word_size
 }
 
-/// Tells a time from sensor inputs of the same size.
+/// Adds the type of the inputs to the `layout`, in a way that tells a time from sensor inputs of the same size.
 pub(super) fn describe<P: Process>(layout: &mut Identity) {
     layout.name("inputs").count(input_size::<P>()).count({ P::Input::ORIGIN }.sensors_mut().len());
 }
@@ -44,7 +45,7 @@ pub(super) struct Points<'a, T> {
 }
 
 impl<'a, T: Real> Points<'a, T> {
-    /// Takes them off the front of a payload, and checks them.
+    /// Takes the points off the front of a payload, and checks them.
     pub fn take<P: Process<Scalar = T>>(capacity: usize, from: &mut Reader<'a>) -> Result<Self> {
         let (len, probes) = (from.count(), from.array());
         ensure(len <= capacity, Error::Corrupt)?;
@@ -67,7 +68,7 @@ impl<'a, T: Real> Points<'a, T> {
         (0..self.len).map(move |_| inputs.input())
     }
 
-    /// Checks that the `process` behaves at them as the saved one did.
+    /// Checks that the `process` behaves at these points as the saved process did.
     pub fn check_probes<P: Process<Scalar = T>>(&self, process: &P) -> Result<()> {
         let ours = probes(process, self.inputs());
         let scales =
@@ -78,7 +79,7 @@ impl<'a, T: Real> Points<'a, T> {
         ensure((0..PROBES).all(agrees), Error::DifferentPrior)
     }
 
-    /// By how much the saved prior mean was above this one's on average, or zero if that is rounding.
+    /// Returns how far the saved prior mean was above that of `process` on average, or zero if that is only rounding.
     pub fn mean_above<P: Process<Scalar = T>>(&self, process: &P) -> T {
         let ([.., above, below], [.., saved_above, saved_below]) =
             (probes(process, self.inputs()), self.probes);
@@ -93,7 +94,7 @@ pub(super) fn identify<P: Process>(process: &P, noise: Noise<P::Scalar>, identit
     process.identify_process(identity.values(&[noise.to_variance()]));
 }
 
-/// The sums of |k(xᵢ, xᵢ)|, |k(xᵢ, xᵢ₋₁)| and the positive and negative parts of m(xᵢ).
+/// Returns the probes: the sums of |k(xᵢ, xᵢ)|, |k(xᵢ, xᵢ₋₁)| and the positive and negative parts of m(xᵢ).
 fn probes<T: Real, P: Process<Scalar = T>>(
     process: &P,
     inputs: impl Iterator<Item = P::Input>,
@@ -121,8 +122,8 @@ pub(super) fn write<P: Process>(
     to.inputs(inputs, capacity);
 }
 
-/// The share of its variance by which a periodic kernel between neighbours may be off in a record whose
-/// writer rounded their distance before it took out the periods, as release 0.1 did.
+/// Returns how far a periodic kernel between neighbouring inputs may be off, as a share of its variance. It allows for
+/// records of release 0.1, which rounded the inputs' distance before it took out the whole periods.
 fn phase_rounding<T: Real, P: Process<Scalar = T>>(
     process: &P,
     inputs: impl Iterator<Item = P::Input> + Clone,
@@ -135,7 +136,7 @@ fn phase_rounding<T: Real, P: Process<Scalar = T>>(
     (periods * T::EPSILON * real(STEEPEST_CYCLE)).at_most(T::ONE)
 }
 
-/// Returns how many of the inputs are in use.
+/// Reads the inputs, and returns how many of them are in use.
 pub(super) fn read<P: Process>(inputs: &mut [P::Input], from: &mut Reader<'_>) -> usize {
     let len = from.count();
     from.scalars(&mut [P::Scalar::ZERO; PROBES], PROBES);

@@ -1,4 +1,5 @@
-//! A model in raw units has its own payload. The scalings say what its numbers stand for, so none may change.
+//! The payload of a model in raw units, which is the inner model's. The scalings say what its numbers stand for, so no
+//! scaling may change.
 
 use super::{Migration, Saved, State, Writer};
 use crate::error::{Error, Result, ensure};
@@ -49,7 +50,7 @@ impl<M: State, T: Real, const D: usize, const R: usize> State for RawUnits<M, T,
     }
 
     fn carry_over(&mut self, mut saved: Saved<'_>) -> Result<Migration> {
-        // Version 1 has no layout, so its numbers may be in any units. A shift would be in raw ones.
+        // Version 1 has no layout, so its numbers may be in any units. A shift would be in raw units, not the model's.
         ensure(saved.layout.is_some(), Error::DifferentModel)?;
         ensure(saved.shift::<T>() == T::ZERO, Error::NotInRecord)?;
         // The model inside tells by its own fingerprint whether it has changed.

@@ -6,7 +6,7 @@ use crate::linalg::{front, front_mut, packed_len, span_mut};
 use crate::model::weights::{Prior, Regression, Statement};
 use crate::scalar::{Compensated, Real, const_ops};
 
-/// The misfit, the count and the sum of the noises' logarithms, each with its carry.
+/// How many scalars end the payload: the misfit, the count and the sum of the noises' logarithms, each with its carry.
 const SUM_SCALARS: usize = 6;
 
 pub(super) const fn size<T>(capacity: usize, outputs: usize) -> usize {
@@ -53,8 +53,8 @@ impl<T: Real, const F: usize, const R: usize> Regression<T, F, R> {
     }
 }
 
-/// The whole part of the count in a payload that ends in a regression. It is worked out from the bits, so
-/// that a chip needs no software `f64` for it.
+/// Returns the whole part of the count of readings in a payload that ends in a regression. It is worked out from the
+/// bits, so that a chip needs no software `f64` for it.
 pub(in crate::persist) fn count_of_readings(mut payload: Reader<'_>, scalar_size: usize) -> u64 {
     let from_the_end = SUM_SCALARS - 2;
     payload.take(payload.len().saturating_sub(from_the_end * scalar_size));
@@ -82,7 +82,7 @@ pub(super) struct SavedStatement<'a, T, const R: usize> {
 }
 
 impl<'a, T: Real, const R: usize> SavedStatement<'a, T, R> {
-    /// The first `len` rows of a `factor`.
+    /// Reads the first `len` rows of a `factor` as statements.
     pub fn rows(
         mut factor: Reader<'a>,
         len: usize,
@@ -94,13 +94,13 @@ impl<'a, T: Real, const R: usize> SavedStatement<'a, T, R> {
         })
     }
 
-    /// Writes its coefficients into a zeroed `row`.
+    /// Writes the statement's coefficients into a zeroed `row`.
     pub fn fill(mut self, row: &mut [T]) {
         self.entries.scalars(front_mut(row, self.index), self.index);
         span_mut(row, self.index, self.index + 1).fill(T::ONE);
     }
 
-    /// For a model whose weights are the same.
+    /// Returns the statement as it stands, for a model whose weights mean the same as the saved ones.
     pub fn unchanged<const F: usize>(self) -> Statement<T, F, R> {
         let mut features = [T::ZERO; F];
         self.fill(&mut features);
@@ -123,8 +123,8 @@ pub(super) struct SavedRegression<'a, T, const R: usize> {
 }
 
 impl<'a, T: Real, const R: usize> SavedRegression<'a, T, R> {
-    /// Checks the regression in `from`. `old` and `new` are the two models' noise variances and forgetting
-    /// factors, as far as they are known.
+    /// Checks and opens the regression in `from`. `old` is the saved model's noise variance and forgetting factor, if
+    /// they are known, and the last argument is the new model's.
     pub fn open(
         saved: &Saved<'_>,
         mut from: Reader<'a>,
@@ -166,14 +166,14 @@ impl<'a, T: Real, const R: usize> SavedRegression<'a, T, R> {
         Ok(Self { factor, targets, excess, misfit, count, log_noise, noise_ratio, is_exact })
     }
 
-    /// The statements of its posterior.
+    /// Returns the statements of the saved posterior.
     pub fn posterior(&self, len: usize) -> impl Iterator<Item = SavedStatement<'a, T, R>> + Clone {
         let mut targets = self.targets;
         SavedStatement::rows(self.factor, len, move || targets.array())
     }
 
-    /// Pairs each statement of its posterior with that of its `prior`, as `translate` words them in the new
-    /// weights and under the new noise. A weight that was fixed is left out.
+    /// Returns the statements of the saved posterior, and the matching statements of its `prior`, under the new noise.
+    /// `translate` expresses each in the new weights. A weight that was fixed is left out.
     pub fn statements<const F: usize>(
         &self,
         prior: impl ExactSizeIterator<Item = SavedStatement<'a, T, R>> + Clone,
@@ -192,7 +192,8 @@ impl<'a, T: Real, const R: usize> SavedRegression<'a, T, R> {
         })
     }
 
-    /// Gives a `regression` that holds only its prior what the saved readings told.
+    /// Adds what the saved readings told to a `regression` that holds only its prior. Returns `None` if the result is
+    /// not finite.
     pub fn teach<const F: usize>(
         &self,
         regression: &mut Regression<T, F, R>,

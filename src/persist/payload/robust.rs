@@ -15,16 +15,17 @@ const WRAPPED: u8 = 0x80;
 const NUMBERS: usize = 31;
 const EARLIER_NUMBERS: usize = 13;
 
-/// The numbers in this range cannot be negative.
+/// The indices of the saved numbers that cannot be negative.
 const UNSIGNED: core::ops::Range<usize> = 3..24;
 
 /// A level within this many deviations of the prior's mean is one that the prior expects.
 const EXPECTED: f64 = 6.0;
 
-/// Beyond this many, a fresh wrapper would have taken its first readings for a step.
+/// If the level is more than this many deviations from the prior's mean, a fresh wrapper would have taken its first
+/// readings for a step.
 const OUT_OF_REACH: f64 = 180.0;
 
-/// The wrapper's numbers in the order of the record. A count follows them, which is 1 for a stuck sensor.
+/// Lists the wrapper's numbers in the order of the record. A count follows them there, which is 1 for a stuck sensor.
 fn numbers<T>(memory: &mut Memory<T>) -> [&mut T; NUMBERS] {
     let Memory { noise, trust, curve, pattern, path, run, resolution, .. } = memory;
     [
@@ -79,7 +80,8 @@ fn read_memory<T: Real>(from: Option<Reader<'_>>) -> Memory<T> {
     numbers(&mut memory).into_iter().zip(saved).for_each(|(number, saved)| *number = saved);
     memory.is_stuck = from.count() != 0;
     if is_earlier {
-        // That wrapper taught its model with the noise that it estimated, and kept only the mean of a run.
+        // The wrapper of versions 1 and 2 taught its model with the noise that it estimated, and kept only a run's
+        // mean.
         memory.trust = Trust::starting_from(memory.noise.variance);
         memory.run.last = memory.run.mean;
         memory.pattern.level = memory.resolution.last_target - memory.offset - memory.run.mean;
@@ -96,7 +98,7 @@ fn inspect_memory<T: Real>(from: Option<Reader<'_>>) -> Result<()> {
     ensure(is_valid, Error::Corrupt)
 }
 
-/// The wrapper's numbers, if the record has any, and the record as its model would have written it.
+/// Splits a record into the wrapper's numbers, if it has any, and the record that the inner model would have written.
 pub(in crate::persist) fn without_wrapper(mut saved: Saved<'_>) -> (Option<Reader<'_>>, Saved<'_>) {
     let is_wrapped = saved.header.kind & WRAPPED != 0;
     let size = memory_size(saved.header.scalar_size, saved.is_earlier());
@@ -106,14 +108,15 @@ pub(in crate::persist) fn without_wrapper(mut saved: Saved<'_>) -> (Option<Reade
     (memory, saved)
 }
 
-/// The same for a model `M`, which keeps the record's bit if it is itself a wrapper.
+/// Splits a record as `without_wrapper` does, for the inner model `M`. The record stays marked as wrapped if `M` is
+/// itself a wrapper.
 fn for_model<M: State>(saved: Saved<'_>) -> (Option<Reader<'_>>, Saved<'_>) {
     let (memory, mut inner) = without_wrapper(saved);
     inner.header.kind |= saved.header.kind & M::KIND & WRAPPED;
     (memory, inner)
 }
 
-/// How much of the offset belongs in the readings of a `model` with another prior.
+/// Returns how much of the wrapper's offset belongs in the readings of a `model` with another prior.
 ///
 /// A wrapper whose model has the wrong mean takes the difference for a step. Once the mean is put right, the
 /// readings that the model holds would be off by as much.
@@ -187,7 +190,7 @@ impl<T: Real, M: Model<Scalar = T> + State> State for Robust<M> {
         }
         let migration = match self.model.carry_over(Saved { shift_bits: shift.to_word(), ..saved })
         {
-            // Its features cannot add a constant, so the offset has to stay where it is.
+            // The model's features cannot add a constant, so the offset has to stay in the wrapper.
             Err(Error::NotInRecord) if shift != T::ZERO => {
                 shift = T::ZERO;
                 self.model.carry_over(saved)?

@@ -19,7 +19,7 @@ const fn payload_size<P: Process>(capacity: usize, outputs: usize) -> usize {
         + regression::size::<P::Scalar>(capacity, outputs)
 }
 
-/// The noise variance, the forgetting factor, and the prior mean at each point.
+/// Returns the size of the notes: the noise variance, the forgetting factor, and the prior mean at each point.
 const fn notes_size<T>(capacity: usize) -> usize {
     (2 + capacity) * size_of::<T>()
 }
@@ -112,7 +112,7 @@ where
         let settings = [self.noise.to_variance(), self.forgetting.factor];
         let regression = SavedRegression::open(&saved, from, old_settings, settings)?;
         if has_no_points && points.len > 0 {
-            // There may be too many, or they may be too close for a longer lengthscale.
+            // The saved points may be too many, or too close together for a longer lengthscale.
             self.place_at(points.inputs::<P::Input>())
                 .or_else(|_| self.place_among(points.inputs::<P::Input>()))?;
         }

@@ -1,4 +1,4 @@
-//! From the weights of one sparse model to those of another, through the function's values at the old points.
+//! Converting the weights of one sparse model to those of another, through the function's values at the old points.
 //!
 //! With L D Lᵀ as the old points' kernel matrix, the values less the prior mean are u = L D w. So a statement
 //! aᵀw = θ says cᵀu = θ, with c = L⁻ᵀD⁻¹a. Each uᵢ is in turn a weighted sum of the new model's weights. The
@@ -14,7 +14,8 @@ use crate::model::sparse::Basis;
 use crate::model::weights::{Statement, counted_noise};
 use crate::scalar::{Real, real};
 
-/// The most old points, for which two or more vectors lie on the stack. A model of 128 takes 100 KB of RAM.
+/// The most inducing points that a record may have for translation, since two or more vectors of this length lie on the
+/// stack. A model of 128 points takes 100 KB of RAM.
 const MOST_POINTS: usize = 128;
 
 /// An old point is out of reach if the new ones leave this share of its variance unexplained.
@@ -23,22 +24,22 @@ const OUT_OF_REACH: f64 = 0.5;
 /// The inducing points of a record.
 pub(super) struct OldBasis<'a, T> {
     pub points: Points<'a, T>,
-    /// L and 1/D.
+    /// The factor of the points' kernel matrix, as L and 1/D.
     pub factor: Reader<'a>,
     /// The prior mean at each point, which version 1 lacks.
     pub means: Option<Reader<'a>>,
-    /// What is to be added to every reading.
+    /// The amount to add to every reading.
     pub shift: T,
 }
 
 impl<'a, T: Real> OldBasis<'a, T> {
-    /// Row `index` of L left of the diagonal, and 1/D.
+    /// Returns row `index` of L left of the diagonal, and that row's 1/D.
     fn row(&self, index: usize) -> (impl Iterator<Item = T>, T) {
         let mut row = self.factor.after::<T>(packed_len(index));
         (row.take_scalars::<T>(index).values(), row.scalar())
     }
 
-    /// The statements wᵢ = 0 ± √(1/Dᵢ).
+    /// Returns the prior of the old weights, as the statements wᵢ = 0 ± √(1/Dᵢ).
     pub fn prior<const R: usize>(
         &self,
     ) -> impl ExactSizeIterator<Item = SavedStatement<'a, T, R>> + Clone + use<'a, T, R> {
@@ -46,7 +47,7 @@ impl<'a, T: Real> OldBasis<'a, T> {
         rows.map(|row| SavedStatement { entries: Reader::ZEROS, ..row })
     }
 
-    /// Each point, and by how much its prior mean was above that of `process`.
+    /// Returns each point, and how far its saved prior mean, plus the `shift`, is above the prior mean of `process`.
     fn shifted_points<P: Process<Scalar = T>>(
         &self,
         process: &P,
@@ -66,7 +67,8 @@ impl<'a, T: Real> OldBasis<'a, T> {
         basis: &Basis<P::Input, T, M>,
     ) -> Result<bool> {
         let has_same_mean = self.shifted_points(process).all(|(_, shift)| shift == T::ZERO);
-        // An average tells the change of a constant, but not of a function.
+        // Without the saved means only their average is known, which shows the change of a constant but not of a
+        // function.
         ensure(has_same_mean || self.means.is_some() || !P::HAS_MEAN_FUNCTION, Error::NotInRecord)?;
         let entries = self.factor.values::<T>().take(packed_len(self.points.len));
         let has_same_points = self.points.inputs::<P::Input>().eq(basis.points().iter().copied());
@@ -74,7 +76,7 @@ impl<'a, T: Real> OldBasis<'a, T> {
     }
 }
 
-/// Words statements about the old weights as statements about the new ones.
+/// Translates statements about the old weights into statements about the new ones.
 pub(super) struct Translation<'a, P: Process, const M: usize, const R: usize> {
     old: &'a OldBasis<'a, P::Scalar>,
     process: &'a P,
@@ -83,8 +85,8 @@ pub(super) struct Translation<'a, P: Process, const M: usize, const R: usize> {
     values: [[P::Scalar; R]; MOST_POINTS],
     /// How far each uᵢ follows the new model, from 0 to 1. For the rest it is held at its old mean.
     ///
-    /// A reading counts for less where the points cannot express it, and this does the same to what was
-    /// learnt there. Otherwise it would bend the weights.
+    /// A reading counts for less where the new points cannot express it, and this share discounts what was learnt there
+    /// in the same way. At full strength it would distort the weights.
     follows: [P::Scalar; MOST_POINTS],
 }
 
@@ -128,7 +130,7 @@ impl<'a, T: Real, P: Process<Scalar = T>, const M: usize, const R: usize> Transl
         Ok(Self { old, process, basis, values, follows })
     }
 
-    /// Costs O(M³), since it finds the features of each old point.
+    /// Translates one statement. It costs O(M³), since it finds the features of each old point.
     pub fn apply(&self, statement: SavedStatement<'_, T, R>) -> Statement<T, M, R> {
         let mut coefficients = [T::ZERO; MOST_POINTS];
         let coefficients = front_mut(&mut coefficients, statement.index + 1);

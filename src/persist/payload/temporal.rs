@@ -18,7 +18,7 @@ pub(super) fn inspect<T: Real>(mut from: Reader<'_>) -> Result<()> {
     from.check_rest::<T>()
 }
 
-/// Into a `filter` that is clear.
+/// Reads the payload into a `filter` that has been cleared.
 pub(super) fn read<T: Real, L: Length>(filter: &mut Filter<T, L>, mut from: Reader<'_>) {
     let (Some(time), [a, b, c, d, e, f]) = (from.time(), from.array::<T, 6>()) else { return };
     let (mut covariance, mean) =
@@ -43,7 +43,7 @@ pub(super) fn read<T: Real, L: Length>(filter: &mut Filter<T, L>, mut from: Read
     }
 }
 
-/// As [`term::Matern`](crate::term::Matern) has its states.
+/// Converts f, f′/λ and f″/λ² to the states of a [`term::Matern`](crate::term::Matern).
 fn in_a_chain<T: Real>([value, slope, bend]: [T; 3]) -> [T; 3] {
     [value, value + slope, value + slope + slope + bend]
 }

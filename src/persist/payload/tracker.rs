@@ -12,10 +12,12 @@ use crate::scalar::Real;
 use crate::term::{Term, TermInput};
 
 impl<T: Real, P: Term<Scalar = T>> Tracker<P> {
-    /// The fingerprint of the columns, a count that is 0 before any reading and then holds the widening, and that reading.
+    /// The size of the tracker's own part: the fingerprint of the columns, a count, and the last reading. The count is
+    /// 0 before any reading, and then 1 more than the steps of the widening.
     const OWN_SIZE: usize = 8 + P::Input::SHAPE.0 * P::Input::SHAPE.1 + size_of::<T>();
 
-    /// Any last reading, and the model's part if it is of this very fit.
+    /// Checks the record, and returns any last reading with its widening, and the model's part if this same fit saved
+    /// it.
     #[expect(clippy::type_complexity)]
     fn open<'a>(
         &self,
@@ -54,7 +56,7 @@ impl<T: Real, P: Term<Scalar = T>> State for Tracker<P> {
     }
 
     fn write(&self, to: &mut Writer<'_>) {
-        // The model's own answer there holds all its readings, and not just the last one's noise.
+        // Save the model's estimate at the last input: it draws on all the readings, without the last one's noise.
         let value =
             self.model.last_time().map(|time| self.model.predict_mean(self.last.at_time(time)));
         let value = value.filter(|value| value.is_finite());

@@ -16,7 +16,7 @@ impl<T: Real, const D: usize, E: EarlierFit<T, D>> Unit<T, D, E> {
     const KEPT_SIZE: usize = 4 * 4 + KEPT_READINGS * (D + 2) * size_of::<T>();
     const NEWEST_SIZE: usize = NEWEST_READINGS * (D + 1) * size_of::<T>();
 
-    /// Starts afresh from a payload that has been inspected.
+    /// Clears the unit and loads a payload that has been inspected.
     fn take_over(&mut self, saved: Saved<'_>) -> Migration {
         let mut from = saved.payload;
         let (count, _columns) = (from.count(), from.word(4));
@@ -59,7 +59,7 @@ impl<T: Real, const D: usize, E: EarlierFit<T, D>> State for Unit<T, D, E> {
     const KIND: u8 = ModelKind::Unit as u8;
     const SCALAR_SIZE: usize = size_of::<T>();
     const CAPACITY: usize = KEPT_READINGS;
-    /// A buffer of this size has room for an earlier record too.
+    /// The payload is padded so that a buffer of this size also has room for a record of an earlier version.
     const PAYLOAD_SIZE: usize = match E::PAYLOAD_SIZE {
         0 => Self::KEPT_SIZE,
         of_model => 2 * 4 + Self::NEWEST_SIZE + of_model,

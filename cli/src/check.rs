@@ -10,7 +10,7 @@ use picogp_fit::table::Rows;
 use picogp_fit::text::plain;
 use std::process::ExitCode;
 
-/// Tells a failed band from an error, which is 1, and from wrong arguments, which are 2.
+/// The exit status for a failed band. An error exits with 1, and wrong arguments with 2.
 const BAND_FAILS: u8 = 3;
 
 pub fn run(arguments: &Check) -> Result<ExitCode> {
@@ -24,7 +24,7 @@ pub fn run(arguments: &Check) -> Result<ExitCode> {
     Ok(if has_failed { ExitCode::from(BAND_FAILS) } else { ExitCode::SUCCESS })
 }
 
-/// Returns whether the band has failed.
+/// Prints the report on one target, and returns whether its band has failed.
 fn report(model: &Model, index: usize, rows: &Rows) -> Result<bool> {
     let (inputs, output) = (model.inputs().len(), &model.outputs()[index]);
     let check =
@@ -36,7 +36,7 @@ fn report(model: &Model, index: usize, rows: &Rows) -> Result<bool> {
     let report =
         [vec![("target", plain(&output.target().name))], check.report(&FlagsAndLines(&lines))]
             .concat();
-    // A gate must not pass because its reader has stopped reading.
+    // A closed pipe counts as success in `main`, so it must not hide a failed check.
     print_report(&report).or_else(|error| if check.has_failed() { Ok(()) } else { Err(error) })?;
     Ok(check.has_failed())
 }

@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// What `parse` makes of a file's bytes. Any error names the file.
+/// Reads a file and passes its bytes to `parse`. Any error names the file.
 pub fn read<T>(path: &Path, parse: impl FnOnce(Vec<u8>) -> picogp_fit::Result<T>) -> Result<T> {
     let read_and_parse = || {
         let (file, mut bytes) = (File::open(path)?, Vec::new());
@@ -54,7 +54,7 @@ pub fn read_rows(
     Ok(rows)
 }
 
-/// For a command that prints one row for each of the table's.
+/// Warns of lines that give no complete row, for a command that prints one row for each row of the table.
 pub fn warn_of_gaps(rows: &Rows) {
     for (gap, lines) in rows.gaps() {
         let printed = if gap.is_row() { "NaN" } else { "nothing" };
@@ -73,7 +73,7 @@ pub fn read_readings(model: &Model, path: &Path, dialect: &Dialect) -> Result<Ro
     check_times(model, path, &rows).map(|()| rows)
 }
 
-/// Refuses `rows` that a tracker cannot replay. They start with the model's inputs.
+/// Refuses `rows` that a tracker cannot replay. Each row starts with the model's inputs.
 pub fn check_times(model: &Model, path: &Path, rows: &Rows) -> Result<()> {
     let times = rows.all().map(|row| row[0]).enumerate().filter(|_| model.inputs()[0].is_time());
     picogp_fit::check_times(times).map_err(|error| {
@@ -81,7 +81,7 @@ pub fn check_times(model: &Model, path: &Path, rows: &Rows) -> Result<()> {
     })
 }
 
-/// Warns, for each of the `inputs` that the rows start with, of where the model has no answer or only a guess.
+/// Warns of values for which the model has no answer or only a guess. Each row starts with the `inputs`.
 pub fn warn_of_strays(inputs: &[Column], rows: &Rows) {
     for (index, input) in inputs.iter().enumerate() {
         warn_of(&input.strays(rows.all().map(|row| row[index])), rows.lines());

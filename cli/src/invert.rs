@@ -31,7 +31,7 @@ pub fn run(arguments: &Invert) -> Result<()> {
     warn_of_gaps(&rows);
     warn_of_strays(&others, &rows);
 
-    // By cause: how many rows, and the line of the first.
+    // `failures` maps each cause to its number of rows and the line of the first.
     let (mut stdout, mut failures) = (BufWriter::new(io::stdout().lock()), BTreeMap::new());
     writeln!(stdout, "value,std_dev,low,high")?;
     for (row, &line) in rows.all().zip(rows.lines()) {
@@ -42,7 +42,7 @@ pub fn run(arguments: &Invert) -> Result<()> {
             }
             Err(cause) => {
                 print_row(&mut stdout, [f64::NAN; 4])?;
-                // The other rows have been warned of.
+                // Rows with a missing or impossible value have had their warning already.
                 if reading.is_finite()
                     && others.iter().zip(held).all(|(input, &x)| input.accepts(x))
                 {
@@ -60,7 +60,7 @@ pub fn run(arguments: &Invert) -> Result<()> {
     Ok(stdout.flush()?)
 }
 
-/// The first input that the table does not have, or else the first of all.
+/// Returns the index of the first input that the table lacks, or 0 if it has them all.
 fn lacking(table: &Table, inputs: &[Column]) -> usize {
     inputs.iter().position(|input| table.column_named(&input.name).is_err()).unwrap_or(0)
 }

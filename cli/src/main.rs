@@ -40,7 +40,7 @@ fn main() -> ExitCode {
     }
 }
 
-/// A reader such as `head` has seen all that it wants.
+/// Returns whether the output's reader has gone, as `head` does once it has seen all that it wants.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -13,7 +13,7 @@ pub fn load(ModelFile { path, target }: &ModelFile) -> Result<Model> {
     Ok(model.outputs()[position("target", target_names(&model), name)?].clone().into())
 }
 
-/// For a command that takes one target.
+/// Returns the model's only output, for a command that takes one target.
 pub fn only_output(model: &Model) -> Result<&Output> {
     let [output] = model.outputs() else {
         let names = quoted_list(target_names(model).iter().map(String::as_str));

@@ -42,7 +42,7 @@ pub fn print_report(lines: &[(&str, String)]) -> Result<()> {
     Ok(io::stdout().write_all(labelled(lines).as_bytes())?)
 }
 
-/// A line of CSV, at full precision.
+/// Prints a line of CSV, at full precision.
 pub fn print_row(to: &mut impl Write, values: impl IntoIterator<Item = f64>) -> io::Result<()> {
     for (index, value) in values.into_iter().enumerate() {
         write!(to, "{}{value:?}", if index > 0 { "," } else { "" })?;
@@ -58,7 +58,7 @@ pub fn warn_of(notices: &[Notice], lines: &[usize]) {
     notices.iter().for_each(|notice| warn(notice.message(&FlagsAndLines(lines))));
 }
 
-/// [`warn_of`] for one output of a model, which is named if there are several.
+/// Does as [`warn_of`] for one output of a model, and names that output if there are several.
 pub fn warn_of_output(model: &Model, output: usize, notices: &[Notice], lines: &[usize]) {
     if model.outputs().len() == 1 {
         return warn_of(notices, lines);
@@ -69,7 +69,7 @@ pub fn warn_of_output(model: &Model, output: usize, notices: &[Notice], lines: &
     }
 }
 
-/// Prints an error after the places where it arose.
+/// Prints an error, preceded by its context, such as the file in which it arose.
 pub fn tell_error(error: &anyhow::Error) {
     let part = |cause: &(dyn std::error::Error + 'static)| match cause
         .downcast_ref::<picogp_fit::Error>()
@@ -80,7 +80,7 @@ pub fn tell_error(error: &anyhow::Error) {
     tell("error", error.chain().map(part).collect::<Vec<_>>().join(": "));
 }
 
-/// The tool's wording. It holds the line in the file of each row.
+/// The tool's wording, in which options are flags and rows are lines. It holds each row's line in the file.
 pub struct FlagsAndLines<'a>(pub &'a [usize]);
 
 impl Wording for FlagsAndLines<'_> {

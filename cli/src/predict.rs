@@ -52,7 +52,7 @@ pub fn run(arguments: &Predict) -> Result<()> {
     Ok(stdout.flush()?)
 }
 
-/// The inputs; and for a tracker the targets too, if the table has them.
+/// Reads the inputs. For a tracker it also reads the targets, if the table has them.
 fn read_queries(model: &Model, Predict { queries: path, dialect, .. }: &Predict) -> Result<Rows> {
     let inputs = Vec::from_iter(model.inputs().iter().map(|input| input.name.as_str()));
     let targets =
@@ -70,8 +70,8 @@ fn read_queries(model: &Model, Predict { queries: path, dialect, .. }: &Predict)
     Ok(rows)
 }
 
-/// With several targets, each figure's name is followed by its target's. So no cell starts with a user's text,
-/// which a spreadsheet could take for a formula.
+/// Builds the CSV header. With several targets, each figure's name comes before its target's name, so that no cell
+/// starts with a user's text, which a spreadsheet could take for a formula.
 fn header(model: &Model, figures: &[&str]) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(model.outputs().iter().flat_map(|output| {

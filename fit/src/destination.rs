@@ -15,7 +15,7 @@ impl Destination {
     /// Checks the path, so that a fault shows before any long work.
     ///
     /// # Errors
-    /// It is a folder, its folder does not exist, or it names an open stream that goes to a file.
+    /// The path is a folder, its folder does not exist, or it names an open stream that goes to a file.
     pub fn new(path: &Path) -> io::Result<Self> {
         if path.is_dir() {
             return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
@@ -43,16 +43,16 @@ impl Destination {
         Ok(Self(path))
     }
 
-    /// Writes the text.
+    /// Writes `contents` to the destination.
     ///
     /// # Errors
-    /// Those of the file system. A file is then as it was.
+    /// Any error of the file system. An existing file is then left as it was.
     pub fn write(&self, contents: impl AsRef<[u8]>) -> io::Result<()> {
         let existing = fs::metadata(&self.0).ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return fs::write(&self.0, contents);
         }
-        // Made by hand, it has a new file's usual permissions and not a temporary file's.
+        // Creating the draft here gives it a new file's usual permissions, and not a temporary file's.
         let mut draft = tempfile::Builder::new()
             .make_in(folder_of(&self.0), |path| fs::File::create_new(path))?;
         draft.write_all(contents.as_ref())?;

@@ -13,14 +13,14 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// A kernel expression cannot be read.
     Syntax {
-        /// What should have come.
+        /// What the parser expected.
         expected: String,
-        /// At which character, counted from 1.
+        /// The position of the fault, in characters counted from 1.
         position: usize,
         /// The rest of the text from there.
         found: String,
     },
-    /// A kernel expression names more than [`MAX_KERNELS`].
+    /// A kernel expression names more than [`MAX_KERNELS`] kernels.
     TooManyKernels,
     /// A kernel expression is nested deeper than [`MAX_DEPTH`].
     NestedTooDeeply,
@@ -29,7 +29,7 @@ pub enum Error {
     Table {
         /// The place and the cause, as a sentence.
         cause: String,
-        /// The option with whose name that sentence ends, if any.
+        /// The option whose name completes that sentence, if any.
         option: Option<&'static str>,
     },
 
@@ -43,14 +43,14 @@ pub enum Error {
     TimeRunsBackwards(usize),
     /// A log has too few different times for a tracker.
     TooFewTimes {
-        /// The least number.
+        /// The least number of different times that a tracker needs.
         needed: usize,
-        /// How many it has.
+        /// The number of different times in the log.
         found: usize,
     },
     /// A tracker cannot have this option, by the tool's name for it.
     NotForATracker(&'static str),
-    /// The model can have no function in integers, for this reason.
+    /// The model cannot be exported with an integer function, for this reason.
     NoIntegers(&'static str),
     /// A tracker's time or target has a transform.
     TransformedTracker,
@@ -62,9 +62,9 @@ pub enum Error {
     UnequalLengths(String),
     /// There are too few complete rows.
     TooFewRows {
-        /// How many there must be.
+        /// The number of complete rows that the fit needs.
         needed: usize,
-        /// How many there are.
+        /// The number of complete rows that were given.
         found: usize,
     },
     /// A value lies outside the domain of its column's transform.
@@ -76,44 +76,44 @@ pub enum Error {
         /// The value.
         value: f64,
     },
-    /// A known noise is not positive and finite, in the row of this index if it has its own.
+    /// A known noise is not positive and finite. If each row has its own noise, this is the row's index.
     InvalidNoise(Option<usize>),
-    /// A monotone curve was asked of this many inputs, and not one.
+    /// A monotone curve takes one input, but there are this many.
     MonotoneInputs(usize),
-    /// These inputs, which are all that there are, are constant.
+    /// Every input is constant. These are their names.
     NoInputVaries(Vec<String>),
     /// The input of this name rises like a clock, but the other inputs cannot do without it.
     InputMayBeAClock(String),
     /// An input is nearly the target, and the other inputs can do without it.
     InputIsTheTarget {
-        /// Its name.
+        /// The input's name.
         input: String,
-        /// The target's.
+        /// The target's name.
         target: String,
     },
     /// An input has no value in many rows.
     InputCostsRows {
-        /// Its name.
+        /// The input's name.
         input: String,
-        /// How many.
+        /// The number of rows in which the input has no value.
         lost: usize,
-        /// The rows that have a target.
+        /// The number of rows that have a target.
         rows: usize,
     },
     /// The only input stops and goes back as the target moves on, so one input stands for two targets.
     TurnsBack {
-        /// Its name.
+        /// The input's name.
         input: String,
-        /// The target's.
+        /// The target's name.
         target: String,
-        /// Their values at the turn.
+        /// The values of the input and the target at the turn.
         at: [f64; 2],
     },
     /// The only input or the target jumps from one end of its range to the other, as an angle does.
     Seam {
         /// The input's name.
         input: String,
-        /// The target's.
+        /// The target's name.
         target: String,
         /// The target's value where the input jumps.
         at: f64,
@@ -122,18 +122,18 @@ pub enum Error {
     InvalidTurn(String),
     /// The rows are not those of a thermistor.
     NoThermistor,
-    /// There is no polynomial of that degree.
+    /// The polynomial's degree is zero, or too high for the number of inputs.
     Degree {
         /// The number of inputs.
         inputs: usize,
-        /// The highest degree for so many.
+        /// The highest degree that is allowed with that many inputs.
         highest: usize,
     },
     /// A polynomial leaves no row from which to find the noise.
     TooManyCoefficients {
-        /// How many it has.
+        /// The number of coefficients that the polynomial has.
         coefficients: usize,
-        /// The complete rows.
+        /// The number of complete rows.
         rows: usize,
     },
     /// The rows do not determine the polynomial.
@@ -149,7 +149,7 @@ pub enum Error {
     UnknownVersion(u64),
     /// The model file is damaged, in this way.
     Damaged(String),
-    /// The fit gave numbers that are no model, in this way.
+    /// The fit gave numbers that are not a valid model, for this reason.
     UnusableFit(String),
 
     /// A column's values leave the range of the exported scalar.
@@ -169,24 +169,24 @@ pub enum Error {
     NeedsF64,
     /// A process that was fitted elsewhere cannot be a model, for this reason.
     Unusable(String),
-    /// A unit's spread is no share of the span, or there is no unit.
+    /// The spread is not above 0 and at most 1, or was given for an export that is not learnable.
     InvalidSpread,
-    /// The ending of this file's name tells no language to export in.
+    /// The ending of this file's name matches no export language.
     UnknownEnding(String),
-    /// A table has one or two inputs, and the model has this many.
+    /// An exported table takes one or two inputs, but the model has this many.
     TooManyInputsForATable(usize),
-    /// No table of the largest size is close enough.
+    /// Even the largest table is not within the tolerance of the model.
     TableTooLarge {
-        /// In the target's units.
+        /// The tolerance, in the target's units.
         tolerance: f64,
-        /// That size.
+        /// The number of nodes in the largest table.
         nodes: usize,
     },
     /// The model has no form in fixed point.
     NoFixedPoint {
         /// Whether its kernel would do, but its noise is too small.
         is_too_precise: bool,
-        /// Whether it has few enough inputs for a table, which always has one.
+        /// Whether the model has few enough inputs for a table, which always has a fixed-point form.
         can_be_a_table: bool,
     },
 
@@ -198,7 +198,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// The cause and any advice, as one sentence in this wording.
+    /// Returns the cause and any advice, with options and rows named as `wording` names them.
     pub fn message(&self, wording: &dyn Wording) -> String {
         let option = |name| wording.option(name);
         match self {

@@ -1,5 +1,5 @@
 //! Fitting for [`picogp`] on a desktop: from arrays of readings to a model, its file, and source
-//! that firmware compiles. The `picogp` tool is a terminal around this crate.
+//! that firmware compiles. The `picogp` tool is a command-line front end to this crate.
 //!
 //! ```
 //! use picogp_fit::{ExportOptions, Options, Series};
@@ -17,8 +17,8 @@
 //!
 //! The feature `table` adds the reader of CSV files and workbooks, and `plot` adds `Output::plot`.
 //!
-//! It prints nothing, and only a [`Destination`] touches a file. What a user should know comes back as a [`Notice`] or an
-//! [`Error`]. Large models live on the heap, so an ordinary thread's stack is enough.
+//! The crate prints nothing, and only a [`Destination`] touches a file. What a user should know comes back as a
+//! [`Notice`] or an [`Error`]. Large models live on the heap, so an ordinary thread's stack is enough.
 
 // Each module uses only those above it.
 pub mod limits;

@@ -1,25 +1,25 @@
-//! The largest of everything that a model or a table may have.
+//! Limits on the size of a model and of a table.
 
-/// Inputs of one model.
+/// The most inputs that a model may have.
 pub const MAX_INPUTS: usize = 16;
-/// Points of a Gaussian process.
+/// The most points that a Gaussian process may keep.
 pub const MAX_POINTS: usize = 1024;
-/// Named kernels in one expression.
+/// The most named kernels in one expression.
 pub const MAX_KERNELS: usize = 8;
-/// Levels of parentheses in one expression.
+/// The most levels of parentheses in one expression.
 pub const MAX_DEPTH: usize = 8;
-/// Targets of one model.
+/// The most targets that a model may have.
 pub const MAX_TARGETS: usize = 16;
 
-/// Bytes of a table's file, for a workbook also once it is unpacked.
+/// The largest size of a table's file, in bytes. A workbook must also fit once it is unpacked.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
-/// Rows of a table.
+/// The most rows that a table may have.
 pub const MAX_ROWS: usize = 5_000_000;
-/// Columns of a table: as many as a spreadsheet has, since it may save them all, empty.
+/// The most columns that a table may have. A spreadsheet has this many, and may save them all even if they are empty.
 pub const MAX_COLUMNS: usize = 16_384;
-/// Rows times columns of a workbook's sheet, which is held in memory at 32 bytes a cell, empty or not.
+/// The most cells (rows times columns) in a workbook's sheet. Each takes 32 bytes of memory, empty or not.
 pub const MAX_SHEET_CELLS: usize = 10_000_000;
-/// Lines of titles and comments above a table.
+/// The most lines of titles and comments above a table.
 pub const MAX_PREAMBLE_LINES: usize = 1000;
-/// How far the header is looked for, so that long lines are not split many times over.
+/// How many bytes are searched for the header. The limit keeps long lines from being split many times over.
 pub const MAX_PREAMBLE_BYTES: usize = 4 << 20;

@@ -1,4 +1,4 @@
-//! What a user should know of a result that is usable all the same.
+//! Warnings about a result that is still usable.
 
 use crate::text::{Neutral, Wording, counted, quoted, quoted_list, rounded};
 use std::fmt;
@@ -7,9 +7,9 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BadRow {
-    /// Its index.
+    /// The row's index.
     pub row: usize,
-    /// Why.
+    /// Why the row was left out.
     pub fault: Fault,
 }
 
@@ -25,15 +25,15 @@ pub enum Fault {
     Stuck((String, f64)),
     /// The target is far from what the other rows predict.
     OffTheCurve {
-        /// As the row has it.
+        /// The target's name, and its value in this row.
         target: (String, f64),
-        /// NaN if they predict nothing there.
+        /// The value that the other rows predict, or NaN if they predict nothing there.
         expected: f64,
     },
 }
 
 impl BadRow {
-    /// The row and its fault, in this wording.
+    /// Describes the row and its fault, with the row named as `wording` names it.
     pub fn message(&self, wording: &dyn Wording) -> String {
         let is = |(name, value): &(String, f64)| format!("{} is {value}", quoted(name));
         let fault = match &self.fault {
@@ -83,16 +83,16 @@ pub enum Notice {
     BeforeTheEnd,
     /// Between its rows the model knows next to nothing.
     UselessBetweenRows {
-        /// The input along which that is.
+        /// The name of the input along which the gap lies.
         input: String,
-        /// Where.
+        /// The input's value in the gap.
         at: f64,
-        /// The standard deviation of its mean there.
+        /// The standard deviation of the model's mean at that value.
         std_dev: f64,
     },
     /// The residuals run in long streaks.
     Streaks {
-        /// The input along which they do.
+        /// The name of the input along which the streaks run.
         input: String,
         /// The correlation between successive residuals.
         correlation: f64,
@@ -101,19 +101,19 @@ pub enum Notice {
     FewRows,
     /// The model is hardly better than the target's mean.
     LearntNothing,
-    /// The 95% band covers clearly less than that.
+    /// The 95% band covers clearly less than 95% of the rows.
     NarrowBand,
-    /// The same, on readings that the model was not fitted to.
+    /// The 95% band covers clearly less than 95% of readings that the model was not fitted to.
     NarrowBandElsewhere,
-    /// The same, on units of a fleet that were left out.
+    /// The 95% band covers clearly less than 95% of the readings of a fleet's units that were left out.
     NarrowBandForNewUnits,
     /// The sparse model is clearly worse than an exact one on a sample.
     TooFewPoints {
-        /// The most that it was allowed.
+        /// The most points that the sparse model was allowed.
         points: usize,
-        /// The rows of the exact model.
+        /// The number of rows in the exact model.
         exact_rows: usize,
-        /// That model's leave-one-out error.
+        /// The exact model's leave-one-out error.
         exact_rmse: f64,
     },
 
@@ -121,20 +121,20 @@ pub enum Notice {
     NoValue {
         /// The transformed input, such as `ln(ohms)`.
         input: String,
-        /// How many.
+        /// The number of such queries.
         rows: usize,
-        /// The index of the first.
+        /// The index of the first such query.
         first: usize,
     },
     /// Queries lie outside the range that was fitted.
     OutsideRange {
         /// The input's name.
         input: String,
-        /// That range.
+        /// The least and the greatest value that was fitted.
         range: [f64; 2],
-        /// How many.
+        /// The number of such queries.
         rows: usize,
-        /// The index of the first.
+        /// The index of the first such query.
         first: usize,
     },
 
@@ -142,9 +142,9 @@ pub enum Notice {
     F64Instead,
     /// The exported model assumes more noise than the fit, to cover its own rounding.
     NoiseRaised {
-        /// The fit's standard deviation.
+        /// The standard deviation of the noise in the fit.
         fitted: f64,
-        /// The exported model's.
+        /// The standard deviation of the noise in the exported model.
         exported: f64,
     },
     /// `f32` cannot hold the model's own numbers, so it was exported as a table.
@@ -152,7 +152,7 @@ pub enum Notice {
 }
 
 impl Notice {
-    /// The finding and any advice, in this wording.
+    /// Returns the finding and any advice, with options and rows named as `wording` names them.
     pub fn message(&self, wording: &dyn Wording) -> String {
         let option = |name| wording.option(name);
         match self {
@@ -267,7 +267,7 @@ impl Notice {
     }
 }
 
-/// The first few rows.
+/// Names the first few rows.
 fn listed(rows: &[BadRow], wording: &dyn Wording) -> String {
     const MOST_NAMED: usize = 10;
     let named: Vec<_> = rows.iter().take(MOST_NAMED).map(|bad| wording.row(bad.row)).collect();

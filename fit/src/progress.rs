@@ -41,14 +41,14 @@ pub struct Progress {
     pub stage: Stage,
     /// The steps that are done.
     pub done: usize,
-    /// The most steps that it will take.
+    /// The most steps that the stage will take.
     pub total: usize,
 }
 
 /// The caller's callback.
 pub(crate) type OnProgress<'a> = &'a mut dyn FnMut(Progress);
 
-/// The most calls to the callback in one stage, so that a million rows do not make a million.
+/// The most calls to the callback in one stage, so that a million rows do not make a million calls.
 const MOST_CALLS: usize = 1000;
 
 /// Counts the steps of one stage.
@@ -64,7 +64,7 @@ impl<'a> Meter<'a> {
         meter
     }
 
-    /// For work whose length is not known. Each step covers a share of what is left.
+    /// Advances by a share of what is left, for work whose length is not known.
     pub fn creep(&mut self) {
         /// A fit takes some hundreds of such steps.
         const SLOWNESS: usize = 100;

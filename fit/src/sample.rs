@@ -7,8 +7,8 @@ pub fn generator() -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(1)
 }
 
-/// Up to `most` of the indices below `len`, shuffled, so that every prefix is a fair sample too.
-/// They are the same on every run.
+/// Returns up to `most` of the indices below `len`, shuffled, so that every prefix is a fair sample too. They are the
+/// same on every run.
 pub fn fair_sample(len: usize, most: usize) -> impl Iterator<Item = usize> {
     rand::seq::index::sample(&mut generator(), len, most.min(len)).into_iter()
 }

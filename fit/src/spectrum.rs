@@ -1,11 +1,11 @@
-//! The periods that stand out in readings at uneven places.
+//! Finding the periods that stand out in unevenly spaced readings.
 
 use rustfft::FftPlanner;
 use rustfft::num_complex::Complex;
 
-/// Frequencies within the width of one peak, so that the highest lies near its top.
+/// The number of frequencies within the width of one peak, so that the highest of them lies near its top.
 const OVERSAMPLING: usize = 4;
-/// The readings are spread over a grid with this many nodes for the shortest period, and at most this many in all.
+/// The readings are spread over a grid with this many nodes to the shortest period, up to about `MOST_NODES` in all.
 const NODES_FOR_A_PERIOD: f64 = 4.0;
 const MOST_NODES: f64 = (1 << 20) as f64;
 
@@ -16,7 +16,7 @@ pub struct Peak {
     pub amplitude: f64,
 }
 
-/// The peaks of the periodogram between two `periods`, highest first. Each of the `points` is a place and a value.
+/// Returns the periodogram's peaks between two periods, highest first. Each of the `points` is a place and a value.
 pub fn peaks(points: &[(f64, f64)], [shortest, longest]: [f64; 2]) -> Vec<Peak> {
     let (first, last) = crate::statistics::extent(points.iter().map(|point| point.0));
     let spacing = (shortest / NODES_FOR_A_PERIOD).max((last - first) / MOST_NODES);
@@ -32,11 +32,11 @@ pub fn peaks(points: &[(f64, f64)], [shortest, longest]: [f64; 2]) -> Vec<Peak> 
     }
     FftPlanner::new().plan_fft_forward(len).process(&mut grid);
 
-    // The transform calls the system's own sine, whose last bit must not reach the fit.
+    // The FFT calls the system's own sine, whose last bit must not reach the fit.
     let rounded = |size: f64| f64::from(size as f32);
     let sizes = Vec::from_iter(grid[..len / 2].iter().map(|it| rounded(libm::hypot(it.re, it.im))));
     let peak = |(near, cycles): (&[f64], u32)| {
-        // The top of the parabola through the three.
+        // Find the top of the parabola through the three neighbouring sizes.
         let shift = (near[0] - near[2]) / (2.0 * (near[0] - 2.0 * near[1] + near[2]));
         let period = spacing * len as f64 / (f64::from(cycles) + shift);
         let is_a_peak =

@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-/// Beyond this, Student's t is the normal distribution to five digits.
+/// Beyond this many degrees of freedom, Student's t is the normal distribution to five digits.
 const MANY_DEGREES: f64 = 1e5;
 
 /// How many standard deviations leave this `chance` outside on both sides together, if the deviation
@@ -23,14 +23,14 @@ pub fn robust_spread(values: impl Iterator<Item = f64>) -> f64 {
     median(values.map(f64::abs)) / MEDIAN_SIZE
 }
 
-/// Of an even number of values, the higher of the middle two. It is 0 if there are none.
+/// Returns the median, which for an even count is the higher of the middle two. It is 0 if there are no values.
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values = Vec::from_iter(values);
     let middle = values.len() / 2;
     if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
 }
 
-/// Pearson's. It is 0 if either is constant.
+/// Returns Pearson's correlation, or 0 if either series is constant.
 pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
     let standardised = |values: &[f64]| {
         let middle = mean(values.iter().copied());
@@ -46,13 +46,13 @@ pub fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
     values.fold((f64::INFINITY, f64::NEG_INFINITY), |(min, max), x| (min.min(x), max.max(x)))
 }
 
-/// NaN if there are no values.
+/// Returns the mean, or NaN if there are no values.
 pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count
 }
 
-/// The root of the mean square, also of values whose squares would leave the range.
+/// Returns the root of the mean square, even where the squares would overflow or underflow.
 pub fn root_mean_square(values: impl Iterator<Item = f64>) -> f64 {
     let (length, count) = values.fold((0.0_f64, 0.0_f64), |(length, count), value| {
         (libm::hypot(length, value), count + 1.0)

@@ -1,7 +1,7 @@
 //! Names and numbers as people read them.
 
-/// Text from a file, with control and invisible characters spelt out, so that it cannot act on a
-/// terminal, end a comment or break an XML document.
+/// Spells out the control and invisible characters in text from a file, so that the text cannot act on a terminal, end
+/// a comment or break an XML document.
 pub fn plain(text: &str) -> String {
     let is_ordinary = |c: char| {
         // After a letter, `escape_debug` leaves a combining mark alone.
@@ -12,7 +12,7 @@ pub fn plain(text: &str) -> String {
         .collect()
 }
 
-/// A name or a cell within a message.
+/// Quotes a name or a cell for a message, and shortens it if it is long.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 60;
     match text.char_indices().nth(LONGEST) {
@@ -21,12 +21,12 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
-/// Several names within a message.
+/// Quotes several names for a message, and joins them with commas.
 pub fn quoted_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     names.into_iter().map(quoted).collect::<Vec<_>>().join(", ")
 }
 
-/// A number to four significant digits.
+/// Formats a number to four significant digits.
 pub fn rounded(value: f64) -> String {
     match value.abs() {
         0.0 => "0".into(),
@@ -37,7 +37,7 @@ pub fn rounded(value: f64) -> String {
     }
 }
 
-/// "1 row", "2 rows".
+/// Formats a count with its noun, as in "1 row" or "2 rows".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -45,24 +45,24 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// A report: lines with their labels. An empty label continues the one before.
 pub type Lines = Vec<(&'static str, String)>;
 
-/// Lines under one label.
+/// Puts several lines under one label.
 pub(crate) fn block(label: &'static str, lines: impl Iterator<Item = String>) -> Lines {
     lines.enumerate().map(|(index, line)| (if index == 0 { label } else { "" }, line)).collect()
 }
 
-/// The lines as text, with the labels in a column.
+/// Formats the lines as text, with the labels in a column.
 pub fn labelled(lines: &[(&str, String)]) -> String {
     lines.iter().map(|(label, line)| format!("{label:<12}{line}\n")).collect()
 }
 
 /// How a front end refers to its options and its rows in a message.
 pub trait Wording {
-    /// An option, given the tool's name for it, such as `mean-only`.
+    /// Names an option, given the tool's name for it, such as `mean-only`.
     fn option(&self, name: &str) -> String {
         format!("`{name}`")
     }
 
-    /// A row, given its index in the arrays.
+    /// Names a row, given its index in the arrays.
     fn row(&self, index: usize) -> String {
         format!("row {index}")
     }

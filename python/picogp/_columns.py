@@ -16,7 +16,7 @@ Names = str | Sequence[str]
 
 class Column(NamedTuple):
     name: str
-    # As the user wrote it, such as "ln(ohms)", if it has a transform.
+    # The name as the user wrote it, such as "ln(ohms)", if the column has a transform.
     transformed: str | None
     values: list[float]
     # Whether the values were dates, and are now seconds since 1970-01-01 UTC.
@@ -28,13 +28,16 @@ def is_frame(table: Table) -> bool:
 
 
 def is_missing(value: object) -> bool:
-    """NaN and NaT differ from themselves, and pandas' NA cannot say whether it does."""
+    """Spots None, NaN, NaT and pandas' NA. The last three do not compare equal to themselves."""
     differs = value != value  # noqa: PLR0124
     return value is None or not isinstance(differs, bool | np.bool_) or bool(differs)
 
 
 def floats(values: object, what: str) -> Floats:
-    """A masked or missing value becomes NaN. Times and complex numbers would lose their meaning."""
+    """Converts to floats, with NaN for a masked or missing value.
+
+    Times and complex numbers are refused, since they would lose their meaning.
+    """
     try:
         array = np.asanyarray(values)
         if array.dtype.kind not in "biufO":
@@ -55,7 +58,7 @@ def vector(values: object, what: str) -> Floats:
 
 
 def matrix(values: object, what: str) -> Floats:
-    """A flat array is one column."""
+    """Converts to rows and columns of floats. A flat array is one column."""
     array = np.atleast_1d(floats(values, what))
     if array.ndim > 2:
         raise ValueError(f"{what} must have rows and columns, and has the shape {array.shape}")
@@ -90,7 +93,7 @@ def has_names(table: Table) -> bool:
 
 
 def named_apart(target: Column, frame: Table) -> Column:
-    """A name that was made up for an array must not be taken for another column of the frame."""
+    """Renames a target whose made-up name would be taken for another column of the frame."""
     name, names = target.name, frame_names(frame)
     if name in names and np.array_equal(frame_vector(frame, name), target.values, equal_nan=True):
         return target
@@ -125,7 +128,7 @@ def columns(table: Table, wanted: Names | None, option: str, what: str) -> list[
 
 
 def check_distinct(names: Sequence[str]) -> None:
-    """A model's columns are found by their names."""
+    """Refuses a repeated name, since a model's columns are found by their names."""
     for name in names:
         if names.count(name) > 1:
             raise ValueError(f"{name!r} is the name of more than one input or target")

@@ -53,14 +53,15 @@ def fit(
         y: The target, or a column for each of several. Rows go with those of `X` by position.
         inputs: Chooses among a frame's columns, or names an array's. A name may be within
             `ln()`, `sqrt()` or `1/`.
-        target: The same for `y`.
+        target: Chooses among or names the columns of `y`, as `inputs` does for `X`.
         kernel: A Gaussian process with this kernel, such as "matern52 + linear".
         polynomial: Least squares, of this degree.
         monotone: A curve of one input that never turns back.
         form: "thermistor" for Steinhart and Hart's equation, from ohms to °C or kelvins.
         angle: The full turn of each input or target that wraps, by its name.
         noise: The standard deviation of a reading's noise, if it is known.
-        noise_column: One for each row, or the name of the column of `X` that has them.
+        noise_column: The standard deviation of each row's noise, or the name of the column of `X`
+            that has them.
         group: For a fleet, each row's unit, or the name of the column of `X` that has them.
         time: For a log, each row's time, or the name of the column of `X` that has them. It may
             be numbers in any unit, or dates. The model is then a tracker, and `X` may be `None`.

@@ -21,9 +21,9 @@ class Prediction:
     mean: Floats
     """The expected value; for a transformed target, the median."""
     std_dev: Floats
-    """How well the function is known."""
+    """The standard deviation of the curve itself, which says how well the function is known."""
     observed_std_dev: Floats
-    """How far a new reading may fall."""
+    """The standard deviation of a new reading, which includes the noise."""
     low: Floats
     """95% of new readings lie between this and `high`."""
     high: Floats
@@ -49,13 +49,13 @@ class Check:
     coverage: float
     """The share of the readings that lay within the 95% band."""
     has_failed: bool
-    """Whether that share is clearly too small."""
+    """Whether the coverage is clearly too small."""
     report: str
     """What `picogp check` would print."""
 
 
 class Model:
-    """What `fit`, `load` and `from_sklearn` return. It can be pickled."""
+    """A fitted model, from `fit`, `load` or `from_sklearn`. It can be pickled."""
 
     report: str
     """What `picogp fit` would print. A model that was loaded or imported has only its summary."""
@@ -81,12 +81,12 @@ class Model:
 
     @property
     def inputs(self) -> list[str]:
-        """Their names, in the order of an array's columns and of the exported functions."""
+        """The inputs' names, in the order of an array's columns and of the exported functions."""
         return self._native.inputs()
 
     @property
     def targets(self) -> list[str]:
-        """Their names, in the order of a prediction's columns."""
+        """The targets' names, in the order of a prediction's columns."""
         return self._native.targets()
 
     def predict(self, X: Table, y: Table = None) -> Prediction:
@@ -96,7 +96,8 @@ class Model:
         fitted range.
 
         A tracker's first input is its time. It forecasts from the end of the fitted log, and
-        learns each reading in `y` after it has predicted that row. A row without one has NaN.
+        learns each reading in `y` after it has predicted that row. In `y`, NaN marks a row
+        without a reading.
 
         Raises:
             ValueError: If `X` does not have the model's inputs.
@@ -153,7 +154,7 @@ class Model:
             readings: Values of the target. One that has no answer gets NaN, and a warning.
             X: For each reading, the model's other inputs, if it has any.
             input: The input to find; by default the first.
-            target: Which one was read, if the model has several.
+            target: The target that was read, if the model has several.
 
         Raises:
             ValueError: If a name is unknown, or `X` does not have the other inputs.
@@ -198,14 +199,16 @@ class Model:
             f64: Compute in double precision, even if single would do.
             clamp: Hold each input to the range that was fitted, and widen the band by that.
             inverse: Add a function from a reading back to an input.
-            input: The input that it finds; by default the first.
+            input: The input that the inverse finds; by default the first.
             target: Export only this one of the model's targets.
             learnable: Add a unit, which calibrates itself on the device.
-            spread: How far its offset and gain may differ; by default 0.05 of the span.
+            spread: How far a unit's offset and gain may differ from the fit's, as a share of the
+                span; by default 0.05.
             table: Write a table of cubics, which predicts in constant time.
             tolerance: How far the table may be off; by default a twentieth of the noise.
             fixed_point: Compute in integers, for a chip without an FPU.
-            integer: Add a function from whole counts to a whole number of this unit.
+            integer: Add a function from whole counts to a whole number of this unit of the
+                target, such as 0.001.
 
         Raises:
             ValueError: For another ending, or if the model has no such form.
@@ -275,7 +278,7 @@ def _position(kind: str, names: list[str], name: str) -> int:
 
 
 def _rows(X: Table, names: list[str], wider: Sequence[str] = (), what: str = "X") -> Floats:
-    """These columns of a frame, or an array with them. It may also have the `wider` columns."""
+    """Takes the named columns from a frame or an array. An array may have the `wider` columns."""
     if is_frame(X):
         return np.array([frame_vector(X, name) for name in names]).reshape(len(names), len(X)).T
     array = matrix(X, what)

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 
 class Notice(UserWarning):
-    """What a user should know of a result that is usable all the same."""
+    """A warning about a result that is still usable."""
 
 
 def warn(messages: Iterable[str]) -> None:
-    """For a public function to call, since the warning names the line that called that."""
+    """Issues warnings. Call it from a public function, whose caller's line they then name."""
     for message in messages:
         warnings.warn(message, Notice, stacklevel=3)
 

@@ -13,7 +13,7 @@ from ._sklearn_kernels import spelt, translate
 def from_sklearn(
     estimator: Any, *, inputs: Names | None = None, target: Names | None = None
 ) -> Model:
-    """The same model as a fitted `GaussianProcessRegressor`, without fitting again.
+    """Converts a fitted `GaussianProcessRegressor` to the same model, without fitting again.
 
     scikit-learn's deviation is the `observed_std_dev` if the kernel has a `WhiteKernel`.
     Otherwise it is the `std_dev`, and `observed_std_dev` adds `alpha`, or the mean of an array.
@@ -63,7 +63,7 @@ def from_sklearn(
 
 def _steps(estimator: Any) -> tuple[list[Any], Any]:
     """The scalers and the regressor, all fitted."""
-    # Only here, so that the package does not need scikit-learn.
+    # Imported only here, so that the package does not need scikit-learn.
     from sklearn.gaussian_process import GaussianProcessRegressor
     from sklearn.pipeline import Pipeline
     from sklearn.preprocessing import StandardScaler

@@ -9,7 +9,7 @@ import numpy as np
 
 MATERN = {0.5: "matern12", 1.5: "matern32", 2.5: "matern52", math.inf: "se"}
 
-# An expression names at most so many kernels, so a higher power cannot be one.
+# An expression names at most this many kernels, so it cannot hold a higher power.
 HIGHEST_POWER = 8
 
 
@@ -35,7 +35,7 @@ class Kernel:
 
 
 def translate(kernel: Any, inputs: int) -> Kernel:
-    """Types must match exactly, since a subclass may compute anything."""
+    """Translates a kernel. Types must match exactly, since a subclass may compute anything."""
     from sklearn.gaussian_process import kernels
 
     def named(name: str, *parameters: float) -> Kernel:

@@ -136,7 +136,7 @@ fn warnings(fit: &Fit) -> Vec<String> {
     warnings
 }
 
-/// Runs a job while other threads go on. On Ctrl-C, the function that the job is given unwinds it.
+/// Runs a job while other Python threads go on. The job is given a function to poll, which unwinds it on Ctrl-C.
 fn interruptible<T: Send>(py: Python, job: impl FnOnce(&dyn Fn()) -> T + Send) -> PyResult<T> {
     let poll = || {
         if let Err(interrupt) = Python::attach(|py| py.check_signals()) {
@@ -150,7 +150,7 @@ fn interruptible<T: Send>(py: Python, job: impl FnOnce(&dyn Fn()) -> T + Send) -
 /// A name, scaled values, a centre and a scale.
 type Scaled = (String, Vec<f64>, f64, f64);
 
-/// The fields of a [`Given`].
+/// Builds a model from the fields of a [`Given`].
 #[pyfunction]
 pub fn given(
     inputs: Vec<Scaled>,

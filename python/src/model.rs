@@ -50,7 +50,8 @@ impl Model {
         Ok(output)
     }
 
-    /// Each row's inputs, and its reading of this target or else NaN. A tracker's readings must be in order.
+    /// Returns each row's inputs, and its reading of this target or else NaN. A tracker's rows must be in order of
+    /// time.
     fn readings<'a>(&self, rows: &'a [Vec<f64>], target: usize) -> PyResult<Vec<(&'a [f64], f64)>> {
         let inputs = self.model.inputs().len();
         let replayed = rows.iter().filter(|row| self.has_a_time() && row.len() > inputs);
@@ -141,7 +142,7 @@ impl Model {
         others: Vec<Vec<f64>>,
     ) -> PyResult<Warned<Vec<f64>>> {
         let inverter = self.only_output("invert")?.inverter(input).map_err(value_error)?;
-        // By cause: how many rows, and the first.
+        // `failures` maps each cause to its number of rows and the first such row.
         let (mut figures, mut failures) = (Vec::new(), BTreeMap::new());
         for (row, (&reading, held)) in readings.iter().zip(&others).enumerate() {
             match inverter.invert(reading, held) {

@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Chart as Panels } from "../generated/picogp_binding";
 import { draw, type Spot } from "./draw";
 
-/** A pointer means the nearest reading within so many pixels. */
+/** A pointer selects the nearest reading within this many pixels. */
 const REACH = 24;
 
 interface Props {

@@ -6,7 +6,7 @@ import { ask } from "./engine";
 import { Message } from "./Message";
 import { useAnswer } from "./useAnswer";
 
-/** The ending of each form's file, and what to do with that. */
+/** The ending of each form's file, and what the user should do with that file. */
 const FORMS = {
   Arduino: [
     ".zip",
@@ -23,7 +23,7 @@ const FORMS = {
 type Form = keyof typeof FORMS;
 
 interface Props {
-  /** There are none while another fit is under way. */
+  /** The findings are undefined while another fit is under way. */
   findings: Findings | undefined;
   target: string;
 }
@@ -93,7 +93,7 @@ export function Code({ findings, target }: Props) {
   );
 }
 
-/** One that suits a file, and a module in C or Rust. */
+/** Turns a text into a name that suits a file, and a module in C or Rust. */
 function asAName(text: string): string {
   const words = text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   return words.join("_").replace(/^[\d_]+/, "");

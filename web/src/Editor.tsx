@@ -1,4 +1,4 @@
-// The table as text, and what a file cannot say about itself.
+// The table as text, and the settings for reading it that its file cannot supply.
 
 import { useMemo, useState } from "preact/hooks";
 import type { Spelling } from "../generated/picogp_binding";
@@ -26,7 +26,7 @@ export function Editor({ work, isNeeded, onChange }: Props) {
     event.preventDefault();
     const { table, ...spelling } = Object.fromEntries(new FormData(event.currentTarget));
     const bytes = typeof table === "string" ? new TextEncoder().encode(table) : work.bytes;
-    // The lines may have moved, and the columns too unless the first line is as it was.
+    // An edit may move the lines. It may move the columns too, unless the first line is unchanged.
     const keepsColumns = typeof table !== "string" || table.startsWith(text?.split("\n")[0] ?? "");
     const choice = keepsColumns && work.choice ? { ...work.choice, leftOut: undefined } : undefined;
     onChange({ bytes, spelling: spelling as unknown as Spelling, choice });

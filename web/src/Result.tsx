@@ -7,7 +7,7 @@ import { ask } from "./engine";
 import { Message } from "./Message";
 import { useAnswer } from "./useAnswer";
 
-/** The chart has all the rows that were left out. */
+/** The most left-out rows that are listed. The chart shows them all. */
 const MOST_LISTED = 8;
 
 interface Props {

@@ -3,7 +3,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Axis, Chart, Panel, Reading } from "../generated/picogp_binding";
 
-/** In pixels: of the first panel, and of each further one. */
+/** The heights in pixels of the first panel and of each further one. */
 const [TALL, SHORT] = [300, 130];
 /** Below the last panel there is room for the axis. */
 const AXIS_HEIGHT = 32;
@@ -15,7 +15,7 @@ export interface Spot {
   x: number;
   y: number;
   reading: Reading;
-  /** Its place across, if that is a date. */
+  /** The reading's date, if the horizontal axis has dates. */
   date?: string;
 }
 

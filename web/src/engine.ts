@@ -30,7 +30,7 @@ export function interrupt(): void {
   if (running.calls > 0) restart();
 }
 
-/** Fails with an error whose message is for the user. */
+/** Calls the worker. Any failure is an error whose message is for the user. */
 export async function ask<T>(call: (api: Remote<Api>) => Promise<T>): Promise<T> {
   const own = running;
   own.calls += 1;
@@ -38,7 +38,7 @@ export async function ask<T>(call: (api: Remote<Api>) => Promise<T>): Promise<T>
     await own.ready;
     return await call(own.api);
   } catch (error) {
-    // picogp refuses with a plain `Error`. After any other, its memory cannot be trusted.
+    // picogp refuses with a plain `Error`. After any other kind, its memory cannot be trusted.
     if (error instanceof Error && error.name === "Error") throw error;
     restart();
     const advice = "Try the desktop tool, or a newer browser.";

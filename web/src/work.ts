@@ -1,4 +1,4 @@
-// All that the user has given and chosen, and keeping that through a reload.
+// All that the user has given and chosen, and how it is kept through a reload.
 
 import type { Choice, Spelling } from "../generated/picogp_binding";
 

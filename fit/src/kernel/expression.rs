@@ -15,10 +15,10 @@ use picogp::{Kernel, Real};
 #[derive(Clone, Debug, Zeroable)]
 #[zeroable(bound = "")]
 pub struct Expression<T: Real = f64> {
-    /// `None`, which a zeroed frozen model holds until it is filled, is the constant kernel.
+    /// `None` stands for the constant kernel. A zeroed frozen model holds it until the model is filled.
     node: Option<Box<Node<T>>>,
     inputs: usize,
-    /// Kept, because a gradient asks for it at every pair of points.
+    /// The count is cached, because a gradient asks for it at every pair of points.
     parameter_count: usize,
 }
 
@@ -53,7 +53,7 @@ macro_rules! each_node {
 }
 
 impl<T: Real> Expression<T> {
-    /// The kernel with every parameter at 1.
+    /// Builds the kernel with every parameter at 1.
     pub fn new(formula: &Formula, inputs: usize) -> Self {
         let factor = |factor: &Factor| match factor {
             Factor::Base(base) => Self::around(Node::of(*base), inputs),
@@ -121,7 +121,7 @@ impl<T: Real> Expression<T> {
         )
     }
 
-    /// The node's own index of a parameter, which counts the padding's lengthscales too.
+    /// Converts a parameter's index to the node's own, which counts the padding's lengthscales too.
     fn padded_index(&self, index: usize) -> usize {
         let is_past_padding = self.has_lengthscale_per_input() && index >= self.inputs;
         if is_past_padding { index + MAX_INPUTS - self.inputs } else { index }

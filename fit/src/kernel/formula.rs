@@ -12,7 +12,7 @@ pub enum Base {
     Matern32,
     Matern52,
     RationalQuadratic,
-    /// With the user's guess at the period, if there is one.
+    /// A periodic kernel, with the user's guess at the period if there is one.
     Periodic(Option<f64>),
     Linear,
     Constant,
@@ -75,7 +75,7 @@ impl Parser<'_> {
         }
     }
 
-    /// One factor, or those of a product in parentheses.
+    /// Parses one factor, or all the factors of a product in parentheses.
     fn factors(&mut self, depth: usize) -> Result<Vec<Factor>> {
         if !self.eat("(") {
             return Ok(vec![Factor::Base(self.base()?)]);
@@ -147,7 +147,7 @@ impl Display for Formula {
 }
 
 impl Formula {
-    /// Whether it holds a periodic kernel.
+    /// Returns whether the formula holds a periodic kernel.
     pub(crate) fn has_a_cycle(&self) -> bool {
         self.0.iter().flatten().any(|factor| match factor {
             Factor::Base(base) => matches!(base, Base::Periodic(_)),

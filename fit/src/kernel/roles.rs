@@ -7,12 +7,12 @@ use std::ops::{Add, Mul};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Variance,
-    /// Along this input.
+    /// The lengthscale along the input of this index.
     Lengthscale(usize),
     Alpha,
     /// A periodic kernel's lengthscale, which has no unit.
     Smoothness,
-    /// With the user's guess, if there is one.
+    /// A periodic kernel's period, with the user's guess if there is one.
     Period(Option<f64>),
     Offset,
 }
@@ -27,15 +27,15 @@ pub struct Slot {
 }
 
 impl Formula {
-    /// One for each parameter of this formula's expression, in the same order.
+    /// Returns a slot for each parameter of this formula's expression, in the same order.
     pub fn slots(&self, inputs: usize) -> Vec<Slot> {
         let mut slots = Vec::new();
         self.add_slots(inputs, &mut 0, &mut slots);
         slots
     }
 
-    /// Adds and multiplies what `part` makes of each named kernel and its parameters, and of each variance, which
-    /// has no name. `values` are the parameters in order.
+    /// Evaluates the formula's sums and products on any kind of number. `part` gives the number for each named kernel
+    /// from its parameters, and for each variance, whose `Base` is `None`. `values` are the parameters in order.
     pub(crate) fn combine<N: Add<Output = N> + Mul<Output = N>>(
         &self,
         inputs: usize,
@@ -78,7 +78,7 @@ impl Formula {
     }
 }
 
-/// A product that holds a sum takes its size from the variances within that.
+/// Returns whether a product has its own variance. A product that holds a sum takes its size from that sum's variances.
 pub(super) fn has_variance(factors: &[Factor]) -> bool {
     factors.iter().all(|factor| matches!(factor, Factor::Base(_)))
 }

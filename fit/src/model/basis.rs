@@ -15,7 +15,7 @@ pub const MAX_KNOTS: usize = 64;
 pub const MAX_WAVES: usize = 24;
 /// The sizes for which the library's splines are compiled.
 pub const KNOT_COUNTS: [usize; 4] = [8, 16, 32, MAX_KNOTS];
-/// For one input, two and so on. With more inputs than are listed, a polynomial is a plane.
+/// The highest degree for one input, two inputs and so on. With more inputs than are listed, a polynomial is a plane.
 const HIGHEST_DEGREES: [usize; 8] = [10, 6, 4, 3, 3, 2, 2, 2];
 
 /// A sine and a cosine of one input for each frequency.
@@ -23,14 +23,14 @@ const HIGHEST_DEGREES: [usize; 8] = [10, 6, 4, 3, 3, 2, 2, 2];
 #[serde(deny_unknown_fields)]
 pub struct Waves {
     pub input: usize,
-    /// In cycles for each scaled unit.
+    /// The frequencies, in cycles per scaled unit of the input.
     pub frequencies: Vec<f64>,
 }
 
 /// The monomials up to a degree, or the splines on some knots; and after them any waves.
 #[derive(Clone)]
 pub struct Basis {
-    /// Of all the features.
+    /// The number of features, including the waves.
     pub len: usize,
     pub inputs: usize,
     pub kind: Kind,
@@ -40,7 +40,8 @@ pub struct Basis {
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant, reason = "a feature map must be `Copy`, so it holds no box")]
 pub enum Kind {
-    /// In the library's order. Each after the constant is an earlier term times an input, and has their indices.
+    /// Monomials in the library's order. Each after the constant is an earlier term times an input, and `factors` holds
+    /// the indices of those two.
     Monomials {
         degree: usize,
         factors: [[u8; 2]; MAX_TERMS],
@@ -84,7 +85,7 @@ impl Basis {
         HIGHEST_DEGREES.get(inputs.wrapping_sub(1)).copied().unwrap_or(1)
     }
 
-    /// On knots that rise, of which there are one of the [`KNOT_COUNTS`].
+    /// Builds splines on rising knots, whose number must be one of the [`KNOT_COUNTS`].
     pub fn splines(knots: &[f64]) -> Result<Self> {
         let is_valid = KNOT_COUNTS.contains(&knots.len())
             && knots.is_sorted_by(|a, b| a < b && (b - knots[0]).is_finite());
@@ -113,7 +114,7 @@ impl Basis {
         self.len - self.waves.as_ref().map_or(0, |waves| 2 * waves.frequencies.len())
     }
 
-    /// Monomials have none.
+    /// Returns the knots of the splines. Monomials have none.
     pub fn knots(&self) -> &[f64] {
         match &self.kind {
             Kind::Monomials { .. } => &[],
@@ -151,7 +152,7 @@ impl Basis {
         }
     }
 
-    /// The library's [`FeatureMap::doubt_beyond`]. Few inputs need the `weights`.
+    /// Computes the library's [`FeatureMap::doubt_beyond`]. `weights` is a closure because few values of `x` need it.
     pub fn doubt_beyond<T: Real>(&self, x: &[T], weights: &dyn Fn() -> Vec<T>) -> T {
         match self.kind {
             Kind::Monomials { .. } => T::ZERO,

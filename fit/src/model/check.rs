@@ -1,4 +1,4 @@
-//! A model against readings that it was not fitted to.
+//! Scoring a model on readings that it was not fitted to.
 
 use super::{Predictor, Replayed};
 use crate::notice::Notice;
@@ -14,9 +14,9 @@ const FAIR_COVERAGE: f64 = 0.93;
 pub struct Check {
     /// How many rows were scored.
     pub rows: usize,
-    /// How many more could not be predicted.
+    /// How many further rows could not be predicted.
     pub unanswered: usize,
-    /// How many more a fresh tracker took to find its level.
+    /// How many further rows a fresh tracker took to find its level.
     pub settling: usize,
     /// How many of the scored rows a tracker did not learn, as outliers.
     pub outliers: usize,
@@ -77,7 +77,7 @@ impl Predictor {
 }
 
 impl Check {
-    /// All this for a person to read. The `wording` is for the rows that were given.
+    /// Returns the figures as a report for a person to read. `wording` names the rows that were given.
     pub fn report(&self, wording: &dyn Wording) -> Lines {
         let mut lines = vec![("rows", format!("{} used", self.rows))];
         let counts = [

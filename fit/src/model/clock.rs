@@ -7,7 +7,8 @@ use std::ops::{Range, RangeInclusive};
 
 /// The seconds since 1970 of the years 2001 to 2065.
 pub const EPOCH: Range<f64> = 1e9..3e9;
-/// The words that a time's name may have for its unit, of which the last is the usual one, and the seconds in that.
+/// The words for a unit that a time column's name may hold, with the seconds in that unit. The last word is the usual
+/// one.
 const UNITS: [(&[&str], f64); 6] = [
     (&["us", "micros", "microseconds"], 1e-6),
     (&["ms", "millis", "milliseconds"], 1e-3),
@@ -16,7 +17,7 @@ const UNITS: [(&[&str], f64); 6] = [
     (&["h", "hr", "hrs", "hour", "hours"], 3600.0),
     (&["d", "day", "days"], 86_400.0),
 ];
-/// In seconds.
+/// Round durations, each in seconds and in words.
 const ROUND_DURATIONS: [(f64, &str); 8] = [
     (1.0, "a second"),
     (60.0, "a minute"),
@@ -39,7 +40,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// For a column of this name whose cells were dates or not, and whose first value is this.
+    /// Infers the clock from a column's name, from whether its cells were dates, and from its first value.
     pub fn of(name: &str, has_dates: bool, first: f64) -> Self {
         let name = name.to_lowercase();
         let mut words = name.split(|c: char| !c.is_alphabetic());
@@ -60,7 +61,7 @@ impl Column {
         Some(self.clock?.seconds? * self.scale)
     }
 
-    /// What a device must count for this time.
+    /// Says in words what a device's clock must count, such as "milliseconds".
     pub(crate) fn ticks_in_words(&self) -> String {
         let is_a_tick = |seconds: f64| {
             self.seconds_in_a_tick().is_some_and(|tick| (tick / seconds - 1.0).abs() < 1e-9)
@@ -72,7 +73,7 @@ impl Column {
         }
     }
 
-    /// So many ticks of this time, in words.
+    /// Says in words how long this many ticks are.
     pub(crate) fn duration(&self, ticks: f64) -> String {
         let Some(seconds) = self.seconds_in_a_tick().map(|tick| tick * ticks) else {
             return format!("{} of {}", rounded(ticks * self.scale), plain(&self.name));

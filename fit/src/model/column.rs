@@ -16,15 +16,15 @@ pub struct Column {
     pub name: String,
     /// The least value that was fitted.
     pub min: f64,
-    /// The greatest.
+    /// The greatest value that was fitted.
     pub max: f64,
     /// What its raw values go through before the model sees them.
     #[serde(default, with = "transform", skip_serializing_if = "Option::is_none")]
     pub transform: Option<Transform>,
-    /// What the cells of its table had behind their numbers, such as `mV`.
+    /// The unit that followed the numbers in the table's cells, such as `mV`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cell_unit: Option<String>,
-    /// If it is a tracker's time, which the scale then turns into ticks.
+    /// Present if the column is a tracker's time, which `scale` then turns into ticks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) clock: Option<Clock>,
     /// The transform takes (raw − origin)/unit.
@@ -32,7 +32,7 @@ pub struct Column {
     pub(crate) origin: f64,
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub(crate) unit: f64,
-    /// Of the transformed values.
+    /// The model sees (transformed − center)/scale.
     pub(crate) center: f64,
     pub(crate) scale: f64,
 }
@@ -103,7 +103,7 @@ impl Column {
         Self::in_units_of(name, range, 1.0).spanning_after(Warp::NONE)
     }
 
-    /// The same for this column's range after another transform.
+    /// Returns this column with another transform, scaled so that its transformed range runs from −1 to 1.
     pub(crate) fn spanning_after(&self, Warp { transform, origin, unit }: Warp) -> Self {
         let column = Self { transform, origin, unit, ..self.clone() };
         let (low, high) = column.transformed_range();
@@ -114,12 +114,12 @@ impl Column {
         Self { center: low / 2.0 + high / 2.0, scale, ..column }
     }
 
-    /// Its name within its transform, such as `ln(ohms)`.
+    /// Returns the name within its transform, such as `ln(ohms)`.
     pub(crate) fn label(&self) -> String {
         self.warp().label(&self.name)
     }
 
-    /// What its cells had behind their numbers, or what its name has in brackets, or else its name.
+    /// Returns the unit from the column's cells, or else from brackets in its name, or else the name itself.
     pub(crate) fn unit_in_words(&self) -> String {
         let bracketed = self
             .name
@@ -132,7 +132,8 @@ impl Column {
         plain(unit.unwrap_or(&self.label()))
     }
 
-    /// Its name within a sentence. A table without a header only numbers its columns.
+    /// Returns the name as a sentence would use it. A table without a header only numbers its columns, as in "column
+    /// 2".
     pub fn in_words(&self) -> String {
         if self.name.parse::<usize>().is_ok() {
             format!("column {}", self.name)
@@ -141,7 +142,7 @@ impl Column {
         }
     }
 
-    /// Whether it is a tracker's time.
+    /// Returns whether the column is a tracker's time.
     pub fn is_time(&self) -> bool {
         self.clock.is_some()
     }
@@ -150,23 +151,23 @@ impl Column {
         Warp { transform: self.transform, origin: self.origin, unit: self.unit }
     }
 
-    /// If it is an angle, the size of a full turn.
+    /// Returns the size of a full turn, if the column is an angle.
     pub fn full_turn(&self) -> Option<f64> {
         (self.transform == Some(Transform::Angle)).then_some(self.unit)
     }
 
-    /// How far a value lies above another. For an angle, that is the shorter way round.
+    /// Returns how far `value` lies above `other`. For an angle, that is the shorter way round.
     pub fn difference(&self, value: f64, other: f64) -> f64 {
         let plain = value - other;
         self.full_turn().map_or(plain, |turn| plain - turn * (plain / turn).round())
     }
 
-    /// An angle within the turn that was fitted, and any other value as it is.
+    /// Wraps an angle into the turn that was fitted, and returns any other value as it is.
     pub(crate) fn within_a_turn(&self, raw: f64) -> f64 {
         self.scaling().within_a_turn(raw)
     }
 
-    /// What to know of queries with these values: where the model has no answer, and where only a guess.
+    /// Returns warnings about the `values` for which the model has no answer, or only a guess beyond the fitted range.
     pub fn strays(&self, values: impl IntoIterator<Item = f64>) -> Vec<Notice> {
         /// A range that has this share of a turn lacks only the rounding at its end.
         const WHOLE_TURN: f64 = 0.99999;
@@ -202,7 +203,7 @@ impl Column {
         self.transformed(raw).is_finite()
     }
 
-    /// The value this share of the way through the range, as the model sees that.
+    /// Returns the raw value that lies this `share` of the way through the range, measured after any transform.
     pub fn at(&self, share: f64) -> f64 {
         let [first, last] = [self.min, self.max].map(|end| self.transformed(end));
         self.untransformed(first * (1.0 - share) + last * share).clamp(self.min, self.max)
@@ -225,7 +226,7 @@ impl Column {
             .map_or(scaling, |transform| scaling.after(transform).measured_from(origin, unit))
     }
 
-    /// In the model's units.
+    /// Converts a raw value to the model's units.
     pub(crate) fn scaled(&self, raw: f64) -> f64 {
         self.scaling().to_model(raw)
     }

@@ -10,13 +10,13 @@ const VERSION: u64 = 3;
 const CHECKSUM_KEY: &str = "\"crc32\"";
 const IS_JSON: &str = "a model has only texts, numbers and lists";
 
-/// A sparse model has two triangles, and for each point its inputs, a target and a few brackets. As many
-/// rows may have been left out.
+/// A sparse model has two triangles, and for each point its inputs, a target and a few brackets. The limit also allows
+/// for as many left-out rows as points.
 const MOST_NUMBERS_FOR_AN_OUTPUT: usize = MAX_POINTS * (MAX_POINTS + 2 * MAX_INPUTS + 32);
-/// This leaves room for a formatter that puts each on an indented line of its own.
+/// This leaves room for a formatter that puts each number on an indented line of its own.
 const MOST_BYTES_FOR_A_NUMBER: usize = 48;
 
-/// What every version has.
+/// The fields that every version of the file has.
 #[derive(Deserialize)]
 struct Preamble {
     format: String,
@@ -35,7 +35,7 @@ struct File<M> {
 }
 
 impl Model {
-    /// The text of the model's file.
+    /// Returns the text of the model's file.
     pub fn to_text(&self) -> String {
         let file = |crc32| File {
             format: FORMAT.into(),
@@ -48,7 +48,7 @@ impl Model {
         join_rows(&serde_json::to_string_pretty(&file(crc32)).expect(IS_JSON))
     }
 
-    /// The model in the text of a file, from this release or an earlier one.
+    /// Reads a model from the text of a file that this release or an earlier one wrote.
     ///
     /// # Errors
     /// [`Error::NotAModelFile`], [`Error::UnknownVersion`], [`Error::Damaged`].
@@ -66,7 +66,7 @@ impl Model {
         ensure(file.crc32 == checksum(text), Error::Damaged("its checksum does not match".into()))?;
         file.model.is_earlier = version < VERSION;
         if version == 1 {
-            // Its noise was always estimated.
+            // A model of version 1 always has an estimated noise.
             file.model.degrees_of_freedom =
                 Some(file.model.posterior.degrees_of_freedom(file.model.rows));
         }
@@ -75,7 +75,7 @@ impl Model {
 }
 
 impl Description {
-    /// That by which a unit's record of version 1 or 2 names its fit.
+    /// Returns the checksum by which a unit's saved record of version 1 or 2 names its fit.
     pub fn checksum(&self) -> String {
         checksum(
             &serde_json::to_string(&(&self.inputs, &self.target, &self.posterior)).expect(IS_JSON),
@@ -92,7 +92,7 @@ fn check_size(text: &str) -> Result<()> {
     ensure(fits, Error::Damaged("it is larger than any model can be".into()))
 }
 
-/// Covers what comes before the checksum's key, but for white space, which editors and git change.
+/// Returns the CRC of the text before the checksum's key. It skips white space, which editors and git change.
 fn checksum(text: &str) -> String {
     let covered = text.rsplit_once(CHECKSUM_KEY).map_or(text, |(before, _)| before);
     let crc = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);

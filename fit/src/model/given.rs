@@ -12,11 +12,11 @@ use picogp::kernel::Hyperparameters;
 pub struct GivenColumn {
     /// The name that the model and its source will use.
     pub name: String,
-    /// One for each row.
+    /// The scaled value in each row.
     pub values: Vec<f64>,
-    /// In raw units.
+    /// The raw value that is scaled to zero.
     pub center: f64,
-    /// In raw units.
+    /// The size of one scaled unit, in raw units.
     pub scale: f64,
 }
 
@@ -25,15 +25,16 @@ pub struct GivenColumn {
 pub struct Given {
     /// The readings' inputs.
     pub inputs: Vec<GivenColumn>,
-    /// Their targets, which share the kernel and the noise.
+    /// The readings' targets, which share the kernel and the noise.
     pub targets: Vec<GivenColumn>,
     /// The kernel.
     pub kernel: Formula,
-    /// Its parameters from left to right: the variance of each product without a sum, and those of each kernel.
+    /// The kernel's parameters from left to right: the variance of each product that holds no sum, and each named
+    /// kernel's own parameters.
     pub parameters: Vec<f64>,
     /// The noise variance of each row.
     pub row_noises: Vec<f64>,
-    /// That of a new reading.
+    /// The noise variance of a new reading.
     pub noise_variance: f64,
 }
 
@@ -41,7 +42,7 @@ pub struct Given {
 const LEAST_NOISE: f64 = 1e-30;
 
 impl Given {
-    /// The same process as a model, without any fitting.
+    /// Converts the process to a model, without any fitting.
     ///
     /// # Errors
     /// [`Error::InputCount`], [`Error::TargetCount`]; [`Error::Unusable`] for more rows than a model has points, or

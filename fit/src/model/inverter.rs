@@ -13,14 +13,14 @@ pub struct Inverse {
     pub std_dev: f64,
     /// The lower end of its 95% interval.
     pub low: f64,
-    /// The upper end.
+    /// The upper end of its 95% interval.
     pub high: f64,
 }
 
 /// A model that is ready to run backwards along one input, in `f64`.
 #[derive(Debug)]
 pub struct Inverter {
-    /// The index of that input, and its column.
+    /// The index of the input to find.
     input: usize,
     column: Column,
     others: usize,
@@ -50,7 +50,8 @@ impl Output {
 }
 
 impl Inverter {
-    /// The input for a `reading` of the target, where the `others` have these raw values, in order.
+    /// Finds the input that gives a `reading` of the target. `others` holds the raw values of the other inputs, in
+    /// order.
     ///
     /// # Errors
     /// [`Error::InputCount`], or [`Error::Numerics`] with a cause of [`picogp::invert`].
@@ -64,7 +65,8 @@ impl Inverter {
             |x| self.mean_only.predict(&inputs(x)).mean,
             |x| self.full.predict(&inputs(x)).observed_std_dev,
         )?;
-        // The interval is symmetric after the transform. A root has no slope at zero, so there it is the raw one.
+        // The interval is symmetric after the transform. A square root has no finite slope at zero, so there the
+        // interval is taken in raw units.
         let reach = self.std_devs_95 * std_dev / column.stretch(value);
         if !reach.is_finite() {
             return Ok(Inverse {

@@ -1,4 +1,4 @@
-//! Between a model's description and the library's live models.
+//! Conversions between a model's description and the library's live models.
 
 use super::{Description, Posterior, StoredKernel, Triangle, Weights};
 use crate::error::Result;
@@ -12,7 +12,7 @@ use picogp::{Model, Noise, SparseBuffers, SparseGp};
 const DOUBLE_JITTER: f64 = 1e-13;
 
 impl Description {
-    /// The same with weights that can go on learning, which makes an exact model a sparse one.
+    /// Returns this model with weights that can go on learning, which turns an exact model into a sparse one.
     pub fn with_weights(&self, is_f64: bool) -> Result<Self> {
         let Posterior::Exact { kernel, points, .. } = &self.posterior else {
             return Ok(self.clone());
@@ -41,7 +41,7 @@ impl Description {
 }
 
 impl Posterior {
-    /// That of a live sparse model with this many inputs.
+    /// Copies the posterior of a live sparse model that has this many inputs.
     pub fn sparse(
         kernel: StoredKernel,
         model: &SparseGp<Expression, MAX_POINTS, &mut SparseBuffers<Expression, MAX_POINTS>>,

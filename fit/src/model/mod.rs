@@ -47,24 +47,24 @@ pub struct Description {
     pub inputs: Vec<Column>,
     pub missing: Vec<String>,
     pub rows: usize,
-    /// If it is of a fleet, how many units. The posterior is then that of a unit that has not been seen.
+    /// The number of units, if the model is of a fleet. The posterior is then that of a unit that has not been seen.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub units: Option<usize>,
     pub noise_variance: f64,
-    /// Of the noise's estimate, or `None` if the noise was known.
+    /// The degrees of freedom of the noise's estimate, or `None` if the noise was known.
     #[serde(default)]
     pub degrees_of_freedom: Option<f64>,
-    /// The noise's standard deviation in raw units, if it is constant there and not the `noise_variance`.
+    /// The noise's standard deviation in raw units, if it is constant in those. It then overrides `noise_variance`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub raw_noise: Option<f64>,
-    /// It takes the place of both, which then hold a typical value.
+    /// A noise that varies. It overrides `noise_variance` and `raw_noise`, which then hold a typical value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub noise_curve: Option<NoiseCurve>,
     /// The raw inputs and target of each bad row, so that a plot can mark it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<Vec<f64>>,
     pub posterior: Posterior,
-    /// Whether its file is of version 1 or 2, so that units of that time may have saved records under it.
+    /// Whether the model's file is of version 1 or 2, so that devices may hold older records that name this fit.
     #[serde(skip)]
     pub is_earlier: bool,
 }
@@ -188,7 +188,7 @@ impl StoredKernel {
         self.parameters.len()
     }
 
-    /// The kernel as arithmetic on any kind of number, as in [`Formula::combine`].
+    /// Evaluates the kernel's sums and products on any kind of number, as [`Formula::combine`] does.
     pub fn combine<N: Add<Output = N> + Mul<Output = N>>(
         &self,
         inputs: usize,
@@ -209,7 +209,7 @@ impl StoredKernel {
 }
 
 impl Description {
-    /// With a known noise of 1, until the caller says otherwise.
+    /// Makes a description with a known noise variance of 1, for the caller to change.
     pub fn new(inputs: Vec<Column>, target: Column, rows: usize, posterior: Posterior) -> Self {
         Self {
             target,

@@ -4,7 +4,7 @@ use super::Description;
 use crate::statistics::extent;
 use serde::{Deserialize, Serialize};
 
-/// The steps of a curve that stands for a noise which is constant after a transform.
+/// The number of steps in a noise curve that stands in for a noise which is constant after a transform.
 const STEPS: u32 = 16;
 
 /// A noise that varies. It is straight from point to point, and level beyond the ends.
@@ -36,7 +36,7 @@ impl Description {
         self.noise_curve.as_ref().map(on_curve).or(self.raw_noise)
     }
 
-    /// A typical deviation.
+    /// Returns a typical standard deviation of the noise, in raw units.
     pub fn noise_std_dev(&self) -> f64 {
         self.raw_noise
             .unwrap_or(self.noise_variance.sqrt() * self.target.stretch(self.target.at(0.5)))
@@ -59,14 +59,15 @@ impl Description {
         self.noise_range().0
     }
 
-    /// Makes a new reading's noise this many times larger, and leaves the curve as it is.
+    /// Makes a new reading's noise `factor` times larger, and leaves the fitted curve as it is.
     pub fn scale_noise(&mut self, factor: f64) {
         self.noise_curve
             .iter_mut()
             .flat_map(|curve| &mut curve.points)
             .for_each(|point| point[1] *= factor);
         if factor != 1.0 && self.raw_noise.is_none() && self.target.transform.is_some() {
-            // The noise grows with the target, and a kernel's own cannot change without its curve.
+            // The raw noise varies with the target. Changing `noise_variance` would also change a kernel model's fitted
+            // curve, so a noise curve carries the change.
             let (low, high) = self.target.scaled_range();
             let places =
                 (0..=STEPS).map(|step| low + (high - low) * f64::from(step) / f64::from(STEPS));

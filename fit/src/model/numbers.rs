@@ -15,15 +15,16 @@ use picogp::{Buffers, Gp, Kernel, Model as _, Noise, Prediction, Real};
 /// From scaled inputs to a prediction in scaled units, widened to `f64`. A mean alone has a variance of zero.
 pub type Curve = Box<dyn Fn(&[f64]) -> Prediction<f64> + Send + Sync>;
 
-/// The factors are packed row by row, and are empty in a model that lacks them.
+/// A model's numbers. The factors are packed row by row, and are empty in a model that lacks them.
 #[derive(Clone)]
 pub struct Numbers {
     pub features: Features,
-    /// With a `weight_factor` they are the targets of its statements. Otherwise they multiply the features.
+    /// Without a `weight_factor`, these multiply the features. With one, they are the targets of that factor's rows,
+    /// which the library calls statements.
     pub weights: Vec<f64>,
-    /// Of the kernel's matrix at the points.
+    /// The factor of the kernel's matrix at the points.
     pub kernel_factor: Vec<f64>,
-    /// Of the weights' posterior.
+    /// The factor of the weights' posterior.
     pub weight_factor: Vec<f64>,
     pub noise_variance: f64,
 }
@@ -40,7 +41,7 @@ pub enum Features {
 }
 
 impl Description {
-    /// For an exact model of N points it costs O(N³), since its file holds only the readings.
+    /// Returns the model's numbers. An exact model of N points costs O(N³), since its file holds only the readings.
     pub fn numbers(&self) -> Result<Numbers> {
         let of_weights = |features, weights: &Weights| Numbers {
             features,
@@ -77,7 +78,7 @@ impl Description {
         })
     }
 
-    /// That of a polynomial's mean, if it is lower than the degree that its band needs.
+    /// Returns the degree of a polynomial's mean, if that is lower than the degree that its band needs.
     pub fn degree_of_the_mean(&self) -> Option<usize> {
         /// A weight below this many deviations of the noise is the rounding of a zero.
         const ROUNDING: f64 = 1e-6;
@@ -96,7 +97,7 @@ impl Description {
         (own < degree).then_some(own)
     }
 
-    /// The library fits the readings again, in place on the heap, and gives its weights and its factor.
+    /// Fits the readings again with the library, in place on the heap, and returns the weights and the factor.
     fn solve_exactly(&self, kernel: &StoredKernel) -> Result<(Vec<f64>, Vec<f64>)> {
         let (kernel, noise) =
             (kernel.to_expression(self.inputs.len())?, Noise::variance(self.noise_variance));
@@ -146,7 +147,7 @@ impl Numbers {
         solve_backwards(&self.kernel_factor, k);
     }
 
-    /// The model in the arithmetic of `T`.
+    /// Returns a function that predicts in the arithmetic of `T`.
     pub fn curve<T: Real>(&self) -> Result<Curve> {
         let rounded = |numbers: &[f64]| Vec::from_iter(numbers.iter().map(|&x| T::from_f64(x)));
         let model = Rounded {
@@ -241,7 +242,8 @@ impl<T: Real> Rounded<T> {
     }
 }
 
-/// The entries of a unit lower triangle left of its diagonal, and then the row's own number.
+/// Returns a row of a packed factor: the unit lower triangle's entries left of its diagonal, and then the diagonal
+/// factor's entry.
 fn row<T>(factor: &[T], index: usize) -> &[T] {
     factor.get(index * (index + 1) / 2..).and_then(|rest| rest.get(..=index)).unwrap_or_default()
 }

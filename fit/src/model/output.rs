@@ -16,12 +16,12 @@ impl Model {
         self.0[0].inputs()
     }
 
-    /// One for each target, in order. There is at least one.
+    /// Returns an output for each target, in order. There is at least one.
     pub fn outputs(&self) -> &[Output] {
         &self.0
     }
 
-    /// The texts that stood for a missing value in the fitted table, for whoever reads another.
+    /// Returns the texts that stood for a missing value in the fitted table, so that other tables can be read alike.
     pub fn missing_markers(&self) -> &[String] {
         &self.0[0].0.missing
     }
@@ -44,12 +44,12 @@ impl Output {
         &self.0.inputs
     }
 
-    /// What it predicts.
+    /// Returns the column that this output predicts.
     pub fn target(&self) -> &Column {
         &self.0.target
     }
 
-    /// How many rows it has learnt.
+    /// Returns the number of rows that this output has learnt.
     pub fn rows(&self) -> usize {
         self.0.rows
     }
@@ -70,7 +70,7 @@ impl Output {
         self.0.noise_std_dev()
     }
 
-    /// The kind and the size, in words.
+    /// Describes the model's kind and size in words.
     pub fn summary(&self) -> String {
         self.0.summary()
     }

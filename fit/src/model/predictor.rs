@@ -13,13 +13,13 @@ use std::fmt;
 pub struct Prediction {
     /// The expected value; for a transformed target, the median.
     pub mean: f64,
-    /// How well the function is known.
+    /// The standard deviation of the curve itself, which says how well the function is known.
     pub std_dev: f64,
-    /// How far a new reading may fall.
+    /// The standard deviation of a new reading, which includes the noise.
     pub observed_std_dev: f64,
     /// The lower end of the band that holds 95% of new readings.
     pub low: f64,
-    /// Its upper end.
+    /// The upper end of the band that holds 95% of new readings.
     pub high: f64,
 }
 
@@ -37,7 +37,7 @@ impl Prediction {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Replayed {
-    /// One for each row.
+    /// A prediction for each row.
     pub predictions: Vec<Prediction>,
     /// How many of the first rows a fresh tracker took to find its level.
     pub settling: usize,
@@ -83,8 +83,8 @@ impl Description {
         Predictor { description: self.clone(), std_devs_95: self.std_devs_95(), curve }
     }
 
-    /// What a `curve` predicts at raw inputs, if the units are converted in `T`. The first result is in scaled units.
-    /// The second is the raw mean, its deviation and that of a new reading.
+    /// Predicts with `curve` at raw inputs, converting the units in `T`. The first result is in scaled units. The
+    /// second is the raw mean, its deviation and the deviation of a new reading.
     pub fn predict_in<T: Real>(
         &self,
         curve: impl FnOnce(&[f64]) -> picogp::Prediction<f64>,
@@ -118,14 +118,14 @@ impl Description {
 }
 
 impl Predictor {
-    /// The prediction at these raw inputs, of which there must be as many as the model has. A tracker
-    /// forecasts from the end of its log.
+    /// Predicts at these raw inputs, of which there must be as many as the model has. A tracker forecasts from the end
+    /// of its log.
     pub fn predict(&self, inputs: &[f64]) -> Prediction {
         self.predict_by(&self.curve, inputs)
     }
 
-    /// Predicts rows of raw inputs and a reading, which may be NaN. A tracker learns each reading after it has predicted
-    /// that. It carries on from the fitted log if the times follow it, and otherwise starts as a device does.
+    /// Predicts rows of raw inputs and a reading, which may be NaN. A tracker learns each reading after predicting it.
+    /// The tracker carries on from the fitted log if the times follow that log, and otherwise starts as a device does.
     pub fn replay<'a>(&self, rows: impl IntoIterator<Item = (&'a [f64], f64)>) -> Replayed {
         let (rows, mut replayed) = (Vec::from_iter(rows), Replayed::default());
         let has_readings = rows.iter().any(|row| row.1.is_finite());
@@ -158,7 +158,8 @@ impl Predictor {
         replayed
     }
 
-    /// The one that moves the mean most comes first. An angle's effect is no slope, so it is left out.
+    /// Returns the inputs' indices, starting with the input that moves the mean most. Angles are left out, since their
+    /// effect is not a slope.
     pub(crate) fn inputs_by_effect(&self) -> Vec<usize> {
         let columns = &self.description.inputs;
         let effect = |input: usize| {

@@ -10,7 +10,7 @@ const NAMES: [(&str, Transform); 5] = [
     ("logit", Transform::Logit),
     ("angle", Transform::Angle),
 ];
-/// The others need a full scale, so a user cannot write them around a name.
+/// How many of the first `NAMES` a user can write around a column's name. The others need a full scale too.
 const WRITABLE: usize = 3;
 
 /// A transform of (raw − origin)/unit, or none.
@@ -32,7 +32,7 @@ impl Warp {
         self.transform.is_some()
     }
 
-    /// NaN outside the domain.
+    /// Transforms a raw value. The result is NaN outside the domain.
     pub fn apply(&self, raw: f64) -> f64 {
         self.transform.map_or(raw, |transform| transform.apply((raw - self.origin) / self.unit))
     }
@@ -58,7 +58,7 @@ impl Warp {
     }
 }
 
-/// The transform and the name within `ln(ohms)`, `sqrt(ohms)`, `reciprocal(ohms)` or `1/ohms`.
+/// Splits `ln(ohms)`, `sqrt(ohms)`, `reciprocal(ohms)` or `1/ohms` into the transform and the name.
 ///
 /// ```
 /// use picogp_fit::{Transform, split_transform};

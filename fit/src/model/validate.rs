@@ -5,11 +5,11 @@ use crate::error::{Error, ensure};
 use crate::limits::{MAX_INPUTS, MAX_POINTS, MAX_TARGETS};
 use crate::text::quoted;
 
-/// What is wrong, in words.
+/// A result whose error says in words what is wrong.
 type Result<T> = std::result::Result<T, String>;
 
 impl Description {
-    /// Of this first output of a model, and the `others`.
+    /// Validates a whole model, of which this is the first output and `others` are the rest.
     pub fn validate_with(&self, others: &[Self]) -> Result<()> {
         ensure(others.len() < MAX_TARGETS, format!("a model has 1 to {MAX_TARGETS} outputs"))?;
         let names =

@@ -24,7 +24,7 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// It is logarithmic only if that is wanted and can show every value.
+    /// Makes an axis that holds the values. It is logarithmic only if that is wanted and can show every value.
     pub fn around(values: impl Iterator<Item = f64>, wanted: Scale) -> Self {
         let (min, max) = extent(values.filter(|value| value.is_finite()));
         if wanted == Scale::Logarithmic && min > 0.0 && max > LEAST_LOGARITHMIC_RATIO * min {

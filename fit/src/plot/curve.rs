@@ -1,4 +1,5 @@
-//! A curve along the input that matters most. Any others are held, and each reading is moved by what they add to it.
+//! A plot of the curve along the input that matters most. Any other inputs are held at their medians, and each reading
+//! is adjusted for their effect.
 
 use super::MOST_DOTS;
 use super::figure::{Figure, Panel, Scale};

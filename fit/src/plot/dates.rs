@@ -9,7 +9,7 @@ use std::ops::Range;
 /// More labels would run into each other.
 const MOST_TICKS: f64 = 6.0;
 const DAY: f64 = 86_400.0;
-/// Seconds, minutes, hours and days.
+/// The steps between ticks: each unit in seconds, with its round multiples.
 const STEPS: [(f64, &[f64]); 4] = [
     (1.0, &[1.0, 2.0, 5.0, 10.0, 30.0]),
     (60.0, &[1.0, 2.0, 5.0, 10.0, 30.0]),
@@ -52,7 +52,7 @@ pub fn day(place: f64) -> String {
     civil(place).map(|it| it.date().to_string()).unwrap_or_default()
 }
 
-/// As much of the date and the time as tells the ticks of this `range` apart.
+/// Labels a tick with as much of the date and the time as tells the ticks of this `range` apart.
 pub fn label(place: f64, range: &Range<f64>) -> String {
     let format = match (range.end - range.start) / MOST_TICKS {
         ..=30.0 => "%H:%M:%S",
@@ -63,8 +63,8 @@ pub fn label(place: f64, range: &Range<f64>) -> String {
 }
 
 impl Column {
-    /// A value that a user might ask a prediction for, as they would type it: the middle of the range, or for a time the
-    /// end of the log.
+    /// Returns a value that a user might ask a prediction for, as they would type it. That is the middle of the range,
+    /// or for a time the end of the log.
     pub fn example(&self) -> String {
         let date = self
             .clock

@@ -6,47 +6,47 @@ use crate::statistics::extent;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Figure {
-    /// What the model is.
+    /// A summary of the model.
     pub title: String,
     /// The name of the horizontal axis.
     pub across: String,
-    /// How that axis is best drawn.
+    /// How the horizontal axis is best drawn.
     pub across_scale: Scale,
-    /// What the first panel's dots are.
+    /// The legend's label for the first panel's dots.
     pub dots_label: String,
-    /// What its line is.
+    /// The legend's label for the first panel's line.
     pub line_label: &'static str,
-    /// The first has the readings, and the last their residuals.
+    /// The panels from top to bottom. The first has the readings, and the last has their residuals.
     pub panels: Vec<Panel>,
 }
 
-/// Each of its points is a place across and a height.
+/// One panel of a figure. Each point is a horizontal and a vertical coordinate.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Panel {
     /// The name of the vertical axis.
     pub up: String,
-    /// How that axis is best drawn.
+    /// How the vertical axis is best drawn.
     pub up_scale: Scale,
     /// Rows that were used, each with its index.
     pub dots: Vec<([f64; 2], usize)>,
-    /// Those that were left out. They should not stretch the axes, so one that lies beyond is drawn at the edge.
+    /// Rows that were left out. They should not stretch the axes, so a row beyond the axes is drawn at the edge.
     pub crosses: Vec<([f64; 2], usize)>,
     /// The model's mean, or a line at zero.
     pub line: Vec<[f64; 2]>,
-    /// Places across, each with the low and the high end of the 95% band.
+    /// Horizontal coordinates, each with the low and the high end of the 95% band there.
     pub band: Vec<[f64; 3]>,
 }
 
 /// How an axis is best drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scale {
-    /// Evenly.
+    /// Equal differences take equal space.
     #[default]
     Linear,
-    /// By ratios.
+    /// Equal ratios take equal space.
     Logarithmic,
-    /// With dates. Its values are seconds since 1970-01-01 UTC.
+    /// The ticks are dates. The axis's values are seconds since 1970-01-01 UTC.
     Dates,
 }
 
@@ -57,7 +57,7 @@ impl Panel {
         highs.chain(self.band.iter().rev().map(|&[x, low, _]| [x, low]))
     }
 
-    /// All that the axes must hold.
+    /// Returns every point that the axes must hold.
     pub(super) fn marks(&self) -> impl Iterator<Item = [f64; 2]> + Clone {
         self.dots.iter().map(|dot| dot.0).chain(self.line.iter().copied()).chain(self.outline())
     }

@@ -16,10 +16,11 @@ use crate::model::Output;
 const MOST_DOTS: usize = 4000;
 
 impl Output {
-    /// The [`figure`](Self::figure) as SVG. The rows that the fit left out, or that a tracker does not learn, are crosses.
+    /// Draws the [`figure`](Self::figure) as SVG. Rows that the fit left out, or that a tracker does not learn, are
+    /// crosses.
     ///
     /// # Errors
-    /// Those of `figure`.
+    /// The same errors as `figure`.
     pub fn plot(&self, rows: &[&[f64]]) -> Result<String> {
         let readings = rows
             .iter()
@@ -36,8 +37,8 @@ impl Output {
         self.figure(rows, &is_left_out)?.to_svg().map_err(|cause| Error::NoPlot(cause.to_string()))
     }
 
-    /// The model with its band and its residuals. Each of the `rows` holds the inputs and then the target. A tracker replays
-    /// the rows, and each of its terms has a panel.
+    /// Returns a figure of the model with its band and its residuals. Each of the `rows` holds the inputs and then the
+    /// target. A tracker replays the rows, and each of its terms has a panel.
     ///
     /// # Errors
     /// [`Error::NoPlot`], and those of [`predictor`](Self::predictor).

@@ -15,7 +15,7 @@ const FONT: &str = "sans-serif";
 
 const WIDTH: u32 = 900;
 const TITLE_HEIGHT: u32 = 30;
-/// Of the first panel, and of each further one.
+/// The heights of the first panel and of each further one.
 const HEIGHTS: [u32; 2] = [540, 250];
 
 impl Figure {

@@ -16,7 +16,7 @@ struct Moment {
     shares: Vec<f64>,
 }
 
-/// Each of the `rows` holds the time, the inputs and the target.
+/// Plots a tracker against time. Each of the `rows` holds the time, the inputs and the target.
 pub fn along_time(
     model: &Description,
     tracking: &Tracking,

@@ -20,22 +20,22 @@ pub enum Gap {
     Marked,
     /// A cell holds NaN or an infinity.
     NotFinite,
-    /// It does not say which group it belongs to.
+    /// The row does not say which group it belongs to.
     Unlabelled,
-    /// It has fewer cells than most rows, so its numbers may stand in the wrong columns.
+    /// The row has fewer cells than most rows, so its numbers may stand in the wrong columns.
     Short,
     /// A line of units, a repeated header or a footer.
     Words,
     /// A total or an average below the rows.
     Summary,
-    /// It is a comment.
+    /// The line is a comment.
     Comment,
-    /// It is blank.
+    /// The line is blank.
     BlankLine,
 }
 
 impl Gap {
-    /// Whether the line is a row of the table all the same.
+    /// Returns whether the line still counts as a row of the table.
     pub fn is_row(self) -> bool {
         matches!(
             self,
@@ -48,7 +48,7 @@ impl Gap {
 pub enum Cell {
     Number,
     Absent(Gap),
-    /// Times are among the texts, until their column is asked for.
+    /// Any other text. Dates and times count as text until their column is read.
     Text,
 }
 
@@ -67,14 +67,14 @@ fn is_blank(text: &str) -> bool {
     BLANKS.iter().chain(&PLAIN_ERRORS).any(|blank| blank.eq_ignore_ascii_case(text))
 }
 
-/// Such as `#DIV/0!`, `#SPILL!` or `#NAME?`, in any language, or LibreOffice's `Err:502`.
+/// Recognises errors such as `#DIV/0!`, `#SPILL!` or `#NAME?`, in any language, and LibreOffice's `Err:502`.
 fn is_formula_error(text: &str) -> bool {
     let name = text.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?']));
     name.is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(' '))
         || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }
 
-/// With a decimal point, or failing that with a decimal comma.
+/// Reads a number with a decimal point, or failing that with a decimal comma.
 pub fn number(text: &str) -> Option<f64> {
     Mark::Point.read(text).or_else(|| Mark::Comma.read(text))
 }
@@ -146,7 +146,8 @@ pub fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }
 
-/// Why a cell gives no value, and the remedy. It follows the cell in a message, and may end with an option.
+/// Returns why a cell gives no value, and the remedy, as words that follow the cell in a message. The second result is
+/// an option whose name ends the sentence.
 pub fn fault(text: &str) -> (&'static str, Option<&'static str>) {
     let is_labelled = |(label, value): (&str, &str)| !has_digit(label) && has_digit(value);
     let cause = if is_number(bare(text)) {

@@ -14,9 +14,10 @@ use std::ops::Range;
 /// [transform](split_transform).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ColumnChoice<'a> {
-    /// What is to be predicted.
+    /// The columns to predict.
     pub targets: &'a [String],
-    /// A list with commas, quoted as a line of CSV is. By default it is every other column of numbers.
+    /// The inputs, as a list with commas that is quoted like a line of CSV. The default is every other column of
+    /// numbers.
     pub inputs: Option<&'a str>,
     /// The column that holds each row's standard deviation.
     pub noise: Option<&'a str>,
@@ -28,7 +29,7 @@ pub struct ColumnChoice<'a> {
     pub angles: &'a [(String, f64)],
 }
 
-/// The complete rows of the inputs and then the targets.
+/// The chosen columns of a table, inputs first and then targets, with only their complete rows.
 #[derive(Debug)]
 pub struct Columns {
     /// How many of the columns are inputs, and whether the first of those is the time.
@@ -48,18 +49,18 @@ pub struct Columns {
     times: Vec<String>,
     /// The unit that the cells of each input and each target had, if any.
     cell_units: Vec<Option<String>>,
-    /// Sentences on the rows that lack a value.
+    /// Sentences that describe the rows that lack a value.
     pub lost_rows: Vec<String>,
-    /// The same, and on lines that are no rows.
+    /// Sentences that describe the rows that lack a value, and also the lines that are not rows.
     pub skipped_rows: Vec<String>,
-    /// The same for the columns.
+    /// Sentences that describe the columns that were ignored.
     ignored_columns: Vec<String>,
     sheet: Option<String>,
     /// What the user should know of how the table was read.
     pub notices: Vec<Notice>,
 }
 
-/// A column of the table, and what the user puts it through.
+/// A column's index in the table, and any transform that the user asked for.
 type Term = (usize, Option<Transform>);
 
 impl Columns {
@@ -82,7 +83,7 @@ impl Columns {
         let (mut columns, transforms): (Vec<_>, Vec<_>) =
             inputs.iter().chain(&targets).copied().unzip();
         for &column in &columns {
-            // `predict` must be able to find it again.
+            // `predict` must be able to find the column again by its name.
             table.column_named(&table.names()[column])?;
         }
         let count = columns.len();
@@ -159,7 +160,8 @@ impl Columns {
         lines
     }
 
-    /// Tells a `model` of these columns the units that their cells had, so that it can refuse a table in others.
+    /// Records the units of these columns' cells in a `model` fitted to them, so that a table in other units can be
+    /// refused.
     pub fn note_units(&self, model: &mut Model) {
         for column in model
             .0
@@ -171,13 +173,13 @@ impl Columns {
         }
     }
 
-    /// The columns as [`fit`](crate::fit) takes them, without any time.
+    /// Returns the inputs and the targets as [`fit`](crate::fit) takes them, without any time column.
     pub fn inputs_and_targets(&self) -> (Vec<Series<'_>>, Vec<Series<'_>>) {
         let series = |columns: Range<usize>| columns.map(|column| self.series(column)).collect();
         (series(self.has_time.into()..self.inputs), series(self.inputs..self.names.len()))
     }
 
-    /// The time, if a column was chosen as that.
+    /// Returns the time column, if one was chosen.
     pub fn time(&self) -> Option<Series<'_>> {
         self.has_time.then(|| self.series(0))
     }
@@ -242,7 +244,8 @@ impl Roles {
     }
 }
 
-/// A column that really has a name such as `ln(ohms)` wins over the transform.
+/// Finds the column and the transform that `text` names. A column that is really named `ln(ohms)` wins over the
+/// transform.
 fn term(table: &Table, text: &str) -> Result<Term> {
     match (table.column(text), split_transform(text)) {
         (Err(_), Some((transform, name))) => Ok((table.column(name)?, Some(transform))),
@@ -261,7 +264,8 @@ fn named_terms(table: &Table, names: &[String], option: &'static str) -> Result<
     Ok(terms)
 }
 
-/// Every named column of numbers but those `taken`, which start with a target; and sentences on the rest.
+/// Returns every named column of numbers that is not `taken`, and sentences on the ignored columns. The first of
+/// `taken` must be a target.
 fn numeric_inputs(
     table: &Table,
     taken: &[usize],

@@ -10,7 +10,7 @@ const DAYS: [&str; 11] = [
     "%d-%b-%Y", "%Y/%m/%d", "%F",
 ];
 const TIMES_OF_DAY: [&str; 5] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "%H.%M.%S"];
-/// `%Y` also takes two digits, for a year of antiquity.
+/// Earlier years are refused, because `%Y` also takes two digits and reads them as a year of antiquity.
 const FIRST_YEAR: i16 = 1900;
 
 /// Those of the [`DAYS`] that fit all the cells of a column so far.
@@ -22,7 +22,7 @@ impl Spellings {
         Self(DAYS.into())
     }
 
-    /// Keeps those that fit this cell too. A cell that none fits is a typo, and says nothing.
+    /// Keeps the spellings that fit this cell too. A cell that fits none is a typo, and rules nothing out.
     pub fn narrow(&mut self, text: &str) {
         if self.0.len() > 1 && self.readings(text).next().is_some() {
             self.0.retain(|day| spelt(text, day).is_some());

@@ -17,7 +17,7 @@ impl Table {
             (Some(point), Some(comma)) => refuse!(
                 "{comma} has a decimal comma, but {point} has a decimal point: use one of them"
             ),
-            // Between commas, a comma within a number can then only set apart thousands.
+            // In a comma-separated file with decimal points, a comma within a number can only set apart thousands.
             (Some(_), None) if self.layout.delimiter == b',' => return Ok(Mark::Point),
             (None, Some(_)) => Mark::Comma,
             (None, None) if self.layout.delimiter == b';' => Mark::Comma,
@@ -37,7 +37,7 @@ impl Table {
         }
     }
 
-    /// The first number with a mark that passes the test, as a message names it.
+    /// Finds the first number that has a mark and passes the test, and cites it for a message.
     fn find_number(&self, columns: &[usize], test: impl Fn(&str) -> bool) -> Option<String> {
         let passes =
             |text: &str| text.contains(['.', ',']) && test(text) && self.cell(text) == Cell::Number;

@@ -17,11 +17,11 @@ pub enum Kind {
 pub struct Tally {
     numbers: usize,
     texts: usize,
-    /// Of the texts.
+    /// How many of the texts seem meant as numbers.
     like_readings: usize,
     has_time: bool,
-    /// The letter after the first number that could be a sample's name, such as `2b`; how many such there are; and
-    /// whether their letters differ. With one letter throughout, it is a unit.
+    /// These three fields count numbers that could be samples' names, such as `2b`: the letter of the first, how many
+    /// there are, and whether their letters differ. One letter throughout is a unit.
     letter: Option<String>,
     labels: usize,
     do_letters_differ: bool,

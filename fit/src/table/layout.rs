@@ -114,8 +114,8 @@ impl RowShape {
         Self { delimiter, usual: rows.into_iter().nth(middle).unwrap_or_default() }
     }
 
-    /// By the first delimiter that gives columns. Spaces also stand within cells, so they count
-    /// only where there is no other, or where they alone give nothing but numbers.
+    /// Finds the shape with the first delimiter that gives columns. Spaces also stand within cells, so they count only
+    /// where there is no other delimiter, or where they alone give nothing but numbers.
     fn find(lines: &[Line]) -> Self {
         let has_columns = |shape: &Self| shape.usual.width() > 1;
         let has_text = |shape: &Self| shape.usual.cells().any(is_text);
@@ -131,7 +131,7 @@ impl RowShape {
         record.width() >= self.usual.width()
     }
 
-    /// Whether a record has a value, or is as wide as a row. With text in it, it takes both.
+    /// Returns whether a record has a value or is as wide as a row. A record with text in it must pass both tests.
     fn is_row(&self, record: &Record) -> bool {
         let is_quantity: fn(&str) -> bool = |cell| quantity(cell).is_some();
         let kinds = [is_number, is_quantity, is_time];
@@ -142,7 +142,7 @@ impl RowShape {
     }
 }
 
-/// The line as a header with all the wanted names, and their columns.
+/// Reads the line as a header, if it has all the wanted names, and returns their columns too.
 fn named_header(line: &Line, shape: &RowShape, wanted: &[&str]) -> Option<(Layout, Vec<usize>)> {
     let with_columns = |header: Layout| positions(&header.names, wanted).map(|at| (header, at));
     // Delimiters that are not there would all give the same one cell.
@@ -161,7 +161,7 @@ fn by_names(lines: &[Line], shape: &RowShape, wanted: &[&str]) -> Option<Layout>
         return None;
     }
     let header_on = |line: &Line| named_header(line, shape, wanted);
-    // Above a line with the names in full, those that fit but for a unit are titles.
+    // If a line has the names in full, any lines above it that match except for a unit are titles.
     let is_in_full = |(header, columns): (Layout, Vec<usize>)| {
         columns.into_iter().zip(wanted).all(|(column, name)| is_same(&header.names[column], name))
     };
@@ -209,7 +209,7 @@ fn by_shape(lines: &[Line], shape: &RowShape) -> Result<Layout> {
     Ok(header.unwrap_or_else(|| row.as_first_row(delimiter, usual.width())))
 }
 
-/// Settings such as "Samples,5" pass for rows, unless a line of names follows them.
+/// Finds the first row. Settings such as "Samples,5" pass for rows, unless a line of names follows them.
 fn first_row(lines: &[&Line], shape: &RowShape) -> Option<usize> {
     let mut first = None;
     for (index, line) in lines.iter().enumerate() {
@@ -228,7 +228,7 @@ fn first_row(lines: &[&Line], shape: &RowShape) -> Option<usize> {
     first
 }
 
-/// The last of these lines. If it closes a quote, the names are wrapped and start further up.
+/// Reads the last of these lines as a header. If it closes a quote, the names are wrapped and start further up.
 fn last_as_header(lines: &[&Line], delimiter: u8) -> Option<Layout> {
     let last = lines.last()?;
     let starts = if last.text.matches('"').count() % 2 == 1 { lines } else { &[*last] };

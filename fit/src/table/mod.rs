@@ -1,7 +1,7 @@
 //! Tables of numbers, from files as people save them.
 //!
 //! A file becomes text (`text`, `workbook`, `monitor`), `layout` finds the table in it, and `rows` reads the
-//! columns that are asked for. `columns` chooses those of a fit.
+//! columns that are asked for. `columns` chooses the columns for a fit.
 
 /// Returns an [`Error::Table`], whose sentence may end with the name of an option.
 macro_rules! refuse {
@@ -54,7 +54,7 @@ use workbook::Sheet;
 /// Enough rows to show what a column holds, without another pass over a long file.
 const SAMPLE_ROWS: usize = 1000;
 
-/// What a file cannot say about itself.
+/// The settings for reading a table that its file cannot supply.
 #[derive(Clone, Debug, Default)]
 pub struct Dialect {
     /// The numbers and words that stand for a missing value.
@@ -94,7 +94,7 @@ fn within(place: &str, error: Error) -> Error {
     }
 }
 
-/// The first sheet with values and the wanted columns, or else the first that comes nearest.
+/// Returns the first sheet with values and the wanted columns, or else the first that comes nearest.
 fn best_sheet(bytes: &[u8], wanted: &[&str], dialect: &Dialect) -> Result<(String, Result<Table>)> {
     let mut others = Vec::new();
     for sheet in workbook::sheets(bytes, dialect.decimal.unwrap_or(Mark::Point))? {
@@ -173,7 +173,7 @@ impl Table {
         self.layout.has_header
     }
 
-    /// The one column that fits this name best.
+    /// Returns the index of the one column that fits this name best.
     ///
     /// # Errors
     /// [`Error::Table`] if there is none, or several fit equally.
@@ -216,7 +216,7 @@ impl Table {
         })
     }
 
-    /// Of each column, going by the first `rows`.
+    /// Returns the kind of each column, going by the first `rows` rows.
     fn kinds(&self, rows: usize) -> Vec<Kind> {
         let mut tallies = vec![Tally::default(); self.names().len()];
         for record in self.records().filter(|record| !self.is_comment(record)).take(rows) {
@@ -245,7 +245,7 @@ impl Table {
         }
     }
 
-    /// A cell and its place, within a message.
+    /// Names a cell and its place, for a message.
     fn cite(&self, record: &Record, column: usize) -> String {
         let (name, text) = (quoted(&self.names()[column]), quoted(record.cell(column)));
         format!("line {}, column {name}: {text}", record.line)

@@ -1,4 +1,4 @@
-//! What a sketch prints to a serial monitor, as a plain table. Every line keeps its number.
+//! Turning what a sketch prints to a serial monitor into a plain table. Every line keeps its number.
 
 use super::cell::{Cell, quantity};
 use super::layout::Layout;
@@ -6,10 +6,10 @@ use crate::limits::MAX_COLUMNS;
 
 /// What the Arduino IDE puts between its time of day and each line.
 const ARROW: &str = " -> ";
-/// The lines that tell whether a text is labelled.
+/// The number of lines that are searched for timestamps and labels.
 const SAMPLE_LINES: usize = 200;
 
-/// Without the monitor's own times, which are a clock and no column.
+/// Removes the serial monitor's own timestamps, which are not a column of the table.
 pub fn without_timestamps(text: String) -> String {
     fn after_time(line: &str) -> Option<&str> {
         let (time, rest) = line.split_once(ARROW.trim_end())?;
@@ -23,8 +23,8 @@ pub fn without_timestamps(text: String) -> String {
     text.split_inclusive('\n').map(|line| after_time(line).unwrap_or(line)).collect()
 }
 
-/// If most lines are like `adc:100 temp:21.5`: their values between tabs, with the labels as the names. Any other line
-/// becomes a comment.
+/// Converts a text in which most lines are like `adc:100 temp:21.5` to values between tabs, with the labels as the
+/// columns' names. Any other line becomes a comment.
 pub fn without_labels(text: &str) -> Option<(String, Layout)> {
     let sample = Vec::from_iter(
         text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES).map(pairs),
@@ -57,7 +57,7 @@ pub fn without_labels(text: &str) -> Option<(String, Layout)> {
     Some((text.lines().map(row).collect(), layout))
 }
 
-/// Each label with its value, if a line is nothing else.
+/// Returns each label with its value, if the line holds nothing else.
 fn pairs(line: &str) -> Option<Vec<(&str, &str)>> {
     let mut pieces = line.split([':', '=']).peekable();
     let (mut label, mut pairs) = (pieces.next()?.trim().trim_start_matches('>'), Vec::new());
@@ -82,7 +82,8 @@ fn pairs(line: &str) -> Option<Vec<(&str, &str)>> {
     (!pairs.is_empty()).then_some(pairs)
 }
 
-/// A label of several words follows a delimiter. After only a space, it is the last word.
+/// Splits a value from the next label. A label of several words must follow a delimiter. After only a space, the label
+/// is the last word.
 fn value_and_label(piece: &str) -> Option<(&str, &str)> {
     let is_before_a_word =
         |&(at, _): &(usize, &str)| piece[at + 1..].trim_start().starts_with(char::is_alphabetic);

@@ -3,7 +3,7 @@
 use super::cell::is_number;
 use crate::split_transform;
 
-/// The columns that fit a name best: to the letter, or else in any case, or else but for a unit.
+/// Returns the columns that fit a name best: exactly, or else ignoring case, or else ignoring a unit in brackets.
 pub fn matching(names: &[String], wanted: &str) -> Vec<usize> {
     let rules: [fn(&str, &str) -> bool; 3] = [|a, b| a == b, is_same, is_same_but_for_unit];
     let fitting = |fits: fn(&str, &str) -> bool| -> Vec<usize> {

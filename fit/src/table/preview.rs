@@ -9,7 +9,7 @@ use crate::fitting::{LEAST_TIMES, is_a_clock, is_named_as_a_row_number};
 use crate::statistics::correlation;
 use crate::text::quoted;
 
-/// Words in the name of what a sensor gives, of what a reference gives, and of the weather around both.
+/// Words that suggest a sensor's raw output in a column's name. `TRUE` suggests a reference, and `AMBIENT` the weather.
 const RAW: [&str; 15] = [
     "raw",
     "adc",
@@ -30,29 +30,29 @@ const RAW: [&str; 15] = [
 const TRUE: [&str; 7] = ["ref", "reference", "true", "actual", "known", "target", "standard"];
 const AMBIENT: [&str; 10] =
     ["t", "c", "temp", "temperature", "celsius", "air", "ambient", "rh", "hum", "humidity"];
-/// A raw reading that follows the temperature this closely is of a thermometer, and is no drift.
+/// A raw reading that correlates with the temperature this closely comes from a thermometer, and is not a drift.
 const AS_A_THERMOMETER: f64 = 0.98;
 
 /// A table's columns as they were read, and a guess at their roles.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Preview {
-    /// Of all its columns.
+    /// The names of all the columns.
     pub names: Vec<String>,
-    /// Whether each holds numbers, and so is an input unless the user or the fit says otherwise.
+    /// Whether each column holds numbers, and so is an input unless the user or the fit says otherwise.
     pub has_numbers: Vec<bool>,
-    /// The line and the cells of its first rows.
+    /// The line number and the cells of each of the first rows.
     pub first_rows: Vec<(usize, Vec<String>)>,
-    /// How many rows it has.
+    /// The number of rows in the table.
     pub rows: usize,
     /// The column that is most likely to be predicted.
     pub target: usize,
-    /// The column of its time, if it looks like a log of drift.
+    /// The time column, if the table looks like a log of drift.
     pub time: Option<usize>,
 }
 
 impl Preview {
-    /// Of a file's `bytes`, with this many of its first rows.
+    /// Previews the table in a file's `bytes`, and keeps its first `shown` rows.
     ///
     /// # Errors
     /// [`Error::Table`](crate::Error::Table).
@@ -93,7 +93,7 @@ impl Preview {
     }
 }
 
-/// The number in a text that a user has typed, or the seconds from 1970 to a date there.
+/// Reads a number that a user has typed. A date is read as seconds since 1970.
 ///
 /// # Errors
 /// [`Error::Table`](crate::Error::Table).
@@ -109,7 +109,7 @@ fn finite(text: &str) -> Option<f64> {
     number(bare(text)).filter(|it| it.is_finite())
 }
 
-/// The target, and any time.
+/// Guesses the target's column, and any time column.
 fn guess(
     names: &[String],
     kinds: &[Kind],
@@ -152,7 +152,7 @@ fn guess(
             return Some((only, Some(clock)));
         }
     }
-    // Of equals, the last one wins, as people usually write it.
+    // Among equals the last column wins, since people usually write the target last.
     let merit = |&column: &usize| (has(column, &TRUE), !has(column, &RAW), !has(column, &AMBIENT));
     columns.into_iter().max_by_key(merit).map(|target| (target, None))
 }

@@ -23,7 +23,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// Empty beyond the end of a short record.
+    /// Returns a cell's text, which is empty beyond the end of a short record.
     pub fn cell(&self, column: usize) -> &str {
         clean(self.raw.get(column).unwrap_or_default())
     }

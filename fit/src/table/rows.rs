@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 const SUMMARIES: [&str; 7] =
     ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
 
-/// Where at most one row in so many is short, it was cut off, as the first line from a serial port often is. Where more
-/// are, the last columns were only filled in now and then.
+/// If at most one row in this many is short, the short rows were cut off, as the first line from a serial port often
+/// is. If more are short, the last columns were only filled in now and then.
 const ROWS_FOR_A_SHORT_ONE: usize = 4;
 
 /// The numbers in some columns of a table.
@@ -24,13 +24,13 @@ pub struct Rows {
     pub notices: Vec<Notice>,
     names: Vec<String>,
     is_time: Vec<bool>,
-    /// What each column's numbers have behind them, with the line of the first.
+    /// The unit after each column's numbers, with the line of the first such number.
     units: Vec<Option<(String, usize)>>,
     /// Row by row, with NaN for a missing value.
     values: Vec<f64>,
     /// The line of each row.
     lines: Vec<usize>,
-    /// By cause and by the column at fault: how many lines, and the first.
+    /// For each cause and column at fault, the number of lines and the first such line.
     gaps: BTreeMap<(Gap, Option<usize>), (usize, usize)>,
 }
 
@@ -40,12 +40,13 @@ impl Rows {
         &self.names
     }
 
-    /// Whether this one of the [`names`](Self::names) held times, now seconds since 1970-01-01 UTC.
+    /// Returns whether the column at this index of [`names`](Self::names) held dates. Its values are then seconds since
+    /// 1970-01-01 UTC.
     pub fn is_time(&self, index: usize) -> bool {
         self.is_time[index]
     }
 
-    /// The unit that the cells of this one of the [`names`](Self::names) have, if any.
+    /// Returns the unit in the cells of the column at this index of [`names`](Self::names), if there is one.
     pub fn unit(&self, index: usize) -> Option<&str> {
         self.units[index].as_ref().map(|(unit, _)| unit.as_str()).filter(|unit| !unit.is_empty())
     }
@@ -71,7 +72,7 @@ impl Rows {
         rows.filter(|(row, _)| is_complete(row)).map(|(_, &line)| line).collect()
     }
 
-    /// One sentence for each cause and column.
+    /// Describes the lines that gave no complete row, in one sentence for each cause and column.
     pub fn gaps(&self) -> impl Iterator<Item = (Gap, String)> {
         self.gaps.iter().map(|(&(gap, column), &(count, first))| {
             let column = column.map_or("any column".into(), |column| quoted(&self.names[column]));
@@ -91,8 +92,8 @@ impl Rows {
         })
     }
 
-    /// Numbers the labels in this `column` of the table, for each complete row. A row without one is no longer
-    /// complete.
+    /// Numbers the labels in this `column` of the table, and returns each complete row's number. A row without a label
+    /// becomes incomplete.
     pub(super) fn group_by(&mut self, table: &Table, column: usize) -> Vec<usize> {
         let (mut numbers, mut groups, width) = (BTreeMap::new(), Vec::new(), self.names.len());
         for record in table.records() {
@@ -145,7 +146,7 @@ fn is_complete(row: &[f64]) -> bool {
 struct Reader<'a> {
     table: &'a Table,
     columns: &'a [usize],
-    /// Of all the table's columns.
+    /// The kind of every column of the table, chosen or not.
     kinds: Vec<Kind>,
     /// The number of columns, without those at the end that have no name.
     width: usize,
@@ -282,7 +283,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// What a record is, if it is no row.
+    /// Returns why a record is passed over, or `None` if it is a row.
     fn passed_over(&self, record: &Record, is_first: bool) -> Option<Gap> {
         let label = record.cell(0).trim_end_matches(':');
         if self.table.is_comment(record) {
@@ -312,7 +313,7 @@ impl Reader<'_> {
             table.cell(record.cell(column)) == Cell::Text || quantity(record.cell(column)).is_some()
         };
         let has_text = columns.iter().copied().any(is_text);
-        // The columns that are read may have no unit, so all those of numbers are asked.
+        // The chosen columns may have no unit, so every column of numbers is examined.
         let has_unit = (0..kinds.len()).any(|i| kinds[i] == Kind::Numbers && is_text(i));
         let is_units = is_first && width > 1 && (has_text || has_unit);
         let is_one_cell = width > 1 && record.cells().skip(1).all(str::is_empty);

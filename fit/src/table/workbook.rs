@@ -9,15 +9,15 @@ use quick_xml::events::Event;
 use std::fmt::Display;
 use std::io::{BufRead, BufReader, Cursor};
 
-/// Both formats are zip archives, which start so.
+/// Both formats are zip archives, which start with these bytes.
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 
 /// One sheet of cells.
 pub struct Sheet {
-    /// Its place within a message.
+    /// How a message names the sheet.
     pub place: String,
     pub text: String,
-    /// Whether the workbook has no other, hidden or not.
+    /// Whether the workbook has no other sheet, hidden or not.
     pub is_alone: bool,
 }
 
@@ -45,7 +45,7 @@ fn unreadable(cause: impl Display) -> Error {
 
 fn open(bytes: &[u8]) -> Result<Sheets<Cursor<&[u8]>>> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-    // Its `decompressed_size` gives up on archives written as a stream, as LibreOffice's are.
+    // The archive's `decompressed_size` gives up on archives written as a stream, as LibreOffice's are.
     let sizes = (0..archive.len()).filter_map(|i| Some(archive.by_index_raw(i).ok()?.size()));
     require!(
         sizes.fold(0, u64::saturating_add) <= MAX_FILE_BYTES,
@@ -102,7 +102,7 @@ fn check_ods(content: impl BufRead) -> Result<()> {
 
 fn range(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Range<Data>> {
     let Sheets::Xlsx(book) = book else { return book.worksheet_range(name).map_err(unreadable) };
-    // Cell by cell, so that one far away is refused before the space up to it is allocated.
+    // Read cell by cell, so that a distant cell is refused before the space up to it is allocated.
     let (mut reader, mut cells, mut end) =
         (book.worksheet_cells_reader(name).map_err(unreadable)?, Vec::new(), (0, 0));
     while let Some(cell) = reader.next_cell().map_err(unreadable)? {

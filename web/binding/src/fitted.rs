@@ -17,9 +17,9 @@ use wasm_bindgen::prelude::*;
 pub struct Choice {
     target: String,
     time: Option<String>,
-    /// Until the user picks some, the fit does.
+    /// The inputs that the user has picked. Without them, the fit chooses.
     inputs: Option<Vec<String>>,
-    /// The same for the lines that are left out.
+    /// The lines that the user has left out. Without them, the fit chooses.
     left_out: Option<Vec<usize>>,
 }
 
@@ -30,9 +30,9 @@ pub struct Findings {
     sentence: String,
     warnings: Vec<String>,
     report: String,
-    /// Each of the model's inputs: its name, that in words, and a value to try.
+    /// For each of the model's inputs: its name, its name as a sentence would use it, and a value to try.
     inputs: Vec<(String, String, String)>,
-    /// Those of a reading's values.
+    /// The names of the columns in a reading's `values`.
     names: Vec<String>,
     is_a_tracker: bool,
     /// Each line that the fit left out, and why.
@@ -164,7 +164,7 @@ impl Fitted {
         .into_ts()?)
     }
 
-    /// For what the user has typed for each input.
+    /// Predicts from what the user has typed for each input, and returns a sentence.
     pub fn predict(&self, texts: Vec<String>) -> Result<String, JsError> {
         let inputs: Result<Vec<_>, _> = texts.iter().map(|text| value_of(text)).collect();
         inputs
@@ -172,7 +172,7 @@ impl Fitted {
             .map_err(refusal)
     }
 
-    /// As `picogp export` with this file's name; or for one that ends in `.json`, the model file.
+    /// Exports as `picogp export` does to a file of this name. A name that ends in `.json` gives the model file.
     pub fn download(&self, name: String, is_learnable: bool) -> Result<Ts<Download>, JsError> {
         let text = self.fit.model.to_text();
         if name.ends_with(".json") {
@@ -189,7 +189,7 @@ impl Fitted {
         }
         let mut options = ExportOptions::default();
         options.learnable = is_learnable;
-        // The tool exports what it has read back from its file.
+        // The tool exports a model that it has read back from its file, so the page does the same.
         let package = Model::from_text(&text)
             .and_then(|model| model.package(Path::new(&name), &options))
             .map_err(refusal)?;
@@ -210,7 +210,7 @@ impl Fitted {
     }
 }
 
-/// Any time, the inputs and the target.
+/// Returns the time column if there is one, then the inputs, and then the target.
 fn all_series(columns: &Columns) -> Vec<Series<'_>> {
     let (inputs, targets) = columns.inputs_and_targets();
     columns.time().into_iter().chain(inputs).chain(targets).collect()

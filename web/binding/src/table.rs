@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 /// Enough to see that the columns were read rightly.
 const SHOWN_ROWS: usize = 4;
 
-/// What a file cannot say about itself. An empty text is no marker.
+/// The settings for reading a table that its file cannot supply. An empty text means that none was given.
 #[derive(Deserialize, Tsify)]
 pub struct Spelling {
     missing: String,
@@ -28,7 +28,7 @@ impl Spelling {
     }
 }
 
-/// As `picogp_fit::table::Preview`.
+/// A copy of `picogp_fit::table::Preview` for TypeScript.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Preview {
@@ -47,7 +47,7 @@ pub fn preview(bytes: Vec<u8>, spelling: Ts<Spelling>) -> Result<Ts<Preview>, Js
     Ok(Preview { names, has_numbers, first_rows, rows, target, time }.into_ts()?)
 }
 
-/// A file as text that the user can edit, unless it is a workbook.
+/// Returns a file as text that the user can edit, unless it is a workbook.
 #[wasm_bindgen(js_name = textOf)]
 pub fn text_of(bytes: &[u8]) -> Option<String> {
     table::text_of(bytes).ok().filter(|_| !bytes.starts_with(b"PK"))

@@ -4,7 +4,7 @@ use picogp_fit::Error;
 use picogp_fit::text::Wording;
 use wasm_bindgen::JsError;
 
-/// It holds the line in the file of each row.
+/// The page's wording. It holds each row's line in the file.
 pub struct Page<'a>(pub &'a [usize]);
 
 impl Wording for Page<'_> {
@@ -24,7 +24,7 @@ impl Wording for Page<'_> {
     }
 }
 
-/// A message that the page shows as it is. Any other exception is a fault of ours.
+/// Turns an error into a message that the page shows as it is. Any other exception is a bug in picogp.
 pub fn refusal(error: Error) -> JsError {
     Page(&[]).refusal(&error)
 }

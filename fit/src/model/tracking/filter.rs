@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Belief {
-    /// In ticks, unless there has been no reading.
+    /// The time of this belief in ticks, or `None` before the first reading.
     pub time: Option<f64>,
     pub mean: Vec<f64>,
-    /// Row by row.
+    /// The states' covariance matrix, row by row.
     pub covariance: Vec<f64>,
 }
 
@@ -20,19 +20,19 @@ impl Belief {
     }
 }
 
-/// How one state, or one and the next that drives it, move in a step.
+/// How one state moves in a step, or a pair of states in which the second drives the first.
 struct Motion {
     first: usize,
     is_a_pair: bool,
     fade: f64,
-    /// How much of the second the first gains, before both fade.
+    /// The share of the second state that is added to the first, before both fade.
     push: f64,
-    /// The variance that the first gains, their covariance, and the second's variance.
+    /// What the step adds to the first state's variance, to the pair's covariance and to the second state's variance.
     noise: [f64; 3],
 }
 
 impl Terms {
-    /// Of all that moves in this many ticks.
+    /// Fills `motions` with how the states move in this many ticks.
     fn motions(&self, ticks: f64, motions: &mut Vec<Motion>) {
         let gaps = ticks / f64::from(self.gap);
         let square = |drift: Option<f64>| drift.map_or(0.0, |drift| drift * drift);
@@ -114,10 +114,10 @@ impl Terms {
 pub struct Filter<'a> {
     pub terms: &'a Terms,
     pub belief: Belief,
-    /// Those of the last step and its length, since most steps are alike.
+    /// The last step's motions and its length in ticks. They are cached, since most steps are alike.
     motions: Vec<Motion>,
     ticks: f64,
-    /// Of the last forecast: its time, its loadings, and its covariance with each state.
+    /// The last forecast's time, its loadings (what each state is multiplied by), and its covariance with each state.
     time: f64,
     pub loadings: Vec<f64>,
     cross: Vec<f64>,
@@ -183,7 +183,7 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// Learns that the last forecast had this `error`, where a reading was to have this `variance`.
+    /// Learns a reading that differs from the last forecast by `error`, where `variance` was predicted for the reading.
     pub fn learn(&mut self, error: f64, variance: f64) {
         let Belief { time, mean, covariance } = &mut self.belief;
         *time = Some(self.time);
@@ -196,7 +196,8 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// The same, where the error is that of a step in the level.
+    /// Learns a reading whose `error` is a step in the level. The level moves by the error, and gains `freedom` in
+    /// variance.
     pub fn learn_a_step(&mut self, error: f64, variance: f64, freedom: f64) {
         self.belief.mean[0] += error;
         self.belief.covariance[0] += freedom;

@@ -13,7 +13,7 @@ const LARGEST_SQUARE: f64 = 9.0;
 const STEPS: f64 = 256.0;
 
 impl Terms {
-    /// Times that are within so many ticks of each other are of one run of a device's clock.
+    /// Returns the most ticks by which two times may differ and still count as one run of a device's clock.
     pub fn near(&self) -> u32 {
         self.gap.saturating_mul(NEAR_GAPS)
     }
@@ -22,21 +22,21 @@ impl Terms {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Learnt,
-    /// It was held back or refused.
+    /// The reading was held back or refused.
     Outlier,
-    /// The level has jumped, as so many readings before this one showed already.
+    /// The level has jumped. `earlier` counts the readings before this one that already showed the jump.
     Step {
         earlier: usize,
     },
 }
 
-/// A filter behind those rules.
+/// A filter that learns only the readings which pass the tracker's rules.
 pub struct Guard<'a> {
     pub filter: Filter<'a>,
-    /// What it goes back to after a failure.
+    /// The belief that the filter goes back to after a failure.
     prior: Belief,
     largest_step: f64,
-    /// Of the last reading that was learnt.
+    /// The time of the last reading that was learnt.
     last_time: Option<f64>,
     /// The readings that are held back: how many, how many of the latest agree, and the error of the last.
     suspects: usize,
@@ -68,7 +68,7 @@ impl<'a> Guard<'a> {
         if self.agreeing > 1 { self.error * self.error } else { 0.0 }
     }
 
-    /// Judges a reading, of which the filter has just made this forecast.
+    /// Judges a reading, given the mean and the variance that the filter has just forecast for it.
     pub fn observe(
         &mut self,
         time: f64,

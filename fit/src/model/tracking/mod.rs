@@ -15,19 +15,19 @@ use super::{Description, Posterior};
 use crate::error::ensure;
 use serde::{Deserialize, Serialize};
 
-/// docs/formats.md specifies each field.
+/// A fitted tracker. docs/formats.md specifies each field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tracking {
     pub terms: Terms,
     /// What a device knows before its first reading.
     pub start: Start,
-    /// As in the library's `TrackerSettings`.
+    /// This field and the next are as in the library's `TrackerSettings`.
     pub largest_step: f64,
     pub drift_while_off: f64,
     /// The root of the mean squared error of a forecast from one row of the log to the next.
     pub usual_error: f64,
-    /// At the last row of the log.
+    /// The belief at the last row of the log.
     pub end: Belief,
 }
 
@@ -38,7 +38,7 @@ impl Description {
 }
 
 impl Tracking {
-    /// For a model with this many inputs beside the time.
+    /// Checks the tracker, for a model with this many inputs beside the time.
     pub(super) fn validate(&self, inputs: usize) -> Result<(), String> {
         self.terms.validate(inputs)?;
         let (Start { level, level_std_dev, rise_std_dev, weights }, end) = (&self.start, &self.end);

@@ -4,7 +4,7 @@ use super::{Belief, Filter, Guard, Tracking, Verdict};
 use crate::model::Curve;
 use picogp::Prediction;
 
-/// While a forecast's deviation is this many times the usual error, a fresh tracker is still finding its level.
+/// A fresh tracker is still finding its level until a forecast's deviation is below this many times the usual error.
 const SETTLED: f64 = 3.0;
 
 /// A tracker on its way along a log.
@@ -19,7 +19,7 @@ pub struct Replay<'a> {
 }
 
 impl Tracking {
-    /// Forecasts from the end of the fitted log. There is none for an earlier time.
+    /// Returns a function that forecasts from the end of the fitted log. It gives NaN for an earlier time.
     pub fn curve(&self) -> Curve {
         let tracking = self.clone();
         Box::new(move |x| {
@@ -28,7 +28,7 @@ impl Tracking {
         })
     }
 
-    /// For a log that starts at this time, in ticks.
+    /// Starts a replay of a log whose first time is `first_time`, in ticks.
     pub fn replay(&self, first_time: f64) -> Replay<'_> {
         let carries_on = Some(first_time.round()) >= self.end.time;
         if carries_on { self.replay_from(self.end.clone()) } else { self.replay_afresh() }
@@ -50,7 +50,7 @@ impl Tracking {
     }
 }
 
-/// At scaled inputs, of which the first is the time.
+/// Forecasts the mean and the variance at scaled inputs, of which the first is the time.
 fn forecast(filter: &mut Filter, x: &[f64]) -> [f64; 2] {
     let is_answerable = x.iter().all(|x| x.is_finite()) && Some(x[0].round()) >= filter.belief.time;
     if is_answerable { filter.forecast(x[0].round(), &x[1..]) } else { [f64::NAN; 2] }
@@ -63,7 +63,7 @@ impl Replay<'_> {
         let mut prediction =
             self.tracking.prediction([mean, variance * self.guard.widening + self.guard.doubt()]);
         prediction.noise_variance *= self.guard.widening;
-        // With as many readings as states it knows all that it can soon know, however sparse they are.
+        // With more readings than states, the tracker knows all that it can soon know, however sparse the readings are.
         self.is_settled |= prediction.observed_std_dev() < SETTLED * self.tracking.usual_error
             || self.learnt > self.tracking.terms.len();
         let is_a_reading = (reading + mean + variance).is_finite();
@@ -73,7 +73,7 @@ impl Replay<'_> {
         (prediction, verdict)
     }
 
-    /// What each of the terms' parts adds up to, at the last row.
+    /// Returns what each of the terms' parts contributes at the last row.
     #[cfg(feature = "plot")]
     pub fn shares(&self) -> Vec<f64> {
         let Filter { terms, belief, loadings, .. } = &self.guard.filter;

@@ -6,24 +6,24 @@ use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-/// Times are in ticks, and sizes are standard deviations in the target's units.
+/// The terms of a tracker. Times are in ticks, and sizes are standard deviations in the target's units.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Terms {
     pub noise: f64,
-    /// The usual time between readings. Each drift is that of one such gap.
+    /// The usual time between readings. Each drift is measured over one such gap.
     pub gap: u32,
     /// The drift of the level.
     pub wander: Option<f64>,
     /// The drift of the level's rise in a gap. It is zero for a straight line.
     pub trend: Option<f64>,
-    /// Where either of those drifts was not found, one that is too slow for the log to show. Without it, a tracker would
-    /// stop learning after a while.
+    /// Drifts of the level and of its rise that are too slow for the log to show, for use where the fit found none.
+    /// Without them, a tracker would stop learning after a while.
     pub unseen_drifts: [f64; 2],
     pub disturbance: Option<Disturbance>,
     /// For each term of the curve, its power of each scaled input beside the time.
     pub curve: Vec<Vec<u8>>,
-    /// The drift of each of those terms' weights.
+    /// The drift of each weight of the curve.
     pub ageing: Option<f64>,
     pub cycles: Vec<Cycle>,
 }
@@ -42,20 +42,20 @@ pub struct Disturbance {
 pub struct Cycle {
     pub period: f64,
     pub harmonics: usize,
-    /// Of each harmonic.
+    /// The size of each harmonic.
     pub size: f64,
-    /// The time after which its shape is new, unless that is fixed.
+    /// The time after which the cycle's shape is new, or `None` if the shape is fixed.
     pub lengthscale: Option<f64>,
 }
 
-/// The belief before the first reading. What fades or repeats starts from its own size.
+/// The belief before the first reading. A disturbance or a cycle starts at zero, with its own size as its deviation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Start {
     pub level: f64,
     pub level_std_dev: f64,
     pub rise_std_dev: f64,
-    /// The mean and the deviation of each.
+    /// The mean and the deviation of each weight of the curve.
     pub weights: Vec<[f64; 2]>,
 }
 
@@ -71,7 +71,7 @@ pub enum Part<'a> {
 }
 
 impl Disturbance {
-    /// The library's λ.
+    /// Returns the rate at which the disturbance fades, which is the library's λ.
     pub fn frequency(&self) -> f64 {
         (if self.is_smooth { 3.0_f64.sqrt() } else { 1.0 }) / self.lengthscale
     }
@@ -84,7 +84,7 @@ impl Terms {
     pub const MOST_WEIGHTS: usize = 24;
     pub const HIGHEST_POWER: u8 = 3;
 
-    /// Those that it has, each with its states.
+    /// Returns the parts that this tracker has, each with the range of its states.
     pub fn parts(&self) -> impl Iterator<Item = (Part<'_>, Range<usize>)> {
         let level = (Part::Level, 1 + usize::from(self.trend.is_some()));
         let disturbance = self
@@ -102,7 +102,7 @@ impl Terms {
         )
     }
 
-    /// Of the level and of its rise, whether they were found or not.
+    /// Returns the drifts of the level and of its rise, whether the fit found them or not.
     pub fn drifts(&self) -> [f64; 2] {
         let found = [self.wander, self.trend].map(|drift| drift.unwrap_or(0.0));
         [0, 1].map(|state| libm::hypot(found[state], self.unseen_drifts[state]))

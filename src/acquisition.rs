@@ -18,7 +18,7 @@ use crate::model::{Predict, Prediction};
 use crate::scalar::{Real, log_normal_density, real};
 use core::f64::consts::FRAC_1_SQRT_2;
 
-/// Which way is better.
+/// Whether the search is for low values or for high ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Goal {
@@ -28,25 +28,26 @@ pub enum Goal {
     Maximize,
 }
 
-/// A rule for how much a measurement promises, from the latent mean μ and deviation s.
+/// A rule that scores how promising a measurement is, from the predicted mean μ and standard deviation s of the
+/// function itself, without the noise.
 ///
-/// The formulas are for maximising, with z = (μ − best)/s. Minimising mirrors them, so a higher
-/// score is always the better candidate.
+/// The formulas are for maximising, with z = (μ − best)/s. Φ is the standard normal distribution function, and φ is its
+/// density. Minimising mirrors the formulas, so a higher score is always the better candidate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Acquisition<T> {
-    /// μ + std_devs · s. When minimising, the lower bound with its sign changed.
+    /// The optimistic bound μ + std_devs · s. When minimising, the score is the lower bound with its sign changed.
     ConfidenceBound {
         /// How optimistic to be; 2 is usual.
         std_devs: T,
     },
-    /// Φ(z).
+    /// The probability of beating `best`: Φ(z).
     ProbabilityOfImprovement {
         /// The value to beat.
         best: T,
     },
-    /// s (zΦ(z) + φ(z)).
+    /// The expected amount by which a measurement beats `best`: s (zΦ(z) + φ(z)).
     ExpectedImprovement {
         /// The value to beat.
         best: T,
@@ -57,7 +58,7 @@ pub enum Acquisition<T> {
         /// The value to beat.
         best: T,
     },
-    /// s², whatever the goal: measure where least is known.
+    /// The variance s², whatever the goal. This rule measures where least is known.
     Variance,
 }
 
@@ -66,16 +67,16 @@ pub enum Acquisition<T> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Choice<X, T> {
-    /// Its place among the candidates.
+    /// The candidate's position among the candidates, counted from 0.
     pub index: usize,
     /// The candidate, as it was given.
     pub candidate: X,
-    /// Its score.
+    /// The candidate's score.
     pub score: T,
 }
 
 impl<T: Real> Acquisition<T> {
-    /// The score of one prediction.
+    /// Returns the score of one prediction.
     ///
     /// # Errors
     /// [`Error::NonFiniteMean`] for an invalid prediction; [`Error::NonFiniteTarget`] if `best` or
@@ -107,7 +108,7 @@ impl<T: Real> Acquisition<T> {
         ensure(score < T::INFINITY, Error::Overflow).map(|()| score)
     }
 
-    /// The first of the candidates with the highest score, at one prediction each.
+    /// Returns the candidate with the highest score, or the first of them in a tie. Each costs one prediction.
     ///
     /// Expected improvements are compared by their logarithms, so tiny ones still have an order.
     ///
@@ -141,7 +142,8 @@ fn normal_cdf<T: Real>(z: T) -> T {
     (-z * real(FRAC_1_SQRT_2)).erfc() * real(0.5)
 }
 
-/// The expected improvement as factor · e^exponent, where the factor does not underflow.
+/// Returns the expected improvement as (factor, exponent), whose value is factor · e^exponent. The
+/// factor does not underflow.
 fn expected_improvement<T: Real>(lead: T, deviation: T) -> (T, T) {
     let z = lead / deviation;
     if !z.is_finite() {
@@ -151,7 +153,8 @@ fn expected_improvement<T: Real>(lead: T, deviation: T) -> (T, T) {
     if z > real(-3.0) {
         return (lead * normal_cdf(z) + deviation * log_density.exp(), T::ZERO);
     }
-    // Those two terms now cancel. By Laplace's continued fraction, Φ(z)/φ(z) = 1/(−z + tail).
+    // This far below zero, the two terms of the formula above cancel. By Laplace's continued fraction,
+    // Φ(z)/φ(z) = 1/(−z + tail).
     let tail = (1..60).rfold(T::ZERO, |tail, k| T::from_count(k) / (tail - z));
     (deviation * tail / (tail - z), log_density)
 }

@@ -105,7 +105,7 @@ pub(crate) const fn ensure(condition: bool, cause: Error) -> Result<()> {
     if condition { Ok(()) } else { Err(cause) }
 }
 
-/// Unwraps the check of a literal, which in a `const` or `static` fails the build.
+/// Unwraps the result of checking a literal argument. An error panics, which in a `const` or `static` fails the build.
 #[track_caller]
 pub(crate) const fn literal<T: Copy>(checked: Result<T>) -> T {
     match checked {

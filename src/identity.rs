@@ -14,7 +14,8 @@ pub(crate) static CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_
 #[derive(Clone)]
 pub struct Identity {
     digest: Digest<'static, u32, NoTable>,
-    /// The bits of the shortest period of a built-in kernel, which sort as positive numbers do.
+    /// The shortest period of any built-in kernel that was added. It is kept as bits, which for positive
+    /// floats sort as the values do.
     shortest_period: Option<u64>,
 }
 
@@ -46,14 +47,14 @@ impl Identity {
         self.bytes(&ticks.to_le_bytes())
     }
 
-    /// Inlined, the checksum would be unrolled for each parameter of a prior.
+    /// Adds bytes to the checksum. If this were inlined, the checksum would be unrolled for each parameter of a prior.
     #[inline(never)]
     fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
         self.digest.update(bytes);
         self
     }
 
-    /// Adds a period as a value, and remembers it.
+    /// Adds a period as a value, and remembers it if it is the shortest so far.
     pub(crate) fn period<T: Real>(&mut self, period: T) -> &mut Self {
         self.shortest_period = Some(self.shortest_period.unwrap_or(u64::MAX).min(period.to_word()));
         self.values(&[period])
@@ -63,7 +64,8 @@ impl Identity {
         self.shortest_period.map(T::from_word)
     }
 
-    /// That of the names of some columns, as a record holds it. Nothing else tells whether raw readings mean the same.
+    /// Returns the fingerprint of some column names, as a record holds it. Only the names tell whether saved raw
+    /// readings still mean the same.
     pub(crate) fn of_names(names: &[&str]) -> u64 {
         let mut identity = Self::new();
         names.iter().for_each(|name| _ = identity.name(name));

@@ -19,28 +19,28 @@ impl<T: Real, const D: usize> Input<T> for Timed<T, D> {}
 /// A time and D sensor inputs. Give it as a pair: `(time, celsius)` or `(time, [volts, celsius])`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timed<T, const D: usize = 1> {
-    /// In ticks of any clock.
+    /// The time, in ticks of any clock.
     pub time: u64,
     /// What the sensors read.
     pub inputs: SVector<T, D>,
 }
 
-/// An input as the library stores and checks it. Unnameable outside, so it seals [`Input`].
+/// An input as the library stores and checks it. Other crates cannot name this trait, so it seals [`Input`].
 pub trait StoredInput<T>: Sized {
     /// The input as a caller writes it: an array, a time, or a pair of both.
     type Plain: IntoInput<Self>;
     const ORIGIN: Self;
-    /// The number of words, and the bytes in each.
+    /// The number of words in a stored input, and the number of bytes in each word.
     const SHAPE: (usize, usize);
 
     fn to_plain(&self) -> Self::Plain;
-    /// Zero if the input is finite, and otherwise NaN.
+    /// Returns zero if the input is finite, and otherwise NaN.
     fn nan_unless_finite(&self) -> T;
-    /// The input this far from the origin, along its first coordinate.
+    /// Returns the input that lies `ticks` from the origin, along the first coordinate.
     fn after(ticks: u64) -> Self;
-    /// The largest difference in any coordinate.
+    /// Returns the largest difference in any coordinate.
     fn distance_to(&self, other: &Self) -> T;
-    /// The sensor inputs, without the time.
+    /// Returns the sensor inputs, without the time.
     fn sensors_mut(&mut self) -> &mut [T];
     fn words(&self) -> impl Iterator<Item = u64>;
     fn from_words(next: impl FnMut() -> u64) -> Self;
@@ -158,7 +158,7 @@ impl<T: Real, const D: usize> StoredInput<T> for Timed<T, D> {
     }
 }
 
-/// An input with D sensor values, beside any time. Unnameable outside.
+/// Marks an input that has D sensor values, with or without a time. Other crates cannot name this trait.
 #[diagnostic::on_unimplemented(message = "`{Self}` does not have {D} sensor inputs")]
 pub trait Sensors<const D: usize> {}
 
@@ -166,7 +166,7 @@ impl<T, const D: usize> Sensors<D> for SVector<T, D> {}
 impl Sensors<0> for u64 {}
 impl<T, const D: usize> Sensors<D> for Timed<T, D> {}
 
-/// Where each word of the scalar's size starts in a `u64`.
+/// Returns the bit at which each word of the scalar's size starts in a `u64`.
 fn word_shifts<T>() -> impl Iterator<Item = usize> {
     (0..size_of::<u64>() / size_of::<T>()).map(|word| word * size_of::<T>() * 8)
 }
@@ -179,7 +179,7 @@ fn word_shifts<T>() -> impl Iterator<Item = usize> {
             `(time, inputs)` for both, in the model's own scalar type"
 )]
 pub trait IntoInput<X>: Copy {
-    /// The input itself.
+    /// Converts this value to the model's input type.
     fn into_input(self) -> X;
 }
 
@@ -219,7 +219,7 @@ pub(crate) fn finite<T: Real, X: Input<T>>(x: impl IntoInput<X>) -> Result<X> {
     Ok(x)
 }
 
-/// [`finite`] for each of `M` inputs.
+/// Applies [`finite`] to each of `M` inputs.
 pub(crate) fn all_finite<T: Real, X: Input<T>, const M: usize>(
     points: &[impl IntoInput<X>; M],
 ) -> Result<[X; M]> {

@@ -22,8 +22,8 @@
 //! | any of these, fitted in scaled or transformed units | [`RawUnits`] | the model, and a [`Scaling`] for each column |
 //! | several outputs at the same inputs | [`WithOutputs`] | a model from the first three rows |
 //!
-//! Their verbs are in the traits [`Model`], [`Predict`], [`Joint`], [`Slope`] and [`Persist`]. A model
-//! can be [tuned](tune), [frozen] into flash, and asked [where to measure next](acquisition). The
+//! The models' methods are in the traits [`Model`], [`Predict`], [`Joint`], [`Slope`] and [`Persist`]. A
+//! model can be [tuned](tune), [frozen] into flash, and asked [where to measure next](acquisition). The
 //! manual is the `docs` folder of the package.
 //!
 //! The feature `defmt` gives errors and results `defmt::Format`. The feature `proptest`, which needs
@@ -41,7 +41,7 @@ extern crate std;
 // Each module uses only those above it.
 mod error;
 
-// Its callers and its twins are in `scalar`, `linalg` and `kernel`.
+// The callers of `arch`, and the portable twins of its routines, are in `scalar`, `linalg` and `kernel`.
 mod arch;
 
 mod scalar;
@@ -90,7 +90,7 @@ pub use model::{
     Prediction, RawUnits, Reading, Scaling, Score, Slope, Slopes, Transform, Unit, UnitPrior,
     WithOutputs, invert,
 };
-// Exported source with several targets calls the trait by this name, which is so part of a stored format.
+// Exported source with several targets calls the trait by this name, so the name is part of a stored format.
 #[doc(hidden)]
 pub use model::Predict as PredictOutputs;
 #[cfg(feature = "embedded-storage-03")]
@@ -103,7 +103,7 @@ pub use scalar::Real;
 pub use snapshot::Snapshot;
 pub use {nalgebra, rand_core};
 
-/// What a full [`ExactGp`] does with one more reading. Its aliases choose for you.
+/// What a full [`ExactGp`] does with one more reading. Each type alias of that model chooses a policy for you.
 pub mod policy {
     pub use crate::model::exact::{DropLeastInformative, DropOldest, Refuse, WhenFull};
 }

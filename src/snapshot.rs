@@ -41,7 +41,7 @@ pub struct Snapshot<T> {
 unsafe impl<T: Send + Sync> Sync for Snapshot<T> {}
 
 impl<T> Snapshot<T> {
-    /// Readers get `current` until the first [`publish`](Self::publish), which writes into `spare`.
+    /// Creates a snapshot. Readers get `current` until the first [`publish`](Self::publish), which writes into `spare`.
     pub const fn new(current: T, spare: T) -> Self {
         Self {
             copies: [UnsafeCell::new(current), UnsafeCell::new(spare)],
@@ -70,8 +70,8 @@ impl<T> Snapshot<T> {
     /// value than the current one, so write all of it.
     ///
     /// # Errors
-    /// [`Error::Busy`] if another call is publishing, or if a reader is still at work that began before the
-    /// last one. Neither can happen if only the main loop publishes and readers are its interrupts.
+    /// [`Error::Busy`] if another call is publishing, or if a reader that began before the last `publish` is still at
+    /// work. Neither can happen if only the main loop publishes and readers are its interrupts.
     #[inline]
     pub fn publish(&self, write: impl FnOnce(&mut T)) -> Result<()> {
         let index = critical_section::with(|section| {

@@ -1,6 +1,6 @@
 //! [`Zeroable`] for the large types, so that `bytemuck::zeroed_box` makes them without the stack.
 //!
-//! All zeros is what `new` gives for the buffers, and a frozen model without points or noise.
+//! A zeroed buffer is the same as one from `new`. A zeroed frozen model has no points and no noise.
 
 #![allow(unsafe_code)]
 
@@ -19,7 +19,7 @@ unsafe impl<P: Process, const M: usize, const R: usize> Zeroable for SparseBuffe
 // SAFETY: as for `Buffers`.
 unsafe impl<T: Real, const N: usize> Zeroable for Workspace<T, N> {}
 
-// SAFETY: as for `Buffers`, but for the process, which has the bound.
+// SAFETY: as for `Buffers`, except for the process, which the bound requires to be `Zeroable`.
 unsafe impl<P: Process + Zeroable, const N: usize> Zeroable for FrozenGp<P, N> {}
 
 // SAFETY: as for `FrozenGp`.

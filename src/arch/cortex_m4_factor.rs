@@ -5,7 +5,7 @@
 use super::{as_type, as_type_mut, has_panels};
 use core::cell::Cell;
 
-/// sums −= entries · x, for four sums. The entries are overwritten.
+/// Subtracts entries · x from up to four sums. The entries are overwritten.
 macro_rules! subtract {
     ([$($sum:literal)*] [$($entry:literal)*] $x:literal) => {
         concat!(
@@ -27,7 +27,8 @@ macro_rules! with_floats {
     };
 }
 
-/// The twin is `linalg::solve::forward`. `lower` must be exactly the panels of `x`, which is not empty.
+/// Does forward substitution, as its twin `linalg::solve::forward` does. `lower` must be exactly the panels
+/// of `x`, which is not empty.
 #[inline(always)]
 pub(crate) fn forward<T: Copy + 'static>(
     lower: &[T],
@@ -59,7 +60,7 @@ pub(crate) fn forward<T: Copy + 'static>(
             "cmp {solved}, {rows}",
             "bne 3b",
 
-            // The corner, with the squares' sum between its steps to fill their stalls.
+            // Solve the corner. The sum of squares is computed between its steps, to fill their stalls.
             "4:",
             "vldmia {lower}!, {{s0-s5}}",
             "vldmia {reciprocals}!, {{s8-s11}}",
@@ -89,7 +90,7 @@ pub(crate) fn forward<T: Copy + 'static>(
     Some(form)
 }
 
-/// The twin is `linalg::solve::backward`, for one right-hand side.
+/// Does back substitution for one right-hand side, as its twin `linalg::solve::backward` does.
 #[inline(always)]
 pub(crate) fn backward<T: 'static>(lower: &[T], x: &mut [[T; 4]]) -> Option<()> {
     let (lower, x) = (as_type::<T, f32>(lower)?, as_type_mut::<[T; 4], [f32; 4]>(x)?);
@@ -176,8 +177,8 @@ pub(crate) fn eliminate_four<T: 'static>(sums: &mut [T], columns: &[T], x: &[T])
     Some(())
 }
 
-/// The twin is `linalg::remove::rotate_tiles` with the quick rotation. Each rotation is three floats, of which
-/// it takes the first and the last.
+/// Applies the quick rotation to tiles, as its twin `linalg::remove::rotate_tiles` does. Each rotation is three floats,
+/// of which only the first and the last are used.
 #[inline(always)]
 pub(crate) fn rotate_quickly<T: 'static, Rotation>(
     [targets, own, next]: [&[[[Cell<T>; 4]; 4]]; 3],

@@ -10,7 +10,7 @@
 use super::squared_exponential::{COLUMNS, Constants, SUM};
 use crate::scalar::SINGLE_DECAY;
 
-/// One instruction for each of the four points. An operand lists its four registers.
+/// Repeats one instruction for each of the four points. An operand lists its four registers.
 macro_rules! four {
     ($instruction:literal [$($to:literal)*] [$($a:literal)*] [$($b:literal)*]) => {
         concat!($($instruction, ".f32 s", $to, ", s", $a, ", s", $b, "\n",)*)
@@ -54,8 +54,9 @@ macro_rules! look_up {
     };
 }
 
-/// Evaluates the kernel between x and four points, `count` times. With [`COLUMNS`] it steps through the xs and
-/// keeps the points, and otherwise the reverse. It reads weights from `data` for [`SUM`], and else writes there.
+/// Evaluates the kernel between x and four points, `count` times. With [`COLUMNS`] each turn takes the next x and keeps
+/// the points. Otherwise it keeps x and takes the next four points. With [`SUM`] it reads weights from `data`, and
+/// otherwise it writes the values there.
 ///
 /// # Safety
 /// D is at most 3, and the pointers cover `count` turns.

@@ -1,8 +1,8 @@
 //! `asm!`, in a form whose declarations can be checked.
 //!
-//! Built with `PICOGP_NOTE_REGISTERS` set, each block leaves a note in the ELF file: where it starts and ends,
-//! and which registers it declares that it changes. `examples/firmware/check-registers` compares all the others
-//! at both ends, under QEMU.
+//! Built with `PICOGP_NOTE_REGISTERS` set, each block leaves a note in the ELF file: where it starts and ends, and
+//! which registers it declares that it changes. `examples/firmware/check-registers` compares all the other registers at
+//! both ends of the block, under QEMU.
 
 /// Takes the lines in brackets, and then the operands and options as `asm!` does.
 #[cfg(not(note_registers))]

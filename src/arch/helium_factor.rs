@@ -2,7 +2,7 @@
 
 use super::{as_type, as_type_mut, has_panels};
 
-/// q0 −= the next column of a tile · x.
+/// Subtracts x times the next column of a tile from q0.
 macro_rules! subtract {
     ($x:literal) => {
         concat!(
@@ -15,7 +15,8 @@ macro_rules! subtract {
     };
 }
 
-/// The twin is `linalg::solve::forward`. `lower` must be exactly the panels of `x`, which is not empty.
+/// Does forward substitution, as its twin `linalg::solve::forward` does. `lower` must be exactly the panels
+/// of `x`, which is not empty.
 #[inline(always)]
 pub(crate) fn forward<T: Copy + 'static>(
     lower: &[T],

@@ -21,7 +21,7 @@ macro_rules! square {
     };
 }
 
-/// As the Cortex-M4F's.
+/// Evaluates the kernel between x and four points, `count` times, as `run` in `cortex_m4_kernel.rs` does.
 ///
 /// # Safety
 /// D is at most 3, and the pointers cover `count` turns.
@@ -41,7 +41,8 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
         assembly!([
             // The caller may have a predicate in P0, and Rust has no way to declare that register.
             "vstr p0, [sp, #-8]!",
-            // q4 has the addresses of the four points, q5 what rounds, and q6 the mask of the table's index.
+            // q4 holds the addresses of the four points, q5 the rounding constant, and q6
+            // the mask of the table's index.
             "mov r0, #0",
             "vidup.u32 q4, r0, #4",
             "mov r0, #{inputs}",

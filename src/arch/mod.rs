@@ -28,10 +28,10 @@ mod kernel_loop;
 pub(crate) mod squared_exponential;
 pub(crate) mod wide;
 
-/// A loop over `points`. Unnameable outside.
+/// A request to evaluate a kernel at many `points`. Other crates cannot name this type.
 #[derive(Debug)]
 pub enum Batch<'a, X, T> {
-    /// Writes k(x, point) for each.
+    /// Writes k(x, point) for each point.
     Row { x: &'a X, points: &'a [X], row: &'a mut [T] },
     /// Writes the sum of weight · k(x, point), from zero and in order.
     Sum { x: &'a X, points: &'a [X], weights: &'a [T], sum: &'a mut T },
@@ -39,7 +39,7 @@ pub enum Batch<'a, X, T> {
     Columns { four: &'a [X; 4], points: &'a [X], columns: &'a mut [[T; 4]] },
 }
 
-/// The square root, correctly rounded. In `no_std`, Rust would not use the FPU's own.
+/// Returns the square root, correctly rounded. In `no_std`, Rust would not use the FPU's own instruction.
 #[inline(always)]
 pub(crate) fn sqrt(value: f32) -> f32 {
     let root;
@@ -68,7 +68,7 @@ pub(crate) fn sqrt(value: f32) -> f32 {
     root
 }
 
-/// The items as `B`, if that is what they are. It is decided at compile time.
+/// Returns the items as a slice of `B`, if `A` is `B`. The test is decided at compile time.
 #[cfg(any(cortex_m4, helium))]
 #[inline(always)]
 fn as_type<A: 'static, B: 'static>(items: &[A]) -> Option<&[B]> {

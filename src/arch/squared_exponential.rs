@@ -7,18 +7,18 @@ use crate::scalar::{Real, SINGLE_DECAY};
 use core::slice;
 use nalgebra::SVector;
 
-/// More inputs would not fit the registers.
+/// The most inputs that the loops handle. More would not fit the registers.
 const MOST_INPUTS: usize = 3;
 
-/// What a loop does with each four values, as in [`Batch`].
+/// `ROW`, `SUM` and `COLUMNS` say what a loop does with each four values, as the variants of [`Batch`] do.
 pub(super) const ROW: u8 = 0;
 pub(super) const SUM: u8 = 1;
 pub(super) const COLUMNS: u8 = 2;
 
-/// What a loop loads first, in this order.
+/// The constants that a loop loads first. The assembly relies on their order.
 #[repr(C)]
 pub(super) struct Constants {
-    /// In steps of the exponential's table. With one lengthscale, only the first counts.
+    /// 1/(2ℓ²) for each input, in steps of the exponential's table. With one lengthscale, only the first counts.
     pub rates: [f32; MOST_INPUTS],
     pub round: f32,
     pub polynomial: [f32; 2],
@@ -27,8 +27,8 @@ pub(super) struct Constants {
     pub sum: f32,
 }
 
-/// Does as much of the `batch` as it can, and returns for how many of its points. `None` if it is not for this
-/// scalar or this many inputs.
+/// Does as much of the `batch` as it can, and returns how many points it did. Returns `None` if the loop cannot handle
+/// this scalar or this many inputs.
 #[inline(always)]
 pub(crate) fn eval<T: Real, const D: usize, const IS_SHARED: bool>(
     rates: [T; D],

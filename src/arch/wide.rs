@@ -7,7 +7,8 @@ const LOWER_HALF: i32 = 0xFFFF;
 /// The largest |a| for [`high_product`]: a little under 2³⁰.
 pub(crate) const LARGEST_FACTOR: i32 = (1 << 30) - (1 << 20);
 
-/// ⌊a · b / 2³²⌋, for b from 0 to 2³⁰ + 2¹⁶ and an a up to [`LARGEST_FACTOR`]. Those bounds spare the halves a carry.
+/// Returns ⌊a · b / 2³²⌋, for b from 0 to 2³⁰ + 2¹⁶ and |a| up to [`LARGEST_FACTOR`]. Within those bounds the product
+/// by halves needs no carry.
 #[inline(always)]
 pub(crate) fn high_product(a: i32, b: i32) -> i32 {
     if cfg!(narrow_multiplier) {
@@ -17,10 +18,10 @@ pub(crate) fn high_product(a: i32, b: i32) -> i32 {
     }
 }
 
-/// The bits that [`scaled_square`] drops.
+/// The number of bits that [`scaled_square`] drops.
 pub(crate) const SQUARE_SHIFT: u32 = 22;
 
-/// ⌊a² / 2²²⌋, for |a| below 2²⁷.
+/// Returns ⌊a² / 2²²⌋, for |a| below 2²⁷.
 #[inline(always)]
 pub(crate) fn scaled_square(a: i32) -> u32 {
     if cfg!(narrow_multiplier) {

@@ -10,7 +10,7 @@ use core::array;
 use nalgebra::{SMatrix, SVector};
 
 impl<T: Real, const N: usize> Gaussian<T, N> {
-    /// The marginal of the `K` components from `START` on. A block that does not fit does not compile.
+    /// Returns the marginal of the `K` components from `START` on. A block that does not fit does not compile.
     ///
     /// ```compile_fail
     /// # let three = picogp::Gaussian::<f32, 3>::new([0.0; 3], Default::default()).unwrap();
@@ -21,7 +21,7 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         self.select(array::from_fn(|i| START + i))
     }
 
-    /// The marginal of the chosen components, in their order.
+    /// Returns the marginal of the chosen components, in the order given.
     ///
     /// # Errors
     /// [`Error::IndexOutOfRange`].
@@ -36,7 +36,7 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         Gaussian { mean: vector(mean), covariance }
     }
 
-    /// The components A = `of`, once the components B = `given` are known to be `values`:
+    /// Returns the distribution of the components A = `of`, once the components B = `given` are known to be `values`:
     /// N(μA + ΣAB ΣBB⁻¹(xB − μB), ΣAA − ΣAB ΣBB⁻¹ ΣBA). Costs O((A + B)³).
     ///
     /// # Errors
@@ -71,7 +71,7 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         })
     }
 
-    /// The distribution of Ax + b: N(Aμ + b, AΣAᵀ). Costs O(KN² + K²N + K³).
+    /// Returns the distribution of Ax + b: N(Aμ + b, AΣAᵀ). Costs O(KN² + K²N + K³).
     ///
     /// # Errors
     /// [`Error::NonFiniteInput`], [`Error::Overflow`].
@@ -89,8 +89,8 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         Gaussian::derived(array::from_fn(mean), |i, j| linalg::dot(spread.at(i), rows.at(j)))
     }
 
-    /// The sum with an **independent** Gaussian: N(μA + μB, ΣAA + ΣBB). For two parts of one joint
-    /// distribution use [`sum_of_components`](Self::sum_of_components).
+    /// Returns the distribution of the sum with an **independent** Gaussian: N(μA + μB, ΣAA + ΣBB). For two parts of
+    /// one joint distribution use [`sum_of_components`](Self::sum_of_components).
     ///
     /// # Errors
     /// [`Error::Overflow`].
@@ -99,7 +99,7 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         Self::derived(mean, |i, j| self.entry(i, j) + other.entry(i, j))
     }
 
-    /// The sum of two sets of this Gaussian's components: N(μA + μB, ΣAA + ΣBB + ΣAB + ΣBA).
+    /// Returns the distribution of the sum of two sets of components: N(μA + μB, ΣAA + ΣBB + ΣAB + ΣBA).
     ///
     /// # Errors
     /// [`Error::IndexOutOfRange`], [`Error::Overflow`].

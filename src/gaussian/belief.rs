@@ -6,20 +6,21 @@ use crate::linalg::{self, At, Equation, RowFactor, RowSystem, packed_len, square
 use crate::scalar::{Real, const_ops};
 use core::array;
 
-/// A mean and a variance. Several outputs have an array of means, and share the variance. Unnameable outside.
+/// A mean and a variance. Several outputs have an array of means, and share the variance. Other
+/// crates cannot name this type.
 #[derive(Clone, Copy, Debug)]
 pub struct Moments<T, Mean = T> {
     pub mean: Mean,
     pub variance: T,
 }
 
-/// A Gaussian over w as independent statements Gᵢ·w ~ N(θᵢ, vᵢ): a factor, and a right-hand side for each of
-/// R outputs.
+/// A Gaussian over the weights w, held as independent statements Gᵢ·w ~ N(θᵢ, vᵢ). The R outputs share the factor, and
+/// each has its own right-hand side θ.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct WeightBelief<T: Real, const F: usize, const R: usize = 1> {
-    /// G and v.
+    /// The statements' coefficients G and their variances v.
     pub factor: RowFactor<T, F>,
-    /// θ.
+    /// The statements' right-hand sides θ, for each output.
     pub targets: [[T; R]; F],
 }
 
@@ -31,20 +32,20 @@ impl<T: Real, const F: usize, const R: usize> WeightBelief<T, F, R> {
         RowSystem { factor: &mut self.factor, sides: &mut self.targets }
     }
 
-    /// The distribution of φᵀw for each output, at F²/2 multiplications. Leaves G⁻ᵀφ in `features`.
+    /// Returns the distribution of φᵀw for each output, at F²/2 multiplications. Leaves G⁻ᵀφ in `features`.
     #[inline(always)]
     pub fn project_each(&self, features: &mut [T]) -> Moments<T, [T; R]> {
         self.add_projection(features, Moments { mean: [-T::ZERO; R], variance: -T::ZERO })
     }
 
-    /// The means of [`project_each`](Self::project_each), with the same bits.
+    /// Returns only the means of [`project_each`](Self::project_each), with the same bits.
     #[inline(always)]
     pub fn project_means(&self, features: &mut [T]) -> [T; R] {
         let zero = Equation { values: [-T::ZERO; R], variance: T::ZERO };
         self.factor.project::<R, false>(&self.targets, features, zero).values
     }
 
-    /// [`project_each`](Self::project_each), added to `sum` term by term, in the order of an update.
+    /// Adds the result of [`project_each`](Self::project_each) to `sum` term by term, in the order that an update uses.
     #[inline(always)]
     pub fn add_projection(
         &self,
@@ -57,14 +58,14 @@ impl<T: Real, const F: usize, const R: usize> WeightBelief<T, F, R> {
         Moments { mean: values, variance }
     }
 
-    /// The means of the first `len` weights, G⁻¹θ.
+    /// Returns the means of the first `len` weights, G⁻¹θ.
     pub fn means(&self, len: usize) -> [[T; R]; F] {
         let mut means = self.targets;
         self.factor.solve(linalg::front_mut(&mut means, len));
         means
     }
 
-    /// How far zero is from the first `len` statements, as Σ θᵢ²/vᵢ.
+    /// Returns how badly weights of zero fit the first `len` statements: Σ θᵢ²/vᵢ.
     pub fn misfit_of_zero(&self, len: usize) -> T {
         let statements =
             linalg::front(&self.targets, len).iter().zip(linalg::diagonal(&self.factor));
@@ -73,7 +74,7 @@ impl<T: Real, const F: usize, const R: usize> WeightBelief<T, F, R> {
             .sum()
     }
 
-    /// The belief about one output.
+    /// Returns the belief about one output.
     pub fn output(&self, output: usize) -> WeightBelief<T, F> {
         WeightBelief { factor: self.factor, targets: self.targets.map(|row| [*row.at(output)]) }
     }
@@ -92,7 +93,7 @@ impl<T: Real, const F: usize> WeightBelief<T, F> {
         is_plain
     }
 
-    /// The same belief about each of R outputs.
+    /// Returns a belief about R outputs, each of which has a copy of this one.
     pub const fn repeated<const R: usize>(&self) -> WeightBelief<T, F, R> {
         let (mut targets, mut i) = ([[T::ZERO; R]; F], 0);
         while i < F {
@@ -102,19 +103,19 @@ impl<T: Real, const F: usize> WeightBelief<T, F> {
         WeightBelief { factor: self.factor, targets }
     }
 
-    /// [`project_each`](Self::project_each) for the one output.
+    /// Does what [`project_each`](Self::project_each) does, for a belief with one output.
     #[inline(always)]
     pub fn project(&self, features: &mut [T]) -> Moments<T> {
         let Moments { mean: [mean], variance } = self.project_each(features);
         Moments { mean, variance }
     }
 
-    /// The covariance of two projections, from what [`project`](Self::project) left of their features.
+    /// Returns the covariance of two projections, given their features as [`project`](Self::project) left them.
     pub fn covariance(&self, a: &[T], b: &[T]) -> T {
         linalg::weighted_dot(linalg::diagonal(&self.factor), a, b)
     }
 
-    /// [`means`](Self::means) for the one output.
+    /// Returns the [`means`](Self::means) of a belief with one output.
     pub fn mean(&self, len: usize) -> [T; F] {
         self.means(len).map(|[mean]| mean)
     }
@@ -129,7 +130,7 @@ impl<T: Real, const F: usize> WeightBelief<T, F> {
         self.factor.solve(features.as_chunks_mut::<1>().0);
     }
 
-    /// The joint distribution of `M` projections.
+    /// Returns the joint distribution of φᵀw for `M` feature vectors φ.
     pub fn joint<const M: usize>(&self, mut features: [[T; F]; M]) -> Result<Gaussian<T, M>> {
         let mean = array::from_fn(|i| self.project(&mut features[i]).mean);
         Gaussian::derived(mean, |i, j| self.covariance(features.at(i), features.at(j)))

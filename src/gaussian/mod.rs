@@ -32,7 +32,7 @@ pub struct Gaussian<T: Real, const N: usize> {
 }
 
 impl<T: Real, const N: usize> Gaussian<T, N> {
-    /// N(mean, covariance). Costs O(N³).
+    /// Creates the distribution N(mean, covariance). Costs O(N³).
     ///
     /// # Errors
     /// [`Error::NonFiniteMean`], [`Error::NonFiniteCovariance`], [`Error::NotSymmetric`] or
@@ -47,7 +47,8 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         }
     }
 
-    /// A distribution that is valid but for rounding, from the lower triangle of its covariance.
+    /// Creates a distribution from a computed mean and the lower triangle of a computed covariance. If rounding has
+    /// made the covariance indefinite, it is repaired.
     pub(crate) fn derived(mean: [T; N], lower: impl Fn(usize, usize) -> T) -> Result<Self> {
         let (mean, mut covariance) = (vector(mean), symmetric(lower));
         let definiteness = Definiteness::of(&covariance);
@@ -68,22 +69,22 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         Ok(Self { mean, covariance })
     }
 
-    /// μ.
+    /// Returns the mean μ.
     pub const fn mean(&self) -> &SVector<T, N> {
         &self.mean
     }
 
-    /// Σ.
+    /// Returns the covariance Σ.
     pub const fn covariance(&self) -> &SMatrix<T, N, N> {
         &self.covariance
     }
 
-    /// The standard deviation of each component, √Σᵢᵢ.
+    /// Returns the standard deviation of each component, √Σᵢᵢ.
     pub fn std_devs(&self) -> SVector<T, N> {
         vector(array::from_fn(|i| self.entry(i, i).sqrt()))
     }
 
-    /// ln N(x; μ, Σ) = −½ (x − μ)ᵀΣ⁻¹(x − μ) − ½ ln |2πΣ|. Costs O(N³).
+    /// Returns the log density at `x`: −½ (x − μ)ᵀΣ⁻¹(x − μ) − ½ ln |2πΣ|. Costs O(N³).
     ///
     /// # Errors
     /// [`Error::Singular`] if there is no density, [`Error::NonFiniteInput`], [`Error::Overflow`].
@@ -100,15 +101,15 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         Ok(density)
     }
 
-    /// A random draw. Costs O(N³), and in `f32` uses `f64` to make its normal numbers.
+    /// Draws a random sample. Costs O(N³), and in `f32` uses `f64` to make its standard normal numbers.
     ///
-    /// Those come from rand_distr, so their last bits may change where another crate turns on the feature
-    /// `std` of num-traits. [`sample_with`](Self::sample_with) has the same bits everywhere.
+    /// Those numbers come from rand_distr, so their last bits may change where another crate turns on the feature `std`
+    /// of num-traits. [`sample_with`](Self::sample_with) has the same bits everywhere.
     pub fn sample(&self, rng: &mut (impl rand_core::Rng + ?Sized)) -> SVector<T, N> {
         self.sample_with(|| T::standard_normal(rng))
     }
 
-    /// The draw μ + Bz, where BBᵀ = Σ, from your own source of standard normal numbers z.
+    /// Draws the sample μ + Bz, where BBᵀ = Σ, from your own source of standard normal numbers z.
     /// Asks for at most N of them.
     pub fn sample_with(&self, mut standard_normal: impl FnMut() -> T) -> SVector<T, N> {
         let mut draw = *entries(&self.mean);
@@ -119,13 +120,13 @@ impl<T: Real, const N: usize> Gaussian<T, N> {
         vector(draw)
     }
 
-    /// Σᵢⱼ, for indices that the caller has checked.
+    /// Returns Σᵢⱼ, for indices that the caller has checked.
     pub(crate) fn entry(&self, i: usize, j: usize) -> T {
         self.covariance.data.0.get(j).and_then(|column| column.get(i)).copied().unwrap_or(T::NAN)
     }
 }
 
-/// The symmetric matrix with this lower triangle.
+/// Returns the symmetric matrix with this lower triangle.
 fn symmetric<T: Real, const N: usize>(lower: impl Fn(usize, usize) -> T) -> SMatrix<T, N, N> {
     let mut columns = [[T::ZERO; N]; N];
     for i in 0..N {
@@ -137,7 +138,7 @@ fn symmetric<T: Real, const N: usize>(lower: impl Fn(usize, usize) -> T) -> SMat
     SMatrix::from_array_storage(ArrayStorage(columns))
 }
 
-/// The factor of a covariance, with 0 as the reciprocal of a pivot that is zero but for rounding.
+/// Factors a covariance. A pivot that is zero but for rounding gets 0 as its reciprocal.
 fn factor<T: Real, const N: usize>(entry: impl Fn(usize, usize) -> T) -> Result<PanelFactor<T, N>> {
     let mut factor = PanelFactor::EMPTY;
     for i in 0..N {

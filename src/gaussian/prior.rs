@@ -24,7 +24,7 @@ use crate::scalar::const_ops;
 pub struct WeightPrior<T: Real, const F: usize>(pub(crate) WeightBelief<T, F>);
 
 impl<T: Real, const F: usize> WeightPrior<T, F> {
-    /// N(0, variance · I), for a literal.
+    /// Creates independent weights with mean 0 and one literal variance: N(0, variance · I).
     ///
     /// # Panics
     /// Where [`try_variance`](Self::try_variance) returns an error.
@@ -33,7 +33,7 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
         literal(Self::try_variance(variance))
     }
 
-    /// N(0, variance · I).
+    /// Creates independent weights with mean 0 and one variance: N(0, variance · I).
     ///
     /// # Errors
     /// [`Error::InvalidVariance`].
@@ -41,7 +41,7 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
         Self::try_variances([variance; F])
     }
 
-    /// Independent weights with mean 0 and these variances, for literals.
+    /// Creates independent weights with mean 0 and these literal variances.
     ///
     /// # Panics
     /// Where [`try_variances`](Self::try_variances) returns an error.
@@ -50,7 +50,7 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
         literal(Self::try_variances(variances))
     }
 
-    /// Independent weights with mean 0 and these variances. A variance of 0 fixes its weight.
+    /// Creates independent weights with mean 0 and these variances. A variance of 0 fixes its weight.
     ///
     /// # Errors
     /// [`Error::InvalidVariance`].
@@ -66,7 +66,7 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
         Ok(Self(prior))
     }
 
-    /// Any Gaussian, singular or not, such as another model's posterior. Costs O(F³).
+    /// Creates a prior from any Gaussian, singular or not, such as another model's posterior. Costs O(F³).
     ///
     /// # Errors
     /// [`Error::Overflow`].
@@ -90,7 +90,7 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
         Self(prior).try_with_mean(*entries(gaussian.mean()))
     }
 
-    /// The same covariance about another mean, for literals.
+    /// Returns the prior with this literal mean, and its covariance unchanged.
     ///
     /// # Panics
     /// Where [`try_with_mean`](Self::try_with_mean) returns an error.
@@ -99,7 +99,7 @@ impl<T: Real, const F: usize> WeightPrior<T, F> {
         literal(self.try_with_mean(mean))
     }
 
-    /// The same covariance about another mean.
+    /// Returns the prior with this mean, and its covariance unchanged.
     ///
     /// # Errors
     /// [`Error::NonFiniteMean`], [`Error::Overflow`].

@@ -1,4 +1,4 @@
-//! Kernels on other inputs than their own: some of a longer vector, or a timestamp.
+//! Adapters that apply a kernel to another type of input: part of a longer vector, or a timestamp.
 
 use super::{Differentiable, Hyperparameters, Kernel, Parameter, Stationary};
 use crate::error::{Error, Result, literal};
@@ -7,7 +7,7 @@ use crate::input::{StoredInput, entries, entries_mut, vector};
 use crate::scalar::{Real, split_ticks};
 use nalgebra::SVector;
 
-/// A kernel of S inputs that sees only the chosen ones of D.
+/// A kernel of S inputs in a model of D inputs. The kernel sees only the S inputs that were chosen.
 ///
 /// ```
 /// use picogp::prelude::*;
@@ -27,7 +27,7 @@ pub struct OnInputs<K, const D: usize, const S: usize> {
 }
 
 impl<K, const D: usize, const S: usize> OnInputs<K, D, S> {
-    /// [`Kernel::on_inputs`] in a `const`.
+    /// Does what [`Kernel::on_inputs`] does, and also works in a `const`.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -36,7 +36,7 @@ impl<K, const D: usize, const S: usize> OnInputs<K, D, S> {
         Self { kernel, inputs: literal(Self::check(inputs)) }
     }
 
-    /// `kernel` on these inputs, counted from 0.
+    /// Applies `kernel` to the inputs with these indices, counted from 0.
     ///
     /// # Errors
     /// [`Error::IndexOutOfRange`].
@@ -134,12 +134,12 @@ pub struct OverTime<K> {
 }
 
 impl<K> OverTime<K> {
-    /// [`Kernel::over_time`] in a `const`.
+    /// Does what [`Kernel::over_time`] does, and also works in a `const`.
     pub const fn new(kernel: K) -> Self {
         Self { kernel }
     }
 
-    /// Two inputs as far apart as the times, which between them hold twice the scalar's digits.
+    /// Returns two inputs that are as far apart as the two times. Between them they hold twice the scalar's digits.
     fn adapt<T: Real>(&self, a: &u64, b: &u64) -> [SVector<T, 1>; 2] {
         let (leading, rest) = split_ticks(a.abs_diff(*b));
         [vector([leading]), vector([-T::from_ticks(rest)])]
@@ -160,7 +160,7 @@ impl<T: Real, K: Stationary<Scalar = T, Input = SVector<T, 1>>> Kernel for OverT
     }
 }
 
-/// An adapter's parameters are its kernel's.
+/// Implements `Hyperparameters` for an adapter, whose parameters are those of the kernel inside it.
 macro_rules! inner_parameters {
     ([$($sizes:tt)*] $adapter:ty, $($bound:tt)*) => {
         impl<T: Real, K: Hyperparameters + $($bound)*, $($sizes)*> Hyperparameters for $adapter {

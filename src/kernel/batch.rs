@@ -1,11 +1,11 @@
-//! A kernel at many points at once, for which a processor may have a quicker way.
+//! Evaluating a kernel at many points at once, for which a processor may have a faster routine.
 
 use super::Kernel;
 use crate::arch::Batch;
 use crate::linalg::{keep_loop, span, span_mut};
 use crate::scalar::Real;
 
-/// The items that the kernel's own way has not `done`, if it has one.
+/// Returns the items that `eval_batch` has not `done`, which is all of them if the kernel has no batch routine.
 #[inline(always)]
 fn rest<X>(items: &[X], done: Option<usize>) -> &[X] {
     span(items, done.unwrap_or(0), items.len())
@@ -22,7 +22,7 @@ pub(crate) fn row<K: Kernel>(kernel: &K, x: &K::Input, points: &[K::Input], row:
     }
 }
 
-/// Σ weight · k(x, point), for each of R weights at a point.
+/// Returns Σ weight · k(x, point) over the points. Each point has R weights, so there are R sums.
 #[inline(always)]
 pub(crate) fn sums<T: Real, K: Kernel<Scalar = T>, const R: usize>(
     kernel: &K,
@@ -55,7 +55,7 @@ pub(crate) fn columns<K: Kernel>(
     points: &[K::Input],
     columns: &mut [[K::Scalar; 4]],
 ) {
-    // The kernel's own way leaves no rest.
+    // A batch routine does all the columns, so none are left over.
     if kernel.eval_batch(None, Batch::Columns { four, points, columns }).is_none() {
         for (column, point) in columns.iter_mut().zip(points) {
             for (covariance, x) in column.iter_mut().zip(four) {

@@ -5,7 +5,7 @@ use crate::error::{Error, Result, ensure, literal};
 use crate::identity::Identity;
 use crate::scalar::const_ops;
 
-/// variance · k, from [`Kernel::with_variance`].
+/// A kernel multiplied by a variance: variance · k. It comes from [`Kernel::with_variance`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scaled<K: Kernel> {
     pub(crate) kernel: K,
@@ -13,7 +13,7 @@ pub struct Scaled<K: Kernel> {
 }
 
 impl<K: Kernel> Scaled<K> {
-    /// [`Kernel::with_variance`] in a `const`, for any kernel.
+    /// Does what [`Kernel::with_variance`] does for any kernel, and also works in a `const`.
     ///
     /// # Panics
     /// If the variance is negative or not finite.
@@ -41,7 +41,7 @@ impl<K: Kernel> Kernel for Scaled<K> {
         self.variance * self.kernel.eval(a, b)
     }
 
-    /// A second variance would be rounded in another order.
+    /// Declines if an outer kernel has a variance too, since the two would be rounded in another order than in `eval`.
     #[inline(always)]
     fn eval_batch(
         &self,
@@ -101,8 +101,8 @@ impl<K: Hyperparameters> Hyperparameters for Scaled<K> {
     }
 }
 
-/// Defines a pair of kernels from its operator and the `shares` of a weight that the chain rule
-/// passes to each.
+/// Defines a kernel that combines two others by an operator. `shares` gives the weight that the chain rule
+/// passes to each of the two.
 macro_rules! pair {
     (
         $(#[$doc:meta])* $pair:ident, $name:literal, $operator:tt,

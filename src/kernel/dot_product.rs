@@ -20,7 +20,7 @@ fn add_multiple<T: Real, const D: usize>(sum: &mut SVector<T, D>, multiple: T, b
 }
 
 fixed_kernel! {
-    /// xᵀz: planes through the origin.
+    /// The linear kernel xᵀz, whose functions are planes through the origin.
     Linear, "linear", |a, b| dot(a, b)
 }
 
@@ -52,7 +52,7 @@ pub struct Polynomial<T, const D: usize, const P: usize> {
 }
 
 impl<T: Real, const D: usize, const P: usize> Polynomial<T, D, P> {
-    /// The kernel with offset c, for a literal.
+    /// Creates the kernel from a literal offset c.
     ///
     /// # Panics
     /// Where [`try_new`](Self::try_new) returns an error.
@@ -61,7 +61,7 @@ impl<T: Real, const D: usize, const P: usize> Polynomial<T, D, P> {
         literal(Self::try_new(offset))
     }
 
-    /// The kernel with offset c.
+    /// Creates the kernel with offset c.
     ///
     /// # Errors
     /// [`Error::InvalidOffset`].
@@ -73,7 +73,7 @@ impl<T: Real, const D: usize, const P: usize> Polynomial<T, D, P> {
         }
     }
 
-    /// ∂k/∂(xᵀz), which is also ∂k/∂c.
+    /// Returns ∂k/∂(xᵀz), which is also ∂k/∂c.
     fn derivative(&self, a: &SVector<T, D>, b: &SVector<T, D>) -> T {
         T::from_count(P) * power(self.offset + dot(a, b), P.saturating_sub(1))
     }
@@ -125,17 +125,17 @@ pub struct Monomials<T, const D: usize, const P: usize> {
 }
 
 impl<T: Real, const D: usize, const P: usize> Monomials<T, D, P> {
-    /// With the constant monomial.
+    /// Creates the kernel with the constant monomial included.
     pub const fn new() -> Self {
         Self { constant: T::ONE }
     }
 
-    /// Without the constant monomial.
+    /// Creates the kernel without the constant monomial.
     pub const fn without_constant() -> Self {
         Self { constant: T::ZERO }
     }
 
-    /// For each degree from 1, the sum of that degree's monomials in the products aᵢbᵢ.
+    /// Returns, for each degree from 1 to P, the sum of that degree's monomials in the products aᵢbᵢ.
     #[inline]
     fn by_degree(a: &SVector<T, D>, b: &SVector<T, D>) -> [T; P] {
         let mut sums = [T::ZERO; P];

@@ -9,7 +9,7 @@ use crate::linalg;
 use crate::scalar::Real;
 use nalgebra::SVector;
 
-/// φ(x)ᵀΣp φ(z), for any feature map φ and prior N(μ, Σp). Costs O(F²).
+/// The kernel φ(x)ᵀΣp φ(z) of any feature map φ under a prior N(μ, Σp) on its weights. Costs O(F²).
 ///
 /// A [`Gp`](crate::Gp) with this kernel is the [`LinearModel`](crate::LinearModel) with that map and
 /// prior. A kernel has no mean, so if μ is not zero, finish with
@@ -23,12 +23,12 @@ pub struct FromFeatures<M: FeatureMap, const F: usize> {
 impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
     FromFeatures<M, F>
 {
-    /// The kernel of this map under this prior.
+    /// Creates the kernel of this map under this prior.
     pub const fn new(map: M, prior: WeightPrior<T, F>) -> Self {
         Self { map, prior }
     }
 
-    /// The process with this kernel and the prior's mean function, μᵀφ(x).
+    /// Returns the process with this kernel and the prior's mean function, μᵀφ(x).
     pub fn with_prior_mean(
         self,
     ) -> impl Process<Scalar = T, Input = M::Input, Kernel = Self> + Clone

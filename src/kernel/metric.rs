@@ -14,7 +14,7 @@ use nalgebra::SVector;
 /// Whether a kernel's inputs have one lengthscale between them, [`Shared`], or one each, [`PerInput`].
 pub trait Lengthscales: Sharing + Copy + Debug + PartialEq {}
 
-/// Unnameable outside, so it seals [`Lengthscales`].
+/// Other crates cannot name this trait, so it seals [`Lengthscales`].
 pub trait Sharing {
     const SHARED: bool;
 }
@@ -41,7 +41,7 @@ impl Sharing for PerInput {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Metric<T, const D: usize, L> {
     pub lengthscales: [T; D],
-    /// 1/ℓ².
+    /// 1/ℓ² for each lengthscale ℓ.
     rates: [T; D],
     sharing: PhantomData<L>,
 }
@@ -68,7 +68,7 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
         Ok(Self { lengthscales, rates, sharing: PhantomData })
     }
 
-    /// factor · Σ dᵢ²/ℓᵢ². The factor joins the rate, so a loop over points multiplies once.
+    /// Returns factor · Σ dᵢ²/ℓᵢ². The factor is folded into 1/ℓ² first, so a loop over points multiplies only once.
     #[inline(always)]
     pub fn squared(&self, difference: &[T; D], factor: T) -> T {
         if L::SHARED {
@@ -78,14 +78,14 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
         }
     }
 
-    /// factor/ℓᵢ².
+    /// Returns factor/ℓᵢ² for each input. With a shared lengthscale only the first entry is set.
     #[cfg(any(cortex_m4, helium))]
     #[inline(always)]
     pub fn rates_times(&self, factor: T) -> [T; D] {
         core::array::from_fn(|i| if L::SHARED && i > 0 { T::ZERO } else { self.rates[i] * factor })
     }
 
-    /// factor · r.
+    /// Returns factor · r, where r is the distance in lengthscales.
     #[inline(always)]
     pub fn distance(&self, difference: &[T; D], factor: T) -> T {
         if D == 1 {
@@ -126,7 +126,7 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
     }
 }
 
-/// a − b. It comes before any scaling, which would round large inputs apart.
+/// Returns a − b. Inputs are subtracted before any scaling, which would add rounding to large inputs' difference.
 #[inline(always)]
 pub(super) fn difference<T: Real, const D: usize>(a: &SVector<T, D>, b: &SVector<T, D>) -> [T; D] {
     let mut difference = *entries(a);
@@ -139,7 +139,7 @@ pub(super) fn difference<T: Real, const D: usize>(a: &SVector<T, D>, b: &SVector
     difference
 }
 
-/// The four constructors of a kernel with a `metric` field; its other fields start at 1.
+/// Defines the four constructors of a kernel with a `metric` field. Any other field starts at 1.
 macro_rules! constructors {
     ($kernel:ident $(, $field:ident)?) => {
         impl<T: Real, const D: usize, L: Lengthscales> $kernel<T, D, L> {
@@ -152,7 +152,7 @@ macro_rules! constructors {
         }
 
         impl<T: Real, const D: usize> $kernel<T, D> {
-            /// The kernel with one lengthscale ℓ for all inputs, for a literal.
+            /// Creates the kernel with one literal lengthscale ℓ for all inputs.
             ///
             /// # Panics
             /// Where [`try_new`](Self::try_new) returns an error.
@@ -161,7 +161,7 @@ macro_rules! constructors {
                 $crate::error::literal(Self::try_new(lengthscale))
             }
 
-            /// The kernel with one lengthscale ℓ for all inputs.
+            /// Creates the kernel with one lengthscale ℓ for all inputs.
             ///
             /// # Errors
             /// [`InvalidLengthscale`](crate::Error::InvalidLengthscale) unless it is positive, and
@@ -172,7 +172,7 @@ macro_rules! constructors {
         }
 
         impl<T: Real, const D: usize> $kernel<T, D, super::PerInput> {
-            /// The kernel with a lengthscale for each input, for literals.
+            /// Creates the kernel with a literal lengthscale for each input.
             ///
             /// # Panics
             /// Where [`try_per_input`](Self::try_per_input) returns an error.
@@ -181,7 +181,7 @@ macro_rules! constructors {
                 $crate::error::literal(Self::try_per_input(lengthscales))
             }
 
-            /// The kernel with a lengthscale for each input.
+            /// Creates the kernel with a lengthscale for each input.
             ///
             /// # Errors
             /// [`InvalidLengthscale`](crate::Error::InvalidLengthscale), as for `try_new`.
@@ -193,7 +193,7 @@ macro_rules! constructors {
 }
 pub(super) use constructors;
 
-/// The setters and the parameter list of a kernel with one positive `$field` after its lengthscales.
+/// Defines the setters and the parameter list of a kernel that has one positive `$field` after its lengthscales.
 macro_rules! shape_parameter {
     ($kernel:ident, $field:ident, $with:ident, $try_with:ident, $invalid:ident) => {
         impl<T: Real, const D: usize, L: Lengthscales> $kernel<T, D, L> {

@@ -72,8 +72,8 @@ use nalgebra::{ArrayStorage, SMatrix, SVector};
 
 /// A covariance function k(x, z).
 ///
-/// Your own needs only [`eval`](Self::eval). It must be symmetric and positive semi-definite,
-/// which [`verify`](crate::verify) can test.
+/// A kernel of your own needs only [`eval`](Self::eval). It must be symmetric and positive semi-definite, which
+/// [`verify`](crate::verify) can test.
 ///
 /// ```
 /// use picogp::{nalgebra::Vector1, prelude::*};
@@ -102,11 +102,11 @@ pub trait Kernel: Sized {
     /// An `SVector` of inputs, a `u64` timestamp, or [both](crate::Timed).
     type Input: Input<Self::Scalar>;
 
-    /// k(a, b).
+    /// Returns k(a, b), the prior covariance of the function's values at `a` and `b`.
     fn eval(&self, a: &Self::Input, b: &Self::Input) -> Self::Scalar;
 
-    /// Does the start of a `batch` by a quicker way, with the bits of [`eval`](Self::eval) times any `variance`.
-    /// Returns for how many points, or `None` if it has no such way.
+    /// Evaluates the first points of a `batch` by a faster routine, with the same bits as [`eval`](Self::eval) times
+    /// any `variance`. Returns how many points it did, or `None` if the kernel has no such routine.
     #[doc(hidden)]
     #[inline(always)]
     fn eval_batch(
@@ -123,7 +123,7 @@ pub trait Kernel: Sized {
         identity.name("custom");
     }
 
-    /// The Gram matrix Kᵢⱼ = k(xᵢ, xⱼ), which [`Definiteness`](crate::Definiteness) can check.
+    /// Returns the Gram matrix Kᵢⱼ = k(xᵢ, xⱼ), which [`Definiteness`](crate::Definiteness) can check.
     fn gram<const N: usize>(
         &self,
         points: &[impl IntoInput<Self::Input>; N],
@@ -133,7 +133,8 @@ pub trait Kernel: Sized {
         SMatrix::from_array_storage(ArrayStorage(columns))
     }
 
-    /// variance · k, for a literal. The variance is λ², in the target's units squared.
+    /// Multiplies the kernel by a literal variance. The variance is the square of the amplitude λ,
+    /// in the target's units squared.
     ///
     /// # Panics
     /// Where [`try_with_variance`](Self::try_with_variance) returns an error.
@@ -142,7 +143,7 @@ pub trait Kernel: Sized {
         Scaled::new(self, variance)
     }
 
-    /// variance · k.
+    /// Multiplies the kernel by a variance.
     ///
     /// # Errors
     /// [`Error::InvalidVariance`].
@@ -150,12 +151,12 @@ pub trait Kernel: Sized {
         Scaled::try_new(self, variance)
     }
 
-    /// k + other. Built-in kernels also have `+`.
+    /// Returns the sum k + other. Built-in kernels also have `+`.
     fn plus<K: Kernel<Scalar = Self::Scalar, Input = Self::Input>>(self, other: K) -> Sum<Self, K> {
         Sum(self, other)
     }
 
-    /// k · other. Built-in kernels also have `*`.
+    /// Returns the product k · other. Built-in kernels also have `*`.
     fn times<K>(self, other: K) -> Product<Self, K>
     where
         K: Kernel<Scalar = Self::Scalar, Input = Self::Input>,
@@ -163,7 +164,7 @@ pub trait Kernel: Sized {
         Product(self, other)
     }
 
-    /// This kernel on the chosen ones of D inputs, for literals. See [`OnInputs`].
+    /// Applies this kernel to some of a model's D inputs, chosen by literal indices. See [`OnInputs`].
     ///
     /// # Panics
     /// Where [`OnInputs::try_new`] returns an error.
@@ -175,7 +176,7 @@ pub trait Kernel: Sized {
         OnInputs::new(self, inputs)
     }
 
-    /// This kernel on `u64` timestamps. See [`OverTime`].
+    /// Applies this kernel to `u64` timestamps. See [`OverTime`].
     fn over_time(self) -> OverTime<Self>
     where
         Self: Stationary<Input = SVector<<Self as Kernel>::Scalar, 1>>,
@@ -183,7 +184,7 @@ pub trait Kernel: Sized {
         OverTime::new(self)
     }
 
-    /// This kernel of time, for a model that has D sensor inputs too. See [`IgnoringInputs`].
+    /// Adapts this kernel of time to a model that has D sensor inputs too. See [`IgnoringInputs`].
     fn ignoring_inputs<const D: usize>(self) -> IgnoringInputs<Self, D>
     where
         Self: Kernel<Input = u64>,
@@ -191,18 +192,18 @@ pub trait Kernel: Sized {
         IgnoringInputs::new(self)
     }
 
-    /// This kernel of sensor inputs, for a model that has a time too. See [`IgnoringInputs`].
+    /// Adapts this kernel of sensor inputs to a model that has a time too. See [`IgnoringInputs`].
     fn ignoring_time(self) -> IgnoringTime<Self> {
         IgnoringTime::new(self)
     }
 
-    /// The process with this kernel and a constant prior mean. Apply it last.
+    /// Returns the process with this kernel and a constant prior mean. Apply it last.
     fn with_mean(self, mean: Self::Scalar) -> WithMean<Self> {
         WithMean::new(self, mean)
     }
 
-    /// The process with this kernel and a prior mean that is a function, such as an exported
-    /// `predict_mean`. Apply it last. See [`WithMeanOf`].
+    /// Returns the process with this kernel and a prior mean that is a function, such as an exported `predict_mean`.
+    /// Apply it last. See [`WithMeanOf`].
     fn with_mean_of<const D: usize, F>(self, mean: F) -> WithMeanOf<Self, D, F>
     where
         Self::Input: Sensors<D>,
@@ -214,10 +215,10 @@ pub trait Kernel: Sized {
 
 /// A kernel that depends on a − b alone.
 pub trait Stationary: Kernel {
-    /// k between two times that are `ticks` apart along the first input. [`OverTime`] calls it.
+    /// Returns k between two times that are `ticks` apart along the first input. [`OverTime`] calls this method.
     ///
-    /// By default the count is rounded to the scalar first. A kernel that repeats must take its periods
-    /// out before that, and one that wraps another should pass the call on.
+    /// By default `ticks` is first rounded to the scalar type. A periodic kernel must take out its whole periods before
+    /// that rounding, and a kernel that wraps another should pass the call on.
     #[inline]
     fn eval_apart(&self, ticks: u64) -> Self::Scalar {
         self.eval(&StoredInput::after(ticks), &StoredInput::ORIGIN)
@@ -241,9 +242,9 @@ pub trait Differentiable: Kernel {
 
 /// A kernel whose positive parameters can be [tuned](crate::tune).
 ///
-/// A composition lists them from left to right, with a variance before the kernel that it scales.
+/// A combined kernel lists its parameters from left to right, with a variance before the kernel that it scales.
 pub trait Hyperparameters: Kernel + Clone {
-    /// The parameter at `index`, or `None` past the last.
+    /// Returns the parameter at `index`, or `None` past the last.
     fn parameter(&self, index: usize) -> Option<Parameter<Self::Scalar>>;
 
     /// Changes one parameter.
@@ -252,7 +253,7 @@ pub trait Hyperparameters: Kernel + Clone {
     /// [`Error::UnknownParameter`], or the cause that makes the value invalid. Nothing changes.
     fn set_parameter(&mut self, index: usize, value: Self::Scalar) -> Result<()>;
 
-    /// Adds weight · ∂k(a, b)/∂ln θᵢ to `gradient[i]`, for each parameter θᵢ that it has room for.
+    /// Adds weight · ∂k(a, b)/∂ln θᵢ to `gradient[i]`, for each parameter θᵢ that `gradient` has room for.
     fn add_gradient(
         &self,
         a: &Self::Input,
@@ -261,12 +262,12 @@ pub trait Hyperparameters: Kernel + Clone {
         gradient: &mut [Self::Scalar],
     );
 
-    /// All the parameters, in order.
+    /// Returns all the parameters, in order.
     fn parameters(&self) -> impl Iterator<Item = Parameter<Self::Scalar>> {
         (0..usize::MAX).map_while(|index| self.parameter(index))
     }
 
-    /// How many parameters there are.
+    /// Returns the number of parameters.
     fn parameter_count(&self) -> usize {
         self.parameters().count()
     }
@@ -277,20 +278,20 @@ pub trait Hyperparameters: Kernel + Clone {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Parameter<T> {
-    /// `"variance"`, `"lengthscale"`, `"period"`, `"alpha"`, `"offset"`, `"noise_variance"`, or
-    /// a name from your own kernel. That of a [term](crate::term) starts with the term's, as `"walk.drift"` does.
+    /// The name: `"variance"`, `"lengthscale"`, `"period"`, `"alpha"`, `"offset"`, `"noise_variance"`, or one from your
+    /// own kernel. A parameter of a [term](crate::term) starts with the term's name, as in `"walk.drift"`.
     pub name: &'static str,
     /// The value itself, not its logarithm.
     pub value: T,
 }
 
 impl<T> Parameter<T> {
-    /// The parameter with this name and value.
+    /// Creates the parameter with this name and value.
     pub const fn new(name: &'static str, value: T) -> Self {
         Self { name, value }
     }
 
-    /// Its name without that of its term.
+    /// Returns the name without its term's prefix, such as `"drift"` for `"walk.drift"`.
     pub(crate) fn short_name(&self) -> &'static str {
         let terms = ["weights.", "walk.", "trend.", "matern.", "cycle."];
         terms.into_iter().find_map(|term| self.name.strip_prefix(term)).unwrap_or(self.name)

@@ -16,13 +16,13 @@ macro_rules! operators {
         where
             Self: Kernel,
         {
-            /// [`Kernel::with_variance`], also in a `const`.
+            /// Does what [`Kernel::with_variance`] does, and also works in a `const`.
             #[track_caller]
             pub const fn with_variance(self, variance: <Self as Kernel>::Scalar) -> Scaled<Self> {
                 Scaled::new(self, variance)
             }
 
-            /// [`Kernel::with_mean`], also in a `const`.
+            /// Does what [`Kernel::with_mean`] does, and also works in a `const`.
             pub const fn with_mean(self, mean: <Self as Kernel>::Scalar) -> WithMean<Self> {
                 WithMean::new(self, mean)
             }

@@ -10,13 +10,13 @@ use core::array;
 use core::f64::consts::PI;
 use nalgebra::SVector;
 
-/// exp(−2 Σ sin²(π(xᵢ − zᵢ)/p)/ℓᵢ²), with period p.
+/// The periodic kernel exp(−2 Σ sin²(π(xᵢ − zᵢ)/p)/ℓᵢ²), with period p.
 ///
 /// The lengthscale has no unit: at 1, a cycle has about one hump. The sine is taken input by input,
 /// because the sine of a Euclidean distance is no kernel in two dimensions.
 ///
-/// The phase is exact after any number of periods, for the period as the scalar holds it. In `f32` that
-/// is a whole number of ticks only if it has 24 significant bits, as a day has in µs but not in ns.
+/// The phase is exact after any number of periods, for the period as the scalar holds it. An `f32` holds a period in
+/// ticks exactly only if it has at most 24 significant bits, as a day has in µs but not in ns.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Periodic<T, const D: usize = 1, L = Shared> {
     pub(crate) metric: Metric<T, D, L>,
@@ -31,7 +31,7 @@ shape_parameter!(Periodic, period, with_period, try_with_period, InvalidPeriod);
 const FEW_PERIODS: f64 = 8.0;
 
 impl<T: Real, const D: usize, L: Lengthscales> Periodic<T, D, L> {
-    /// (a − b)/p, but for whole numbers.
+    /// Returns (a − b)/p for each input, give or take a whole number of cycles.
     #[inline]
     fn phases(&self, a: &SVector<T, D>, b: &SVector<T, D>) -> [T; D] {
         array::from_fn(|i| {
@@ -44,20 +44,20 @@ impl<T: Real, const D: usize, L: Lengthscales> Periodic<T, D, L> {
         })
     }
 
-    /// The sines, and k.
+    /// Returns sin(π · phase) for each input, and the kernel's value k.
     #[inline]
     fn parts(&self, phases: &[T; D]) -> ([T; D], T) {
         let sines = phases.map(sin_pi);
         (sines, decay(self.metric.squared(&sines, real(2.0))))
     }
 
-    /// Adds ∂k/∂a times `weighted_value`/k.
+    /// Adds weight · ∂k/∂a to `slope`, given `weighted_value` = weight · k.
     fn add_slope_of(&self, phases: &[T; D], weighted_value: T, slope: &mut SVector<T, D>) {
         let doubled = phases.map(|phase| sin_pi(phase + phase));
         self.metric.add_slope(&doubled, weighted_value * real(2.0 * PI) / self.period, slope);
     }
 
-    /// Also returns weight · ∂k/∂ln p, which is −(a − b)·∂k/∂a.
+    /// Adds weight · ∂k/∂ln ℓ to `gradient`. Returns weight · ∂k/∂ln p, where ∂k/∂ln p = −(a − b)·∂k/∂a.
     fn add_lengthscale_gradient(
         &self,
         a: &SVector<T, D>,

@@ -1,4 +1,4 @@
-//! The two extremes: every value related, and none.
+//! The two extreme kernels: under `Constant` all values move together, and under `White` none are related.
 
 use super::{Differentiable, Kernel, Stationary, no_parameters};
 use crate::identity::Identity;
@@ -14,7 +14,7 @@ macro_rules! fixed_kernel {
         pub struct $kernel<T, const D: usize = 1>(PhantomData<T>);
 
         impl<T: Real, const D: usize> $kernel<T, D> {
-            /// The kernel.
+            /// Creates the kernel.
             pub const fn new() -> Self {
                 Self(PhantomData)
             }
@@ -40,14 +40,14 @@ macro_rules! fixed_kernel {
 pub(super) use fixed_kernel;
 
 fixed_kernel! {
-    /// 1: an unknown offset, whose size `with_variance` sets. A large known offset belongs in
-    /// `with_mean`, since a huge constant kernel uses up the precision.
+    /// The kernel that is 1 everywhere. It models an unknown offset, whose size `with_variance` sets. A large known
+    /// offset belongs in `with_mean`, since a huge constant kernel uses up the precision.
     Constant, "constant", |_, _| T::ONE
 }
 
 fixed_kernel! {
-    /// δ(x, z): 1 for equal inputs, and otherwise 0. It is part of the function, so a repeated input
-    /// repeats its value. Measurement error is [`Noise`](crate::Noise).
+    /// The kernel δ(x, z), which is 1 for equal inputs and otherwise 0. Its randomness is part of the function, so a
+    /// repeated input repeats its value. For measurement error, use [`Noise`](crate::Noise).
     White, "white", |a, b| if a.data.0 == b.data.0 { T::ONE } else { T::ZERO }
 }
 

@@ -14,20 +14,20 @@ pub trait Process: Sealed {
     type Scalar: Real;
     /// An `SVector` of inputs, a `u64` timestamp, or [both](crate::Timed).
     type Input: Input<Self::Scalar>;
-    /// The covariance function.
+    /// The type of the covariance function.
     type Kernel: Kernel<Scalar = Self::Scalar, Input = Self::Input>;
 
-    /// The covariance function.
+    /// Returns the covariance function.
     fn kernel(&self) -> &Self::Kernel;
 
-    /// The covariance function, to change its parameters.
+    /// Returns the covariance function, so that its parameters can be changed.
     fn kernel_mut(&mut self) -> &mut Self::Kernel;
 
-    /// m(x).
+    /// Returns the prior mean m(x), which the model predicts before any reading.
     fn prior_mean(&self, x: &Self::Input) -> Self::Scalar;
 }
 
-/// Unnameable outside, so it seals [`Process`].
+/// Other crates cannot name this trait, so it seals [`Process`].
 pub trait Sealed {
     const HAS_MEAN_FUNCTION: bool = false;
 
@@ -74,7 +74,7 @@ pub struct WithMean<K: Kernel> {
 }
 
 impl<K: Kernel> WithMean<K> {
-    /// [`Kernel::with_mean`] in a `const`, for any kernel.
+    /// Does what [`Kernel::with_mean`] does for any kernel, and also works in a `const`.
     pub const fn new(kernel: K, mean: K::Scalar) -> Self {
         Self { kernel, mean }
     }
@@ -120,7 +120,7 @@ pub struct WithMeanOf<K: Kernel, const D: usize, F = fn(PlainInput<K>) -> <K as 
 pub(crate) type PlainInput<K> = <<K as Kernel>::Input as StoredInput<<K as Kernel>::Scalar>>::Plain;
 
 impl<K: Kernel, const D: usize, F: Fn(PlainInput<K>) -> K::Scalar> WithMeanOf<K, D, F> {
-    /// [`Kernel::with_mean_of`] in a `const`.
+    /// Does what [`Kernel::with_mean_of`] does, and also works in a `const`.
     pub const fn new(kernel: K, mean: F) -> Self
     where
         K::Input: Sensors<D>,

@@ -12,7 +12,8 @@ use nalgebra::SVector;
 pub(crate) const SQRT_3: f64 = 1.732_050_807_568_877_2;
 pub(crate) const SQRT_5: f64 = 2.236_067_977_499_79;
 
-/// Defines a kernel from its `value`, and its `steepness` −∂k/∂(r²/2), both functions of `at`.
+/// Defines a kernel from its `value` and its `steepness`, −∂k/∂(r²/2). Both are expressions in `at`, the measure of
+/// distance that the kernel's `let` computes.
 macro_rules! radial {
     (
         $(#[$doc:meta])* $kernel:ident, $name:literal,

@@ -17,7 +17,7 @@ constructors!(RationalQuadratic, alpha);
 shape_parameter!(RationalQuadratic, alpha, with_alpha, try_with_alpha, InvalidAlpha);
 
 impl<T: Real, const D: usize, L: Lengthscales> RationalQuadratic<T, D, L> {
-    /// q = r²/2α, ln(1 + q) and k.
+    /// Returns q = r²/2α, ln(1 + q) and the kernel's value k.
     #[inline]
     fn parts(&self, difference: &[T; D]) -> (T, T, T) {
         let q = self.metric.squared(difference, real(0.5)) / self.alpha;
@@ -25,7 +25,7 @@ impl<T: Real, const D: usize, L: Lengthscales> RationalQuadratic<T, D, L> {
         (q.at_most(T::LARGEST), log, decay(self.alpha * log))
     }
 
-    /// ln q where q overflows. For a small α the kernel is far from zero even there.
+    /// Returns ln q where q itself overflows. For a small α the kernel is far from zero even there.
     #[cold]
     fn log_far_away(&self, difference: &[T; D]) -> T {
         let largest = difference.iter().fold(T::ZERO, |largest, d| d.abs().at_least(largest));
@@ -33,7 +33,7 @@ impl<T: Real, const D: usize, L: Lengthscales> RationalQuadratic<T, D, L> {
         shrunk.ln() + largest.ln() * real(2.0) - self.alpha.ln()
     }
 
-    /// Also returns weight · ∂k/∂ln α.
+    /// Adds weight · ∂k/∂ln ℓ to `gradient`, and returns weight · ∂k/∂ln α.
     fn add_lengthscale_gradient(
         &self,
         a: &SVector<T, D>,

@@ -22,13 +22,13 @@ pub trait StateSpace: Hyperparameters + System<<Self as Kernel>::Scalar> {}
 
 impl<K: Hyperparameters + System<K::Scalar>> StateSpace for K {}
 
-/// Unnameable outside, so it seals [`StateSpace`].
+/// A Matérn kernel as a linear system. Other crates cannot name this trait, so it seals [`StateSpace`].
 pub trait System<T> {
     /// The size of the state.
     type Order: Length;
     const ORDER: usize = Self::Order::LEN;
 
-    /// λ, per tick.
+    /// Returns λ = √(2ν)/ℓ, per tick.
     fn frequency(&self) -> T;
 
     fn variance(&self) -> T;
@@ -84,7 +84,7 @@ impl<T, K: System<T>> System<T> for OverTime<K> {
 /// After this long e^−τ is zero in either precision, so nothing is left of even the largest state.
 const FOREVER: f64 = 750.0;
 
-/// τ for the ticks since the last reading. Before the first reading, the process has run forever.
+/// Returns τ for the ticks since the last reading. Before the first reading, the process has run forever.
 #[inline(always)]
 pub(crate) fn scaled_time<T: Real>(elapsed: Option<u64>, frequency: T) -> T {
     elapsed.map_or(real(FOREVER), |ticks| (T::from_ticks(ticks) * frequency).at_most(real(FOREVER)))
@@ -92,9 +92,9 @@ pub(crate) fn scaled_time<T: Real>(elapsed: Option<u64>, frequency: T) -> T {
 
 /// The numbers from which a step of length τ is built.
 pub(crate) struct Fading<T> {
-    /// e^−τ.
+    /// e^−τ, the share of a lag's state that is left after the step.
     pub fade: T,
-    /// e^−τ − 1, without the cancellation.
+    /// e^−τ − 1, computed without the cancellation of a subtraction.
     pub faded: T,
     /// ∫ sᵏ e^(−2s) ds from 0 to τ, for k up to twice the order less 2.
     pub moments: [T; 5],
@@ -120,7 +120,7 @@ impl<T: Real> Fading<T> {
 /// Below this τ a moment is summed from a series, since its closed form cancels.
 const SHORT_STEP: f64 = 2.0;
 
-/// ∫ sᵏ e^(−2s) ds from 0 to τ for k = 0 to `top`, given e^(−2τ).
+/// Returns the moments mₖ = ∫ sᵏ e^(−2s) ds from 0 to τ, for k = 0 to `top`, given `fade` = e^(−2τ).
 ///
 /// By parts, 2mₖ = k mₖ₋₁ − τᵏe^(−2τ). That is stable upwards for a long step, and downwards for a short one.
 #[inline(always)]

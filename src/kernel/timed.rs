@@ -31,7 +31,7 @@ pub struct IgnoringInputs<K, const D: usize = 1> {
 }
 
 impl<K, const D: usize> IgnoringInputs<K, D> {
-    /// [`Kernel::ignoring_inputs`] in a `const`.
+    /// Does what [`Kernel::ignoring_inputs`] does, and also works in a `const`.
     pub const fn new(kernel: K) -> Self {
         Self { kernel }
     }
@@ -62,7 +62,7 @@ pub struct IgnoringTime<K> {
 }
 
 impl<K> IgnoringTime<K> {
-    /// [`Kernel::ignoring_time`] in a `const`.
+    /// Does what [`Kernel::ignoring_time`] does, and also works in a `const`.
     pub const fn new(kernel: K) -> Self {
         Self { kernel }
     }

@@ -12,16 +12,17 @@ use super::lengths::{ColumnFactor, Length, Vector};
 use super::slices::{packed_len, rows};
 use crate::scalar::{Compensated, Real};
 
-/// The entries above the diagonal, and dⱼ.
+/// A column of the factor: its entries above the diagonal, and its variance dⱼ.
 type Column<'a, T> = (&'a mut [Compensated<T>], &'a mut Compensated<T>);
 
-/// With so many states, the vectors of an update still fit the 32 registers of an FPU.
+/// The most states for which loops are unrolled. The vectors of an update then still fit the 32 registers of an FPU.
 const MOST_UNROLLED: usize = 16;
 
-/// To test the loading of a row with so few entries for zero costs about as much as it saves.
+/// A row of at most this many entries is not skipped for a zero loading, since the test costs about what it saves.
 const SHORT_ROW: usize = 3;
 
-/// Straight code halves the instructions of an update. Where arithmetic is a call, it would only cost flash.
+/// Whether the loops over states are unrolled, which halves the instructions of an update. Where arithmetic is a call
+/// to software, unrolling would only cost flash.
 const fn is_unrolled<T, L: Length>() -> bool {
     cfg!(unroll_states) && size_of::<T>() == size_of::<f32>() && L::LEN <= MOST_UNROLLED
 }
@@ -41,16 +42,16 @@ pub(crate) fn each_state<T, L: Length>(count: usize, mut visit: impl FnMut(usize
 
 /// What a reading has done to a covariance.
 pub(crate) struct Conditioned<T: Real, L: Length> {
-    /// Of the reading.
+    /// The reading's variance, with its noise.
     pub variance: T,
-    /// Of the reading with each state.
+    /// The reading's covariance with each state, before the update.
     pub covariances: Vector<T, L>,
-    /// Of the new covariance. It may overflow where [`ColumnFactor::weighted_trace`] does not.
+    /// The trace of the new covariance. It may overflow where [`ColumnFactor::weighted_trace`] does not.
     pub trace: T,
 }
 
 impl<T: Real, L: Length> ColumnFactor<T, L> {
-    /// hᵀ U D Uᵀ h, in O(S²).
+    /// Returns hᵀ U D Uᵀ h, the variance of a sum of the states with loadings h, in O(S²).
     #[inline(always)]
     pub fn variance(&self, h: &Vector<T, L>) -> T {
         let (parts, mut sum) = (self.loadings_on_parts(h), -T::ZERO);
@@ -62,7 +63,8 @@ impl<T: Real, L: Length> ColumnFactor<T, L> {
         sum
     }
 
-    /// Uᵀh, row by row, since many loadings are zero. The carries are added last, when the larger terms have cancelled.
+    /// Returns Uᵀh. It goes row by row, since many loadings are zero. The carries are added last, when the
+    /// larger terms have cancelled.
     #[inline(always)]
     fn loadings_on_parts(&self, h: &Vector<T, L>) -> Vector<T, L> {
         let (mut sums, mut carries) = (*h, Vector::<T, L>::ZERO);
@@ -96,8 +98,8 @@ impl<T: Real, L: Length> ColumnFactor<T, L> {
         sums
     }
 
-    /// Σ hᵢ² times the variance of state i. It is finite only if every entry is, and it is the scale of
-    /// the rounding in [`variance`](Self::variance).
+    /// Returns the sum of hᵢ² times the variance of state i. The sum is finite only if every entry is, and it is the
+    /// scale of the rounding in [`variance`](Self::variance).
     pub fn weighted_trace(&self, h: impl Iterator<Item = T> + Clone) -> T {
         let parts = rows(self).map(|(above, variance)| {
             let column = above.iter().map(|entry| entry.sum).chain([T::ONE]);
@@ -112,7 +114,7 @@ impl<T: Real, L: Length> ColumnFactor<T, L> {
     /// Conditions on a reading of hᵀs with this noise variance, in O(S²).
     #[inline(always)]
     pub fn condition(&mut self, h: &Vector<T, L>, noise: T) -> Conditioned<T, L> {
-        // Each loading on a part gives way to a covariance with a state, once that part has had its turn.
+        // `cross` starts as the loadings on the parts. From turn j on, its entry j is a covariance with state j.
         let (mut total, mut cross, mut trace) = (noise, self.loadings_on_parts(h), -T::ZERO);
         each_state::<T, L>(
             L::LEN,
@@ -127,11 +129,11 @@ impl<T: Real, L: Length> ColumnFactor<T, L> {
                 if explained < before {
                     variance.add(-variance.sum * (explained / total));
                 } else if total > T::ZERO {
-                    // A large change, which as a difference would cancel.
+                    // The change is large, so subtracting it would cancel digits.
                     *variance = Compensated::of(variance.sum * (before / total));
                     pull = if before > T::ZERO { pull } else { T::ZERO };
                 } else {
-                    // Until a part has taken up an exact reading, nothing moves.
+                    // The reading has no noise and no part so far explains any of it, so nothing moves.
                     pull = T::ZERO;
                 }
                 let mut squares = T::ONE;
@@ -183,7 +185,7 @@ impl<T: Real, L: Length> ColumnFactor<T, L> {
             if self.add_a_little(j, &mut weight, &mut v) {
                 continue;
             }
-            // A large change, which as a difference would cancel.
+            // The change is large, so applying it as a difference would cancel digits.
             let (lead, Some((above, variance))) = (v.entry(j), self.column_mut(j)) else { return };
             let (added, before) = (lead * weight * lead, variance.sum);
             if added != T::ZERO {
@@ -198,7 +200,8 @@ impl<T: Real, L: Length> ColumnFactor<T, L> {
         }
     }
 
-    /// Moves part j's share of weight · v vᵀ into its column, unless that would double its variance.
+    /// Moves part j's share of weight · v vᵀ into its column, unless that would at least double the part's
+    /// variance. Returns whether it did.
     #[inline(always)]
     fn add_a_little(&mut self, j: usize, weight: &mut T, v: &mut Vector<T, L>) -> bool {
         let (lead, Some((above, variance))) = (v.entry(j), self.column_mut(j)) else {

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, ensure};
 use crate::scalar::Real;
 
 impl<T: Real, const N: usize> PanelFactor<T, N> {
-    /// Appends a row of L and its 1/D. There must be room.
+    /// Appends a row of L and its 1/D. The factor must have room for it.
     #[inline(always)]
     pub fn push(&mut self, row: &Padded<T, N>, reciprocal: T) {
         let len = self.len();
@@ -15,8 +15,8 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         self.truncate(len + 1);
     }
 
-    /// Appends the row of A whose entries, the diagonal last, `entry` gives by column. `accept`
-    /// checks its pivot, and returns the reciprocal to store. An error changes nothing.
+    /// Appends a row of A. `entry` gives the row's entry in each column, up to the diagonal. `accept` checks the row's
+    /// pivot, and returns the reciprocal to store. An error changes nothing.
     pub fn push_row_of(
         &mut self,
         entry: impl Fn(usize) -> T,
@@ -33,13 +33,13 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         Ok(())
     }
 
-    /// Appends four rows of A to a factor of whole panels, with the bits that they would get one by
-    /// one. An error changes nothing in use.
+    /// Appends four rows of A to a factor of whole panels, with the same bits as appending them one by one. An error
+    /// leaves the rows in use unchanged.
     ///
-    /// `fill` writes their columns left of the corner, straight into the new panel, and `corner` gives
-    /// their entries on and below the diagonal. `carried` is D⁻¹L⁻¹y for each right-hand side y. For
-    /// each new row, `finish` takes its index, its diagonal entry, and what the rows above explain of
-    /// that and of its entries of y. It returns the row's 1/D and its entries of `carried`.
+    /// `fill` writes the new rows' columns left of the corner, straight into the new panel, and `corner` gives their
+    /// entries on and below the diagonal. `carried` is D⁻¹L⁻¹y for each right-hand side y. For each new row, `finish`
+    /// takes the row's index in the panel, its diagonal entry, and what the rows above explain of that entry and of the
+    /// row's entries of y. It returns the row's 1/D and its entries of `carried`.
     #[inline(always)]
     pub fn push_panel<const R: usize>(
         &mut self,
@@ -93,17 +93,17 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
     }
 }
 
-/// A new panel's corner, as the columns left of it are taken out.
+/// The running sums for a new panel's corner, while the columns left of the corner are eliminated.
 struct CornerSums<T, const R: usize> {
-    /// What is left below the diagonal.
+    /// What remains of the corner's entries below the diagonal.
     below: Tile<T>,
-    /// What has been explained of the diagonal, and of the right-hand sides.
+    /// What the eliminated columns explain of the diagonal. `y` holds the same for the right-hand sides.
     diagonal: [T; PANEL_ROWS],
     y: [[T; R]; PANEL_ROWS],
 }
 
 impl<T: Real, const R: usize> CornerSums<T, R> {
-    /// Takes out a column of LD, and returns that of L.
+    /// Eliminates one column of LD, and returns the matching column of L.
     #[inline(always)]
     fn take_out(
         &mut self,
@@ -126,7 +126,7 @@ impl<T: Real, const R: usize> CornerSums<T, R> {
     }
 }
 
-/// The entries before a panel, and its own.
+/// Returns a vector's entries before a panel, and the panel's own four.
 #[inline(always)]
 fn split_at_panel<T>(x: &mut [T], panel: usize) -> Result<(&[T], &mut [T; PANEL_ROWS])> {
     let (before, rest) = x.split_at_mut_checked(PANEL_ROWS * panel).ok_or(Error::Full)?;

@@ -11,7 +11,7 @@ use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 use core::{fmt, mem, ptr, slice};
 
-/// A length as a type. Unnameable outside.
+/// A length as a type. Other crates cannot name this trait.
 ///
 /// # Safety
 /// `Array<X>` must be exactly `LEN` values of `X`, without padding.

@@ -1,9 +1,9 @@
 //! Linear algebra that works in place and cannot panic.
 //!
-//! There are two square-root-free factors: [`PanelFactor`] of a covariance, which grows and shrinks, and
-//! [`RowFactor`] of a precision, which takes in one equation at a time. Neither holds its right-hand
-//! sides. The caller keeps them, and each operation carries along any number R of them. A third,
-//! [`ColumnFactor`], is of a covariance that gains noise as time passes.
+//! There are three square-root-free factors. [`PanelFactor`] factors a covariance that grows and shrinks, and
+//! [`RowFactor`] factors a precision that takes in one equation at a time. Neither holds its right-hand sides: the
+//! caller keeps them, and each operation carries along any number R of them. [`ColumnFactor`] factors a covariance that
+//! gains noise as time passes.
 //!
 //! nalgebra's decompositions are not used, because they take a stack frame of several matrices,
 //! cannot grow or shrink in place, and keep panic paths.

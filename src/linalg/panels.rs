@@ -19,12 +19,12 @@ use crate::scalar::Real;
 pub(super) const TILE_LEN: usize = PANEL_ROWS * PANEL_ROWS;
 pub(super) const CORNER_LEN: usize = packed_len(PANEL_ROWS - 1);
 
-/// Indexed by column, and then by row.
+/// A block of four rows and four columns, indexed by column and then by row.
 pub(super) type Tile<X> = [[X; PANEL_ROWS]; PANEL_ROWS];
 pub(super) type Corner<X> = [X; CORNER_LEN];
 
-/// Where a corner keeps an entry. Its first column has the places that it would have in a tile, its
-/// second comes next, and the one entry of its third takes the place that the diagonal leaves free.
+/// Returns where a corner keeps an entry. The first column has the places that it would have in a tile, the second
+/// comes next, and the one entry of the third takes the place that the diagonal leaves free.
 #[inline(always)]
 pub(super) const fn slot(row: usize, column: usize) -> usize {
     if column < 2 { row + 2 * column } else { 0 }
@@ -35,7 +35,7 @@ pub(super) const fn panel_len(panel: usize) -> usize {
     TILE_LEN * panel + CORNER_LEN
 }
 
-/// The sum of the lengths of the panels before this one.
+/// Returns where a panel starts, which is the sum of the lengths of the panels before it.
 #[inline(always)]
 pub(super) const fn panel_start(panel: usize) -> usize {
     (TILE_LEN / 2 * panel).saturating_sub(TILE_LEN / 2 - CORNER_LEN) * panel
@@ -56,11 +56,11 @@ pub(super) fn tiles<X>(entries: &[X]) -> &[Tile<X>] {
     entries.as_chunks().0.as_chunks().0
 }
 
-/// The factor of up to N rows.
+/// The factor L D Lᵀ of a matrix with up to N rows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PanelFactor<T: Real, const N: usize> {
     pub(super) len: usize,
-    /// 1/D, since a division takes many cycles.
+    /// The pivots' reciprocals 1/D, which are stored because a division takes many cycles.
     pub(super) reciprocals: Padded<T, N>,
     pub(super) lower: Panels<T, N>,
 }
@@ -68,7 +68,7 @@ pub(crate) struct PanelFactor<T: Real, const N: usize> {
 impl<T: Real, const N: usize> PanelFactor<T, N> {
     pub const EMPTY: Self = Self { len: 0, reciprocals: Padded::ZERO, lower: Panels::ZERO };
 
-    /// From the N rows that [`entries`](Self::entries) would list.
+    /// Builds a factor of N rows from its entries, in the order that [`entries`](Self::entries) lists them.
     pub const fn from_entries(entries: &[T]) -> Self {
         let mut factor = Self { len: N, ..Self::EMPTY };
         let (lower, reciprocals) = (factor.lower.items_mut(), factor.reciprocals.items_mut());
@@ -85,7 +85,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         factor
     }
 
-    /// Row by row, the entries of L left of the diagonal and then 1/D: the order of the stored formats.
+    /// Lists, row by row, the entries of L left of the diagonal and then 1/D. The stored formats use this order.
     pub fn entries(&self) -> impl Iterator<Item = T> {
         packed_positions(self.len()).map(|(row, column)| self.get(row, column))
     }
@@ -125,13 +125,13 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         self.len = len;
     }
 
-    /// 1/D.
+    /// Returns 1/D for the rows in use.
     #[inline(always)]
     pub fn reciprocals(&self) -> &[T] {
         front(&self.reciprocals, self.len())
     }
 
-    /// aᵀD⁻¹b.
+    /// Returns aᵀD⁻¹b.
     pub fn pivot_dot(&self, a: &[T], b: &[T]) -> T {
         weighted_dot(self.reciprocals().iter().copied(), a, b)
     }
@@ -172,7 +172,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         Some(())
     }
 
-    /// An entry of L, or 1/D on the diagonal.
+    /// Returns an entry of L, or 1/D on the diagonal.
     pub fn get(&self, row: usize, column: usize) -> T {
         let entry = if row == column {
             self.reciprocals.get(row)
@@ -192,7 +192,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         entry.into_iter().for_each(|entry| *entry = value);
     }
 
-    /// The part of the right-hand sides that the panels in use cover, panel by panel.
+    /// Returns the part of the right-hand sides that the panels in use cover, in a block for each panel.
     #[inline(always)]
     pub(super) fn blocks<'a, const R: usize>(
         &self,

@@ -10,16 +10,16 @@ use super::storage::{PANEL_ROWS, Padded, RightSides};
 use crate::scalar::{Real, real};
 use core::cell::Cell;
 
-/// How much a panel's pivots may grow between them under the quick rotation. It costs four bits.
+/// The factor by which a panel's pivots may grow in total under the quick rotation. Such growth costs four bits.
 const GENTLE_GROWTH: f64 = 256.0;
 
-/// What folds the deleted column into one column of the factor.
+/// The rotation that folds the deleted column into one column of the factor.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Rotation<T> {
     /// What is left of the deleted column in this column's own row.
     lead: T,
-    /// The old pivot over the new.
+    /// The old pivot divided by the new pivot.
     keep: T,
     /// How much of the deleted column each new entry takes.
     gain: T,
@@ -36,7 +36,7 @@ impl<T: Real> Rotation<T> {
         rotated
     }
 
-    /// The same, with one multiplication less.
+    /// Does what `apply` does, with one multiplication fewer.
     #[inline(always)]
     fn apply_quickly(self, entry: T, left: &mut T) -> T {
         *left -= self.lead * entry;
@@ -44,8 +44,8 @@ impl<T: Real> Rotation<T> {
     }
 }
 
-/// What a deletion takes from products: aᵀA⁻¹b falls by `of_a` · `weight` · `of_b`, and likewise aᵀA⁻¹a
-/// and bᵀA⁻¹b.
+/// How much a deletion lowers the products with A⁻¹: aᵀA⁻¹b falls by `of_a` · `weight` · `of_b`,
+/// and likewise aᵀA⁻¹a and bᵀA⁻¹b.
 pub(crate) struct Fall<T, const R: usize> {
     pub weight: T,
     pub of_a: T,
@@ -56,8 +56,8 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
     /// Deletes row and column `index`, and keeps D⁻¹L⁻¹a in step for a row a that is about
     /// to be appended, and D⁻¹L⁻¹b for each right-hand side b.
     ///
-    /// The rest of the last panel is then not yet
-    /// zero, so [`push`](Self::push) or [`truncate`](Self::truncate) must follow.
+    /// This leaves the rest of the last panel not yet zero, so [`push`](Self::push) or
+    /// [`truncate`](Self::truncate) must follow.
     #[inline(always)]
     pub fn remove<const R: usize>(
         &mut self,
@@ -87,7 +87,8 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         fallen
     }
 
-    /// A row above `index` has nothing in its column, so the sweep will leave that row as it is.
+    /// Moves row and column `index` to the front, for `remove_first` to delete. A row above `index` has nothing in that
+    /// column, so the sweep will leave the row as it is.
     #[inline(never)]
     fn move_to_front(&mut self, index: usize) {
         let (mut entries, own_reciprocal) = (Padded::ZERO, self.get(index, index));
@@ -102,7 +103,8 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         self.set(0, 0, own_reciprocal);
     }
 
-    /// Moves each entry one row up and one column left, through its column's rotation.
+    /// Deletes the first row and column. Each other entry moves one row up and one column left,
+    /// through its column's rotation.
     #[inline(never)]
     fn remove_first<const R: usize>(
         &mut self,
@@ -217,13 +219,13 @@ fn rotate_tiles<T: Real>(
     }
 }
 
-/// One column's entries of the four rows that move into a panel.
+/// Returns one column's entries of the four rows that move into a panel.
 #[inline(always)]
 fn shifted<T: Real>(own: &[Cell<T>; PANEL_ROWS], next: &[Cell<T>; PANEL_ROWS]) -> [T; PANEL_ROWS] {
     [own[1].get(), own[2].get(), own[3].get(), next[0].get()]
 }
 
-/// A panel's block of a vector, and the entries that move into it.
+/// Returns a panel's block of a vector, and the entries that move into that block.
 #[inline(always)]
 fn block_and_shifted<T: Real>(
     vector: &mut [T],

@@ -9,11 +9,11 @@ use super::storage::HalfSquare;
 use crate::scalar::{Real, add_compensated, real};
 use core::ops::{Deref, DerefMut};
 
-/// Row i is Gᵢ left of the diagonal, and then vᵢ. It is a slice of those rows.
+/// The factor, which is used as a slice of packed rows. Row i is Gᵢ left of the diagonal, and then vᵢ.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct RowFactor<T: Real, const F: usize>(HalfSquare<T, F>);
 
-/// The right of an equation coefficientsᵀw = value ± √variance, for each of R right-hand sides.
+/// The right-hand part of an equation coefficientsᵀw = value ± √variance, with a value for each of R right-hand sides.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Equation<T, const R: usize> {
     pub values: [T; R],
@@ -33,11 +33,12 @@ impl<T: Real, const R: usize> Equation<T, R> {
     }
 }
 
-/// Below this the compiler unrolls a whole projection, which is quicker still.
+/// The fewest rows that are projected four at a time. With fewer, the compiler unrolls a whole
+/// projection, which is quicker still.
 const LEAST_ROWS_FOR_FOURS: usize = 12;
 
-/// [`RowFactor::project`] by four rows at a time, with the same bits. Each earlier feature is loaded and stored
-/// once for all four.
+/// Does the work of [`RowFactor::project`] four rows at a time, with the same bits. Each earlier feature is loaded and
+/// stored once for all four.
 #[inline(never)]
 fn project_fours<T: Real, const R: usize, const VARIANCE: bool>(
     factor: &[T],
@@ -77,12 +78,12 @@ fn project_fours<T: Real, const R: usize, const VARIANCE: bool>(
 impl<T: Real, const F: usize> RowFactor<T, F> {
     pub const ZERO: Self = Self(HalfSquare::ZERO);
 
-    /// The rows, in a `const fn`.
+    /// Returns the packed rows. Unlike `DerefMut`, this works in a `const fn`.
     pub const fn items_mut(&mut self) -> &mut [T] {
         self.0.items_mut()
     }
 
-    /// The variance of statement i, and its entries of G.
+    /// Returns the variance of statement i, and its entries of G.
     #[inline(always)]
     fn row_mut(&mut self, i: usize) -> Option<(&mut T, &mut [T])> {
         self.get_mut(packed_len(i)..)?.get_mut(..i + 1)?.split_last_mut()
@@ -99,7 +100,7 @@ impl<T: Real, const F: usize> RowFactor<T, F> {
     ) -> Equation<T, R> {
         let len = features.len().min(F);
         let by_fours = F >= LEAST_ROWS_FOR_FOURS && !cfg!(optimize_for_size);
-        // The rows past the last whole four come first.
+        // The work goes from the last row up, so the rows after the last whole group of four come first.
         let fours = if by_fours { len / 4 } else { 0 };
         for_each_row(
             len - 4 * fours,
@@ -164,8 +165,8 @@ impl<T: Real, const F: usize, const R: usize> RowSystem<'_, T, F, R> {
     /// Takes in one equation with a positive variance, by Gentleman's square-root-free Givens
     /// rotations, in O(F²). Overwrites `features`. `carries` keeps what rounding drops from each entry.
     ///
-    /// What is left in `rest` is the equation's residuals against the statements before it, and their
-    /// variance.
+    /// Afterwards `rest` holds the equation's residuals against the earlier statements, and the
+    /// variance of those residuals.
     ///
     /// With `FINE`, elimination counts the carries too. Otherwise an input that stands still leaves a
     /// steady rounding residue, which under forgetting a model takes for information. With `IS_SMALL`, the result is
@@ -202,7 +203,7 @@ impl<T: Real, const F: usize, const R: usize> RowSystem<'_, T, F, R> {
         rest.variance += lead * *pivot * lead;
         let gain = lead * *pivot / rest.variance;
         if IS_SMALL || gain * lead <= real(0.5) {
-            // A small change, which must not be rounded away.
+            // The change is small, and must not be rounded away.
             add_compensated(pivot, pivot_carry, -(*pivot * (gain * lead)));
             let nudge = |x: &mut T, entry: &mut T, carry: &mut T| {
                 *x -= *entry * lead;
@@ -218,8 +219,8 @@ impl<T: Real, const F: usize, const R: usize> RowSystem<'_, T, F, R> {
                 nudge(&mut rest.values[v], &mut values[v], &mut value_carries[v]);
             }
         } else {
-            // A large one, which as a difference would cancel. The gain is about 1/lead here, so this
-            // order keeps the new pivot in range at every step.
+            // The change is large, so applying it as a difference would cancel digits. The gain is about 1/lead here,
+            // so this order keeps the new pivot in range at every step.
             core::hint::cold_path();
             (*pivot, *pivot_carry) = (variance / lead * gain, T::ZERO);
             let keep = variance / rest.variance;

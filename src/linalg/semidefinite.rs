@@ -5,7 +5,7 @@ use crate::error::{Error, ensure};
 use crate::scalar::{Real, real};
 use core::array;
 
-/// What a square matrix is, as a covariance. From [`Definiteness::of`].
+/// Whether a square matrix is a valid covariance, and if not, why not. It comes from [`Definiteness::of`].
 ///
 /// Eigenvalues are judged after scaling the diagonal to 1, and those within 8Nε of zero count as
 /// zero, so the answer depends neither on units nor on rounding.
@@ -15,7 +15,7 @@ use core::array;
 pub enum Definiteness {
     /// An entry is NaN or infinite.
     NonFinite,
-    /// It differs from its transpose.
+    /// The matrix differs from its transpose.
     Asymmetric,
     /// Symmetric, with a negative eigenvalue.
     Indefinite,
@@ -36,19 +36,19 @@ impl Definiteness {
         !matches!(self, Self::NonFinite | Self::Asymmetric)
     }
 
-    /// Whether it is symmetric with all eigenvalues ≥ 0: a valid covariance.
+    /// Whether the matrix is symmetric with all eigenvalues ≥ 0, which makes it a valid covariance.
     pub fn is_positive_semi_definite(self) -> bool {
         matches!(self, Self::Singular | Self::PositiveDefinite)
     }
 
-    /// Whether it is symmetric with all eigenvalues > 0.
+    /// Whether the matrix is symmetric with all eigenvalues > 0.
     pub fn is_invertible(self) -> bool {
         self == Self::PositiveDefinite
     }
 }
 
-/// The share of a diagonal entry that rounding can explain in a matrix of this size: a sum of that many
-/// terms, each of which has been through a few operations.
+/// Returns the share of a diagonal entry that rounding can explain in a matrix of this size. Such an entry is a sum of
+/// `size` terms, each of which has been through a few operations.
 pub(crate) fn rounding_level<T: Real>(size: usize) -> T {
     T::from_count(size) * real(8.0) * T::EPSILON
 }
@@ -69,7 +69,7 @@ pub(crate) fn definiteness<T: Real, const N: usize>(matrix: &[[T; N]; N]) -> Def
         return Definiteness::Asymmetric;
     }
 
-    // A factorisation succeeds just if every eigenvalue is positive, so shift them and try.
+    // A factorisation succeeds only if every eigenvalue is positive, so lower them all by `floor` and try one.
     let all_above = |floor: T| {
         let shifted = |i: usize, j: usize| {
             let scaled =

@@ -1,9 +1,9 @@
-//! Vectors and row-packed triangles as slices. One that is too short only ends the work early.
+//! Vectors and row-packed triangles as slices. A slice that is too short ends the work early, and causes no panic.
 
 use crate::scalar::Real;
 use core::iter;
 
-/// For an index that is in range, where the compiler cannot see that and would keep a panic path.
+/// Indexing that cannot panic, for an index that is in range although the compiler cannot see that it is.
 pub(crate) trait At<X> {
     fn at(&self, index: usize) -> &X;
 }
@@ -15,7 +15,7 @@ impl<X, const N: usize> At<X> for [X; N] {
     }
 }
 
-/// At most the first `len` items.
+/// Returns the first `len` items, or all of them if there are fewer.
 #[inline(always)]
 pub(crate) fn front<X>(items: &[X], len: usize) -> &[X] {
     items.get(..len).unwrap_or(items)
@@ -27,7 +27,7 @@ pub(crate) fn front_mut<X>(items: &mut [X], len: usize) -> &mut [X] {
     &mut items[..len]
 }
 
-/// The items from `start` up to `end`, or none if there are too few.
+/// Returns the items from `start` up to `end`, or none if there are too few.
 #[inline(always)]
 pub(crate) fn span<X>(items: &[X], start: usize, end: usize) -> &[X] {
     items.get(start..end).unwrap_or_default()
@@ -55,12 +55,13 @@ pub(crate) fn clear<T: Real>(values: &mut [T]) {
     }
 }
 
-/// Copies as many items as both have.
+/// Copies as many items as the shorter slice has.
 pub(crate) fn copy<X: Copy>(to: &mut [X], from: &[X]) {
     to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
 }
 
-/// [`copy`] in blocks that a chip moves with a few instructions each. Its `memcpy` takes several for each word.
+/// Does what [`copy`] does, in blocks that a chip moves with a few instructions each. A chip's `memcpy` takes several
+/// instructions for each word.
 #[inline(always)]
 pub(crate) fn copy_in_blocks<X: Copy>(to: &mut [X], from: &[X]) {
     if !cfg!(unroll_states) {
@@ -82,7 +83,7 @@ pub(crate) fn copy_and_fill<X: Copy>(to: &mut [X], from: &[X], blank: X) {
     }
 }
 
-/// Σ term(i) for i < D, as straight-line code for the few inputs that most kernels have.
+/// Returns Σ term(i) for i < D, as straight-line code for the few inputs that most kernels have.
 #[inline(always)]
 pub(crate) fn sum_over<T: Real, const D: usize>(term: impl Fn(usize) -> T) -> T {
     // Adding to −0 changes no bit, so the compiler drops the first addition.
@@ -96,7 +97,8 @@ pub(crate) fn sum_over<T: Real, const D: usize>(term: impl Fn(usize) -> T) -> T 
 /// Visits the rows from `len − 1` down to 0, the last four as straight-line code.
 #[inline(always)]
 pub(super) fn for_each_row(len: usize, mut visit: impl FnMut(usize)) {
-    // Beside floats in software a loop costs next to no time, and each unrolled row takes hundreds of bytes.
+    // Where floats are computed in software, a loop's own time is negligible, and each unrolled row
+    // takes hundreds of bytes.
     if cfg!(all(optimize_for_size, not(arm_fpu), not(riscv_fpu))) {
         return (0..len).rev().for_each(|i| {
             visit(i);
@@ -111,13 +113,13 @@ pub(super) fn for_each_row(len: usize, mut visit: impl FnMut(usize)) {
     });
 }
 
-/// aᵀb.
+/// Returns aᵀb.
 #[inline(always)]
 pub(crate) fn dot<T: Real>(a: &[T], b: &[T]) -> T {
     a.iter().zip(b).map(|(&a, &b)| a * b).sum()
 }
 
-/// aᵀb for each of the R columns of a.
+/// Returns aᵀb for each of the R columns of a.
 #[inline(always)]
 pub(crate) fn dots<T: Real, const R: usize>(a: &[[T; R]], b: &[T]) -> [T; R] {
     let mut sums = [-T::ZERO; R];
@@ -129,13 +131,13 @@ pub(crate) fn dots<T: Real, const R: usize>(a: &[[T; R]], b: &[T]) -> [T; R] {
     sums
 }
 
-/// Σ aᵢ²/variance, without forming a², which may leave the range.
+/// Returns Σ aᵢ²/variance, without forming a², which may overflow or underflow.
 #[inline(always)]
 pub(crate) fn squares_over<T: Real, const R: usize>(a: &[T; R], variance: T) -> T {
     sum_over::<T, R>(|v| a[v] / variance * a[v])
 }
 
-/// Each of R values with `shift` added.
+/// Adds `shift` to each of R values.
 #[inline(always)]
 pub(crate) fn shifted_by<T: Real, const R: usize>(mut values: [T; R], shift: T) -> [T; R] {
     for v in 0..R {
@@ -144,14 +146,14 @@ pub(crate) fn shifted_by<T: Real, const R: usize>(mut values: [T; R], shift: T) 
     values
 }
 
-/// Σ wᵢaᵢbᵢ, with the same bits if a and b swap, and without forming ab, which may leave the range.
+/// Returns Σ wᵢaᵢbᵢ, with the same bits if a and b swap, and without forming ab, which may overflow or underflow.
 #[inline(always)]
 pub(crate) fn weighted_dot<T: Real>(weights: impl Iterator<Item = T>, a: &[T], b: &[T]) -> T {
     let terms = a.iter().zip(b).zip(weights);
     terms.map(|((&a, &b), weight)| if a < b { a * weight * b } else { b * weight * a }).sum()
 }
 
-/// sums += multiple · terms.
+/// Adds multiple · terms to `sums`.
 #[inline]
 pub(crate) fn add_multiple<T: Real>(sums: &mut [T], multiple: T, terms: &[T]) {
     for (sum, &term) in sums.iter_mut().zip(terms) {
@@ -159,7 +161,7 @@ pub(crate) fn add_multiple<T: Real>(sums: &mut [T], multiple: T, terms: &[T]) {
     }
 }
 
-/// One step of an elimination, for each of R right-hand sides.
+/// Subtracts multiple · x from `sums`. This is one step of an elimination, for each of R right-hand sides.
 #[inline(always)]
 pub(super) fn subtract_multiple<T: Real, const R: usize>(
     sums: &mut [T; R],
@@ -171,18 +173,18 @@ pub(super) fn subtract_multiple<T: Real, const R: usize>(
     }
 }
 
-/// The number of entries in the first `rows` rows of a triangle.
+/// Returns the number of entries in the first `rows` rows of a triangle.
 #[inline(always)]
 pub(crate) const fn packed_len(rows: usize) -> usize {
     rows * (rows + 1) / 2
 }
 
-/// The (row, column) of each entry of a triangle, row by row.
+/// Lists the (row, column) of each entry of a triangle, row by row.
 pub(crate) fn packed_positions(rows: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..rows).flat_map(|row| (0..row + 1).map(move |column| (row, column)))
 }
 
-/// Each row of a triangle, as its entries left of the diagonal and its diagonal entry.
+/// Lists each row of a triangle, as its entries left of the diagonal and its diagonal entry.
 #[inline(always)]
 pub(crate) fn rows<X>(mut packed: &[X]) -> impl Iterator<Item = (&[X], &X)> {
     let mut len = 0;

@@ -35,7 +35,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         backward(&self.lower, self.blocks(x));
     }
 
-    /// Column `index` of A⁻¹.
+    /// Returns column `index` of A⁻¹.
     pub fn inverse_column(&self, index: usize) -> Padded<T, N> {
         let mut column = Padded::unit(index);
         self.solve(&mut column);
@@ -50,14 +50,15 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         self.backward(x);
     }
 
-    /// Entry (`index`, `index`) of A⁻¹.
+    /// Returns entry (`index`, `index`) of A⁻¹.
     pub fn inverse_diagonal(&self, index: usize) -> T {
         let [entry] = self.forward(&mut Padded::<T, N>::unit(index));
         entry
     }
 }
 
-/// The usual case has a function of its own, because a scalar is returned in the FPU and an array is not.
+/// Does `forward` for one right-hand side. This usual case has a function of its own, because a scalar is returned in
+/// the FPU and an array is not.
 #[inline(never)]
 fn forward_one<T: Real>(lower: &[T], reciprocals: &[T], x: &mut [T]) -> T {
     #[cfg(any(cortex_m4, helium))]
@@ -70,7 +71,8 @@ fn forward_one<T: Real>(lower: &[T], reciprocals: &[T], x: &mut [T]) -> T {
     form
 }
 
-/// Inlined, so that a caller that drops the result does not pay for it.
+/// Replaces each x with L⁻¹x, and returns its xᵀA⁻¹x. It is inlined so that a caller that drops the
+/// result does not pay for it.
 #[inline(always)]
 pub(super) fn forward<T: Real, const R: usize>(
     mut lower: &[T],
@@ -109,7 +111,7 @@ pub(super) fn forward<T: Real, const R: usize>(
     form
 }
 
-/// Sixteen sums leave no registers for a whole tile.
+/// Subtracts column · x from the sums, one column at a time, since sixteen sums leave no registers for a whole tile.
 #[inline(always)]
 fn eliminate_columns<T: Real, const R: usize>(
     sums: &mut [[T; R]; PANEL_ROWS],

@@ -28,12 +28,12 @@ impl<X: Copy, const N: usize> Padded<X, N> {
         Self([item; N], [item; PADDING])
     }
 
-    /// These items, and `blank` as the padding.
+    /// Creates a buffer of these items, with `blank` as the padding.
     pub const fn new(items: [X; N], blank: X) -> Self {
         Self(items, [blank; PADDING])
     }
 
-    /// Without the padding.
+    /// Returns the N items without the padding.
     #[inline(always)]
     pub const fn head(&self) -> &[X; N] {
         &self.0
@@ -43,7 +43,7 @@ impl<X: Copy, const N: usize> Padded<X, N> {
 impl<T: Real, const N: usize> Padded<T, N> {
     pub const ZERO: Self = Self::filled(T::ZERO);
 
-    /// One at `index`, and zero elsewhere.
+    /// Returns the vector that is 1 at `index`, and zero elsewhere.
     pub fn unit(index: usize) -> Self {
         let mut unit = Self::ZERO;
         unit.0.get_mut(index).into_iter().for_each(|one| *one = T::ONE);
@@ -80,7 +80,7 @@ impl<T: Real, const N: usize> HalfSquare<T, N> {
     pub const ZERO: Self = Self([], [[T::HALF_ZERO; N]; N], [T::HALF_ZERO; N]);
 }
 
-/// Room for N(N + 1)/2 integers, in the same way.
+/// Room for N(N + 1)/2 integers of 32 bits, which are exactly N(N + 1) half-width words.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct WordTriangle<X, const N: usize>([X; 0], [[u16; N]; N], [u16; N]);
@@ -103,7 +103,7 @@ impl<T: Real, const N: usize> Panels<T, N> {
         Self(HalfSquare::ZERO, [[T::ZERO; N]; PADDING - 1], [T::ZERO; packed_len(PADDING - 1)]);
 }
 
-/// The length of the [`Panels`] of this many rows.
+/// Returns the number of scalars in the [`Panels`] of this many rows.
 const fn panels_len(rows: usize) -> usize {
     packed_len(rows + PADDING - 1)
 }

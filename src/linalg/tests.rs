@@ -1,5 +1,5 @@
-//! Both factors against nalgebra, at every size around a panel's edge and with none, one and many
-//! right-hand sides.
+//! Tests of `PanelFactor` and `RowFactor` against nalgebra, at every size around a panel's edge and with
+//! none, one and many right-hand sides.
 
 use super::{
     Equation, Fall, PANEL_ROWS, Padded, PanelFactor, RowFactor, RowSystem, rows, rows_mut,
@@ -46,12 +46,12 @@ fn matrix_of<const R: usize>(sides: &[[f64; R]], rows: usize) -> DMatrix<f64> {
     DMatrix::from_fn(rows, R, |row, side| sides[row][side])
 }
 
-/// A⁻¹B.
+/// Returns A⁻¹B.
 fn solved(a: &DMatrix<f64>, b: &DMatrix<f64>) -> DMatrix<f64> {
     a.clone().cholesky().unwrap().solve(b)
 }
 
-/// D⁻¹L⁻¹B, as the factor's updates carry it.
+/// Returns D⁻¹L⁻¹B, the form in which the factor's updates carry their right-hand sides.
 fn carried<const R: usize>(factor: &Factor, b: &DMatrix<f64>) -> Sides<R> {
     let mut sides = sides_of(b);
     factor.forward(&mut sides);
@@ -179,7 +179,7 @@ fn shrinking_at_any_row_carries_any_number_of_right_hand_sides() {
     shrinks::<MANY>();
 }
 
-/// Least squares with unit noise and a unit prior, on `size` of the factor's weights.
+/// Checks least squares with unit noise and a unit prior, on `size` of the factor's weights.
 fn rotates<const R: usize>(size: usize) {
     let (features, targets) = (scattered(N + 3, size), scattered(N + 4, R).remove_row(0));
     let (mut factor, mut factor_carries) = (RowFactor::<f64, N>::ZERO, RowFactor::ZERO);

@@ -21,7 +21,7 @@ pub struct Compensated<T> {
 impl<T: Real> Compensated<T> {
     pub const ZERO: Self = Self { sum: T::ZERO, carry: T::ZERO };
 
-    /// A value that was computed afresh, and so has no carry.
+    /// Starts a sum from a value that was computed afresh, and so has no carry.
     #[inline(always)]
     pub fn of(sum: T) -> Self {
         Self { sum, carry: T::ZERO }

@@ -5,7 +5,8 @@
 
 use super::Real;
 
-/// `Real` is sealed, so a `T` is whichever of the other two fields has its size.
+/// One number, seen as `T` or as its concrete type. `Real` is sealed, so `T` is whichever
+/// of `f32` and `f64` has its size.
 #[repr(C)]
 union Float<T: Real> {
     generic: T,
@@ -59,7 +60,7 @@ pub(crate) const fn subtract<T: Real>(a: T, b: T) -> T {
     concretely!(a, b => a - b, a - b)
 }
 
-/// a < b, which is false for NaN.
+/// Whether a < b, which is false for NaN.
 #[inline(always)]
 pub(crate) const fn less<T: Real>(a: T, b: T) -> bool {
     let (a, b) = (Float { generic: a }, Float { generic: b });
@@ -74,13 +75,13 @@ pub(crate) const fn is_finite<T: Real>(value: T) -> bool {
     less(subtract(T::ZERO, T::INFINITY), value) && less(value, T::INFINITY)
 }
 
-/// Finite and above zero.
+/// Whether the value is finite and above zero.
 #[inline(always)]
 pub(crate) const fn is_positive<T: Real>(value: T) -> bool {
     less(T::ZERO, value) && less(value, T::INFINITY)
 }
 
-/// Finite and not below zero.
+/// Whether the value is finite and not below zero.
 #[inline(always)]
 pub(crate) const fn is_non_negative<T: Real>(value: T) -> bool {
     !less(value, T::ZERO) && less(value, T::INFINITY)

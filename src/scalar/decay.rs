@@ -10,33 +10,33 @@ const STEP_BITS: u32 = 6;
 const STEPS: usize = 1 << STEP_BITS;
 const STEP: f64 = LN_2 / STEPS as f64;
 
-/// Converts an exponent of e to steps. Kernels fold it into their lengthscale.
+/// The number of table steps in one neper, which is a factor of e. Kernels fold it into their lengthscale.
 pub(crate) const STEPS_PER_NEPER: f64 = 1.0 / STEP;
 
-/// e⁻ˣ for x ≥ 0.
+/// Returns e⁻ˣ for x ≥ 0.
 #[inline(always)]
 pub(crate) fn decay<T: Real>(x: T) -> T {
     T::decay_by_steps(x * real(STEPS_PER_NEPER))
 }
 
-/// factor · e⁻ˣ, which is zero where e⁻ˣ underflows, even if the factor has overflowed.
+/// Returns factor · e⁻ˣ, which is zero where e⁻ˣ underflows, even if the factor has overflowed.
 #[inline(always)]
 pub(crate) fn decay_times<T: Real>(x: T, factor: T) -> T {
     T::decay_then(x * real(STEPS_PER_NEPER), |value| factor * value)
 }
 
 pub trait Decay: Sized {
-    /// 2^(−steps/64) for steps ≥ 0.
+    /// Returns 2^(−steps/64) for steps ≥ 0.
     #[inline(always)]
     fn decay_by_steps(steps: Self) -> Self {
         Self::decay_then(steps, |value| value)
     }
 
-    /// The same through `finish`, which is skipped for zero and NaN.
+    /// Returns `finish` of 2^(−steps/64). A result of zero or NaN is returned without calling `finish`.
     fn decay_then(steps: Self, finish: impl FnOnce(Self) -> Self) -> Self;
 }
 
-/// eˣ by its series, for 0 ≤ x < 1 at compile time.
+/// Returns eˣ by its series, for 0 ≤ x < 1 at compile time.
 pub(crate) const fn series(x: f64) -> f64 {
     let (mut sum, mut order) = (1.0, 24);
     while order > 0 {
@@ -46,13 +46,13 @@ pub(crate) const fn series(x: f64) -> f64 {
     sum
 }
 
-/// The numbers of the exponential, for one scalar.
+/// The constants of the exponential, for one scalar type.
 pub(crate) struct Numbers<T, Bits: 'static> {
-    /// Subtracting from this rounds to an integer, and leaves it in the low bits.
+    /// Subtracting the steps from this number rounds them to an integer, which is left in the low bits.
     pub round: T,
-    /// The bits of that difference where the result underflows.
+    /// The bits of `round − steps` at and below which the result underflows.
     pub underflow: Bits,
-    /// 2^(i/64), less the bits of i that the shift of the whole steps adds back.
+    /// The bits of 2^(i/64), less the bits of i that adding the shifted whole steps puts back.
     pub table: &'static [Bits; STEPS],
     /// The first two coefficients of (2^(x/64) − 1)/x.
     pub polynomial: [T; 2],
@@ -102,7 +102,7 @@ macro_rules! decay {
     };
 }
 
-/// The Taylor coefficient of xⁿ in 2^(x/64).
+/// Returns the Taylor coefficient of xⁿ in 2^(x/64), for n = `order`.
 const fn taylor(order: u32) -> f64 {
     if order == 0 { 1.0 } else { taylor(order - 1) * STEP / order as f64 }
 }

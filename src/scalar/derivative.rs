@@ -5,7 +5,7 @@
 
 use super::{Real, by_scalar, real};
 
-/// The usual step of a central difference, as a share of the function's scale: about the cube root of ε.
+/// Returns the usual step of a central difference, as a share of the function's scale: about the cube root of ε.
 #[inline(always)]
 pub(crate) fn difference_step<T: Real>() -> T {
     by_scalar([1.0 / 128.0, 1.0 / 65536.0])
@@ -25,8 +25,8 @@ struct Estimate<T> {
     rounding: T,
 }
 
-/// The derivative of weightsᵀf at `x`, or NaN. It takes five values of f if that is smooth on the scale of
-/// x, and at most 161.
+/// Returns the derivative of weightsᵀf at `x`, or NaN. It evaluates f five times if f is smooth on the scale
+/// of x, and at most 161 times.
 #[inline(never)]
 pub(crate) fn derivative<T: Real, const F: usize>(
     f: &dyn Fn(T) -> [T; F],
@@ -56,7 +56,7 @@ pub(crate) fn derivative<T: Real, const F: usize>(
     best
 }
 
-/// From differences over a step and over half of it, combined by Richardson's rule.
+/// Estimates the derivative from differences over a step and over half of it, combined by Richardson's rule.
 fn estimate<T: Real, const F: usize>(
     f: &dyn Fn(T) -> [T; F],
     weights: &[T; F],

@@ -2,12 +2,12 @@
 
 use core::f32::consts::LN_2;
 
-/// Added to a number's bits, this carries into the exponent from a significand of √2 on.
+/// Added to a number's bits, this carries into the exponent if the significand is √2 or more.
 const CARRY_AT_ROOT_2: u32 = 0x004A_FB0D;
 /// A minimax polynomial in s² for 2 atanh(s)/s, where |s| is up to 0.172.
 const SERIES: [f32; 4] = [2.0, 0.666_667_8, 0.399_775_42, 0.298_717_3];
 
-/// ln x, within four roundings.
+/// Returns ln x, within four roundings.
 #[cfg_attr(not(optimize_for_size), inline)]
 #[cfg_attr(optimize_for_size, inline(never))]
 pub(super) fn ln(x: f32) -> f32 {
@@ -19,7 +19,7 @@ pub(super) fn ln(x: f32) -> f32 {
         } else if bits >= f32::INFINITY.to_bits() {
             return if bits == f32::INFINITY.to_bits() { x } else { f32::NAN };
         }
-        // It is too small to be normal, and 2²³ times as much is.
+        // x is subnormal, and multiplying it by 2²³ makes it normal.
         (bits, bias) = ((x * 8_388_608.0).to_bits(), bias + 23);
     }
     // x is a power of two times a rest from 0.71 to 1.41, whose logarithm is 2 atanh(s).

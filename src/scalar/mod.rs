@@ -60,27 +60,27 @@ pub trait Real:
     /// The gap between 1 and the next larger number.
     const EPSILON: Self;
 
-    /// The nearest value of this type. Free for a literal.
+    /// Returns the nearest value of this type. For a literal this costs nothing at run time.
     fn from_f64(value: f64) -> Self;
-    /// The same value as an `f64`.
+    /// Returns the same value as an `f64`.
     fn to_f64(self) -> f64;
     /// Whether the value is neither NaN nor infinite.
     fn is_finite(self) -> bool;
-    /// |x|.
+    /// Returns the absolute value.
     fn abs(self) -> Self;
-    /// The larger, or the one that is not NaN.
+    /// Returns the larger of two values, or the one that is not NaN.
     fn max(self, other: Self) -> Self;
-    /// The smaller, or the one that is not NaN.
+    /// Returns the smaller of two values, or the one that is not NaN.
     fn min(self, other: Self) -> Self;
-    /// √x.
+    /// Returns the square root.
     fn sqrt(self) -> Self;
-    /// eˣ.
+    /// Returns the exponential, eˣ.
     fn exp(self) -> Self;
-    /// The natural logarithm.
+    /// Returns the natural logarithm.
     fn ln(self) -> Self;
 }
 
-/// What the library needs of a scalar beyond [`Real`]. Unnameable outside, so it seals `Real`.
+/// What the library needs of a scalar beyond [`Real`]. Other crates cannot name this trait, so it seals `Real`.
 pub trait Primitive: decay::Decay {
     /// An integer half as wide, from which a triangle's storage is built.
     type Half: Copy + Send + Sync;
@@ -95,7 +95,7 @@ pub trait Primitive: decay::Decay {
     const DIGITS: u32;
 
     fn from_count(count: usize) -> Self;
-    /// Rounds down.
+    /// Converts to a count, rounding down.
     fn to_count(self) -> usize;
     fn from_ticks(ticks: u64) -> Self;
     fn to_word(self) -> u64;
@@ -105,7 +105,7 @@ pub trait Primitive: decay::Decay {
     fn erfc(self) -> Self;
     fn standard_normal(rng: &mut (impl rand_core::Rng + ?Sized)) -> Self;
 
-    /// Unlike `max`, keeps a NaN, and needs no library call.
+    /// Raises the value to `floor` if it is below. Unlike `max`, this keeps a NaN and needs no library call.
     fn at_least(self, floor: Self) -> Self;
     fn at_most(self, ceiling: Self) -> Self;
 }
@@ -144,7 +144,7 @@ macro_rules! real {
                 from_count(count: usize) -> Self { count as Self }
                 to_count(self: Self) -> usize { self as usize }
                 from_ticks(ticks: u64) -> Self {
-                    // An FPU converts 32 bits, and more take a call.
+                    // An FPU converts 32-bit integers itself, and longer ones take a library call.
                     if let Ok(short) = u32::try_from(ticks) { short as Self } else { convert_long(ticks, |it| it as Self) }
                 }
                 to_word(self: Self) -> u64 { self.to_bits().into() }
@@ -166,7 +166,8 @@ macro_rules! real {
     };
 }
 
-/// Keeps the compiler from making both conversions the long one.
+/// Converts a count of more than 32 bits. As a separate function, it keeps the compiler from sending short counts
+/// through the long conversion too.
 #[cold]
 #[inline(never)]
 fn convert_long<T>(ticks: u64, convert: impl Fn(u64) -> T) -> T {
@@ -176,19 +177,19 @@ fn convert_long<T>(ticks: u64, convert: impl Fn(u64) -> T) -> T {
 real!(f32, u32, u16, crate::arch::sqrt, logarithm::ln);
 real!(f64, u64, u32, libm::sqrt, libm::log);
 
-/// A literal in generic code. Always inlined, so that no `f64` reaches an `f32` build.
+/// Converts a literal in generic code. It is always inlined, so that no `f64` reaches an `f32` build.
 #[inline(always)]
 pub(crate) fn real<T: Real>(value: f64) -> T {
     T::from_f64(value)
 }
 
-/// The first literal in `f32`, and the second in `f64`.
+/// Returns the first literal if `T` is `f32`, and the second if it is `f64`.
 #[inline(always)]
 pub(crate) fn by_scalar<T: Real>([single, double]: [f64; 2]) -> T {
     if size_of::<T>() == size_of::<f32>() { real(single) } else { real(double) }
 }
 
-/// The log density of N(0, variance) at `residual`.
+/// Returns the log density of N(0, variance) at `residual`.
 pub(crate) fn log_normal_density<T: Real>(residual: T, variance: T) -> T {
     (residual * (residual / variance) + variance.ln() + real(LN_TAU)) * real(-0.5)
 }
@@ -196,7 +197,7 @@ pub(crate) fn log_normal_density<T: Real>(residual: T, variance: T) -> T {
 /// ln 2π.
 pub(crate) const LN_TAU: f64 = 1.837_877_066_409_345_6;
 
-/// baseⁿ, for the small n of a polynomial's degree.
+/// Returns baseⁿ, for the small n of a polynomial's degree.
 #[inline]
 pub(crate) fn power<T: Real>(base: T, exponent: usize) -> T {
     (0..exponent).fold(T::ONE, |product, _| product * base)

@@ -5,18 +5,18 @@
 
 use super::Real;
 
-/// The leading half of a number's digits. The product of two such, or of one and the rest of a number,
-/// is exact.
+/// Keeps the leading half of a number's digits. The product of two such halves is exact, and so is the product of a
+/// leading half and the rest of a number.
 #[inline(always)]
 fn leading_half<T: Real>(value: T) -> T {
     T::from_word(value.to_word() & (u64::MAX << T::DIGITS.div_ceil(2)))
 }
 
-/// x less a whole number of periods, within about half a period of zero. It is 0 if the number of
-/// periods overflows, which leaves no two numbers in the same cycle.
+/// Returns x less a whole number of periods, within about half a period of zero. The result is 0 if the number of
+/// periods overflows, since no two numbers then lie in the same cycle.
 pub(crate) fn remainder<T: Real>(mut x: T, period: T) -> T {
     let (high, low) = (leading_half(period), period - leading_half(period));
-    // From here on a number with half the digits is whole.
+    // From this size up, a number that has only its leading half of the digits is whole.
     let many = T::from_ticks(1 << (T::DIGITS / 2));
     loop {
         let periods = x / period;
@@ -33,7 +33,7 @@ pub(crate) fn remainder<T: Real>(mut x: T, period: T) -> T {
     }
 }
 
-/// A count as the most leading digits that the scalar holds, and what they leave.
+/// Splits a count into as many leading digits as the scalar holds, and the rest.
 #[inline]
 pub(crate) fn split_ticks<T: Real>(ticks: u64) -> (T, u64) {
     let dropped = (u64::BITS - T::DIGITS).saturating_sub(ticks.leading_zeros());
@@ -41,7 +41,7 @@ pub(crate) fn split_ticks<T: Real>(ticks: u64) -> (T, u64) {
     (T::from_ticks(ticks - rest), rest)
 }
 
-/// [`remainder`] of a count that the scalar may not hold, to within a few periods of zero.
+/// Returns the [`remainder`] of a count that the scalar may not hold exactly, to within a few periods of zero.
 #[inline]
 pub(crate) fn remainder_of_ticks<T: Real>(ticks: u64, period: T) -> T {
     // Most periods are whole, and most clocks have 32 bits.

@@ -3,7 +3,7 @@
 use super::{Real, const_ops, nan_unless_finite, real};
 use core::f64::consts::PI;
 
-/// The Taylor coefficients of sin(πx)/x in x².
+/// Returns the Taylor coefficients of sin(πx)/x in x².
 const fn coefficients<T: Real>() -> [T; 11] {
     let (mut table, mut term, mut i) = ([T::ZERO; 11], PI, 0);
     while i < table.len() {
@@ -14,7 +14,7 @@ const fn coefficients<T: Real>() -> [T; 11] {
     table
 }
 
-/// sin(πx), within 3 ulp of 1.
+/// Returns sin(πx), with an error of at most 3 ulp of 1.
 #[inline]
 pub(crate) fn sin_pi<T: Real>(x: T) -> T {
     // Adding and subtracting this rounds a smaller magnitude to a whole number.
@@ -33,12 +33,13 @@ pub(crate) fn sin_pi<T: Real>(x: T) -> T {
     if flipped { -rest * series } else { rest * series }
 }
 
-/// cos(πx) and sin(πx), within a few ulp of 1, for x within some turns of zero. Together they take hardly more than one.
+/// Returns cos(πx) and sin(πx), with an error of a few ulp of 1, for x within some turns of zero. The two
+/// together cost hardly more than one.
 #[inline(always)]
 pub(crate) fn cos_sin_pi<T: Real>(x: T) -> [T; 2] {
     let rounder = real::<T>(1.5) / T::EPSILON;
     let rounded = x + rounder;
-    // Of half the angle, which is within an eighth of a turn, where a short series and a root are accurate.
+    // Work on half the angle, which is within an eighth of a turn, where a short series and a root are accurate.
     let half = (x - (rounded - rounder)) * real(0.5);
     let terms = if T::EPSILON > real(1e-10) { 5 } else { 9 };
     let table = const { coefficients::<T>() };

@@ -1,4 +1,4 @@
-//! One climb by BFGS within a box, as a state machine that asks for one point at a time.
+//! One climb to a local maximum by BFGS within bounds, as a state machine that asks for one point at a time.
 //!
 //! Written here because the optimiser crates allocate, and cannot pause between evaluations.
 
@@ -9,17 +9,18 @@ use core::array;
 
 /// A step must gain this share of what the slope promised (Armijo's rule).
 const SUFFICIENT_GAIN: f64 = 1e-4;
-/// A slope below this is the top. It is the fourth root of the ε of `f64`, and holds for `f32` too: a
-/// plateau far from the top can be flatter than the root of its own ε.
+/// A climb has converged when its slope is below this. It is the fourth root of the ε of `f64`, and serves `f32` too,
+/// where a plateau far from the top can be flatter than the root of the ε of `f32`.
 const FLAT: f64 = 1.0 / 8192.0;
-/// A gain below this share of the value is slow: a hundred times the ε of `f64`.
+/// A step counts as slow if it gains less than this share of the value: a hundred times the ε of `f64`.
 const NEGLIGIBLE_GAIN: f64 = 100.0 * f64::EPSILON;
 const MOST_SLOW_STEPS: u8 = 3;
-/// Steps without a gain that the values show. Strides double on a plateau, and from [`FLAT`] it takes
-/// 13 to reach a length of 1, and some more to gain. At the top they only follow the rounding of the gradient.
+/// The most steps in a row that may gain too little to show in the values. Strides double on a plateau, and
+/// from [`FLAT`] it takes 13 to reach a length of 1, and some more to gain. At the top, such steps only
+/// follow the rounding of the gradient.
 const MOST_BLIND_STEPS: u8 = 20;
 
-/// The limits of each coordinate. Equal ones fix it.
+/// The lower and upper limit of each coordinate. Equal limits fix the coordinate.
 pub(super) type Bounds<T, const P: usize> = [[T; 2]; P];
 
 #[derive(Clone, Debug)]
@@ -36,7 +37,7 @@ pub(super) struct Climb<T, const P: usize> {
     is_fresh: bool,
     is_at_bound: bool,
     slow_steps: u8,
-    /// The last value that was clearly higher than the one before, and the steps since then.
+    /// The last value that was clearly higher than the record before it. `blind_steps` counts the steps since then.
     record: T,
     blind_steps: u8,
 }
@@ -86,7 +87,8 @@ impl<T: Real, const P: usize> Climb<T, P> {
             }
             _ if self.blind_steps > MOST_BLIND_STEPS => return self.stop(Stop::NoProgress),
             _ if promised > T::ZERO && largest(&step) > T::EPSILON.sqrt() => {
-                // Back to the top of the parabola through what we know, within reason.
+                // Step back to the top of the parabola that fits both values and the slope, but
+                // keep 10% to 50% of the step.
                 let top = |(value, _)| promised * real(0.5) / (promised + self.value - value);
                 let share = result.map_or(real(0.25), top).at_least(real(0.1)).at_most(real(0.5));
                 self.trial = array::from_fn(|i| self.point[i] + step[i] * share);
@@ -98,8 +100,8 @@ impl<T: Real, const P: usize> Climb<T, P> {
         self.aim(bounds)
     }
 
-    /// How much higher the trial is. Where the values are too close to tell, the slopes at both ends
-    /// still can, which carries `f32` across the plateaus that `f64` crosses.
+    /// Returns how much higher the trial is than `point`. Where the two values are too close to tell apart, the gain is
+    /// estimated from the slopes at both ends, which carries `f32` across the plateaus that `f64` crosses.
     fn gain(&self, value: T, rounding: T, gradient: &[T; P], step: &[T; P]) -> T {
         if (value - self.value).abs() > rounding {
             return value - self.value;
@@ -128,7 +130,7 @@ impl<T: Real, const P: usize> Climb<T, P> {
             array::from_fn(|i| if step[i] == T::ZERO { T::ZERO } else { change[i] });
         let (curvature, size) = (dot(&step, &change), dot(&change, &change));
         if curvature <= real::<T>(FLAT * FLAT) * (size * dot(&step, &step)).sqrt() {
-            // The slope is not easing yet, so stride out.
+            // The slope is not easing yet, so double the stride.
             self.inverse.as_flattened_mut().iter_mut().for_each(|entry| *entry *= real(2.0));
             return;
         }
@@ -172,7 +174,7 @@ impl<T: Real, const P: usize> Climb<T, P> {
         None
     }
 
-    /// Turns `inverse` into that of the problem in which one coordinate is held.
+    /// Turns `inverse` into the inverse Hessian of the problem in which the coordinate `held` is fixed.
     #[inline(always)]
     fn decouple(&mut self, held: usize) {
         let column = self.inverse[held];

@@ -11,8 +11,8 @@ use crate::scalar::{Real, by_scalar};
 use crate::term::{Term, TermInput};
 use core::borrow::BorrowMut;
 
-/// The gradient is a central difference over this much of each parameter's logarithm, in `f32` and in
-/// `f64`. A few times the cube root of ε balances the likelihood's rounding against its curvature.
+/// The step in each parameter's logarithm for the central differences that give the gradient, in `f32` and in `f64`. A
+/// few times the cube root of ε balances the likelihood's rounding against its curvature.
 const NUDGE: [f64; 2] = [2e-2, 2e-5];
 
 impl<T: Real, const C: usize> Tuner<T, C> {
@@ -22,8 +22,9 @@ impl<T: Real, const C: usize> Tuner<T, C> {
     /// After each step the model has the best values so far, and has learnt this stream and nothing else.
     /// Give every step the same readings.
     ///
-    /// A cycle's period is sought within 10% of the given one, in the first step and the last, which take up to 400 more
-    /// passes. It stays exactly as it was given unless the stream clearly says otherwise. `fix("period")` spares that.
+    /// A cycle's period is sought within 10% of the given one, in the first step and the last, which take up
+    /// to 400 more passes. The period stays exactly as given unless the stream clearly says otherwise.
+    /// `fix("period")` skips this search.
     ///
     /// # Errors
     /// [`Error::NotEnoughData`] without readings; [`Error::WrongParameterCount`] if the tuner was made

@@ -10,27 +10,28 @@ use crate::model::exact::{Buffers, ExactGp, Resolution, WhenFull};
 use crate::scalar::{Real, least_accurate_noise, real};
 use core::borrow::BorrowMut;
 
-/// The headroom below which a barrier pushes the search back, so that it slides along the limit of the
-/// accurate range and does not run into it. An optimum closer to the limit than this is moved a little.
+/// The headroom below which a barrier pushes the search back, so that it slides along the limit of the accurate range
+/// and does not run into it. An optimum closer to the limit than this is moved a little.
+///
+/// Headroom is the logarithm of the ratio of the hardest variance to resolve to the least that is accurate.
 const BARRIER_WIDTH: f64 = 0.25;
 
 impl<T: Real, const C: usize> Tuner<T, C> {
     /// Tries one set of values, in O(N³), and gives it to the model if it is better than the model's
     /// own. Returns a report once the search is over.
     ///
-    /// The search stays where the scalar is accurate, so that the model goes on learning: the noise
-    /// variance is at least 1e-4 of the prior variance in `f32`, and 2e-13 of it in `f64`. If that holds
-    /// it back, the report says [`Stop::PrecisionLimit`](super::Stop::PrecisionLimit). A start with less
-    /// noise is given more, which may lower the likelihood. If the noise is zero, fixed or bounded below
-    /// that, each reading instead keeps that share of its variance unexplained by the others, or
-    /// about as much as at the start.
+    /// The search stays where the scalar is accurate, so that the model goes on learning: the noise variance is at
+    /// least 1e-4 of the prior variance in `f32`, and 2e-13 of it in `f64`. If that limit holds the search back, the
+    /// report says [`Stop::PrecisionLimit`](super::Stop::PrecisionLimit). A start with less noise is given more, which
+    /// may lower the likelihood. If the noise is zero, or is fixed or bounded below the limit, the search instead keeps
+    /// that share of each reading's variance unexplained by the other readings, or about as much as at the start.
     ///
     /// The model may predict between steps. If it learns between them it comes to no harm, but the
     /// search may stop early.
     ///
     /// # Errors
     /// [`Error::NotEnoughData`] if the model is empty, [`Error::WrongParameterCount`] if the tuner
-    /// was made for another.
+    /// was made for another model.
     pub fn step<P, const N: usize, W: WhenFull, S: BorrowMut<Buffers<P, N>>>(
         &mut self,
         model: &mut ExactGp<P, N, W, S>,
@@ -127,14 +128,15 @@ where
     if value > model.log_marginal_likelihood() || !is_in_range(own()) {
         model.adopt(&trial, workspace);
     }
-    // Each pivot is off by about ε of the prior variance, and its logarithm by that over the pivot.
+    // Each pivot is off by about ε times the prior variance, so its logarithm is off by that error over the pivot.
     let by_pivot = T::EPSILON / (least_accurate_noise(T::ONE) * resolution.headroom.exp());
     let rounding = Evaluation::of(value).rounding + by_pivot * T::from_count(model.len());
     Some(Evaluation { value, penalty, is_limited, rounding })
 }
 
-/// A penalty that starts smoothly from zero and is infinite where the headroom ends, and its fall per
-/// unit of headroom. Less noise gains at most ½ for each reading, which it balances at 0.58 of its width.
+/// Returns a penalty, and how much it falls per unit of headroom. The penalty starts smoothly from zero and is infinite
+/// where the headroom ends. Less noise gains at most ½ for each reading, and the penalty balances that gain at a
+/// headroom of 0.58 of the barrier's width.
 fn barrier<T: Real>(headroom: T, readings: usize) -> (T, T) {
     let (width, strength) = (real::<T>(BARRIER_WIDTH), T::from_count(readings) * real(0.25));
     let (depth, headroom) = ((width - headroom).at_least(T::ZERO), headroom.at_most(width));

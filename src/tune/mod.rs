@@ -16,9 +16,9 @@
 //! # Ok::<(), picogp::Error>(())
 //! ```
 //!
-//! Firmware calls [`Tuner::step`] instead, between other work. Trials are factored in the
-//! [`Workspace`], and only one that beats the model is copied into it, so after any step the model
-//! is whole and no worse. The one exception is a start with too little noise for the scalar.
+//! Firmware calls [`Tuner::step`] instead, between other work. Trials are factored in the [`Workspace`], and a trial is
+//! copied into the model only if it is better, so after any step the model is whole and no worse. The one exception is
+//! a start with too little noise for the scalar.
 
 mod climb;
 mod dynamic;
@@ -36,30 +36,30 @@ pub use tuner::Tuner;
 pub struct Report<T> {
     /// Why the best of the climbs stopped.
     pub stop: Stop,
-    /// The best value found.
+    /// The highest log marginal likelihood that was found.
     pub log_marginal_likelihood: T,
-    /// The steps taken, each one evaluation of the likelihood and its gradient.
+    /// The number of steps taken. Each is one evaluation of the likelihood and its gradient.
     pub steps: usize,
 }
 
-/// Why a climb stopped.
+/// Why a climb stopped. A climb is the search from one starting point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Stop {
     /// The gradient vanished.
     Converged,
-    /// It is the top within the bounds, but one of them holds a parameter back. If you set none, the
-    /// start was off by a factor of a million: check the units and the mean.
+    /// The climb reached the top within the bounds, but a bound holds a parameter back. If you set no bounds, the start
+    /// was off by a factor of a million: check the units and the mean.
     AtBound,
     /// No step gained anything at this precision. In `f32` this is a usual way to reach the top.
     NoProgress,
-    /// It used up its steps: see [`Tuner::max_steps`].
+    /// The climb used up its steps: see [`Tuner::max_steps`].
     StepLimit,
     /// The likelihood could not be evaluated at any start.
     Failed,
-    /// The readings favour less noise, beside the kernel's variance, than the scalar is accurate for: see
-    /// [`Tuner::step`]. They are smoother than `f32` can tell, or a large offset belongs in `with_mean`.
-    /// The weight view and `f64` go further.
+    /// The readings favour less noise, relative to the kernel's variance, than the scalar is accurate for: see
+    /// [`Tuner::step`]. Either they are smoother than `f32` can tell, or they have a large offset that belongs in
+    /// `with_mean`. The weight view and `f64` can handle less noise.
     PrecisionLimit,
 }

@@ -1,20 +1,21 @@
 //! Refining a cycle's period.
 //!
-//! The likelihood has a peak for each number of cycles that a stream may hold, and each is narrow. A climb would stay on
-//! the nearest, so the period is scanned for.
+//! The likelihood has a narrow peak for each number of cycles that a stream may hold. A climb would stay on the nearest
+//! peak, so the period is found by a scan.
 
 use crate::error::Result;
 use crate::linalg::{At, span_mut};
 use crate::scalar::{Real, real};
 
-/// The scan reaches this share of the period to either side, in at most this many strides.
+/// The scan reaches this share of the period to either side, in at most `MOST_STRIDES` strides.
 const REACH: f64 = 0.1;
 const MOST_STRIDES: usize = 200;
-/// A stride moves the end of the stream by this share of a cycle, so that no peak lies between two.
+/// A stride moves the end of the stream by this share of a cycle, so that the scan steps over no peak.
 const STRIDE: f64 = 0.125;
-/// A peak is then climbed with a stride that halves this many times.
+/// After the scan, the best peak is climbed with a stride that halves this many times.
 const HALVINGS: usize = 8;
-/// Another period than the given one must raise the log likelihood by this much. Chance does so once in 200 streams.
+/// A period replaces the given one only if it raises the log likelihood by this much.
+/// Chance does so once in 200 streams.
 const CLEAR_GAIN: f64 = 4.0;
 
 /// A search along one of a model's parameters.
@@ -22,12 +23,12 @@ pub(super) struct PeriodSearch<'a, T, const C: usize> {
     pub values: [T; C],
     pub index: usize,
     pub limits: [T; 2],
-    /// It gives the model the values if their likelihood is above the second argument.
+    /// Returns the likelihood of some values, and gives them to the model if it is above the second argument.
     pub likelihood_at: &'a mut dyn FnMut(&[T], T) -> Result<T>,
 }
 
 impl<T: Real, const C: usize> PeriodSearch<'_, T, C> {
-    /// The likeliest period near the present one, for a stream of this `span`.
+    /// Returns the likeliest period near the present one, for a stream that lasts `span` ticks.
     pub fn scan(&mut self, span: T) -> T {
         let (start, stride) = (*self.values.at(self.index), self.stride(span));
         let strides = (real::<T>(REACH) * start / stride).to_count().min(MOST_STRIDES);
@@ -38,7 +39,8 @@ impl<T: Real, const C: usize> PeriodSearch<'_, T, C> {
         self.climb(best, stride).0
     }
 
-    /// Gives the model the top of the present peak, or the `given` period if that is not clearly worse.
+    /// Gives the model the period at the top of the present peak, or the `given` period if that is not clearly worse.
+    /// Returns the chosen period and its likelihood.
     pub fn settle(&mut self, given: T, span: T) -> Option<(T, T)> {
         let (start, stride) =
             (self.with_likelihood(*self.values.at(self.index), T::INFINITY), self.stride(span));

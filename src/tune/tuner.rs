@@ -17,9 +17,10 @@ const RESTART_REACH: f64 = 4.6;
 
 /// A bounded quasi-Newton search over the logarithms of up to P parameters, in about P² + 12P scalars.
 ///
-/// A parameter is addressed by its [name](Parameter). `"lengthscale"` means all of that name, and
-/// `"lengthscale[2]"` the third of them. The name of a term may be left out, as in `"drift"` for `"walk.drift"`. Unless bounded, each stays within a factor of 10⁶ of its
-/// start; one that starts at zero stays there. Changing a setting starts the search again.
+/// A parameter is addressed by its [name](Parameter). `"lengthscale"` means all of that name, and `"lengthscale[2]"`
+/// the third of them. The name of a term may be left out, as in `"drift"` for `"walk.drift"`. Unless bounded, each
+/// parameter stays within a factor of 10⁶ of its start, and one that starts at zero stays there. Changing a setting
+/// starts the search again.
 #[derive(Clone, Debug)]
 pub struct Tuner<T, const P: usize = 16> {
     start: [Parameter<T>; P],
@@ -45,10 +46,10 @@ struct Progress<T, const P: usize> {
     random: u32,
 }
 
-/// What one search takes as the accurate range, which its first trial decides.
+/// The range in which one search takes the scalar to be accurate. The search's first trial decides it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct AccurateRange<T> {
-    /// Whether the noise is kept in range, and not only the readings that are held.
+    /// Whether the noise variance must stay in range too, and not only each held reading's variance given the others.
     pub with_noise: bool,
     /// The headroom that is lent to a start which could not be moved into range.
     pub allowance: T,
@@ -60,9 +61,9 @@ pub(super) struct Evaluation<T> {
     pub value: T,
     /// What the climb takes off the value, to keep away from a limit.
     pub penalty: T,
-    /// Whether that acts on a parameter that is free to move.
+    /// Whether the penalty acts on a parameter that is free to move.
     pub is_limited: bool,
-    /// How far the value may be off.
+    /// How far rounding may have moved the value.
     pub rounding: T,
 }
 
@@ -89,8 +90,8 @@ impl<T: Real, const P: usize> Progress<T, P> {
 }
 
 impl<T: Real> Tuner<T> {
-    /// A search from these parameters, usually a model's [`parameters`](crate::ExactGp::parameters).
-    /// It has room for 16.
+    /// Creates a search that starts from these parameters, usually a model's
+    /// [`parameters`](crate::ExactGp::parameters). It has room for 16 parameters.
     ///
     /// # Errors
     /// Those of [`with_capacity`](Self::with_capacity).
@@ -100,11 +101,11 @@ impl<T: Real> Tuner<T> {
 }
 
 impl<T: Real, const P: usize> Tuner<T, P> {
-    /// [`new`](Tuner::new) with room for P parameters.
+    /// Creates a search as [`new`](Tuner::new) does, with room for P parameters.
     ///
     /// # Errors
-    /// [`Error::WrongParameterCount`] if there are more; [`Error::InvalidBounds`] for a value that
-    /// is negative or not finite.
+    /// [`Error::WrongParameterCount`] if there are more than P; [`Error::InvalidBounds`] for a
+    /// value that is negative or not finite.
     pub fn with_capacity(parameters: impl IntoIterator<Item = Parameter<T>>) -> Result<Self> {
         let (mut start, mut count) = ([Parameter::new("", T::ZERO); P], 0);
         for parameter in parameters {
@@ -152,13 +153,13 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         self.rewind()
     }
 
-    /// The best parameters so far.
+    /// Returns the best parameters so far.
     pub fn best(&self) -> impl Iterator<Item = Parameter<T>> {
         let best = front(&self.start, self.count).iter().zip(self.progress.best);
         best.map(|(start, value)| Parameter::new(start.name, value))
     }
 
-    /// One step on a likelihood of your own, such as a sparse model's over stored data. Returns a
+    /// Takes one step on a likelihood of your own, such as a sparse model's over stored data. Returns a
     /// report once the search is over.
     ///
     /// `objective(values, gradient)` returns the value to maximise, or `None` where there is none,
@@ -170,7 +171,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         self.advance(|values, gradient| objective(values, gradient).map(Evaluation::of))
     }
 
-    /// The gradient is that of the value less the penalty.
+    /// Takes one step. `objective` must give the gradient of its value less its penalty.
     pub(super) fn advance(
         &mut self,
         objective: impl FnOnce(&[T], &mut [T]) -> Option<Evaluation<T>>,
@@ -221,7 +222,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         (progress.climbs > self.restarts).then_some(progress.report)
     }
 
-    /// How the search stands.
+    /// Returns the report of the search so far.
     pub(super) fn report(&self) -> Report<T> {
         self.progress.report
     }
@@ -238,7 +239,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         self.progress.climbs > self.restarts
     }
 
-    /// The index, the given value and the limits of each cycle's period that is free to move.
+    /// Returns the index, the given value and the limits of each cycle's period that is free to move.
     pub(super) fn periods(&self) -> impl Iterator<Item = (usize, T, [T; 2])> + use<T, P> {
         let each = self.start.into_iter().zip(self.limits).enumerate();
         let free =
@@ -246,7 +247,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         free.map(|(index, (start, limits))| (index, start.value, limits))
     }
 
-    /// Gives one parameter a value that was found in another way, for the next trial and as the best.
+    /// Gives one parameter a value that was found outside the climb, both for the next trial and as the best so far.
     pub(super) fn move_to(&mut self, index: usize, value: T, likelihood: T) {
         let slots = self.climb.trial.iter_mut().zip(&mut self.progress.best).zip(&self.start);
         if let Some(((trial, best), start)) = { slots }.nth(index) {
@@ -276,7 +277,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
         }
     }
 
-    /// The climb works on ln(value/start).
+    /// Returns the limits in the climb's coordinates, which are ln(value/start).
     fn bounds(&self) -> Bounds<T, P> {
         array::from_fn(|i| {
             let start = self.start[i].value;

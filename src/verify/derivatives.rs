@@ -84,17 +84,18 @@ where
     })
 }
 
-/// They sum to 1, so only a kernel that both weights and adds comes out right.
+/// Returns two weights that sum to 1, so that only a kernel that both weights and adds comes out right.
 fn weights<T: Real>() -> [T; 2] {
     [real(0.25), real(0.75)]
 }
 
-/// The bound on |k(a, b)|, which sets the size of its rounding.
+/// Returns the bound on |k(a, b)|, which sets the size of its rounding.
 fn size<K: crate::Kernel>(kernel: &K, a: &K::Input, b: &K::Input) -> K::Scalar {
     kernel.eval(a, a).abs().sqrt() * kernel.eval(b, b).abs().sqrt()
 }
 
-/// Compares with a central difference, whose own error is told by one with twice the step.
+/// Compares an analytic derivative with a central difference. A second difference, with twice the step,
+/// estimates the error of the first.
 fn check_derivative<T: Real>(
     law: Law,
     analytic: T,

@@ -20,7 +20,7 @@ pub fn kernel<K: Kernel, const N: usize>(
     kernel_on::<K, N>(kernel, &points.map(IntoInput::into_input))
 }
 
-/// [`kernel`] on at most `N` points. Zeros pad the matrix, and change no eigenvalue's sign.
+/// Checks as [`kernel`] does, on at most `N` points. Zeros pad the matrix, and change no eigenvalue's sign.
 pub(super) fn kernel_on<K: Kernel, const N: usize>(
     kernel: &K,
     points: &[K::Input],

@@ -47,17 +47,17 @@ pub struct Laws<'a, K: Kernel, const D: usize> {
 pub struct Counterexample<T, const D: usize> {
     /// What went wrong.
     pub violation: Violation,
-    /// Where.
+    /// The points at which the law is broken.
     pub points: Vec<[T; D]>,
 }
 
 impl<'a, T: Real, K: Kernel<Scalar = T, Input = SVector<T, D>>, const D: usize> Laws<'a, K, D> {
-    /// That the kernel is finite, symmetric and positive semi-definite.
+    /// Starts with the laws that the kernel is finite, symmetric and positive semi-definite.
     pub fn of(kernel: &'a K) -> Self {
         Self { kernel, checks: Vec::new() }.on_points(kernel_on::<K, MAX_POINTS>)
     }
 
-    /// Also that its [gradients](super::gradients) equal finite differences.
+    /// Adds the law that the kernel's [gradients](super::gradients) equal finite differences.
     pub fn with_gradients(self) -> Self
     where
         K: Hyperparameters,
@@ -65,7 +65,7 @@ impl<'a, T: Real, K: Kernel<Scalar = T, Input = SVector<T, D>>, const D: usize> 
         self.on_points(gradients_on)
     }
 
-    /// Also that its [slopes](super::slopes) equal finite differences.
+    /// Adds the law that the kernel's [slopes](super::slopes) equal finite differences.
     pub fn with_slopes(self) -> Self
     where
         K: Differentiable,
@@ -73,8 +73,8 @@ impl<'a, T: Real, K: Kernel<Scalar = T, Input = SVector<T, D>>, const D: usize> 
         self.on_points(slopes_on)
     }
 
-    /// Also that it is the kernel of these [features](super::features), and that the two
-    /// [views agree](super::views_agree) for them under random priors.
+    /// Adds the laws that this is the kernel of these [features](super::features), and that the two [views
+    /// agree](super::views_agree) for them under random priors.
     pub fn with_features<M, const F: usize>(self, map: &'a M) -> Self
     where
         M: FeatureMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, F>> + Clone,
@@ -133,7 +133,7 @@ fn search<T: Real, S: Strategy, const D: usize>(
     match outcome {
         Ok(()) => Ok(()),
         Err(TestError::Fail(reason, (mut readings, extra))) => {
-            // Proptest drops points before it simplifies them, after which more may be spare.
+            // Proptest drops points before it simplifies them, and after that more points may be needless.
             for index in (0..readings.len()).rev() {
                 let dropped = readings.remove(index);
                 if law(&readings, &extra).is_ok() {

@@ -71,7 +71,7 @@ impl fmt::Display for Law {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Violation {
-    /// Which one.
+    /// The law that was broken.
     pub law: Law,
     /// Two numbers that should have been equal, where the law compares any.
     pub values: Option<[f64; 2]>,
@@ -107,7 +107,7 @@ fn compare<T: Real>(law: Law, a: T, b: T, tolerance: T) -> Result<(), Violation>
     Err(Violation { values: Some([a.to_f64(), b.to_f64()]), ..Violation::of(law) })
 }
 
-/// Each ordered pair.
+/// Lists each ordered pair of the points.
 fn pairs<X>(points: &[X]) -> impl Iterator<Item = (&X, &X)> {
     points.iter().flat_map(move |a| points.iter().map(move |b| (a, b)))
 }

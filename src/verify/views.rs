@@ -40,7 +40,7 @@ where
     )
 }
 
-/// [`views_agree`] on at most `N` readings.
+/// Checks as [`views_agree`] does, on at most `N` readings.
 pub(super) fn views_agree_on<T: Real, M, const F: usize, const N: usize, const Q: usize>(
     map: &M,
     prior: &WeightPrior<T, F>,
@@ -78,7 +78,7 @@ where
         tolerance * surprise,
     )?;
     let deviations = *entries(&ours.std_devs());
-    // The kernel has only the features, and not the map's doubt about them.
+    // The kernel has only the features, so the map's doubt beyond them is added to the kernel view's covariance.
     let doubts = queries.map(|x| doubt_beyond(map, &weight_view.regression.weights, 0, &x));
     for (i, (&a, &b)) in entries(ours.mean()).iter().zip(entries(theirs.mean())).enumerate() {
         compare(Law::ViewsAgree, a, b, tolerance * deviations[i] * surprise.sqrt())?;

@@ -197,7 +197,7 @@ pub(super) use constructors;
 macro_rules! shape_parameter {
     ($kernel:ident, $field:ident, $with:ident, $try_with:ident, $invalid:ident) => {
         impl<T: Real, const D: usize, L: Lengthscales> $kernel<T, D, L> {
-            #[doc = concat!("The kernel with another ", stringify!($field), " than 1, for a literal.")]
+            #[doc = concat!("Sets the ", stringify!($field), ", which is 1 by default, from a literal.")]
             ///
             /// # Panics
             /// Where its `try_` twin returns an error.
@@ -206,7 +206,7 @@ macro_rules! shape_parameter {
                 $crate::error::literal(self.$try_with($field))
             }
 
-            #[doc = concat!("The kernel with another ", stringify!($field), " than 1.")]
+            #[doc = concat!("Sets the ", stringify!($field), ", which is 1 by default.")]
             ///
             /// # Errors
             #[doc = concat!("[`Error::", stringify!($invalid), "`](crate::Error).")]

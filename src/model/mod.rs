@@ -227,7 +227,7 @@ where
     ///
     /// If a reading fails only in the second pass, a window refits the readings that it held before the call. A linear
     /// or sparse model of more than 1.5 KB keeps the readings before the bad one, and returns
-    /// [`Error::ReadingsChanged`]. [`Robust`](crate::Robust) and [`Tracker`](crate::Tracker) do likewise, also if a
+    /// [`Error::ReadingsChanged`]. [`Robust`](crate::Robust) and a model of an angle do likewise, also if a
     /// reading fails only because of those before it.
     ///
     /// ```

@@ -94,7 +94,7 @@ where
     /// [`Error::DifferentPrior`]; [`Error::NotInRecord`] for a [small](Record::small) record, which must be migrated.
     /// An error leaves the model unchanged.
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        restore::restore(self, bytes)
+        restore::restore(self, bytes::Reader::of(&bytes))
     }
 
     /// Writes the model to `buffer` as [`save`](Self::save) does, for storage with two slots. Given the present

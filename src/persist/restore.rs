@@ -7,14 +7,8 @@ use super::record::size_around;
 use super::saved::Saved;
 use crate::error::{Error, Result, ensure};
 
-pub(super) fn restore(model: &mut impl State, bytes: &[u8]) -> Result<()> {
-    let saved = open_for(model, Reader::of(&bytes))?;
-    model.read(saved);
-    Ok(())
-}
-
-/// Opens a record that this model can read as it is.
-pub(super) fn open_for<'a, M: State>(model: &M, record: Reader<'a>) -> Result<Saved<'a>> {
+/// Loads a record that this model can read as it is.
+pub(super) fn restore<M: State>(model: &mut M, record: Reader<'_>) -> Result<()> {
     let header = Header::read(record)?;
     if header.size > record.len() {
         // The checksum is out of reach, but the header shows whether more bytes would have helped. A header whose
@@ -28,5 +22,5 @@ pub(super) fn open_for<'a, M: State>(model: &M, record: Reader<'a>) -> Result<Sa
         )?;
     }
     let saved = Saved::open(record)?;
-    saved.check_fit(model).map(|()| saved)
+    saved.check_fit(model).map(|()| model.read(saved))
 }

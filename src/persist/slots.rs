@@ -62,10 +62,7 @@ pub(super) fn save_next<M: State>(
 }
 
 pub(super) fn restore_newest(model: &mut impl State, slots: [&[u8]; 2]) -> Result<()> {
-    let slots = Slots(slots);
-    let saved = restore::open_for(model, slots.best())?;
-    model.read(saved);
-    Ok(())
+    restore::restore(model, Slots(slots).best())
 }
 
 pub(super) fn migrate_newest(model: &mut impl State, slots: [&[u8]; 2]) -> Result<Migration> {

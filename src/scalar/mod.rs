@@ -100,7 +100,6 @@ pub trait Primitive: decay::Decay {
     fn from_ticks(ticks: u64) -> Self;
     fn to_word(self) -> u64;
     fn from_word(word: u64) -> Self;
-    fn exp_m1(self) -> Self;
     fn ln_1p(self) -> Self;
     fn erfc(self) -> Self;
     fn standard_normal(rng: &mut (impl rand_core::Rng + ?Sized)) -> Self;
@@ -149,7 +148,6 @@ macro_rules! real {
                 }
                 to_word(self: Self) -> u64 { self.to_bits().into() }
                 from_word(word: u64) -> Self { Self::from_bits(word as $bits) }
-                exp_m1(self: Self) -> Self { libm::Libm::<Self>::expm1(self) }
                 ln_1p(self: Self) -> Self { libm::Libm::<Self>::log1p(self) }
                 erfc(self: Self) -> Self { libm::Libm::<Self>::erfc(self) }
                 at_least(self: Self, floor: Self) -> Self { if self < floor { floor } else { self } }

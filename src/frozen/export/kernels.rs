@@ -28,40 +28,27 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
     }
 }
 
+/// Implements [`Export`] for kernels that hold nothing but their lengthscales.
+macro_rules! export_radial {
+    ($($kernel:ident),*) => {$(
+        export! {
+            self;
+
+            [T: Real, const D: usize, L: Lengthscales]
+            $kernel<T, D, L> {
+                single: $kernel<f32, D, L> =
+                    $kernel::from_lengthscales(narrow_array(&self.metric.lengthscales)?),
+                type: ("{}", self.metric.type_named(stringify!($kernel))),
+                value: ("{}", self.metric.constructor(stringify!($kernel))),
+            }
+        }
+    )*};
+}
+
+export_radial!(SquaredExponential, Matern12, Matern32, Matern52);
+
 export! {
     self;
-
-    [T: Real, const D: usize, L: Lengthscales]
-    SquaredExponential<T, D, L> {
-        single: SquaredExponential<f32, D, L> =
-            SquaredExponential::from_lengthscales(narrow_array(&self.metric.lengthscales)?),
-        type: ("{}", self.metric.type_named("SquaredExponential")),
-        value: ("{}", self.metric.constructor("SquaredExponential")),
-    }
-
-    [T: Real, const D: usize, L: Lengthscales]
-    Matern12<T, D, L> {
-        single: Matern12<f32, D, L> =
-            Matern12::from_lengthscales(narrow_array(&self.metric.lengthscales)?),
-        type: ("{}", self.metric.type_named("Matern12")),
-        value: ("{}", self.metric.constructor("Matern12")),
-    }
-
-    [T: Real, const D: usize, L: Lengthscales]
-    Matern32<T, D, L> {
-        single: Matern32<f32, D, L> =
-            Matern32::from_lengthscales(narrow_array(&self.metric.lengthscales)?),
-        type: ("{}", self.metric.type_named("Matern32")),
-        value: ("{}", self.metric.constructor("Matern32")),
-    }
-
-    [T: Real, const D: usize, L: Lengthscales]
-    Matern52<T, D, L> {
-        single: Matern52<f32, D, L> =
-            Matern52::from_lengthscales(narrow_array(&self.metric.lengthscales)?),
-        type: ("{}", self.metric.type_named("Matern52")),
-        value: ("{}", self.metric.constructor("Matern52")),
-    }
 
     [T: Real, const D: usize, L: Lengthscales]
     RationalQuadratic<T, D, L> {

@@ -176,6 +176,7 @@ impl<'a, P: ConstantMean<Scalar = f64, Input = SVector<f64, D>>, const D: usize>
     Converter<'a, P, D>
 {
     fn new(original: KernelPosterior<'a, P, D>) -> Result<Self> {
+        ensure(original.weights.len() >= original.points.len(), Error::NoFixedPointForm)?;
         let center = array::from_fn(|i| {
             let values = original.points.iter().map(|point| entries(point)[i]);
             let ends = values.clone().reduce(f64::min).zip(values.reduce(f64::max));

@@ -63,7 +63,10 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
 /// The change of the states that raises the sum of the terms by 1.
 fn level_of<T: Real, P: Term<Scalar = T>>(terms: &P) -> Vector<T, P::States> {
     let mut along = Vector::ZERO;
-    terms.add_level(T::ONE, &mut along, false);
+    // Terms that all fade have nothing better to hold a level than their fading states.
+    if !terms.add_level(T::ONE, &mut along, false) {
+        terms.add_level(T::ONE, &mut along, true);
+    }
     along
 }
 

@@ -79,7 +79,8 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Model for Dy
     }
 
     fn prior_at(&self, x: &P::Input) -> Moments<T> {
-        let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
+        let at = self.filter().origin.on_first_clock(x.point());
+        let mut loadings = Vector::<T, P::States>::ZERO;
         let mean = self.terms.loadings(Query { at, only: None, is_rate: false }, &mut loadings);
         Moments { mean, variance: self.terms.covariance([at, at], at.time) }
     }

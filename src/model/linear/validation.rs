@@ -1,6 +1,6 @@
 //! Scoring the weight view on the readings that it has learnt.
 
-use super::LinearModel;
+use super::{LinearModel, doubt_beyond};
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::Result;
@@ -60,6 +60,11 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         let Observation { x, y, noise } = reading.checked()?;
         let mut prediction = self.try_predict(x)?;
         prediction.noise_variance = noise.unwrap_or(prediction.noise_variance);
-        without_reading(prediction, T::ZERO, y, self.forgetting)
+        // The doubt that splines add beyond their knots is no part of a reading's leverage.
+        let doubt = doubt_beyond(&self.map, &self.regression.weights, 0, &x);
+        prediction.variance -= doubt * doubt;
+        let mut prediction = without_reading(prediction, T::ZERO, y, self.forgetting)?;
+        prediction.variance += doubt * doubt;
+        Ok(prediction)
     }
 }

@@ -40,7 +40,7 @@ where
     Outputs: OutputCount<R>,
 {
     fn learn(&mut self, reading: Observation<M::Input, T, [T; R]>) -> Result<()> {
-        let mut scaled = self.around(()).scaled_reading(reading);
+        let mut scaled = self.around(()).scaled_reading(reading, self.model.noise());
         if self.predicts_an_angle() {
             // The inner model's target does not wrap round, so put each angle in the turn nearest to its prediction.
             let expected = self.model.predict_means(scaled.x);
@@ -58,15 +58,16 @@ where
         &mut self,
         mut readings: impl Iterator<Item = Observation<M::Input, T, [T; R]>> + Clone,
     ) -> Result<()> {
-        let units = self.around(());
-        let scaled = readings.clone().map(|reading| units.scaled_reading(reading));
+        let (units, noise) = (self.around(()), self.model.noise());
+        let scaled = readings.clone().map(|reading| units.scaled_reading(reading, noise));
         if !self.predicts_an_angle() {
             return self.model.learn_all(scaled);
         }
         // Each reading's turn depends on what was learnt before it.
         scaled.clone().try_for_each(|reading| reading.check())?;
         self.model.check_inputs(scaled.map(|reading| reading.x))?;
-        readings.try_for_each(|reading| self.learn(reading))
+        readings.next().map_or(Ok(()), |first| self.learn(first))?;
+        readings.try_for_each(|reading| self.learn(reading)).map_err(|_| Error::ReadingsChanged)
     }
 
     /// Returns the inner model's log likelihood, which is that of the scaled readings.
@@ -163,8 +164,12 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
     }
 
     /// Converts a reading to scaled units, and leaves the model to refuse what is not valid. The outputs share one
-    /// noise, so they all get the largest of their scaled noises.
-    fn scaled_reading<X>(&self, raw: Observation<X, T, [T; R]>) -> Observation<X, T, [T; R]>
+    /// noise, so they all get the largest of their scaled noises. An output with no noise of its own has the `model`'s.
+    fn scaled_reading<X>(
+        &self,
+        raw: Observation<X, T, [T; R]>,
+        model: Noise<T>,
+    ) -> Observation<X, T, [T; R]>
     where
         X: crate::Input<T> + Sensors<D>,
     {
@@ -183,6 +188,9 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
                 };
                 noise = Some(noise.map_or(own, |largest| own.at_least(largest)));
             }
+        }
+        if raw.noise.is_none() && self.raw_noises.iter().any(Option::is_none) {
+            noise = noise.map(|own| own.at_least(model.to_variance()));
         }
         Observation { x, y, noise }
     }

@@ -225,3 +225,13 @@ fn a_noise_follows_its_curve_and_weighs_the_readings() {
     assert_close(along_target.predict(2250.0).noise_variance, 25.0, 1e-12);
     assert_close(along_target.predict(-1e6).noise_variance, 9.0, 1e-12);
 }
+
+#[test]
+fn an_output_without_a_raw_noise_is_not_learnt_with_another_s_smaller_one() {
+    let gp = Gp::<_, 4>::with_outputs::<2>(kernel::Matern52::new(1.0), Noise::std_dev(1.0));
+    let plain = Scaling::new(0.0, 1.0);
+    let mut model = RawUnits::new(gp, [plain], [plain; 2]).with_raw_noise(0, Noise::std_dev(0.001));
+    model.observe(0.0, [1.0, 1.0]).unwrap();
+    // A prior variance of 1 and a noise variance of 1 leave a half.
+    assert!((model.predict(0.0)[1].variance - 0.5_f64).abs() < 1e-12);
+}

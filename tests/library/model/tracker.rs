@@ -108,3 +108,13 @@ fn its_record_opens_whole_and_gives_another_fit_the_level() {
         Tracker::new(model(0.015625), TrackerSettings { columns: &["millis", "kg"], ..SETTINGS });
     assert_eq!(renamed.migrate(golden), Err(Error::DifferentModel));
 }
+
+#[test]
+fn terms_that_all_fade_follow_a_step_too() {
+    let slow = TemporalGp::new(kernel::Matern12::new(1e12_f32), Noise::std_dev(0.1));
+    let mut tracker = Tracker::new(slow, SETTINGS);
+    tracker.observe_all((0..1000).map(|step| (step * GAP, 0.0))).unwrap();
+    let verdicts = [1000, 1001, 1002].map(|step| tracker.observe(step * GAP, 5.0).unwrap());
+    assert_eq!(verdicts[2], Verdict::Step);
+    assert!((tracker.predict_mean(1003 * GAP) - 5.0).abs() < 0.1);
+}

@@ -65,3 +65,15 @@ fn what_cannot_be_left_out_says_why() {
     model.set_forgetting(0.99).unwrap();
     assert_eq!(model.leave_one_out_accuracy(readings), Err(Error::ReadingsHaveFaded));
 }
+
+#[test]
+fn a_reading_beyond_a_spline_s_knots_has_the_mean_of_a_fit_without_it() {
+    let splines = features::Splines::<f64, 5>::new(0.0..=1.0);
+    let fresh = LinearModel::new(splines, WeightPrior::variance(100.0), Noise::std_dev(0.01));
+    let readings = Vec::from_iter((0..=30).map(|i| f64::from(i) / 20.0).map(|x| (x, x * x)));
+    let (mut full, mut rest) = (fresh.clone(), fresh);
+    full.observe_all(readings.iter().copied()).unwrap();
+    rest.observe_all(readings[..30].iter().copied()).unwrap();
+    let left_out = full.leave_one_out([readings[30]]).next().unwrap().unwrap();
+    assert!((left_out.mean - rest.predict_mean(1.5)).abs() < 1e-8, "{left_out:?}");
+}

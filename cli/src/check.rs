@@ -5,8 +5,6 @@ use crate::input::{read_readings, warn_of_strays};
 use crate::model_file;
 use crate::output::{FlagsAndLines, print_report, warn_of_output};
 use anyhow::{Result, ensure};
-use picogp_fit::Model;
-use picogp_fit::table::Rows;
 use picogp_fit::text::plain;
 use std::process::ExitCode;
 
@@ -17,26 +15,19 @@ pub fn run(arguments: &Check) -> Result<ExitCode> {
     let model = model_file::load(&arguments.model)?;
     let rows = read_readings(&model, &arguments.data, &arguments.dialect)?;
     warn_of_strays(model.inputs(), &rows);
-    let mut has_failed = false;
-    for output in 0..model.outputs().len() {
-        has_failed |= report(&model, output, &rows)?;
+    let (inputs, lines) = (model.inputs().len(), rows.complete_lines());
+    let (mut has_failed, mut printed) = (false, Ok(()));
+    for (index, output) in model.outputs().iter().enumerate() {
+        let readings = rows.complete().map(|row| (&row[..inputs], row[inputs + index]));
+        let check = output.predictor()?.check(readings);
+        ensure!(check.rows > 0, "the model has no answer for any row");
+        warn_of_output(&model, index, &check.notices, &lines);
+        has_failed |= check.has_failed();
+
+        let target = vec![("target", plain(&output.target().name))];
+        let report = [target, check.report(&FlagsAndLines(&lines))].concat();
+        printed = printed.and_then(|()| print_report(&report));
     }
-    Ok(if has_failed { ExitCode::from(BAND_FAILS) } else { ExitCode::SUCCESS })
-}
-
-/// Prints the report on one target, and returns whether its band has failed.
-fn report(model: &Model, index: usize, rows: &Rows) -> Result<bool> {
-    let (inputs, output) = (model.inputs().len(), &model.outputs()[index]);
-    let check =
-        output.predictor()?.check(rows.complete().map(|row| (&row[..inputs], row[inputs + index])));
-    ensure!(check.rows > 0, "the model has no answer for any row");
-    let lines = rows.complete_lines();
-    warn_of_output(model, index, &check.notices, &lines);
-
-    let report =
-        [vec![("target", plain(&output.target().name))], check.report(&FlagsAndLines(&lines))]
-            .concat();
     // A closed pipe counts as success in `main`, so it must not hide a failed check.
-    print_report(&report).or_else(|error| if check.has_failed() { Ok(()) } else { Err(error) })?;
-    Ok(check.has_failed())
+    if has_failed { Ok(ExitCode::from(BAND_FAILS)) } else { printed.map(|()| ExitCode::SUCCESS) }
 }

@@ -1,6 +1,8 @@
 //! The one error type.
 
-use crate::limits::{MAX_DEPTH, MAX_INPUTS, MAX_KERNELS, MAX_POINTS, MAX_TARGETS};
+use crate::limits::{
+    MAX_DEPTH, MAX_INPUTS, MAX_KERNELS, MAX_POINTS, MAX_TARGETS, MODEL_FILE_VERSION,
+};
 use crate::text::{Neutral, Wording, counted, quoted, quoted_list, rounded};
 use std::fmt;
 
@@ -339,7 +341,7 @@ impl Error {
             }
             Self::NotAModelFile => "this is not a model file from `picogp fit`".into(),
             Self::UnknownVersion(version) => format!(
-                "the model file has version {version}, and this picogp reads up to 3: install a \
+                "the model file has version {version}, and this picogp reads up to {MODEL_FILE_VERSION}: install a \
                  newer picogp"
             ),
             Self::Damaged(how) => {

@@ -23,3 +23,6 @@ pub const MAX_SHEET_CELLS: usize = 10_000_000;
 pub const MAX_PREAMBLE_LINES: usize = 1000;
 /// How many bytes are searched for the header. The limit keeps long lines from being split many times over.
 pub const MAX_PREAMBLE_BYTES: usize = 4 << 20;
+
+/// The version of the model files that are written, which is also the latest that can be read.
+pub(crate) const MODEL_FILE_VERSION: u64 = 3;

@@ -34,11 +34,23 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
 pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
     let standardised = |values: &[f64]| {
         let middle = mean(values.iter().copied());
-        let spread =
-            root_mean_square(values.iter().map(|value| value - middle)).max(f64::MIN_POSITIVE);
+        let spread = std_dev(values).max(f64::MIN_POSITIVE);
         Vec::from_iter(values.iter().map(|value| (value - middle) / spread))
     };
     mean(standardised(a).into_iter().zip(standardised(b)).map(|(a, b)| a * b))
+}
+
+/// Returns the root mean square of the values about their mean.
+pub fn std_dev(values: &[f64]) -> f64 {
+    let middle = mean(values.iter().copied());
+    root_mean_square(values.iter().map(|value| value - middle))
+}
+
+/// Returns the indices of the values, from that of the least to that of the greatest.
+pub fn order_of(values: &[f64]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    order
 }
 
 /// The least and the greatest value.

@@ -1,6 +1,6 @@
 """From numbers, dates and durations to a tracker's time."""
 
-from datetime import date, datetime, timezone
+from datetime import date, datetime, timedelta, timezone
 
 import numpy as np
 
@@ -12,6 +12,8 @@ _SECOND = np.timedelta64(1, "s")
 def time_column(name: str, values: object) -> Column:
     """Numbers stay as they are. Dates and durations become seconds."""
     array = np.atleast_1d(np.asanyarray(values))
+    if array.dtype.kind == "O" and any(isinstance(cell, timedelta) for cell in array.flat):
+        array = array.astype("timedelta64[us]")
     is_dated = array.dtype.kind in "MU" or (
         array.dtype.kind == "O" and any(isinstance(cell, str | date) for cell in array.flat)
     )

@@ -65,3 +65,11 @@ def test_a_time_alone_is_enough_and_must_not_run_backwards(log):
         picogp.fit(None, zero, time=when[::-1])
     with pytest.raises(ValueError, match="row 1: the time runs backwards"):
         model.check(when[::-1], zero)
+
+
+def test_a_list_of_durations_counts_as_seconds(log):
+    durations = [(when - log.when[0]).to_pytimedelta() for when in log.when[:60]]
+    seconds = [duration.total_seconds() for duration in durations]
+    trackers = [picogp.fit(None, log.grams[:60], time=time) for time in (durations, seconds)]
+    first, second = (tracker.predict([40_000]).mean[0] for tracker in trackers)
+    assert first == pytest.approx(second)

@@ -27,7 +27,8 @@ export function Editor({ work, isNeeded, onChange }: Props) {
     const { table, ...spelling } = Object.fromEntries(new FormData(event.currentTarget));
     const bytes = typeof table === "string" ? new TextEncoder().encode(table) : work.bytes;
     // An edit may move the lines. It may move the columns too, unless the first line is unchanged.
-    const keepsColumns = typeof table !== "string" || table.startsWith(text?.split("\n")[0] ?? "");
+    const keepsColumns =
+      typeof table !== "string" || table.split(/\r?\n/)[0] === text?.split("\n")[0];
     const choice = keepsColumns && work.choice ? { ...work.choice, leftOut: undefined } : undefined;
     onChange({ bytes, spelling: spelling as unknown as Spelling, choice });
   }

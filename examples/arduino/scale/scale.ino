@@ -56,16 +56,18 @@ void setup() {
 void loop() {
   char line[16] = {};
   if (!Serial.available() || !Serial.readBytesUntil('\n', line, sizeof line - 1)) return;
+  line[strcspn(line, "\r")] = 0;
   const float inputs[] = {read_counts(), read_celsius()};
 
+  // A command must fill its line, or "s 1 000" would be a span of 1 g.
   char *end = line + 1;
   const float grams = line[0] == 's' ? strtod(line + 1, &end) : 0;
-  if (line[0] == 't' || end > line + 1) {
+  if (strcmp(line, "t") == 0 || (end > line + 1 && *end == 0)) {
     const int status = scale_unit_observe(&unit, inputs, grams);
     if (status == SCALE_UNIT_OK) save();
     else if (status == SCALE_UNIT_SLIPPED_DECIMAL_POINT) Serial.print(F("refused, check the decimal point: "));
     else Serial.print(F("refused, that cannot be on the pan: "));
-  } else if (line[0] == 'c') {
+  } else if (strcmp(line, "c") == 0) {
     scale_unit_clear(&unit);
     save();
   }

@@ -21,6 +21,13 @@ pub struct Tracker<'a> {
     pub tracking: &'a Tracking,
 }
 
+/// Writes the product of the inputs to these powers. `variable` gives the name of an input.
+pub fn monomial(powers: &[u8], variable: impl Fn(usize) -> String) -> String {
+    let factors =
+        powers.iter().enumerate().flat_map(|(input, &power)| vec![variable(input); power.into()]);
+    Vec::from_iter(factors).join(" * ")
+}
+
 impl Tracker<'_> {
     pub fn export(&self, options: &ExportOptions) -> Result<Export> {
         let others = [

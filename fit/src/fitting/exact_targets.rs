@@ -2,7 +2,7 @@
 
 use super::rows::Rows;
 use crate::model::Column;
-use crate::statistics::{correlation, extent, mean, root_mean_square};
+use crate::statistics::{correlation, extent, mean, order_of, root_mean_square};
 
 /// With several inputs, the most levels of the target that are taken for set points. No fitted curve
 /// can be flat at more.
@@ -16,8 +16,7 @@ const MOST_PARTS: usize = 12;
 /// Groups the rows' positions by set point, if most rows share their target with another.
 pub fn by_exact_target(rows: &Rows) -> Option<Vec<Vec<usize>>> {
     let targets = Vec::from_iter(rows.values(&rows.target));
-    let mut order = Vec::from_iter(0..rows.len());
-    order.sort_by(|&a, &b| targets[a].total_cmp(&targets[b]));
+    let order = order_of(&targets);
     let levels = Vec::from_iter(order.chunk_by(|&a, &b| targets[a] == targets[b]));
     if levels.len() < 2 || 3 * levels.len() > 2 * rows.len() {
         return None;

@@ -68,7 +68,7 @@ pub fn formula(model: &Description, degree: usize, weights: &[f64]) -> Option<St
     Some(text)
 }
 
-/// Formats a coefficient, with enough digits to show the noise beside the largest offset that `f32` would refuse.
+/// Formats a coefficient. A large one gets more digits, because it may be an offset that is far larger than the noise.
 fn number(value: f64) -> String {
     let rounded: f64 =
         format!("{value:.*e}", if value.abs() >= 1e5 { 12 } else { 7 }).parse().unwrap_or(value);

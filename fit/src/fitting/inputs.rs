@@ -9,7 +9,7 @@ use super::rows::Rows;
 use crate::error::{Error, Result};
 use crate::model::{Column, EPOCH};
 use crate::notice::Notice;
-use crate::statistics::{correlation, extent, mean, median, root_mean_square};
+use crate::statistics::{correlation, extent, mean, median, std_dev};
 
 /// What loggers and spreadsheets call a row number, without case or punctuation.
 const ROW_NUMBERS: [&str; 15] = [
@@ -206,15 +206,11 @@ fn resembles_the_target(rows: &Rows, input: usize) -> bool {
     let target = Column::spanning("", extent(rows.values(&rows.target)));
     let [x, y] = [&rows.inputs[input], &rows.target]
         .map(|it| Vec::from_iter(rows.values(it).map(|raw| target.scaled(raw))));
-    let spread = |values: &[f64]| {
-        let middle = mean(values.iter().copied());
-        root_mean_square(values.iter().map(|value| value - middle))
-    };
     let difference = median(x.iter().zip(&y).map(|(x, y)| (x - y).abs()));
     let (least, most) = extent(rows.values(&rows.inputs[input]));
     let last_digit = rows.resolution(&rows.inputs[input], most - least) / target.scale;
-    let left_by_a_line = A_COPY.max(ROUNDING * last_digit / spread(&x));
-    difference < NEARLY_EQUAL * spread(&y)
+    let left_by_a_line = A_COPY.max(ROUNDING * last_digit / std_dev(&x));
+    difference < NEARLY_EQUAL * std_dev(&y)
         || 1.0 - correlation(&x, &y).powi(2) < left_by_a_line * left_by_a_line
 }
 

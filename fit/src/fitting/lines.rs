@@ -75,9 +75,11 @@ fn left_out(report: &Report, wording: &dyn Wording) -> Lines {
     let bad = report.bad_rows.iter().take(MOST_LISTED).map(|bad| bad.message(wording));
     let more = report.bad_rows.len().saturating_sub(MOST_LISTED);
     let more = (more > 0).then(|| format!("and {more} more"));
-    let copies = (report.copies > 0).then(|| {
-        format!("{} of other rows", counted(report.copies, "copy").replace("copys", "copies"))
-    });
+    let copies = match report.copies {
+        0 => None,
+        1 => Some("1 copy of another row".into()),
+        count => Some(format!("{count} copies of other rows")),
+    };
     block("left out", bad.chain(more).chain(copies))
 }
 

@@ -2,11 +2,11 @@
 
 use super::{Description, Model, Output};
 use crate::error::{Error, Result, ensure};
+use crate::limits::MODEL_FILE_VERSION;
 use crate::limits::{MAX_INPUTS, MAX_POINTS, MAX_TARGETS};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "picogp-model";
-const VERSION: u64 = 3;
 const CHECKSUM_KEY: &str = "\"crc32\"";
 const IS_JSON: &str = "a model has only texts, numbers and lists";
 
@@ -39,7 +39,7 @@ impl Model {
     pub fn to_text(&self) -> String {
         let file = |crc32| File {
             format: FORMAT.into(),
-            version: VERSION,
+            version: MODEL_FILE_VERSION,
             model: &self.0[0].0,
             further_outputs: self.0[1..].iter().map(|output| &output.0).collect(),
             crc32,
@@ -60,11 +60,11 @@ impl Model {
             Err(error) if text.contains(FORMAT) => return Err(damaged(error)),
             _ => return Err(Error::NotAModelFile),
         };
-        ensure((1..=VERSION).contains(&version), Error::UnknownVersion(version))?;
+        ensure((1..=MODEL_FILE_VERSION).contains(&version), Error::UnknownVersion(version))?;
         let mut file: File<Description> = serde_json::from_str(text).map_err(damaged)?;
         file.model.validate_with(&file.further_outputs).map_err(Error::Damaged)?;
         ensure(file.crc32 == checksum(text), Error::Damaged("its checksum does not match".into()))?;
-        file.model.is_earlier = version < VERSION;
+        file.model.is_earlier = version < MODEL_FILE_VERSION;
         if version == 1 {
             // A model of version 1 always has an estimated noise.
             file.model.degrees_of_freedom =

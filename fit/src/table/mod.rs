@@ -169,6 +169,11 @@ impl Table {
         &self.layout.names
     }
 
+    /// The number of columns, without those at the end that have no name.
+    fn width(&self) -> usize {
+        self.names().iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
+    }
+
     fn has_header(&self) -> bool {
         self.layout.has_header
     }

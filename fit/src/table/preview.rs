@@ -3,7 +3,7 @@
 use super::cell::{bare, number};
 use super::dates::Spellings;
 use super::kind::Kind;
-use super::{Dialect, SAMPLE_ROWS, Table};
+use super::{Dialect, Mark, SAMPLE_ROWS, Table};
 use crate::error::Result;
 use crate::fitting::{LEAST_TIMES, is_a_clock, is_named_as_a_row_number};
 use crate::statistics::correlation;
@@ -64,8 +64,7 @@ impl Preview {
                     .filter(|it| !table.is_comment(it) && it.cells().any(|cell| !cell.is_empty()))
             };
             let (kinds, rows) = (table.kinds(SAMPLE_ROWS), records().count());
-            let width =
-                table.names().iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+            let width = table.width();
             let values = |column| {
                 Vec::from_iter(
                     records()
@@ -99,9 +98,20 @@ impl Preview {
 /// [`Error::Table`](crate::Error::Table).
 pub fn value_of(text: &str) -> Result<f64> {
     let (text, spellings) = (text.trim(), Spellings::all());
-    let Some(value) = finite(text).or_else(|| spellings.readings(text).next()) else {
-        refuse!("{} is not a number", quoted(text))
-    };
+    // A typed point is a decimal point. A comma may be one too, or set the thousands apart.
+    let with_a_comma = Mark::Comma.read(bare(text)).filter(|_| text.contains(','));
+    let values = Vec::from_iter(
+        finite(text)
+            .into_iter()
+            .chain(with_a_comma.filter(|it| it.is_finite()))
+            .chain(spellings.readings(text)),
+    );
+    let Some(&value) = values.first() else { refuse!("{} is not a number", quoted(text)) };
+    require!(
+        values.iter().all(|&other| other == value),
+        "{} could be read in two ways: write a number without a comma, or a date as 2026-03-01",
+        quoted(text)
+    );
     Ok(value)
 }
 

@@ -175,7 +175,7 @@ impl Table {
     /// Reads these columns, in this order.
     pub(super) fn rows(&self, columns: &[usize]) -> Result<Rows> {
         let (mark, kinds) = (self.decimal_mark(columns)?, self.kinds(SAMPLE_ROWS));
-        let width = self.names().iter().rposition(|name| !name.is_empty()).map_or(0, |i| i + 1);
+        let width = self.width();
         let markers = self.dialect.missing.iter().filter_map(|text| number(text.trim())).collect();
         let of_column = |&column: &usize| {
             let mut spellings = Spellings::all();

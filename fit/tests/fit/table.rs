@@ -1,7 +1,7 @@
 //! The reader of tables, on text as people save it.
 
 use picogp_fit::limits::MAX_ROWS;
-use picogp_fit::table::{Dialect, Mark, Rows, Table};
+use picogp_fit::table::{Dialect, Mark, Rows, Table, value_of};
 use picogp_fit::{Notice, Result};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -330,4 +330,16 @@ fn what_was_assumed_comes_back_as_a_notice() {
         [Notice::NoHeader(vec!["x".into(), "y".into()])]
     );
     assert_eq!(rows_of("1 234\n", &["1"]).notices, [Notice::ReadAsOneNumber("1 234".into())]);
+}
+
+#[test]
+fn a_typed_value_that_could_mean_two_things_is_refused() {
+    for (text, value) in
+        [("1.234", 1.234), ("1,5", 1.5), ("1,234.5", 1234.5), ("1970-01-02", 86_400.0)]
+    {
+        assert_eq!(value_of(text), Ok(value));
+    }
+    for text in ["1,234", "03/04/2026"] {
+        assert!(value_of(text).unwrap_err().to_string().contains("two ways"), "{text}");
+    }
 }

@@ -6,7 +6,7 @@ use super::interface::{write_inputs, write_is_in_range, write_prediction_type};
 use super::record;
 use super::units::write_scale_inputs;
 use crate::export::size::scalar_bytes;
-use crate::export::tracker::Tracker;
+use crate::export::tracker::{Tracker, monomial};
 use crate::export::{ExportOptions, indented};
 use crate::model::tracking::{Part, Tracking};
 use std::f64::consts::TAU;
@@ -201,13 +201,7 @@ fn write_loadings(header: &mut Header, tracker: &Tracker) {
     statements += "(void)age;\n";
     for (part, states) in terms.parts() {
         let set = |(state, value): (usize, String)| format!("loadings[{state}] = {value};\n");
-        let product = |powers: &Vec<u8>| {
-            let factors = powers
-                .iter()
-                .enumerate()
-                .flat_map(|(input, &power)| vec![format!("x[{input}]"); power.into()]);
-            Vec::from_iter(factors).join(" * ")
-        };
+        let product = |powers: &Vec<u8>| monomial(powers, |input| format!("x[{input}]"));
         match part {
             Part::Level | Part::Disturbance(_) => {
                 statements.extend(states.zip(["1.0$f", "0.0$f"].map(String::from)).map(set))

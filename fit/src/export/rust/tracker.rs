@@ -2,7 +2,7 @@
 
 use super::kernel::Typed;
 use super::{CONSTANT, FUNCTION, HEADING, Scalar, code_span, input_docs, limits, list};
-use crate::export::tracker::Tracker;
+use crate::export::tracker::{Tracker, monomial};
 use crate::export::{ExportOptions, indented};
 use crate::model::tracking::{Cycle, Disturbance, Tracking};
 
@@ -144,13 +144,7 @@ fn curve(tracker: &Tracker, scalar: Scalar) -> (String, String) {
     let scaled = |(index, input)| {
         format!("let x{index} = {}.to_model(inputs[{index}]);\n", scalar.scaling(input))
     };
-    let product = |powers: &Vec<u8>| {
-        let factors = powers
-            .iter()
-            .enumerate()
-            .flat_map(|(input, &power)| vec![format!("x{input}"); power.into()]);
-        Vec::from_iter(factors).join(" * ")
-    };
+    let product = |powers: &Vec<u8>| monomial(powers, |input| format!("x{input}"));
     let body = String::from_iter(inputs.iter().enumerate().filter(is_used).map(scaled))
         + &list(terms.curve.iter().map(product));
 

@@ -169,13 +169,10 @@ fn off_the_curve(judge: &Judge, aside: &SetAside, is_first: bool) -> BTreeSet<us
 /// Returns the fault that is reported to the user for a row with these `values`.
 fn fault(cause: Cause, names: &[&str], values: &[f64], expected: f64) -> Fault {
     let named = |column: usize| (names[column].to_owned(), values[column]);
-    let code = (0..values.len()).find(|&column| verdict::is_a_code(values[column]));
-    match (cause, code) {
-        (Cause::Stuck { column }, _) => Fault::Stuck(named(column)),
-        (Cause::Far { column }, _) if verdict::is_a_code(values[column]) => {
-            Fault::ErrorCode(named(column))
-        }
-        (Cause::Far { column }, _) if column + 1 < values.len() => {
+    match cause {
+        Cause::Stuck { column } => Fault::Stuck(named(column)),
+        Cause::Far { column } if is_a_code(values[column]) => Fault::ErrorCode(named(column)),
+        Cause::Far { column } if column + 1 < values.len() => {
             Fault::FarFromOtherValues(named(column))
         }
         _ => Fault::OffTheCurve { target: named(values.len() - 1), expected },

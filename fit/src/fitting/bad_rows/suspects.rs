@@ -4,7 +4,7 @@ use super::Cause;
 use crate::fitting::options::Series;
 use crate::fitting::rows::Rows;
 use crate::fitting::two_valued::local_errors;
-use crate::statistics::{extent, median, robust_spread};
+use crate::statistics::{extent, median, order_of, robust_spread};
 
 /// Values are far if the gap between them and the rest is this many times the range of the rest.
 const FAR: f64 = 1.0;
@@ -72,12 +72,6 @@ pub fn without_a_curve<'a>(rows: &Rows<'a>) -> Vec<Suspect> {
         );
     }
     suspects
-}
-
-fn order_of(values: &[f64]) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..values.len());
-    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-    order
 }
 
 /// Returns the rows beyond a wide gap at either end. One far value hides another, so each end is measured against the

@@ -6,7 +6,7 @@ use crate::fitting::rows::Rows;
 use crate::model::tracking::{Start, Terms};
 use crate::model::{Clock, Column, Warp};
 use crate::notice::{BadRow, Fault};
-use crate::statistics::{correlation, extent, mean, median, robust_spread, root_mean_square};
+use crate::statistics::{correlation, extent, median, robust_spread, root_mean_square, std_dev};
 
 /// The fewest different times that a log needs. With fewer, a drift cannot be told from noise.
 pub const LEAST_TIMES: usize = 20;
@@ -124,10 +124,7 @@ impl Log {
         let change = change
             .max(FINEST * median(readings.iter().map(|it| it.abs())))
             .max(f64::EPSILON.powi(4));
-        let [of_times, of_readings] = [&raw_times, &readings].map(|it| {
-            let middle = mean(it.iter().copied());
-            root_mean_square(it.iter().map(|value| value - middle))
-        });
+        let [of_times, of_readings] = [std_dev(&raw_times), std_dev(&readings)];
         let along = correlation(&raw_times, &readings);
         Ok(Self {
             target: Column::in_units_of(rows.target.name, extent(readings.iter().copied()), 1.0),

@@ -80,6 +80,7 @@ fn check_options(
     let other = method
         .or(options.noise.and(Some("noise")))
         .or(options.group.and(Some("group")))
+        .or((options.outliers == Outliers::Likely).then_some("robust"))
         .or(has_an_angle.then_some("angle"));
     other.map_or(Ok(()), |other| Err(Error::Conflict("time", other)))?;
     let is_plain = targets.iter().chain([time]).all(|series| series.transform.is_none());

@@ -124,6 +124,15 @@ fn load_cell<T: Real>(data: &Data, report: Report<'_, T>) -> Result<()> {
     let prediction = model.try_predict(real::<T>(2e6))?;
     report("load cell at 2e6", prediction.mean, Truth::Double { tolerance: 1e-6 });
     report("  its deviation", prediction.std_dev(), Truth::Double { tolerance: 1e-9 });
+
+    // A reading with a noise of its own takes another way through the library, which must round alike everywhere too.
+    model.clear();
+    for (load, deflection) in data.load_cell {
+        model.observe_with_noise(real::<T>(load), real(deflection), Noise::std_dev(real(3e-4)))?;
+    }
+    let value = data.certified[2];
+    let offset = model.weights()?.mean()[2];
+    report("  1, with its own noise", offset, Truth::Known { value, tolerance: value * 1e-3 });
     Ok(())
 }
 

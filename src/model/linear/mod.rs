@@ -135,11 +135,12 @@ where
         }
         let (map, mut learner) = self.split();
         let (row, check) = (row(map, Observation { x, y, noise: None }), x.nan_unless_finite());
-        let is_learnt = match fits_registers::<T, F, R>() {
-            true => learner.learn_in_registers::<false>(row, check),
-            false => learner.learn_quickly(row, check),
-        };
-        if is_learnt { Ok(()) } else { self.learn_carefully(x, y, None) }
+        match fits_registers::<T, F, R>() {
+            true if learner.learn_in_registers::<false>(row, check) => Ok(()),
+            true => self.learn_in_loops(x, y, None),
+            false if learner.learn_quickly(row, check) => Ok(()),
+            false => self.learn_carefully(x, y, None),
+        }
     }
 
     #[inline]
@@ -147,7 +148,7 @@ where
         match fits_registers::<T, F, R>() {
             true if self.forgetting.is_on() => self.learn_and_forget(x, y, noise),
             true => self.learn_in_registers::<false>(x, y, noise),
-            false => self.learn_carefully(x, y, Some(noise)),
+            false => self.learn_in_loops(x, y, Some(noise)),
         }
     }
 
@@ -168,6 +169,19 @@ where
             row(map, Observation { x, y, noise }),
             x.nan_unless_finite(),
         ) {
+            true => Ok(()),
+            false if FORGETS => self.learn_carefully(x, y, noise),
+            false => self.learn_in_loops(x, y, noise),
+        }
+    }
+
+    /// Learns a reading that cannot be learnt in registers. It rounds as that way does, so that the bits are the same
+    /// on every chip and at every opt-level.
+    #[cold]
+    #[inline(never)]
+    fn learn_in_loops(&mut self, x: M::Input, y: [T; R], noise: Option<T>) -> Result<()> {
+        let (map, mut learner) = self.split();
+        match learner.learn_quickly(row(map, Observation { x, y, noise }), x.nan_unless_finite()) {
             true => Ok(()),
             false => self.learn_carefully(x, y, noise),
         }

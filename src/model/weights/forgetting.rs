@@ -42,7 +42,8 @@ impl<T: Real> Forgetting<T> {
     /// Whether forgetting is so slow that each step renews just one of `len` statements, and changes it little.
     #[inline(always)]
     pub fn is_slow_for(&self, len: usize) -> bool {
-        self.longest_period == len
+        // One statement has a period of 1 under any factor, so that period says nothing of the speed.
+        len > 1 && self.longest_period == len
     }
 
     fn rate(&self) -> T {

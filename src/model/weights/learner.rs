@@ -15,6 +15,10 @@ pub(crate) const KNOWN_ROUNDINGS: f64 = 64.0;
 /// batch. It covers 17 weights in `f32`.
 const MOST_BYTES_TO_COPY: usize = 1536;
 
+/// A change is small while the reading's variance is under twice its noise. Forgetting first raises that variance by up
+/// to a ninth, which this factor leaves room for.
+const SMALL_BEFORE_FORGETTING: f64 = 1.875;
+
 /// Whether a posterior of F weights for R outputs, with its carries, about fits the 32 registers of an FPU.
 pub(crate) const fn fits_registers<T, const F: usize, const R: usize>() -> bool {
     cfg!(unroll_states) && size_of::<T>() == size_of::<f32>() && F + R <= 5
@@ -54,20 +58,22 @@ pub(crate) struct Learner<'a, T: Real, P, const F: usize, const R: usize> {
 }
 
 impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, R> {
-    /// Learns a reading inline if it has the model's noise and forgetting is off, or returns false and changes nothing.
+    /// Learns a reading inline if it has some noise and forgetting is off, or returns false and changes nothing.
     /// `input_check` is the input's `nan_unless_finite`.
     #[inline(always)]
     pub fn learn_quickly(&mut self, mut row: Row<T, F, R>, input_check: T) -> bool {
-        if row.noise.is_some() || self.forgetting.is_on() {
+        let noise = row.noise.unwrap_or(self.noise);
+        if self.forgetting.is_on() || row.noise.is_some_and(|own| own <= T::ZERO) {
             return false;
         }
-        let size = self.quick_size(&row, self.noise);
-        let bound = self.regression.misfit.sum + size + self.misfit_and_variance(&row, self.noise);
+        let size = self.quick_size(&row, noise);
+        let bound = self.regression.misfit.sum + size + self.misfit_and_variance(&row, noise);
         if nan_unless_finite(bound) + input_check != T::ZERO {
             return false;
         }
-        self.regression.absorb::<false, false>(&mut row.features, row.target, self.noise);
+        self.regression.absorb::<false, false>(&mut row.features, row.target, noise);
         self.regression.count.add(T::ONE);
+        self.count_noise(noise, row.noise.is_some());
         true
     }
 
@@ -84,7 +90,7 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
         // Any NaN fails this test, and so does a noise that is not positive.
         let is_small = |variance: T, misfit: T| {
             variance + (nan_unless_finite(misfit + size + (variance + variance)) + input_check)
-                < noise + noise
+                < if FORGETS { noise * real(SMALL_BEFORE_FORGETTING) } else { noise + noise }
         };
         if FORGETS {
             let Moments { mean: error, variance } = self.forecast(&row, noise);

@@ -150,6 +150,10 @@ def check_records(sensor):
     slots = [older, golden[:50] + older[50:], golden, older, cleared]
     assert fit.obey(load(it, "n") for it in slots) == [[OK], [DAMAGED], [OK], [OLDER], [OK]]
 
+    # An absurd input in the head of another fit's record must not leave states that have overflowed.
+    absurd = sealed(golden[:16] + bytes(8) + struct.pack("<2f", -8.8e12, 0))
+    assert fit.obey([load(fit.record([load(absurd), taught[-1]]))]) == [[OK]]
+
     # Nonsense behind right checksums must stay within bounds, which the sanitizers watch.
     dice, commands = random.Random(2), []
     for _ in range(3000):

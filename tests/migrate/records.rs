@@ -197,3 +197,12 @@ fn a_regression_with_an_impossible_number_is_corrupt() {
         assert_refused(&mut model, Error::Corrupt, |model| model.restore(&bytes));
     }
 }
+
+#[test]
+fn a_covariance_that_overflows_is_corrupt() {
+    let (mut model, mut bytes) = (stock::dynamic::<f32>(), golden::<f32>(2, "dynamic"));
+    // This is an entry of the factor above its diagonal.
+    bytes[160..164].copy_from_slice(&(-5e35_f32).to_le_bytes());
+    reseal(&mut bytes);
+    assert_refused(&mut model, Error::Corrupt, |model| model.migrate(&bytes));
+}

@@ -67,6 +67,7 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> State for Dy
         let factor = from;
         from.check_triangle::<T>(Self::CAPACITY)?;
         factor.check_carries::<T>(from, Self::CAPACITY)?;
+        ensure(total_variance::<T>(factor, Self::CAPACITY).is_finite(), Error::Corrupt)?;
         from.check_rest::<T>()
     }
 
@@ -96,6 +97,20 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> State for Dy
     fn clear_state(&mut self) {
         self.filter_mut().clear();
     }
+}
+
+/// Returns the sum of all the states' variances, from their saved `factor`. No filter lets that sum overflow.
+fn total_variance<T: Real>(mut factor: Reader<'_>, states: usize) -> T {
+    let mut total = T::ZERO;
+    for row in 0..states {
+        let (mut above, variance) = (factor.take_scalars::<T>(row), factor.scalar::<T>());
+        total += variance;
+        for _ in 0..row {
+            let entry = above.scalar::<T>();
+            total += entry * variance * entry;
+        }
+    }
+    total
 }
 
 /// Splits the payload into the times and the rest. In a version without times, they read as zeros.

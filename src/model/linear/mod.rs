@@ -181,7 +181,9 @@ where
     #[inline(never)]
     fn learn_in_loops(&mut self, x: M::Input, y: [T; R], noise: Option<T>) -> Result<()> {
         let (map, mut learner) = self.split();
-        match learner.learn_quickly(row(map, Observation { x, y, noise }), x.nan_unless_finite()) {
+        match learner
+            .learn_with_any_noise(row(map, Observation { x, y, noise }), x.nan_unless_finite())
+        {
             true => Ok(()),
             false => self.learn_carefully(x, y, noise),
         }

@@ -58,23 +58,32 @@ pub(crate) struct Learner<'a, T: Real, P, const F: usize, const R: usize> {
 }
 
 impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, R> {
-    /// Learns a reading inline if it has some noise and forgetting is off, or returns false and changes nothing.
+    /// Learns a reading inline if it has the model's noise and forgetting is off, or returns false and changes nothing.
     /// `input_check` is the input's `nan_unless_finite`.
     #[inline(always)]
     pub fn learn_quickly(&mut self, mut row: Row<T, F, R>, input_check: T) -> bool {
-        let noise = row.noise.unwrap_or(self.noise);
-        if self.forgetting.is_on() || row.noise.is_some_and(|own| own <= T::ZERO) {
+        if row.noise.is_some() || self.forgetting.is_on() {
             return false;
         }
-        let size = self.quick_size(&row, noise);
-        let bound = self.regression.misfit.sum + size + self.misfit_and_variance(&row, noise);
+        let size = self.quick_size(&row, self.noise);
+        let bound = self.regression.misfit.sum + size + self.misfit_and_variance(&row, self.noise);
         if nan_unless_finite(bound) + input_check != T::ZERO {
             return false;
         }
-        self.regression.absorb::<false, false>(&mut row.features, row.target, noise);
+        self.regression.absorb::<false, false>(&mut row.features, row.target, self.noise);
         self.regression.count.add(T::ONE);
-        self.count_noise(noise, row.noise.is_some());
         true
+    }
+
+    /// Does what [`learn_quickly`](Self::learn_quickly) does, also for a reading with a noise of its own.
+    #[inline(always)]
+    pub fn learn_with_any_noise(&mut self, row: Row<T, F, R>, input_check: T) -> bool {
+        let noise = row.noise.unwrap_or(self.noise);
+        let mut learner = Learner { regression: &mut *self.regression, noise, ..*self };
+        let is_learnt =
+            noise > T::ZERO && learner.learn_quickly(Row { noise: None, ..row }, input_check);
+        self.count_noise(noise, is_learnt);
+        is_learnt
     }
 
     /// Learns a reading without loops, or returns false and changes nothing. It is for a [few weights](fits_registers),

@@ -3,6 +3,8 @@
 //! It is given the matrices of one even step for nothing. It computes only half of each symmetric product, and a forecast
 //! moves the loadings back in time, which is far cheaper than to move the covariance on.
 
+#![allow(clippy::needless_range_loop, reason = "indices read as the formulas do")]
+
 use core::array::from_fn;
 
 pub type Matrix<const S: usize> = [[f32; S]; S];

@@ -21,6 +21,7 @@
 
 mod constant;
 mod normalized;
+mod on_inputs;
 mod polynomial;
 mod series;
 mod splines;

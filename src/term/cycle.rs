@@ -1,6 +1,6 @@
 //! A cycle, as weights on sines and cosines of the time.
 
-use super::{AnyInput, Chain, Chains, Conversion, Query, Sealed, Term, setter};
+use super::{AnyInput, Chain, Chains, Conversion, Query, Term, setter};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
@@ -85,8 +85,6 @@ impl<T: Real, const H: usize> Cycle<T, H> {
         })
     }
 }
-
-impl<T, const H: usize> Sealed for Cycle<T, H> {}
 
 /// The states are the weights of each harmonic's cosine and sine.
 impl<T: Real, const H: usize> Term for Cycle<T, H> {

@@ -1,6 +1,6 @@
 //! A Matérn kernel as a term.
 
-use super::{AnyInput, Chain, Chains, Conversion, Query, Sealed, Term};
+use super::{AnyInput, Chain, Chains, Conversion, Query, Term};
 use crate::error::Result;
 use crate::identity::Identity;
 use crate::input::StoredInput;
@@ -85,8 +85,6 @@ impl<P: ConstantMean<Kernel: StateSpace>> AsMatern for P {
         self.identify_process(identity);
     }
 }
-
-impl<M: AsMatern> Sealed for M {}
 
 /// The states are f, f + f′/λ and f + 2f′/λ + f″/λ².
 impl<T: Real, K: StateSpace<Scalar = T>, M: AsMatern<Kernel = K>> Term for M {

@@ -60,11 +60,12 @@ use crate::scalar::{Compensated, Real, const_ops};
 /// A term of a [`DynamicGp`](crate::DynamicGp), or a sum of them.
 ///
 /// Its value is m(t, x) + h(t, x)ᵀs: a known mean, and *loadings* h times *states* s that change at random.
+/// Other crates cannot name the types that its hidden methods take, so the trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a term of a dynamic model",
     note = "a `TemporalGp` takes Matern12, Matern32 or Matern52 of one input; wrap a feature map in `term::Weights`"
 )]
-pub trait Term: Sealed {
+pub trait Term {
     /// `f32` or `f64`.
     type Scalar: Real;
     /// A `u64` timestamp, or [a timestamp with sensor inputs](crate::Timed).
@@ -162,12 +163,9 @@ pub trait Term: Sealed {
     fn set_parameter(&mut self, index: usize, value: Self::Scalar) -> Result<()>;
 }
 
-pub(crate) use private::{Chains, Conversion, Query, Sealed, Subject};
+pub(crate) use private::{Chains, Conversion, Query, Subject};
 
 mod private {
-    /// Other crates cannot name this trait, so it seals [`Term`](super::Term).
-    pub trait Sealed {}
-
     /// Which chains of a term are wanted.
     #[derive(Clone, Copy, Debug)]
     pub struct Chains {

@@ -2,8 +2,8 @@
 
 use super::inputs::Join;
 use super::{
-    AnyInput, Chain, Chains, Conversion, Cycle, Matern, Query, RandomWalk, Sealed, Term, Trend,
-    Weights, parameters,
+    AnyInput, Chain, Chains, Conversion, Cycle, Matern, Query, RandomWalk, Term, Trend, Weights,
+    parameters,
 };
 use crate::error::Result;
 use crate::features::FeatureMap;
@@ -32,8 +32,6 @@ impl<A: Term, B: Term> Sum<A, B> {
         if Self::STARTS[0] == 0 { (front, back) } else { (back, front) }
     }
 }
-
-impl<A, B> Sealed for Sum<A, B> {}
 
 impl<T: Real, A, B> Term for Sum<A, B>
 where
@@ -130,8 +128,6 @@ pub struct WithMean<P: Term> {
     terms: P,
     mean: P::Scalar,
 }
-
-impl<P: Term> Sealed for WithMean<P> {}
 
 impl<T: Real, P: Term<Scalar = T>> Term for WithMean<P> {
     type Scalar = T;

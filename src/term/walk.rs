@@ -1,7 +1,7 @@
 //! The terms that wander without limit.
 
 use super::chain::in_units;
-use super::{AnyInput, Chain, Chains, Conversion, Query, Sealed, Term, check_drift, setter};
+use super::{AnyInput, Chain, Chains, Conversion, Query, Term, check_drift, setter};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
@@ -64,8 +64,6 @@ impl<T: Real> RandomWalk<T> {
         with_variance, try_with_variance, variance, check_variance, InvalidVariance
     }
 }
-
-impl<T> Sealed for RandomWalk<T> {}
 
 impl<T: Real> Term for RandomWalk<T> {
     type Scalar = T;
@@ -190,8 +188,6 @@ impl<T: Real> Trend<T> {
         with_rise_variance, try_with_rise_variance, rise_variance, check_variance, InvalidVariance
     }
 }
-
-impl<T> Sealed for Trend<T> {}
 
 /// The states are the level and the rise.
 impl<T: Real> Term for Trend<T> {

@@ -3,8 +3,8 @@
 use super::inputs::MapInput;
 use super::walk::ages;
 use super::{
-    AnyInput, Chain, Chains, Conversion, Query, Sealed, Subject, Term, check_drift,
-    check_lengthscale, check_variance,
+    AnyInput, Chain, Chains, Conversion, Query, Subject, Term, check_drift, check_lengthscale,
+    check_variance,
 };
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::{FeatureMap, weights_of_a_constant};
@@ -211,8 +211,6 @@ impl<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>
         mean
     }
 }
-
-impl<M: FeatureMap, const F: usize> Sealed for Weights<M, F> {}
 
 /// The states are the prior's independent statements Gᵢ·w, less their means. If the prior is not
 /// correlated, those are the weights.

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::identity::Identity;
 use crate::input::StoredInput;
 use crate::kernel::state_space::StateSpace;
-use crate::kernel::{ConstantMean, Kernel, Parameter};
+use crate::kernel::{ConstantMean, Parameter, Process};
 use crate::scalar::Real;
 
 /// A disturbance that comes and goes, with a Matérn kernel over time as its covariance.
@@ -35,59 +35,45 @@ impl<K: StateSpace> Matern<K> {
 /// A Matérn kernel with a constant mean: either a [`Matern`] term, or the process that a `TemporalGp` is given. Other
 /// crates cannot name this trait.
 pub trait AsMatern {
-    type Kernel: StateSpace;
+    type Process: ConstantMean<Kernel: StateSpace>;
     const IS_TEMPORAL: bool;
 
-    fn own_kernel(&self) -> &Self::Kernel;
-    fn own_kernel_mut(&mut self) -> &mut Self::Kernel;
-    fn level(&self) -> <Self::Kernel as Kernel>::Scalar;
-    fn identify_all(&self, identity: &mut Identity);
+    fn as_process(&self) -> &Self::Process;
+    fn as_process_mut(&mut self) -> &mut Self::Process;
 }
 
 impl<K: StateSpace> AsMatern for Matern<K> {
-    type Kernel = K;
+    type Process = K;
     const IS_TEMPORAL: bool = false;
 
-    fn own_kernel(&self) -> &K {
+    fn as_process(&self) -> &K {
         &self.kernel
     }
 
-    fn own_kernel_mut(&mut self) -> &mut K {
+    fn as_process_mut(&mut self) -> &mut K {
         &mut self.kernel
-    }
-
-    fn level(&self) -> K::Scalar {
-        -K::Scalar::ZERO
-    }
-
-    fn identify_all(&self, identity: &mut Identity) {
-        self.kernel.identify(identity);
     }
 }
 
 impl<P: ConstantMean<Kernel: StateSpace>> AsMatern for P {
-    type Kernel = P::Kernel;
+    type Process = P;
     const IS_TEMPORAL: bool = true;
 
-    fn own_kernel(&self) -> &P::Kernel {
-        self.kernel()
+    fn as_process(&self) -> &P {
+        self
     }
 
-    fn own_kernel_mut(&mut self) -> &mut P::Kernel {
-        self.kernel_mut()
-    }
-
-    fn level(&self) -> P::Scalar {
-        self.prior_mean(&P::Input::ORIGIN)
-    }
-
-    fn identify_all(&self, identity: &mut Identity) {
-        self.identify_process(identity);
+    fn as_process_mut(&mut self) -> &mut P {
+        self
     }
 }
 
 /// The states are f, f + f′/λ and f + 2f′/λ + f″/λ².
-impl<T: Real, K: StateSpace<Scalar = T>, M: AsMatern<Kernel = K>> Term for M {
+impl<T: Real, K, P, M: AsMatern<Process = P>> Term for M
+where
+    K: StateSpace<Scalar = T>,
+    P: Process<Scalar = T, Input = K::Input, Kernel = K>,
+{
     type Scalar = T;
     type Input = u64;
     type States = K::Order;
@@ -98,7 +84,7 @@ impl<T: Real, K: StateSpace<Scalar = T>, M: AsMatern<Kernel = K>> Term for M {
 
     #[inline(always)]
     fn chains(&self, which: Chains, mut visit: impl FnMut(usize, Chain<T>)) {
-        let kernel = self.own_kernel();
+        let kernel = self.as_process().kernel();
         visit(
             which.first,
             Chain::Fading {
@@ -111,21 +97,23 @@ impl<T: Real, K: StateSpace<Scalar = T>, M: AsMatern<Kernel = K>> Term for M {
 
     #[inline(always)]
     fn loadings(&self, query: Query<'_, T>, loadings: &mut [T]) -> T {
-        let frequency = self.own_kernel().frequency();
+        let frequency = self.as_process().kernel().frequency();
         match loadings {
             [value, ..] if !query.is_rate => *value = T::ONE,
             [value, next, ..] => (*value, *next) = (-frequency, frequency),
             _ => {}
         }
-        if query.is_rate { T::ZERO } else { self.level() }
+        if query.is_rate { T::ZERO } else { self.constant() }
     }
 
     fn covariance(&self, [a, b]: [AnyInput<'_, T>; 2], _: u64) -> T {
-        self.own_kernel().eval(&StoredInput::after(a.time.abs_diff(b.time)), &StoredInput::ORIGIN)
+        self.as_process()
+            .kernel()
+            .eval(&StoredInput::after(a.time.abs_diff(b.time)), &StoredInput::ORIGIN)
     }
 
     fn identify_term(&self, identity: &mut Identity) {
-        self.identify_all(identity);
+        self.as_process().identify_process(identity);
     }
 
     fn describe_states(&self, layout: &mut Identity, note: &mut dyn FnMut(T), lists_means: bool) {
@@ -133,18 +121,18 @@ impl<T: Real, K: StateSpace<Scalar = T>, M: AsMatern<Kernel = K>> Term for M {
         if !(M::IS_TEMPORAL && lists_means) {
             layout.name("matern").count(K::ORDER);
         }
-        note(self.own_kernel().frequency());
+        note(self.as_process().kernel().frequency());
     }
 
     fn constant(&self) -> T {
-        self.level()
+        if M::IS_TEMPORAL { self.as_process().prior_mean(&K::Input::ORIGIN) } else { -T::ZERO }
     }
 
     fn convert_states(&self, from: &mut Conversion<'_, T>, states: &mut [T]) {
         if M::IS_TEMPORAL && from.lists_means {
             from.constant += (from.next_note)();
         }
-        let ratio = (from.next_note)() / self.own_kernel().frequency();
+        let ratio = (from.next_note)() / self.as_process().kernel().frequency();
         let [first, second, third] = [0, 1, 2].map(|i| states.get(i).copied().unwrap_or(T::ZERO));
         // These are f′/λ and f″/λ², with the new λ.
         let (slope, bend) =
@@ -160,7 +148,7 @@ impl<T: Real, K: StateSpace<Scalar = T>, M: AsMatern<Kernel = K>> Term for M {
     }
 
     fn parameter(&self, index: usize) -> Option<Parameter<T>> {
-        let Parameter { name, value, .. } = self.own_kernel().parameter(index)?;
+        let Parameter { name, value, .. } = self.as_process().kernel().parameter(index)?;
         Some(Parameter::new(
             if name == "variance" { "matern.variance" } else { "matern.lengthscale" },
             value,
@@ -168,6 +156,6 @@ impl<T: Real, K: StateSpace<Scalar = T>, M: AsMatern<Kernel = K>> Term for M {
     }
 
     fn set_parameter(&mut self, index: usize, value: T) -> Result<()> {
-        self.own_kernel_mut().set_parameter(index, value)
+        self.as_process_mut().kernel_mut().set_parameter(index, value)
     }
 }

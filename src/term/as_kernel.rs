@@ -1,10 +1,9 @@
 //! The bridge from the dynamic view to the kernel view.
 
-use super::{Query, Term, TermInput};
+use super::{Term, TermInput, known_mean};
 use crate::identity::Identity;
 use crate::input::IntoInput;
 use crate::kernel::{Kernel, PlainInput, Process, WithMeanOf};
-use crate::linalg::Vector;
 use crate::scalar::Real;
 
 /// The covariance of a sum of terms, as a kernel.
@@ -45,11 +44,7 @@ impl<T: Real, P: Term<Scalar = T>> AsKernel<P> {
         P: Clone,
     {
         let terms = self.terms.clone();
-        let mean = move |x: PlainInput<Self>| {
-            let x = x.into_input();
-            let query = Query { at: x.point(), only: None, is_rate: false };
-            terms.loadings(query, &mut { Vector::<T, P::States>::ZERO })
-        };
+        let mean = move |x: PlainInput<Self>| known_mean(&terms, x.into_input().point());
         WithMeanOf::<_, 0, _> { kernel: self, mean }
     }
 }

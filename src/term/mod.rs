@@ -54,7 +54,7 @@ pub use weights::Weights;
 use crate::error::{Error, Result, ensure};
 use crate::identity::Identity;
 use crate::kernel::Parameter;
-use crate::linalg::Length;
+use crate::linalg::{Length, Vector};
 use crate::scalar::{Compensated, Real, const_ops};
 
 /// A term of a [`DynamicGp`](crate::DynamicGp), or a sum of them.
@@ -192,6 +192,14 @@ mod private {
         pub is_rate: bool,
     }
 
+    impl<'a, T> Query<'a, T> {
+        /// Asks for the value of all the terms.
+        #[inline(always)]
+        pub fn value(at: super::AnyInput<'a, T>) -> Self {
+            Self { at, only: None, is_rate: false }
+        }
+    }
+
     /// What a term needs to take over saved states.
     #[allow(missing_debug_implementations, reason = "it is unnameable outside")]
     pub struct Conversion<'a, T> {
@@ -216,6 +224,11 @@ mod private {
         /// the states.
         SavedVariances,
     }
+}
+
+/// The prior mean m(t, x) of all the terms.
+pub(crate) fn known_mean<P: Term>(terms: &P, at: AnyInput<'_, P::Scalar>) -> P::Scalar {
+    terms.loadings(Query::value(at), &mut { Vector::<P::Scalar, P::States>::ZERO })
 }
 
 /// All the parameters, in order.

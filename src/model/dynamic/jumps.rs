@@ -13,9 +13,9 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
     /// Returns the variance that a forecast at `x` gains if the time since the last reading is not known. `level` is
     /// the variance that the level may have gained in that time.
     pub(crate) fn doubt_of_the_time(&self, x: &P::Input, level: T) -> T {
-        let (at, mut loadings) =
-            (self.filter().origin.on_first_clock(x.point()), Vector::<T, P::States>::ZERO);
-        self.terms.loadings(Query { at, only: None, is_rate: false }, &mut loadings);
+        let at = self.filter().origin.on_first_clock(x.point());
+        let mut loadings = Vector::<T, P::States>::ZERO;
+        self.terms.loadings(Query::value(at), &mut loadings);
         let mut sum = T::ZERO;
         each_doubt(&self.terms, level, |variance, along| {
             sum += variance * dot(along, &loadings) * dot(along, &loadings)

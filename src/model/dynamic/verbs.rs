@@ -8,7 +8,7 @@ use crate::linalg::Vector;
 use crate::model::clock::{check_times, elapsed};
 use crate::model::{Model, Noise, Observation, Predict, Prediction, Sealed};
 use crate::scalar::Real;
-use crate::term::{Query, Term, TermInput};
+use crate::term::{Query, Term, TermInput, known_mean};
 use core::borrow::BorrowMut;
 
 impl<T: Real, P: Term<Scalar = T>> Settings<'_, P> {
@@ -23,7 +23,7 @@ impl<T: Real, P: Term<Scalar = T>> Settings<'_, P> {
         let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
         self.move_clock(filter, at.time)?;
         let at = filter.origin.on_first_clock(at);
-        let known = self.terms.loadings(Query { at, only: None, is_rate: false }, &mut loadings);
+        let known = self.terms.loadings(Query::value(at), &mut loadings);
         filter.advance(self.terms, &loadings);
         filter.update(&loadings, y - known, noise.unwrap_or(self.noise.to_variance()))
     }
@@ -80,9 +80,8 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Model for Dy
 
     fn prior_at(&self, x: &P::Input) -> Moments<T> {
         let at = self.filter().origin.on_first_clock(x.point());
-        let mut loadings = Vector::<T, P::States>::ZERO;
-        let mean = self.terms.loadings(Query { at, only: None, is_rate: false }, &mut loadings);
-        Moments { mean, variance: self.terms.covariance([at, at], at.time) }
+        let variance = self.terms.covariance([at, at], at.time);
+        Moments { mean: known_mean(&self.terms, at), variance }
     }
 
     fn clear(&mut self) {

@@ -5,6 +5,7 @@
 //! would have by now without any readings, which is close.
 
 use super::Filter;
+use crate::gaussian::Moments;
 use crate::linalg::{Length, Vector, rows, rows_mut};
 use crate::scalar::{Compensated, Real, real};
 use crate::term::{Chains, Term};
@@ -91,9 +92,13 @@ impl<T: Real, L: Length> Filter<T, L> {
         let from_readings = (T::ONE - from_prior - T::EPSILON * real(ROUNDINGS)).at_least(T::ZERO);
         let weight = (T::ONE - T::ONE / factor) / (from_readings + from_prior / factor) / variance;
 
-        let pull = weight * self.mean_of(index);
-        self.mean.iter_mut().zip(&*cross).for_each(|(mean, &cross)| mean.add(cross * pull));
-        self.covariance.add_outer(weight, &cross, L::LEN);
+        self.add_along(&cross, Moments { mean: weight * self.mean_of(index), variance: weight });
+    }
+
+    /// Adds an independent `change` to the states, which moves each by its share in `along`.
+    pub fn add_along(&mut self, along: &Vector<T, L>, change: Moments<T>) {
+        self.mean.iter_mut().zip(&**along).for_each(|(mean, &share)| mean.add(share * change.mean));
+        self.covariance.add_outer(change.variance, along, L::LEN);
     }
 
     /// Learns that the state at `index` is zero, give or take this `variance`.

@@ -46,14 +46,8 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
                     filter.covariance.add_outer(variance, along, P::States::LEN);
                 });
             }
-            if let Some(Moments { mean, variance }) = step {
-                let along = level_of(settings.terms);
-                filter
-                    .mean
-                    .iter_mut()
-                    .zip(&*along)
-                    .for_each(|(state, &share)| state.add(share * mean));
-                filter.covariance.add_outer(variance, &along, P::States::LEN);
+            if let Some(step) = step {
+                filter.add_along(&level_of(settings.terms), step);
             }
             settings.teach(filter, reading)
         })

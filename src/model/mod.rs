@@ -1,7 +1,6 @@
 //! The models, and the verbs that they share.
 
 mod accuracy;
-mod clock;
 pub(crate) mod dynamic;
 pub(crate) mod exact;
 pub(crate) mod expansion;

@@ -1,17 +1,16 @@
 //! The dynamic view: a sum of terms over time and sensor inputs, as a Kalman filter.
 
+mod clock;
 mod exchange;
 mod filter;
 mod jumps;
-mod origin;
 mod parameters;
 mod verbs;
 
+pub(crate) use clock::Origin;
 pub(crate) use exchange::StatePrior;
 pub(crate) use filter::Filter;
-pub(crate) use origin::Origin;
 
-use super::clock::elapsed;
 use super::{Noise, Prediction};
 use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::Moments;
@@ -19,6 +18,7 @@ use crate::input::{IntoInput, StoredInput};
 use crate::linalg::{Vector, each_state};
 use crate::scalar::{Real, nan_unless_finite};
 use crate::term::{Query, Term, TermInput};
+use clock::check_time;
 use core::borrow::BorrowMut;
 use core::fmt;
 
@@ -226,7 +226,7 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> DynamicGp<P,
     ) -> Result<Prediction<T>> {
         let (at, mut loadings) = (x.point(), Vector::<T, P::States>::ZERO);
         let filter = self.filter();
-        elapsed(filter.last_time(), at.time, u64::MAX)?;
+        check_time(filter.last_time(), at.time, u64::MAX)?;
         if P::HAS_WEIGHTS {
             // This many literal zeros would compile to a call of `memset`, so the zero is computed. These stores vanish
             // where a term writes over them.

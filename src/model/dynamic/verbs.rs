@@ -1,11 +1,11 @@
 //! How `DynamicGp` implements the traits that the models share.
 
+use super::clock::check_time;
 use super::{DynamicBuffers, DynamicGp, Filter, Settings};
 use crate::error::Result;
 use crate::gaussian::Moments;
 use crate::input::IntoInput;
 use crate::linalg::Vector;
-use crate::model::clock::{check_times, elapsed};
 use crate::model::{Model, Noise, Observation, Predict, Prediction, Sealed};
 use crate::scalar::Real;
 use crate::term::{Query, Term, TermInput, known_mean};
@@ -31,9 +31,11 @@ impl<T: Real, P: Term<Scalar = T>> Settings<'_, P> {
     /// Moves the filter's clock to `time`, or starts the filter there if it has no reading. An error changes nothing.
     #[inline(always)]
     pub fn move_clock(&self, filter: &mut Filter<T, P::States>, time: u64) -> Result<()> {
-        match elapsed(filter.last_time(), time, self.longest_gap)? {
-            Some(_) => filter.time = time,
-            None => filter.start(self.terms, time),
+        check_time(filter.last_time(), time, self.longest_gap)?;
+        if filter.has_started {
+            filter.time = time
+        } else {
+            filter.start(self.terms, time)
         }
         Ok(())
     }
@@ -89,7 +91,8 @@ impl<T: Real, P: Term<Scalar = T>, S: BorrowMut<DynamicBuffers<P>>> Model for Dy
     }
 
     fn check_inputs(&self, inputs: impl Iterator<Item = P::Input>) -> Result<()> {
-        check_times(self.last_time(), inputs.map(|x| x.point().time), self.longest_gap)
+        let (mut last, mut times) = (self.last_time(), inputs.map(|x| x.point().time));
+        times.try_for_each(|time| check_time(last.replace(time), time, self.longest_gap))
     }
 
     fn pass_over(&mut self, x: &P::Input) -> Result<()> {

@@ -1,7 +1,16 @@
-//! The *first clock*: the device's clock as it ran at the first reading. The terms stay on it when the device's clock
-//! is set.
+//! The order of times, and the *first clock*: the device's clock as it ran at the first reading. The terms stay on it
+//! when the device's clock is set.
 
+use crate::error::{Error, Result, ensure};
 use crate::term::AnyInput;
+
+/// Checks that `time` may follow the `last` reading, if there is one.
+#[inline(always)]
+pub(super) fn check_time(last: Option<u64>, time: u64, longest_gap: u64) -> Result<()> {
+    let Some(last) = last else { return Ok(()) };
+    let ticks = time.checked_sub(last).ok_or(Error::TimeRunsBackwards)?;
+    ensure(ticks <= longest_gap, Error::GapTooLong)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Origin {

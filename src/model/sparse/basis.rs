@@ -9,8 +9,8 @@ use crate::linalg::{
 };
 use crate::model::expansion::Expansion;
 use crate::model::prediction::means_or_nan;
-use crate::model::weights::{Forgetting, Prior, Regression};
-use crate::model::{Noise, Prediction, Slopes};
+use crate::model::weights::{Forgetting, Prior, Regression, Row};
+use crate::model::{Noise, Observation, Prediction, Slopes};
 use crate::scalar::range::with_room_to_forget;
 use crate::scalar::{Real, real};
 
@@ -80,6 +80,19 @@ impl<T: Real, X: Input<T>, const M: usize> Basis<X, T, M> {
     pub fn features<P: Process<Scalar = T, Input = X>>(&self, process: &P, x: &X) -> ([T; M], T) {
         let (features, unexplained) = self.expansion(process).whiten(&self.factor, x);
         (*features.head(), unexplained.at_least(T::ZERO))
+    }
+
+    /// Checks a reading, and turns it into a row for the weight view's engine.
+    pub fn row<P: Process<Scalar = T, Input = X>, const R: usize>(
+        &self,
+        process: &P,
+        reading: Observation<X, T, [T; R]>,
+    ) -> Result<Row<T, M, R>> {
+        reading.check()?;
+        ensure(self.len() > 0, Error::NoInducingPoints)?;
+        let Observation { x, y, noise } = reading;
+        let (features, unexplained) = self.features(process, &x);
+        Ok(Row { features, target: shifted_by(y, -process.prior_mean(&x)), noise, unexplained })
     }
 
     /// The sparse model's prediction, live or frozen.

@@ -1,14 +1,13 @@
 //! The sparse model, which turns any kernel into M features for the weight view.
 
 mod basis;
-mod learn;
 mod placement;
 mod validation;
 mod verbs;
 
 pub(crate) use basis::Basis;
 
-use super::weights::{Forgetting, Regression};
+use super::weights::{Forgetting, Learner, Regression};
 use super::{Noise, OutputCount, Outputs};
 use crate::error::{Error, Result, ensure, literal};
 use crate::gaussian::WeightBelief;
@@ -198,6 +197,13 @@ where
 
     pub(crate) fn buffers_mut(&mut self) -> &mut SparseBuffers<P, M, R> {
         self.buffers.borrow_mut()
+    }
+
+    /// Borrows the process and the learner at once.
+    fn split(&mut self) -> (&P, Learner<'_, T, Basis<P::Input, T, M>, M, R>) {
+        let SparseBuffers { basis, regression } = self.buffers.borrow_mut();
+        let noise = self.noise.to_variance();
+        (&self.process, Learner { regression, prior: basis, noise, forgetting: self.forgetting })
     }
 
     /// Borrows the process and the buffers at once.

@@ -1,6 +1,5 @@
 //! The sparse model's answers to the shared verbs.
 
-use super::learn::row;
 use super::{SparseBuffers, SparseGp};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::{Gaussian, Moments};
@@ -45,7 +44,7 @@ where
 {
     fn learn(&mut self, reading: Observation<P::Input, T, [T; R]>) -> Result<()> {
         let (process, mut learner) = self.split();
-        learner.learn(row(process, learner.prior, reading)?)
+        learner.learn(learner.prior.row(process, reading)?)
     }
 
     fn learn_all(
@@ -54,7 +53,7 @@ where
     ) -> Result<()> {
         let (process, mut learner) = self.split();
         let basis = learner.prior;
-        learner.learn_all(readings.map(|reading| row(process, basis, reading)))
+        learner.learn_all(readings.map(|reading| basis.row(process, reading)))
     }
 
     fn log_marginal_likelihood(&self) -> T {

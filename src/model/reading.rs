@@ -72,20 +72,13 @@ impl<X, T: Real, Y: Copy, I: IntoInput<X>, V: Borrow<Y>> Parts<X, T, Y> for (I, 
     }
 }
 
-impl<X, T: Real, Y: Copy, I: IntoInput<X>, V: Borrow<Y>> Parts<X, T, Y> for (I, V, Noise<T>) {
-    #[inline(always)]
-    fn parts(&self) -> Observation<X, T, Y> {
-        let noise = Some(self.2.to_variance());
-        Observation { x: self.0.into_input(), y: *self.1.borrow(), noise }
-    }
-}
-
-impl<X, T: Real, Y: Copy, I: IntoInput<X>, V: Borrow<Y>> Parts<X, T, Y>
-    for (I, V, Option<Noise<T>>)
+impl<X, T: Real, Y: Copy, I: IntoInput<X>, V: Borrow<Y>, N> Parts<X, T, Y> for (I, V, N)
+where
+    N: Into<Option<Noise<T>>> + Copy,
 {
     #[inline(always)]
     fn parts(&self) -> Observation<X, T, Y> {
-        let noise = self.2.map(Noise::to_variance);
+        let noise = self.2.into().map(Noise::to_variance);
         Observation { x: self.0.into_input(), y: *self.1.borrow(), noise }
     }
 }

@@ -37,12 +37,10 @@ impl<T: Real> Scaling<T> {
     /// [`Error::InvalidScaling`].
     pub const fn try_new(center: T, scale: T) -> Result<Self> {
         let shift = const_ops::divide(center, scale);
-        match ensure(
-            const_ops::is_positive(scale) && const_ops::is_finite(shift),
-            Error::InvalidScaling,
-        ) {
-            Ok(()) => Ok(Self { transform: None, origin: T::ZERO, unit: T::ONE, scale, shift }),
-            Err(cause) => Err(cause),
+        if const_ops::is_positive(scale) && const_ops::is_finite(shift) {
+            Ok(Self { transform: None, origin: T::ZERO, unit: T::ONE, scale, shift })
+        } else {
+            Err(Error::InvalidScaling)
         }
     }
 

@@ -110,13 +110,13 @@ where
     }
 }
 
-impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
+impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R>
+where
+    M: Predict<R, Scalar = T, Input: Sensors<D>>,
+    Outputs: OutputCount<R>,
+{
     #[inline(always)]
-    fn predict_unheld(&self, x: M::Input) -> Result<[Prediction<T>; R]>
-    where
-        M: Predict<R, Scalar = T, Input: Sensors<D>>,
-        Outputs: OutputCount<R>,
-    {
+    fn predict_unheld(&self, x: M::Input) -> Result<[Prediction<T>; R]> {
         let mut scaled = self.scaled_input(x);
         let mut predictions = self.model.predict_outputs(&scaled)?;
         for output in 0..R {
@@ -130,11 +130,7 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
 
     /// Returns the means at the clamped input `held`, with error bars that reach what the model expects at `asked`.
     #[cold]
-    fn predict_held(&self, held: M::Input, asked: M::Input) -> Result<[Prediction<T>; R]>
-    where
-        M: Predict<R, Scalar = T, Input: Sensors<D>>,
-        Outputs: OutputCount<R>,
-    {
+    fn predict_held(&self, held: M::Input, asked: M::Input) -> Result<[Prediction<T>; R]> {
         let [at_limit, beyond] = [held, asked].map(|x| self.predict_unheld(x));
         let mut predictions = at_limit?;
         for output in 0..R {
@@ -146,7 +142,9 @@ impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
         }
         Ok(predictions)
     }
+}
 
+impl<M, T: Real, const D: usize, const R: usize> RawUnits<M, T, D, R> {
     fn predicts_an_angle(&self) -> bool {
         self.targets.iter().any(|target| target.is_an_angle())
     }

@@ -108,29 +108,21 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
 
     /// Returns the index, `among` those given, of the nearest kept reading that the `new` reading repeats.
     fn repeat_of(&self, new: &Kept<T, D>, among: Range<usize>) -> Option<usize> {
-        let (mut least, mut nearest) = (T::ONE, None);
-        for index in among {
-            let gap = self.gap(self.kept.at(index), new);
-            if gap < least {
-                (least, nearest) = (gap, Some(index));
-            }
-        }
-        nearest
+        let gaps = among.map(|index| (self.gap(self.kept.at(index), new), Some(index)));
+        gaps.fold((T::ONE, None), nearer).1
     }
 
     /// Returns the gap and the indices of the two nearest readings in the same run. Their mean tells nearly as much as
     /// they do.
     fn nearest_pair(&self) -> (T, [usize; 2]) {
-        let (mut least, mut nearest) = (T::INFINITY, [0, 1]);
+        let mut nearest = (T::INFINITY, [0, 1]);
         for second in 1..self.len {
             for first in if second < self.earlier { 0 } else { self.earlier }..second {
                 let gap = self.gap(self.kept.at(first), self.kept.at(second));
-                if gap < least {
-                    (least, nearest) = (gap, [first, second]);
-                }
+                nearest = nearer(nearest, (gap, [first, second]));
             }
         }
-        (least, nearest)
+        nearest
     }
 
     /// Merges `other` into the kept reading at `index`. The merged reading lies as far from the curve as the two do on
@@ -153,4 +145,9 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
             *place = own;
         }
     }
+}
+
+/// Returns whichever has the smaller gap, or the `first` in a tie.
+fn nearer<T: Real, X>(first: (T, X), second: (T, X)) -> (T, X) {
+    if second.0 < first.0 { second } else { first }
 }

@@ -12,13 +12,13 @@ use super::{Model, Noise, Observation, Predict, Prediction, Sealed};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::Moments;
 use crate::input::{IntoInput, entries};
-use crate::linalg::At;
+use crate::linalg::{At, span};
 use crate::scalar::{Real, real};
 use belief::Belief;
 use core::marker::PhantomData;
 use kept::{KEPT_READINGS, Kept};
 use nalgebra::SVector;
-use prior::{MODES, Place};
+use prior::Place;
 
 /// A reading is surprising beyond four deviations, which is this many variances.
 const SURPRISING: f64 = 16.0;
@@ -61,25 +61,20 @@ pub struct Unit<T: 'static, const D: usize, E = ()> {
 impl<T: Real, const D: usize, E> Unit<T, D, E> {
     /// A unit without readings of its own.
     pub const fn new(prior: &'static UnitPrior<T, D>) -> Self {
-        let (mut variances, mut mode) = ([T::ZERO; MODES], 1);
-        while mode < MODES && mode <= prior.usual_modes {
-            variances[mode] = T::ONE;
-            mode += 1;
-        }
         Self {
             prior,
             count: 0,
             kept: [Kept { x: [T::ZERO; D], reference: T::ZERO, weight: T::ZERO }; KEPT_READINGS],
             len: 0,
             earlier: 0,
-            belief: Belief::new(variances),
+            belief: prior.belief(),
             log_evidence: T::ZERO,
             earlier_fit: PhantomData,
         }
     }
 
     pub(crate) fn readings(&self) -> &[Kept<T, D>] {
-        self.kept.get(..self.len).unwrap_or(&[])
+        span(&self.kept, 0, self.len)
     }
 
     /// Restores a saved reading, unless this fit has no answer there, and returns whether it did. Call
@@ -120,7 +115,7 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
     /// and a change of shape to allow for: next to none, unless they show one.
     pub(crate) fn settle(&mut self) {
         if self.len == 0 {
-            return self.belief = Self::new(self.prior).belief;
+            return self.belief = self.prior.belief();
         }
         let (least, mut shift) = (self.prior.changes[0], T::ZERO);
         if self.earlier > 0 {
@@ -156,8 +151,7 @@ impl<T: Real, const D: usize, E> Unit<T, D, E> {
     /// the prior deviation of each mode of the shape.
     fn refit(&mut self, [shift, shape]: [T; 2]) {
         let prior = self.prior;
-        let mut variances =
-            core::array::from_fn(|mode| prior.variance_of(mode).unwrap_or(shape * shape));
+        let mut variances = prior.variances(shape * shape);
         variances[0] = shift * shift;
         if prior.fleet_rest.is_none() {
             variances[1] = real(FREE_OFFSET);
@@ -253,7 +247,7 @@ impl<T: Real, const D: usize, E> Model for Unit<T, D, E> {
     }
 
     fn prior_at(&self, x: &SVector<T, D>) -> Moments<T> {
-        let fresh = self.predict_with(&Self::new(self.prior).belief, x);
+        let fresh = self.predict_with(&self.prior.belief(), x);
         let Prediction { mean, variance, .. } = fresh.unwrap_or(Prediction::INVALID);
         Moments { mean, variance }
     }

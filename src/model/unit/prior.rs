@@ -1,5 +1,6 @@
 //! What a unit is like before it has a reading of its own: the fit, and the ways in which it may differ from that.
 
+use super::belief::Belief;
 use crate::error::{Error, Result, ensure};
 use crate::linalg::At;
 use crate::model::{Prediction, Scaling};
@@ -30,7 +31,7 @@ pub struct UnitPrior<T: 'static, const D: usize> {
     pub(crate) columns: &'static [&'static str],
     terms: &'static [Term<T, D>],
     /// Modes 1 to `usual_modes` have weights with a prior deviation of 1. The later modes change the shape.
-    pub(super) usual_modes: usize,
+    usual_modes: usize,
     /// For a fleet, the variance between units that its modes leave out.
     pub(super) fleet_rest: Option<T>,
     /// The least and the greatest deviation of a change of the shape, or of the offset over time.
@@ -131,9 +132,19 @@ impl<T: Real, const D: usize> UnitPrior<T, D> {
         ensure(is_near, Error::AbsurdReading).map(|()| (place, residual))
     }
 
-    /// The usual variance of one mode's weight, or none for a mode of the shape.
-    pub(super) const fn variance_of(&self, mode: usize) -> Option<T> {
-        if mode <= self.usual_modes { Some(T::ONE) } else { None }
+    /// The variance of each mode's weight: none for the shift, 1 for a usual mode, and `shape` for the rest.
+    pub(super) const fn variances(&self, shape: T) -> [T; MODES] {
+        let (mut variances, mut mode) = ([T::ZERO; MODES], 1);
+        while mode < MODES {
+            variances[mode] = if mode <= self.usual_modes { T::ONE } else { shape };
+            mode += 1;
+        }
+        variances
+    }
+
+    /// The belief before any reading, which allows for no change of shape.
+    pub(super) const fn belief(&self) -> Belief<T> {
+        Belief::new(self.variances(T::ZERO))
     }
 }
 

@@ -3,8 +3,18 @@
 use crate::common::*;
 use crate::kernel::assert_lawful;
 use nalgebra::vector;
+use picogp::features::DifferentiableMap;
 use picogp::prelude::*;
 use picogp::verify::{Laws, strategies};
+
+/// Checks a map that has no kernel of its own, by the kernel of its features.
+fn assert_map_is_lawful<T: Real, M, const D: usize, const F: usize>(map: M)
+where
+    M: DifferentiableMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, F>> + Copy,
+{
+    let kernel = kernel::FromFeatures::new(map, WeightPrior::variance(T::ONE));
+    assert_lawful(Laws::of(&kernel).with_slopes().with_features(&map));
+}
 
 in_both_precisions!(each_map_has_its_kernel_and_both_views_agree);
 fn each_map_has_its_kernel_and_both_views_agree<T: Real>() {
@@ -29,21 +39,9 @@ fn each_map_has_its_kernel_and_both_views_agree<T: Real>() {
     let (kernel, map) = (k::Linear::<T, 3>::new(), f::FromFn::new(|x: [T; 3]| x));
     assert_lawful(Laws::of(&kernel).with_slopes().with_features(&map));
 
-    let series = f::ExponentialSeries::<T, 6>::new(real(1.3));
-    assert_lawful(
-        Laws::of(&k::FromFeatures::new(series, WeightPrior::variance(T::ONE)))
-            .with_slopes()
-            .with_features(&series),
-    );
-    let normalized = f::Normalized::new(
-        f::Polynomial::<T, 2, 2, 6>::new(real(2.0)),
-        [span(-1.0, 3.0), span(0.0, 5.0)],
-    );
-    assert_lawful(
-        Laws::of(&k::FromFeatures::new(normalized, WeightPrior::variance(T::ONE)))
-            .with_slopes()
-            .with_features(&normalized),
-    );
+    assert_map_is_lawful(f::ExponentialSeries::<T, 6>::new(real(1.3)));
+    let polynomial = f::Polynomial::<T, 2, 2, 6>::new(real(2.0));
+    assert_map_is_lawful(f::Normalized::new(polynomial, [span(-1.0, 3.0), span(0.0, 5.0)]));
 }
 
 in_both_precisions!(the_series_is_its_kernel_within_its_reach);
@@ -97,8 +95,7 @@ fn features_come_in_the_documented_order() {
 fn splines_are_lawful_and_hold_every_line() {
     let knots = [-2.0, -1.5, 0.0, 0.25, 2.0];
     let splines = features::Splines::<f64, 5>::from_knots(knots);
-    let kernel = kernel::FromFeatures::new(splines, WeightPrior::variance(1.0));
-    assert_lawful(Laws::of(&kernel).with_slopes().with_features(&splines));
+    assert_map_is_lawful(splines);
     // A line's weights are its values at the ends, and at the means of three knots in a row.
     let places = vector![-2.0, -3.5 / 3.0, -1.25 / 3.0, 0.75, 2.0];
     for x in (-30..=30).map(|tenths| f64::from(tenths) / 10.0) {
@@ -116,7 +113,6 @@ fn splines_over_a_range_have_even_knots() {
 
 #[test]
 fn the_band_of_splines_grows_beyond_their_range() {
-    use crate::common::{Random, assert_agree, assert_close};
     let (splines, noise) = (features::Splines::<f64, 8>::new(0.0..=60.0), Noise::std_dev(0.05));
     let prior = WeightPrior::variance(1.0).with_mean([0.2; 8]);
     let mut linear = LinearModel::new(splines, prior, noise);
@@ -152,11 +148,7 @@ fn waves_follow_their_map_and_agree_with_their_kernel() {
     let [slow, fast] = [0.25, 0.4].map(|it| std::f64::consts::TAU * it * 1.3);
     let expected = [1.0, 0.7, 1.3, slow.sin(), slow.cos(), fast.sin(), fast.cos()];
     assert_all_close(waves.features(&vector![0.7, 1.3]).as_slice(), &expected, 1e-12);
-    assert_lawful(
-        Laws::of(&kernel::FromFeatures::new(waves, WeightPrior::variance(1.0)))
-            .with_slopes()
-            .with_features(&waves),
-    );
+    assert_map_is_lawful(waves);
 
     let refused =
         |input, frequency| features::Waves::<_, 1, 5>::try_new(line, input, [frequency]).err();

@@ -1,9 +1,10 @@
 //! The frozen kernel view.
 
 use super::agreement::{TOLERANCE, check_kernel_model, least_spread, means_and_spreads};
+use super::export::{Export, type_of};
 use super::narrow::{narrow_factor, narrow_noise};
-use super::source::{Arguments, Item, TypeName, source_method};
-use super::{Export, FrozenMean, factor_v1, one_output};
+use super::source::{Item, Writer, source_method};
+use super::{FrozenMean, factor_v1, one_output};
 use crate::error::{Result, literal};
 use crate::input::{IntoInput, finite};
 use crate::kernel::{Differentiable, Process};
@@ -203,17 +204,10 @@ impl<T: Real, P, const D: usize, const N: usize, const R: usize> Item for Frozen
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
-    fn type_name(&self) -> TypeName {
-        TypeName { kind: "FrozenGp", size: self.mean.len, outputs: R }
-    }
-
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.mean.write_parameter(f)
-    }
-
-    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
-        self.mean.write_arguments(arguments)?;
-        arguments.scalars("The factor of K + noise", self.factor.entries())?;
-        arguments.noise(self.noise)
+    fn write(&self, to: &mut Writer<'_, '_>) -> fmt::Result {
+        to.start("FrozenGp", type_of(&self.mean.process), self.mean.len, R)?;
+        self.mean.write_arguments(to)?;
+        to.scalars("The factor of K + noise", self.factor.entries())?;
+        to.noise(self.noise)
     }
 }

@@ -2,9 +2,10 @@
 
 use super::agreement::{Notes, TOLERANCE};
 use super::cancellation::{check_linear_model, notes_of};
+use super::export::{Export, type_of};
 use super::narrow::{narrow_into, narrow_noise, narrow_weights};
-use super::source::{Arguments, Item, TypeName, source_method};
-use super::{Export, one_output, weights_v1};
+use super::source::{Item, Writer, source_method};
+use super::{one_output, weights_v1};
 use crate::error::{Error, Result, ensure, literal};
 use crate::features::{DifferentiableMap, FeatureMap};
 use crate::gaussian::{WeightBelief, WeightPrior};
@@ -249,33 +250,19 @@ where
 }
 
 impl<M: FeatureMap + Export, const F: usize, const R: usize> Item for FrozenLinear<M, F, R> {
-    fn type_name(&self) -> TypeName {
-        TypeName { kind: "FrozenLinear", size: F, outputs: R }
-    }
-
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.map.write_type(f)
-    }
-
-    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
-        arguments.value(&self.map)?;
-        arguments.weights(&self.weights, F)?;
-        arguments.noise(self.noise)
+    fn write(&self, to: &mut Writer<'_, '_>) -> fmt::Result {
+        to.start("FrozenLinear", type_of(&self.map), F, R)?;
+        to.value(&self.map)?;
+        to.weights(&self.weights, F)?;
+        to.noise(self.noise)
     }
 }
 
 impl<M: FeatureMap + Export, const F: usize, const R: usize> Item for FrozenLinearMean<M, F, R> {
-    fn type_name(&self) -> TypeName {
-        TypeName { kind: "FrozenLinearMean", size: F, outputs: R }
-    }
-
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.map.write_type(f)
-    }
-
-    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
-        arguments.value(&self.map)?;
-        arguments.per_output("Weights", &self.weights)
+    fn write(&self, to: &mut Writer<'_, '_>) -> fmt::Result {
+        to.start("FrozenLinearMean", type_of(&self.map), F, R)?;
+        to.value(&self.map)?;
+        to.per_output("Weights", &self.weights)
     }
 }
 

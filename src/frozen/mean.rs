@@ -1,9 +1,10 @@
 //! The frozen mean of any kernel model.
 
 use super::agreement::{Notes, TOLERANCE, check_kernel_model, least_spread};
+use super::export::{Export, type_of};
 use super::narrow::{narrow_into, narrow_points};
-use super::source::{Arguments, Item, TypeName, source_method};
-use super::{Export, one_output, points_v1};
+use super::source::{Item, Writer, source_method};
+use super::{one_output, points_v1};
 use crate::error::{Error, Result, ensure};
 use crate::input::{IntoInput, StoredInput, finite};
 use crate::kernel::{Differentiable, Process};
@@ -84,6 +85,15 @@ impl<
     pub const fn v1_outputs(process: P, points: &[[T; D]; N], weights: &[[T; R]; N]) -> Self {
         Self { process, points: points_v1(points), weights: *weights, len: N, notes: Notes::NONE }
     }
+
+    pub(super) fn write_arguments(&self, to: &mut Writer<'_, '_>) -> fmt::Result
+    where
+        P: Export,
+    {
+        to.value(&self.process)?;
+        to.points(front(&self.points, self.len))?;
+        to.per_output("Weights", front(&self.weights, self.len))
+    }
 }
 
 impl<T: Real, P: Process<Scalar = T, Input = SVector<T, D>>, const D: usize, const N: usize>
@@ -159,18 +169,9 @@ impl<T: Real, P, const D: usize, const N: usize, const R: usize> Item for Frozen
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
-    fn type_name(&self) -> TypeName {
-        TypeName { kind: "FrozenMean", size: self.len, outputs: R }
-    }
-
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.process.write_type(f)
-    }
-
-    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
-        arguments.value(&self.process)?;
-        arguments.points(front(&self.points, self.len))?;
-        arguments.per_output("Weights", front(&self.weights, self.len))
+    fn write(&self, to: &mut Writer<'_, '_>) -> fmt::Result {
+        to.start("FrozenMean", type_of(&self.process), self.len, R)?;
+        self.write_arguments(to)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rust source for a frozen model.
 
-use super::Export;
+use super::export::{Export, value_of};
 use crate::error::{Error, Result, ensure};
 use crate::gaussian::WeightBelief;
 use crate::input::entries;
@@ -30,21 +30,14 @@ impl<'a> Source<'a> {
 
 impl Display for Source<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let TypeName { kind, size, outputs } = self.model.type_name();
         writeln!(f, "/// A model frozen by picogp.")?;
         writeln!(f, "#[rustfmt::skip]")?;
         writeln!(
             f,
             "#[allow(clippy::approx_constant, clippy::excessive_precision, clippy::type_complexity)]"
         )?;
-        write!(f, "pub static {}: picogp::frozen::{kind}<\n    ", self.name)?;
-        self.model.write_parameter(f)?;
-        writeln!(f, ",\n    {size},")?;
-        match outputs {
-            1 => writeln!(f, "> = picogp::frozen::{kind}::v1(")?,
-            _ => writeln!(f, "    {outputs},\n> = picogp::frozen::{kind}::v1_outputs(")?,
-        }
-        self.model.write_arguments(&mut Arguments { f })?;
+        write!(f, "pub static {}: ", self.name)?;
+        self.model.write(&mut Writer { f })?;
         writeln!(f, ");")
     }
 }
@@ -55,31 +48,36 @@ impl fmt::Debug for Source<'_> {
     }
 }
 
-/// The name of a frozen model's type, and the numbers at the end of its parameters.
-pub(super) struct TypeName {
-    pub kind: &'static str,
-    pub size: usize,
-    pub outputs: usize,
-}
-
 /// A frozen model, as its source needs it.
 pub(super) trait Item {
-    fn type_name(&self) -> TypeName;
-
-    /// Writes what the model's type takes before the size, such as its process or feature map.
-    fn write_parameter(&self, f: &mut Formatter<'_>) -> fmt::Result;
-
-    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result;
+    /// Writes the [type and constructor](Writer::start), and then each of the constructor's arguments.
+    fn write(&self, to: &mut Writer<'_, '_>) -> fmt::Result;
 }
 
-/// Writes the arguments of a `v1` constructor.
-pub(super) struct Arguments<'a, 'b> {
+/// Writes the call of a `v1` constructor.
+pub(super) struct Writer<'a, 'b> {
     f: &'a mut Formatter<'b>,
 }
 
-impl Arguments<'_, '_> {
+impl Writer<'_, '_> {
+    /// Writes the model's type and opens the call. The `parameter` is what the type takes before the size, such as its
+    /// process or feature map.
+    pub fn start(
+        &mut self,
+        kind: &str,
+        parameter: impl Display,
+        size: usize,
+        outputs: usize,
+    ) -> fmt::Result {
+        writeln!(self.f, "picogp::frozen::{kind}<\n    {parameter},\n    {size},")?;
+        match outputs {
+            1 => writeln!(self.f, "> = picogp::frozen::{kind}::v1("),
+            _ => writeln!(self.f, "    {outputs},\n> = picogp::frozen::{kind}::v1_outputs("),
+        }
+    }
+
     pub fn value(&mut self, value: &impl Export) -> fmt::Result {
-        writeln!(self.f, "    {},", fmt::from_fn(|f| value.write_value(f)))
+        writeln!(self.f, "    {},", value_of(value))
     }
 
     pub fn literal(&mut self, label: &str, value: impl fmt::Debug) -> fmt::Result {

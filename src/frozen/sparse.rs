@@ -1,9 +1,10 @@
 //! The frozen sparse model.
 
 use super::agreement::{TOLERANCE, check_kernel_model, least_spread, means_and_spreads};
+use super::export::{Export, type_of};
 use super::narrow::{narrow_factor, narrow_noise, narrow_points, narrow_weights};
-use super::source::{Arguments, Item, TypeName, source_method};
-use super::{Export, FrozenMean, factor_v1, one_output, points_v1, weights_v1};
+use super::source::{Item, Writer, source_method};
+use super::{FrozenMean, factor_v1, one_output, points_v1, weights_v1};
 use crate::error::{Result, literal};
 use crate::gaussian::WeightBelief;
 use crate::input::{IntoInput, StoredInput, finite};
@@ -237,20 +238,12 @@ impl<T: Real, P, const D: usize, const M: usize, const R: usize> Item for Frozen
 where
     P: Process<Scalar = T, Input = SVector<T, D>> + Export,
 {
-    fn type_name(&self) -> TypeName {
-        TypeName { kind: "FrozenSparse", size: self.basis.factor.len(), outputs: R }
-    }
-
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.process.write_type(f)
-    }
-
-    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
-        arguments.value(&self.process)?;
-        arguments.points(self.basis.points())?;
-        arguments
-            .scalars("The factor of the points' kernel matrix", self.basis.factor.entries())?;
-        arguments.weights(&self.weights, self.basis.factor.len())?;
-        arguments.noise(self.noise)
+    fn write(&self, to: &mut Writer<'_, '_>) -> fmt::Result {
+        to.start("FrozenSparse", type_of(&self.process), self.basis.factor.len(), R)?;
+        to.value(&self.process)?;
+        to.points(self.basis.points())?;
+        to.scalars("The factor of the points' kernel matrix", self.basis.factor.entries())?;
+        to.weights(&self.weights, self.basis.factor.len())?;
+        to.noise(self.noise)
     }
 }

@@ -79,11 +79,11 @@ pub trait Export {
     }
 }
 
-fn type_of(item: &impl Export) -> impl Display {
+pub(super) fn type_of(item: &impl Export) -> impl Display {
     fmt::from_fn(|f| item.write_type(f))
 }
 
-fn value_of(item: &impl Export) -> impl Display {
+pub(super) fn value_of(item: &impl Export) -> impl Display {
     fmt::from_fn(|f| item.write_value(f))
 }
 

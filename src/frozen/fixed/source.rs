@@ -1,12 +1,18 @@
 //! The models in fixed point as Rust source.
 
 use super::{FixedCurve, FixedGp, FixedMean};
-use crate::frozen::source::{Arguments, Item, TypeName, source_method};
+use crate::frozen::source::{Item, Writer, source_method};
 use crate::linalg::front;
 use core::fmt;
 
 impl<const D: usize, const N: usize> FixedMean<D, N> {
     source_method!();
+
+    fn write_arguments(&self, to: &mut Writer<'_, '_>) -> fmt::Result {
+        to.literal("The centre and the factor of each input", self.axes)?;
+        to.scalars("Points", self.points())?;
+        to.literal("The mean", self.trimmed(&self.curve))
+    }
 
     /// Returns a curve without the weights past the last point.
     fn trimmed<'a>(
@@ -18,18 +24,9 @@ impl<const D: usize, const N: usize> FixedMean<D, N> {
 }
 
 impl<const D: usize, const N: usize> Item for FixedMean<D, N> {
-    fn type_name(&self) -> TypeName {
-        TypeName { kind: "FixedMean", size: self.len, outputs: 1 }
-    }
-
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{D}")
-    }
-
-    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
-        arguments.literal("The centre and the factor of each input", self.axes)?;
-        arguments.scalars("Points", self.points())?;
-        arguments.literal("The mean", self.trimmed(&self.curve))
+    fn write(&self, to: &mut Writer<'_, '_>) -> fmt::Result {
+        to.start("FixedMean", D, self.len, 1)?;
+        self.write_arguments(to)
     }
 }
 
@@ -38,23 +35,16 @@ impl<const D: usize, const N: usize> FixedGp<D, N> {
 }
 
 impl<const D: usize, const N: usize> Item for FixedGp<D, N> {
-    fn type_name(&self) -> TypeName {
-        TypeName { kind: "FixedGp", size: self.mean.len, outputs: 1 }
-    }
-
-    fn write_parameter(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.mean.write_parameter(f)
-    }
-
-    fn write_arguments(&self, arguments: &mut Arguments<'_, '_>) -> fmt::Result {
+    fn write(&self, to: &mut Writer<'_, '_>) -> fmt::Result {
+        to.start("FixedGp", D, self.mean.len, 1)?;
         let (rows, shifts, unit, _, noise) = self.v1_numbers();
-        self.mean.write_arguments(arguments)?;
-        arguments.scalars("The rows that explain the variance", rows)?;
-        arguments.scalars("Their shifts", shifts)?;
-        arguments.literal("The unit of the variance", unit)?;
+        self.mean.write_arguments(to)?;
+        to.scalars("The rows that explain the variance", rows)?;
+        to.scalars("Their shifts", shifts)?;
+        to.literal("The unit of the variance", unit)?;
         let (trimmed, (first, further)) = (|curve| self.mean.trimmed(curve), &self.trend);
         let trend = self.has_trend.then(|| (trimmed(first), further.each_ref().map(trimmed)));
-        arguments.literal("What a trend adds to it", trend)?;
-        arguments.noise(noise)
+        to.literal("What a trend adds to it", trend)?;
+        to.noise(noise)
     }
 }

@@ -1,10 +1,11 @@
 //! Whether a model in `f32` still predicts what the original does.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::input::{entries, vector};
 use crate::kernel::{Kernel, Process};
 use crate::linalg::front;
-use crate::model::Prediction;
+use crate::model::expansion::Expansion;
+use crate::model::{Noise, OutputCount, Outputs, Predict, Prediction};
 use crate::scalar::{Real, least_accurate_noise};
 use core::array;
 use nalgebra::SVector;
@@ -48,39 +49,49 @@ impl PartialEq for Notes {
     }
 }
 
-/// Returns each output's mean and observed deviation.
-pub(super) fn means_and_spreads<T: Real, const R: usize>(
-    predictions: Result<[Prediction<T>; R]>,
-) -> [[f64; 2]; R] {
-    let predictions = predictions.unwrap_or([Prediction::INVALID; R]);
-    predictions.map(|prediction| [prediction.mean.to_f64(), prediction.observed_std_dev().to_f64()])
-}
-
 /// Returns the deviation that stands in for a noise of zero: the least noise for which `f32` is accurate.
 pub(super) fn stand_in_noise(prior_variance: f64) -> f64 {
     Real::sqrt(prior_variance * f64::from(least_accurate_noise(1.0_f32)))
 }
 
-/// Returns the deviation of the noise or, if that is zero, the deviation that stands in for it at `x`.
-pub(super) fn least_spread<P: Process>(process: &P, noise: f64, x: &P::Input) -> f64 {
-    if noise > 0.0 { noise } else { stand_in_noise(process.kernel().eval(x, x).to_f64()) }
+/// Compares the means and observed deviations of two kernel models, as [`check_kernel_model`] does.
+pub(super) fn check_predictions<T: Real, const D: usize, const R: usize>(
+    expansion: Expansion<'_, impl Process<Scalar = T, Input = SVector<T, D>>>,
+    noise: Noise<T>,
+    tolerance: f64,
+    original: &impl Predict<R, Scalar = T, Input = SVector<T, D>>,
+    single: &impl Predict<R, Scalar = f32, Input = SVector<f32, D>>,
+) -> Result<()>
+where
+    Outputs: OutputCount<R>,
+{
+    let original = |x: &_| means_and_spreads(original.predict_outputs(x));
+    let single = |x: &_| means_and_spreads(single.predict_outputs(x));
+    check_kernel_model(expansion, noise.to_std_dev().to_f64(), tolerance, original, single)
 }
 
-/// Compares two kernel models at and between their points. Each closure gives means and deviations, and `original` also
-/// gives the least deviation against which to measure a difference.
+fn means_and_spreads<T: Real, const R: usize>(each: Result<[Prediction<T>; R]>) -> [[f64; 2]; R] {
+    let each = each.unwrap_or([Prediction::INVALID; R]);
+    each.map(|prediction| [prediction.mean.to_f64(), prediction.observed_std_dev().to_f64()])
+}
+
+/// Compares two kernel models at and between the original's points. Each closure gives means and deviations. A
+/// difference is measured against at least the deviation of the `noise` or, if that is zero, its stand-in.
 pub(super) fn check_kernel_model<T: Real, const D: usize, const R: usize>(
-    points: &[SVector<T, D>],
+    Expansion { process, points }: Expansion<'_, impl Process<Scalar = T, Input = SVector<T, D>>>,
+    noise: f64,
     tolerance: f64,
-    original: impl Fn(&SVector<T, D>) -> ([[f64; 2]; R], f64),
+    original: impl Fn(&SVector<T, D>) -> [[f64; 2]; R],
     single: impl Fn(&SVector<f32, D>) -> [[f64; 2]; R],
 ) -> Result<()> {
     if tolerance == f64::INFINITY || size_of::<T>() == size_of::<f32>() {
         return Ok(());
     }
     let agrees_at = |x: [T; D]| {
-        let (originals, least_spread) = original(&vector(x));
-        let singles = single(&vector(x.map(|x| x.to_f64() as f32)));
-        originals.iter().zip(singles).all(|(&[mean, spread], [single_mean, single_spread])| {
+        let (singles, x) = (single(&vector(x.map(|x| x.to_f64() as f32))), &vector(x));
+        let least_spread =
+            if noise > 0.0 { noise } else { stand_in_noise(process.kernel().eval(x, x).to_f64()) };
+        original(x).iter().zip(singles).all(|(&[mean, spread], [single_mean, single_spread])| {
             let allowed = tolerance * spread.max(least_spread);
             (single_mean - mean).abs() <= allowed && (single_spread - spread).abs() <= allowed
         })
@@ -92,15 +103,8 @@ pub(super) fn check_kernel_model<T: Real, const D: usize, const R: usize>(
             |share| array::from_fn(|i| from[i] + (to[i] - from[i]) * T::from_f64(share));
         SHARES.into_iter().all(|share| agrees_at(on_the_way(share)))
     });
-    if agrees {
-        Ok(())
-    } else if (0..D)
-        .any(|input| is_far_from_zero(points.iter().map(|x| entries(x)[input].to_f64())))
-    {
-        Err(Error::InputsTooFarFromZero)
-    } else {
-        Err(Error::PrecisionLost)
-    }
+    let is_far = (0..D).any(|i| is_far_from_zero(points.iter().map(|x| entries(x)[i].to_f64())));
+    ensure(agrees, if is_far { Error::InputsTooFarFromZero } else { Error::PrecisionLost })
 }
 
 fn is_far_from_zero(values: impl Iterator<Item = f64>) -> bool {

@@ -1,6 +1,6 @@
 //! The frozen kernel view.
 
-use super::agreement::{TOLERANCE, check_kernel_model, least_spread, means_and_spreads};
+use super::agreement::{TOLERANCE, check_predictions};
 use super::export::{Export, type_of};
 use super::narrow::{narrow_factor, narrow_noise};
 use super::source::{Item, Writer, source_method};
@@ -158,13 +158,7 @@ where
         self.mean.narrow_numbers(mean)?;
         narrow_factor(factor, &self.factor, mean.process.kernel(), &mean.points)?;
         *noise = narrow_noise(self.noise)?;
-        let (process, noise) = (&self.mean.process, self.noise.to_std_dev().to_f64());
-        check_kernel_model(
-            front(&self.mean.points, self.mean.len),
-            tolerance,
-            |x| (means_and_spreads(self.predict_outputs(x)), least_spread(process, noise, x)),
-            |x| means_and_spreads(single.predict_outputs(x)),
-        )
+        check_predictions(self.mean.expansion(), self.noise, tolerance, self, single)
     }
 
     source_method!();

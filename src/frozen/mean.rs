@@ -1,6 +1,6 @@
 //! The frozen mean of any kernel model.
 
-use super::agreement::{Notes, TOLERANCE, check_kernel_model, least_spread};
+use super::agreement::{Notes, TOLERANCE, check_kernel_model};
 use super::export::{Export, type_of};
 use super::narrow::{narrow_into, narrow_points};
 use super::source::{Item, Writer, source_method};
@@ -86,6 +86,18 @@ impl<
         Self { process, points: points_v1(points), weights: *weights, len: N, notes: Notes::NONE }
     }
 
+    /// Checks that the `converted` means agree with this model's.
+    pub(super) fn check_means(
+        &self,
+        tolerance: f64,
+        converted: impl Fn(&SVector<f32, D>) -> [f32; R],
+    ) -> Result<()> {
+        let [noise, ..] = self.notes.get();
+        let original = |x: &SVector<T, D>| self.predict_means(x).map(|mean| [mean.to_f64(), 0.0]);
+        let converted = |x: &_| converted(x).map(|mean| [mean.into(), 0.0]);
+        check_kernel_model(self.expansion(), noise, tolerance, original, converted)
+    }
+
     pub(super) fn write_arguments(&self, to: &mut Writer<'_, '_>) -> fmt::Result
     where
         P: Export,
@@ -140,18 +152,7 @@ where
     pub fn to_f32_within(&self, tolerance: f64) -> Result<FrozenMean<P::Single, N, R>> {
         let mut single = FrozenMean::new(self.process.to_f32()?);
         self.narrow_numbers(&mut single)?;
-        let [noise, ..] = self.notes.get();
-        check_kernel_model(
-            front(&self.points, self.len),
-            tolerance,
-            |x| {
-                (
-                    self.predict_means(x).map(|mean| [mean.to_f64(), 0.0]),
-                    least_spread(&self.process, noise, x),
-                )
-            },
-            |x| single.predict_means(x).map(|mean| [mean.into(), 0.0]),
-        )?;
+        self.check_means(tolerance, |x| single.predict_means(x))?;
         Ok(single)
     }
 

@@ -1,6 +1,6 @@
 //! The frozen sparse model.
 
-use super::agreement::{TOLERANCE, check_kernel_model, least_spread, means_and_spreads};
+use super::agreement::{TOLERANCE, check_predictions};
 use super::export::{Export, type_of};
 use super::narrow::{narrow_factor, narrow_noise, narrow_points, narrow_weights};
 use super::source::{Item, Writer, source_method};
@@ -10,6 +10,7 @@ use crate::gaussian::WeightBelief;
 use crate::input::{IntoInput, StoredInput, finite};
 use crate::kernel::{Differentiable, Process};
 use crate::linalg::{copy_and_fill, front, front_mut, packed_len};
+use crate::model::expansion::Expansion;
 use crate::model::sparse::{Basis, SparseBuffers, SparseGp};
 use crate::model::weights::Regression;
 use crate::model::{Noise, OutputCount, Outputs, Predict, Prediction, Sealed, Slope, Slopes};
@@ -197,13 +198,8 @@ where
         narrow_factor(&mut basis.factor, &self.basis.factor, process.kernel(), &basis.points)?;
         narrow_weights(weights, &self.weights, self.basis.factor.len())?;
         *noise = narrow_noise(self.noise)?;
-        let noise = self.noise.to_std_dev().to_f64();
-        check_kernel_model(
-            self.basis.points(),
-            tolerance,
-            |x| (means_and_spreads(self.predict_outputs(x)), least_spread(&self.process, noise, x)),
-            |x| means_and_spreads(single.predict_outputs(x)),
-        )
+        let expansion = Expansion { process: &self.process, points: self.basis.points() };
+        check_predictions(expansion, self.noise, tolerance, self, single)
     }
 
     source_method!();

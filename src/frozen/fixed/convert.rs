@@ -9,7 +9,7 @@ use super::split::Parts;
 use super::{FixedCurve, FixedGp, FixedMean, SHARE_BITS};
 use crate::arch::wide::LARGEST_FACTOR;
 use crate::error::{Error, Result, ensure};
-use crate::frozen::agreement::{TOLERANCE, check_kernel_model, least_spread, means_and_spreads};
+use crate::frozen::agreement::{TOLERANCE, check_predictions};
 use crate::frozen::narrow::narrow_noise;
 use crate::frozen::{FrozenGp, FrozenMean, FrozenSparse};
 use crate::input::{entries, vector};
@@ -93,15 +93,9 @@ where
     /// # Errors
     /// Those of [`FrozenGp::to_fixed`].
     pub fn to_fixed(&self) -> Result<FixedMean<D, N>> {
-        let (mut fixed, [noise, ..]) = (FixedMean::EMPTY, self.notes.get());
+        let mut fixed = FixedMean::EMPTY;
         self.posterior().write_fixed_mean(&mut fixed)?;
-        check_kernel_model(
-            self.expansion().points,
-            TOLERANCE,
-            |x| ([[self.predict_mean(x), 0.0]], least_spread(&self.process, noise, x)),
-            |x| [[fixed.predict_mean(x).into(), 0.0]],
-        )?;
-        Ok(fixed)
+        self.check_means(TOLERANCE, |x| [fixed.predict_mean(x)]).map(|()| fixed)
     }
 
     fn posterior(&self) -> KernelPosterior<'_, P, D> {
@@ -124,14 +118,7 @@ where
         };
         let mut fixed = FixedGp::EMPTY;
         self.posterior().write_fixed(times_b, noise, &mut fixed, &mut Workspace::new())?;
-        let least_spread = |x: &_| least_spread(&self.process, noise.to_std_dev(), x);
-        check_kernel_model(
-            self.expansion().points,
-            TOLERANCE,
-            |x| (means_and_spreads(original.predict_outputs(x)), least_spread(x)),
-            |x| means_and_spreads(fixed.predict_outputs(x)),
-        )?;
-        Ok(fixed)
+        check_predictions(self.expansion(), noise, TOLERANCE, original, &fixed).map(|()| fixed)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::input::{entries, vector};
 use crate::linalg::{At, add_multiple, rows};
 use crate::model::LinearModel;
 use crate::scalar::Real;
+use core::array;
 use nalgebra::SVector;
 
 /// The worst error over the readings, in units of ε · the typical size of the terms. A feature at the
@@ -45,7 +46,7 @@ fn notes_of_output<M: FeatureMap<Scalar = T>, T: Real, const F: usize, const R: 
     add_multiple(&mut information, -T::ONE, &precision_diagonal(prior));
     let mut terms = T::ZERO;
     for (index, (weight, information)) in weights.into_iter().zip(information).enumerate() {
-        let mut unit: [T; F] = core::array::from_fn(|j| if j == index { T::ONE } else { T::ZERO });
+        let mut unit: [T; F] = array::from_fn(|j| if j == index { T::ONE } else { T::ZERO });
         let std_dev = posterior.project(&mut unit).variance.sqrt();
         terms += (weight.abs() + std_dev) * (information.at_least(T::ZERO) / count).sqrt();
     }
@@ -76,37 +77,41 @@ pub(super) fn check_linear_model<T: Real, const F: usize, const R: usize>(
     notes: Notes,
     tolerance: f64,
 ) -> Result<()> {
-    (0..R).try_for_each(|output| {
-        check_output(map, &weights.map(|row| *row.at(output)), notes, tolerance)
-    })
-}
-
-fn check_output<T: Real>(
-    map: &impl Export,
-    weights: &[T],
-    notes: Notes,
-    tolerance: f64,
-) -> Result<()> {
     let [noise, terms, sum] = notes.get();
     if terms == 0.0 || tolerance == f64::INFINITY {
         return Ok(());
     }
-    let by_inputs =
-        map.shift_by_inputs(&|feature| weights.get(feature).map(|weight| weight.to_f64()), &[]);
-    let size: f64 = weights.iter().map(|weight| weight.to_f64().abs()).sum();
-    let deviation = if noise > 0.0 { noise } else { stand_in_noise(size * size) };
-    let by_inputs = if by_inputs > 0.0 { by_inputs / deviation } else { 0.0 };
     let by_terms = WORST_ROUNDING * f64::from(f32::EPSILON) * terms;
+    (0..R).try_for_each(|output| {
+        let weights = weights.map(|row| row.at(output).to_f64());
+        let size: f64 = weights.iter().map(|weight| weight.abs()).sum();
+        let deviation = if noise > 0.0 { noise } else { stand_in_noise(size * size) };
+        let by_inputs = map.shift_by_inputs(&weights, &[]);
+        let by_inputs = if by_inputs > 0.0 { by_inputs / deviation } else { 0.0 };
 
-    let is_offset = terms > FAR_FROM_ZERO * sum || by_inputs > FAR_FROM_ZERO * by_terms;
-    let cause = if is_offset { Error::InputsTooFarFromZero } else { Error::PrecisionLost };
-    ensure(by_inputs + by_terms <= tolerance, cause)
+        let is_offset = terms > FAR_FROM_ZERO * sum || by_inputs > FAR_FROM_ZERO * by_terms;
+        let cause = if is_offset { Error::InputsTooFarFromZero } else { Error::PrecisionLost };
+        ensure(by_inputs + by_terms <= tolerance, cause)
+    })
+}
+
+/// Returns how far the weighted sum of a map's features moves at `x`, if the inputs have these errors.
+fn shift_at<T: Real, const D: usize, const F: usize>(
+    map: &impl DifferentiableMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, F>>,
+    weights: &[f64],
+    x: [T; D],
+    errors: &[f64],
+) -> f64 {
+    let weights = array::from_fn(|i| weights.get(i).map_or(T::ZERO, |&it| T::from_f64(it)));
+    let mut slope = vector([T::ZERO; D]);
+    map.add_slope(&vector(x), &vector(weights), &mut slope);
+    entries(&slope).iter().zip(errors).map(|(slope, error)| slope.to_f64().abs() * error).sum()
 }
 
 /// Computes [`Export::shift_by_inputs`] from the map's slope, at inputs spread from −1 to 1.
 pub(super) fn largest_shift<T: Real, const D: usize, const F: usize>(
     map: &impl DifferentiableMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, F>>,
-    weight: &dyn Fn(usize) -> Option<f64>,
+    weights: &[f64],
     input_errors: &[f64],
 ) -> f64 {
     /// A prime, so that each input goes through all of its values in an order of its own.
@@ -114,28 +119,21 @@ pub(super) fn largest_shift<T: Real, const D: usize, const F: usize>(
     if input_errors.is_empty() {
         return 0.0;
     }
-    let weights = vector(core::array::from_fn(|i| T::from_f64(weight(i).unwrap_or(0.0))));
-    let shift_at = |probe: usize| {
+    let at_probe = |probe: usize| {
         let share = |input: usize| (probe * (input + 1) % PROBES) as f64 / (PROBES - 1) as f64;
-        let x = vector(core::array::from_fn(|input| T::from_f64(2.0 * share(input) - 1.0)));
-        let mut slope = vector([T::ZERO; D]);
-        map.add_slope(&x, &weights, &mut slope);
-        entries(&slope)
-            .iter()
-            .zip(input_errors)
-            .map(|(slope, error)| slope.to_f64().abs() * error)
-            .sum()
+        let x = array::from_fn(|input| T::from_f64(2.0 * share(input) - 1.0));
+        shift_at(map, weights, x, input_errors)
     };
-    (0..PROBES).map(shift_at).fold(0.0, f64::max)
+    (0..PROBES).map(at_probe).fold(0.0, f64::max)
 }
 
 /// Computes [`Export::shift_by_inputs`] for a map behind [`Normalized`], whose centre and width are rounded too.
 pub(super) fn shift_after_normalizing<M: FeatureMap + Export, const D: usize>(
     normalized: &Normalized<M, D>,
-    weight: &dyn Fn(usize) -> Option<f64>,
+    weights: &[f64],
     input_errors: &[f64],
 ) -> f64 {
-    let errors: [f64; D] = core::array::from_fn(|i| {
+    let errors: [f64; D] = array::from_fn(|i| {
         let [low, high] = normalized.ranges[i].map(Real::to_f64);
         let (single_low, single_high) = (low as f32, high as f32);
         let size = single_low.abs().max(single_high.abs());
@@ -148,23 +146,20 @@ pub(super) fn shift_after_normalizing<M: FeatureMap + Export, const D: usize>(
             + (f64::from(single_half_width) - half_width).abs();
         (input_error + frame_error) / half_width
     });
-    normalized.map.shift_by_inputs(weight, &errors)
+    normalized.map.shift_by_inputs(weights, &errors)
 }
 
 /// Computes [`Export::shift_by_inputs`] from the slope at each knot.
 pub(super) fn shift_of_splines<T: Real, const F: usize>(
     splines: &Splines<T, F>,
-    weight: &dyn Fn(usize) -> Option<f64>,
+    weights: &[f64],
     input_errors: &[f64],
 ) -> f64 {
-    let weights = vector(core::array::from_fn(|i| T::from_f64(weight(i).unwrap_or(0.0))));
-    let shift_at = |knot: T| {
-        let mut slope = vector([T::ZERO]);
-        splines.add_slope(&vector([knot]), &weights, &mut slope);
+    let at_knot = |knot: T| {
         // The input and the knots are each rounded by up to half a step.
         let size = knot.to_f64().abs() as f32;
         let error = f64::from(size.next_up() - size) + input_errors.iter().sum::<f64>();
-        entries(&slope)[0].to_f64().abs() * error
+        shift_at(splines, weights, [knot], &[error])
     };
-    splines.knots.into_iter().map(shift_at).fold(0.0, f64::max)
+    splines.knots.into_iter().map(at_knot).fold(0.0, f64::max)
 }

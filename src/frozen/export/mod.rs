@@ -27,8 +27,8 @@ macro_rules! export {
                 write!(f, $($value_format)*)
             }
 
-            $(fn shift_by_inputs(&$this, weight: &dyn Fn(usize) -> Option<f64>, errors: &[f64]) -> f64 {
-                $shift($this, weight, errors)
+            $(fn shift_by_inputs(&$this, weights: &[f64], errors: &[f64]) -> f64 {
+                $shift($this, weights, errors)
             })?
         }
     )*};
@@ -73,8 +73,8 @@ pub trait Export {
     /// For a feature map, returns how far the weighted sum of its features moves if inputs within ±1 have these errors.
     /// By default each feature is taken to have a slope of 1.
     #[doc(hidden)]
-    fn shift_by_inputs(&self, weight: &dyn Fn(usize) -> Option<f64>, input_errors: &[f64]) -> f64 {
-        let slope: f64 = (0..usize::MAX).map_while(weight).map(f64::abs).sum();
+    fn shift_by_inputs(&self, weights: &[f64], input_errors: &[f64]) -> f64 {
+        let slope: f64 = weights.iter().map(|weight| weight.abs()).sum();
         slope * input_errors.iter().sum::<f64>()
     }
 }

@@ -28,73 +28,56 @@ impl<T: Real, const D: usize, L: Lengthscales> Metric<T, D, L> {
     }
 }
 
-/// Implements [`Export`] for kernels that hold nothing but their lengthscales.
-macro_rules! export_radial {
-    ($($kernel:ident),*) => {$(
+/// Implements [`Export`] for kernels that hold their lengthscales and at most one more field, with its two setters.
+macro_rules! export_with_metric {
+    ($($kernel:ident $(: $field:ident, $with:ident, $try_with:ident)?;)*) => {$(
         export! {
             self;
 
             [T: Real, const D: usize, L: Lengthscales]
             $kernel<T, D, L> {
                 single: $kernel<f32, D, L> =
-                    $kernel::from_lengthscales(narrow_array(&self.metric.lengthscales)?),
+                    $kernel::from_lengthscales(narrow_array(&self.metric.lengthscales)?)
+                        $(.and_then(|kernel| kernel.$try_with(narrow(self.$field)?)))?,
                 type: ("{}", self.metric.type_named(stringify!($kernel))),
-                value: ("{}", self.metric.constructor(stringify!($kernel))),
+                value: (
+                    concat!("{}" $(, ".", stringify!($with), "({:?})")?),
+                    self.metric.constructor(stringify!($kernel)) $(, self.$field)?
+                ),
             }
         }
     )*};
 }
 
-export_radial!(SquaredExponential, Matern12, Matern32, Matern52);
+export_with_metric! {
+    SquaredExponential;
+    Matern12;
+    Matern32;
+    Matern52;
+    RationalQuadratic: alpha, with_alpha, try_with_alpha;
+    Periodic: period, with_period, try_with_period;
+}
+
+/// Implements [`Export`] for kernels that have nothing to set.
+macro_rules! export_fixed {
+    ($($kernel:ident),*) => {$(
+        export! {
+            self;
+
+            [T: Real, const D: usize]
+            $kernel<T, D> {
+                single: $kernel<f32, D> = Ok($kernel::new()),
+                type: ("picogp::kernel::{}<{}, {D}>", stringify!($kernel), T::NAME),
+                value: ("picogp::kernel::{}::new()", stringify!($kernel)),
+            }
+        }
+    )*};
+}
+
+export_fixed!(Constant, White, Linear, LinearQuadratic);
 
 export! {
     self;
-
-    [T: Real, const D: usize, L: Lengthscales]
-    RationalQuadratic<T, D, L> {
-        single: RationalQuadratic<f32, D, L> =
-            RationalQuadratic::from_lengthscales(narrow_array(&self.metric.lengthscales)?)?
-                .try_with_alpha(narrow(self.alpha)?),
-        type: ("{}", self.metric.type_named("RationalQuadratic")),
-        value: ("{}.with_alpha({:?})", self.metric.constructor("RationalQuadratic"), self.alpha),
-    }
-
-    [T: Real, const D: usize, L: Lengthscales]
-    Periodic<T, D, L> {
-        single: Periodic<f32, D, L> =
-            Periodic::from_lengthscales(narrow_array(&self.metric.lengthscales)?)?
-                .try_with_period(narrow(self.period)?),
-        type: ("{}", self.metric.type_named("Periodic")),
-        value: ("{}.with_period({:?})", self.metric.constructor("Periodic"), self.period),
-    }
-
-    [T: Real, const D: usize]
-    Constant<T, D> {
-        single: Constant<f32, D> = Ok(Constant::new()),
-        type: ("picogp::kernel::Constant<{}, {D}>", T::NAME),
-        value: ("picogp::kernel::Constant::new()"),
-    }
-
-    [T: Real, const D: usize]
-    White<T, D> {
-        single: White<f32, D> = Ok(White::new()),
-        type: ("picogp::kernel::White<{}, {D}>", T::NAME),
-        value: ("picogp::kernel::White::new()"),
-    }
-
-    [T: Real, const D: usize]
-    Linear<T, D> {
-        single: Linear<f32, D> = Ok(Linear::new()),
-        type: ("picogp::kernel::Linear<{}, {D}>", T::NAME),
-        value: ("picogp::kernel::Linear::new()"),
-    }
-
-    [T: Real, const D: usize]
-    LinearQuadratic<T, D> {
-        single: LinearQuadratic<f32, D> = Ok(LinearQuadratic::new()),
-        type: ("picogp::kernel::LinearQuadratic<{}, {D}>", T::NAME),
-        value: ("picogp::kernel::LinearQuadratic::new()"),
-    }
 
     [T: Real, const D: usize, const P: usize]
     Polynomial<T, D, P> {

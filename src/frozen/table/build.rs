@@ -1,7 +1,7 @@
 //! Finding a grid that meets a tolerance, and its nodes.
 
 use super::entry::WEIGHT_SUM;
-use super::{Axis, Table};
+use super::{Axis, Table, assert_shape};
 use crate::error::{Error, Result, ensure};
 use crate::linalg::{At, front};
 use crate::model::{Noise, Prediction};
@@ -52,12 +52,7 @@ impl<'a, T: Real, const D: usize, const Q: usize> Table<'a, T, D, Q> {
         tolerance: U,
         predict: impl Fn([U; D]) -> Result<Prediction<U>>,
     ) -> Result<Self> {
-        const {
-            assert!(
-                matches!((D, Q), (1 | 2, 1 | 2)),
-                "a table has one or two inputs, and one or two numbers in a node"
-            )
-        };
+        const { assert_shape(D, Q) };
         ensure(const_ops::is_positive(tolerance), Error::InvalidTolerance)?;
         let ranges = ranges.map(|range| [convert(*range.start()), convert(*range.end())]);
         let mut axes = [Axis::new(ranges[0], FIRST_SEGMENTS)?; D];
@@ -66,18 +61,13 @@ impl<'a, T: Real, const D: usize, const Q: usize> Table<'a, T, D, Q> {
             for i in 0..D {
                 axes[i] = Axis::new(ranges[i], segments[i])?;
             }
-            let nodes = buffer.get_mut(..node_count(segments)).ok_or(Error::TableTooSmall)?;
+            let len = node_count(segments);
+            let nodes = buffer.get_mut(..len).ok_or(Error::TableTooSmall)?;
             let mut grid = Grid { axes, nodes };
             let noise = grid.fill(&predict)?;
-            if (Table { axes, nodes: grid.nodes, units: [(); Q], noise })
-                .is_within(tolerance, &predict)?
-            {
-                return Ok(Self {
-                    axes,
-                    nodes: front(buffer, node_count(segments)),
-                    units: [(); Q],
-                    noise,
-                });
+            let table = Table { axes, nodes: grid.nodes, units: [(); Q], noise };
+            if table.is_within(tolerance, &predict)? {
+                return Ok(Self { axes, nodes: front(buffer, len), units: [(); Q], noise });
             }
             let roughness = array::from_fn(|axis| grid.roughness(axis));
             segments = refined(segments, roughness, buffer.len()).ok_or(Error::TableTooSmall)?;
@@ -187,10 +177,9 @@ impl<T: Real, const D: usize, const Q: usize> Grid<'_, T, D, Q> {
             let values: [T; 2] = [prediction.mean, prediction.variance].map(convert);
             ensure(((values[0].abs() + values[1]) * real(OVERSHOOT)).is_finite(), Error::Overflow)?;
             let node = index[D - 1] + 1 + if D == 1 { 0 } else { (index[0] + 1) * width };
-            self.nodes
-                .get_mut(node)
-                .into_iter()
-                .for_each(|node| *node = array::from_fn(|q| *values.at(q)));
+            if let Some(node) = self.nodes.get_mut(node) {
+                *node = array::from_fn(|q| *values.at(q));
+            }
             noise = noise.at_least(convert(prediction.noise_variance));
         }
 
@@ -199,9 +188,8 @@ impl<T: Real, const D: usize, const Q: usize> Grid<'_, T, D, Q> {
             (0..Q).for_each(|quantity| self.lines(axis, quantity).for_each(|line| self.fit(line)));
         }
         for (axis, direction) in directions.into_iter().enumerate() {
-            direction
-                .into_iter()
-                .for_each(|sign| self.lines(axis, 0).for_each(|line| self.straighten(line, sign)));
+            let Some(sign) = direction else { continue };
+            self.lines(axis, 0).for_each(|line| self.straighten(line, sign));
         }
         let weight_sum = power(real::<T>(WEIGHT_SUM), D);
         self.nodes.as_flattened_mut().iter_mut().for_each(|value| *value /= weight_sum);
@@ -223,9 +211,9 @@ impl<T: Real, const D: usize, const Q: usize> Grid<'_, T, D, Q> {
 
     fn set(&mut self, line: Line, index: usize, value: T) {
         let node = self.nodes.get_mut(line.first + index * line.stride);
-        node.and_then(|node| node.get_mut(line.quantity))
-            .into_iter()
-            .for_each(|place| *place = value);
+        if let Some(place) = node.and_then(|node| node.get_mut(line.quantity)) {
+            *place = value;
+        }
     }
 
     /// Turns values into the coefficients of B-splines: each value less a sixth of its second difference. That is exact
@@ -267,11 +255,8 @@ impl<T: Real, const D: usize, const Q: usize> Grid<'_, T, D, Q> {
         // The outermost coefficient affects the curve least, so it gives way.
         self.set(line, 0, (self.get(line, 0) * sign).at_most(self.get(line, 1) * sign) * sign);
         for index in 1..line.len {
-            self.set(
-                line,
-                index,
-                (self.get(line, index) * sign).at_least(self.get(line, index - 1) * sign) * sign,
-            );
+            let (before, value) = (self.get(line, index - 1), self.get(line, index));
+            self.set(line, index, (value * sign).at_least(before * sign) * sign);
         }
     }
 

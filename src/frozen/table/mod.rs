@@ -20,6 +20,11 @@ const EXTRA_NODES: usize = 3;
 /// `f32` counts exactly up to here, and still has eight bits for the place within a segment.
 const MOST_SEGMENTS: usize = (1 << 16) - 1 - EXTRA_NODES;
 
+const fn assert_shape(inputs: usize, numbers: usize) {
+    let is_valid = matches!((inputs, numbers), (1 | 2, 1 | 2));
+    assert!(is_valid, "a table has one or two inputs, and one or two numbers in a node");
+}
+
 /// A model's mean and variance as cubic B-splines on an even grid of D = 1 or 2 inputs.
 ///
 /// It borrows its nodes: from a buffer after [`build`](Self::build), or from flash in exported source. `V` is
@@ -72,13 +77,8 @@ impl<T: Real> Axis<T> {
             return Err(Error::InvalidRange);
         }
         // Adding a shift of +0 also turns an input of −0 into +0.
-        Ok(Self {
-            range: [low, high],
-            segments,
-            shift: const_ops::subtract(T::ZERO, low),
-            rate,
-            limit,
-        })
+        let shift = const_ops::subtract(T::ZERO, low);
+        Ok(Self { range: [low, high], segments, shift, rate, limit })
     }
 
     const fn node_count(&self) -> usize {
@@ -108,12 +108,7 @@ impl<'a, V: Entry, const D: usize, const Q: usize> Table<'a, V, D, Q> {
         units: [V::Unit; Q],
         noise: Noise<V::Scalar>,
     ) -> Self {
-        const {
-            assert!(
-                matches!((D, Q), (1 | 2, 1 | 2)),
-                "a table has one or two inputs, and one or two numbers in a node"
-            )
-        };
+        const { assert_shape(D, Q) };
         let (mut grid, mut count, mut i) = ([literal(Axis::new(axes[0].0, axes[0].1)); D], 1, 0);
         while i < D {
             grid[i] = literal(Axis::new(axes[i].0, axes[i].1));

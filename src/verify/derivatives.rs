@@ -1,6 +1,6 @@
 //! Analytic derivatives against finite differences. Both checks are much sharper in `f64`.
 
-use super::{Law, Violation, compare, pairs};
+use super::{Law, Violation, check_pairs, compare};
 use crate::input::{IntoInput, entries, entries_mut, vector};
 use crate::kernel::{Differentiable, Hyperparameters};
 use crate::linalg::front_mut;
@@ -15,22 +15,15 @@ const MAX_PARAMETERS: usize = 64;
 ///
 /// # Errors
 /// [`Law::Gradient`] or [`Law::Finite`].
-pub fn gradients<K: Hyperparameters, const N: usize>(
+pub fn gradients<T: Real, K: Hyperparameters<Scalar = T>>(
     kernel: &K,
-    points: &[impl IntoInput<K::Input>; N],
+    points: &[impl IntoInput<K::Input>],
 ) -> Result<(), Violation> {
-    gradients_on(kernel, &points.map(IntoInput::into_input))
-}
-
-pub(super) fn gradients_on<T: Real, K: Hyperparameters<Scalar = T>>(
-    kernel: &K,
-    points: &[K::Input],
-) -> Result<(), Violation> {
-    let refused = |cause| Violation { refusal: Some(cause), ..Violation::of(Law::Gradient) };
+    let refused = |cause| Violation::refused(Law::Gradient, cause);
     if kernel.parameter_count() > MAX_PARAMETERS {
         return Err(refused(crate::Error::WrongParameterCount));
     }
-    pairs(points).try_for_each(|(a, b)| {
+    check_pairs(points, |a, b| {
         let mut gradient = [T::ZERO; MAX_PARAMETERS];
         let gradient = front_mut(&mut gradient, kernel.parameter_count());
         for weight in weights() {
@@ -52,24 +45,11 @@ pub(super) fn gradients_on<T: Real, K: Hyperparameters<Scalar = T>>(
 ///
 /// # Errors
 /// [`Law::Slope`] or [`Law::Finite`].
-pub fn slopes<T: Real, K, const D: usize, const N: usize>(
-    kernel: &K,
-    points: &[impl IntoInput<SVector<T, D>>; N],
-) -> Result<(), Violation>
-where
-    K: Differentiable<Scalar = T, Input = SVector<T, D>>,
-{
-    slopes_on(kernel, &points.map(IntoInput::into_input))
-}
-
-pub(super) fn slopes_on<T: Real, K, const D: usize>(
-    kernel: &K,
-    points: &[SVector<T, D>],
-) -> Result<(), Violation>
-where
-    K: Differentiable<Scalar = T, Input = SVector<T, D>>,
-{
-    pairs(points).try_for_each(|(a, b)| {
+pub fn slopes<T: Real, const D: usize>(
+    kernel: &impl Differentiable<Scalar = T, Input = SVector<T, D>>,
+    points: &[impl IntoInput<SVector<T, D>>],
+) -> Result<(), Violation> {
+    check_pairs(points, |a, b| {
         let mut slope = vector([T::ZERO; D]);
         for weight in weights() {
             kernel.add_slope(a, b, weight, &mut slope);

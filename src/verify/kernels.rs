@@ -1,6 +1,6 @@
 //! The laws of kernels and feature maps.
 
-use super::{Law, Violation, compare, pairs};
+use super::{Law, Violation, check_pairs, compare};
 use crate::features::FeatureMap;
 use crate::input::{IntoInput, entries};
 use crate::kernel::Kernel;
@@ -40,35 +40,15 @@ pub(super) fn kernel_on<K: Kernel, const N: usize>(
 ///
 /// # Errors
 /// [`Law::FeaturesMatchKernel`] or [`Law::Finite`].
-pub fn features<T: Real, M, K, const F: usize, const N: usize>(
+pub fn features<T: Real, M: FeatureMap<Scalar = T, Output = SVector<T, F>>, const F: usize>(
     map: &M,
-    kernel: &K,
-    points: &[impl IntoInput<M::Input>; N],
-) -> Result<(), Violation>
-where
-    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
-    K: Kernel<Scalar = T, Input = M::Input>,
-{
-    features_on(map, kernel, &points.map(IntoInput::into_input))
-}
-
-pub(super) fn features_on<T: Real, M, K, const F: usize>(
-    map: &M,
-    kernel: &K,
-    points: &[M::Input],
-) -> Result<(), Violation>
-where
-    M: FeatureMap<Scalar = T, Output = SVector<T, F>>,
-    K: Kernel<Scalar = T, Input = M::Input>,
-{
-    pairs(points).try_for_each(|(a, b)| {
+    kernel: &impl Kernel<Scalar = T, Input = M::Input>,
+    points: &[impl IntoInput<M::Input>],
+) -> Result<(), Violation> {
+    check_pairs(points, |a, b| {
         let [left, right] = [a, b].map(|x| *entries(&map.features(x)));
         let size = dot(&left, &left).sqrt() * dot(&right, &right).sqrt();
-        compare(
-            Law::FeaturesMatchKernel,
-            dot(&left, &right),
-            kernel.eval(a, b),
-            size * T::EPSILON * real(100.0),
-        )
+        let tolerance = size * T::EPSILON * real(100.0);
+        compare(Law::FeaturesMatchKernel, dot(&left, &right), kernel.eval(a, b), tolerance)
     })
 }

@@ -1,9 +1,8 @@
 //! The laws on random points, with shrinking.
 
-use super::derivatives::{gradients_on, slopes_on};
-use super::kernels::{features_on, kernel_on};
+use super::kernels::kernel_on;
 use super::views::views_agree_on;
-use super::{Violation, strategies};
+use super::{Violation, features, gradients, slopes, strategies};
 use crate::features::FeatureMap;
 use crate::gaussian::WeightPrior;
 use crate::input::entries;
@@ -57,29 +56,29 @@ impl<'a, T: Real, K: Kernel<Scalar = T, Input = SVector<T, D>>, const D: usize> 
         Self { kernel, checks: Vec::new() }.on_points(kernel_on::<K, MAX_POINTS>)
     }
 
-    /// Adds the law that the kernel's [gradients](super::gradients) equal finite differences.
+    /// Adds the law that the kernel's [`gradients`] equal finite differences.
     pub fn with_gradients(self) -> Self
     where
         K: Hyperparameters,
     {
-        self.on_points(gradients_on)
+        self.on_points(gradients)
     }
 
-    /// Adds the law that the kernel's [slopes](super::slopes) equal finite differences.
+    /// Adds the law that the kernel's [`slopes`] equal finite differences.
     pub fn with_slopes(self) -> Self
     where
         K: Differentiable,
     {
-        self.on_points(slopes_on)
+        self.on_points(slopes)
     }
 
-    /// Adds the laws that this is the kernel of these [features](super::features), and that the two [views
+    /// Adds the laws that this is the kernel of these [`features`], and that the two [views
     /// agree](super::views_agree) for them under random priors.
     pub fn with_features<M, const F: usize>(self, map: &'a M) -> Self
     where
         M: FeatureMap<Scalar = T, Input = SVector<T, D>, Output = SVector<T, F>> + Clone,
     {
-        let mut laws = self.on_points(|kernel, points| features_on(map, kernel, points));
+        let mut laws = self.on_points(|kernel, points| features(map, kernel, points));
         laws.checks.push(Box::new(|range| {
             let priors = strategies::gaussian::<T, F>()
                 .prop_filter_map("a valid prior", |prior| WeightPrior::from_gaussian(&prior).ok());

@@ -29,6 +29,7 @@ pub use kernels::{features, kernel};
 pub use laws::{Counterexample, Laws};
 pub use views::views_agree;
 
+use crate::input::IntoInput;
 use crate::scalar::Real;
 use core::fmt;
 
@@ -83,6 +84,10 @@ impl Violation {
     const fn of(law: Law) -> Self {
         Self { law, values: None, refusal: None }
     }
+
+    const fn refused(law: Law, cause: crate::Error) -> Self {
+        Self { law, values: None, refusal: Some(cause) }
+    }
 }
 
 impl fmt::Display for Violation {
@@ -107,7 +112,11 @@ fn compare<T: Real>(law: Law, a: T, b: T, tolerance: T) -> Result<(), Violation>
     Err(Violation { values: Some([a.to_f64(), b.to_f64()]), ..Violation::of(law) })
 }
 
-/// Lists each ordered pair of the points.
-fn pairs<X>(points: &[X]) -> impl Iterator<Item = (&X, &X)> {
-    points.iter().flat_map(move |a| points.iter().map(move |b| (a, b)))
+/// Checks a law for each ordered pair of the points.
+fn check_pairs<X>(
+    points: &[impl IntoInput<X>],
+    law: impl Fn(&X, &X) -> Result<(), Violation>,
+) -> Result<(), Violation> {
+    let inputs = || points.iter().map(|x| x.into_input());
+    inputs().try_for_each(|a| inputs().try_for_each(|b| law(&a, &b)))
 }

@@ -31,13 +31,8 @@ where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>> + Clone,
 {
     let readings = readings.map(|(x, y)| (x.into_input(), y));
-    views_agree_on::<T, M, F, N, Q>(
-        map,
-        prior,
-        noise,
-        &readings,
-        &queries.map(IntoInput::into_input),
-    )
+    let queries = queries.map(IntoInput::into_input);
+    views_agree_on::<T, M, F, N, Q>(map, prior, noise, &readings, &queries)
 }
 
 /// Checks as [`views_agree`] does, on at most `N` readings.
@@ -51,7 +46,7 @@ pub(super) fn views_agree_on<T: Real, M, const F: usize, const N: usize, const Q
 where
     M: FeatureMap<Scalar = T, Output = SVector<T, F>> + Clone,
 {
-    let refused = |cause| Violation { refusal: Some(cause), ..Violation::of(Law::ViewsAgree) };
+    let refused = |cause| Violation::refused(Law::ViewsAgree, cause);
     let noise = noise.checked().map_err(refused)?;
     let mut weight_view = LinearModel::new(map.clone(), *prior, noise);
     let mut kernel_view =
@@ -71,24 +66,16 @@ where
     let likelihood = weight_view.log_marginal_likelihood();
     let surprise = T::ONE + likelihood.abs();
 
-    compare(
-        Law::ViewsAgree,
-        likelihood,
-        kernel_view.log_marginal_likelihood(),
-        tolerance * surprise,
-    )?;
+    let agree = |ours, theirs, tolerance| compare(Law::ViewsAgree, ours, theirs, tolerance);
+    agree(likelihood, kernel_view.log_marginal_likelihood(), tolerance * surprise)?;
     let deviations = *entries(&ours.std_devs());
     // The kernel has only the features, so the map's doubt beyond them is added to the kernel view's covariance.
     let doubts = queries.map(|x| doubt_beyond(map, &weight_view.regression.weights, 0, &x));
     for (i, (&a, &b)) in entries(ours.mean()).iter().zip(entries(theirs.mean())).enumerate() {
-        compare(Law::ViewsAgree, a, b, tolerance * deviations[i] * surprise.sqrt())?;
+        agree(a, b, tolerance * deviations[i] * surprise.sqrt())?;
         for (j, &other) in deviations.iter().enumerate() {
-            compare(
-                Law::ViewsAgree,
-                ours.entry(i, j),
-                theirs.entry(i, j) + doubts[i] * doubts[j],
-                tolerance * deviations[i] * other,
-            )?;
+            let covariance = theirs.entry(i, j) + doubts[i] * doubts[j];
+            agree(ours.entry(i, j), covariance, tolerance * deviations[i] * other)?;
         }
     }
     Ok(())

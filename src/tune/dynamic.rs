@@ -36,28 +36,26 @@ impl<T: Real, const C: usize> Tuner<T, C> {
         readings: impl IntoIterator<Item: Reading<P::Input, T>, IntoIter: Clone>,
     ) -> Result<Option<Report<T>>> {
         let readings = readings.into_iter().map(|reading| Observation::of(&reading));
-        ensure(model.parameters().count() == self.count(), Error::WrongParameterCount)?;
+        ensure(model.parameters().count() == self.count, Error::WrongParameterCount)?;
         ensure(readings.clone().next().is_some(), Error::NotEnoughData)?;
-        let (mut is_free, was_over, count) = (self.free_parameters(), self.is_over(), self.count());
+        let (mut is_free, was_over, count) = (self.free_parameters(), self.is_over(), self.count);
         let times = || readings.clone().map(|reading| reading.x.point().time);
         let span = || T::from_ticks(times().max().unwrap_or(0) - times().min().unwrap_or(0));
         let mut likelihood_at =
             |values: &[T], to_beat| model.try_on(front(values, count), readings.clone(), to_beat);
-        if self.report().steps == 0 {
+        if self.progress.report.steps == 0 {
             likelihood_at(&self.trial_values(), -T::INFINITY)?;
             for (index, _, limits) in self.periods() {
-                let mut search = PeriodSearch {
-                    values: self.trial_values(),
-                    index,
-                    limits,
-                    likelihood_at: &mut likelihood_at,
-                };
+                let values = self.trial_values();
+                let mut search =
+                    PeriodSearch { values, index, limits, likelihood_at: &mut likelihood_at };
                 self.move_to(index, search.scan(span()), -T::INFINITY);
             }
         }
         self.periods().for_each(|(index, ..)| span_mut(&mut is_free, index, index + 1).fill(false));
 
-        let (nudge, to_beat) = (by_scalar::<T>(NUDGE), self.report().log_marginal_likelihood);
+        let (nudge, to_beat) =
+            (by_scalar::<T>(NUDGE), self.progress.report.log_marginal_likelihood);
         let report = self.advance(|values, gradient| {
             for (index, (slope, is_free)) in gradient.iter_mut().zip(is_free).enumerate() {
                 let mut nudged_by = |change: T| {
@@ -74,15 +72,14 @@ impl<T: Real, const C: usize> Tuner<T, C> {
         });
 
         for (index, given, limits) in self.periods().filter(|_| report.is_some() && !was_over) {
-            let mut values = [T::ZERO; C];
-            values.iter_mut().zip(self.best()).for_each(|(value, best)| *value = best.value);
+            let values = self.progress.best;
             let mut search =
                 PeriodSearch { values, index, limits, likelihood_at: &mut likelihood_at };
             if let Some((period, likelihood)) = search.settle(given, span()) {
                 self.move_to(index, period, likelihood);
             }
         }
-        Ok(report.map(|_| self.report()))
+        Ok(report.map(|_| self.progress.report))
     }
 
     /// Takes [steps](Self::step_on) until the search is over.

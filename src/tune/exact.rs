@@ -40,10 +40,10 @@ impl<T: Real, const C: usize> Tuner<T, C> {
     where
         P: Process<Scalar = T, Kernel: Hyperparameters>,
     {
-        model.check_count(self.count())?;
+        model.check_count(self.count)?;
         ensure(!model.is_empty(), Error::NotEnoughData)?;
         if self.is_starting_a_climb()
-            && let Ok(start) = model.trial(self.trial_values().into_iter().take(self.count()))
+            && let Ok(start) = model.trial(self.trial_values().into_iter().take(self.count))
             && let least = model.least_noise(&start.kernel)
             && start.noise.to_variance() <= least
         {

@@ -24,19 +24,19 @@ const RESTART_REACH: f64 = 4.6;
 #[derive(Clone, Debug)]
 pub struct Tuner<T, const P: usize = 16> {
     start: [Parameter<T>; P],
-    count: usize,
+    pub(super) count: usize,
     limits: Bounds<T, P>,
     restarts: usize,
     max_steps: usize,
     climb: Climb<T, P>,
-    progress: Progress<T, P>,
+    pub(super) progress: Progress<T, P>,
     pub(super) range: Option<AccurateRange<T>>,
 }
 
 #[derive(Clone, Debug)]
-struct Progress<T, const P: usize> {
-    best: [T; P],
-    report: Report<T>,
+pub(super) struct Progress<T, const P: usize> {
+    pub best: [T; P],
+    pub report: Report<T>,
     climbs: usize,
     steps_in_climb: usize,
     /// Whether the current climb holds the best point.
@@ -219,16 +219,7 @@ impl<T: Real, const P: usize> Tuner<T, P> {
             }
         }
         self.climb = Climb::new(start);
-        (progress.climbs > self.restarts).then_some(progress.report)
-    }
-
-    /// Returns the report of the search so far.
-    pub(super) fn report(&self) -> Report<T> {
-        self.progress.report
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.count
+        self.is_over().then_some(self.progress.report)
     }
 
     pub(super) fn free_parameters(&self) -> [bool; P] {

@@ -40,7 +40,7 @@ macro_rules! systems {
             type Order = Count<$order>;
 
             #[inline(always)]
-        fn frequency(&self) -> T {
+            fn frequency(&self) -> T {
                 real::<T>($root) / self.metric.lengthscales[0]
             }
 

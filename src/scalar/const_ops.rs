@@ -16,15 +16,15 @@ union Float<T: Real> {
 
 /// Evaluates an expression on `T`s as the concrete type, and reads the result as `generic`.
 macro_rules! concretely {
-    ($($operand:ident),* => $single:expr, $double:expr) => {
+    ($($operand:ident),* => $value:expr) => {
         // SAFETY: each field that is read has the type of the one that was written; see `Float`.
         unsafe {
             if size_of::<T>() == size_of::<f32>() {
                 $(let $operand = Float { generic: $operand }.single;)*
-                Float { single: $single }.generic
+                Float { single: $value }.generic
             } else {
                 $(let $operand = Float { generic: $operand }.double;)*
-                Float { double: $double }.generic
+                Float { double: $value }.generic
             }
         }
     };
@@ -32,32 +32,32 @@ macro_rules! concretely {
 
 #[inline(always)]
 pub(crate) const fn constant<T: Real>(value: f64) -> T {
-    concretely!(=> value as f32, value)
+    concretely!(=> value as _)
 }
 
 #[inline(always)]
 pub(crate) const fn count<T: Real>(count: usize) -> T {
-    concretely!(=> count as f32, count as f64)
+    concretely!(=> count as _)
 }
 
 #[inline(always)]
 pub(crate) const fn multiply<T: Real>(a: T, b: T) -> T {
-    concretely!(a, b => a * b, a * b)
+    concretely!(a, b => a * b)
 }
 
 #[inline(always)]
 pub(crate) const fn divide<T: Real>(a: T, b: T) -> T {
-    concretely!(a, b => a / b, a / b)
+    concretely!(a, b => a / b)
 }
 
 #[inline(always)]
 pub(crate) const fn add<T: Real>(a: T, b: T) -> T {
-    concretely!(a, b => a + b, a + b)
+    concretely!(a, b => a + b)
 }
 
 #[inline(always)]
 pub(crate) const fn subtract<T: Real>(a: T, b: T) -> T {
-    concretely!(a, b => a - b, a - b)
+    concretely!(a, b => a - b)
 }
 
 /// Whether a < b, which is false for NaN.

@@ -38,6 +38,12 @@ fn largest_errors(
 
 /// Fixed point must be within a few times the error of `f32`, on either kind of model.
 macro_rules! assert_as_accurate_as_f32 {
+    (@frozen $model:expr) => {
+        let model = $model;
+        let fixed = largest_errors(&model.to_fixed().unwrap(), &model);
+        let float = largest_errors(&model.to_f32().unwrap(), &model);
+        assert!((0..2).all(|i| fixed[i] <= 3.0 * float[i]), "{fixed:?} beside {float:?}");
+    };
     ($process:expr) => {
         for noise in [0.2, 0.02] {
             let mut exact = Gp::<_, 34>::new($process, Noise::std_dev(noise));
@@ -45,23 +51,8 @@ macro_rules! assert_as_accurate_as_f32 {
             sparse.place_on_grid([-2.0..=2.0, -40.0..=80.0], [5, 5]).unwrap();
             teach(&mut exact, 32);
             teach(&mut sparse, 300);
-            let (exact, sparse) = (exact.freeze(), sparse.freeze());
-            for (fixed, float) in [
-                (
-                    largest_errors(&exact.to_fixed().unwrap(), &exact),
-                    largest_errors(&exact.to_f32().unwrap(), &exact),
-                ),
-                (
-                    largest_errors(&sparse.to_fixed().unwrap(), &sparse),
-                    largest_errors(&sparse.to_f32().unwrap(), &sparse),
-                ),
-            ] {
-                println!("{noise} {fixed:?} {float:?}");
-                assert!(
-                    fixed[0] <= 3.0 * float[0] && fixed[1] <= 3.0 * float[1],
-                    "{fixed:?} beside {float:?}"
-                );
-            }
+            assert_as_accurate_as_f32!(@frozen exact.freeze());
+            assert_as_accurate_as_f32!(@frozen sparse.freeze());
         }
     };
 }

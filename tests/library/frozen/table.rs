@@ -26,7 +26,6 @@ fn holds_its_tolerance<const D: usize>(
         Table::build(&mut floats, [(); D].map(|()| -2.0..=3.0), tolerance, |x| gp.try_predict(x))
             .unwrap();
     let fixed = table.to_fixed(&mut integers).unwrap();
-    println!("{D} {tolerance} {:?}", table.v1_numbers().0);
     for _ in 0..2000 {
         let x = [(); D].map(|()| random.uniform(-2.0, 3.0) as f32);
         let (actual, expected) = (table.predict(x), gp.predict(x.map(f64::from)));

@@ -23,25 +23,19 @@ where
 in_both_precisions!(stationary_kernels_obey_the_laws);
 fn stationary_kernels_obey_the_laws<T: Real>() {
     use kernel::*;
-    assert_lawful(
-        Laws::of(&SquaredExponential::<T, 1>::new(real(0.7)).with_variance(real(3.0)))
-            .with_slopes(),
-    );
-    assert_lawful(
-        Laws::of(&SquaredExponential::<T, 5, _>::per_input(reals([0.5, 1.0, 2.0, 3.0, 4.0])))
-            .with_slopes(),
-    );
+    fn with_slopes<T: Real, const D: usize>(
+        kernel: impl Hyperparameters<Scalar = T, Input = SVector<T, D>> + Differentiable,
+    ) {
+        assert_lawful(Laws::of(&kernel).with_slopes());
+    }
+    with_slopes(SquaredExponential::<T, 1>::new(real(0.7)).with_variance(real(3.0)));
+    with_slopes(SquaredExponential::<T, 5, _>::per_input(reals([0.5, 1.0, 2.0, 3.0, 4.0])));
+    with_slopes(Matern32::<T, 1>::new(real(0.8)));
+    with_slopes(Matern52::<T, 3, _>::per_input(reals([0.5, 1.0, 2.0])));
+    with_slopes(RationalQuadratic::<T, 2>::new(real(0.9)).with_alpha(real(0.6)));
+    with_slopes(Periodic::<T, 3, _>::per_input(reals([0.8, 1.0, 2.0])).with_period(real(1.7)));
+    with_slopes(Constant::<T, 2>::new());
     assert_lawful(Laws::of(&Matern12::<T, 2>::new(real(1.5))));
-    assert_lawful(Laws::of(&Matern32::<T, 1>::new(real(0.8))).with_slopes());
-    assert_lawful(Laws::of(&Matern52::<T, 3, _>::per_input(reals([0.5, 1.0, 2.0]))).with_slopes());
-    assert_lawful(
-        Laws::of(&RationalQuadratic::<T, 2>::new(real(0.9)).with_alpha(real(0.6))).with_slopes(),
-    );
-    assert_lawful(
-        Laws::of(&Periodic::<T, 3, _>::per_input(reals([0.8, 1.0, 2.0])).with_period(real(1.7)))
-            .with_slopes(),
-    );
-    assert_lawful(Laws::of(&Constant::<T, 2>::new()).with_slopes());
     assert_lawful(Laws::of(&White::<T, 2>::new()));
 }
 

@@ -78,11 +78,6 @@ impl<K: Kernel> WithMean<K> {
     pub const fn new(kernel: K, mean: K::Scalar) -> Self {
         Self { kernel, mean }
     }
-
-    #[inline(always)]
-    fn mean_at(&self, _: &K::Input) -> K::Scalar {
-        self.mean
-    }
 }
 
 impl<K: Kernel> ConstantMean for WithMean<K> {}
@@ -127,11 +122,6 @@ impl<K: Kernel, const D: usize, F: Fn(PlainInput<K>) -> K::Scalar> WithMeanOf<K,
     {
         Self { kernel, mean }
     }
-
-    #[inline(always)]
-    fn mean_at(&self, x: &K::Input) -> K::Scalar {
-        (self.mean)(x.to_plain())
-    }
 }
 
 impl<K: Kernel, const D: usize, F> Sealed for WithMeanOf<K, D, F> {
@@ -148,8 +138,9 @@ impl<K: Kernel + fmt::Debug, const D: usize, F> fmt::Debug for WithMeanOf<K, D, 
     }
 }
 
+/// Implements [`Process`] for a kernel with a mean, from the formula of that mean.
 macro_rules! process {
-    ($([$($generics:tt)*] $process:ty;)*) => {$(
+    ($([$($generics:tt)*] $process:ty, |$this:ident, $x:pat_param| $mean:expr;)*) => {$(
         impl<$($generics)*> Process for $process {
             type Scalar = K::Scalar;
             type Input = K::Input;
@@ -165,14 +156,15 @@ macro_rules! process {
             }
 
             #[inline(always)]
-            fn prior_mean(&self, x: &K::Input) -> K::Scalar {
-                self.mean_at(x)
+            fn prior_mean(&$this, $x: &K::Input) -> K::Scalar {
+                $mean
             }
         }
     )*};
 }
 
 process! {
-    [K: Kernel] WithMean<K>;
-    [K: Kernel, const D: usize, F: Fn(PlainInput<K>) -> K::Scalar] WithMeanOf<K, D, F>;
+    [K: Kernel] WithMean<K>, |self, _| self.mean;
+    [K: Kernel, const D: usize, F: Fn(PlainInput<K>) -> K::Scalar] WithMeanOf<K, D, F>,
+        |self, x| (self.mean)(x.to_plain());
 }

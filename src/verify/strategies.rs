@@ -4,9 +4,8 @@ use crate::gaussian::Gaussian;
 use crate::input::vector;
 use crate::linalg::dot;
 use crate::scalar::Real;
-use core::array;
 use core::ops::RangeInclusive;
-use nalgebra::{ArrayStorage, SMatrix, SVector};
+use nalgebra::{SMatrix, SVector};
 use proptest::prelude::*;
 use std::vec::Vec;
 
@@ -59,9 +58,7 @@ pub fn covariance<T: Real, const N: usize>() -> impl Strategy<Value = SMatrix<T,
                     dot(&root[i], &root[j]) + T::from_f64(if i == j { 1.0 / 64.0 } else { 0.0 })
                 }
             };
-            SMatrix::from_array_storage(ArrayStorage(array::from_fn(|i| {
-                array::from_fn(|j| entry(i, j))
-            })))
+            SMatrix::from_fn(entry)
         },
     )
 }

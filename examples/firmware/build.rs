@@ -58,7 +58,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let table = Table::build(&mut floats, [0.0..=31.0], 0.01, |x| gp.try_predict(x))?
         .to_fixed(&mut integers)?;
     let twins = format!(
-        "const DESKTOP_DIGESTS: [u32; 7] = {:?};\n{}{}",
+        "const DESKTOP_DIGESTS: [u32; 8] = {:?};\n{}{}",
         digests::digests(&fixed, &table)?,
         fixed.source("FIXED")?,
         table.source("FIXED_TABLE")?,

@@ -3,7 +3,6 @@
 //! Each does nothing and returns `None` unless the scalar is `f32` and the slices are long enough.
 
 use super::{as_type, as_type_mut, has_panels};
-use core::cell::Cell;
 
 /// Subtracts entries · x from up to four sums. The entries are overwritten.
 macro_rules! subtract {
@@ -132,96 +131,57 @@ pub(crate) fn backward<T: 'static>(lower: &[T], x: &mut [[T; 4]]) -> Option<()> 
     Some(())
 }
 
-/// sums[r] −= column[r] · x, for each column and its four x. The twin is `linalg::solve::eliminate`.
+/// Does forward substitution for four right-hand sides, as its twin `linalg::solve::forward` does. `lower` must be
+/// exactly the panels of `x`.
 #[inline(always)]
-pub(crate) fn eliminate_four<T: 'static>(sums: &mut [T], columns: &[T], x: &[T]) -> Option<()> {
-    let sums: &mut [f32; 16] = as_type_mut(sums)?.first_chunk_mut()?;
-    let (columns, x) = (as_type::<T, f32>(columns)?.as_chunks::<4>().0, as_type::<T, f32>(x)?);
-    (!columns.is_empty() && x.len() >= 4 * columns.len()).then_some(())?;
-    macro_rules! row {
-        ([$($sum:literal)*] $entry:literal [$($x:literal)*]) => {
-            concat!(
-                row!(@products $entry [$($x)*] [16 17 18 19]),
-                row!(@differences [$($sum)*] [16 17 18 19]),
-            )
-        };
-        (@products $entry:literal [$($x:literal)*] [$($to:literal)*]) => {
-            concat!($("vmul.f32 s", $to, ", s", $entry, ", s", $x, "\n",)*)
-        };
-        (@differences [$($sum:literal)*] [$($product:literal)*]) => {
-            concat!($("vsub.f32 s", $sum, ", s", $sum, ", s", $product, "\n",)*)
+pub(crate) fn forward_four<T: 'static>(lower: &[T], x: &mut [[[T; 4]; 4]]) -> Option<()> {
+    let (lower, x) = (as_type::<T, f32>(lower)?, as_type_mut::<_, [[f32; 4]; 4]>(x)?);
+    has_panels(lower, x.len())?;
+    let x = x.as_mut_ptr_range();
+    /// Subtracts an entry of the factor times a solved row from each of some rows. s16 to s19 take the products.
+    macro_rules! eliminate {
+        ($solved:tt from $($row:tt by $entry:literal),*) => {
+            concat!($(
+                four!("vmul" [16 17 18 19] [$entry $entry $entry $entry] $solved),
+                four!("vsub" $row $row [16 17 18 19]),
+            )*)
         };
     }
     // SAFETY: as in `forward`.
     unsafe {
         with_floats!([
-            "vldmia {sums}, {{s0-s15}}",
+            // s0 to s15 are the four rows that are being solved.
+            "vldmia {rows}, {{s0-s15}}",
+            "b 4f",
             "2:",
-            "vldmia {columns}!, {{s20-s23}}",
-            "vldmia {x}!, {{s24-s27}}",
-            row!([0 1 2 3] 20 [24 25 26 27]),
-            row!([4 5 6 7] 21 [24 25 26 27]),
-            row!([8 9 10 11] 22 [24 25 26 27]),
-            row!([12 13 14 15] 23 [24 25 26 27]),
-            "cmp {columns}, {end}",
-            "bne 2b",
-            "vstmia {sums}, {{s0-s15}}",
-            ]
-            sums = in(reg) sums.as_mut_ptr(),
-            columns = inout(reg) columns.as_ptr() => _,
-            end = in(reg) columns.as_ptr_range().end,
-            x = inout(reg) x.as_ptr() => _,
-            out("d12") _, out("d13") _,
-        );
-    }
-    Some(())
-}
+            "vldmia {rows}, {{s0-s15}}",
+            "mov {solved}, {first}",
+            // Each turn takes two columns.
+            "3:",
+            "vldmia {lower}!, {{s20-s27}}",
+            "vldmia {solved}!, {{s28-s31}}",
+            eliminate!([28 29 30 31] from [0 1 2 3] by 20, [4 5 6 7] by 21, [8 9 10 11] by 22, [12 13 14 15] by 23),
+            "vldmia {solved}!, {{s28-s31}}",
+            eliminate!([28 29 30 31] from [0 1 2 3] by 24, [4 5 6 7] by 25, [8 9 10 11] by 26, [12 13 14 15] by 27),
+            "cmp {solved}, {rows}",
+            "bne 3b",
 
-/// Applies the quick rotation to tiles, as its twin `linalg::remove::rotate_tiles` does. Each rotation is three floats,
-/// of which only the first and the last are used.
-#[inline(always)]
-pub(crate) fn rotate_quickly<T: 'static, Rotation>(
-    [targets, own, next]: [&[[[Cell<T>; 4]; 4]]; 3],
-    rotations: &[[Rotation; 4]],
-    leftovers: &mut [T; 4],
-) -> Option<()> {
-    let leftovers = as_type_mut::<T, f32>(leftovers)?;
-    const { assert!(size_of::<Rotation>() == 3 * size_of::<T>()) };
-    let count = targets.len();
-    (count > 0 && own.len() >= count && next.len() >= count && rotations.len() >= count)
-        .then_some(())?;
-    // The entries are s1 to s4: three of this panel's rows, and the first of the next.
-    macro_rules! column {
-        () => {
-            "vldmia {own}!, {{s0-s3}}
-            vldr s4, [{next}]
-            add {next}, #16
-            vldmia {rotations}!, {{s5-s7}}
-            vmul.f32 s8, s5, s1;    vmul.f32 s9, s5, s2;    vmul.f32 s10, s5, s3;   vmul.f32 s11, s5, s4
-            vsub.f32 s12, s12, s8;  vsub.f32 s13, s13, s9;  vsub.f32 s14, s14, s10; vsub.f32 s15, s15, s11
-            vmul.f32 s8, s7, s12;   vmul.f32 s9, s7, s13;   vmul.f32 s10, s7, s14;  vmul.f32 s11, s7, s15
-            vadd.f32 s1, s1, s8;    vadd.f32 s2, s2, s9;    vadd.f32 s3, s3, s10;   vadd.f32 s4, s4, s11
-            vstmia {targets}!, {{s1-s4}}"
-        };
-    }
-    // SAFETY: as in `forward`. The targets are cells, so they may be written.
-    unsafe {
-        assembly!([
-            "vldmia {leftovers}, {{s12-s15}}",
-            "2:",
-            column!(), column!(), column!(), column!(),
-            "subs {count}, #1",
+            // Solve the corner.
+            "4:",
+            "vldmia {lower}!, {{s20-s25}}",
+            eliminate!([0 1 2 3] from [4 5 6 7] by 21, [8 9 10 11] by 22, [12 13 14 15] by 23),
+            eliminate!([4 5 6 7] from [8 9 10 11] by 24, [12 13 14 15] by 25),
+            eliminate!([8 9 10 11] from [12 13 14 15] by 20),
+            "vstmia {rows}!, {{s0-s15}}",
+            "cmp {rows}, {end}",
             "bne 2b",
-            "vstmia {leftovers}, {{s12-s15}}",
             ]
-            targets = inout(reg) targets.as_ptr() => _,
-            own = inout(reg) own.as_ptr() => _,
-            next = inout(reg) next.as_ptr() => _,
-            rotations = inout(reg) rotations.as_ptr() => _,
-            count = inout(reg) count => _,
-            leftovers = in(reg) leftovers.as_mut_ptr(),
-            out("d0") _, out("d1") _, out("d2") _, out("d3") _, out("d4") _, out("d5") _, out("d6") _, out("d7") _,
-            options(nostack),
+            lower = inout(reg) lower.as_ptr() => _,
+            rows = inout(reg) x.start => _,
+            first = in(reg) x.start,
+            end = in(reg) x.end,
+            solved = out(reg) _,
+            out("d12") _, out("d13") _, out("d14") _, out("d15") _,
         );
     }
     Some(())

@@ -2,30 +2,46 @@
 //!
 //! | Registers | Hold |
 //! |---|---|
-//! | s0, s4, s8, s12 and the two after each | The four points, and then their differences from x |
+//! | s0 to s11 | The four points, one after the other |
+//! | s12 to s15 | The exponents in steps of the table, and then their powers of two |
 //! | s16 to s18 | x |
 //! | s19 to s26 | The [`Constants`] |
-//! | s27 to s30 | The exponents, in steps of the table |
+//! | s27 to s31 | Whatever is being worked on |
 
 use super::squared_exponential::{COLUMNS, Constants, SUM};
 use crate::scalar::SINGLE_DECAY;
 
-/// Repeats one instruction for each of the four points. An operand lists its four registers.
-macro_rules! four {
-    ($instruction:literal [$($to:literal)*] [$($a:literal)*] [$($b:literal)*]) => {
-        concat!($($instruction, ".f32 s", $to, ", s", $a, ", s", $b, "\n",)*)
+/// Squares the differences in one input, and weights them if each input has its own rate.
+macro_rules! square {
+    ($to:tt $points:tt $x:tt $rate:tt) => {
+        concat!(
+            four!("vsub" $to $points [$x $x $x $x]),
+            four!("vmul" $to $to $to),
+            ".if {is_shared} == 0\n",
+            four!("vmul" $to $to [$rate $rate $rate $rate]),
+            ".endif\n",
+        )
     };
 }
 
-/// Squares the differences in one input, and weights them if each input has its own rate.
-macro_rules! square {
+/// Adds a further input's squares to the exponents.
+macro_rules! add_square {
     ($points:tt $x:tt $rate:tt) => {
         concat!(
-            four!("vsub" $points $points [$x $x $x $x]),
-            four!("vmul" $points $points $points),
-            ".if {is_shared} == 0\n",
-            four!("vmul" $points $points [$rate $rate $rate $rate]),
-            ".endif",
+            square!([27 28 29 30] $points $x $rate),
+            four!("vadd" [12 13 14 15] [12 13 14 15] [27 28 29 30]),
+        )
+    };
+}
+
+/// Replaces a rest with power · rest · (c₁ + rest · c₂). The instruction `meanwhile` fills a stall.
+macro_rules! polynomial {
+    ($rest:literal $power:literal $meanwhile:literal) => {
+        concat!(
+            concat!("vmul.f32 s31, s", $rest, ", s24\n"),
+            concat!("vmul.f32 s", $rest, ", s", $rest, ", s", $power, "\n"),
+            concat!("vadd.f32 s31, s31, s23\n", $meanwhile, "\n"),
+            concat!("vmul.f32 s", $rest, ", s", $rest, ", s31"),
         )
     };
 }
@@ -76,38 +92,34 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
         assembly!([
             "push {{{t}}}",
             "vldmia {t}, {{s19-s26}}",
-            ".if {columns} == 0",
-            "vldmia {x}, {{s16-s{last_x}}}",
-            ".endif",
-            "2:",
-            "vldmia {points}!, {{s0-s{last_0}}}",
-            "vldmia {points}!, {{s4-s{last_4}}}",
-            "vldmia {points}!, {{s8-s{last_8}}}",
-            "vldmia {points}!, {{s12-s{last_12}}}",
             ".if {columns}",
-            "vldmia {x}!, {{s16-s{last_x}}}",
-            "sub {points}, #16 * {inputs}",
+            "vldmia {points}, {{s0-s{last_of_points}}}",
+            "2:",
+            "vldmia {x}!, {{s16-s{last_of_x}}}",
+            ".else",
+            "vldmia {x}, {{s16-s{last_of_x}}}",
+            "2:",
+            "vldmia {points}!, {{s0-s{last_of_points}}}",
             ".endif",
 
-            square!([0 4 8 12] 16 19),
-            ".if {inputs} > 1",
-            square!([1 5 9 13] 17 20),
-            four!("vadd" [0 4 8 12] [0 4 8 12] [1 5 9 13]),
-            ".endif",
-            ".if {inputs} > 2",
-            square!([2 6 10 14] 18 21),
-            four!("vadd" [0 4 8 12] [0 4 8 12] [2 6 10 14]),
+            ".if {inputs} == 1",
+            square!([12 13 14 15] [0 1 2 3] 16 19),
+            ".elseif {inputs} == 2",
+            square!([12 13 14 15] [0 2 4 6] 16 19),
+            add_square!([1 3 5 7] 17 20),
+            ".else",
+            square!([12 13 14 15] [0 3 6 9] 16 19),
+            add_square!([1 4 7 10] 17 20),
+            add_square!([2 5 8 11] 18 21),
             ".endif",
             ".if {is_shared}",
-            four!("vmul" [27 28 29 30] [0 4 8 12] [19 19 19 19]),
-            ".else",
-            "vmov.f32 s27, s0", "vmov.f32 s28, s4", "vmov.f32 s29, s8", "vmov.f32 s30, s12",
+            four!("vmul" [12 13 14 15] [12 13 14 15] [19 19 19 19]),
             ".endif",
 
             // Round to whole steps, and see whether any underflows.
-            four!("vsub" [0 1 2 3] [22 22 22 22] [27 28 29 30]),
-            "vmov {a}, {b}, s0, s1",
-            "vmov {c}, {d}, s2, s3",
+            four!("vsub" [27 28 29 30] [22 22 22 22] [12 13 14 15]),
+            "vmov {a}, {b}, s27, s28",
+            "vmov {c}, {d}, s29, s30",
             "cmp {a}, {underflow}",
             "ittt gt",
             "cmpgt {b}, {underflow}", "cmpgt {c}, {underflow}", "cmpgt {d}, {underflow}",
@@ -115,28 +127,27 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
             "3:",
             look_up!("{a}" "{b}"),
             look_up!("{c}" "{d}"),
-            "vmov s4, s5, {a}, {b}",
-            "vmov s6, s7, {c}, {d}",
 
             // power + power · rest · (c₁ + rest · c₂), times the variance.
-            four!("vsub" [0 1 2 3] [22 22 22 22] [0 1 2 3]),
-            four!("vsub" [0 1 2 3] [0 1 2 3] [27 28 29 30]),
-            four!("vmul" [8 9 10 11] [0 1 2 3] [24 24 24 24]),
-            four!("vadd" [8 9 10 11] [8 9 10 11] [23 23 23 23]),
-            four!("vmul" [0 1 2 3] [0 1 2 3] [4 5 6 7]),
-            four!("vmul" [0 1 2 3] [0 1 2 3] [8 9 10 11]),
-            four!("vadd" [0 1 2 3] [0 1 2 3] [4 5 6 7]),
-            four!("vmul" [0 1 2 3] [0 1 2 3] [25 25 25 25]),
+            four!("vsub" [27 28 29 30] [22 22 22 22] [27 28 29 30]),
+            four!("vsub" [27 28 29 30] [27 28 29 30] [12 13 14 15]),
+            "vmov s12, s13, {a}, {b}",
+            polynomial!(27 12 "vmov s14, s15, {c}, {d}"),
+            polynomial!(28 13 "vadd.f32 s27, s27, s12"),
+            polynomial!(29 14 "vadd.f32 s28, s28, s13"),
+            polynomial!(30 15 "vadd.f32 s29, s29, s14"),
+            "vmul.f32 s27, s27, s25", "vadd.f32 s30, s30, s15",
+            "vmul.f32 s28, s28, s25", "vmul.f32 s29, s29, s25", "vmul.f32 s30, s30, s25",
             "4:",
             ".if {sum}",
-            "vldmia {data}!, {{s4-s7}}",
-            "vmul.f32 s0, s0, s4", "vmul.f32 s1, s1, s5", "vadd.f32 s26, s26, s0",
-            "vmul.f32 s2, s2, s6", "vadd.f32 s26, s26, s1",
-            "vmul.f32 s3, s3, s7", "vadd.f32 s26, s26, s2",
+            "vldmia {data}!, {{s0-s3}}",
+            "vmul.f32 s0, s27, s0", "vmul.f32 s1, s28, s1", "vadd.f32 s26, s26, s0",
+            "vmul.f32 s2, s29, s2", "vadd.f32 s26, s26, s1",
+            "vmul.f32 s3, s30, s3", "vadd.f32 s26, s26, s2",
             "subs {count}, #1",
             "vadd.f32 s26, s26, s3",
             ".else",
-            "vstmia {data}!, {{s0-s3}}",
+            "vstmia {data}!, {{s27-s30}}",
             "subs {count}, #1",
             ".endif",
             "bne 2b",
@@ -148,15 +159,15 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
             "ittt le",
             "cmple {b}, {underflow}", "cmple {c}, {underflow}", "cmple {d}, {underflow}",
             "bgt 7f",
-            four!("vsub" [0 1 2 3] [22 22 22 22] [22 22 22 22]),
+            four!("vsub" [27 28 29 30] [22 22 22 22] [22 22 22 22]),
             "b 4b",
             "7:",
             // These whole steps cancel the exponent of the table's first entry.
             "mov {t}, #{cancelling}",
-            zero_if_far!("{a}" 0 27),
-            zero_if_far!("{b}" 1 28),
-            zero_if_far!("{c}" 2 29),
-            zero_if_far!("{d}" 3 30),
+            zero_if_far!("{a}" 27 12),
+            zero_if_far!("{b}" 28 13),
+            zero_if_far!("{c}" 29 14),
+            zero_if_far!("{d}" 30 15),
             "b 3b",
 
             "6:",
@@ -170,11 +181,8 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
             is_shared = const IS_SHARED as u8,
             sum = const (JOB == SUM) as u8,
             columns = const (JOB == COLUMNS) as u8,
-            last_0 = const (D - 1) % 3,
-            last_4 = const (D - 1) % 3 + 4,
-            last_8 = const (D - 1) % 3 + 8,
-            last_12 = const (D - 1) % 3 + 12,
-            last_x = const (D - 1) % 3 + 16,
+            last_of_points = const 4 * ((D - 1) % 3) + 3,
+            last_of_x = const (D - 1) % 3 + 16,
             x = inout(reg) x => _,
             points = inout(reg) points => _,
             data = inout(reg) data => _,

@@ -16,6 +16,14 @@
 #[macro_use]
 mod declared;
 
+/// Repeats one instruction four times. An operand lists its four registers.
+#[cfg(cortex_m4)]
+macro_rules! four {
+    ($instruction:literal [$($to:literal)*] [$($a:literal)*] [$($b:literal)*]) => {
+        concat!($($instruction, ".f32 s", $to, ", s", $a, ", s", $b, "\n",)*)
+    };
+}
+
 #[cfg(any(cortex_m4, helium))]
 #[cfg_attr(cortex_m4, path = "cortex_m4_factor.rs")]
 #[cfg_attr(helium, path = "helium_factor.rs")]
@@ -24,6 +32,9 @@ pub(crate) mod factor;
 #[cfg_attr(cortex_m4, path = "cortex_m4_kernel.rs")]
 #[cfg_attr(helium, path = "helium_kernel.rs")]
 mod kernel_loop;
+#[cfg(cortex_m4)]
+#[path = "cortex_m4_remove.rs"]
+pub(crate) mod remove;
 #[cfg(any(cortex_m4, helium))]
 pub(crate) mod squared_exponential;
 pub(crate) mod wide;

@@ -89,8 +89,11 @@ pub(super) fn check_kernel_model<T: Real, const D: usize, const R: usize>(
     }
     let agrees_at = |x: [T; D]| {
         let (singles, x) = (single(&vector(x.map(|x| x.to_f64() as f32))), &vector(x));
-        let least_spread =
-            if noise > 0.0 { noise } else { stand_in_noise(process.kernel().eval(x, x).to_f64()) };
+        let least_spread = if noise > 0.0 {
+            noise
+        } else {
+            stand_in_noise(process.kernel().variance_at(x).to_f64())
+        };
         original(x).iter().zip(singles).all(|(&[mean, spread], [single_mean, single_spread])| {
             let allowed = tolerance * spread.max(least_spread);
             (single_mean - mean).abs() <= allowed && (single_spread - spread).abs() <= allowed

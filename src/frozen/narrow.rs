@@ -60,7 +60,7 @@ pub(super) fn narrow_factor<T: Real, K: Kernel<Scalar = f32>, const N: usize>(
     ensure(single.entries().all(f32::is_finite), Error::Overflow)?;
     for (x, &reciprocal) in points.iter().zip(single.reciprocals()) {
         ensure(reciprocal.is_normal(), Error::Overflow)?;
-        ensure(kernel.eval(x, x) * reciprocal * f32::EPSILON < 0.25, Error::PrecisionLost)?;
+        ensure(kernel.variance_at(x) * reciprocal * f32::EPSILON < 0.25, Error::PrecisionLost)?;
     }
     Ok(())
 }

@@ -41,6 +41,11 @@ impl<K: Kernel> Kernel for Scaled<K> {
         self.variance * self.kernel.eval(a, b)
     }
 
+    #[inline(always)]
+    fn variance_at(&self, x: &K::Input) -> K::Scalar {
+        self.variance * self.kernel.variance_at(x)
+    }
+
     /// Declines if an outer kernel has a variance too, since the two would be rounded in another order than in `eval`.
     #[inline(always)]
     fn eval_batch(

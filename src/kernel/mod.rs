@@ -105,6 +105,13 @@ pub trait Kernel: Sized {
     /// Returns k(a, b), the prior covariance of the function's values at `a` and `b`.
     fn eval(&self, a: &Self::Input, b: &Self::Input) -> Self::Scalar;
 
+    /// Returns k(x, x) for a finite `x`, with the same bits as [`eval`](Self::eval). Many kernels need not compute it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn variance_at(&self, x: &Self::Input) -> Self::Scalar {
+        self.eval(x, x)
+    }
+
     /// Evaluates the first points of a `batch` by a faster routine, with the same bits as [`eval`](Self::eval) times
     /// any `variance`. Returns how many points it did, or `None` if the kernel has no such routine.
     #[doc(hidden)]

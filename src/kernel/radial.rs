@@ -53,6 +53,11 @@ macro_rules! radial {
                 $value
             }
 
+            #[inline(always)]
+            fn variance_at(&self, _: &SVector<T, D>) -> T {
+                T::ONE
+            }
+
             $($($method)*)?
 
             fn identify(&self, identity: &mut Identity) {

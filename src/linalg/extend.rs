@@ -135,5 +135,10 @@ fn split_at_panel<T>(x: &mut [T], panel: usize) -> Result<(&[T], &mut [T; PANEL_
 
 #[inline(never)]
 fn forward_panel<T: Real>(lower: &[T], reciprocals: &[T], columns: &mut [[T; PANEL_ROWS]]) {
+    #[cfg(cortex_m4)]
+    if size_of::<T>() == size_of::<f32>() {
+        crate::arch::factor::forward_four(lower, columns.as_chunks_mut().0);
+        return;
+    }
     forward(lower, reciprocals, columns);
 }

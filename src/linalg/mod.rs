@@ -50,7 +50,7 @@ pub use semidefinite::Definiteness;
 pub(crate) use semidefinite::{definiteness, for_each_component, rounding_level};
 pub(crate) use slices::{
     At, add_multiple, clear, copy, copy_and_fill, copy_in_blocks, diagonal, dot, dots, front,
-    front_mut, keep_loop, packed_len, packed_positions, rows, rows_mut, shifted_by, span, span_mut,
-    squares_over, sum_over, weighted_dot,
+    front_mut, keep_loop, packed_len, packed_positions, rows, rows_mut, shift_forward, shifted_by,
+    span, span_mut, squares_over, sum_over, weighted_dot,
 };
 pub(crate) use storage::{PANEL_ROWS, Padded, WordTriangle};

@@ -12,7 +12,9 @@
 //!
 //! The last panel is filled up with rows of zeros, so no loop has a remainder.
 
-use super::slices::{copy, front, front_mut, packed_len, packed_positions, span, weighted_dot};
+use super::slices::{
+    copy, front, front_mut, keep_loop, packed_len, packed_positions, span, weighted_dot,
+};
 use super::storage::{PANEL_ROWS, Padded, Panels, RightSides};
 use crate::scalar::Real;
 
@@ -163,8 +165,10 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         let stored = self.lower.get_mut(panel_start(panel)..)?.get_mut(..panel_len(panel))?;
         let (columns, corner) = stored.split_last_chunk_mut::<CORNER_LEN>()?;
         let (left, rest) = entries.split_at_checked(PANEL_ROWS * panel)?;
-        for (column, &entry) in columns.as_chunks_mut::<PANEL_ROWS>().0.iter_mut().zip(left) {
-            column[lane] = entry;
+        let tiles: &mut [Tile<T>] = columns.as_chunks_mut().0.as_chunks_mut().0;
+        for (tile, entries) in tiles.iter_mut().zip(left.as_chunks::<PANEL_ROWS>().0) {
+            tile.iter_mut().zip(entries).for_each(|(column, &entry)| column[lane] = entry);
+            keep_loop();
         }
         unroll!(for k in 0..lane {
             *corner.get_mut(slot(lane, k))? = *rest.get(k)?

@@ -15,7 +15,6 @@ const GENTLE_GROWTH: f64 = 256.0;
 
 /// The rotation that folds the deleted column into one column of the factor.
 #[derive(Clone, Copy)]
-#[repr(C)]
 struct Rotation<T> {
     /// What is left of the deleted column in this column's own row.
     lead: T,
@@ -113,11 +112,25 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
     ) -> Option<Fall<T, R>> {
         let b = b.rows_mut();
         let panels = self.len().div_ceil(PANEL_ROWS);
+        let mut weight = T::ONE / self.reciprocals[0];
+        let (mut left_of_a, mut left_of_b) = (a[0], *b.first()?);
+        #[cfg(cortex_m4)]
+        if size_of::<T>() == size_of::<f32>() {
+            use crate::arch::remove::{Carried, sweep};
+            let lower = self.lower.get_mut(..super::panels::panel_start(panels))?;
+            let reciprocals = self.reciprocals.as_chunks_mut().0.get_mut(..panels)?;
+            let mut carried =
+                Carried { gentle_share: real(1.0 / GENTLE_GROWTH), weight, left_of_a, left_of_b };
+            sweep::<T, N, R>(lower, reciprocals, (a, b), &mut carried)?;
+            return Some(Fall {
+                weight: carried.weight,
+                of_a: carried.left_of_a,
+                of_b: carried.left_of_b,
+            });
+        }
         let mut rotations = const { [Rotation::ZERO; N] };
         let rotations = rotations.as_chunks_mut::<PANEL_ROWS>().0;
-        let mut weight = T::ONE / self.reciprocals[0];
         let mut is_gentle = true;
-        let (mut left_of_a, mut left_of_b) = (a[0], *b.first()?);
         let mut lower = Cell::from_mut(&mut *self.lower).as_slice_of_cells();
 
         for panel in 0..panels {
@@ -134,7 +147,7 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
             let mut leftovers = shifted(own_first, next_first);
             let tiles = [tiles(own_left), tiles(own_rest), tiles(next_left)];
             if is_gentle {
-                rotate_tiles_quickly(tiles, rotations, &mut leftovers);
+                rotate_tiles(tiles, rotations, &mut leftovers, Rotation::apply_quickly);
             } else {
                 rotate_tiles(tiles, rotations, &mut leftovers, Rotation::apply);
             }
@@ -186,20 +199,6 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
 fn bring_forward<X: Copy>(entries: &mut [X], index: usize) {
     let Some(&(mut moved)) = entries.get(index) else { return };
     front_mut(entries, index + 1).iter_mut().for_each(|entry| core::mem::swap(entry, &mut moved));
-}
-
-#[inline(always)]
-fn rotate_tiles_quickly<T: Real>(
-    tiles: [&[Tile<Cell<T>>]; 3],
-    rotations: &[[Rotation<T>; PANEL_ROWS]],
-    leftovers: &mut [T; PANEL_ROWS],
-) {
-    #[cfg(cortex_m4)]
-    if size_of::<T>() == size_of::<f32>() {
-        crate::arch::factor::rotate_quickly(tiles, rotations, leftovers);
-        return;
-    }
-    rotate_tiles(tiles, rotations, leftovers, Rotation::apply_quickly);
 }
 
 #[inline(always)]

@@ -67,6 +67,7 @@ pub(crate) fn copy_in_blocks<X: Copy>(to: &mut [X], from: &[X]) {
     if !cfg!(unroll_states) {
         return copy(to, from);
     }
+    let (from, to) = (front(from, to.len()), front_mut(to, from.len()));
     let ((blocks, rest), (from_blocks, from_rest)) =
         (to.as_chunks_mut::<8>(), from.as_chunks::<8>());
     for (to, from) in blocks.iter_mut().zip(from_blocks) {
@@ -74,6 +75,25 @@ pub(crate) fn copy_in_blocks<X: Copy>(to: &mut [X], from: &[X]) {
         keep_loop();
     }
     copy(rest, from_rest);
+}
+
+/// Moves each item but the first one place towards the front. Where speed counts it moves four in each turn of
+/// its loop.
+#[inline(always)]
+pub(crate) fn shift_forward<X: Copy>(mut items: &mut [X]) {
+    while cfg!(unroll_states)
+        && let Some(five) = items.first_chunk_mut::<5>()
+    {
+        unroll!(for i in 0..4 {
+            five[i] = five[i + 1]
+        });
+        items = &mut core::mem::take(&mut items)[4..];
+        keep_loop();
+    }
+    for later in 1..items.len() {
+        items[later - 1] = items[later];
+        keep_loop();
+    }
 }
 
 /// Copies `from` to the front of `to`, and fills the rest with `blank`.
@@ -94,12 +114,12 @@ pub(crate) fn sum_over<T: Real, const D: usize>(term: impl Fn(usize) -> T) -> T 
     (4..D).fold(sum, |sum, i| sum + term(i))
 }
 
-/// Visits the rows from `len − 1` down to 0, the last four as straight-line code.
+/// Visits the rows from `len − 1` down to 0, the last four as straight-line code. Code that `is_rare` stays a loop
+/// in a build for size.
 #[inline(always)]
-pub(super) fn for_each_row(len: usize, mut visit: impl FnMut(usize)) {
-    // Where floats are computed in software, a loop's own time is negligible, and each unrolled row
-    // takes hundreds of bytes.
-    if cfg!(all(optimize_for_size, not(arm_fpu), not(riscv_fpu))) {
+pub(super) fn for_each_row(len: usize, is_rare: bool, mut visit: impl FnMut(usize)) {
+    // Where floats are computed in software, each unrolled row takes hundreds of bytes.
+    if is_rare && cfg!(all(optimize_for_size, not(arm_fpu), not(riscv_fpu))) {
         return (0..len).rev().for_each(|i| {
             visit(i);
             keep_loop();

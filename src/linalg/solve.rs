@@ -93,7 +93,11 @@ pub(super) fn forward<T: Real, const R: usize>(
                 tile.iter().zip(solved).for_each(|(column, x)| eliminate(&mut sums, column, x));
             }
         } else {
-            eliminate_columns(&mut sums, left, solved.as_flattened());
+            // Take one column at a time, since sixteen sums leave no registers for a whole tile.
+            left.as_chunks().0.iter().zip(solved.as_flattened()).for_each(
+                #[inline(always)]
+                |(column, x)| eliminate(&mut sums, column, x),
+            );
         }
         unroll!(for k in 0..PANEL_ROWS {
             let solved = sums[k];
@@ -109,24 +113,6 @@ pub(super) fn forward<T: Real, const R: usize>(
         });
     }
     form
-}
-
-/// Subtracts column · x from the sums, one column at a time, since sixteen sums leave no registers for a whole tile.
-#[inline(always)]
-fn eliminate_columns<T: Real, const R: usize>(
-    sums: &mut [[T; R]; PANEL_ROWS],
-    columns: &[T],
-    x: &[[T; R]],
-) {
-    #[cfg(cortex_m4)]
-    if R == 4 && size_of::<T>() == size_of::<f32>() {
-        factor::eliminate_four(sums.as_flattened_mut(), columns, x.as_flattened());
-        return;
-    }
-    columns.as_chunks().0.iter().zip(x).for_each(
-        #[inline(always)]
-        |(column, x)| eliminate(sums, column, x),
-    );
 }
 
 #[inline(always)]

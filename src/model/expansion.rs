@@ -33,7 +33,7 @@ impl<T: Real, P: Process<Scalar = T>> Expansion<'_, P> {
     pub fn covariances(&self, x: &P::Input, cross: &mut [T]) -> T {
         let kernel = self.process.kernel();
         batch::row(kernel, x, self.points, cross);
-        kernel.eval(x, x)
+        kernel.variance_at(x)
     }
 
     /// The kernel view's prediction, from the factor of K + σ²I and the weights (K + σ²I)⁻¹(y − m).

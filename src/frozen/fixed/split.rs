@@ -48,12 +48,12 @@ impl<const D: usize> Parts<D> {
         });
         let slopes = core::array::from_fn(|input| {
             let x = along(input, FAR);
-            (kernel.eval(&x, &x) - variance - constant) / FAR / FAR
+            (kernel.variance_at(&x) - variance - constant) / FAR / FAR
         });
 
         let parts = Self { variance, rates, constant, slopes };
         let agrees = |a: &SVector<f64, D>, b: &SVector<f64, D>| {
-            let size = kernel.eval(a, a) + kernel.eval(b, b);
+            let size = kernel.variance_at(a) + kernel.variance_at(b);
             (parts.eval(entries(a), entries(b)) - kernel.eval(a, b)).abs() <= MISMATCH * size
         };
         // A step of less than a lengthscale shows the shape, even if the points lie far apart.

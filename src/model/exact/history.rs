@@ -3,7 +3,7 @@
 use super::hypothesis::LEAST_PIVOT;
 use super::{Eviction, WhenFull};
 use crate::input::Input;
-use crate::linalg::{front, keep_loop};
+use crate::linalg::{front, shift_forward, span_mut};
 use crate::model::Observation;
 use crate::scalar::{Real, real};
 
@@ -92,11 +92,9 @@ impl<T: Real, X: Input<T>, const N: usize, const R: usize> History<X, T, N, R> {
     /// Deletes one reading.
     #[inline(always)]
     pub fn remove(&mut self, index: usize) {
-        for later in index.saturating_add(1)..self.len() {
-            self.inputs[later - 1] = self.inputs[later];
-            self.targets[later - 1] = self.targets[later];
-            keep_loop();
-        }
+        let len = self.len();
+        shift_forward(span_mut(&mut self.inputs, index, len));
+        shift_forward(span_mut(&mut self.targets, index, len));
         self.len = self.len().saturating_sub(1);
     }
 }

@@ -89,10 +89,9 @@ where
         if history.len() == N {
             ensure(W::EVICTION != Eviction::Never, Error::Full)?;
             let readings = history.inputs().iter().zip(history.targets());
-            let index =
-                ranking.choose(readings.map(|(x, old)| {
-                    old.noise_in::<W>(hypothesis.noise, hypothesis.kernel.eval(x, x))
-                }));
+            let index = ranking.choose(readings.map(|(x, old)| {
+                old.noise_in::<W>(hypothesis.noise, hypothesis.kernel.variance_at(x))
+            }));
             new_ranking.remove(&solution.factor, index);
             evicted = Some(index);
         }

@@ -139,7 +139,7 @@ where
     ) {
         let Some((by_noise, by_kernel)) = gradient.split_last_mut() else { return };
         let (default, own) = (noise.to_variance(), target.own_noise());
-        if target.noise_in::<W>(default, kernel.eval(x, x)) > own.unwrap_or(default) {
+        if target.noise_in::<W>(default, kernel.variance_at(x)) > own.unwrap_or(default) {
             kernel.add_gradient(x, x, weight * window_floor(), by_kernel);
         } else if own.is_none() {
             *by_noise += weight * default;

@@ -26,7 +26,7 @@ where
     /// The noise with which a reading at the newest input would count.
     pub(crate) fn noise_at_newest_input(&self) -> Noise<T> {
         let newest = self.buffers().history.inputs().last().copied().unwrap_or(P::Input::ORIGIN);
-        self.noise_beside(self.process.kernel().eval(&newest, &newest))
+        self.noise_beside(self.process.kernel().variance_at(&newest))
     }
 }
 
@@ -43,8 +43,8 @@ where
         let readings = history.inputs().iter().zip(history.targets()).zip(&*solution.weights);
         readings.enumerate().map(|(index, ((x, target), &[weight]))| {
             let observed_variance = T::ONE / solution.factor.inverse_diagonal(index);
-            let noise_variance =
-                target.noise_in::<W>(self.noise.to_variance(), self.process.kernel().eval(x, x));
+            let noise_variance = target
+                .noise_in::<W>(self.noise.to_variance(), self.process.kernel().variance_at(x));
             Prediction {
                 mean: target.y[0] - weight * observed_variance,
                 variance: (observed_variance - noise_variance).at_least(T::ZERO),

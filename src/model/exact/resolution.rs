@@ -29,7 +29,7 @@ where
 {
     /// The least noise variance that is accurate under this kernel, at every reading.
     pub(crate) fn least_noise(&self, kernel: &P::Kernel) -> T {
-        let priors = self.buffers().history.inputs().iter().map(|x| kernel.eval(x, x));
+        let priors = self.buffers().history.inputs().iter().map(|x| kernel.variance_at(x));
         least_accurate_noise(priors.fold(T::ZERO, T::at_least))
     }
 
@@ -53,7 +53,7 @@ where
             } else {
                 noise.at_most(T::ONE / solution.factor.inverse_diagonal(index))
             };
-            let ratio = variance / least_accurate_noise(trial.kernel.eval(x, x));
+            let ratio = variance / least_accurate_noise(trial.kernel.variance_at(x));
             if ratio < least {
                 (least, reading, is_noise) = (ratio, index, variance == noise);
             }
@@ -73,7 +73,7 @@ where
         let (history, kernel) = (&self.buffers().history, &trial.kernel);
         let for_kernel = gradient.len().saturating_sub(1);
         let Some(x) = history.inputs().get(reading) else { return };
-        kernel.add_gradient(x, x, -weight / kernel.eval(x, x), front_mut(gradient, for_kernel));
+        kernel.add_gradient(x, x, -weight / kernel.variance_at(x), front_mut(gradient, for_kernel));
         if is_noise {
             gradient.last_mut().into_iter().for_each(|by_noise| *by_noise += weight);
             return;

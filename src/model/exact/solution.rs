@@ -5,13 +5,11 @@ use crate::error::Result;
 use crate::gaussian::Moments;
 use crate::kernel::{Kernel, Process, batch};
 use crate::linalg::{
-    Fall, PANEL_ROWS, Padded, PanelFactor, front, keep_loop, shifted_by, span, sum_over,
+    Fall, PANEL_ROWS, Padded, PanelFactor, copy_in_blocks, front, keep_loop, shifted_by, span,
+    sum_over,
 };
 use crate::model::expansion::Expansion;
 use crate::scalar::{Real, log_normal_density, real};
-
-/// Whether a fit takes four rows at a time. That is twice as fast for a third more code, and gives the same bits.
-const USE_PANELS: bool = !cfg!(optimize_for_size);
 
 /// Removing a reading that is n deviations from what the others predict leaves n times the usual rounding in their
 /// innovations. Up to this n, the error is within the accuracy of a window's slide.
@@ -47,6 +45,9 @@ pub(crate) struct Solution<T: Real, const N: usize, const R: usize = 1> {
 }
 
 impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
+    /// Whether a fit takes four rows at a time. That is twice as fast for a third more code, and gives the same bits.
+    const USE_PANELS: bool = N >= PANEL_ROWS && !cfg!(optimize_for_size);
+
     pub const ZERO: Self = Self {
         weights: Padded::filled([T::ZERO; R]),
         innovations: Padded::filled([T::ZERO; R]),
@@ -73,7 +74,9 @@ impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
         {
             let old = front(&history.inputs, len);
             match (inputs.first_chunk(), targets.first_chunk()) {
-                (Some(inputs), Some(targets)) if USE_PANELS && len.is_multiple_of(PANEL_ROWS) => {
+                (Some(inputs), Some(targets))
+                    if Self::USE_PANELS && len.is_multiple_of(PANEL_ROWS) =>
+                {
                     self.push_panel::<P, W>(hypothesis, old, inputs, targets)
                 }
                 _ => self.push::<P, W>(hypothesis, old, x, target, None).map(drop),
@@ -95,7 +98,8 @@ impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
         target: &Target<T, R>,
         evicted: Option<usize>,
     ) -> Result<Innovations> {
-        let mut row = Padded::ZERO;
+        // Any finite number will do past the end. On a Cortex-M4F, zeros would take a slow call of `memclr`.
+        let mut row = if cfg!(cortex_m4) { Padded::filled(T::ONE) } else { Padded::ZERO };
         let prior = Expansion { process: hypothesis.kernel, points: old }.covariances(x, &mut row);
         let [variance] = self.factor.forward(&mut row);
         let mut explained = Moments { mean: [T::ZERO; R], variance };
@@ -139,7 +143,10 @@ impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
         self.factor.push_panel(
             |columns| batch::columns(kernel, inputs, old, columns),
             #[inline(always)]
-            |r, k| kernel.eval(&inputs[r], &inputs[k]),
+            |r, k| match r == k {
+                true => kernel.variance_at(&inputs[r]),
+                false => kernel.eval(&inputs[r], &inputs[k]),
+            },
             &mut self.innovations,
             |r, prior, variance, mean| {
                 let (pivot, residuals) = hypothesis.checked_innovation::<W, R>(
@@ -180,12 +187,7 @@ impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
     /// α = L⁻ᵀ · innovations.
     #[inline(never)]
     pub fn update_weights(&mut self) {
-        for (weight, &innovation) in
-            self.weights.iter_mut().zip(front(&self.innovations, self.factor.len()))
-        {
-            *weight = innovation;
-            keep_loop();
-        }
+        copy_in_blocks(&mut self.weights, front(&self.innovations, self.factor.len()));
         self.factor.backward(&mut self.weights);
     }
 

@@ -68,11 +68,11 @@ where
     }
 
     fn noise_of_reading_at(&self, x: &P::Input) -> Noise<T> {
-        self.noise_beside(self.process.kernel().eval(x, x))
+        self.noise_beside(self.process.kernel().variance_at(x))
     }
 
     fn prior_at(&self, x: &P::Input) -> Moments<T> {
-        Moments { mean: self.process.prior_mean(x), variance: self.process.kernel().eval(x, x) }
+        Moments { mean: self.process.prior_mean(x), variance: self.process.kernel().variance_at(x) }
     }
 
     fn clear(&mut self) {
@@ -98,7 +98,7 @@ where
     }
 
     fn least_accurate_noise(&self, x: &P::Input) -> T {
-        least_accurate_noise(self.process.kernel().eval(x, x))
+        least_accurate_noise(self.process.kernel().variance_at(x))
     }
 }
 

@@ -75,7 +75,7 @@ where
                     let x = finite(x)?;
                     (_, *unexplained) = basis.features(process, &x);
                     ensure(unexplained.is_finite(), Error::Overflow)?;
-                    let floor = process.kernel().eval(&x, &x) * tolerance.max(jitter + jitter);
+                    let floor = process.kernel().variance_at(&x) * tolerance.max(jitter + jitter);
                     if *unexplained > worst.at_least(floor) {
                         (pick, worst) = (Some(x), *unexplained);
                     }

@@ -65,7 +65,7 @@ where
     }
 
     fn prior_at(&self, x: &P::Input) -> Moments<T> {
-        Moments { mean: self.process.prior_mean(x), variance: self.process.kernel().eval(x, x) }
+        Moments { mean: self.process.prior_mean(x), variance: self.process.kernel().variance_at(x) }
     }
 
     fn clear(&mut self) {

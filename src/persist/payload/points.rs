@@ -102,7 +102,7 @@ fn probes<T: Real, P: Process<Scalar = T>>(
     let (mut sums, mut previous) = ([T::ZERO; PROBES], None);
     for x in inputs {
         let (kernel, mean) = (process.kernel(), process.prior_mean(&x));
-        sums[0] += kernel.eval(&x, &x).abs();
+        sums[0] += kernel.variance_at(&x).abs();
         sums[1] += previous.replace(x).map_or(T::ZERO, |previous| kernel.eval(&x, &previous).abs());
         sums[2] += mean.at_least(T::ZERO);
         sums[3] += (-mean).at_least(T::ZERO);

@@ -165,7 +165,7 @@ impl<'a, T: Real, P: Process<Scalar = T>, const M: usize, const R: usize> Transl
     pub fn points_out_of_reach(&self) -> usize {
         let is_out_of_reach = |x: &P::Input| {
             self.basis.features(self.process, x).1
-                > self.process.kernel().eval(x, x) * real(OUT_OF_REACH)
+                > self.process.kernel().variance_at(x) * real(OUT_OF_REACH)
         };
         self.old.points.inputs().filter(is_out_of_reach).count()
     }

@@ -58,6 +58,16 @@ impl<T: Real, const F: usize, const R: usize> WeightBelief<T, F, R> {
         Moments { mean: values, variance }
     }
 
+    /// Calls [`add_projection`](Self::add_projection) out of line, so that the paths that are not hot share its code.
+    #[inline(never)]
+    pub fn add_projection_outlined(
+        &self,
+        features: &mut [T],
+        sum: Moments<T, [T; R]>,
+    ) -> Moments<T, [T; R]> {
+        self.add_projection(features, sum)
+    }
+
     /// Returns the means of the first `len` weights, G⁻¹θ.
     pub fn means(&self, len: usize) -> [[T; R]; F] {
         let mut means = self.targets;

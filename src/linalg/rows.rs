@@ -77,6 +77,7 @@ fn project_fours<T: Real, const R: usize, const VARIANCE: bool>(
 
 impl<T: Real, const F: usize> RowFactor<T, F> {
     pub const ZERO: Self = Self(HalfSquare::ZERO);
+    const BY_FOURS: bool = F >= LEAST_ROWS_FOR_FOURS && !cfg!(optimize_for_size);
 
     /// Returns the packed rows. Unlike `DerefMut`, this works in a `const fn`.
     pub const fn items_mut(&mut self) -> &mut [T] {
@@ -99,11 +100,11 @@ impl<T: Real, const F: usize> RowFactor<T, F> {
         mut sum: Equation<T, R>,
     ) -> Equation<T, R> {
         let len = features.len().min(F);
-        let by_fours = F >= LEAST_ROWS_FOR_FOURS && !cfg!(optimize_for_size);
         // The work goes from the last row up, so the rows after the last whole group of four come first.
-        let fours = if by_fours { len / 4 } else { 0 };
+        let fours = if Self::BY_FOURS { len / 4 } else { 0 };
         for_each_row(
             len - 4 * fours,
+            false,
             #[inline(always)]
             |i| {
                 let i = 4 * fours + i;
@@ -117,7 +118,7 @@ impl<T: Real, const F: usize> RowFactor<T, F> {
                 }
             },
         );
-        if by_fours {
+        if Self::BY_FOURS {
             project_fours::<T, R, VARIANCE>(
                 self,
                 sides,
@@ -180,6 +181,7 @@ impl<T: Real, const F: usize, const R: usize> RowSystem<'_, T, F, R> {
     ) {
         for_each_row(
             features.len().min(F),
+            !IS_SMALL,
             #[inline(always)]
             |i| _ = self.rotate_into_row::<FINE, IS_SMALL>(carries, i, features, rest),
         );

@@ -37,6 +37,7 @@ impl Writer<'_> {
         word.to_le_bytes().into_iter().take(size).for_each(&mut self.0);
     }
 
+    #[inline(never)]
     pub fn count(&mut self, count: usize) {
         self.word(count as u64, 4);
     }
@@ -150,6 +151,7 @@ impl<'a> Reader<'a> {
         self.take(size).bytes().rfold(0, |word, byte| word << 8 | u64::from(byte))
     }
 
+    #[inline(never)]
     pub fn count(&mut self) -> usize {
         usize::try_from(self.word(4)).unwrap_or(usize::MAX)
     }

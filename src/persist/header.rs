@@ -82,15 +82,15 @@ impl Header {
             digest.update(&[byte]);
             (to.0)(byte);
         });
-        counted.word(MAGIC, 4);
-        counted.count(self.size);
-        counted.word(self.sequence.into(), 4);
-        counted.word(self.version.into(), 2);
-        counted.word(self.kind.into(), 1);
-        counted.word(self.scalar_size as u64, 1);
-        counted.word(self.capacity as u64, 3);
-        counted.word(self.outputs as u64 - 1, 1);
-        counted.word(self.fingerprint.into(), 4);
+        let words = [
+            MAGIC as usize,
+            self.size,
+            self.sequence as usize,
+            usize::from(self.version) | usize::from(self.kind) << 16 | self.scalar_size << 24,
+            self.capacity | (self.outputs - 1) << 24,
+            self.fingerprint as usize,
+        ];
+        words.iter().for_each(|&word| counted.count(word));
         body(&mut counted);
         to.word(digest.finalize().into(), CHECKSUM_SIZE);
     }

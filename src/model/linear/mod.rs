@@ -128,61 +128,47 @@ where
         (map, Learner { regression, prior, noise: noise.to_variance(), forgetting: *forgetting })
     }
 
+    /// Learns a reading with the model's noise. It is a function of its own so that this case tests for no other noise.
     #[inline]
     fn learn_plainly(&mut self, x: M::Input, y: [T; R]) -> Result<()> {
-        if fits_registers::<T, F, R>() && self.forgetting.is_on() {
-            return self.learn_and_forget(x, y, self.noise.to_variance());
-        }
-        let (map, mut learner) = self.split();
-        let (row, check) = (row(map, Observation { x, y, noise: None }), x.nan_unless_finite());
-        match fits_registers::<T, F, R>() {
-            true if learner.learn_in_registers::<false>(row, check) => Ok(()),
-            true => self.learn_in_loops(x, y, None),
-            false if learner.learn_quickly(row, check) => Ok(()),
-            false => self.learn_carefully(x, y, None),
-        }
+        self.learn_one(x, y, None)
     }
 
-    #[inline]
-    fn learn_with_noise(&mut self, x: M::Input, y: [T; R], noise: T) -> Result<()> {
-        match fits_registers::<T, F, R>() {
-            true if self.forgetting.is_on() => self.learn_and_forget(x, y, noise),
-            true => self.learn_in_registers::<false>(x, y, noise),
-            false => self.learn_in_loops(x, y, Some(noise)),
-        }
-    }
-
+    /// This is out of line, since inside [`Robust`](crate::Robust) its numbers would no longer fit the registers.
     #[inline(never)]
-    fn learn_and_forget(&mut self, x: M::Input, y: [T; R], noise: T) -> Result<()> {
-        self.learn_in_registers::<true>(x, y, noise)
+    fn learn_with_noise(&mut self, x: M::Input, y: [T; R], noise: T) -> Result<()> {
+        self.learn_one(x, y, Some(noise))
     }
 
     #[inline(always)]
-    fn learn_in_registers<const FORGETS: bool>(
+    fn learn_one(&mut self, x: M::Input, y: [T; R], noise: Option<T>) -> Result<()> {
+        if self.forgetting.is_on() {
+            return if const { fits_registers::<T, F, R>() } {
+                self.learn_and_forget(x, y, noise.unwrap_or(self.noise.to_variance()))
+            } else {
+                self.learn_carefully(x, y, noise)
+            };
+        }
+        self.learn_quickly::<false>(x, y, noise)
+    }
+
+    /// This is out of line, so that a model that does not forget saves no registers for it.
+    #[inline(never)]
+    fn learn_and_forget(&mut self, x: M::Input, y: [T; R], noise: T) -> Result<()> {
+        self.learn_quickly::<true>(x, y, Some(noise))
+    }
+
+    /// Learns an ordinary reading inline, and hands any other to the path that checks everything.
+    #[inline(always)]
+    fn learn_quickly<const FORGETS: bool>(
         &mut self,
         x: M::Input,
         y: [T; R],
-        noise: T,
+        noise: Option<T>,
     ) -> Result<()> {
-        let ((map, mut learner), noise) = (self.split(), Some(noise));
-        match learner.learn_in_registers::<FORGETS>(
-            row(map, Observation { x, y, noise }),
-            x.nan_unless_finite(),
-        ) {
-            true => Ok(()),
-            false if FORGETS => self.learn_carefully(x, y, noise),
-            false => self.learn_in_loops(x, y, noise),
-        }
-    }
-
-    /// Learns a reading that cannot be learnt in registers. It rounds as that way does, so that the bits are the same
-    /// on every chip and at every opt-level.
-    #[cold]
-    #[inline(never)]
-    fn learn_in_loops(&mut self, x: M::Input, y: [T; R], noise: Option<T>) -> Result<()> {
         let (map, mut learner) = self.split();
         match learner
-            .learn_with_any_noise(row(map, Observation { x, y, noise }), x.nan_unless_finite())
+            .learn_quickly::<FORGETS>(row(map, Observation { x, y, noise }), x.nan_unless_finite())
         {
             true => Ok(()),
             false => self.learn_carefully(x, y, noise),
@@ -314,6 +300,8 @@ impl<T: Real, const F: usize> Prior<T> for WeightPrior<T, F> {
     }
 
     fn variance_of(&self, features: &mut [T]) -> T {
-        self.0.project(features).variance
+        self.0
+            .add_projection_outlined(features, Moments { mean: [T::ZERO], variance: T::ZERO })
+            .variance
     }
 }

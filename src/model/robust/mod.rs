@@ -188,7 +188,9 @@ impl<T: Real, M: Model<Scalar = T>> Robust<M> {
         match judgement.counted_noise {
             Some(noise) => {
                 // The estimated noise must not be so small that the model would refuse readings.
-                let noise = noise.at_least(self.model.least_accurate_noise(&x).at_most(guess));
+                let least = self.model.least_accurate_noise(&x);
+                let noise =
+                    if least > T::ZERO { noise.at_least(least.at_most(guess)) } else { noise };
                 let y = sample.y - self.memory.offset;
                 self.model.learn(Observation { x, y: [y], noise: Some(noise) })?;
             }

@@ -58,38 +58,10 @@ pub(crate) struct Learner<'a, T: Real, P, const F: usize, const R: usize> {
 }
 
 impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, R> {
-    /// Learns a reading inline if it has the model's noise and forgetting is off, or returns false and changes nothing.
-    /// `input_check` is the input's `nan_unless_finite`.
+    /// Learns a reading that changes the weights little, or returns false and changes nothing. `input_check` is the
+    /// input's `nan_unless_finite`. `FORGETS` must say whether forgetting is on, which needs [few weights](fits_registers).
     #[inline(always)]
-    pub fn learn_quickly(&mut self, mut row: Row<T, F, R>, input_check: T) -> bool {
-        if row.noise.is_some() || self.forgetting.is_on() {
-            return false;
-        }
-        let size = self.quick_size(&row, self.noise);
-        let bound = self.regression.misfit.sum + size + self.misfit_and_variance(&row, self.noise);
-        if nan_unless_finite(bound) + input_check != T::ZERO {
-            return false;
-        }
-        self.regression.absorb::<false, false>(&mut row.features, row.target, self.noise);
-        self.regression.count.add(T::ONE);
-        true
-    }
-
-    /// Does what [`learn_quickly`](Self::learn_quickly) does, also for a reading with a noise of its own.
-    #[inline(always)]
-    pub fn learn_with_any_noise(&mut self, row: Row<T, F, R>, input_check: T) -> bool {
-        let noise = row.noise.unwrap_or(self.noise);
-        let mut learner = Learner { regression: &mut *self.regression, noise, ..*self };
-        let is_learnt =
-            noise > T::ZERO && learner.learn_quickly(Row { noise: None, ..row }, input_check);
-        self.count_noise(noise, is_learnt);
-        is_learnt
-    }
-
-    /// Learns a reading without loops, or returns false and changes nothing. It is for a [few weights](fits_registers),
-    /// and for a reading that changes them little.
-    #[inline(always)]
-    pub fn learn_in_registers<const FORGETS: bool>(
+    pub fn learn_quickly<const FORGETS: bool>(
         &mut self,
         mut row: Row<T, F, R>,
         input_check: T,
@@ -101,18 +73,20 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
             variance + (nan_unless_finite(misfit + size + (variance + variance)) + input_check)
                 < if FORGETS { noise * real(SMALL_BEFORE_FORGETTING) } else { noise + noise }
         };
-        if FORGETS {
-            let Moments { mean: error, variance } = self.forecast(&row, noise);
+        if const { FORGETS || !(cfg!(cortex_m4) && fits_registers::<T, F, R>()) } {
+            let Moments { mean: error, variance } = self.forecast::<true>(&row, noise);
             let misfit = self.regression.misfit.sum + squares_over(&error, variance);
-            if !(self.forgetting.is_slow_for(F) && is_small(variance, misfit)) {
+            if FORGETS && !self.forgetting.is_slow_for(F) || !is_small(variance, misfit) {
                 core::hint::cold_path();
                 return false;
             }
-            self.regression.forget_a_little(self.prior, self.forgetting);
-            self.regression.absorb::<true, true>(&mut row.features, row.target, noise);
+            if FORGETS {
+                self.regression.forget_a_little(self.prior, self.forgetting);
+            }
+            self.regression.absorb::<FORGETS, true>(&mut row.features, row.target, noise);
             self.regression.count.add(T::ONE);
         } else {
-            // The copy lies in registers, so trying costs less than forecasting.
+            // A Cortex-M4F keeps the copy in registers, so trying costs less than forecasting.
             let mut trial = *self.regression;
             let variance = trial.absorb::<false, true>(&mut row.features, row.target, noise);
             trial.count.add(T::ONE);
@@ -167,7 +141,7 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
             let Some(noise) = row.counted_noise(self.noise) else {
                 return self.learn_all_or_go_back(rows);
             };
-            let Moments { mean: error, .. } = self.forecast(&row, noise);
+            let Moments { mean: error, .. } = self.forecast::<false>(&row, noise);
             misfit_if_unmoved += squares_over(&error, noise);
             // Whatever comes before it, a reading's variance lies between the noise's and the prior's.
             let variance = (self.prior_variance(&row) + noise) * real(RENEWAL_MARGIN);
@@ -192,7 +166,9 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
 
     /// A sum that is finite only if the update will be.
     fn overflow_bound(&self, row: &Row<T, F, R>, noise: T) -> T {
-        self.own_size(row, noise) + self.misfit_and_variance(row, noise)
+        let Moments { mean: error, variance } = self.forecast::<false>(row, noise);
+        // Forgetting may double the variance before the update.
+        self.own_size(row, noise) + (squares_over(&error, variance) + (variance + variance))
     }
 
     /// Returns the part of the overflow bound that depends only on the row. No entry of the posterior can exceed
@@ -202,23 +178,20 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
         size + squares_over(&row.target, noise) * real(TARGET_MARGIN)
     }
 
-    /// Returns the part of the overflow bound that depends on the posterior.
-    #[inline(always)]
-    fn misfit_and_variance(&self, row: &Row<T, F, R>, noise: T) -> T {
-        let Moments { mean: error, variance } = self.forecast(row, noise);
-        // Forgetting may double the variance before the update.
-        squares_over(&error, variance) + (variance + variance)
-    }
-
     /// Returns the error of the posterior's prediction for a row, and the variance of that error.
     #[inline(always)]
-    fn forecast(&self, row: &Row<T, F, R>, noise: T) -> Moments<T, [T; R]> {
+    fn forecast<const IS_HOT: bool>(&self, row: &Row<T, F, R>, noise: T) -> Moments<T, [T; R]> {
         let (len, mut features) = (self.prior.len(), row.features);
         let mut start = Moments { mean: row.target, variance: noise };
         for v in 0..R {
             start.mean[v] = -start.mean[v];
         }
-        self.regression.weights.add_projection(front_mut(&mut features, len), start)
+        let (weights, features) = (&self.regression.weights, front_mut(&mut features, len));
+        if IS_HOT {
+            weights.add_projection(features, start)
+        } else {
+            weights.add_projection_outlined(features, start)
+        }
     }
 
     fn ensure_room_for(&self, bound: T) -> Result<()> {
@@ -232,9 +205,7 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
     /// Returns the noise variance with which to learn an exact reading: that of rounding, plus what the features leave
     /// out. It refuses the reading if the model already knows the value.
     fn noise_for_exact(&self, row: &Row<T, F, R>) -> Result<T> {
-        let mut features = row.features;
-        let latent =
-            self.regression.weights.project_each(front_mut(&mut features, self.prior.len()));
+        let latent = self.forecast::<false>(row, -T::ZERO);
         ensure(latent.variance.is_finite(), Error::Overflow)?;
         let rounding = T::EPSILON * T::EPSILON;
         let known = self.prior_variance(row) * rounding * real(KNOWN_ROUNDINGS * KNOWN_ROUNDINGS)

@@ -5,7 +5,6 @@ use crate::error::{Error, ensure};
 use crate::linalg::{front_mut, keep_loop};
 use crate::persist::bytes::{Reader, Source, Writer};
 use core::cell::RefCell;
-use core::num::NonZeroUsize;
 use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
 
@@ -23,7 +22,7 @@ struct Buffer([u8; BUFFER_SIZE]);
 pub(super) struct Ring<F> {
     pub flash: F,
     start: u32,
-    len: NonZeroUsize,
+    len: usize,
 }
 
 impl<F: NorFlash> Ring<F> {
@@ -46,19 +45,21 @@ impl<F: NorFlash> Ring<F> {
             is_in_pages && end <= flash.capacity() && len / F::ERASE_SIZE >= 2,
             Error::InvalidFlashRange,
         )?;
-        Ok(Self {
-            flash,
-            start: range.start,
-            len: NonZeroUsize::new(len).ok_or(Error::InvalidFlashRange)?,
-        })
+        Ok(Self { flash, start: range.start, len })
     }
 
     pub fn len(&self) -> usize {
-        self.len.get()
+        self.len
     }
 
-    pub fn wrapped(&self, position: usize) -> usize {
-        position % self.len
+    /// Brings a position back into the ring. None lies more than a few turns on, so subtracting is quick, and it spares
+    /// a Cortex-M0 the routine for dividing.
+    pub fn wrapped(&self, mut position: usize) -> usize {
+        while position >= self.len {
+            position -= self.len;
+            keep_loop();
+        }
+        position
     }
 
     fn address(&self, position: usize) -> u32 {
@@ -150,7 +151,7 @@ impl<F: NorFlash> Window<'_, F> {
 
     fn byte(&mut self, position: usize) -> Option<u8> {
         let position = self.ring.wrapped(position);
-        if !self.held.contains(&position) {
+        if position < self.held.start || position >= self.held.end {
             let block = position - position % Self::BLOCK_SIZE;
             let len = Self::BLOCK_SIZE.min(self.ring.len() - block);
             if self.troubled_block != Some(block) && self.fill(block, len).is_err() {

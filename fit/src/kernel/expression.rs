@@ -1,8 +1,6 @@
 //! A tree of the library's kernels, which is itself a kernel.
 
-use super::formula::Factor;
-use super::roles::has_variance;
-use super::{Base, Formula, Point};
+use super::{Base, Formula, Point, Tree};
 use crate::limits::MAX_INPUTS;
 use bytemuck::Zeroable;
 use picogp::kernel::{
@@ -55,22 +53,30 @@ macro_rules! each_node {
 impl<T: Real> Expression<T> {
     /// Builds the kernel with every parameter at 1.
     pub fn new(formula: &Formula, inputs: usize) -> Self {
-        let factor = |factor: &Factor| match factor {
-            Factor::Base(base) => Self::around(Node::of(*base), inputs),
-            Factor::Sum(sum) => Self::new(sum, inputs),
-        };
-        let product = |factors: &Vec<Factor>| {
-            let times = |a, b| Self::around(Node::Product(Product(a, b)), inputs);
-            let product = factors.iter().map(factor).reduce(times)?;
-            let scaled =
-                |product: Self| Self::around(Node::Scaled(product.with_variance(T::ONE)), inputs);
-            Some(if has_variance(factors) { scaled(product) } else { product })
-        };
-        let plus = |a, b| Self::around(Node::Sum(Sum(a, b)), inputs);
-        formula.0.iter().filter_map(product).reduce(plus).expect("a parsed formula names a kernel")
+        Self::of(&Tree::new(formula, inputs, &mut std::iter::empty()), inputs)
     }
 
-    fn around(node: Node<T>, inputs: usize) -> Self {
+    fn of(tree: &Tree, inputs: usize) -> Self {
+        let (of, ones) = (|tree: &Tree| Self::of(tree, inputs), [T::ONE; MAX_INPUTS]);
+        let node = match tree {
+            Tree::Named(base, _) => match base {
+                Base::SquaredExponential => {
+                    Node::SquaredExponential(SquaredExponential::per_input(ones))
+                }
+                Base::Matern12 => Node::Matern12(Matern12::per_input(ones)),
+                Base::Matern32 => Node::Matern32(Matern32::per_input(ones)),
+                Base::Matern52 => Node::Matern52(Matern52::per_input(ones)),
+                Base::RationalQuadratic => {
+                    Node::RationalQuadratic(RationalQuadratic::per_input(ones))
+                }
+                Base::Periodic(_) => Node::Periodic(Periodic::new(T::ONE).on_inputs([0])),
+                Base::Linear => Node::Linear(Polynomial::new(T::ONE)),
+                Base::Constant => Node::Constant(Constant::new()),
+            },
+            Tree::Scaled(_, kernel) => Node::Scaled(of(kernel).with_variance(T::ONE)),
+            Tree::Sum(a, b) => Node::Sum(Sum(of(a), of(b))),
+            Tree::Product(a, b) => Node::Product(Product(of(a), of(b))),
+        };
         let mut expression = Self { node: Some(Box::new(node)), inputs, parameter_count: 0 };
         expression.parameter_count = expression.parameters().count();
         expression
@@ -84,27 +90,7 @@ impl<T: Real> Expression<T> {
             .try_for_each(|(index, &value)| changed.set_parameter(index, T::from_f64(value)))?;
         Ok(changed)
     }
-}
 
-impl<T: Real> Node<T> {
-    fn of(base: Base) -> Self {
-        let ones = [T::ONE; MAX_INPUTS];
-        match base {
-            Base::SquaredExponential => {
-                Self::SquaredExponential(SquaredExponential::per_input(ones))
-            }
-            Base::Matern12 => Self::Matern12(Matern12::per_input(ones)),
-            Base::Matern32 => Self::Matern32(Matern32::per_input(ones)),
-            Base::Matern52 => Self::Matern52(Matern52::per_input(ones)),
-            Base::RationalQuadratic => Self::RationalQuadratic(RationalQuadratic::per_input(ones)),
-            Base::Periodic(_) => Self::Periodic(Periodic::new(T::ONE).on_inputs([0])),
-            Base::Linear => Self::Linear(Polynomial::new(T::ONE)),
-            Base::Constant => Self::Constant(Constant::new()),
-        }
-    }
-}
-
-impl<T: Real> Expression<T> {
     fn node(&self) -> &Node<T> {
         self.node.as_deref().unwrap_or(&const { Node::Constant(Constant::new()) })
     }

@@ -122,14 +122,18 @@ impl Parser<'_> {
     }
 }
 
+impl Base {
+    pub fn name(self) -> &'static str {
+        let bare = if let Self::Periodic(_) = self { Self::Periodic(None) } else { self };
+        NAMES.into_iter().find(|&(_, base)| base == bare).map_or("", |(name, _)| name)
+    }
+}
+
 impl Display for Base {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Periodic(Some(period)) => write!(f, "periodic({period})"),
-            _ => NAMES
-                .iter()
-                .filter(|(_, base)| base == self)
-                .try_for_each(|(name, _)| f.write_str(name)),
+            _ => f.write_str(self.name()),
         }
     }
 }

@@ -5,10 +5,12 @@ mod formula;
 mod roles;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use expression::Expression;
 pub use formula::{Base, Formula};
 pub use roles::{Role, Slot};
+pub use tree::Tree;
 
 use crate::limits::MAX_INPUTS;
 use picogp::Real;

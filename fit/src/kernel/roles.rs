@@ -2,7 +2,6 @@
 
 use super::formula::Factor;
 use super::{Base, Formula};
-use std::ops::{Add, Mul};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -34,29 +33,6 @@ impl Formula {
         slots
     }
 
-    /// Evaluates the formula's sums and products on any kind of number. `part` gives the number for each named kernel
-    /// from its parameters, and for each variance, whose `Base` is `None`. `values` are the parameters in order.
-    pub(crate) fn combine<N: Add<Output = N> + Mul<Output = N>>(
-        &self,
-        inputs: usize,
-        values: &mut dyn Iterator<Item = f64>,
-        part: &mut dyn FnMut(Option<Base>, &[f64]) -> N,
-    ) -> N {
-        let product = |factors: &Vec<Factor>| {
-            let variance =
-                has_variance(factors).then(|| part(None, &Vec::from_iter(values.take(1))));
-            let factor = |factor: &Factor| match factor {
-                Factor::Sum(sum) => sum.combine(inputs, values, part),
-                Factor::Base(base) => {
-                    part(Some(*base), &Vec::from_iter(values.take(roles(*base, inputs).len())))
-                }
-            };
-            let product = factors.iter().map(factor).reduce(N::mul);
-            variance.into_iter().chain(product).reduce(N::mul)
-        };
-        self.0.iter().filter_map(product).reduce(N::add).expect("a parsed formula names a kernel")
-    }
-
     fn add_slots(&self, inputs: usize, position: &mut usize, slots: &mut Vec<Slot>) {
         for factors in &self.0 {
             if has_variance(factors) {
@@ -83,7 +59,7 @@ pub(super) fn has_variance(factors: &[Factor]) -> bool {
     factors.iter().all(|factor| matches!(factor, Factor::Base(_)))
 }
 
-fn roles(base: Base, inputs: usize) -> Vec<Role> {
+pub(super) fn roles(base: Base, inputs: usize) -> Vec<Role> {
     let lengthscales = (0..inputs).map(Role::Lengthscale);
     match base {
         Base::SquaredExponential | Base::Matern12 | Base::Matern32 | Base::Matern52 => {

@@ -28,14 +28,13 @@ pub use predictor::{Prediction, Predictor, Replayed};
 pub use transform::{Warp, split_transform};
 
 use crate::error::{Error, Result, ensure};
-use crate::kernel::{Base, Expression, Formula};
+use crate::kernel::{Expression, Formula, Tree};
 use crate::statistics::two_sided_limit;
 use crate::text::{counted, plain};
 use basis::{Basis, Waves};
 use picogp::Real;
 use picogp::kernel::Hyperparameters;
 use serde::{Deserialize, Serialize};
-use std::ops::{Add, Mul};
 use tracking::Tracking;
 
 /// The one description of a target's model, which prediction, the `f32` check, the flash estimate and the source
@@ -188,14 +187,9 @@ impl StoredKernel {
         self.parameters.len()
     }
 
-    /// Evaluates the kernel's sums and products on any kind of number, as [`Formula::combine`] does.
-    pub fn combine<N: Add<Output = N> + Mul<Output = N>>(
-        &self,
-        inputs: usize,
-        part: &mut dyn FnMut(Option<Base>, &[f64]) -> N,
-    ) -> Result<N> {
+    pub fn to_tree(&self, inputs: usize) -> Result<Tree> {
         let mut values = self.parameters.iter().map(|&(_, value)| value);
-        Ok(self.expression.parse::<Formula>()?.combine(inputs, &mut values, part))
+        Ok(Tree::new(&self.expression.parse()?, inputs, &mut values))
     }
 
     pub fn to_expression<T: Real>(&self, inputs: usize) -> Result<Expression<T>> {

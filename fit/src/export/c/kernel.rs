@@ -1,9 +1,8 @@
 //! A kernel expression as a C function.
 
-use super::expression::Code;
 use super::header::{Header, template};
 use crate::error::Result;
-use crate::kernel::Base;
+use crate::kernel::{Base, Tree};
 use crate::model::StoredKernel;
 
 /// Defines `$_kernel` with this suffix, and the helpers that it calls.
@@ -13,24 +12,14 @@ pub fn write(
     inputs: usize,
     suffix: &str,
 ) -> Result<()> {
-    let (mut named, mut bases) = (Vec::new(), Vec::new());
-    let sum = kernel.combine(inputs, &mut |base, values| match base {
-        None => Code::atom(&header.literal(values[0])),
-        Some(base) => {
-            let name = format!(
-                "{}_{}",
-                base.to_string().split('(').next().unwrap_or_default(),
-                named.len() + 1
-            );
-            named.push(format!(
-                "    const $real {name} = {};\n",
-                value(header, base, values, inputs)
-            ));
-            bases.push(base);
-            Code::atom(&name)
-        }
-    })?;
-    let named = named.concat();
+    let mut kernels = Vec::new();
+    let sum = expression(header, &kernel.to_tree(inputs)?, &mut kernels);
+    let mut named = String::new();
+    for (name, base, parameters) in &kernels {
+        named +=
+            &format!("    const $real {name} = {};\n", value(header, *base, parameters, inputs));
+    }
+    let bases = Vec::from_iter(kernels.iter().map(|&(_, base, _)| base));
     let differences: String =
         (0..inputs).map(|i| format!("    const $real d{i} = a[{i}] - b[{i}];\n")).collect();
     let is_radial =
@@ -45,6 +34,31 @@ pub fn write(
         "static inline $real $_kernel{suffix}(const $real a[{inputs}], const $real b[{inputs}])\n{{\n{start}{named}    return {sum};\n}}"
     ));
     Ok(())
+}
+
+/// Writes a kernel's sums and products, and adds each named kernel to `kernels` with the name of its variable.
+/// Parentheses keep the order of the operations, which affects how floats round.
+fn expression(header: &Header, tree: &Tree, kernels: &mut Vec<(String, Base, Vec<f64>)>) -> String {
+    let mut operand = |tree: &Tree, is_bracketed: bool| {
+        let text = expression(header, tree, kernels);
+        if is_bracketed { format!("({text})") } else { text }
+    };
+    let is_sum = |tree: &Tree| matches!(tree, Tree::Sum(..));
+    let is_compound = |tree: &Tree| !matches!(tree, Tree::Named(..));
+    match tree {
+        Tree::Sum(a, b) => format!("{} + {}", operand(a, false), operand(b, is_sum(b))),
+        Tree::Product(a, b) => {
+            format!("{} * {}", operand(a, is_sum(a)), operand(b, is_compound(b)))
+        }
+        Tree::Scaled(variance, b) => {
+            format!("{} * {}", header.literal(*variance), operand(b, is_compound(b)))
+        }
+        Tree::Named(base, parameters) => {
+            let name = format!("{}_{}", base.name(), kernels.len() + 1);
+            kernels.push((name.clone(), *base, parameters.clone()));
+            name
+        }
+    }
 }
 
 /// Returns the C expression for one named kernel with these parameters, and defines the helpers that it calls.

@@ -5,7 +5,6 @@
 //! literals and functions.
 
 mod compact;
-mod expression;
 mod header;
 mod interface;
 mod inverse;

@@ -201,6 +201,30 @@ pub fn predict_integer(input: i32) -> Option<i32> {{
     }
 }
 
+/// A Rust expression, and its type.
+struct Typed {
+    type_name: String,
+    value: String,
+}
+
+impl Typed {
+    /// Writes a `call` that makes the library's type at this `path`, with these type `parameters`.
+    fn new(path: &str, parameters: &str, call: &str) -> Self {
+        Self {
+            type_name: format!("picogp::{path}<{parameters}>"),
+            value: format!("picogp::{path}::{call}"),
+        }
+    }
+
+    /// Writes a tuple struct of the library that joins two expressions.
+    fn pair(path: &str, a: Self, b: Self) -> Self {
+        Self {
+            type_name: format!("picogp::{path}<{}, {}>", a.type_name, b.type_name),
+            value: format!("picogp::{path}({}, {})", a.value, b.value),
+        }
+    }
+}
+
 /// The exported scalar type. It displays as `f32` or `f64`.
 #[derive(Clone, Copy)]
 struct Scalar {

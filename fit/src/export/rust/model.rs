@@ -1,10 +1,9 @@
 //! A model's numbers as a call of the library's `v1` constructor. docs/formats.md specifies the arguments.
 
-use super::kernel::{self, Typed};
-use super::{Scalar, list};
+use super::{Scalar, Typed, kernel, list};
 use crate::error::Result;
-use crate::export::Part;
 use crate::export::shape::{FixedNumbers, Shape, TableNumbers};
+use crate::export::{Part, indented};
 use crate::model::basis::{Kind, Waves};
 use crate::model::{Features, Numbers};
 
@@ -32,41 +31,27 @@ fn noise(variance: f64, scalar: Scalar) -> String {
 fn prior(features: &Features, scalar: Scalar) -> Result<Typed> {
     let basis = match features {
         Features::Kernel { kernel, points } => {
-            return kernel::write(kernel, points[0].len(), scalar);
+            let inputs = points[0].len();
+            return Ok(kernel::write(&kernel.to_tree(inputs)?, inputs, scalar));
         }
         Features::Basis(basis) => basis,
     };
+    let (inputs, len) = (basis.inputs, basis.trend_len());
     let trend = match basis.kind {
-        Kind::Monomials { degree, .. } => Typed {
-            type_name: format!(
-                "picogp::features::Monomials<{scalar}, {}, {degree}, {}>",
-                basis.inputs,
-                basis.trend_len()
-            ),
-            value: "picogp::features::Monomials::new()".into(),
-        },
-        Kind::Splines { .. } => Typed {
-            type_name: format!("picogp::features::Splines<{scalar}, {}>", basis.trend_len()),
-            value: format!(
-                "picogp::features::Splines::from_knots({})",
-                scalar.array(basis.knots())
-            ),
-        },
+        Kind::Monomials { degree, .. } => Typed::new(
+            "features::Monomials",
+            &format!("{scalar}, {inputs}, {degree}, {len}"),
+            "new()",
+        ),
+        Kind::Splines { .. } => {
+            let call = format!("from_knots({})", scalar.array(basis.knots()));
+            Typed::new("features::Splines", &format!("{scalar}, {len}"), &call)
+        }
     };
     let Some(Waves { input, frequencies }) = &basis.waves else { return Ok(trend) };
-    Ok(Typed {
-        type_name: format!(
-            "picogp::features::Waves<{}, {}, {}>",
-            trend.type_name,
-            frequencies.len(),
-            basis.len
-        ),
-        value: format!(
-            "picogp::features::Waves::new({}, {input}, {})",
-            trend.value,
-            scalar.array(frequencies)
-        ),
-    })
+    let parameters = format!("{}, {}, {}", trend.type_name, frequencies.len(), basis.len);
+    let call = format!("new({}, {input}, {})", trend.value, scalar.array(frequencies));
+    Ok(Typed::new("features::Waves", &parameters, &call))
 }
 
 /// Writes one frozen model from the numbers of `each` output. The outputs share a factor.
@@ -159,13 +144,8 @@ fn fixed(fixed: &FixedNumbers, noise: &str) -> Typed {
 }
 
 fn call(kind: &str, parameters: &str, constructor: &str, arguments: &str) -> Typed {
-    Typed {
-        type_name: format!("picogp::frozen::{kind}<{parameters}>"),
-        value: format!(
-            "picogp::frozen::{kind}::{constructor}(\n{})",
-            crate::export::indented(arguments)
-        ),
-    }
+    let call = format!("{constructor}(\n{})", indented(arguments));
+    Typed::new(&format!("frozen::{kind}"), parameters, &call)
 }
 
 fn argument(label: &str, value: &str) -> String {

@@ -1,17 +1,13 @@
 //! A tracker, as a sum of the library's terms.
 
-use super::kernel::Typed;
-use super::{CONSTANT, FUNCTION, HEADING, Scalar, code_span, input_docs, limits, list};
+use super::{CONSTANT, FUNCTION, HEADING, Scalar, Typed, code_span, input_docs, limits, list};
 use crate::export::tracker::{Tracker, monomial};
 use crate::export::{ExportOptions, indented};
 use crate::model::tracking::{Cycle, Disturbance, Tracking};
 
 pub fn write_tracker(tracker: &Tracker, options: &ExportOptions) -> String {
     let (Tracker { model, tracking }, scalar) = (tracker, Scalar { is_f64: options.f64 });
-    let sum = |sum: Typed, next: Typed| Typed {
-        type_name: format!("picogp::term::Sum<{}, {}>", sum.type_name, next.type_name),
-        value: format!("picogp::term::Sum({}, {})", sum.value, next.value),
-    };
+    let sum = |sum, next| Typed::pair("term::Sum", sum, next);
     let mut constants = String::new();
     let mut named = Vec::new();
     for (name, Typed { type_name, value }) in terms(tracker, scalar) {
@@ -84,11 +80,7 @@ fn terms(tracker: &Tracker, scalar: Scalar) -> Vec<(String, Typed)> {
     let (gap, [wander, bend]) = (terms.gap, terms.drifts().map(|drift| scalar.literal(drift)));
     let variance = |std_dev: f64| scalar.literal(std_dev * std_dev);
     let term = |name: &str, kind: &str, parameters: &str, call: String| {
-        let (type_name, value) = (
-            format!("picogp::term::{kind}<{parameters}>"),
-            format!("picogp::term::{kind}::{call}"),
-        );
-        (name.to_owned(), Typed { type_name, value })
+        (name.to_owned(), Typed::new(&format!("term::{kind}"), parameters, &call))
     };
 
     let call = format!(

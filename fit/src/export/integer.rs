@@ -41,8 +41,8 @@ impl Integers {
             return Err(refusal("it is for a model of one input"));
         };
         ensure(unit > 0.0 && unit.is_finite(), refusal("its unit must be above zero"))?;
-        let is_in_counts = input.max - input.min >= FEWEST_COUNTS
-            && input.min.abs().max(input.max.abs()) <= i32::MAX.into();
+        let is_in_counts =
+            input.max - input.min >= FEWEST_COUNTS && input.largest() <= i32::MAX.into();
         ensure(
             is_in_counts,
             refusal(

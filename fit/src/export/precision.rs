@@ -5,9 +5,8 @@ use super::{ExportOptions, Language, Part, fixed, table};
 use crate::error::{Error, Result, ensure};
 use crate::model::{Column, Curve, Description, Numbers, Prediction, Predictor};
 use crate::notice::Notice;
-use crate::sample;
+
 use picogp::frozen::TOLERANCE;
-use rand::RngExt;
 
 const RANDOM_PROBES: usize = 1000;
 /// The number of probes that a self-test repeats.
@@ -47,8 +46,8 @@ pub fn check_ranges(model: &Description, options: &ExportOptions) -> Result<()> 
         ensure(sizes.into_iter().all(fits), cause)
     };
     let target = &model.target;
-    for column in model.inputs.iter().chain([target]) {
-        let size = column.min.abs().max(column.max.abs()).max(column.center.abs());
+    for column in model.columns() {
+        let size = column.largest().max(column.center.abs());
         check(column, [column.scale, column.scale + size])?;
         check(column, [1.0 + (column.center / column.scale).abs(); 2])?;
     }
@@ -152,9 +151,7 @@ impl<'a> Reference<'a> {
     fn new(model: &'a Description) -> Result<Self> {
         let numbers = model.numbers()?;
         let predictor = model.predictor_of(&numbers)?;
-        let mut generator = sample::generator();
-        let anywhere = (0..RANDOM_PROBES)
-            .map(|_| model.inputs.iter().map(|input| input.at(generator.random())).collect());
+        let anywhere = model.random_inputs(RANDOM_PROBES).into_iter();
         let raw = |point: &Vec<f64>| {
             model.inputs.iter().zip(point).map(|(input, &x)| input.raw(x)).collect()
         };

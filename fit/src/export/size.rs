@@ -82,7 +82,7 @@ fn unit_scalars(model: &Description, mean_only: bool) -> usize {
         SCALARS_FOR_A_COLUMN + usize::from(column.origin != 0.0) + usize::from(column.unit != 1.0)
     };
     let curve = model.noise_curve.iter().filter(|_| !mean_only).map(|curve| 2 * curve.points.len());
-    model.inputs.iter().chain([&model.target]).map(of_column).chain(curve).sum()
+    model.columns().map(of_column).chain(curve).sum()
 }
 
 /// Returns the bytes of RAM that a unit with these `modes` takes on a 32-bit chip.

@@ -78,9 +78,8 @@ impl Tracker<'_> {
     fn fits_f32(&self) -> bool {
         let (Tracking { terms, end, usual_error, .. }, target) =
             (self.tracking, &self.model.target);
-        let size = |column: &Column| column.min.abs().max(column.max.abs());
-        let mut largest =
-            size(target) + terms.trend.map_or(0.0, |_| LIFE_OF_A_TREND * (target.max - target.min));
+        let mut largest = target.largest()
+            + terms.trend.map_or(0.0, |_| LIFE_OF_A_TREND * (target.max - target.min));
         // The rounding of an input counts in proportion to its effect on the target.
         let weights = terms
             .parts()
@@ -93,7 +92,7 @@ impl Tracker<'_> {
             largest += weight.abs() * offsets.sum::<f64>();
         }
         let is_held = |input: &Column| {
-            [input.scale, input.scale + size(input)].iter().all(|&it| (it as f32).is_normal())
+            [input.scale, input.scale + input.largest()].iter().all(|&it| (it as f32).is_normal())
         };
         largest * f64::from(f32::EPSILON) / 2.0 <= MOST_ROUNDING * usual_error
             && self.is_within(EXTREME_ERRORS[0])

@@ -4,11 +4,10 @@
 use super::ExportOptions;
 use crate::error::{Error, Result};
 use crate::model::basis::Basis;
-use crate::model::{Column, Description, Features, Numbers, Warp};
-use crate::sample::generator;
-use crate::statistics::{correlation, mean, root_mean_square};
+use crate::model::{Column, Description, Features, Predictor, Warp};
+
+use crate::statistics::{correlation, root_mean_square, std_dev};
 use nalgebra::DMatrix;
-use rand::RngExt;
 
 /// Unless the user says otherwise, a unit's offset and gain differ by this share of the span. Most sensors that need
 /// calibrating are sold to within a few percent.
@@ -76,7 +75,7 @@ impl Modes {
             changes,
             bends: [0.0; 2],
         };
-        let none = vec![0; model.inputs.len()];
+        let (none, predictor) = (vec![0; model.inputs.len()], model.predictor()?);
         if model.units.is_some() {
             modes.add_those_of_a_fleet(model, noise)?;
         } else {
@@ -84,7 +83,7 @@ impl Modes {
             // A full turn is the same for every unit, so an angle has no gain, and no bend that would tear its seam.
             if !is_an_angle {
                 modes.add(1, &none, spread / 2.0);
-                let [of_offset, of_gain] = bends(model, &modes.target)?;
+                let [of_offset, of_gain] = bends(model, &predictor, &modes.target);
                 modes.bends =
                     [of_offset * spread, of_gain * spread / 2.0].map(|it| OF_THE_BEND * it);
             }
@@ -93,7 +92,7 @@ impl Modes {
         for power in [2, 3].into_iter().filter(|_| !is_an_angle) {
             modes.add(power, &none, 1.0);
         }
-        for input in other_inputs(model)?.into_iter().filter(|_| model.units.is_none()) {
+        for input in other_inputs(model, &predictor).filter(|_| model.units.is_none()) {
             modes.add(0, &Vec::from_iter((0..none.len()).map(|it| i32::from(it == input))), 1.0);
         }
         Ok(modes)
@@ -116,12 +115,11 @@ impl Modes {
 
     /// Adds a fleet's modes, which are the principal components of its units' curves over the fitted ranges.
     fn add_those_of_a_fleet(&mut self, model: &Description, noise: f64) -> Result<()> {
-        let Numbers { features: Features::Basis(basis), weight_factor, .. } = model.numbers()?
-        else {
-            return Err(Error::Undetermined);
-        };
-        let root = root_of(&weight_factor, basis.len)? * (model.target.scale / self.target.scale);
-        let curves = at_probes(model, &basis) * &root / (PROBES as f64).sqrt();
+        let numbers = model.numbers()?;
+        let Features::Basis(basis) = &numbers.features else { return Err(Error::Undetermined) };
+        let root = DMatrix::from_vec(basis.len, basis.len, numbers.covariance_root())
+            * (model.target.scale / self.target.scale);
+        let curves = at_probes(model, basis) * &root / (PROBES as f64).sqrt();
         self.changes[1] = self.changes[1].max(CHANGE_IN_A_FLEET * curves.norm());
         let svd = curves.try_svd(false, true, f64::EPSILON, 100_000).ok_or(Error::Undetermined)?;
         let variances = svd.singular_values.map(|value| value * value);
@@ -137,36 +135,11 @@ impl Modes {
     }
 }
 
-/// Returns a matrix S for which SSᵀ is the weights' covariance, given their packed factor.
-fn root_of(factor: &[f64], len: usize) -> Result<DMatrix<f64>> {
-    let entry = |row: usize, column: usize| factor[row * (row + 1) / 2 + column];
-    let triangle = DMatrix::from_fn(len, len, |row, column| {
-        if column < row { entry(row, column) } else { f64::from(column == row) }
-    });
-    let deviations =
-        DMatrix::from_fn(
-            len,
-            len,
-            |row, column| if column == row { entry(row, row).sqrt() } else { 0.0 },
-        );
-    triangle.solve_lower_triangular(&deviations).ok_or(Error::Undetermined)
-}
-
-/// Returns random raw inputs from all over the fitted ranges.
-fn probes(model: &Description) -> Vec<Vec<f64>> {
-    let mut generator = generator();
-    let probe = |_| model.inputs.iter().map(|input| input.at(generator.random())).collect();
-    (0..PROBES).map(probe).collect()
-}
-
 /// Evaluates the basis at the probes, and returns one row of terms for each probe.
 fn at_probes(model: &Description, basis: &Basis) -> DMatrix<f64> {
     let mut terms = vec![0.0; PROBES * basis.len];
-    for (row, raw) in terms.chunks_mut(basis.len).zip(probes(model)) {
-        basis.evaluate(
-            &Vec::from_iter(model.inputs.iter().zip(raw).map(|(it, x)| it.scaled(x))),
-            row,
-        );
+    for (row, raw) in terms.chunks_mut(basis.len).zip(model.random_inputs(PROBES)) {
+        basis.evaluate(&model.scaled_inputs(&raw), row);
     }
     DMatrix::from_row_slice(PROBES, basis.len, &terms)
 }
@@ -174,13 +147,13 @@ fn at_probes(model: &Description, basis: &Basis) -> DMatrix<f64> {
 /// Measures how much of an offset, and of a gain, on the sensor's input cannot be matched by an offset and a gain on
 /// the target. Each result is an RMS in the scaled units of `target`. The first comes from the changes in the curve's
 /// slope, and the second from the curve's bend.
-fn bends(model: &Description, target: &Column) -> Result<[f64; 2]> {
+fn bends(model: &Description, predictor: &Predictor, target: &Column) -> [f64; 2] {
     /// The step of the finite difference that gives a slope, in scaled units.
     const STEP: f64 = 1e-3;
-    let Some(&sensor) = model.predictor()?.inputs_by_effect().first() else { return Ok([0.0; 2]) };
-    let (predictor, input) = (model.predictor()?, &model.inputs[sensor]);
+    let Some(&sensor) = predictor.inputs_by_effect().first() else { return [0.0; 2] };
+    let input = &model.inputs[sensor];
     let (mut places, mut means, mut slopes) = (Vec::new(), Vec::new(), Vec::new());
-    for mut x in probes(model) {
+    for mut x in model.random_inputs(PROBES) {
         let (place, own) = (input.scaled(x[sensor]), target.scaled(predictor.predict(&x).mean));
         x[sensor] = input.raw(place + STEP);
         places.push(place);
@@ -188,18 +161,16 @@ fn bends(model: &Description, target: &Column) -> Result<[f64; 2]> {
         slopes.push((target.scaled(predictor.predict(&x).mean) - own) / STEP);
     }
     let beside_a_line = |values: &[f64], along: &[f64]| {
-        let (middle, explained) =
-            (mean(values.iter().copied()), correlation(values, along).powi(2));
-        root_mean_square(values.iter().map(|it| it - middle)) * (1.0 - explained).max(0.0).sqrt()
+        std_dev(values) * (1.0 - correlation(values, along).powi(2)).max(0.0).sqrt()
     };
     let of_offset = beside_a_line(&slopes, &means) / root_mean_square(slopes.iter().copied());
-    Ok([of_offset, beside_a_line(&means, &places)].map(|it| if it.is_finite() { it } else { 0.0 }))
+    [of_offset, beside_a_line(&means, &places)].map(|it| if it.is_finite() { it } else { 0.0 })
 }
 
 /// Returns the inputs that move the mean most, such as a temperature, apart from the one that the sensor reads.
-fn other_inputs(model: &Description) -> Result<Vec<usize>> {
-    let inputs = model.predictor()?.inputs_by_effect();
+fn other_inputs(model: &Description, predictor: &Predictor) -> impl Iterator<Item = usize> {
+    let inputs = predictor.inputs_by_effect();
     // Where there is an angle, that is what the sensor reads.
     let has_an_angle = inputs.len() < model.inputs.len();
-    Ok(inputs.into_iter().skip(usize::from(!has_an_angle)).take(MOST_OTHER_INPUTS).collect())
+    inputs.into_iter().skip(usize::from(!has_an_angle)).take(MOST_OTHER_INPUTS)
 }

@@ -206,12 +206,17 @@ impl Column {
     /// Returns the raw value that lies this `share` of the way through the range, measured after any transform.
     pub fn at(&self, share: f64) -> f64 {
         let [first, last] = [self.min, self.max].map(|end| self.transformed(end));
-        self.untransformed(first * (1.0 - share) + last * share).clamp(self.min, self.max)
+        self.warp().undo(first * (1.0 - share) + last * share).clamp(self.min, self.max)
     }
 
     /// The ends of the range in the model's units, the lower first.
     pub(crate) fn scaled_range(&self) -> (f64, f64) {
         extent([self.min, self.max].into_iter().map(|end| self.scaled(end)))
+    }
+
+    /// The largest absolute value in the range.
+    pub(crate) fn largest(&self) -> f64 {
+        self.min.abs().max(self.max.abs())
     }
 
     pub(crate) fn is_constant(&self) -> bool {
@@ -259,9 +264,5 @@ impl Column {
 
     fn transformed(&self, raw: f64) -> f64 {
         self.warp().apply(raw)
-    }
-
-    pub(crate) fn untransformed(&self, value: f64) -> f64 {
-        self.warp().undo(value)
     }
 }

@@ -29,11 +29,13 @@ pub use transform::{Warp, split_transform};
 
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Expression, Formula, Tree};
+use crate::sample;
 use crate::statistics::two_sided_limit;
 use crate::text::{counted, plain};
 use basis::{Basis, Waves};
 use picogp::Real;
 use picogp::kernel::Hyperparameters;
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use tracking::Tracking;
 
@@ -246,8 +248,25 @@ impl Description {
         })
     }
 
+    /// The inputs, and then the target.
+    pub fn columns(&self) -> impl Iterator<Item = &Column> {
+        self.inputs.iter().chain([&self.target])
+    }
+
     pub fn has_a_transform(&self) -> bool {
-        self.inputs.iter().chain([&self.target]).any(|column| column.transform.is_some())
+        self.columns().any(|column| column.transform.is_some())
+    }
+
+    /// Converts raw inputs to the model's units.
+    pub fn scaled_inputs(&self, raw: &[f64]) -> Vec<f64> {
+        self.inputs.iter().zip(raw).map(|(input, &raw)| input.scaled(raw)).collect()
+    }
+
+    /// Returns this many raw inputs from all over the fitted ranges. They are the same on every run.
+    pub fn random_inputs(&self, count: usize) -> Vec<Vec<f64>> {
+        let mut generator = sample::generator();
+        let probe = |_| self.inputs.iter().map(|input| input.at(generator.random())).collect();
+        (0..count).map(probe).collect()
     }
 
     /// How many observed standard deviations hold 95% of new readings.

@@ -129,6 +129,17 @@ impl Numbers {
         }
     }
 
+    /// Returns, column by column, a matrix S for which SSᵀ is the weights' covariance.
+    pub fn covariance_root(&self) -> Vec<f64> {
+        let column = |(index, variance): (usize, f64)| {
+            let mut column = vec![0.0; self.weights.len()];
+            column[index] = variance.sqrt();
+            solve_forwards(&self.weight_factor, &mut column);
+            column
+        };
+        diagonal(&self.weight_factor).enumerate().flat_map(column).collect()
+    }
+
     /// Replaces k with Bk, for the B of a kernel model's variance k(x, x) − kᵀBk.
     pub fn explain(&self, k: &mut [f64]) {
         solve_forwards(&self.kernel_factor, k);

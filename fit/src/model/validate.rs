@@ -27,7 +27,7 @@ impl Description {
             (1..=MAX_INPUTS).contains(&inputs),
             format!("a model has 1 to {MAX_INPUTS} inputs"),
         )?;
-        self.inputs.iter().chain([&self.target]).try_for_each(Column::validate)?;
+        self.columns().try_for_each(Column::validate)?;
         let has_its_time = |(index, input): (usize, &Column)| {
             input.is_time() == (index == 0 && self.tracking().is_some())
         };

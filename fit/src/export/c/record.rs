@@ -63,5 +63,5 @@ pub fn columns(model: &Description) -> String {
     let name = |column: &Column| {
         [&(column.name.len() as u32).to_le_bytes(), column.name.as_bytes()].concat()
     };
-    checksum(&Vec::from_iter(model.inputs.iter().chain([&model.target]).flat_map(name)))
+    checksum(&Vec::from_iter(model.columns().flat_map(name)))
 }

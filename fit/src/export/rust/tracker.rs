@@ -24,8 +24,7 @@ pub fn write_tracker(tracker: &Tracker, options: &ExportOptions) -> String {
         tracking.drift_while_off,
     ]
     .map(|it| scalar.literal(it));
-    let columns =
-        Vec::from_iter(model.inputs.iter().chain([&model.target]).map(|column| &column.name));
+    let columns = Vec::from_iter(model.columns().map(|column| &column.name));
     let (summary, target, gap) =
         (tracker.summary(), code_span(&model.target.name), tracking.terms.gap);
     let (input, inputs) = match tracker.inputs() {

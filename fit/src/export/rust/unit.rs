@@ -8,8 +8,7 @@ use crate::export::unit::{Modes, Term};
 impl File<'_> {
     pub(super) fn unit(&self, modes: &Modes) -> Result<String> {
         let (model, scalar) = (self.first(), self.scalar);
-        let columns =
-            Vec::from_iter(model.inputs.iter().chain([&model.target]).map(|column| &column.name));
+        let columns = Vec::from_iter(model.columns().map(|column| &column.name));
         let term = |Term { mode, power_of_the_mean, powers, factor }: &Term| {
             format!(
                 "        ({mode}, {power_of_the_mean}, {powers:?}, {}),\n",

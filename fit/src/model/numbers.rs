@@ -4,7 +4,7 @@
 //! the bits that exported Rust will give. docs/formats.md has the formulas.
 
 use super::basis::Basis;
-use super::{Description, Posterior, StoredKernel, Weights};
+use super::{Description, Posterior, StoredKernel};
 use crate::error::{Error, Result};
 use crate::kernel::{Point, padded};
 use crate::limits::MAX_POINTS;
@@ -17,16 +17,16 @@ pub type Curve = Box<dyn Fn(&[f64]) -> Prediction<f64> + Send + Sync>;
 
 /// A model's numbers. The factors are packed row by row, and are empty in a model that lacks them.
 #[derive(Clone)]
-pub struct Numbers {
+pub struct Numbers<T = f64> {
     pub features: Features,
     /// Without a `weight_factor`, these multiply the features. With one, they are the targets of that factor's rows,
     /// which the library calls statements.
-    pub weights: Vec<f64>,
+    pub weights: Vec<T>,
     /// The factor of the kernel's matrix at the points.
-    pub kernel_factor: Vec<f64>,
+    pub kernel_factor: Vec<T>,
     /// The factor of the weights' posterior.
-    pub weight_factor: Vec<f64>,
-    pub noise_variance: f64,
+    pub weight_factor: Vec<T>,
+    pub noise_variance: T,
 }
 
 /// What the weights multiply.
@@ -43,39 +43,28 @@ pub enum Features {
 impl Description {
     /// Returns the model's numbers. An exact model of N points costs O(N³), since its file holds only the readings.
     pub fn numbers(&self) -> Result<Numbers> {
-        let of_weights = |features, weights: &Weights| Numbers {
-            features,
-            weights: weights.targets.clone(),
-            kernel_factor: Vec::new(),
-            weight_factor: weights.factor.packed(),
-            noise_variance: self.noise_variance,
-        };
         let at_points = |kernel: &StoredKernel, points: &[Vec<f64>]| Features::Kernel {
             kernel: kernel.clone(),
             points: points.to_vec(),
         };
-        Ok(match &self.posterior {
+        let (features, weights, kernel_factor, weight_factor) = match &self.posterior {
             Posterior::Exact { kernel, points, .. } => {
                 let (weights, kernel_factor) = self.solve_exactly(kernel)?;
-                let (features, noise_variance) = (at_points(kernel, points), self.noise_variance);
-                Numbers {
-                    features,
-                    weights,
-                    kernel_factor,
-                    weight_factor: Vec::new(),
-                    noise_variance,
-                }
+                (at_points(kernel, points), weights, kernel_factor, Vec::new())
             }
-            Posterior::Sparse { kernel, points, kernel_factor, weights } => Numbers {
-                kernel_factor: kernel_factor.packed(),
-                ..of_weights(at_points(kernel, points), weights)
-            },
+            Posterior::Sparse { kernel, points, kernel_factor, weights } => {
+                let features = at_points(kernel, points);
+                (features, weights.targets.clone(), kernel_factor.packed(), weights.factor.packed())
+            }
             Posterior::Tracker(_) => return Err(Error::NotForATracker("inverse")),
             _ => {
                 let (basis, weights) = self.basis_and_weights()?.expect("it has no kernel");
-                of_weights(Features::Basis(basis.into()), weights)
+                let features = Features::Basis(basis.into());
+                (features, weights.targets.clone(), Vec::new(), weights.factor.packed())
             }
-        })
+        };
+        let noise_variance = self.noise_variance;
+        Ok(Numbers { features, weights, kernel_factor, weight_factor, noise_variance })
     }
 
     /// Returns the degree of a polynomial's mean, if that is lower than the degree that its band needs.
@@ -114,19 +103,12 @@ impl Description {
 impl Numbers {
     /// The mean without the variance: weights that multiply the features, and no factors.
     pub fn mean_only(&self) -> Self {
-        let mut weights = self.weights.clone();
+        let (features, mut weights) = (self.features.clone(), self.weights.clone());
         if !self.weight_factor.is_empty() {
             solve_forwards(&self.weight_factor, &mut weights);
             solve_backwards(&self.kernel_factor, &mut weights);
         }
-        let (features, noise_variance) = (self.features.clone(), self.noise_variance);
-        Self {
-            features,
-            weights,
-            kernel_factor: Vec::new(),
-            weight_factor: Vec::new(),
-            noise_variance,
-        }
+        Self { features, weights, kernel_factor: Vec::new(), weight_factor: Vec::new(), ..*self }
     }
 
     /// Returns, column by column, a matrix S for which SSᵀ is the weights' covariance.
@@ -161,7 +143,8 @@ impl Numbers {
     /// Returns a function that predicts in the arithmetic of `T`.
     pub fn curve<T: Real>(&self) -> Result<Curve> {
         let rounded = |numbers: &[f64]| Vec::from_iter(numbers.iter().map(|&x| T::from_f64(x)));
-        let model = Rounded {
+        let model = Numbers {
+            features: self.features.clone(),
             weights: rounded(&self.weights),
             kernel_factor: rounded(&self.kernel_factor),
             weight_factor: rounded(&self.weight_factor),
@@ -190,15 +173,7 @@ pub fn widened<T: Real>(prediction: Prediction<T>) -> Prediction<f64> {
     Prediction::from_parts(mean.to_f64(), variance.to_f64(), noise_variance.to_f64())
 }
 
-/// [`Numbers`] in one scalar.
-struct Rounded<T> {
-    weights: Vec<T>,
-    kernel_factor: Vec<T>,
-    weight_factor: Vec<T>,
-    noise_variance: T,
-}
-
-impl<T: Real> Rounded<T> {
+impl<T: Real> Numbers<T> {
     /// Rounding may take an exact model's variance below zero by this many times ε of the prior's, as in the library.
     const VARIANCE_ROUNDING: f64 = 1e3;
 

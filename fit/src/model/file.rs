@@ -2,13 +2,11 @@
 
 use super::{Description, Model, Output};
 use crate::error::{Error, Result, ensure};
-use crate::limits::MODEL_FILE_VERSION;
-use crate::limits::{MAX_INPUTS, MAX_POINTS, MAX_TARGETS};
+use crate::limits::{MAX_INPUTS, MAX_POINTS, MAX_TARGETS, MODEL_FILE_VERSION};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "picogp-model";
 const CHECKSUM_KEY: &str = "\"crc32\"";
-const IS_JSON: &str = "a model has only texts, numbers and lists";
 
 /// A sparse model has two triangles, and for each point its inputs, a target and a few brackets. The limit also allows
 /// for as many left-out rows as points.
@@ -44,8 +42,8 @@ impl Model {
             further_outputs: self.0[1..].iter().map(|output| &output.0).collect(),
             crc32,
         };
-        let crc32 = checksum(&serde_json::to_string(&file(String::new())).expect(IS_JSON));
-        join_rows(&serde_json::to_string_pretty(&file(crc32)).expect(IS_JSON))
+        let crc32 = checksum(&json(&file(String::new())));
+        join_rows(&json(&file(crc32)))
     }
 
     /// Reads a model from the text of a file that this release or an earlier one wrote.
@@ -77,10 +75,12 @@ impl Model {
 impl Description {
     /// Returns the checksum by which a unit's saved record of version 1 or 2 names its fit.
     pub fn checksum(&self) -> String {
-        checksum(
-            &serde_json::to_string(&(&self.inputs, &self.target, &self.posterior)).expect(IS_JSON),
-        )
+        checksum(&json(&(&self.inputs, &self.target, &self.posterior)))
     }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("a model has only texts, numbers and lists")
 }
 
 /// Refuses a text that is larger than its outputs can be, since parsing takes many times its size in memory.

@@ -149,23 +149,25 @@ struct Extras {
     integers: Option<Integers>,
 }
 
-/// Describes each output's model in one line, for the head of the file.
-fn summaries(parts: &[Part]) -> impl Iterator<Item = String> {
-    parts.iter().map(|Part { model, .. }| {
-        format!("Model: {}, fitted to {}.", model.summary(), counted(model.rows, "row"))
-    })
+fn models(parts: &[Part]) -> Vec<&Description> {
+    parts.iter().map(|part| &part.model).collect()
+}
+
+/// Describes a model in one line, for the head of a file.
+fn summary(model: &Description) -> String {
+    format!("Model: {}, fitted to {}.", model.summary(), counted(model.rows, "row"))
 }
 
 /// Returns how far the tables reach beyond the fitted ranges, in percent: the least of any output that has a table.
 fn table_margin(parts: &[Part]) -> Option<f64> {
-    parts.iter().filter_map(|part| part.shape.margin_percent()).reduce(f64::min)
+    parts.iter().filter_map(|part| Some(100.0 * part.shape.table()?.margin)).reduce(f64::min)
 }
 
 /// Groups the outputs that are evaluated together. They form one group if they share a matrix factor, and otherwise one
 /// group each. Each group comes with a suffix that keeps its names distinct.
 fn groups(parts: &[Part]) -> impl Iterator<Item = (String, &[Part])> {
-    let are_together = parts.iter().all(|part| part.shape.weighted().is_some())
-        && share_a_factor(parts.iter().map(|part| &part.model));
+    let are_together =
+        parts.iter().all(|part| part.shape.weighted().is_some()) && share_a_factor(&models(parts));
     let size = if are_together { parts.len() } else { 1 };
     let suffix = move |index| if size == parts.len() { String::new() } else { format!("_{index}") };
     parts.chunks(size).enumerate().map(move |(index, group)| (suffix(index), group))
@@ -232,21 +234,17 @@ impl Model {
     /// Returns the bytes of flash that the model's numbers take in `f32`, first with error bars and then without. The
     /// code that reads them is not counted. This takes far less time than an [`export`](Self::export).
     pub fn flash_bytes(&self) -> [usize; 2] {
-        let outputs = Vec::from_iter(self.outputs().iter().map(|output| &output.0));
-        [false, true].map(|mean_only| flash_bytes(&outputs, mean_only))
+        [false, true].map(|mean_only| flash_bytes(&self.descriptions(), mean_only))
     }
 
     /// Returns whether the model has several outputs that are exported with one shared matrix factor.
     pub(crate) fn shares_a_factor(&self) -> bool {
-        share_a_factor(self.outputs().iter().map(|output| &output.0))
+        share_a_factor(&self.descriptions())
     }
 }
 
-fn share_a_factor<'a>(mut models: impl ExactSizeIterator<Item = &'a Description>) -> bool {
-    let is_several = models.len() > 1;
-    models
-        .next()
-        .is_some_and(|first| is_several && models.all(|other| first.shares_factor_with(other)))
+fn share_a_factor(models: &[&Description]) -> bool {
+    models.len() > 1 && models[1..].iter().all(|other| models[0].shares_factor_with(other))
 }
 
 /// Indents statements by one more level.

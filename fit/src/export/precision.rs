@@ -102,7 +102,7 @@ pub(super) fn closest(
     let is_as_asked = options.tolerance.is_some_and(|asked| best.difference.mean <= asked);
     ensure(options.f64 || is_as_asked || is_usable(&best), Error::NeedsF64)?;
     let mut notices = Vec::new();
-    if best.shape.grid().is_some() && !options.table {
+    if best.shape.table().is_some() && !options.table {
         notices.push(Notice::TableInstead);
     }
     if best.difference.beside_noise > TOLERANCE && !options.mean_only {
@@ -124,7 +124,7 @@ pub(super) fn closest(
 /// in another order and calls its own C library. So the part that is rounding gets a margin.
 fn allow_for_c(part: &mut Part, options: &ExportOptions) {
     let Difference { mean, std_dev, .. } = &mut part.difference;
-    if part.shape.grid().is_some() {
+    if part.shape.table().is_some() {
         let rounding = table::rounding(&part.model, options);
         (*mean, *std_dev) = (*mean + rounding, *std_dev + rounding);
     } else {

@@ -1,5 +1,6 @@
 //! What an export tells the user.
 
+use super::shape::EXTRA_NODES;
 use super::unit::USUAL_SPREAD;
 use super::{ExportOptions, Extras, Language, Part, c, size};
 use crate::text::{Lines, plain, rounded};
@@ -22,12 +23,12 @@ pub fn lines(
         if parts.len() > 1 {
             lines.push(("target", plain(&part.model.target.name)));
         }
-        let grid = part.shape.grid();
-        if let Some(grid) = &grid {
-            let counts: Vec<_> = grid.iter().map(usize::to_string).collect();
+        if let Some(table) = part.shape.table() {
+            let counts =
+                Vec::from_iter(table.axes.iter().map(|axis| (axis.1 + EXTRA_NODES).to_string()));
             lines.push(("table", format!("{} nodes", counts.join(" by "))));
         }
-        if grid.is_some() || !options.f64 {
+        if part.shape.table().is_some() || !options.f64 {
             lines.extend(difference(part, options));
         }
     }

@@ -43,14 +43,7 @@ impl Shape {
         if let Self::Weighted(numbers) = self { Some(numbers) } else { None }
     }
 
-    /// For a table, how far it reaches beyond the fitted ranges, in percent of them.
-    pub fn margin_percent(&self) -> Option<f64> {
-        if let Self::Table(table) = self { Some(100.0 * table.margin) } else { None }
-    }
-
-    /// For a table, the number of nodes along each input.
-    pub fn grid(&self) -> Option<Vec<usize>> {
-        let Self::Table(table) = self else { return None };
-        Some(table.axes.iter().map(|(_, segments)| segments + EXTRA_NODES).collect())
+    pub fn table(&self) -> Option<&TableNumbers> {
+        if let Self::Table(table) = self { Some(table) } else { None }
     }
 }

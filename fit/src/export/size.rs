@@ -20,7 +20,7 @@ const SCALARS_OF_NOTES: usize = 3;
 
 /// Returns the bytes that the numbers of a model with these outputs take in `f32`.
 pub fn flash_bytes(outputs: &[&Description], mean_only: bool) -> usize {
-    let scalars = match share_a_factor(outputs.iter().copied()) {
+    let scalars = match share_a_factor(outputs) {
         true => own_scalars(outputs[0], outputs.len(), mean_only),
         false => outputs.iter().map(|output| own_scalars(output, 1, mean_only)).sum(),
     };

@@ -6,7 +6,7 @@ use crate::error::{Error, Result, ensure};
 use crate::model::tracking::{Part, Tracking};
 use crate::model::{Column, Description};
 use crate::notice::Notice;
-use crate::text::{Lines, counted, plain};
+use crate::text::{Lines, plain};
 
 /// `f32` may round a reading by this share of a forecast's usual error.
 const MOST_ROUNDING: f64 = 0.02;
@@ -65,10 +65,6 @@ impl Tracker<'_> {
     /// Returns the inputs other than the time.
     pub fn inputs(&self) -> &[Column] {
         &self.model.inputs[1..]
-    }
-
-    pub fn summary(&self) -> String {
-        format!("Model: {}, fitted to {}.", self.model.summary(), counted(self.model.rows, "row"))
     }
 
     fn is_within(&self, extreme: f64) -> bool {

@@ -21,6 +21,10 @@ impl Model {
         &self.0
     }
 
+    pub(crate) fn descriptions(&self) -> Vec<&Description> {
+        self.0.iter().map(|output| &output.0).collect()
+    }
+
     /// Returns the texts that stood for a missing value in the fitted table, so that other tables can be read alike.
     pub fn missing_markers(&self) -> &[String] {
         &self.0[0].0.missing

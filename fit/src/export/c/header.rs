@@ -1,8 +1,11 @@
 //! The text of a header as it grows: names, literals, arrays, comments and shared helpers.
 
-use crate::export::ExportOptions;
+use crate::export::{ExportOptions, summary};
+use crate::model::Description;
 use crate::text::plain;
 
+const HEADING: &str =
+    "Written by `picogp export`, C format 1. Export again rather than editing it.";
 const LINE_WIDTH: usize = 100;
 
 /// The bytes of the largest array on an AVR, whose sizes are signed and have 16 bits.
@@ -49,10 +52,10 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    pub fn new(name: String, options: &'a ExportOptions) -> Self {
+    pub fn new(name: &str, options: &'a ExportOptions) -> Self {
         Self {
             options,
-            name,
+            name: identifier(name),
             declarations: Vec::new(),
             definitions: Vec::new(),
             public_names: Vec::new(),
@@ -141,11 +144,9 @@ impl<'a> Header<'a> {
         ));
     }
 
-    pub fn finish(self, summaries: impl Iterator<Item = String>) -> String {
-        let heading =
-            ["Written by `picogp export`, C format 1. Export again rather than editing it."
-                .to_owned()];
-        let heading = commented(&Vec::from_iter(heading.into_iter().chain(summaries)).join("\n"));
+    pub fn finish(self, models: &[&Description]) -> String {
+        let summaries = Vec::from_iter(models.iter().map(|model| summary(model))).join("\n");
+        let heading = commented(&format!("{HEADING}\n{summaries}"));
         let guard = format!("PICOGP_{}_H", self.name);
         let [mut includes, flash, end] =
             [template!("includes"), template!("flash"), template!("end")]

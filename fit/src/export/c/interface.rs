@@ -3,7 +3,7 @@
 use super::Group;
 use super::header::{Header, quoted, template};
 use super::units::{within_a_turn, write_hold, write_scale_inputs, write_to_raw};
-use crate::export::{Part, indented, table_margin};
+use crate::export::{Part, indented, models, table_margin};
 use crate::model::{Column, Description};
 
 /// A self-test allows this many times the difference that `export` reports, since a chip may round differently.
@@ -66,7 +66,7 @@ pub fn write(header: &mut Header, parts: &[Part], groups: &[Group]) {
     }
 
     if has_error_bars {
-        write_prediction_type(header, parts.iter().map(|part| &part.model));
+        write_prediction_type(header, &models(parts));
         let result = |output, mean| {
             give(
                 "predictions",
@@ -175,15 +175,12 @@ fn cases(header: &Header, parts: &[Part]) -> String {
     cases + "."
 }
 
-pub fn write_prediction_type<'a>(
-    header: &mut Header,
-    models: impl Iterator<Item = &'a Description>,
-) {
+pub fn write_prediction_type(header: &mut Header, models: &[&Description]) {
     header.declare(
         "std_dev is how well the function is known, and observed_std_dev how far a new reading may fall.",
         "typedef struct {\n    $real mean, std_dev, observed_std_dev;\n} $_prediction;",
     );
-    let factors = header.literals(models.map(Description::std_devs_95));
+    let factors = header.literals(models.iter().map(|model| model.std_devs_95()));
     let (form, value) = match &factors[..] {
         [factor] => ("", factor.clone()),
         _ => ("\nIt initialises an array.", format!("{{{}}}", factors.join(", "))),

@@ -16,7 +16,7 @@ mod units;
 mod weighted;
 
 use super::shape::Shape;
-use super::{ExportOptions, Extras, Part, groups};
+use super::{ExportOptions, Extras, Part, groups, models};
 use crate::error::Result;
 use header::Header;
 pub use header::identifier;
@@ -58,7 +58,7 @@ pub fn write<'a>(
     };
     let groups: Vec<_> = groups(parts).enumerate().map(group).collect();
 
-    let mut header = Header::new(identifier(name), options);
+    let mut header = Header::new(name, options);
     for group in &groups {
         match &group.parts[0].shape {
             Shape::Weighted(numbers) => weighted::write(&mut header, group, numbers)?,
@@ -77,5 +77,5 @@ pub fn write<'a>(
         inverse::write(&mut header, &parts[0].model, input);
     }
     interface::write_self_test(&mut header, parts);
-    Ok(header.finish(super::summaries(parts)))
+    Ok(header.finish(&models(parts)))
 }

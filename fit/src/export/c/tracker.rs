@@ -1,7 +1,7 @@
 //! Writes the C for a tracker. The code is in the `tracker_*` templates, and this module fills in what depends on the
 //! fit.
 
-use super::header::{Header, identifier, quoted, template};
+use super::header::{Header, quoted, template};
 use super::interface::{write_inputs, write_is_in_range, write_prediction_type};
 use super::record;
 use super::units::write_scale_inputs;
@@ -45,7 +45,7 @@ pub fn tracker_saved_size(tracker: &Tracker, options: &ExportOptions) -> usize {
 }
 
 pub fn write_tracker(tracker: &Tracker, options: &ExportOptions, name: &str) -> String {
-    let (mut header, tracking) = (Header::new(identifier(name), options), tracker.tracking);
+    let (mut header, tracking) = (Header::new(name, options), tracker.tracking);
     let (columns, states) = (tracker.inputs(), tracking.terms.len());
     // The filter's unit is a power of two near the usual error. That costs no rounding, and keeps squares in range.
     let unit = libm::exp2(libm::log2(tracking.usual_error).round());
@@ -90,7 +90,7 @@ pub fn write_tracker(tracker: &Tracker, options: &ExportOptions, name: &str) -> 
         tracker.model.inputs[0].ticks_in_words()
     );
     header.declare(&comment, &filled(template!("tracker_types")));
-    write_prediction_type(&mut header, [tracker.model].into_iter());
+    write_prediction_type(&mut header, &[tracker.model]);
     if !columns.is_empty() {
         write_inputs(&mut header, columns);
         write_is_in_range(&mut header, columns);
@@ -116,7 +116,7 @@ pub fn write_tracker(tracker: &Tracker, options: &ExportOptions, name: &str) -> 
     let held_back = "    case $^UNIT_HELD_BACK: return \"the reading is far from the forecast, and is held back\";\n";
     header.define(&template!("message").replace("$MORE", held_back));
     write_self_test(&mut header, tracker);
-    header.finish([tracker.summary()].into_iter())
+    header.finish(&[tracker.model])
 }
 
 fn write_start(header: &mut Header, tracking: &Tracking, unit: f64) {

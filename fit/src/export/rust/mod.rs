@@ -12,7 +12,7 @@ mod unit;
 pub use tracker::write_tracker;
 
 use super::integer::Integers;
-use super::{ExportOptions, Extras, Part, groups, indented, table_margin};
+use super::{ExportOptions, Extras, Part, groups, indented, models, summary, table_margin};
 use crate::error::Result;
 use crate::model::{Column, Description, NoiseCurve};
 use crate::text::plain;
@@ -33,7 +33,8 @@ pub fn write(
 ) -> Result<String> {
     let (file, has_error_bars) =
         (File { parts, options, scalar: Scalar { is_f64: options.f64 } }, !options.mean_only);
-    let summaries: String = super::summaries(parts).map(|line| format!("// {line}\n")).collect();
+    let summaries =
+        String::from_iter(parts.iter().map(|it| format!("// {}\n", summary(&it.model))));
     let mut items = vec![format!("{HEADING}\n{summaries}")];
     items.extend(has_error_bars.then(|| file.predict(true)));
     items.push(file.predict(false));
@@ -44,8 +45,7 @@ pub fn write(
         items.push(file.static_item(&name, group)?);
     }
     items.push(limits::ranges(file.scalar, &file.first().inputs, &file.statics()[0].0));
-    let models = Vec::from_iter(parts.iter().map(|part| &part.model));
-    items.extend(has_error_bars.then(|| limits::band(file.scalar, &models)));
+    items.extend(has_error_bars.then(|| limits::band(file.scalar, &models(parts))));
     Ok(items.join("\n"))
 }
 

@@ -2,7 +2,7 @@
 
 use super::{CONSTANT, FUNCTION, HEADING, Scalar, Typed, code_span, input_docs, limits, list};
 use crate::export::tracker::{Tracker, monomial};
-use crate::export::{ExportOptions, indented};
+use crate::export::{ExportOptions, indented, summary};
 use crate::model::tracking::{Cycle, Disturbance, Tracking};
 
 pub fn write_tracker(tracker: &Tracker, options: &ExportOptions) -> String {
@@ -26,7 +26,7 @@ pub fn write_tracker(tracker: &Tracker, options: &ExportOptions) -> String {
     .map(|it| scalar.literal(it));
     let columns = Vec::from_iter(model.columns().map(|column| &column.name));
     let (summary, target, gap) =
-        (tracker.summary(), code_span(&model.target.name), tracking.terms.gap);
+        (summary(model), code_span(&model.target.name), tracking.terms.gap);
     let (input, inputs) = match tracker.inputs() {
         [] => ("a time", String::new()),
         inputs => ("`(time, inputs)`", format!("///\n{}", input_docs(inputs))),

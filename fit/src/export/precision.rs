@@ -65,37 +65,25 @@ pub(super) fn closest(
     options: &ExportOptions,
 ) -> Result<(Part, Vec<Notice>)> {
     let reference = Reference::new(fitted)?;
-    let check = |model: Description, (shape, curve): (Shape, Curve)| {
-        let predict = |x: &[f64]| match options.f64 {
-            true => model.predict_in::<f64>(&curve, x),
-            false => model.predict_in::<f32>(&curve, x),
-        };
-        let difference = reference.compare(options.mean_only, |x| {
-            let (_, [mean, _, observed_std_dev]) = predict(x);
-            [mean, observed_std_dev]
-        });
-        let samples = reference.probes.iter().take(SAMPLES).cloned().collect();
-        Part { model, shape, difference, fitted_noise: fitted.noise_std_dev(), samples }
-    };
+    let check = |(shape, curve)| reference.part(shape, &curve, options);
     let with_own_numbers = || -> Result<Part> {
         let numbers = reference.numbers.clone();
         let numbers = if options.mean_only { numbers.mean_only() } else { numbers };
         let curve = if options.f64 { numbers.curve::<f64>() } else { numbers.curve::<f32>() }?;
-        Ok(check(fitted.clone(), (Shape::Weighted(numbers), curve)))
+        Ok(check((Shape::Weighted(numbers), curve)))
     };
 
     let (curve, inputs) = (&reference.predictor.curve, fitted.inputs.len());
     let mut best = if options.table {
-        check(fitted.clone(), table::asked_for(fitted, curve, options)?)
+        check(table::asked_for(fitted, curve, options)?)
     } else if options.fixed_point {
-        let part =
-            check(fitted.clone(), fixed::convert(&reference.numbers, inputs, options.mean_only)?);
+        let part = check(fixed::convert(&reference.numbers, inputs, options.mean_only)?);
         ensure(part.difference.beside_noise <= TOLERANCE, fixed::refusal(true, inputs))?;
         part
     } else if options.f64 {
         with_own_numbers()?
     } else {
-        let as_table = || Some(check(fitted.clone(), table::unasked(fitted, curve, options)?));
+        let as_table = || Some(check(table::unasked(fitted, curve, options)?));
         let own = with_own_numbers().ok().filter(is_usable);
         own.or_else(as_table).ok_or(Error::NeedsF64)?
     };
@@ -156,11 +144,8 @@ impl<'a> Reference<'a> {
             model.inputs.iter().zip(point).map(|(input, &x)| input.raw(x)).collect()
         };
         let own = model.kernel_and_points().into_iter().flat_map(|(_, points)| points).map(raw);
-        let probe = |x: Vec<f64>| {
-            let estimate = predictor.predict(&x);
-            (x, estimate)
-        };
-        let mut probes: Vec<_> = anywhere.chain(own).map(probe).collect();
+        let mut probes =
+            Vec::from_iter(anywhere.chain(own).map(|x| (x.clone(), predictor.predict(&x))));
         probes.retain(|(_, estimate)| !estimate.mean.is_nan());
         // Where inputs move together, the corners of their ranges lie far from every row.
         let least = probes.iter().map(|(_, it)| it.observed_std_dev).fold(f64::INFINITY, f64::min);
@@ -171,20 +156,24 @@ impl<'a> Reference<'a> {
         Ok(Self { model, numbers, predictor, probes })
     }
 
-    fn compare(&self, mean_only: bool, predict: impl Fn(&[f64]) -> [f64; 2]) -> Difference {
-        let gap = |a: f64, b: f64| if (a - b).is_nan() { f64::INFINITY } else { (a - b).abs() };
-        self.probes.iter().fold(Difference::default(), |largest, (x, expected)| {
-            let [actual_mean, actual_std_dev] = predict(x);
-            let mean = gap(self.model.target.difference(actual_mean, expected.mean), 0.0);
+    /// Makes a part of this `shape`, and compares the `curve` that predicts from it with the fit.
+    fn part(&self, shape: Shape, curve: &Curve, options: &ExportOptions) -> Part {
+        let (model, mut difference) = (self.model.clone(), Difference::default());
+        let size = |gap: f64| if gap.is_nan() { f64::INFINITY } else { gap.abs() };
+        for (x, expected) in &self.probes {
+            let (_, [mean, _, std_dev]) = match options.f64 {
+                true => model.predict_in::<f64>(curve, x),
+                false => model.predict_in::<f32>(curve, x),
+            };
+            let mean = size(model.target.difference(mean, expected.mean));
             let std_dev =
-                if mean_only { 0.0 } else { gap(actual_std_dev, expected.observed_std_dev) };
-            Difference {
-                mean: largest.mean.max(mean),
-                std_dev: largest.std_dev.max(std_dev),
-                beside_noise: largest
-                    .beside_noise
-                    .max(mean.max(std_dev) / expected.observed_std_dev),
-            }
-        })
+                if options.mean_only { 0.0 } else { size(std_dev - expected.observed_std_dev) };
+            let beside_noise = mean.max(std_dev) / expected.observed_std_dev;
+            difference.mean = difference.mean.max(mean);
+            difference.std_dev = difference.std_dev.max(std_dev);
+            difference.beside_noise = difference.beside_noise.max(beside_noise);
+        }
+        let samples = self.probes.iter().take(SAMPLES).cloned().collect();
+        Part { fitted_noise: model.noise_std_dev(), model, shape, difference, samples }
     }
 }

@@ -1,6 +1,6 @@
 //! From a reading back to one input, in the user's units.
 
-use super::{Column, Output, Predictor};
+use super::{Output, Predictor};
 use crate::error::{Error, Result, ensure};
 
 /// The input that a reading stands for, in that input's units.
@@ -22,9 +22,7 @@ pub struct Inverse {
 pub struct Inverter {
     /// The index of the input to find.
     input: usize,
-    column: Column,
-    others: usize,
-    std_devs_95: f64,
+
     full: Predictor,
     /// The search needs only means, which are much cheaper.
     mean_only: Predictor,
@@ -38,14 +36,9 @@ impl Output {
     pub fn inverter(&self, input: usize) -> Result<Inverter> {
         ensure(self.target().full_turn().is_none(), Error::InverseOfAnAngle)?;
         let numbers = self.0.numbers()?;
-        Ok(Inverter {
-            input,
-            column: self.inputs().get(input).ok_or(Error::NoSuchInput(input))?.clone(),
-            others: self.inputs().len() - 1,
-            std_devs_95: self.std_devs_95(),
-            full: self.0.predictor_of(&numbers)?,
-            mean_only: self.0.predictor_of(&numbers.mean_only())?,
-        })
+        ensure(input < self.inputs().len(), Error::NoSuchInput(input))?;
+        let full = self.0.predictor_of(&numbers)?;
+        Ok(Inverter { input, full, mean_only: self.0.predictor_of(&numbers.mean_only())? })
     }
 }
 
@@ -56,8 +49,9 @@ impl Inverter {
     /// # Errors
     /// [`Error::InputCount`], or [`Error::Numerics`] with a cause of [`picogp::invert`].
     pub fn invert(&self, reading: f64, others: &[f64]) -> Result<Inverse> {
-        ensure(others.len() == self.others, Error::InputCount(others.len() + 1))?;
-        let (column, (before, after)) = (&self.column, others.split_at(self.input));
+        let (columns, std_devs_95) = (&self.full.description.inputs, self.full.std_devs_95);
+        ensure(others.len() + 1 == columns.len(), Error::InputCount(others.len() + 1))?;
+        let (column, (before, after)) = (&columns[self.input], others.split_at(self.input));
         let inputs = |x| [before, &[x], after].concat();
         let picogp::Inverse { value, std_dev, .. } = column.scaling().invert(
             reading,
@@ -67,14 +61,9 @@ impl Inverter {
         )?;
         // The interval is symmetric after the transform. A square root has no finite slope at zero, so there the
         // interval is taken in raw units.
-        let reach = self.std_devs_95 * std_dev / column.stretch(value);
+        let reach = std_devs_95 * std_dev / column.stretch(value);
         if !reach.is_finite() {
-            return Ok(Inverse {
-                value,
-                std_dev,
-                low: value,
-                high: value + self.std_devs_95 * std_dev,
-            });
+            return Ok(Inverse { value, std_dev, low: value, high: value + std_devs_95 * std_dev });
         }
         let [low, high] = column.raw_band(column.scaled(value), reach);
         Ok(Inverse { value, std_dev, low, high })

@@ -53,7 +53,7 @@ const MOST_BEND: f64 = 10.0;
 /// A model that is ready to predict, in `f64`.
 pub struct Predictor {
     pub(super) description: Description,
-    std_devs_95: f64,
+    pub(super) std_devs_95: f64,
     pub(crate) curve: Curve,
 }
 

@@ -37,6 +37,32 @@ impl Check {
     pub fn has_failed(&self) -> bool {
         is_too_narrow(self.coverage, self.rows)
     }
+
+    /// Returns the figures as a report for a person to read. `wording` names the rows that were given.
+    pub fn report(&self, wording: &dyn Wording) -> Lines {
+        let mut lines = vec![("rows", format!("{} used", self.rows))];
+        let counts = [
+            ("skipped", self.unanswered, "without an answer"),
+            ("skipped", self.settling, "from which the tracker found its level"),
+            ("outliers", self.outliers, "scored, but not learnt"),
+        ];
+        let counts = counts.into_iter().filter(|it| it.1 > 0);
+        lines.extend(
+            counts.map(|(label, count, what)| (label, format!("{} {what}", counted(count, "row")))),
+        );
+        lines.push(("RMSE", rounded(self.rmse)));
+        lines.push(("bias", format!("{} (the mean of predicted - measured)", rounded(self.bias))));
+        lines.extend(
+            self.worst.map(|(error, row)| {
+                ("worst", format!("{} on {}", rounded(error), wording.row(row)))
+            }),
+        );
+        lines.push((
+            "coverage",
+            format!("{:.1}% of the rows are within the 95% band", 100.0 * self.coverage),
+        ));
+        lines
+    }
 }
 
 impl Predictor {
@@ -73,34 +99,6 @@ impl Predictor {
             coverage,
             notices,
         }
-    }
-}
-
-impl Check {
-    /// Returns the figures as a report for a person to read. `wording` names the rows that were given.
-    pub fn report(&self, wording: &dyn Wording) -> Lines {
-        let mut lines = vec![("rows", format!("{} used", self.rows))];
-        let counts = [
-            ("skipped", self.unanswered, "without an answer"),
-            ("skipped", self.settling, "from which the tracker found its level"),
-            ("outliers", self.outliers, "scored, but not learnt"),
-        ];
-        let counts = counts.into_iter().filter(|it| it.1 > 0);
-        lines.extend(
-            counts.map(|(label, count, what)| (label, format!("{} {what}", counted(count, "row")))),
-        );
-        lines.push(("RMSE", rounded(self.rmse)));
-        lines.push(("bias", format!("{} (the mean of predicted - measured)", rounded(self.bias))));
-        lines.extend(
-            self.worst.map(|(error, row)| {
-                ("worst", format!("{} on {}", rounded(error), wording.row(row)))
-            }),
-        );
-        lines.push((
-            "coverage",
-            format!("{:.1}% of the rows are within the 95% band", 100.0 * self.coverage),
-        ));
-        lines
     }
 }
 

@@ -104,7 +104,7 @@ impl Given {
 impl GivenColumn {
     fn column(&self) -> Column {
         let (center, scale) = (self.center, self.scale);
-        let (min, max) = extent(self.values.iter().map(|value| value * scale + center));
-        Column { center, scale, ..Column::spanning(&self.name, (min, max)) }
+        let range = extent(self.values.iter().map(|value| value * scale + center));
+        Column { center, ..Column::in_units_of(&self.name, range, scale) }
     }
 }

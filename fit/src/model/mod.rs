@@ -280,11 +280,12 @@ impl Description {
             let points = counted(points.len(), "point");
             format!("{kind} Gaussian process on {points}, kernel `{}`", plain(&kernel.expression))
         };
+        let lower_degree = self.degree_of_the_mean();
         let mut summary = match &self.posterior {
             Posterior::Exact { kernel, points, .. } => process("exact", kernel, points),
             Posterior::Sparse { kernel, points, .. } => process("sparse", kernel, points),
             Posterior::Polynomial { degree, .. } => {
-                format!("polynomial of degree {}", self.degree_of_the_mean().unwrap_or(*degree))
+                format!("polynomial of degree {}", lower_degree.unwrap_or(*degree))
             }
             Posterior::Spline { knots, .. } => format!("spline on {} knots", knots.len()),
             Posterior::Monotone { knots, .. } => {
@@ -306,9 +307,7 @@ impl Description {
         if is_transformed(&&self.target) {
             summary += &format!(" for {}", plain(&self.target.label()));
         }
-        if let Posterior::Polynomial { degree, .. } = self.posterior
-            && self.degree_of_the_mean().is_some()
-        {
+        if let (Posterior::Polynomial { degree, .. }, Some(_)) = (&self.posterior, lower_degree) {
             summary += &format!(", with a band of degree {degree}");
         }
         if let Some(units) = self.units {

@@ -38,8 +38,12 @@ impl Description {
 
     /// Returns a typical standard deviation of the noise, in raw units.
     pub fn noise_std_dev(&self) -> f64 {
-        self.raw_noise
-            .unwrap_or(self.noise_variance.sqrt() * self.target.stretch(self.target.at(0.5)))
+        self.noise_around(self.target.at(0.5))
+    }
+
+    /// The raw deviation at this raw value of the target, leaving any noise curve aside.
+    fn noise_around(&self, raw: f64) -> f64 {
+        self.raw_noise.unwrap_or(self.noise_variance.sqrt() * self.target.stretch(raw))
     }
 
     /// The least and the greatest deviation within the fitted range.
@@ -50,9 +54,7 @@ impl Description {
             let places = curve.points.iter().map(|point| point[0].clamp(low, high));
             return extent(places.map(|place| curve.at(place)));
         }
-        let at =
-            |raw| self.raw_noise.unwrap_or(self.noise_variance.sqrt() * self.target.stretch(raw));
-        extent([self.target.min, self.target.max].into_iter().map(at))
+        extent([self.target.min, self.target.max].into_iter().map(|raw| self.noise_around(raw)))
     }
 
     pub fn least_noise(&self) -> f64 {
@@ -61,11 +63,13 @@ impl Description {
 
     /// Makes a new reading's noise `factor` times larger, and leaves the fitted curve as it is.
     pub fn scale_noise(&mut self, factor: f64) {
-        self.noise_curve
-            .iter_mut()
-            .flat_map(|curve| &mut curve.points)
-            .for_each(|point| point[1] *= factor);
-        if factor != 1.0 && self.raw_noise.is_none() && self.target.transform.is_some() {
+        if factor == 1.0 {
+            return;
+        }
+        for point in self.noise_curve.iter_mut().flat_map(|curve| &mut curve.points) {
+            point[1] *= factor;
+        }
+        if self.raw_noise.is_none() && self.target.transform.is_some() {
             // The raw noise varies with the target. Changing `noise_variance` would also change a kernel model's fitted
             // curve, so a noise curve carries the change.
             let (low, high) = self.target.scaled_range();
@@ -79,9 +83,7 @@ impl Description {
                 points: places.map(|it| [it, noise(it)]).collect(),
             });
         }
-        if factor != 1.0 {
-            self.raw_noise = Some(factor * self.noise_std_dev());
-        }
+        self.raw_noise = Some(factor * self.noise_std_dev());
     }
 
     /// Adds an independent error of this raw deviation to the noise.

@@ -104,8 +104,7 @@ impl Column {
         ensure(
             is_valid,
             format!("the column {} has an impossible range or scale", quoted(&self.name)),
-        )?;
-        Ok(())
+        )
     }
 }
 
@@ -121,16 +120,14 @@ impl Triangle {
         ensure(self.0.len() == rows, format!("a factor must have {rows} rows"))?;
         self.0.iter().enumerate().try_for_each(|(i, row)| {
             validate_numbers("a factor's row", row, i + 1)?;
-            ensure(row[i] >= 0.0, "a factor's diagonal must not be negative")?;
-            Ok(())
+            ensure(row[i] >= 0.0, "a factor's diagonal must not be negative".into())
         })
     }
 }
 
 fn validate_numbers(what: &str, numbers: &[f64], len: usize) -> Result<()> {
     let is_valid = numbers.len() == len && numbers.iter().all(|number| number.is_finite());
-    ensure(is_valid, format!("{what} must be {len} finite numbers"))?;
-    Ok(())
+    ensure(is_valid, format!("{what} must be {len} finite numbers"))
 }
 
 fn is_positive(value: f64) -> bool {

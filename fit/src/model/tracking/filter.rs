@@ -35,7 +35,6 @@ impl Terms {
     /// Fills `motions` with how the states move in this many ticks.
     fn motions(&self, ticks: f64, motions: &mut Vec<Motion>) {
         let gaps = ticks / f64::from(self.gap);
-        let square = |drift: Option<f64>| drift.map_or(0.0, |drift| drift * drift);
         let alone = |first, fade, noise| Motion {
             first,
             is_a_pair: false,
@@ -73,9 +72,10 @@ impl Terms {
                         noise,
                     });
                 }
-                Part::Curve if self.ageing.is_none() => {}
-                Part::Curve => motions
-                    .extend(states.map(|state| alone(state, 1.0, square(self.ageing) * gaps))),
+                Part::Curve => {
+                    let Some(drift) = self.ageing else { continue };
+                    motions.extend(states.map(|state| alone(state, 1.0, drift * drift * gaps)));
+                }
                 Part::Cycle(it) => {
                     let Some(lengthscale) = it.lengthscale else { continue };
                     let Motion { fade, noise, .. } = fading(first, it.size, ticks / lengthscale);

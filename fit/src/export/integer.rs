@@ -84,11 +84,10 @@ impl Integers {
             let (mut good, mut bad) = (0, (last - start + 2).min(1 << FRACTION_BITS));
             while bad - good > 1 {
                 let len = good.midpoint(bad);
-                *(if curve.piece(&predictor, start, len).is_some() {
-                    &mut good
-                } else {
-                    &mut bad
-                }) = len;
+                match curve.piece(&predictor, start, len) {
+                    Some(_) => good = len,
+                    None => bad = len,
+                }
             }
             let piece = curve.piece(&predictor, start, good.max(1));
             curve.pieces.push(

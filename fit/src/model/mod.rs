@@ -253,6 +253,10 @@ impl Description {
         self.inputs.iter().chain([&self.target])
     }
 
+    pub fn inputs_beside(&self, input: usize) -> impl Iterator<Item = &Column> {
+        self.inputs[..input].iter().chain(&self.inputs[input + 1..])
+    }
+
     pub fn has_a_transform(&self) -> bool {
         self.columns().any(|column| column.transform.is_some())
     }

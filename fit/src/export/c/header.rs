@@ -117,18 +117,11 @@ impl<'a> Header<'a> {
 
     /// Defines an array in flash.
     pub fn array(&mut self, comment: &str, declarator: &str, items: &[String]) {
-        let (element, name) = declarator.split_once(' ').unwrap_or_default();
-        self.array_bytes.push(items.len() * size_on_an_avr(element));
-        self.define(&format!(
-            "/* {comment} */\nstatic const {element} {name}[{}] $^FLASH = {{\n{}}};",
-            items.len(),
-            wrapped(items, "    ")
-        ));
+        self.in_flash(comment, declarator, &[items.len()], &wrapped(items, "    "));
     }
 
     /// Defines an array of rows that are equally long.
     pub fn rows(&mut self, comment: &str, declarator: &str, rows: &[Vec<String>]) {
-        let (element, name) = declarator.split_once(' ').unwrap_or_default();
         let short: Vec<_> = rows.iter().map(|row| format!("{{{}}}", row.join(", "))).collect();
         let text = match short.iter().all(|row| row.len() < LINE_WIDTH) {
             true => wrapped(&short, "    "),
@@ -137,10 +130,15 @@ impl<'a> Header<'a> {
                 .map(|row| format!("    {{\n{}    }},\n", wrapped(row, "        ")))
                 .collect(),
         };
-        self.array_bytes.push(rows.len() * rows[0].len() * size_on_an_avr(element));
-        let sizes = format!("[{}][{}]", rows.len(), rows[0].len());
+        self.in_flash(comment, declarator, &[rows.len(), rows[0].len()], &text);
+    }
+
+    fn in_flash(&mut self, comment: &str, declarator: &str, sizes: &[usize], text: &str) {
+        let bytes_on_an_avr = if declarator.starts_with("uint8_t ") { 1 } else { 4 };
+        self.array_bytes.push(sizes.iter().product::<usize>() * bytes_on_an_avr);
+        let sizes = String::from_iter(sizes.iter().map(|size| format!("[{size}]")));
         self.define(&format!(
-            "/* {comment} */\nstatic const {element} {name}{sizes} $^FLASH = {{\n{text}}};"
+            "/* {comment} */\nstatic const {declarator}{sizes} $^FLASH = {{\n{text}}};"
         ));
     }
 
@@ -170,10 +168,6 @@ impl<'a> Header<'a> {
 /// Returns the length of the mark (`_` or `^`) and the name that follow a `$`.
 fn name_len(piece: &str) -> usize {
     1 + piece[1..].find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len() - 1)
-}
-
-fn size_on_an_avr(element: &str) -> usize {
-    if element == "uint8_t" { 1 } else { 4 }
 }
 
 /// Quotes a name for use in a comment.

@@ -3,7 +3,7 @@
 use super::header::{Header, quoted, template};
 use super::units::transform_code;
 use crate::export::indented;
-use crate::model::Description;
+use crate::model::{Column, Description};
 use picogp::Transform;
 
 const STATUS: &str = "\
@@ -94,9 +94,8 @@ found[1] = bent > found[1] ? bent : found[1];
         ("invert", "$_inverse *inverse", "inverse->value = found[0];\ninverse->std_dev = found[1];")
     };
 
-    let others = model.inputs.iter().enumerate().filter(|&(i, _)| i != input).enumerate();
-    let lines: String =
-        others.map(|(i, (_, other))| format!("\n  others[{i}]: {}", quoted(&other.name))).collect();
+    let other = |(i, other): (usize, &Column)| format!("\n  others[{i}]: {}", quoted(&other.name));
+    let lines = String::from_iter(model.inputs_beside(input).enumerate().map(other));
     let parameter =
         if inputs > 1 { format!("const $real others[{}], ", inputs - 1) } else { String::new() };
     let body = indented(&format!("{statements}{ending}\nreturn $^OK;"));

@@ -2,7 +2,7 @@
 
 use crate::export::ExportOptions;
 use crate::export::c::identifier;
-use crate::model::{Description, Model};
+use crate::model::{Column, Description, Model};
 
 pub struct Calls<'a> {
     pub model: &'a Description,
@@ -10,6 +10,8 @@ pub struct Calls<'a> {
     pub name: String,
     /// The identifiers of the inputs, apart from any time. No two are the same.
     pub inputs: Vec<String>,
+    /// The column of the time, if the model is a tracker.
+    time: Option<&'a Column>,
     pub target: String,
     targets: usize,
     pub real: &'static str,
@@ -35,14 +37,16 @@ impl<'a> Calls<'a> {
             }
             inputs.push(own);
         }
+        let time = model.inputs.first().filter(|input| input.is_time());
         Self {
             model,
             name,
             inputs,
+            time,
             target: word(&model.target.in_words()),
             targets: all.outputs().len(),
             real: if is_f64 { "double" } else { "float" },
-            has_a_unit: options.learnable || model.tracking().is_some(),
+            has_a_unit: options.learnable || time.is_some(),
             has_error_bars: !options.mean_only,
         }
     }
@@ -63,7 +67,7 @@ impl<'a> Calls<'a> {
     pub fn call(&self, verb: &str, unit: &str, last: Option<&str>) -> String {
         let arguments = [
             self.has_a_unit.then_some(unit),
-            self.model.tracking().and(Some("now()")),
+            self.time.and(Some("now()")),
             self.inputs.first().and(Some("inputs")),
             last,
         ];
@@ -77,9 +81,7 @@ impl<'a> Calls<'a> {
 
     /// For a tracker, returns a function `now` that counts the tracker's ticks from Arduino's or ESPHome's clock.
     pub fn clock(&self, namespace: &str) -> String {
-        let Some(time) = self.model.inputs.first().filter(|input| input.is_time()) else {
-            return String::new();
-        };
+        let Some(time) = self.time else { return String::new() };
         let (tick, remark) = match time.seconds_in_a_tick() {
             Some(seconds) => (seconds, ""),
             None => (time.scale, " // if the log counted seconds. Correct it if not"),
@@ -101,9 +103,9 @@ inline uint32_t now() {{
     }
 
     fn about_the_time(&self) -> String {
-        let time = self.model.inputs.first().filter(|input| input.is_time());
-        time.map(|time| format!("// now() is your clock, in {}.\n", time.ticks_in_words()))
-            .unwrap_or_default()
+        let remark =
+            |time: &Column| format!("// now() is your clock, in {}.\n", time.ticks_in_words());
+        self.time.map(remark).unwrap_or_default()
     }
 
     pub fn in_c(&self, header: &str) -> String {
@@ -147,7 +149,7 @@ inline uint32_t now() {{
             "[{}]",
             Vec::from_iter(self.inputs.iter().map(|input| format!("read_{input}()"))).join(", ")
         );
-        let inputs = match (self.model.tracking(), self.inputs.is_empty()) {
+        let inputs = match (self.time, self.inputs.is_empty()) {
             (None, _) => array,
             (Some(_), false) => format!("(now(), {array})"),
             (Some(_), true) => "now()".into(),

@@ -60,11 +60,10 @@ pub fn {start}reading: {scalar}{others}) -> picogp::Result<{answer}> {{
         let model = self.first();
         let [sought, target] =
             [&model.inputs[input], &model.target].map(|column| code_span(&column.name));
-        let others = model.inputs.iter().enumerate().filter(|&(index, _)| index != input);
-        let other = |(index, (_, column)): (usize, (usize, &Column))| {
+        let other = |(index, column): (usize, &Column)| {
             format!("\n/// - `others[{index}]`: {}", code_span(&column.name))
         };
-        let others: String = others.enumerate().map(other).collect();
+        let others = String::from_iter(model.inputs_beside(input).enumerate().map(other));
         let gap = if others.is_empty() { "" } else { "\n///" };
         format!(
             "/// Finds the {sought} that gives this reading of {target}, in the units of the table.{gap}{others}"

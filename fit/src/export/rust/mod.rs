@@ -67,15 +67,6 @@ impl File<'_> {
         groups(self.parts).map(|(suffix, group)| (format!("{MODEL}{suffix}"), group)).collect()
     }
 
-    /// Returns the type of a result: `type_name` for one target, and an array of them for several.
-    fn per_target(&self, type_name: &str) -> String {
-        if self.parts.len() == 1 {
-            type_name.into()
-        } else {
-            format!("[{type_name}; {}]", self.parts.len())
-        }
-    }
-
     fn predict(&self, has_error_bars: bool) -> String {
         let (name, result) = match has_error_bars {
             true => ("predict", format!("picogp::Prediction<{}>", self.scalar)),
@@ -89,8 +80,12 @@ impl File<'_> {
             [only] => ("", call(only)),
             several => ("\n#[rustfmt::skip]", list(several.iter().map(call))),
         };
-        let (docs, inputs, result) =
-            (self.docs(has_error_bars), self.inputs_type(), self.per_target(&result));
+        let result = match self.parts.len() {
+            1 => result,
+            targets => format!("[{result}; {targets}]"),
+        };
+        let (docs, inputs) = (self.docs(has_error_bars), self.first().inputs.len());
+        let inputs = format!("[{}; {inputs}]", self.scalar);
         format!(
             "{docs}\n{FUNCTION}{layout}\npub fn {name}(inputs: {inputs}) -> {result} {{\n    {body}\n}}\n"
         )
@@ -194,10 +189,6 @@ pub fn predict_integer(input: i32) -> Option<i32> {{
 }}
 "
         )
-    }
-
-    fn inputs_type(&self) -> String {
-        format!("[{}; {}]", self.scalar, self.first().inputs.len())
     }
 }
 

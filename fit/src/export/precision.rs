@@ -5,7 +5,6 @@ use super::{ExportOptions, Language, Part, fixed, table};
 use crate::error::{Error, Result, ensure};
 use crate::model::{Column, Curve, Description, Numbers, Prediction, Predictor};
 use crate::notice::Notice;
-
 use picogp::frozen::TOLERANCE;
 
 const RANDOM_PROBES: usize = 1000;

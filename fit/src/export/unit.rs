@@ -5,7 +5,6 @@ use super::ExportOptions;
 use crate::error::{Error, Result};
 use crate::model::basis::Basis;
 use crate::model::{Column, Description, Features, Predictor, Warp};
-
 use crate::statistics::{correlation, root_mean_square, std_dev};
 use nalgebra::DMatrix;
 

@@ -22,7 +22,6 @@ pub struct Inverse {
 pub struct Inverter {
     /// The index of the input to find.
     input: usize,
-
     full: Predictor,
     /// The search needs only means, which are much cheaper.
     mean_only: Predictor,

@@ -4,14 +4,15 @@ use crate::arguments::Fit;
 use crate::output::{FlagsAndLines, Output, print_report, warn_of, warn_of_output};
 use crate::{input, progress};
 use anyhow::{Result, anyhow};
-use picogp_fit::table::{ColumnChoice, Columns};
+use picogp_fit::table::{ColumnChoice, Columns, names_in};
 use picogp_fit::{Error, KnownNoise, Method, Options, Outliers};
 
 pub fn run(arguments: &Fit) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.data])?;
+    let inputs = arguments.inputs.as_deref().map(names_in);
     let choice = ColumnChoice {
         targets: &arguments.target,
-        inputs: arguments.inputs.as_deref(),
+        inputs: inputs.as_deref(),
         noise: arguments.noise_column.as_deref(),
         group: arguments.group.as_deref(),
         time: arguments.time.as_deref(),
@@ -29,20 +30,14 @@ pub fn run(arguments: &Fit) -> Result<()> {
         (None, None) if arguments.form.is_some() => Method::Thermistor,
         (None, None) => Method::Choose,
     };
-    let per_row = columns.noise.as_deref().map(KnownNoise::PerRow);
-    options.noise = arguments.noise.map(KnownNoise::Constant).or(per_row);
-    (options.group, options.time) = (columns.group.as_deref(), columns.time());
+    options.noise = arguments.noise.map(KnownNoise::Constant);
     options.outliers = match (arguments.keep_outliers, arguments.robust) {
         (true, _) => Outliers::Keep,
         (false, true) => Outliers::Likely,
         (false, false) => Outliers::Certain,
     };
-    options.guess_inputs = arguments.inputs.is_none();
-    let (inputs, targets) = columns.inputs_and_targets();
-    let fit = picogp_fit::fit(&inputs, &targets, &options, &mut progress::bar());
-    let mut fit = fit.map_err(|error| explained(error, arguments, &columns))?;
-    fit.model.set_missing_markers(&arguments.dialect.missing);
-    columns.note_units(&mut fit.model);
+    let fit = columns.fit(options, &mut progress::bar());
+    let fit = fit.map_err(|error| explained(error, arguments, &columns))?;
     output.write(&fit.model.to_text())?;
     warn_of(&fit.notices, &columns.lines);
     for (output, report) in fit.reports.iter().enumerate() {
@@ -60,7 +55,7 @@ fn explained(error: Error, arguments: &Fit, columns: &Columns) -> anyhow::Error 
     let (file, message) = (arguments.data.display(), error.message(&FlagsAndLines(&columns.lines)));
     match error {
         Error::TooFewRows { .. } | Error::TooFewTimes { .. } => {
-            let skipped = columns.skipped_rows.iter().map(|lines| format!("; skipped {lines}"));
+            let skipped = columns.gaps.iter().map(|(_, lines)| format!("; skipped {lines}"));
             anyhow!("{file}: {message}{}", skipped.collect::<String>())
         }
         Error::NoInputVaries(_)

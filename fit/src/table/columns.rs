@@ -2,13 +2,17 @@
 
 use super::cell::Cell;
 use super::records::{Record, first_record};
-use super::{Dialect, Kind, Table};
+use super::{Dialect, Gap, Kind, Table};
 use crate::error::{Error, Result, ensure};
 use crate::fitting::check_losses;
 use crate::limits::{MAX_INPUTS, MAX_TARGETS};
 use crate::text::{Lines, quoted};
-use crate::{Model, Notice, Series, Transform, split_transform};
-use std::ops::Range;
+use crate::{Fit, KnownNoise, Notice, Options, Progress, Series, Transform, split_transform};
+
+/// Splits a list of names that is written like a line of CSV.
+pub fn names_in(list: &str) -> Vec<String> {
+    first_record(list, b',').to_vec()
+}
 
 /// The columns that a user asks for, each by its name or its number from 1. An input or a target may be within a
 /// [transform](split_transform).
@@ -16,9 +20,8 @@ use std::ops::Range;
 pub struct ColumnChoice<'a> {
     /// The columns to predict.
     pub targets: &'a [String],
-    /// The inputs, as a list with commas that is quoted like a line of CSV. The default is every other column of
-    /// numbers.
-    pub inputs: Option<&'a str>,
+    /// The inputs. The default is every other column of numbers.
+    pub inputs: Option<&'a [String]>,
     /// The column that holds each row's standard deviation.
     pub noise: Option<&'a str>,
     /// The column that tells the units of a fleet apart.
@@ -29,35 +32,46 @@ pub struct ColumnChoice<'a> {
     pub angles: &'a [(String, f64)],
 }
 
-/// The chosen columns of a table, inputs first and then targets, with only their complete rows.
-#[derive(Debug)]
+/// The chosen columns of a table, with only their complete rows.
+#[derive(Clone, Debug)]
 pub struct Columns {
-    /// How many of the columns are inputs, and whether the first of those is the time.
-    inputs: usize,
-    has_time: bool,
-    names: Vec<String>,
-    transforms: Vec<Option<Transform>>,
-    full_turns: Vec<Option<f64>>,
-    values: Vec<Vec<f64>>,
+    time: Option<Chosen>,
+    inputs: Vec<Chosen>,
+    targets: Vec<Chosen>,
+    are_inputs_guessed: bool,
     /// Each row's standard deviation, if a column holds it.
-    pub noise: Option<Vec<f64>>,
+    noise: Option<Vec<f64>>,
     /// The number of each row's unit, if a column tells it.
-    pub group: Option<Vec<usize>>,
+    group: Option<Vec<usize>>,
     /// Each row's line in the file.
     pub lines: Vec<usize>,
-    /// The names of the columns that held times.
-    times: Vec<String>,
-    /// The unit that the cells of each input and each target had, if any.
-    cell_units: Vec<Option<String>>,
-    /// Sentences that describe the rows that lack a value.
-    pub lost_rows: Vec<String>,
-    /// Sentences that describe the rows that lack a value, and also the lines that are not rows.
-    pub skipped_rows: Vec<String>,
+    /// The lines that gave no complete row, as [`Rows::gaps`](super::Rows::gaps) describes them.
+    pub gaps: Vec<(Gap, String)>,
     /// Sentences that describe the columns that were ignored.
     ignored_columns: Vec<String>,
     sheet: Option<String>,
+    missing_markers: Vec<String>,
     /// What the user should know of how the table was read.
     pub notices: Vec<Notice>,
+}
+
+/// A time, an input or a target.
+#[derive(Clone, Debug)]
+struct Chosen {
+    name: String,
+    values: Vec<f64>,
+    transform: Option<Transform>,
+    full_turn: Option<f64>,
+    is_dated: bool,
+    /// The unit that its cells had, if any.
+    cell_unit: Option<String>,
+}
+
+impl Chosen {
+    fn series(&self) -> Series<'_> {
+        let Self { ref name, ref values, transform, full_turn, is_dated, .. } = *self;
+        Series { name, values, transform, full_turn, is_dated }
+    }
 }
 
 /// A column's index in the table, and any transform that the user asked for.
@@ -69,17 +83,15 @@ impl Columns {
     /// # Errors
     /// [`Error::Table`], [`Error::InputCount`], [`Error::TargetCount`].
     pub fn read(bytes: Vec<u8>, choice: ColumnChoice, dialect: Dialect) -> Result<Self> {
-        let inputs = choice.inputs.map(|list| first_record(list, b',').to_vec());
-        let named = choice.targets.iter().chain(inputs.iter().flatten()).map(String::as_str);
+        let named =
+            choice.targets.iter().chain(choice.inputs.unwrap_or_default()).map(String::as_str);
         let wanted: Vec<_> =
             named.chain(choice.noise).chain(choice.group).chain(choice.time).collect();
-        Table::read(bytes, &wanted, dialect, |table| {
-            Self::of(table, choice, Roles::find(table, choice, inputs.as_deref())?)
-        })
+        Table::read(bytes, &wanted, dialect, |table| Self::of(table, choice))
     }
 
-    fn of(table: &Table, choice: ColumnChoice, roles: Roles) -> Result<Self> {
-        let Roles { inputs, targets, noise, group, ignored_columns } = roles;
+    fn of(table: &Table, choice: ColumnChoice) -> Result<Self> {
+        let Roles { inputs, targets, noise, group, ignored_columns } = Roles::find(table, choice)?;
         let (mut columns, transforms): (Vec<_>, Vec<_>) =
             inputs.iter().chain(&targets).copied().unzip();
         for &column in &columns {
@@ -109,91 +121,96 @@ impl Columns {
             targets.iter().try_for_each(|target| check_losses(inputs, target))?;
         }
         let group = group.map(|column| rows.group_by(table, column));
-        let values_of = |column: usize| rows.complete().map(|row| row[column]).collect();
+        let values_of = |index: usize| rows.complete().map(|row| row[index]).collect();
+        let chosen = |index: usize| Chosen {
+            name: rows.names()[index].clone(),
+            values: values_of(index),
+            transform: transforms[index],
+            full_turn: full_turns[index],
+            is_dated: rows.is_time(index),
+            cell_unit: rows.unit(index).map(String::from),
+        };
         Ok(Self {
-            inputs: inputs.len(),
-            has_time: choice.time.is_some(),
-            names: rows.names()[..count].to_vec(),
-            transforms,
-            full_turns,
-            values: (0..count).map(values_of).collect(),
+            time: choice.time.map(|_| chosen(0)),
+            inputs: (choice.time.is_some().into()..inputs.len()).map(chosen).collect(),
+            targets: (inputs.len()..count).map(chosen).collect(),
+            are_inputs_guessed: choice.inputs.is_none(),
             noise: noise.map(|_| values_of(count)),
             group,
             lines: rows.complete_lines(),
-            times: (0..count)
-                .filter(|&i| rows.is_time(i))
-                .map(|i| rows.names()[i].clone())
-                .collect(),
-            cell_units: (0..count).map(|index| rows.unit(index).map(String::from)).collect(),
-            lost_rows: rows
-                .gaps()
-                .filter(|(gap, _)| gap.is_row())
-                .map(|(_, lines)| lines)
-                .collect(),
-            skipped_rows: rows.gaps().map(|(_, lines)| lines).collect(),
+            gaps: rows.gaps().collect(),
             ignored_columns,
             sheet: table.sheet.clone(),
+            missing_markers: table.dialect.missing.clone(),
             notices: rows.notices,
         })
     }
 
+    /// Returns the values of the time, the input or the target of this name.
+    pub fn values(&self, name: &str) -> Option<&[f64]> {
+        self.named(name).map(|column| &column.values[..])
+    }
+
+    fn named(&self, name: &str) -> Option<&Chosen> {
+        self.time.iter().chain(&self.inputs).chain(&self.targets).find(|it| it.name == name)
+    }
+
+    /// Returns these columns without the rows on these `lines` of the file.
+    pub fn without(&self, lines: &[usize]) -> Self {
+        fn keep<T>(values: &mut Vec<T>, is_kept: &[bool]) {
+            let mut is_kept = is_kept.iter();
+            values.retain(|_| is_kept.next() == Some(&true));
+        }
+        let is_kept = Vec::from_iter(self.lines.iter().map(|line| !lines.contains(line)));
+        let mut rest = self.clone();
+        let chosen = rest.time.iter_mut().chain(&mut rest.inputs).chain(&mut rest.targets);
+        chosen.map(|it| &mut it.values).chain(&mut rest.noise).for_each(|it| keep(it, &is_kept));
+        rest.group.iter_mut().chain([&mut rest.lines]).for_each(|it| keep(it, &is_kept));
+        rest
+    }
+
+    /// Does as [`fit`](crate::fit), with the `options` that the columns settle filled in. The model keeps the markers
+    /// for missing values and the units of the cells, so that other tables are read alike or refused.
+    ///
+    /// # Errors
+    /// Those of `fit`.
+    pub fn fit(&self, options: Options, on_progress: &mut dyn FnMut(Progress)) -> Result<Fit> {
+        let options = Options {
+            noise: options.noise.or(self.noise.as_deref().map(KnownNoise::PerRow)),
+            group: self.group.as_deref(),
+            time: self.time.as_ref().map(Chosen::series),
+            guess_inputs: self.are_inputs_guessed,
+            ..options
+        };
+        let [inputs, targets] =
+            [&self.inputs, &self.targets].map(|it| Vec::from_iter(it.iter().map(Chosen::series)));
+        let mut fit = crate::fit(&inputs, &targets, &options, on_progress)?;
+        fit.model.set_missing_markers(&self.missing_markers);
+        for output in &mut fit.model.0 {
+            for column in output.0.inputs.iter_mut().chain([&mut output.0.target]) {
+                column.cell_unit = self.named(&column.name).and_then(|it| it.cell_unit.clone());
+            }
+        }
+        Ok(fit)
+    }
+
     /// Adds what only the table knows to a report.
     pub fn with_remarks(&self, report: Lines) -> Lines {
-        let time =
-            |name: &String| ("", format!("{} is in seconds since 1970-01-01 UTC", quoted(name)));
+        let in_seconds =
+            |it: &Chosen| ("", format!("{} is in seconds since 1970-01-01 UTC", quoted(&it.name)));
         let mut lines = Lines::new();
         for (label, line) in report {
             lines.push((label, line));
             if label == "inputs" {
-                lines.extend(
-                    self.times
-                        .iter()
-                        .filter(|name| !self.has_time || **name != self.names[0])
-                        .map(time),
-                );
+                let dated = self.inputs.iter().chain(&self.targets).filter(|it| it.is_dated);
+                lines.extend(dated.map(in_seconds));
                 lines.extend(self.ignored_columns.iter().map(|column| ("ignored", column.clone())));
             } else if label == "rows" {
                 lines.extend(self.sheet.iter().map(|sheet| ("from", sheet.clone())));
-                lines.extend(self.skipped_rows.iter().map(|rows| ("skipped", rows.clone())));
+                lines.extend(self.gaps.iter().map(|(_, rows)| ("skipped", rows.clone())));
             }
         }
         lines
-    }
-
-    /// Records the units of these columns' cells in a `model` fitted to them, so that a table in other units can be
-    /// refused.
-    pub fn note_units(&self, model: &mut Model) {
-        for column in model
-            .0
-            .iter_mut()
-            .flat_map(|output| output.0.inputs.iter_mut().chain([&mut output.0.target]))
-        {
-            let index = self.names.iter().position(|name| *name == column.name);
-            column.cell_unit = index.and_then(|index| self.cell_units[index].clone());
-        }
-    }
-
-    /// Returns the inputs and the targets as [`fit`](crate::fit) takes them, without any time column.
-    pub fn inputs_and_targets(&self) -> (Vec<Series<'_>>, Vec<Series<'_>>) {
-        let series = |columns: Range<usize>| columns.map(|column| self.series(column)).collect();
-        (series(self.has_time.into()..self.inputs), series(self.inputs..self.names.len()))
-    }
-
-    /// Returns the time column, if one was chosen.
-    pub fn time(&self) -> Option<Series<'_>> {
-        self.has_time.then(|| self.series(0))
-    }
-
-    fn series(&self, column: usize) -> Series<'_> {
-        let name = &self.names[column];
-        let (transform, full_turn) = (self.transforms[column], self.full_turns[column]);
-        Series {
-            name,
-            values: &self.values[column],
-            transform,
-            full_turn,
-            is_dated: self.times.contains(name),
-        }
     }
 }
 
@@ -207,7 +224,7 @@ struct Roles {
 }
 
 impl Roles {
-    fn find(table: &Table, choice: ColumnChoice, inputs: Option<&[String]>) -> Result<Self> {
+    fn find(table: &Table, choice: ColumnChoice) -> Result<Self> {
         ensure(!choice.targets.is_empty(), Error::TargetCount(0))?;
         let targets = named_terms(table, choice.targets, "target")?;
         let column = |name: Option<&str>| name.map(|name| table.column(name)).transpose();
@@ -220,7 +237,7 @@ impl Roles {
             "the target cannot be its own"
         );
         let taken = Vec::from_iter(target_columns().chain(noise).chain(group).chain(time));
-        let (mut inputs, ignored_columns) = match inputs {
+        let (mut inputs, ignored_columns) = match choice.inputs {
             Some(names) => (named_terms(table, names, "inputs")?, Vec::new()),
             None => numeric_inputs(table, &taken, time.is_none())?,
         };

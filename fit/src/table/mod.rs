@@ -35,7 +35,7 @@ mod text;
 mod workbook;
 
 pub use cell::Gap;
-pub use columns::{ColumnChoice, Columns};
+pub use columns::{ColumnChoice, Columns, names_in};
 pub use mark::Mark;
 pub use names::matching;
 pub use preview::{Preview, value_of};

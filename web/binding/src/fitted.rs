@@ -5,7 +5,7 @@ use crate::table::Spelling;
 use crate::wording::{Page, refusal};
 use picogp_fit::table::{ColumnChoice, Columns, value_of};
 use picogp_fit::text::labelled;
-use picogp_fit::{ExportOptions, Fit, Model, Notice, Options, Outliers, Progress, Series};
+use picogp_fit::{ExportOptions, Fit, Model, Notice, Options, Outliers, Progress};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use tsify::{Ts, Tsify};
@@ -56,8 +56,8 @@ pub struct Download {
 pub struct Fitted {
     columns: Columns,
     fit: Fit,
-    /// The indices of the rows that the fit was given.
-    given: Vec<usize>,
+    /// The lines of the rows that the fit was given.
+    lines: Vec<usize>,
 }
 
 #[wasm_bindgen]
@@ -70,35 +70,15 @@ impl Fitted {
         #[wasm_bindgen(unchecked_param_type = "(stage: string, share: number) => void")]
         on_progress: &js_sys::Function,
     ) -> Result<Self, JsError> {
-        let choice = choice.to_rust()?;
-        let as_a_cell = |name: &String| format!("\"{}\"", name.replace('"', "\"\""));
-        let inputs = choice
-            .inputs
-            .as_ref()
-            .map(|names| Vec::from_iter(names.iter().chain(&choice.time).map(as_a_cell)).join(","));
-        let (targets, time, dialect) =
-            (&[choice.target], choice.time.as_deref(), spelling.to_rust()?.dialect());
-        let wanted =
-            ColumnChoice { targets, inputs: inputs.as_deref(), time, ..ColumnChoice::default() };
-        let columns = Columns::read(bytes, wanted, dialect.clone()).map_err(refusal)?;
-
-        let is_given = |&row: &usize| {
-            !choice.left_out.iter().flatten().any(|&line| line == columns.lines[row])
-        };
-        let given = Vec::from_iter((0..columns.lines.len()).filter(is_given));
-        let whole = all_series(&columns);
-        let values = Vec::from_iter(
-            whole.iter().map(|series| Vec::from_iter(given.iter().map(|&row| series.values[row]))),
-        );
-        let mut series = whole.clone();
-        series.iter_mut().zip(&values).for_each(|(series, values)| series.values = values);
-        let (inputs, targets) =
-            series[time.iter().len()..].split_at(series.len() - time.iter().len() - 1);
+        let Choice { target, time, inputs, left_out } = choice.to_rust()?;
+        let (targets, inputs, time) = (&[target], inputs.as_deref(), time.as_deref());
+        let wanted = ColumnChoice { targets, inputs, time, ..ColumnChoice::default() };
+        let columns =
+            Columns::read(bytes, wanted, spelling.to_rust()?.dialect()).map_err(refusal)?;
+        let given = columns.without(left_out.as_deref().unwrap_or_default());
 
         let mut options = Options::default();
-        (options.time, options.guess_inputs) = (time.map(|_| series[0]), choice.inputs.is_none());
-        options.outliers =
-            if choice.left_out.is_some() { Outliers::Keep } else { options.outliers };
+        options.outliers = if left_out.is_some() { Outliers::Keep } else { options.outliers };
         let mut tell = |Progress { stage, done, total, .. }| {
             // A page that has stopped listening is about to stop this worker.
             let _ = on_progress.call2(
@@ -107,31 +87,24 @@ impl Fitted {
                 &(done as f64 / total.max(1) as f64).into(),
             );
         };
-        let fit = picogp_fit::fit(inputs, targets, &options, &mut tell);
-        let mut fit = fit.map_err(|error| Page(&lines_of(&columns, &given)).refusal(&error))?;
-        fit.model.set_missing_markers(&dialect.missing);
-        columns.note_units(&mut fit.model);
-        Ok(Self { columns, fit, given })
+        let fit =
+            given.fit(options, &mut tell).map_err(|error| Page(&given.lines).refusal(&error))?;
+        Ok(Self { columns, fit, lines: given.lines })
     }
 
     pub fn findings(&self) -> Result<Ts<Findings>, JsError> {
-        let Self { columns, fit, given } = self;
-        let (lines, output, report) =
-            (lines_of(columns, given), &fit.model.outputs()[0], &fit.reports[0]);
-        let (page, series) = (Page(&lines), all_series(columns));
+        let Self { columns, fit, lines } = self;
+        let (page, output, report) = (Page(lines), &fit.model.outputs()[0], &fit.reports[0]);
         let own = Vec::from_iter(output.inputs().iter().chain([output.target()]));
-        let used = Vec::from_iter(
-            own.iter().filter_map(|column| series.iter().find(|series| series.name == column.name)),
-        );
+        let used = Vec::from_iter(own.iter().filter_map(|column| columns.values(&column.name)));
         let table = Vec::from_iter(
             (0..columns.lines.len())
-                .map(|row| Vec::from_iter(used.iter().map(|series| series.values[row]))),
+                .map(|row| Vec::from_iter(used.iter().map(|values| values[row]))),
         );
         let rows = Vec::from_iter(table.iter().map(Vec::as_slice));
-        let is_left_out = |row| {
-            given
-                .binary_search(&row)
-                .map_or(true, |own| report.bad_rows.iter().any(|bad| bad.row == own))
+        let is_left_out = |row: usize| {
+            let given = lines.binary_search(&columns.lines[row]);
+            given.map_or(true, |own| report.bad_rows.iter().any(|bad| bad.row == own))
         };
         let figure = output.figure(&rows, &is_left_out).map_err(refusal)?;
 
@@ -142,7 +115,8 @@ impl Fitted {
             .chain(&fit.notices)
             .chain(&report.notices)
             .filter(|it| !matches!(it, Notice::BadRows(_)));
-        let skipped = columns.lost_rows.iter().map(|rows| format!("skipped {rows}"));
+        let lost = columns.gaps.iter().filter(|(gap, _)| gap.is_row());
+        let skipped = lost.map(|(_, rows)| format!("skipped {rows}"));
         Ok(Findings {
             sentence: fit.in_a_sentence(),
             warnings: notices.map(|notice| notice.message(&page)).chain(skipped).collect(),
@@ -208,14 +182,4 @@ impl Fitted {
         }
         .into_ts()?)
     }
-}
-
-/// Returns the time column if there is one, then the inputs, and then the target.
-fn all_series(columns: &Columns) -> Vec<Series<'_>> {
-    let (inputs, targets) = columns.inputs_and_targets();
-    columns.time().into_iter().chain(inputs).chain(targets).collect()
-}
-
-fn lines_of(columns: &Columns, rows: &[usize]) -> Vec<usize> {
-    rows.iter().map(|&row| columns.lines[row]).collect()
 }

@@ -15,10 +15,10 @@ pub fn run(arguments: &Check) -> Result<ExitCode> {
     let model = model_file::load(&arguments.model)?;
     let rows = read_readings(&model, &arguments.data, &arguments.dialect)?;
     warn_of_strays(model.inputs(), &rows);
-    let (inputs, lines) = (model.inputs().len(), rows.complete_lines());
+    let lines = rows.complete_lines();
     let (mut has_failed, mut printed) = (false, Ok(()));
     for (index, output) in model.outputs().iter().enumerate() {
-        let readings = rows.complete().map(|row| (&row[..inputs], row[inputs + index]));
+        let readings = rows.complete().map(|row| model.reading(row, index));
         let check = output.predictor()?.check(readings);
         ensure!(check.rows > 0, "the model has no answer for any row");
         warn_of_output(&model, index, &check.notices, &lines);

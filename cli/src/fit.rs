@@ -1,11 +1,11 @@
 //! `picogp fit`.
 
 use crate::arguments::Fit;
-use crate::output::{FlagsAndLines, Output, print_report, warn_of, warn_of_output};
+use crate::output::{FlagsAndLines, Output, print_report, warn, warn_of};
 use crate::{input, progress};
 use anyhow::{Result, anyhow};
 use picogp_fit::table::{ColumnChoice, Columns, names_in};
-use picogp_fit::{Error, KnownNoise, Method, Options, Outliers};
+use picogp_fit::{Error, KnownNoise, Options, Outliers, front_end};
 
 pub fn run(arguments: &Fit) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.data])?;
@@ -23,13 +23,8 @@ pub fn run(arguments: &Fit) -> Result<()> {
     warn_of(&columns.notices, &[]);
     let mut options = Options::default();
     options.points = arguments.points;
-    options.method = match (arguments.polynomial, &arguments.kernel) {
-        (Some(degree), _) => Method::Polynomial { degree },
-        (None, Some(formula)) => Method::Kernel(formula.clone()),
-        (None, None) if arguments.monotone => Method::Monotone,
-        (None, None) if arguments.form.is_some() => Method::Thermistor,
-        (None, None) => Method::Choose,
-    };
+    let Fit { kernel, polynomial, monotone, form, .. } = arguments;
+    options.method = front_end::method(kernel.clone(), *polynomial, *monotone, form.is_some())?;
     options.noise = arguments.noise.map(KnownNoise::Constant);
     options.outliers = match (arguments.keep_outliers, arguments.robust) {
         (true, _) => Outliers::Keep,
@@ -39,11 +34,9 @@ pub fn run(arguments: &Fit) -> Result<()> {
     let fit = columns.fit(options, &mut progress::bar());
     let fit = fit.map_err(|error| explained(error, arguments, &columns))?;
     output.write(&fit.model.to_text())?;
-    warn_of(&fit.notices, &columns.lines);
-    for (output, report) in fit.reports.iter().enumerate() {
-        warn_of_output(&fit.model, output, &report.notices, &columns.lines);
-    }
-    let mut report = columns.with_remarks(fit.report(&FlagsAndLines(&columns.lines)));
+    let wording = FlagsAndLines(&columns.lines);
+    fit.warnings(&wording).iter().for_each(warn);
+    let mut report = columns.with_remarks(fit.report(&wording));
     if arguments.compare {
         report.extend(fit.comparison());
     }

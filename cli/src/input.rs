@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use picogp_fit::limits::MAX_FILE_BYTES;
 use picogp_fit::table::{self, Rows, Table};
 use picogp_fit::text::quoted;
-use picogp_fit::{Column, Model, Output};
+use picogp_fit::{Column, Model, Output, front_end};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -75,15 +75,12 @@ pub fn read_readings(model: &Model, path: &Path, dialect: &Dialect) -> Result<Ro
 
 /// Refuses `rows` that a tracker cannot replay. Each row starts with the model's inputs.
 pub fn check_times(model: &Model, path: &Path, rows: &Rows) -> Result<()> {
-    let times = rows.all().map(|row| row[0]).enumerate().filter(|_| model.inputs()[0].is_time());
-    picogp_fit::check_times(times).map_err(|error| {
+    model.check_times(rows.all()).map_err(|error| {
         anyhow!("{}: {}", path.display(), error.message(&FlagsAndLines(rows.lines())))
     })
 }
 
 /// Warns of values for which the model has no answer or only a guess. Each row starts with the `inputs`.
 pub fn warn_of_strays(inputs: &[Column], rows: &Rows) {
-    for (index, input) in inputs.iter().enumerate() {
-        warn_of(&input.strays(rows.all().map(|row| row[index])), rows.lines());
-    }
+    warn_of(&front_end::strays(inputs, rows.all()), rows.lines());
 }

@@ -3,12 +3,10 @@
 use crate::arguments::Invert;
 use crate::input::{read_rows, warn_of_gaps, warn_of_strays};
 use crate::model_file::{self, input_named, only_output};
-use crate::output::{print_row, warn};
+use crate::output::{FlagsAndLines, print_row, warn};
 use anyhow::Result;
+use picogp_fit::Column;
 use picogp_fit::table::Table;
-use picogp_fit::text::counted;
-use picogp_fit::{Column, Inverse};
-use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 
 pub fn run(arguments: &Invert) -> Result<()> {
@@ -31,32 +29,17 @@ pub fn run(arguments: &Invert) -> Result<()> {
     warn_of_gaps(&rows);
     warn_of_strays(&others, &rows);
 
-    // `failures` maps each cause to its number of rows and the line of the first.
-    let (mut stdout, mut failures) = (BufWriter::new(io::stdout().lock()), BTreeMap::new());
+    // Rows with a missing or impossible value have had their warning already.
+    let is_valid = |held: &[f64], reading: f64| {
+        reading.is_finite() && others.iter().zip(held).all(|(input, &x)| input.accepts(x))
+    };
+    let readings = rows.all().map(|row| (&row[..others.len()], row[others.len()]));
+    let (inverses, failures) =
+        inverter.invert_all(readings, is_valid, &FlagsAndLines(rows.lines()));
+    let mut stdout = BufWriter::new(io::stdout().lock());
     writeln!(stdout, "value,std_dev,low,high")?;
-    for (row, &line) in rows.all().zip(rows.lines()) {
-        let (held, reading) = (&row[..others.len()], row[others.len()]);
-        match inverter.invert(reading, held) {
-            Ok(Inverse { value, std_dev, low, high, .. }) => {
-                print_row(&mut stdout, [value, std_dev, low, high])?
-            }
-            Err(cause) => {
-                print_row(&mut stdout, [f64::NAN; 4])?;
-                // Rows with a missing or impossible value have had their warning already.
-                if reading.is_finite()
-                    && others.iter().zip(held).all(|(input, &x)| input.accepts(x))
-                {
-                    failures.entry(cause.to_string()).or_insert((0, line)).0 += 1;
-                }
-            }
-        }
-    }
-    for (cause, (count, line)) in failures {
-        warn(format_args!(
-            "NaN is printed for {}, the first on line {line}: {cause}",
-            counted(count, "row")
-        ));
-    }
+    inverses.into_iter().try_for_each(|figures| print_row(&mut stdout, figures))?;
+    failures.iter().for_each(|rows| warn(format_args!("NaN is printed for {rows}")));
     Ok(stdout.flush()?)
 }
 

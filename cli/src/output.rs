@@ -1,7 +1,7 @@
 //! Writing files without ever damaging one, and messages without ever panicking.
 
 use anyhow::{Context, Result, ensure};
-use picogp_fit::text::{Wording, labelled, quoted};
+use picogp_fit::text::{Wording, labelled};
 use picogp_fit::{Destination, Model, Notice};
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -60,13 +60,7 @@ pub fn warn_of(notices: &[Notice], lines: &[usize]) {
 
 /// Does as [`warn_of`] for one output of a model, and names that output if there are several.
 pub fn warn_of_output(model: &Model, output: usize, notices: &[Notice], lines: &[usize]) {
-    if model.outputs().len() == 1 {
-        return warn_of(notices, lines);
-    }
-    let target = quoted(&model.outputs()[output].target().name);
-    for notice in notices {
-        warn(format_args!("{target}: {}", notice.message(&FlagsAndLines(lines))));
-    }
+    notices.iter().for_each(|notice| warn(model.warning(output, notice, &FlagsAndLines(lines))));
 }
 
 /// Prints an error, preceded by its context, such as the file in which it arose.

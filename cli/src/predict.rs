@@ -7,19 +7,17 @@ use crate::output::{print_row, warn, warn_of_output};
 use anyhow::Result;
 use picogp_fit::table::Rows;
 use picogp_fit::text::{counted, plain};
-use picogp_fit::{Model, Output, Prediction};
+use picogp_fit::{Model, Output};
 use std::io::{self, BufWriter, Write};
 
 const FIGURES: [&str; 5] = ["mean", "std_dev", "observed_std_dev", "low", "high"];
 
 pub fn run(arguments: &Predict) -> Result<()> {
     let model = model_file::load(&arguments.model)?;
-    let (inputs, rows) = (model.inputs().len(), read_queries(&model, arguments)?);
+    let rows = read_queries(&model, arguments)?;
     warn_of_strays(model.inputs(), &rows);
     let replay = |(index, output): (usize, &Output)| {
-        let queries = rows
-            .all()
-            .map(|row| (&row[..inputs], row.get(inputs + index).copied().unwrap_or(f64::NAN)));
+        let queries = rows.all().map(|row| model.reading(row, index));
         let replayed = output.predictor()?.replay(queries);
         warn_of_output(&model, index, &replayed.notices, rows.lines());
         Ok(replayed.predictions)
@@ -32,11 +30,7 @@ pub fn run(arguments: &Predict) -> Result<()> {
     stdout.write_all(&header(&model, figures)?)?;
     for (index, row) in rows.all().enumerate() {
         let estimates: Vec<_> = predictions.iter().map(|of_output| of_output[index]).collect();
-        let values = estimates.iter().flat_map(
-            |&Prediction { mean, std_dev, observed_std_dev, low, high, .. }| {
-                [mean, std_dev, observed_std_dev, low, high].into_iter().take(figures.len())
-            },
-        );
+        let values = estimates.iter().flat_map(|it| it.figures().into_iter().take(figures.len()));
         print_row(&mut stdout, values)?;
         let is_valid_query =
             model.inputs().iter().zip(row).all(|(input, &x)| input.accepts(x) && !input.is_time());

@@ -38,6 +38,7 @@ mod model;
 
 mod export;
 mod fitting;
+pub mod front_end;
 #[cfg(feature = "plot")]
 mod plot;
 #[cfg(feature = "table")]

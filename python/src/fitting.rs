@@ -1,9 +1,9 @@
 //! Making a model.
 
 use crate::model::Model;
-use crate::wording::{Keywords, messages, value_error};
-use picogp_fit::text::{labelled, quoted};
-use picogp_fit::{Error, Fit, Given, GivenColumn, KnownNoise, Method, Options, Outliers, Series};
+use crate::wording::{Keywords, value_error};
+use picogp_fit::text::labelled;
+use picogp_fit::{Error, Given, GivenColumn, KnownNoise, Options, Outliers, Series, front_end};
 use pyo3::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -57,15 +57,9 @@ pub struct Settings {
 impl Settings {
     fn options(&self) -> Result<Options<'_>, Error> {
         let mut options = Options::default();
-        options.method = match (&self.kernel, self.polynomial, self.monotone) {
-            (None, None, false) => Method::Choose,
-            (None, None, true) => Method::Monotone,
-            (None, Some(degree), false) => Method::Polynomial { degree },
-            (Some(kernel), None, false) => Method::Kernel(kernel.parse()?),
-            (Some(_), Some(_), _) => return Err(Error::Conflict("polynomial", "kernel")),
-            (Some(_), None, true) => return Err(Error::Conflict("monotone", "kernel")),
-            (None, Some(_), true) => return Err(Error::Conflict("monotone", "polynomial")),
-        };
+        let kernel = self.kernel.as_deref().map(str::parse).transpose()?;
+        options.method =
+            front_end::method(kernel, self.polynomial, self.monotone, self.is_a_thermistor)?;
         options.noise = match (self.noise, &self.noise_column) {
             (Some(_), Some(_)) => return Err(Error::Conflict("noise-column", "noise")),
             (Some(noise), None) => Some(KnownNoise::Constant(noise)),
@@ -74,17 +68,6 @@ impl Settings {
         options.points = self.points.unwrap_or(options.points);
         options.group = self.group.as_deref();
         options.time = self.time.as_ref().map(|time| time.series(&self.angle));
-        if self.is_a_thermistor {
-            let named = [
-                ("kernel", self.kernel.is_some()),
-                ("polynomial", self.polynomial.is_some()),
-                ("monotone", self.monotone),
-            ];
-            if let Some(&(other, _)) = named.iter().find(|(_, is_given)| *is_given) {
-                return Err(Error::Conflict("form", other));
-            }
-            options.method = Method::Thermistor;
-        }
         options.outliers = match (self.keep_outliers, self.robust) {
             (true, true) => return Err(Error::Conflict("robust", "keep-outliers")),
             (true, false) => Outliers::Keep,
@@ -118,22 +101,8 @@ pub fn fit(
     }
     let left_out = fit.reports.iter().flat_map(|report| &report.bad_rows);
     let left_out = left_out.map(|bad| (bad.row, bad.message(&Keywords))).collect();
-    let (report, warnings) = (labelled(&report), warnings(&fit));
-    Ok((Model::new(fit.model)?, report, warnings, left_out))
-}
-
-fn warnings(fit: &Fit) -> Vec<String> {
-    let mut warnings = messages(&fit.notices);
-    for (output, report) in fit.model.outputs().iter().zip(&fit.reports) {
-        let target = if fit.reports.len() > 1 {
-            quoted(&output.target().name) + ": "
-        } else {
-            String::new()
-        };
-        warnings
-            .extend(messages(&report.notices).iter().map(|message| format!("{target}{message}")));
-    }
-    warnings
+    let warnings = fit.warnings(&Keywords);
+    Ok((Model::new(fit.model)?, labelled(&report), warnings, left_out))
 }
 
 /// Runs a job while other Python threads go on. The job is given a function to poll, which unwinds it on Ctrl-C.

@@ -1,12 +1,11 @@
 //! Using a model.
 
 use crate::wording::{Keywords, messages, value_error};
-use picogp_fit::text::{counted, labelled};
+use picogp_fit::text::labelled;
 use picogp_fit::{
-    Column, Destination, Error, ExportOptions, Inverse, Output, Prediction, Predictor,
+    Column, Destination, Error, ExportOptions, Output, Prediction, Predictor, front_end,
 };
 use pyo3::prelude::*;
-use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -53,13 +52,8 @@ impl Model {
     /// Returns each row's inputs, and its reading of this target or else NaN. A tracker's rows must be in order of
     /// time.
     fn readings<'a>(&self, rows: &'a [Vec<f64>], target: usize) -> PyResult<Vec<(&'a [f64], f64)>> {
-        let inputs = self.model.inputs().len();
-        let replayed = rows.iter().filter(|row| self.has_a_time() && row.len() > inputs);
-        picogp_fit::check_times(replayed.map(|row| row[0]).enumerate()).map_err(value_error)?;
-        Ok(rows
-            .iter()
-            .map(|row| (&row[..inputs], row.get(inputs + target).copied().unwrap_or(f64::NAN)))
-            .collect())
+        self.model.check_times(rows.iter().map(Vec::as_slice)).map_err(value_error)?;
+        Ok(rows.iter().map(|row| self.model.reading(row, target)).collect())
     }
 }
 
@@ -107,11 +101,7 @@ impl Model {
         for (target, predictor) in self.predictors.iter().enumerate() {
             let readings = self.readings(&rows, target)?;
             let replayed = py.detach(|| predictor.replay(readings));
-            for Prediction { mean, std_dev, observed_std_dev, low, high, .. } in
-                replayed.predictions
-            {
-                figures.extend([mean, std_dev, observed_std_dev, low, high]);
-            }
+            figures.extend(replayed.predictions.iter().flat_map(Prediction::figures));
             warnings.extend(messages(&replayed.notices));
         }
         Ok((figures, warnings))
@@ -142,29 +132,13 @@ impl Model {
         others: Vec<Vec<f64>>,
     ) -> PyResult<Warned<Vec<f64>>> {
         let inverter = self.only_output("invert")?.inverter(input).map_err(value_error)?;
-        // `failures` maps each cause to its number of rows and the first such row.
-        let (mut figures, mut failures) = (Vec::new(), BTreeMap::new());
-        for (row, (&reading, held)) in readings.iter().zip(&others).enumerate() {
-            match inverter.invert(reading, held) {
-                Ok(Inverse { value, std_dev, low, high, .. }) => {
-                    figures.extend([value, std_dev, low, high])
-                }
-                Err(cause) => {
-                    figures.extend([f64::NAN; 4]);
-                    failures.entry(cause.to_string()).or_insert((0, row)).0 += 1;
-                }
-            }
-        }
+        let rows = others.iter().map(Vec::as_slice).zip(readings);
+        let (figures, failures) = inverter.invert_all(rows, |_, _| true, &Keywords);
         let mut held = self.model.inputs().to_vec();
         held.remove(input);
         let mut warnings = strays(&held, &others);
-        for (cause, (count, row)) in failures {
-            warnings.push(format!(
-                "the result is NaN for {}, the first on row {row}: {cause}",
-                counted(count, "row")
-            ));
-        }
-        Ok((figures, warnings))
+        warnings.extend(failures.iter().map(|rows| format!("the result is NaN for {rows}")));
+        Ok((figures.concat(), warnings))
     }
 
     /// Writes the files, and returns the report.
@@ -206,7 +180,5 @@ fn cannot_write(path: &Path, cause: io::Error) -> io::Error {
 }
 
 fn strays(inputs: &[Column], rows: &[Vec<f64>]) -> Vec<String> {
-    let of_input =
-        |(index, input): (usize, &Column)| input.strays(rows.iter().map(|row| row[index]));
-    messages(&Vec::from_iter(inputs.iter().enumerate().flat_map(of_input)))
+    messages(&front_end::strays(inputs, rows.iter().map(Vec::as_slice)))
 }

@@ -106,8 +106,8 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn for_tables(&self) -> table::Dialect {
-        let mark = |name: &String| if name == "comma" { Mark::Comma } else { Mark::Point };
-        table::Dialect { missing: self.missing.clone(), decimal: self.decimal.as_ref().map(mark) }
+        let decimal = self.decimal.as_deref().and_then(Mark::named);
+        table::Dialect { missing: self.missing.clone(), decimal }
     }
 }
 

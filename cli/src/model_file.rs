@@ -16,7 +16,7 @@ pub fn load(ModelFile { path, target }: &ModelFile) -> Result<Model> {
 /// Returns the model's only output, for a command that takes one target.
 pub fn only_output(model: &Model) -> Result<&Output> {
     let [output] = model.outputs() else {
-        let names = quoted_list(target_names(model).iter().map(String::as_str));
+        let names = quoted_list(target_names(model));
         bail!("the model has the targets {names}: choose one with --target");
     };
     Ok(output)
@@ -32,8 +32,7 @@ fn target_names(model: &Model) -> Vec<String> {
 
 fn position(kind: &str, names: Vec<String>, name: &str) -> Result<usize> {
     let [index] = matching(&names, name)[..] else {
-        let names = quoted_list(names.iter().map(String::as_str));
-        bail!("{} is not one {kind} of the model, which has {names}", quoted(name));
+        bail!("{} is not one {kind} of the model, which has {}", quoted(name), quoted_list(names));
     };
     Ok(index)
 }

@@ -22,8 +22,8 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// Quotes several names for a message, and joins them with commas.
-pub fn quoted_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    names.into_iter().map(quoted).collect::<Vec<_>>().join(", ")
+pub fn quoted_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    names.into_iter().map(|name| quoted(name.as_ref())).collect::<Vec<_>>().join(", ")
 }
 
 /// Formats a number to four significant digits.

@@ -2,6 +2,7 @@
 
 use super::dates::is_time;
 use super::mark::Mark;
+use crate::error::Error;
 
 /// How spreadsheets, databases and statistics packages write "no value".
 const BLANKS: [&str; 11] =
@@ -146,12 +147,12 @@ pub fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }
 
-/// Returns why a cell gives no value, and the remedy, as words that follow the cell in a message. The second result is
-/// an option whose name ends the sentence.
-pub fn fault(text: &str) -> (&'static str, Option<&'static str>) {
+/// Returns the error for a cell that gives no value, with the remedy. Its sentence starts with `cited`.
+pub fn fault(cited: &str, text: &str) -> Error {
+    let error = |cause, option| Error::Table { cause: format!("{cited} {cause}"), option };
     let is_labelled = |(label, value): (&str, &str)| !has_digit(label) && has_digit(value);
     let cause = if is_number(bare(text)) {
-        return ("does not have the decimal mark that was given to", Some("decimal"));
+        return error("does not have the decimal mark that was given to", Some("decimal"));
     } else if is_time(text) {
         "is a time in a column of numbers"
     } else if text.split_once([':', '=']).is_some_and(is_labelled) {
@@ -165,10 +166,10 @@ pub fn fault(text: &str) -> (&'static str, Option<&'static str>) {
     } else if text.split(char::is_alphabetic).next().is_some_and(has_digit) {
         "is not a number: it has other text than a unit attached"
     } else {
-        return (
+        return error(
             "is not a number. Correct it, or if it stands for a missing value, give it to",
             Some("missing"),
         );
     };
-    (cause, None)
+    error(cause, None)
 }

@@ -1,7 +1,7 @@
 //! Choosing the columns to fit.
 
 use super::cell::Cell;
-use super::records::{Record, first_record};
+use super::records::first_record;
 use super::{Dialect, Gap, Kind, Table};
 use crate::error::{Error, Result, ensure};
 use crate::fitting::check_losses;
@@ -298,13 +298,8 @@ fn numeric_inputs(
             ("", _) => {}
             (_, Kind::Numbers) => columns.push((column, None)),
             (name, Kind::Unreadable) => {
-                let is_like_one = |record: &Record| {
-                    table.cell(record.cell(column)) == Cell::Text && !table.is_comment(record)
-                };
-                let first = table
-                    .records()
-                    .find(is_like_one)
-                    .map_or(quoted(name), |record| table.cite(&record, column));
+                let first = table.content().find(|it| table.cell(it.cell(column)) == Cell::Text);
+                let first = first.map_or(quoted(name), |record| table.cite(&record, column));
                 refuse!(
                     option: Some("inputs"),
                     "{first} is no number, but its column looks like readings. Correct it, or leave it out by naming the others in"

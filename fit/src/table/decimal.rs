@@ -41,7 +41,7 @@ impl Table {
     fn find_number(&self, columns: &[usize], test: impl Fn(&str) -> bool) -> Option<String> {
         let passes =
             |text: &str| text.contains(['.', ',']) && test(text) && self.cell(text) == Cell::Number;
-        self.records().filter(|record| !self.is_comment(record)).find_map(|record| {
+        self.content().find_map(|record| {
             let &column = columns.iter().find(|&&column| passes(bare(record.cell(column))))?;
             Some(self.cite(&record, column))
         })

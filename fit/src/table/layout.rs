@@ -191,8 +191,7 @@ fn by_shape(lines: &[Line], shape: &RowShape) -> Result<Layout> {
     let lines: Vec<_> = lines.iter().filter(|line| !line.is_comment(delimiter)).collect();
     let Some(index) = first_row(&lines, shape) else {
         if let Some(cell) = usual.cells().filter(|cell| lines.len() > 1 && has_digit(cell)).last() {
-            let (cause, option) = fault(cell);
-            refuse!(option: option, "there is no row of numbers: {} {cause}", quoted(cell));
+            return Err(fault(&format!("there is no row of numbers: {}", quoted(cell)), cell));
         }
         let Some(line) = lines.first() else {
             refuse!("there is no table here: it is empty or holds only comments")

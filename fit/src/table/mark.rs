@@ -10,6 +10,15 @@ pub enum Mark {
 }
 
 impl Mark {
+    /// Returns the mark that is called "point" or "comma".
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "point" => Some(Self::Point),
+            "comma" => Some(Self::Comma),
+            _ => None,
+        }
+    }
+
     pub(super) fn symbol(self) -> char {
         if self == Self::Point { '.' } else { ',' }
     }

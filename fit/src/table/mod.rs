@@ -202,7 +202,7 @@ impl Table {
                 "line {line}: there is no column {} among {} (columns are separated by commas, \
                  semicolons, tabs, | or spaces)",
                 quoted(name),
-                quoted_list(self.names().iter().take(40).map(String::as_str))
+                quoted_list(names.iter().take(40))
             ),
             [] => refuse!(
                 "line {line}: there is no column {}: the file has no header, so its columns are \
@@ -224,7 +224,7 @@ impl Table {
     /// Returns the kind of each column, going by the first `rows` rows.
     fn kinds(&self, rows: usize) -> Vec<Kind> {
         let mut tallies = vec![Tally::default(); self.names().len()];
-        for record in self.records().filter(|record| !self.is_comment(record)).take(rows) {
+        for record in self.content().take(rows) {
             for (text, tally) in record.cells().zip(&mut tallies) {
                 tally.add(text, self.cell(text));
             }
@@ -236,6 +236,11 @@ impl Table {
     fn records(&self) -> impl Iterator<Item = Record> {
         let (above, body) = self.text.split_at(self.layout.body);
         records::records(body, above.matches('\n').count() + 1, self.layout.delimiter)
+    }
+
+    /// The records below the header that are no comments.
+    fn content(&self) -> impl Iterator<Item = Record> {
+        self.records().filter(|record| !self.is_comment(record))
     }
 
     fn is_comment(&self, record: &Record) -> bool {

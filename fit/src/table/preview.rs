@@ -58,11 +58,7 @@ impl Preview {
     /// [`Error::Table`](crate::Error::Table).
     pub fn read(bytes: Vec<u8>, dialect: Dialect, shown: usize) -> Result<Self> {
         Table::read(bytes, &[], dialect, |table| {
-            let records = || {
-                table
-                    .records()
-                    .filter(|it| !table.is_comment(it) && it.cells().any(|cell| !cell.is_empty()))
-            };
+            let records = || table.content().filter(|it| !it.is_empty());
             let (kinds, rows) = (table.kinds(SAMPLE_ROWS), records().count());
             let width = table.width();
             let values = |column| {
@@ -100,12 +96,8 @@ pub fn value_of(text: &str) -> Result<f64> {
     let (text, spellings) = (text.trim(), Spellings::all());
     // A typed point is a decimal point. A comma may be one too, or set the thousands apart.
     let with_a_comma = Mark::Comma.read(bare(text)).filter(|_| text.contains(','));
-    let values = Vec::from_iter(
-        finite(text)
-            .into_iter()
-            .chain(with_a_comma.filter(|it| it.is_finite()))
-            .chain(spellings.readings(text)),
-    );
+    let numbers = finite(text).into_iter().chain(with_a_comma);
+    let values = Vec::from_iter(numbers.chain(spellings.readings(text)));
     let Some(&value) = values.first() else { refuse!("{} is not a number", quoted(text)) };
     require!(
         values.iter().all(|&other| other == value),

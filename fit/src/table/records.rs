@@ -40,6 +40,10 @@ impl Record {
         self.raw.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.cells().all(str::is_empty)
+    }
+
     /// A spreadsheet's error such as `#N/A` starts no comment.
     pub fn is_comment(&self) -> bool {
         let first = self.raw.get(0).unwrap_or_default().trim();

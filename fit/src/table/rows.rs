@@ -207,7 +207,7 @@ impl Reader<'_> {
             self.check_cells(&record)?;
             let (line, is_first) = (record.line, rows.lines.is_empty());
             empty_lines.extend(record.blank_lines.clone().map(|line| (line, has_one_column)));
-            if record.cells().all(str::is_empty) {
+            if record.is_empty() {
                 empty_lines.push((line, record.width() >= width));
             } else if let Some(gap) = self.passed_over(&record, is_first) {
                 rows.note(gap, None, line);
@@ -265,18 +265,14 @@ impl Reader<'_> {
             let unit = quantity(record.cell(column)).map_or("", |(_, unit)| unit);
             if value.is_ok_and(|value| value != 0.0 || !unit.is_empty()) {
                 let (usual, line) = first.get_or_insert_with(|| (unit.into(), record.line));
-                let usual_in_words = || {
-                    if usual.is_empty() {
-                        "has no unit".into()
-                    } else {
-                        format!("is in {}", quoted(usual))
-                    }
-                };
                 require!(
                     usual == unit,
                     "{} mixes units with line {line}, which {}. Write the whole column in one unit",
                     self.table.cite(record, column),
-                    usual_in_words()
+                    match usual.as_str() {
+                        "" => "has no unit".into(),
+                        usual => format!("is in {}", quoted(usual)),
+                    }
                 );
             }
         }
@@ -341,10 +337,7 @@ impl Reader<'_> {
             Cell::Text if is_time => Some(self.time(record, column)?),
             Cell::Text => None,
         };
-        let Some(value) = value else {
-            let (cause, option) = fault(text);
-            refuse!(option: option, "{} {cause}", cite());
-        };
+        let value = value.ok_or_else(|| fault(&cite(), text))?;
         Ok(if self.markers.contains(&value) { Err(Gap::Marked) } else { Ok(value) })
     }
 
@@ -360,8 +353,7 @@ impl Reader<'_> {
         let mut readings = self.spellings[&column].readings(text);
         let Some(seconds) = readings.next() else {
             require!(!is_time(own), "{} is not spelt as the dates above it are", cite());
-            let (cause, option) = fault(own);
-            refuse!(option: option, "{} {cause}", cite());
+            return Err(fault(&cite(), own));
         };
         require!(
             readings.all(|other| other == seconds),

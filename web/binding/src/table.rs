@@ -19,12 +19,9 @@ pub struct Spelling {
 
 impl Spelling {
     pub fn dialect(&self) -> Dialect {
-        let decimal = [("point", Mark::Point), ("comma", Mark::Comma)]
-            .into_iter()
-            .find(|it| it.0 == self.decimal);
         let missing =
             Vec::from_iter(Some(self.missing.trim()).filter(|it| !it.is_empty()).map(String::from));
-        Dialect { missing, decimal: decimal.map(|it| it.1) }
+        Dialect { missing, decimal: Mark::named(&self.decimal) }
     }
 }
 

@@ -61,6 +61,17 @@ test("the roles are guessed, can be changed, and last through a reload", async (
   await expect(page.getByText("none but the time")).toBeVisible();
 });
 
+test("an edit that lengthens the header forgets the chosen roles", async ({ page }) => {
+  const rows = "\n1,2.1\n2,3.9\n3,6.2\n4,7.9";
+  await paste(page, `PKa,raw${rows}`);
+  await role(page, "raw").selectOption("Target");
+  await expect(sentence(page)).toContainText("Expect raw");
+  await page.getByText("Edit the table").click();
+  await page.getByLabel("Table", { exact: true }).fill(`PKa,raw counts${rows}`);
+  await button(page, "Apply").click();
+  await expect(sentence(page)).toContainText("Expect PKa");
+});
+
 test("a workbook can be dropped", async ({ page }) => {
   await drop(page, readFileSync(`${ROOT}/cli/tests/tables/bench.xlsx`));
   await expect(page.getByRole("alert")).toContainText('sheet "Readings": line 6');

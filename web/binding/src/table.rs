@@ -44,8 +44,8 @@ pub fn preview(bytes: Vec<u8>, spelling: Ts<Spelling>) -> Result<Ts<Preview>, Js
     Ok(Preview { names, has_numbers, first_rows, rows, target, time }.into_ts()?)
 }
 
-/// Returns a file as text that the user can edit, unless it is a workbook.
+/// Returns a file as text that the user can edit, or nothing for a workbook or another binary file.
 #[wasm_bindgen(js_name = textOf)]
 pub fn text_of(bytes: &[u8]) -> Option<String> {
-    table::text_of(bytes).ok().filter(|_| !bytes.starts_with(b"PK"))
+    table::text_of(bytes).ok()
 }

@@ -16,9 +16,7 @@ fn units_and_origins_do_not_change_the_fit() {
         };
         let expected = mean_at_five(0.0, 1.0);
         for (origin, unit) in [(0.0, 1e300), (0.0, 1e-300), (1.8e9, 1.0), (1.8e18, 1e9)] {
-            let actual = mean_at_five(origin, unit);
-            assert_near(actual[0], expected[0], 0.01);
-            assert_near(actual[1], expected[1], 0.01);
+            assert_all_near(&mean_at_five(origin, unit), &expected, 0.01);
         }
     }
 }
@@ -33,7 +31,7 @@ fn a_constant_target_is_predicted_and_a_constant_input_left_out() {
         assert_contains(&warnings, "\"y\" is constant");
         assert_eq!(bench.predict("x\n4.5\n")[0][0], 7.25);
     }
-    bench.refuses("fit data.csv --target y --inputs supply -o model", "no input varies");
+    bench.refuses_to_fit("--inputs supply", "no input varies");
 }
 
 #[test]
@@ -46,19 +44,18 @@ fn repeated_inputs_are_averaged() {
         bench.fit(options);
         assert_near(bench.predict("x\n2\n")[0][0], 4.0, 0.01);
     }
-    bench.refuses("fit data.csv --target y --polynomial 3 -o model", "do not determine");
+    bench.refuses_to_fit("--polynomial 3", "do not determine");
 }
 
 #[test]
 fn too_little_data_is_refused_with_the_cause() {
-    let fit = "fit data.csv --target y -o model";
-    Bench::with_data("x,y\n").refuses(fit, "no rows");
-    Bench::with_data("x,y\n1,2\n").refuses(fit, "at least 3 complete rows");
+    Bench::with_data("x,y\n").refuses_to_fit("", "no rows");
+    Bench::with_data("x,y\n1,2\n").refuses_to_fit("", "at least 3 complete rows");
     Bench::with_data("x,y\n1,2\n2,3\n3,NaN\n")
-        .refuses(fit, "NaN or infinity in \"y\", first on line 4");
+        .refuses_to_fit("", "NaN or infinity in \"y\", first on line 4");
     let bench = Bench::with_data("x,y\n1,2\n2,3\n3,5\n");
     assert_contains(&bench.fit("").stderr, "few rows");
-    bench.refuses(&format!("{fit} --polynomial 2"), "lower the degree");
+    bench.refuses_to_fit("--polynomial 2", "lower the degree");
 }
 
 #[test]
@@ -78,12 +75,11 @@ fn limits_are_named() {
         "1,".repeat(17),
         "2,".repeat(17)
     ));
-    let fit = "fit data.csv --target y -o model";
-    bench.refuses(fit, "17 inputs and the limit is 16");
-    bench.refuses(&format!("{fit} --points 1025"), "1..=1024");
-    bench.refuses(&format!("{fit} --inputs x1,x2 --polynomial 7"), "limit of 6");
-    bench.refuses(&format!("{fit} --inputs x1,y"), "both an input and the target");
-    bench.refuses(&format!("{fit} --polynomial 1 --kernel se"), "cannot be used with");
+    bench.refuses_to_fit("", "17 inputs and the limit is 16");
+    bench.refuses_to_fit("--points 1025", "1..=1024");
+    bench.refuses_to_fit("--inputs x1,x2 --polynomial 7", "limit of 6");
+    bench.refuses_to_fit("--inputs x1,y", "both an input and the target");
+    bench.refuses_to_fit("--polynomial 1 --kernel se", "cannot be used with");
 }
 
 #[test]

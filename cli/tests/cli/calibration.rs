@@ -20,7 +20,7 @@ fn means<const N: usize>(bench: &Bench, queries: [f64; N]) -> [f64; N] {
 
 #[track_caller]
 fn assert_curve<const N: usize>(bench: &Bench, x: [f64; N], y: [f64; N], tolerance: f64) {
-    means(bench, x).into_iter().zip(y).for_each(|(mean, y)| assert_near(mean, y, tolerance));
+    assert_all_near(&means(bench, x), &y, tolerance);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn rising_rows_give_a_rising_curve() {
         assert!(means::<200>(&bench, std::array::from_fn(|i| i as f64 / 100.0 - 0.5)).is_sorted());
     }
     let two_inputs = Bench::with_data("a,b,y\n1,1,2\n2,1,3.1\n1,2,3\n3,5,7.9\n");
-    two_inputs.refuses("fit data.csv --target y --monotone -o model", "one input");
+    two_inputs.refuses_to_fit("--monotone", "one input");
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn two_rows_and_a_known_noise_give_a_line() {
     let observed = 0.1 * 1.5_f64.sqrt();
     let margin = 1.959964 * observed;
     let expected = [5.505, 0.1 * 0.5_f64.sqrt(), observed, 5.505 - margin, 5.505 + margin];
-    numbers(&printed)[0].iter().zip(expected).for_each(|(&a, b)| assert_near(a, b, 1e-6));
+    assert_all_near(&numbers(&printed)[0], &expected, 1e-6);
     bench.refuses("fit data.csv --target pH -o model", "--noise");
     bench.refuses("fit data.csv --target pH --noise -1 -o model", "--noise");
 }
@@ -114,7 +114,7 @@ fn a_noise_column_weighs_the_rows() {
     bench.fit("--noise-column sd");
     assert_curve(&bench, [0.0, 1.0], [0.1, 3.0], 1e-6);
     bench.write("data.csv", "x,sd,y\n0,0.1,0\n0,0,0.5\n1,0.1,3\n");
-    bench.refuses("fit data.csv --target y --noise-column sd -o model", "line 3");
+    bench.refuses_to_fit("--noise-column sd", "line 3");
 }
 
 #[test]

@@ -135,8 +135,7 @@ fn names_stay_within_comments() {
 
 #[test]
 fn the_ending_of_the_file_chooses_the_language() {
-    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
-    bench.fit("--polynomial 1");
+    let bench = Bench::with_a_line();
     assert_contains(&bench.run("export model -o load-cell.H").stdout, "load_cell_predict_mean");
     let declaration = "load_cell_prediction load_cell_predict(const float inputs[1]);";
     assert_contains(&bench.read("load-cell.H"), declaration);
@@ -146,8 +145,7 @@ fn the_ending_of_the_file_chooses_the_language() {
 
 #[test]
 fn a_unit_states_its_spread() {
-    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
-    bench.fit("--polynomial 1");
+    let bench = Bench::with_a_line();
     assert_contains(&bench.run("export model --learnable -o cell.h").stdout, "by 5% of the span");
     assert_contains(&bench.read("cell.h"), "int cell_unit_observe(cell_unit *unit");
     let wider = bench.run("export model --learnable --spread 0.125 -o cell.rs");

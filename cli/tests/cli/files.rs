@@ -96,18 +96,16 @@ fn damaged_edited_and_newer_models_are_refused() {
 
 #[test]
 fn white_space_in_a_model_is_free() {
-    let (bench, queries) = (Bench::new(), project_file("tests/golden/queries.csv"));
-    let golden = project_file("tests/golden/polynomial.json");
-    bench.write("model", &golden);
+    let (bench, queries) =
+        (Bench::with_golden("polynomial"), project_file("tests/golden/queries.csv"));
     let expected = bench.predict(&queries);
-    bench.write("model", &golden.replace('\n', "\r\n").replace("  ", "\t"));
+    bench.write("model", &bench.read("model").replace('\n', "\r\n").replace("  ", "\t"));
     assert_eq!(bench.predict(&queries), expected);
 }
 
 #[test]
 fn source_of_another_language_is_never_overwritten() {
-    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
-    bench.fit("--polynomial 1");
+    let bench = Bench::with_a_line();
     for name in ["main.c", "main.cpp", "sketch.ino"] {
         bench.write(name, "precious");
         bench
@@ -127,8 +125,7 @@ fn source_of_another_language_is_never_overwritten() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_log_behind_standard_output_is_never_replaced() {
-    let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sin));
-    bench.fit("--polynomial 1");
+    let bench = Bench::with_a_line();
     bench.write("log", "precious");
     for name in ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"] {
         let log = std::fs::File::options().append(true).open(bench.path("log")).unwrap();
@@ -142,11 +139,8 @@ fn a_log_behind_standard_output_is_never_replaced() {
 
 #[test]
 fn a_model_that_is_larger_than_any_can_be_is_refused_unparsed() {
-    let bench = Bench::with_data(&project_file("tests/golden/queries.csv"));
+    let bench = Bench::with_golden("sparse");
     let padding = format!("\"targets\": [{}", "0,".repeat(1_200_000));
-    bench.write(
-        "model",
-        &project_file("tests/golden/sparse.json").replace("\"targets\": [", &padding),
-    );
+    bench.write("model", &bench.read("model").replace("\"targets\": [", &padding));
     bench.refuses("predict model data.csv", "larger than any model can be");
 }

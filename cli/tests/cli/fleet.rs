@@ -49,22 +49,14 @@ fn an_outlier_is_found_within_its_unit() {
 #[test]
 fn what_a_fleet_cannot_do_is_named() {
     let bench = Bench::with_data(&fleet());
-    let fit = |options: &str| format!("fit data.csv --target y -o model {options}");
-    bench.refuses(&fit("--group unit --kernel se"), "--group cannot be used with --kernel");
-    bench.refuses(&fit("--group unit --inputs unit,counts"), "cannot be the column for --group");
-    bench.refuses(&fit("--group serial"), "no column \"serial\"");
+    bench.refuses_to_fit("--group unit --kernel se", "--group cannot be used with --kernel");
+    bench.refuses_to_fit("--group unit --inputs unit,counts", "cannot be the column for --group");
+    bench.refuses_to_fit("--group serial", "no column \"serial\"");
     bench.fit("--group unit --polynomial 1");
-    bench.refuses(
-        "export model --learnable --mean-only -o model.rs",
-        "--learnable cannot be used with --mean-only",
-    );
-    bench.refuses(
-        "export model --learnable --clamp -o model.rs",
-        "--learnable cannot be used with --clamp",
-    );
-    bench.write(
-        "data.csv",
-        &fleet().lines().take(81).map(|line| format!("{line}\n")).collect::<String>(),
-    );
-    bench.refuses(&fit("--group unit"), "at least 3 units with more than one row each");
+    for option in ["--mean-only", "--clamp"] {
+        let cause = format!("--learnable cannot be used with {option}");
+        bench.refuses(&format!("export model --learnable {option} -o model.rs"), &cause);
+    }
+    bench.write("data.csv", &String::from_iter(fleet().split_inclusive('\n').take(81)));
+    bench.refuses_to_fit("--group unit", "at least 3 units with more than one row each");
 }

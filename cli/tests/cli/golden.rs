@@ -26,22 +26,13 @@ fn cases(kind: &str) -> Vec<([f64; 2], Vec<f64>)> {
     queries.into_iter().map(|query| [query[0], query[1]]).zip(expected).collect()
 }
 
-fn bench_with(kind: &str) -> Bench {
-    let bench = Bench::new();
-    bench.write("model", &project_file(&format!("tests/golden/{kind}.json")));
-    bench
-}
-
 #[test]
 fn model_files_still_predict() {
     for kind in ["exact", "sparse", "polynomial"] {
-        let actual = bench_with(kind).predict(&project_file("tests/golden/queries.csv")).concat();
+        let actual =
+            Bench::with_golden(kind).predict(&project_file("tests/golden/queries.csv")).concat();
         let expected: Vec<_> = cases(kind).into_iter().flat_map(|(_, expected)| expected).collect();
-        assert_eq!(actual.len(), expected.len());
-        actual
-            .into_iter()
-            .zip(expected)
-            .for_each(|(actual, expected)| assert_near(actual, expected, 1e-7));
+        assert_all_near(&actual, &expected, 1e-7);
     }
 }
 
@@ -77,7 +68,7 @@ fn export_still_writes_the_same_interface() {
         ("polynomial", "", "polynomial"),
         ("polynomial", "--mean-only", "polynomial_mean"),
     ] {
-        let bench = bench_with(kind);
+        let bench = Bench::with_golden(kind);
         assert_eq!(bench.run(&format!("export model {options} -o model.rs")).stderr, "");
         let interface = |source: String| {
             Vec::from_iter(source.lines().filter(|line| line.starts_with("pub ")).map(String::from))

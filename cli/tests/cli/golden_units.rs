@@ -21,19 +21,12 @@ mod raw_units_outputs;
 #[path = "../golden/unit_refit.rs"]
 mod refit;
 
-fn predictions(kind: &str, queries: &str) -> Vec<f64> {
-    let bench = Bench::new();
-    bench.write("model", &project_file(&format!("tests/golden/v2_{kind}.json")));
-    bench.predict(queries).concat()
-}
-
 #[test]
 fn several_outputs_agree_with_their_file_and_their_formulas() {
-    let (expected, [x, y]) = (predictions("outputs", "celsius\n35\n"), outputs::predict([35.0]));
+    let expected = Bench::with_golden("v2_outputs").predict("celsius\n35\n");
+    let [x, y] = outputs::predict([35.0]);
     let actual = [x, y].map(|output| [output.mean, output.std_dev(), output.observed_std_dev()]);
-    for (&actual, expected) in actual.as_flattened().iter().zip(expected) {
-        assert_near(actual.into(), expected, 1e-6);
-    }
+    assert_all_near(&actual.map(|it| it.map(f64::from)).concat(), &expected[0], 1e-6);
     assert_eq!(outputs::predict_mean([35.0]), [x.mean, y.mean]);
     for (&mean, expected) in raw_units_outputs::predict_mean([35.0]).iter().zip([x.mean, y.mean]) {
         assert_near(mean.into(), expected.into(), 1e-6);
@@ -80,8 +73,8 @@ fn kilopascals(counts: f32) -> f32 {
 #[test]
 fn a_new_unit_learns_from_two_points_and_is_saved() {
     let (mut unit, middle) = (fleet::unit(), [2000.0, 25.0]);
-    let unseen = predictions("fleet", "counts,celsius\n2000,25\n");
-    assert_near(unit.predict(middle).std_dev().into(), unseen[1], 1e-3);
+    let unseen = Bench::with_golden("v2_fleet").predict("counts,celsius\n2000,25\n");
+    assert_near(unit.predict(middle).std_dev().into(), unseen[0][1], 1e-3);
     for counts in [400.0, 3700.0] {
         unit.observe([counts, 25.0], kilopascals(counts)).unwrap();
     }

@@ -16,8 +16,7 @@ pub fn ohms(kelvin: f64) -> f64 {
 }
 
 fn predictions(kind: &str) -> Vec<Vec<f64>> {
-    let bench = Bench::new();
-    bench.write("model", &project_file(&format!("tests/golden/v2_{kind}.json")));
+    let bench = Bench::with_golden(&format!("v2_{kind}"));
     bench.predict(&KELVINS.map(|kelvin| format!("{}\n", ohms(kelvin))).concat())
 }
 

@@ -5,9 +5,7 @@ use crate::support::*;
 
 /// The mean, its deviation and that of a reading.
 fn predict(kind: &str, input: f64) -> Vec<f64> {
-    let bench = Bench::new();
-    bench.write("model", &project_file(&format!("tests/golden/v3_{kind}.json")));
-    bench.predict(&format!("{input}\n")).remove(0)
+    Bench::with_golden(&format!("v3_{kind}")).predict(&format!("{input}\n")).remove(0)
 }
 
 #[test]

@@ -16,11 +16,11 @@ fn a_line_gives_the_classical_interval() {
     bench.fit("--polynomial 1");
     let (rows, warnings) = invert(&bench, "y\n7\n", "");
     let (std_dev, student) = ((0.04_f64 / 3.0).sqrt() / 2.0 * 1.3_f64.sqrt(), 3.182_446_305);
-    for (&actual, expected) in
-        rows[0].iter().zip([3.0, std_dev, 3.0 - student * std_dev, 3.0 + student * std_dev])
-    {
-        assert_near(actual, expected, 1e-8);
-    }
+    assert_all_near(
+        &rows[0],
+        &[3.0, std_dev, 3.0 - student * std_dev, 3.0 + student * std_dev],
+        1e-8,
+    );
     assert_eq!(warnings, "");
     assert_eq!(invert(&bench, "7\n", "").0, rows);
 }

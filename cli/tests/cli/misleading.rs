@@ -2,8 +2,6 @@
 
 use crate::support::*;
 
-const FIT: &str = "fit data.csv --target y -o model";
-
 /// A table with this header, and 60 rows. Each is made of its index and of a noise with a deviation of 1.
 fn table(header: &str, row: impl Fn(f64, f64) -> Vec<f64>) -> Bench {
     let noises = numbers(&readings(1, 60, 1.0, |_| 0.0));
@@ -26,7 +24,7 @@ fn a_clock_is_left_out_unless_nothing_else_predicts_the_target() {
     }
     let echo =
         table("time_us,celsius,y", |i, noise| vec![58.0 * i + noise, 20.0 + (7.0 * i).sin(), i]);
-    echo.refuses(FIT, "looks like a clock, but no other column predicts the target. Name the inputs with --inputs");
+    echo.refuses_to_fit("", "looks like a clock, but no other column predicts the target. Name the inputs with --inputs");
 }
 
 #[test]
@@ -38,18 +36,18 @@ fn a_copy_of_the_target_and_a_column_with_holes_need_the_inputs_named() {
             (i / 5.0).floor() + 0.01 * i.sin(),
         ]
     });
-    setting.refuses(FIT, "\"setting\" is nearly the same as \"y\"");
+    setting.refuses_to_fit("", "\"setting\" is nearly the same as \"y\"");
     setting.fit("--inputs adc");
     let inches = table("inches,adc,y", |i, noise| {
         vec![((20.0 + 3.0 * i) / 2.54).round(), 900.0 + 30.0 * i + 9.0 * noise, 20.0 + 3.0 * i]
     });
-    inches.refuses(FIT, "\"inches\" is nearly the same as \"y\"");
+    inches.refuses_to_fit("", "\"inches\" is nearly the same as \"y\"");
     // A raw reading in the target's own units is the sensor, if nothing else is.
     table("raw,celsius,y", |i, noise| vec![1.01 * i + 0.01 * noise, (7.0 * i).sin(), i]).fit("");
     let holes = table("adc,vcc,y", |i, noise| {
         vec![30.0 * i + noise, if i < 20.0 { 3.3 + i / 1e3 } else { f64::NAN }, i]
     });
-    holes.refuses(FIT, "\"vcc\" has no value in 40 of 60 rows");
+    holes.refuses_to_fit("", "\"vcc\" has no value in 40 of 60 rows");
 }
 
 #[test]
@@ -57,8 +55,8 @@ fn a_response_that_turns_back_is_refused_with_its_turn() {
     let bench = table("adc,y", |i, noise| {
         vec![8000.0 * (i + 1.0) / (64.0 + (i + 1.0).powi(2)) + noise, i + 1.0]
     });
-    bench.refuses(FIT, "the response turns back");
-    bench.refuses(FIT, "where \"y\" is 8.000");
+    bench.refuses_to_fit("", "the response turns back");
+    bench.refuses_to_fit("", "where \"y\" is 8.000");
 }
 
 /// An encoder of 4096 counts that wraps at 100°, with an eccentricity of 0.4°.
@@ -69,7 +67,7 @@ pub fn count(degrees: f64) -> f64 {
 #[test]
 fn an_angle_is_asked_for_and_then_followed_across_its_seam() {
     let bench = table("count,y", |i, noise| vec![count(6.0 * i) + 0.1 * noise, 6.0 * i]);
-    bench.refuses(FIT, "--angle");
+    bench.refuses_to_fit("", "--angle");
     for options in ["--angle count=4096", "--angle count=4096 --angle y=360"] {
         bench.fit(options);
         for degrees in [3.0, 99.9, 100.1, 250.0, 358.0] {
@@ -84,8 +82,8 @@ fn an_angle_is_asked_for_and_then_followed_across_its_seam() {
     );
     assert!(number_after(&bench.run("check model later.csv").stdout, "RMSE") < 0.03);
     bench.refuses("invert model later.csv", "the target is an angle");
-    bench.refuses(&format!("{FIT} --angle count=0"), "a full turn above zero");
-    bench.refuses(&format!("{FIT} --angle count"), "such as degrees=360");
+    bench.refuses_to_fit("--angle count=0", "a full turn above zero");
+    bench.refuses_to_fit("--angle count", "such as degrees=360");
 }
 
 #[test]

@@ -21,8 +21,7 @@ fn fit_line(columns: &str) -> String {
 
 #[track_caller]
 fn assert_means(rows: &[Vec<f64>], expected: &[f64]) {
-    assert_eq!(rows.len(), expected.len());
-    rows.iter().zip(expected).for_each(|(row, &mean)| assert_near(row[0], mean, 1e-4));
+    assert_all_near(&Vec::from_iter(rows.iter().map(|row| row[0])), expected, 1e-4);
 }
 
 #[track_caller]
@@ -196,11 +195,8 @@ fn a_workbook_that_would_unpack_beyond_the_limit_is_refused() {
 
 #[test]
 fn a_hidden_sheet_is_passed_over_and_the_report_names_the_other() {
-    let bench = Bench::new();
-    let workbook = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tables/hidden-first.xlsx");
-    std::fs::copy(workbook, bench.path("data.xlsx")).unwrap();
-    let report = bench.run("fit data.xlsx --target y --polynomial 1 -o model").stdout;
-    assert_contains(&report, "sheet \"new\"");
+    let bench = bench_with("hidden-first.xlsx");
+    assert_contains(&bench.fit("--polynomial 1").stdout, "sheet \"new\"");
     // The visible sheet has y = 2x, and two cells whose formulas fail. The hidden one has y = −x.
     assert_near(bench.predict("x\n4\n")[0][0], 8.0, 0.02);
 }

@@ -7,6 +7,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// Fits the column y of data.csv, to the file `model`.
+const FIT: &str = "fit data.csv --target y -o model";
+
 pub struct Bench(tempfile::TempDir);
 
 pub struct Printed {
@@ -23,6 +26,20 @@ impl Bench {
     pub fn with_data(csv: &str) -> Self {
         let bench = Self::new();
         bench.write("data.csv", csv);
+        bench
+    }
+
+    /// A folder that holds this model file of tests/golden as `model`.
+    pub fn with_golden(name: &str) -> Self {
+        let bench = Self::new();
+        bench.write("model", &project_file(&format!("tests/golden/{name}.json")));
+        bench
+    }
+
+    /// A folder that holds ten readings as data.csv, and the line through them as `model`.
+    pub fn with_a_line() -> Self {
+        let bench = Self::with_data(&readings(1, 10, 0.1, f64::sin));
+        bench.fit("--polynomial 1");
         bench
     }
 
@@ -59,16 +76,20 @@ impl Bench {
         self.expect(arguments, &[0])
     }
 
-    /// Fits the column y of data.csv, to the file `model`.
     #[track_caller]
     pub fn fit(&self, options: &str) -> Printed {
-        self.run(&format!("fit data.csv --target y -o model {options}"))
+        self.run(&format!("{FIT} {options}"))
     }
 
     /// Expects an error with these words, and not a panic.
     #[track_caller]
     pub fn refuses(&self, arguments: &str, words: &str) {
         assert_contains(&self.expect(arguments, &[1, 2]).stderr, words);
+    }
+
+    #[track_caller]
+    pub fn refuses_to_fit(&self, options: &str, words: &str) {
+        self.refuses(&format!("{FIT} {options}"), words);
     }
 
     pub fn predict(&self, queries: &str) -> Vec<Vec<f64>> {
@@ -85,6 +106,14 @@ pub fn assert_contains(text: &str, words: &str) {
 #[track_caller]
 pub fn assert_near(actual: f64, expected: f64, tolerance: f64) {
     assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected} +/- {tolerance}");
+}
+
+#[track_caller]
+pub fn assert_all_near(actual: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(actual.len(), expected.len());
+    for (&actual, &expected) in actual.iter().zip(expected) {
+        assert_near(actual, expected, tolerance);
+    }
 }
 
 /// A file of the repository, by its path from cli/.

@@ -86,5 +86,5 @@ fn every_command_takes_them_or_asks_for_one() {
         bench.run(&format!("{command} --target =w,1"));
     }
     bench.refuses("check model data.csv --target z", "not one target of the model");
-    bench.refuses("fit data.csv --target y --target Y -o model", "given twice in --target");
+    bench.refuses_to_fit("--target Y", "given twice in --target");
 }

@@ -65,11 +65,8 @@ fn check_replays_a_log_and_predict_forecasts() {
         "when,air (°C)\n2026-03-11 00:00,20\n2026-03-27 00:00,20\n2026-03-02 00:00,20\n",
     );
     let printed = bench.run("predict model.json when.csv");
-    let deviation = |line: &str| line.rsplit(',').next().unwrap().parse::<f64>().unwrap();
-    let [soon, late, past] = Vec::from_iter(printed.stdout.lines().skip(1).map(deviation))[..]
-    else {
-        panic!()
-    };
+    let deviations = Vec::from_iter(numbers(&printed.stdout).iter().map(|row| row[2]));
+    let [soon, late, past] = deviations[..] else { panic!() };
     assert!(soon < 1.4 && (late - 12.0).abs() < 3.0 && past.is_nan(), "{}", printed.stdout);
 }
 
@@ -77,19 +74,12 @@ fn check_replays_a_log_and_predict_forecasts() {
 fn what_a_tracker_cannot_do_is_refused_by_name() {
     let (bench, _) = fitted();
     bench.write("joined.csv", &(log(5..7) + log(1..3).split_once('\n').unwrap().1));
-    let refusals = [
-        (
-            "fit joined.csv --target 3 --time when -o other.json",
-            "line 146: the time runs backwards",
-        ),
-        ("check model.json joined.csv", "line 146: the time runs backwards"),
-        (
-            "fit data.csv --target 3 --time when --monotone -o other.json",
-            "--time cannot be used with --monotone",
-        ),
-        ("export model.json --table -o zero.h", "--table is not for"),
-    ];
-    for (arguments, cause) in refusals {
-        bench.refuses(arguments, cause);
-    }
+    let backwards = "line 146: the time runs backwards";
+    bench.refuses("fit joined.csv --target 3 --time when -o other.json", backwards);
+    bench.refuses("check model.json joined.csv", backwards);
+    bench.refuses(
+        "fit data.csv --target 3 --time when --monotone -o other.json",
+        "--time cannot be used with --monotone",
+    );
+    bench.refuses("export model.json --table -o zero.h", "--table is not for");
 }

@@ -58,16 +58,35 @@ fn an_input_is_never_overwritten() {
     assert_eq!(bench.read("data.csv"), csv);
 }
 
+/// Runs a command whose standard output has no reader, and returns its exit status and its standard error.
+fn into_a_closed_pipe(bench: &Bench, arguments: &str) -> (Option<i32>, String) {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = bench.command(arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let bench = Bench::with_data(&readings(1, 10, 0.1, f64::sqrt));
     for arguments in ["fit data.csv --target y --polynomial 1 -o model", "predict model data.csv"] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let output =
-            bench.command(arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        assert_eq!(into_a_closed_pipe(&bench, arguments), (Some(0), String::new()));
     }
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failed_check() {
+    let bench = Bench::with_data("x,y,z\n0,0.1,0.1\n1,0.9,1.9\n2,2,4\n3,2.9,5.9\n4,4.1,8.1\n");
+    bench.fit("--target z --inputs x --polynomial 1");
+    assert_eq!(into_a_closed_pipe(&bench, "check model data.csv"), (Some(0), String::new()));
+    // Only the second target fails, after the first one's report has met the closed pipe.
+    bench.write("later.csv", "x,y,z\n1,1,50\n2,2,50\n3,3,50\n");
+    let (status, warnings) = into_a_closed_pipe(&bench, "check model later.csv");
+    assert_eq!(status, Some(3), "{warnings}");
+    assert!(
+        warnings.starts_with("warning: \"z\": ") && !warnings.contains("panicked"),
+        "{warnings}"
+    );
 }
 
 #[test]

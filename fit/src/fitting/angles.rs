@@ -17,10 +17,9 @@ const BESIDE_THE_START: f64 = 0.1;
 
 /// The angle columns of some rows, as plain numbers that do not wrap.
 pub struct Unwrapped {
-    /// For each input that is an angle: where its turn starts, and its values from there on.
-    inputs: Vec<Option<(f64, Vec<f64>)>>,
-    /// If the target is an angle: where its turn starts, and its values, which go on from one turn into the next.
-    target: Option<(f64, Vec<f64>)>,
+    /// For each input and then the target, if it is an angle: where its turn starts, and its values. Those of an input
+    /// lie within that turn, and those of the target go on from one turn into the next.
+    cuts: Vec<Option<(f64, Vec<f64>)>>,
     circle: Option<Circle>,
 }
 
@@ -31,7 +30,7 @@ fn from(start: f64, value: f64, turn: f64) -> f64 {
 
 impl Unwrapped {
     pub fn new(rows: &Rows) -> Self {
-        let mut unwrapped = Self { inputs: Vec::new(), target: None, circle: None };
+        let mut unwrapped = Self { cuts: Vec::new(), circle: None };
         for (input, series) in rows.inputs.iter().enumerate() {
             let cut = series.full_turn.map(|turn| {
                 let (start, winds) = cut(rows, series.values, turn);
@@ -39,41 +38,33 @@ impl Unwrapped {
                     unwrapped.circle.or(winds.map(|winds| Circle { input, turn, winds }));
                 (start, series.values.iter().map(|&value| from(start, value, turn)).collect())
             });
-            unwrapped.inputs.push(cut);
+            unwrapped.cuts.push(cut);
         }
         if let Some(turn) = rows.target.full_turn {
-            let start = if rows.values(&rows.target).any(|value| value < -turn / 4.0) {
-                -turn / 2.0
-            } else {
-                0.0
-            };
+            let is_signed = rows.values(&rows.target).any(|value| value < -turn / 4.0);
+            let start = if is_signed { -turn / 2.0 } else { 0.0 };
             let values = continued(&unwrapped.of(rows), turn);
             if let Some(circle) = &mut unwrapped.circle {
                 let (least, most) = extent(rows.indices.iter().map(|&index| values[index]));
                 circle.winds = most - least > turn / 2.0;
             }
-            unwrapped.target = Some((start, values));
+            unwrapped.cuts.push(Some((start, values)));
         }
         unwrapped
     }
 
     /// Returns the `rows` with their angle columns replaced by the unwrapped ones.
     pub fn of<'a>(&'a self, rows: &Rows<'a>) -> Rows<'a> {
-        let mut rows = Rows { circle: self.circle, ..rows.clone() };
-        let series = rows.inputs.iter_mut().chain([&mut rows.target]);
-        for (series, cut) in series.zip(self.inputs.iter().chain([&self.target])) {
-            series.values = cut.as_ref().map_or(series.values, |(_, values)| values);
-        }
-        rows
+        let columns = rows.columns().zip(&self.cuts);
+        let values = columns.map(|(series, cut)| cut.as_ref().map_or(series.values, |it| &it.1));
+        Rows { circle: self.circle, ..rows.with_values(values) }
     }
 
     /// Makes a `model` of the unwrapped `rows` take and give angles.
     pub fn wrap(&self, rows: &Rows, model: &mut Description) {
         let columns = model.inputs.iter_mut().chain([&mut model.target]);
-        let series = rows.inputs.iter().chain([&rows.target]);
-        for (index, ((column, series), cut)) in
-            columns.zip(series).zip(self.inputs.iter().chain([&self.target])).enumerate()
-        {
+        let all = columns.zip(rows.columns()).zip(&self.cuts);
+        for (index, ((column, series), cut)) in all.enumerate() {
             let (Some(turn), &Some((origin, _))) = (series.full_turn, cut) else { continue };
             let (center, scale) = ((column.center - origin) / turn, column.scale / turn);
             *column = Column {
@@ -96,11 +87,8 @@ impl Unwrapped {
 /// Returns where an input's turn should start and, if its readings go all the way round, whether the
 /// target winds with it.
 fn cut(rows: &Rows, values: &[f64], turn: f64) -> (f64, Option<bool>) {
-    let mut points = Vec::from_iter(
-        rows.indices
-            .iter()
-            .map(|&index| (from(0.0, values[index], turn), rows.target.values[index])),
-    );
+    let within_a_turn = rows.indices.iter().map(|&index| from(0.0, values[index], turn));
+    let mut points = Vec::from_iter(within_a_turn.zip(rows.values(&rows.target)));
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
     let len = points.len();
     let gap = |after: usize| (points[(after + 1) % len].0 - points[after].0).rem_euclid(turn);

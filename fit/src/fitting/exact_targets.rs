@@ -22,7 +22,7 @@ pub fn by_exact_target(rows: &Rows) -> Option<Vec<Vec<usize>>> {
         return None;
     }
     let scaled = |series| {
-        let column = Column::spanning("", extent(rows.values(series)));
+        let column = Column::spanning("", rows.extent(series));
         Vec::from_iter(rows.values(series).map(|value| column.scaled(value)))
     };
     let mut inputs = Vec::from_iter(rows.inputs.iter().map(scaled));

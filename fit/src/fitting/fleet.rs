@@ -15,7 +15,7 @@ use super::transforms::Transforms;
 use super::uneven_noise;
 use crate::error::Result;
 use crate::model::basis::Basis;
-use crate::notice::{BadRow, Fault};
+use crate::notice::BadRow;
 use crate::progress::{Meter, OnProgress, Stage};
 use crate::statistics::{mean, robust_spread, root_mean_square};
 
@@ -81,23 +81,19 @@ impl Means {
         let (units, mut groups) = (rows.units().filter(|_| rows.noise.is_none())?, Vec::new());
         for places in units {
             let own = rows.with_indices(places.iter().map(|&place| rows.indices[place]).collect());
-            groups.extend(
-                set_points(&own)
-                    .into_iter()
-                    .map(|it| Vec::from_iter(it.into_iter().map(|place| own.indices[place]))),
-            );
+            let indices =
+                |point: Vec<usize>| Vec::from_iter(point.iter().map(|&it| own.indices[it]));
+            groups.extend(set_points(&own).into_iter().map(indices));
         }
+        (3 * groups.len() <= 2 * rows.len()).then_some(())?;
         let middle = |series: &Series, group: &[usize]| {
             mean(group.iter().map(|&index| series.values[index]))
         };
-        let series = rows.inputs.iter().chain([&rows.target]);
-        let columns = Vec::from_iter(
-            series.map(|series| Vec::from_iter(groups.iter().map(|group| middle(series, group)))),
-        );
+        let column = |series| groups.iter().map(|group| middle(series, group)).collect();
+        let columns = rows.columns().map(column).collect();
         let units =
             groups.iter().map(|group| rows.group.map_or(0, |units| units[group[0]])).collect();
         let mut means = Self { columns, units, lost_noise: 0.0 };
-        (3 * groups.len() <= 2 * rows.len()).then_some(())?;
         // The inputs differ between repeats too, so the scatter is taken about the pooled curve.
         let pooled =
             FoldedRows { folds: None, ..FoldedRows::new(Rows { group: None, ..means.rows(rows) }) };
@@ -120,17 +116,8 @@ impl Means {
     }
 
     fn rows<'a>(&'a self, like: &Rows<'a>) -> Rows<'a> {
-        let mut rows = Rows {
-            group: Some(&self.units),
-            indices: (0..self.units.len()).collect(),
-            ..like.clone()
-        };
-        rows.inputs
-            .iter_mut()
-            .chain([&mut rows.target])
-            .zip(&self.columns)
-            .for_each(|(series, values)| series.values = values);
-        rows
+        let rows = like.with_values(self.columns.iter().map(Vec::as_slice));
+        Rows { group: Some(&self.units), indices: (0..self.units.len()).collect(), ..rows }
     }
 }
 
@@ -209,24 +196,10 @@ fn worst_of_each_unit(rows: &Rows, candidate: &Candidate, limit: f64) -> Vec<Bad
     let usual = if rows.noise.is_some() { usual.max(1.0) } else { usual.max(ROUNDING) };
     let worst =
         |places: Vec<usize>| places.into_iter().max_by(|&a, &b| size(a).total_cmp(&size(b)));
-    let bad = rows
-        .units()
-        .into_iter()
-        .flatten()
-        .filter_map(worst)
-        .filter(|&place| size(place) > limit * usual);
+    let all_worst = rows.units().into_iter().flatten().filter_map(worst);
     let bad_row = |place: usize| {
-        let (row, expected) = (
-            rows.indices[place],
-            fitted.left_out[place].map_or(f64::NAN, |it| data.target.raw(it.mean)),
-        );
-        BadRow {
-            row,
-            fault: Fault::OffTheCurve {
-                target: (rows.target.name.into(), rows.target.values[row]),
-                expected,
-            },
-        }
+        let expected = fitted.left_out[place].map_or(f64::NAN, |it| data.target.raw(it.mean));
+        rows.off_the_curve(rows.indices[place], expected)
     };
-    bad.map(bad_row).collect()
+    all_worst.filter(|&place| size(place) > limit * usual).map(bad_row).collect()
 }

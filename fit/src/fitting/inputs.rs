@@ -9,7 +9,7 @@ use super::rows::Rows;
 use crate::error::{Error, Result};
 use crate::model::{Column, EPOCH};
 use crate::notice::Notice;
-use crate::statistics::{correlation, extent, mean, median, std_dev};
+use crate::statistics::{correlation, mean, median, std_dev};
 
 /// What loggers and spreadsheets call a row number, without case or punctuation.
 const ROW_NUMBERS: [&str; 15] = [
@@ -118,18 +118,15 @@ pub fn without_bystanders<'a>(
         notices.push(notice);
         rows = rows.without_input(input);
     }
-    for (&target, input) in
-        targets.iter().flat_map(|target| (0..rows.inputs.len()).map(move |input| (target, input)))
-    {
-        let rows = Rows { target, ..rows.clone() };
-        if rows.inputs.len() > 1
-            && resembles_the_target(&rows, input)
-            && unexplained(&rows.without_input(input)) < ON_THEIR_OWN
-        {
-            return Err(Error::InputIsTheTarget {
-                input: rows.inputs[input].name.into(),
-                target: target.name.into(),
-            });
+    for &target in targets.iter().filter(|_| rows.inputs.len() > 1) {
+        let rows = rows.with_target(target);
+        let is_the_target = |&input: &usize| {
+            resembles_the_target(&rows, input)
+                && unexplained(&rows.without_input(input)) < ON_THEIR_OWN
+        };
+        if let Some(input) = (0..rows.inputs.len()).find(is_the_target) {
+            let [input, target] = [rows.inputs[input].name, target.name].map(String::from);
+            return Err(Error::InputIsTheTarget { input, target });
         }
     }
     Ok((rows, notices))
@@ -151,7 +148,7 @@ fn bystander<'a>(
             && share(&|it| it > 1.0) <= MOST_SKIPPED;
 
         let left = |rows: Rows<'a>| {
-            targets.iter().map(move |&target| unexplained(&Rows { target, ..rows.clone() }))
+            targets.iter().map(move |&target| unexplained(&rows.with_target(target)))
         };
         let both = || left(rows.clone()).zip(left(rows.without_input(input)));
         let is_chosen = matches!(options.method, Method::Choose | Method::Monotone);
@@ -203,11 +200,11 @@ fn is_named_as_a_clock(name: &str, steps: &[f64]) -> bool {
 }
 
 fn resembles_the_target(rows: &Rows, input: usize) -> bool {
-    let target = Column::spanning("", extent(rows.values(&rows.target)));
+    let target = Column::spanning("", rows.extent(&rows.target));
     let [x, y] = [&rows.inputs[input], &rows.target]
         .map(|it| Vec::from_iter(rows.values(it).map(|raw| target.scaled(raw))));
     let difference = median(x.iter().zip(&y).map(|(x, y)| (x - y).abs()));
-    let (least, most) = extent(rows.values(&rows.inputs[input]));
+    let (least, most) = rows.extent(&rows.inputs[input]);
     let last_digit = rows.resolution(&rows.inputs[input], most - least) / target.scale;
     let left_by_a_line = A_COPY.max(ROUNDING * last_digit / std_dev(&x));
     difference < NEARLY_EQUAL * std_dev(&y)

@@ -104,7 +104,7 @@ pub fn fit<'a>(
         rows = chosen;
         notices.extend(left_out);
     }
-    let each = Vec::from_iter(targets.iter().map(|&target| Rows { target, ..rows.clone() }));
+    let each = Vec::from_iter(targets.iter().map(|&target| rows.with_target(target)));
     let angles = Vec::from_iter(each.iter().map(Unwrapped::new));
     let mut outcomes = Vec::new();
     for (rows, angles) in each.iter().zip(&angles) {
@@ -117,8 +117,7 @@ pub fn fit<'a>(
     let output = |((outcome, rows), angles): ((&outcome::Outcome, &Rows), &Unwrapped)| {
         let mut model = outcome.model().clone();
         angles.wrap(rows, &mut model);
-        let values =
-            |bad: &BadRow| [rows.inputs_at(bad.row), vec![rows.target.values[bad.row]]].concat();
+        let values = |bad: &BadRow| rows.values_at(bad.row);
         model.left_out = outcome.bad_rows.iter().take(MAX_POINTS).map(values).collect();
         Output(model)
     };

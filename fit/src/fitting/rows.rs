@@ -5,7 +5,7 @@ use crate::error::{Error, Result, ensure};
 use crate::limits::{MAX_INPUTS, MAX_TARGETS};
 use crate::model::Warp;
 use crate::model::basis::Basis;
-use crate::notice::Notice;
+use crate::notice::{BadRow, Fault, Notice};
 use crate::sample;
 use crate::statistics::extent;
 use std::collections::BTreeMap;
@@ -151,6 +151,16 @@ impl<'a> Rows<'a> {
         self.indices.iter().map(move |&row| values[row])
     }
 
+    /// Returns the inputs, and then the target.
+    pub fn columns(&self) -> impl Iterator<Item = &Series<'a>> + Clone {
+        self.inputs.iter().chain([&self.target])
+    }
+
+    /// Returns the least and the greatest of a column's values.
+    pub fn extent(&self, series: &Series<'a>) -> (f64, f64) {
+        extent(self.values(series))
+    }
+
     /// Returns the unit of a column's last digit: the largest power of ten, up to a fiftieth of its `range`,
     /// that divides its values.
     pub fn resolution(&self, series: &Series<'a>, range: f64) -> f64 {
@@ -169,17 +179,24 @@ impl<'a> Rows<'a> {
         self.inputs.iter().map(|input| input.values[index]).collect()
     }
 
+    /// The raw inputs and then the target in the row of this index.
+    pub fn values_at(&self, index: usize) -> Vec<f64> {
+        self.columns().map(|series| series.values[index]).collect()
+    }
+
+    /// Blames the row of this index for a target that is far from the `expected` one.
+    pub fn off_the_curve(&self, index: usize, expected: f64) -> BadRow {
+        let target = (self.target.name.into(), self.target.values[index]);
+        BadRow { row: index, fault: Fault::OffTheCurve { target, expected } }
+    }
+
     /// Drops the rows that only copy another, as when a run was pasted twice or a logger is faster than its sensor. A
     /// coarse sensor also gives equal rows, which are real. Equal rows are taken for copies if all rows come equally
     /// often, or if hardly any other rows agree in the target and in one of the inputs.
     pub fn without_copies(&self) -> Self {
         let compare = |a: &usize, b: &usize| {
             let unit = self.group.map(|units| units[*a].cmp(&units[*b]));
-            let each = self
-                .inputs
-                .iter()
-                .chain([&self.target])
-                .map(|it| it.values[*a].total_cmp(&it.values[*b]));
+            let each = self.columns().map(|it| it.values[*a].total_cmp(&it.values[*b]));
             unit.into_iter()
                 .chain(each)
                 .find(|order| order.is_ne())
@@ -209,7 +226,7 @@ impl<'a> Rows<'a> {
     }
 
     pub fn is_constant(&self, series: &Series<'a>) -> bool {
-        let (min, max) = extent(self.values(series));
+        let (min, max) = self.extent(series);
         min == max
     }
 
@@ -252,6 +269,18 @@ impl<'a> Rows<'a> {
     pub fn without_input(&self, input: usize) -> Self {
         let mut rows = self.clone();
         rows.inputs.remove(input);
+        rows
+    }
+
+    pub fn with_target(&self, target: Series<'a>) -> Self {
+        Self { target, ..self.clone() }
+    }
+
+    /// Returns these rows with other values in their first [`columns`](Self::columns).
+    pub fn with_values(&self, columns: impl Iterator<Item = &'a [f64]>) -> Self {
+        let mut rows = self.clone();
+        let all = rows.inputs.iter_mut().chain([&mut rows.target]);
+        all.zip(columns).for_each(|(series, values)| series.values = values);
         rows
     }
 

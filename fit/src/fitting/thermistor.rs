@@ -50,7 +50,7 @@ pub fn is_recognised(rows: &Rows) -> bool {
 
 /// Returns absolute zero in the target's units, if the rows could be those of a thermistor.
 fn absolute_zero(rows: &Rows) -> Option<f64> {
-    let (coldest, _) = extent(rows.values(&rows.target));
+    let (coldest, _) = rows.extent(&rows.target);
     let origin = if coldest > LEAST_KELVINS { 0.0 } else { ABSOLUTE_ZERO };
     let is_plain =
         |series: &super::Series| series.transform.is_none() && series.full_turn.is_none();

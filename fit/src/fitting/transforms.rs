@@ -3,7 +3,7 @@
 use super::options::Series;
 use super::rows::Rows;
 use crate::model::{Column, Warp};
-use crate::statistics::{extent, median};
+use crate::statistics::median;
 use picogp::Transform::{self, Ln, Logit, Reciprocal, Sqrt};
 
 /// The chance that no transform is needed. Most sensors are nearly linear as they are.
@@ -114,11 +114,10 @@ type Weighted = Vec<(Warp, f64)>;
 
 impl Choices {
     fn of_input<'a>(rows: &Rows<'a>, series: &Series<'a>) -> Self {
-        let range = extent(rows.values(series));
         let is_an_angle = series.full_turn.is_some();
         Self {
             given: Warp::of(series.transform),
-            range,
+            range: rows.extent(series),
             median: median(rows.values(series)),
             is_an_angle,
             may_be_logarithmic: !is_an_angle,

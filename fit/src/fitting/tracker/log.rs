@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, ensure};
 use crate::fitting::bad_rows::is_a_code;
+use crate::fitting::options::Series;
 use crate::fitting::rows::Rows;
 use crate::model::tracking::{Start, Terms};
 use crate::model::{Clock, Column, Warp};
@@ -92,27 +93,17 @@ impl Log {
         gaps.sort_by(f64::total_cmp);
         let tick = tick(&raw_times, gaps[gaps.len() / 2]);
         let clock = Some(Clock::of(time.name, time.is_dated, raw_times[0]));
-        let mut inputs = vec![Column {
-            clock,
-            ..Column::in_units_of(time.name, extent(rows.values(time)), tick)
-        }];
-        inputs.extend(
-            rows.inputs[1..]
-                .iter()
-                .map(|it| Column::around(it.name, Warp::of(it.transform), rows.values(it))),
-        );
+        let mut inputs =
+            vec![Column { clock, ..Column::in_units_of(time.name, rows.extent(time), tick) }];
+        let column = |it: &Series| Column::around(it.name, Warp::of(it.transform), rows.values(it));
+        inputs.extend(rows.inputs[1..].iter().map(column));
 
         let mut values = Vec::new();
         for &index in &rows.indices {
-            values.push(inputs[0].scaled(time.values[index]).round());
-            values.extend(
-                inputs
-                    .iter()
-                    .zip(&rows.inputs)
-                    .skip(1)
-                    .map(|(input, it)| input.scaled(it.values[index])),
-            );
-            values.push(rows.target.values[index]);
+            let mut scaled =
+                inputs.iter().zip(&rows.inputs).map(|(input, it)| input.scaled(it.values[index]));
+            values.extend(scaled.next().map(f64::round));
+            values.extend(scaled.chain([rows.target.values[index]]));
         }
         let (readings, gap) =
             (Vec::from_iter(rows.values(&rows.target)), (gaps[gaps.len() / 2] / tick).round());
@@ -127,7 +118,7 @@ impl Log {
         let [of_times, of_readings] = [std_dev(&raw_times), std_dev(&readings)];
         let along = correlation(&raw_times, &readings);
         Ok(Self {
-            target: Column::in_units_of(rows.target.name, extent(readings.iter().copied()), 1.0),
+            target: Column::in_units_of(rows.target.name, rows.extent(&rows.target), 1.0),
             inputs,
             indices: rows.indices.clone(),
             values,

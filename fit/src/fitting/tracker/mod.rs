@@ -16,9 +16,9 @@ use super::{Fit, Method, Options, Outliers, Report, Series};
 use crate::error::{Error, Result, ensure};
 use crate::model::tracking::{Guard, Terms, Verdict};
 use crate::model::{Description, Model, Output};
-use crate::notice::{BadRow, Fault, Notice};
+use crate::notice::{BadRow, Notice};
 use crate::progress::{Meter, OnProgress, Stage};
-use crate::statistics::{correlation, extent};
+use crate::statistics::correlation;
 use likelihood::{Sample, Scored};
 use log::Log;
 use model::{describe, unseen_drifts, with_slipping_cycles};
@@ -56,9 +56,8 @@ pub fn fit<'a>(
             notices.push(if counts_up { Notice::RowNumber(name) } else { Notice::Clock(name) });
         }
     }
-    let each = targets
-        .iter()
-        .map(|&target| fit_one(Rows { target, ..rows.clone() }, options.outliers, on_progress));
+    let each =
+        targets.iter().map(|&it| fit_one(rows.with_target(it), options.outliers, on_progress));
     let (outputs, reports) = each.collect::<Result<_>>()?;
     Ok(Fit { model: Model(outputs), reports, notices })
 }
@@ -99,12 +98,7 @@ fn fit_one(
     // A wild value has stretched its column's range and the limits of a step, so the fit is repeated without it.
     let mut good = rows.clone();
     good.indices.retain(|row| report.bad_rows.binary_search_by_key(row, |bad| bad.row).is_err());
-    let columns = Vec::from_iter(
-        rows.inputs[1..]
-            .iter()
-            .chain([&rows.target])
-            .map(|it| (it.values, extent(good.values(it)))),
-    );
+    let columns = Vec::from_iter(rows.columns().skip(1).map(|it| (it.values, good.extent(it))));
     let is_wild = |bad: &BadRow| {
         columns.iter().any(|&(values, range)| log::is_far_from(range, values[bad.row]))
     };
@@ -139,15 +133,10 @@ fn fit_rows(
 
     let (judged, mut report) = (judge(&found.terms, found.error), Report::default());
     for (&row, &(verdict, expected)) in log.indices.iter().zip(&judged) {
-        let reading = rows.target.values[row];
         match verdict {
             Verdict::Learnt => {}
-            Verdict::Outlier => {
-                let fault =
-                    Fault::OffTheCurve { target: (rows.target.name.into(), reading), expected };
-                report.bad_rows.push(BadRow { row, fault });
-            }
-            Verdict::Step { .. } => report.steps.push((row, reading - expected)),
+            Verdict::Outlier => report.bad_rows.push(rows.off_the_curve(row, expected)),
+            Verdict::Step { .. } => report.steps.push((row, rows.target.values[row] - expected)),
         }
     }
     let all = Sample::new(&log, &Vec::from_iter(judged.into_iter().map(|it| it.0)), usize::MAX);

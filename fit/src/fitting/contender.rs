@@ -71,17 +71,12 @@ pub fn challenge<'a>(
     };
     let is_raw =
         model.raw_noise.is_some() || rows.noise.is_some() || model.target.transform.is_none();
-    let recipe = |kernel: &str, points: usize| {
+    let noise = if is_raw { NoiseKind::Raw } else { NoiseKind::Transformed };
+    let mut scored = |kernel: &'static str, points, folded: &FoldedRows| {
         let family =
             Family::Kernel { formula: kernel.parse().ok()?, has_trend: kernel != "se", points };
-        Some(Recipe {
-            transforms: transforms.clone(),
-            noise: if is_raw { NoiseKind::Raw } else { NoiseKind::Transformed },
-            family,
-        })
-    };
-    let mut scored = |kernel, points, folded: &FoldedRows| {
-        let candidate = recipe(kernel, points)?.fit(folded, on_progress).ok()?;
+        let recipe = Recipe { transforms: transforms.clone(), noise, family };
+        let candidate = recipe.fit(folded, on_progress).ok()?;
         Some((held_out_error(&candidate), kernel, candidate)).filter(|it| it.0.is_finite())
     };
     // Of a large table the average has learnt only a sample, so its measured error says more than its expected error.
@@ -113,12 +108,10 @@ pub fn challenge<'a>(
     let (_, _, mut candidate) =
         finalists.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.0 < to_beat)?;
     let shortfall = shortfall(&candidate);
-    let (rows, mut folded) = (
-        with_those_believed(rows, bad_rows, &candidate.model)?,
-        FoldedRows { folds: None, ..judged },
-    );
+    let rows = with_those_believed(rows, bad_rows, &candidate.model)?;
+    let mut folded = FoldedRows { folds: None, ..judged };
     if folded.rows.len() < rows.len() {
-        folded = FoldedRows { folds: None, ..FoldedRows::new(rows.sample(MOST_LEARNT)) };
+        folded = FoldedRows::without_folds(rows.sample(MOST_LEARNT));
         let Candidate { recipe, data: sampled, fitted, .. } = &candidate;
         let data = Data::new(&folded.rows, &recipe.transforms, recipe.noise, 1.0);
         // What was tuned on the sample still holds, unless a column has got another scale.

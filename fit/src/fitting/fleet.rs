@@ -54,16 +54,13 @@ pub fn fit<'a>(
         bad_rows.extend(found);
     }
     let means = Means::of(&rows);
-    let mut candidate = with_its_noise(
-        &means.as_ref().map_or(rows.clone(), |it| it.rows(&rows)),
-        method,
-        on_progress,
-    )?;
+    let learnt = means.as_ref().map_or(rows.clone(), |it| it.rows(&rows));
+    let mut candidate = with_its_noise(&learnt, method, on_progress)?;
     if let Some(means) = &means {
         candidate.model.add_noise(means.lost_noise);
         candidate.model.rows = rows.len();
     }
-    let folded = FoldedRows { folds: None, ..FoldedRows::new(rows) };
+    let folded = FoldedRows::without_folds(rows);
     Ok((Named { folded, candidate, has_plain_errors: means.is_none() }, bad_rows))
 }
 
@@ -95,15 +92,10 @@ impl Means {
             groups.iter().map(|group| rows.group.map_or(0, |units| units[group[0]])).collect();
         let mut means = Self { columns, units, lost_noise: 0.0 };
         // The inputs differ between repeats too, so the scatter is taken about the pooled curve.
-        let pooled =
-            FoldedRows { folds: None, ..FoldedRows::new(Rows { group: None, ..means.rows(rows) }) };
-        let family = Family::Polynomial {
-            degree: Basis::highest_degree(rows.inputs.len()).min(3),
-            within_levels: true,
-        };
-        let pooled = Recipe { transforms: Transforms::given(rows), noise: NoiseKind::Raw, family }
-            .fit(&pooled, &mut |_| {})
-            .ok()?;
+        let pooled = FoldedRows::without_folds(Rows { group: None, ..means.rows(rows) });
+        let degree = Basis::highest_degree(rows.inputs.len()).min(3);
+        let recipe = Recipe::given(rows, Family::Polynomial { degree, within_levels: true });
+        let pooled = recipe.fit(&pooled, &mut |_| {}).ok()?;
         let curve = pooled.model.predictor().ok()?;
         let error =
             |&index: &usize| rows.target.values[index] - curve.predict(&rows.inputs_at(index)).mean;
@@ -123,11 +115,10 @@ impl Means {
 
 /// Chooses a recipe and fits it. If its errors follow a noise law, fits it again under that law.
 fn with_its_noise(rows: &Rows, method: &Method, on_progress: OnProgress) -> Result<Candidate> {
-    let folded = FoldedRows { folds: None, ..FoldedRows::new(rows.clone()) };
+    let folded = FoldedRows::without_folds(rows.clone());
     let recipe = match *method {
         Method::Polynomial { degree } => {
-            let family = Family::Polynomial { degree, within_levels: false };
-            Recipe { transforms: Transforms::given(rows), noise: NoiseKind::Raw, family }
+            Recipe::given(rows, Family::Polynomial { degree, within_levels: false })
         }
         _ => choose(&FoldedRows::new(rows.sample(SCREENING_ROWS)), on_progress)?,
     };
@@ -141,6 +132,9 @@ fn choose(folded: &FoldedRows, on_progress: OnProgress) -> Result<Recipe> {
         .min(Basis::highest_degree(folded.rows.inputs.len()))
         .min(folded.set_points.count.max(2) - 1);
     let are_few = folded.rows.units().is_some_and(|units| units.len() < FEW_UNITS);
+    let error_of = |it: Candidate| {
+        it.weighted_error(if are_few { &it.fitted.left_out } else { &it.fitted.held_out })
+    };
     // `scored` holds each recipe with its error and its size.
     let (mut scored, mut best_error, mut best_degree) = (Vec::new(), f64::INFINITY, most);
     for (transforms, _) in variants {
@@ -149,17 +143,10 @@ fn choose(folded: &FoldedRows, on_progress: OnProgress) -> Result<Recipe> {
         for degree in 1..=most.min(best_degree + 1) {
             let family = Family::Polynomial { degree, within_levels: true };
             let recipe = Recipe { transforms: transforms.clone(), noise: NoiseKind::Raw, family };
-            let luck =
-                libm::exp(LUCK_FOR_A_DEGREE * (degree + transforms.count()) as f64 / rows as f64);
-            let error = recipe.fit(folded, &mut |_| {}).map_or(f64::NAN, |it| {
-                it.weighted_error(if are_few { &it.fitted.left_out } else { &it.fitted.held_out })
-                    * luck
-            });
-            scored.extend(error.is_finite().then_some((
-                error,
-                degree + transforms.count(),
-                recipe,
-            )));
+            let size = degree + transforms.count();
+            let luck = libm::exp(LUCK_FOR_A_DEGREE * size as f64 / rows as f64);
+            let error = luck * recipe.fit(folded, &mut |_| {}).map_or(f64::NAN, error_of);
+            scored.extend(error.is_finite().then_some((error, size, recipe)));
             (least, idle) = if error < least { (error, 0) } else { (least, idle + 1) };
             if error * margin(rows) < best_error {
                 (best_error, best_degree) = (error, degree);
@@ -172,12 +159,7 @@ fn choose(folded: &FoldedRows, on_progress: OnProgress) -> Result<Recipe> {
     }
     let least = scored.iter().map(|it| it.0).fold(f64::INFINITY, f64::min);
     let as_good = scored.into_iter().filter(|it| it.0 <= least * margin(rows));
-    let plane = Family::Polynomial { degree: 1, within_levels: false };
-    let plane = Recipe {
-        transforms: Transforms::given(&folded.rows),
-        noise: NoiseKind::Raw,
-        family: plane,
-    };
+    let plane = Recipe::given(&folded.rows, Family::Polynomial { degree: 1, within_levels: false });
     Ok(as_good.min_by(|a, b| a.1.cmp(&b.1).then(a.0.total_cmp(&b.0))).map_or(plane, |it| it.2))
 }
 

@@ -6,7 +6,7 @@ use super::family::Family;
 use super::options::KnownNoise;
 use super::recipe::{Candidate, FoldedRows, Recipe};
 use super::rows::Rows;
-use super::transforms::Transforms;
+
 use crate::error::Result;
 use crate::progress::OnProgress;
 
@@ -31,17 +31,16 @@ pub fn fit<'a>(
     if rows.len() > MOST_FOLDED || !folded.set_points.have_repeats() {
         folded.folds = None;
     }
-    let recipe =
-        |noise| Recipe { transforms: Transforms::given(rows), noise, family: family.clone() };
+    let recipe = Recipe::given(rows, family);
     if let Some(average) = errors.filter(|average| average.has_structure()) {
-        let candidate = with_structure(&recipe(NoiseKind::Raw), rows, average, on_progress)?;
+        let candidate = with_structure(&recipe, rows, average, on_progress)?;
         return Ok(Named { folded, candidate, has_plain_errors: false });
     }
     // A transformed target's noise may be constant after the transform or before it. A known one is raw.
-    let mut candidate = recipe(NoiseKind::Raw).fit(&folded, on_progress);
+    let mut candidate = recipe.fit(&folded, on_progress);
     if rows.target.transform.is_some() && rows.noise.is_none() {
         let error = |fit: &Candidate| fit.weighted_error(&fit.fitted.left_out);
-        let other = recipe(NoiseKind::Transformed).fit(&folded, on_progress);
+        let other = Recipe { noise: NoiseKind::Transformed, ..recipe }.fit(&folded, on_progress);
         candidate = match (candidate, other) {
             (Ok(raw), Ok(other)) if error(&raw) < error(&other) => Ok(raw),
             (raw, other) => other.or(raw),
@@ -66,10 +65,8 @@ fn with_structure(
         let own = rows.noise.map_or(0.0, |_| rows.noise_at(index));
         noises[index] = effective(&rows.inputs_at(index)).max(own);
     }
-    let mut folded =
-        FoldedRows::new(Rows { noise: Some(KnownNoise::PerRow(&noises)), ..rows.clone() });
-    folded.folds = None;
-    let mut candidate = recipe.fit(&folded, on_progress)?;
+    let weighted = Rows { noise: Some(KnownNoise::PerRow(&noises)), ..rows.clone() };
+    let mut candidate = recipe.fit(&FoldedRows::without_folds(weighted), on_progress)?;
     average.lend_noise(&mut candidate.model);
     Ok(candidate)
 }

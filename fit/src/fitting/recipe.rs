@@ -32,6 +32,10 @@ impl<'a> FoldedRows<'a> {
         let set_points = SetPoints::find(&rows);
         Self { folds: Folds::new(&set_points), set_points, rows }
     }
+
+    pub fn without_folds(rows: Rows<'a>) -> Self {
+        Self { set_points: SetPoints::find(&rows), folds: None, rows }
+    }
 }
 
 /// A recipe, fitted.
@@ -43,13 +47,14 @@ pub struct Candidate {
 }
 
 impl Recipe {
+    /// Returns the recipe with the user's own transforms, and a noise that is constant in raw units.
+    pub fn given(rows: &Rows, family: Family) -> Self {
+        Self { transforms: Transforms::given(rows), noise: NoiseKind::Raw, family }
+    }
+
     pub fn fit(&self, folded: &FoldedRows, on_progress: OnProgress) -> Result<Candidate> {
-        self.fit_to(
-            Data::new(&folded.rows, &self.transforms, self.noise, 1.0),
-            folded,
-            None,
-            on_progress,
-        )
+        let data = Data::new(&folded.rows, &self.transforms, self.noise, 1.0);
+        self.fit_to(data, folded, None, on_progress)
     }
 
     /// Fits `data` that is already scaled. With a `leader`, it takes the leader's noise and
@@ -61,12 +66,8 @@ impl Recipe {
         leader: Option<&Fitted>,
         on_progress: OnProgress,
     ) -> Result<Candidate> {
-        let task = FitTask {
-            data: &data,
-            set_points: &folded.set_points,
-            folds: folded.folds.as_ref(),
-            leader,
-        };
+        let FoldedRows { set_points, folds, .. } = folded;
+        let task = FitTask { data: &data, set_points, folds: folds.as_ref(), leader };
         let (posterior, fitted) = self.family.fit(task, on_progress)?;
         let model = Description {
             units: data.units.as_ref().map(Vec::len),

@@ -77,7 +77,8 @@ pub fn challenge<'a>(
             Family::Kernel { formula: kernel.parse().ok()?, has_trend: kernel != "se", points };
         let recipe = Recipe { transforms: transforms.clone(), noise, family };
         let candidate = recipe.fit(folded, on_progress).ok()?;
-        Some((held_out_error(&candidate), kernel, candidate)).filter(|it| it.0.is_finite())
+        let error = candidate.rmse(&candidate.fitted.held_out);
+        error.is_finite().then_some((error, kernel, candidate))
     };
     // Of a large table the average has learnt only a sample, so its measured error says more than its expected error.
     let (judged, predictor) = (folded(JUDGED_ROWS), model.predictor().ok()?);
@@ -170,14 +171,9 @@ fn with_those_believed<'a>(
     Some(rows.with_indices(indices))
 }
 
-fn held_out_error(candidate: &Candidate) -> f64 {
-    root_mean_square(candidate.errors(&candidate.fitted.held_out).map(|(_, error)| error))
-}
-
 /// The factor by which the noise must grow for the band to hold the rows that were left out.
 fn shortfall(Candidate { data, fitted, .. }: &Candidate) -> f64 {
-    let each =
-        || fitted.held_out.iter().zip(data.targets()).filter_map(|(it, y)| Some(((*it)?, y)));
-    let squares: f64 = each().map(|(it, y)| (y - it.mean).powi(2) - it.variance).sum();
-    (squares / each().map(|(it, _)| it.noise_variance).sum::<f64>()).max(1.0).sqrt()
+    let each = || data.residuals(&fitted.held_out);
+    let squares: f64 = each().map(|it| it.error().powi(2) - it.prediction.variance).sum();
+    (squares / each().map(|it| it.prediction.noise_variance).sum::<f64>()).max(1.0).sqrt()
 }

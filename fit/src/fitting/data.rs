@@ -6,7 +6,7 @@ use crate::kernel::{Point, padded};
 use crate::model::Column;
 use crate::sample;
 use crate::statistics::{mean, root_mean_square};
-use picogp::Noise;
+use picogp::{Noise, Prediction};
 
 /// Whether a transformed target's noise is constant before the transform or after it.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +30,26 @@ impl ScaledRow {
     pub fn under(&self, noise: Noise<f64>) -> (Point, f64, Option<Noise<f64>>) {
         let own = Noise::variance(noise.to_variance() * self.noise_share);
         (self.x, self.y, (self.noise_share != 1.0).then_some(own))
+    }
+}
+
+/// A row's target beside a prediction of it.
+#[derive(Clone, Copy)]
+pub struct Residual {
+    /// The row's position among the fitted rows.
+    pub row: usize,
+    pub y: f64,
+    pub prediction: Prediction<f64>,
+}
+
+impl Residual {
+    pub fn error(&self) -> f64 {
+        self.y - self.prediction.mean
+    }
+
+    /// The error divided by the standard deviation that the model expects.
+    pub fn std_devs(&self) -> f64 {
+        self.error() / self.prediction.observed_std_dev()
     }
 }
 
@@ -115,6 +135,17 @@ impl Data {
 
     pub fn targets(&self) -> impl Iterator<Item = f64> + Clone {
         self.column(self.inputs.len())
+    }
+
+    /// Returns the residual of each row that has one of the `predictions`.
+    pub fn residuals(
+        &self,
+        predictions: &[Option<Prediction<f64>>],
+    ) -> impl Iterator<Item = Residual> + Clone {
+        let rows = predictions.iter().zip(self.targets()).enumerate();
+        rows.filter_map(|(row, (&prediction, y))| {
+            Some(Residual { row, y, prediction: prediction? })
+        })
     }
 
     /// The mean square of a [`column`](Self::column), which is centred.

@@ -1,6 +1,6 @@
 //! A recipe is one way to fit rows, and a candidate is the fit that it gives.
 
-use super::data::{Data, NoiseKind};
+use super::data::{Data, NoiseKind, Residual, ScaledRow};
 use super::family::{Family, FitTask, Fitted};
 use super::folds::Folds;
 use super::rows::Rows;
@@ -85,28 +85,30 @@ impl Recipe {
 
 impl Candidate {
     /// Returns the position and the error, in the target's raw units, of each row that has a prediction.
-    pub fn errors<'a>(
-        &'a self,
-        predictions: &'a [Option<Prediction<f64>>],
-    ) -> impl Iterator<Item = (usize, f64)> + Clone {
-        let rows = predictions.iter().zip(self.data.targets()).enumerate();
-        rows.filter_map(|(row, (prediction, y))| {
-            let [predicted, actual] =
-                [(*prediction)?.mean, y].map(|scaled| self.data.target.raw(scaled));
+    pub fn errors(
+        &self,
+        predictions: &[Option<Prediction<f64>>],
+    ) -> impl Iterator<Item = (usize, f64)> {
+        self.data.residuals(predictions).map(|Residual { row, y, prediction }| {
+            let [predicted, actual] = [prediction.mean, y].map(|it| self.data.target.raw(it));
             // A prediction outside the transform's domain is as wrong as can be.
-            Some((row, if predicted.is_nan() { f64::INFINITY } else { predicted - actual }))
+            (row, if predicted.is_nan() { f64::INFINITY } else { predicted - actual })
         })
+    }
+
+    /// Returns the RMSE of the `predictions`, in the target's raw units.
+    pub fn rmse(&self, predictions: &[Option<Prediction<f64>>]) -> f64 {
+        root_mean_square(self.errors(predictions).map(|(_, error)| error))
     }
 
     /// Returns an RMSE that compares models with different noises. Each error is divided by the noise that the model
     /// assumes for its row, and multiplied by the geometric mean of those noises to bring it back to raw units. For a
     /// constant noise that is the plain RMSE, and otherwise it ranks models as the likelihood does.
     pub fn weighted_error(&self, predictions: &[Option<Prediction<f64>>]) -> f64 {
-        let Data { target, noise_shares, .. } = &self.data;
-        let targets: Vec<_> = self.data.targets().collect();
+        let target = &self.data.target;
         let noise = |row: usize| {
-            let share = noise_shares.as_ref().map_or(1.0, |shares| shares[row]);
-            (share.sqrt() * target.stretch(target.raw(targets[row]))).max(f64::MIN_POSITIVE)
+            let ScaledRow { y, noise_share, .. } = self.data.reading(row);
+            (noise_share.sqrt() * target.stretch(target.raw(y))).max(f64::MIN_POSITIVE)
         };
         let typical =
             libm::exp(mean(self.errors(predictions).map(|(row, _)| libm::log(noise(row)))));

@@ -5,6 +5,7 @@
 
 use super::contender::margin;
 use super::data::Data;
+use super::family::Fitted;
 use super::named::Named;
 use super::outcome::{Curve, Outcome};
 use super::recipe::{Candidate, FoldedRows, Recipe};
@@ -68,17 +69,11 @@ fn noise_ratio(follower: &Candidate) -> f64 {
     let from_residuals = || Some(fitted.residual_squares? / model.degrees_of_freedom?);
     match data.known_noise.or_else(from_residuals) {
         Some(variance) => (variance / fitted.noise_variance).sqrt(),
-        None => root_mean_square(fitted.left_out.iter().zip(data.targets()).filter_map(
-            |(prediction, y)| Some((y - (*prediction)?.mean) / (*prediction)?.observed_std_dev()),
-        )),
+        None => root_mean_square(data.residuals(&fitted.left_out).map(|it| it.std_devs())),
     }
 }
 
 fn error(candidate: &Candidate) -> f64 {
-    let fitted = &candidate.fitted;
-    candidate.weighted_error(if fitted.held_out.is_empty() {
-        &fitted.left_out
-    } else {
-        &fitted.held_out
-    })
+    let Fitted { left_out, held_out, .. } = &candidate.fitted;
+    candidate.weighted_error(if held_out.is_empty() { left_out } else { held_out })
 }

@@ -2,7 +2,6 @@
 
 use crate::fitting::recipe::{Candidate, FoldedRows};
 use crate::notice::Notice;
-use crate::sample::fair_sample;
 
 /// How many of each input's widest gaps are probed, and how many rows lend their other inputs to each probe.
 const PROBES: usize = 10;
@@ -15,8 +14,7 @@ const TIMES_THE_NOISE: f64 = 3.0;
 
 pub fn useless_between_rows(folded: &FoldedRows, candidate: &Candidate) -> Option<Notice> {
     let (data, predictor) = (&candidate.data, candidate.model.predictor().ok()?);
-    let rows: Vec<_> =
-        fair_sample(data.len(), PROBES).map(|row| data.unpadded(&data.reading(row).x)).collect();
+    let rows = data.sample(PROBES);
     let noise = candidate.model.noise_variance.sqrt();
     let mut limit =
         (OF_THE_SPREAD * data.variance(data.inputs.len()).sqrt()).max(TIMES_THE_NOISE * noise);
@@ -34,7 +32,7 @@ pub fn useless_between_rows(folded: &FoldedRows, candidate: &Candidate) -> Optio
         for ([from, to], row) in
             gaps.iter().take(PROBES).flat_map(|gap| rows.iter().map(move |row| (gap, row)))
         {
-            let mut x = row.clone();
+            let mut x = data.unpadded(&row.x);
             x[index] = (from + to) / 2.0;
             let answer = (predictor.curve)(&x);
             if answer.variance.sqrt() > limit {

@@ -3,12 +3,13 @@
 mod gaps;
 mod patterns;
 
+use super::data::Residual;
 use super::recipe::{Candidate, FoldedRows};
 use super::rows::Rows;
 use crate::error::Result;
 use crate::model::{Description, is_too_narrow};
 use crate::notice::Notice;
-use crate::statistics::{mean, root_mean_square};
+use crate::statistics::{mean, std_dev};
 use picogp::Prediction;
 
 /// With fewer rows, the noise is known to no better than a quarter.
@@ -48,48 +49,19 @@ impl Validation {
         candidate: &Candidate,
         predictions: &[Option<Prediction<f64>>],
     ) -> Option<Self> {
-        let (errors, limit) = (candidate.errors(predictions), candidate.model.std_devs_95());
-        let scores = predictions.iter().zip(candidate.data.targets());
-        let is_covered = |(prediction, y): (&Option<Prediction<f64>>, f64)| {
-            prediction.map(|prediction| {
-                f64::from((y - prediction.mean).abs() <= limit * prediction.observed_std_dev())
-            })
-        };
-        let (rows, coverage) = (errors.clone().count(), mean(scores.filter_map(is_covered)));
-        (rows > 0).then(|| Self {
-            rows,
-            rmse: root_mean_square(errors.map(|(_, error)| error)),
-            coverage,
-        })
+        let (residuals, limit) =
+            (candidate.data.residuals(predictions), candidate.model.std_devs_95());
+        let is_covered =
+            |it: Residual| f64::from(it.error().abs() <= limit * it.prediction.observed_std_dev());
+        let (rows, coverage) = (residuals.clone().count(), mean(residuals.map(is_covered)));
+        (rows > 0).then(|| Self { rows, rmse: candidate.rmse(predictions), coverage })
     }
-}
-
-/// A row's error when it is left out.
-#[derive(Clone, Copy)]
-struct Residual {
-    /// The row's position among the fitted rows.
-    row: usize,
-    /// The error in the model's units.
-    error: f64,
-    /// The error divided by the standard deviation that the model expects.
-    std_devs: f64,
 }
 
 /// Returns the leave-one-out residuals, or none at all if the model fits to within rounding.
 fn residuals(candidate: &Candidate) -> Vec<Residual> {
-    let residual = |(row, (left_out, y)): (usize, (&Option<Prediction<f64>>, f64))| {
-        let error = y - (*left_out)?.mean;
-        Some(Residual { row, error, std_devs: error / (*left_out)?.observed_std_dev() })
-    };
-    let all: Vec<_> = candidate
-        .fitted
-        .left_out
-        .iter()
-        .zip(candidate.data.targets())
-        .enumerate()
-        .filter_map(residual)
-        .collect();
-    if all.iter().any(|residual| residual.error.abs() > ROUNDING) { all } else { Vec::new() }
+    let all = Vec::from_iter(candidate.data.residuals(&candidate.fitted.left_out));
+    if all.iter().any(|residual| residual.error().abs() > ROUNDING) { all } else { Vec::new() }
 }
 
 /// Returns notices of what is wrong with a model that the user named.
@@ -115,8 +87,7 @@ pub fn notices(folded: &FoldedRows, candidate: &Candidate, has_plain_errors: boo
 
 /// Returns the notice that any model of these `rows` with this `rmse` deserves: too few rows, or nothing learnt.
 pub fn overall(rows: &Rows, rmse: f64) -> Option<Notice> {
-    let middle = mean(rows.values(&rows.target).map(|y| y / 2.0));
-    let spread = 2.0 * root_mean_square(rows.values(&rows.target).map(|y| y / 2.0 - middle));
+    let spread = 2.0 * std_dev(&Vec::from_iter(rows.values(&rows.target).map(|y| y / 2.0)));
     if rows.len() < FEW_ROWS {
         return rows.noise.is_none().then_some(Notice::FewRows);
     }

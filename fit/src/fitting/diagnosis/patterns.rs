@@ -1,6 +1,6 @@
 //! Finds a shape in the residuals that a named model has missed.
 
-use super::Residual;
+use crate::fitting::data::Residual;
 use crate::fitting::recipe::FoldedRows;
 use crate::notice::Notice;
 use crate::statistics::mean;
@@ -25,8 +25,9 @@ pub fn streaks(
         let (mut sorted, value) =
             (residuals.to_vec(), |it: &Residual| input.values[rows.indices[it.row]]);
         sorted.sort_by(|a, b| value(a).total_cmp(&value(b)));
-        let products = mean(sorted.windows(2).map(|pair| pair[0].std_devs * pair[1].std_devs));
-        let correlation = products / mean(sorted.iter().map(|it| it.std_devs * it.std_devs));
+        let sizes = Vec::from_iter(sorted.iter().map(Residual::std_devs));
+        let products = mean(sizes.windows(2).map(|pair| pair[0] * pair[1]));
+        let correlation = products / mean(sizes.iter().map(|size| size * size));
         (correlation > least).then(|| Notice::Streaks { input: input.name.into(), correlation })
     })
 }

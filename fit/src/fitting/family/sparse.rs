@@ -48,9 +48,7 @@ pub fn fit(
         data.readings().inspect(|_| meter.step()).map(|reading| reading.under(model.noise()));
     let left_out: Vec<_> = model.leave_one_out(readings).map(Result::ok).collect();
 
-    let errors =
-        left_out.iter().zip(data.targets()).filter_map(|(left_out, y)| Some((*left_out)?.mean - y));
-    let rmse = root_mean_square(errors);
+    let rmse = root_mean_square(data.residuals(&left_out).map(|it| it.error()));
 
     let kernel = StoredKernel::new(search.formula, model.process());
     let posterior = Posterior::sparse(kernel, &model, data.inputs.len());

@@ -1,6 +1,5 @@
 //! A fit's report as people read it.
 
-use super::family::{Coefficient, Hyperparameter, Meaning};
 use super::{Fit, Report, Validation, tracker};
 use crate::model::tracking::Tracking;
 use crate::model::{Column, Model, Output};
@@ -134,8 +133,7 @@ fn findings(output: &Output, report: &Report) -> Lines {
             )
         }),
     ));
-    lines.extend(report.hyperparameters.iter().map(|parameter| ("", hyperparameter(parameter))));
-    lines.extend(coefficients(&report.coefficients).map(|line| ("", line)));
+    lines.extend(block("", report.parameters.iter().cloned()));
     lines.push(("noise", noise(output)));
     lines.extend(
         found
@@ -219,23 +217,4 @@ fn noise(model: &Output) -> String {
 fn band(model: &Output) -> String {
     let reason = if model.is_noise_known() { "" } else { " (Student's t)" };
     format!("{:.2} observed standard deviations each way{reason}", model.std_devs_95())
-}
-
-fn hyperparameter(Hyperparameter { owner, meaning, value }: &Hyperparameter) -> String {
-    let value = rounded(*value);
-    match meaning {
-        Meaning::Amplitude => format!("{owner}: amplitude {value}"),
-        Meaning::Lengthscale(input) => format!("{owner}: lengthscale {value} in {}", plain(input)),
-        Meaning::Period(input) => format!("{owner}: period {value} in {}", plain(input)),
-        Meaning::Smoothness => format!("{owner}: lengthscale {value} (no unit)"),
-        Meaning::Alpha => format!("{owner}: alpha {value}"),
-        Meaning::Offset => format!("{owner}: offset {value} (no unit)"),
-    }
-}
-
-fn coefficients(all: &[Coefficient]) -> impl Iterator<Item = String> {
-    let width = all.iter().map(|coefficient| coefficient.term.chars().count()).max().unwrap_or(0);
-    all.iter().map(move |Coefficient { term, value, std_dev }| {
-        format!("{term:width$}  {value:>22.14e} +/- {std_dev:.11e}")
-    })
 }

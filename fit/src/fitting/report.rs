@@ -1,7 +1,7 @@
 //! What a fit found out about one target.
 
 use super::average::Findings;
-use super::family::{Coefficient, Hyperparameter};
+
 use super::formula::formula;
 use super::named::Named;
 use super::outcome::{Curve, Outcome};
@@ -27,12 +27,11 @@ pub struct Report {
     /// The curve as an equation in the raw columns, if that equation is short.
     pub formula: Option<String>,
     /// The raw inputs at which one more reading would help most, unless the user named the model.
-    pub least_certain: Option<Vec<f64>>,
+    pub(super) least_certain: Option<Vec<f64>>,
     pub(super) findings: Findings,
-    /// The kernel's parameters, if the model is a Gaussian process.
-    pub(super) hyperparameters: Vec<Hyperparameter>,
-    /// The coefficients, if the user named a polynomial. In a fleet their deviations include the spread between units.
-    pub(super) coefficients: Vec<Coefficient>,
+    /// A line for each parameter of a kernel, or each coefficient of a polynomial that the user named. In a fleet the
+    /// coefficients' deviations include the spread between units.
+    pub(super) parameters: Vec<String>,
     /// How well a named model predicts each set point from the others, if one lies between others.
     pub(super) set_point_validation: Option<Validation>,
     /// How the units differ, if the rows come from several units.
@@ -89,8 +88,7 @@ impl Report {
 
     fn take_in(&mut self, Named { folded, candidate, has_plain_errors }: &Named) {
         let fitted = &candidate.fitted;
-        (self.hyperparameters, self.coefficients) =
-            (fitted.hyperparameters.clone(), fitted.coefficients.clone());
+        self.parameters = fitted.parameters.clone();
         let Findings { set_points, .. } = self.findings;
         self.findings = match has_plain_errors {
             true => Findings { set_points, ..Findings::default() },

@@ -7,25 +7,17 @@ use crate::text::plain;
 use picogp::nalgebra::SVector;
 use picogp::{Gaussian, Transform};
 
-/// One term of a polynomial in the raw inputs.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Coefficient {
-    /// The term's name, such as `constant` or `volts^2*celsius`.
-    pub term: String,
-    /// What the term is multiplied by.
-    pub value: f64,
-    /// The standard deviation of `value`.
-    pub std_dev: f64,
-}
-
-/// Returns the coefficients of the terms that are free, which are those that the fit used.
+/// Returns a line of the report for each of the terms that are free, which are those that the fit used.
 pub fn of<const F: usize>(
     data: &Data,
     basis: &Basis,
     is_free: &[bool],
     weights: &Gaussian<f64, F>,
-) -> Vec<Coefficient> {
+) -> Vec<String> {
     let exponents = basis.exponents();
+    let free = exponents.iter().zip(is_free).filter(|(_, is_free)| **is_free).map(|it| it.0);
+    let name = |powers: &Vec<i32>| term_name(&data.inputs, powers);
+    let width = free.clone().map(|powers| name(powers).chars().count()).max().unwrap_or(0);
     let coefficient = |powers: &Vec<i32>| {
         let shares = SVector::<f64, F>::from_fn(|term, _| {
             exponents.get(term).map_or(0.0, |scaled| expanded(&data.inputs, scaled, powers))
@@ -39,14 +31,9 @@ pub fn of<const F: usize>(
         let offset = if powers.iter().all(|&power| power == 0) { data.target.center } else { 0.0 };
         let value = to_raw(shares.dot(weights.mean())) + offset;
         let std_dev = to_raw(shares.dot(&(weights.covariance() * shares)).max(0.0).sqrt());
-        Coefficient { term: term_name(&data.inputs, powers), value, std_dev }
+        format!("{:width$}  {value:>22.14e} +/- {std_dev:.11e}", name(powers))
     };
-    exponents
-        .iter()
-        .zip(is_free)
-        .filter(|(_, is_free)| **is_free)
-        .map(|(powers, _)| coefficient(powers))
-        .collect()
+    free.map(coefficient).collect()
 }
 
 /// The coefficient of Π (x/scale)^raw in Π ((x − center)/scale)^scaled, by the binomial theorem.
@@ -68,6 +55,7 @@ fn factor_name(input: &Column) -> String {
     }
 }
 
+/// Names a term, such as `constant` or `volts^2*celsius`.
 fn term_name(inputs: &[Column], powers: &[i32]) -> String {
     let factor = |(input, &power): (&Column, &i32)| match power {
         0 => None,

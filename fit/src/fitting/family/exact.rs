@@ -47,7 +47,7 @@ pub fn fit(task: FitTask, search: &Search, on_progress: OnProgress) -> Result<(P
         noise_variance: values.noise_variance(),
         left_out: gp.leave_one_out().map(Some).collect(),
         held_out,
-        hyperparameters: search.describe(gp.process()),
+        parameters: search.describe(gp.process()),
         design: Some(Design { values, points: Vec::new(), least_jitter: 0.0 }),
         ..Fitted::default()
     };

@@ -50,7 +50,7 @@ pub fn fit<const F: usize>(
         left_out: left_out(data, units, &new_unit)?,
         held_out: vec![None; rows],
         after_points: vec![vec![None; rows]; MOST_POINTS + 1],
-        coefficients: coefficients::of(data, basis, is_free, &new_unit.weights()?),
+        parameters: coefficients::of(data, basis, is_free, &new_unit.weights()?),
         ..Fitted::default()
     };
     for turn in 0..TURNS.min(sample.len()) {

@@ -11,8 +11,7 @@ mod search;
 mod sparse;
 mod trainer;
 
-pub use coefficients::{Coefficient, expanded};
-pub use search::{Hyperparameter, Meaning};
+pub use coefficients::expanded;
 
 use super::data::{Data, ScaledRow};
 use super::folds::Folds;
@@ -69,8 +68,8 @@ pub struct Fitted {
     pub degrees_of_freedom: Option<f64>,
     /// For a Gaussian process, the hyperparameters and any inducing points that were tuned.
     pub design: Option<Design>,
-    pub hyperparameters: Vec<Hyperparameter>,
-    pub coefficients: Vec<Coefficient>,
+    /// The kernel's parameters or the polynomial's coefficients, as lines of the report.
+    pub parameters: Vec<String>,
     pub notices: Vec<Notice>,
 }
 

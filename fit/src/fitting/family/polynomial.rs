@@ -93,7 +93,7 @@ fn fit_in<const F: usize>(
         held_out: cross_predict(task.folds, data, |learnt, queries| {
             predict_all(&learn(noise_variance, &mut learnt.iter().copied())?, queries)
         }),
-        coefficients: coefficients::of(data, basis, is_free, &model.weights()?),
+        parameters: coefficients::of(data, basis, is_free, &model.weights()?),
         ..Fitted::default()
     };
     Ok((Weights::unpack(targets, factor, basis.len), fitted))

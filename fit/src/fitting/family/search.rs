@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::fitting::data::Data;
 use crate::kernel::{Expression, Formula, Role, Slot};
 use crate::limits::{MAX_INPUTS, MAX_KERNELS};
+use crate::text::{plain, rounded};
 use picogp::kernel::{Hyperparameters, Parameter};
 use picogp::{Noise, tune};
 
@@ -22,34 +23,6 @@ const STARTS: [([f64; 2], f64); 4] =
     [([2.0, 0.3], 0.1), ([0.3, 2.0], 0.01), ([4.0, 4.0], 0.001), ([0.05, 0.05], 0.03)];
 /// How many peaks of the periodogram are tried as a period.
 const PERIODS: usize = 3;
-
-/// A tuned parameter of a kernel.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hyperparameter {
-    /// The kernel or the product that it belongs to, as the expression spells it.
-    pub owner: String,
-    /// What the parameter means.
-    pub meaning: Meaning,
-    /// The value in the user's units, after any transform.
-    pub value: f64,
-}
-
-/// What a [`Hyperparameter`] is.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Meaning {
-    /// How far the term strays, as a standard deviation of the target.
-    Amplitude,
-    /// How far the input of this name must move before the function's value is unrelated to what it was.
-    Lengthscale(String),
-    /// The length of a cycle in the input of this name.
-    Period(String),
-    /// A periodic kernel's lengthscale, which has no unit.
-    Smoothness,
-    /// A rational quadratic kernel's mixture of scales.
-    Alpha,
-    /// A linear kernel's constant, which has no unit.
-    Offset,
-}
 
 /// A kernel's parameters, and last the noise variance.
 #[derive(Clone)]
@@ -212,21 +185,22 @@ impl<'a> Search<'a> {
         (0..self.data.inputs.len()).map(shortest).collect()
     }
 
-    /// The kernel's parameters in the user's units.
-    pub fn describe(&self, kernel: &Expression) -> Vec<Hyperparameter> {
-        let inputs = &self.data.inputs;
+    /// Returns a line of the report for each of the kernel's parameters, in the user's units after any transform.
+    pub fn describe(&self, kernel: &Expression) -> Vec<String> {
         let describe = |(slot, Parameter { value, .. }): (&Slot, Parameter<f64>)| {
-            let (meaning, value) = match slot.role {
-                Role::Variance => (Meaning::Amplitude, value.sqrt() * self.data.target.scale),
-                Role::Lengthscale(i) => {
-                    (Meaning::Lengthscale(inputs[i].label()), value * inputs[i].scale)
-                }
-                Role::Period(_) => (Meaning::Period(inputs[0].label()), value * inputs[0].scale),
-                Role::Smoothness => (Meaning::Smoothness, value),
-                Role::Alpha => (Meaning::Alpha, value),
-                Role::Offset => (Meaning::Offset, value),
+            let along = |input: usize| {
+                let input = &self.data.inputs[input];
+                format!("{} in {}", rounded(value * input.scale), plain(&input.label()))
             };
-            Hyperparameter { owner: slot.owner.clone(), meaning, value }
+            let (meaning, value) = match slot.role {
+                Role::Variance => ("amplitude", rounded(value.sqrt() * self.data.target.scale)),
+                Role::Lengthscale(input) => ("lengthscale", along(input)),
+                Role::Period(_) => ("period", along(0)),
+                Role::Smoothness => ("lengthscale", rounded(value) + " (no unit)"),
+                Role::Alpha => ("alpha", rounded(value)),
+                Role::Offset => ("offset", rounded(value) + " (no unit)"),
+            };
+            format!("{}: {meaning} {value}", slot.owner)
         };
         self.slots.iter().zip(kernel.parameters()).map(describe).collect()
     }

@@ -56,7 +56,7 @@ pub fn fit(
         noise_variance: design.values.noise_variance(),
         left_out,
         held_out,
-        hyperparameters: search.describe(model.process()),
+        parameters: search.describe(model.process()),
         notices: Vec::from_iter(
             exact.and_then(|exact| too_few_points(data, rmse, &exact, most_points)),
         ),

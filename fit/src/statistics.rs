@@ -46,6 +46,18 @@ pub fn std_dev(values: &[f64]) -> f64 {
     root_mean_square(values.iter().map(|value| value - middle))
 }
 
+/// Returns the values, from the least to the greatest.
+pub fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+/// Returns how far each value lies above the one before.
+pub fn steps(values: &[f64]) -> impl Iterator<Item = f64> + Clone {
+    values.windows(2).map(|pair| pair[1] - pair[0])
+}
+
 /// Returns the indices of the values, from that of the least to that of the greatest.
 pub fn order_of(values: &[f64]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..values.len());

@@ -9,7 +9,7 @@ use super::rows::Rows;
 use crate::error::{Error, Result};
 use crate::model::{Column, EPOCH};
 use crate::notice::Notice;
-use crate::statistics::{correlation, mean, median, std_dev};
+use crate::statistics::{correlation, mean, median, std_dev, steps};
 
 /// What loggers and spreadsheets call a row number, without case or punctuation.
 const ROW_NUMBERS: [&str; 15] = [
@@ -140,12 +140,9 @@ fn bystander<'a>(
 ) -> Result<Option<(usize, Notice)>> {
     for (input, series) in rows.inputs.iter().enumerate().filter(|_| rows.inputs.len() > 1) {
         let values = Vec::from_iter(rows.values(series));
-        let steps = Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0]));
-        let share =
-            |holds: &dyn Fn(f64) -> bool| mean(steps.iter().map(|&step| f64::from(holds(step))));
         let counts_up = values.iter().all(|it| it.fract() == 0.0)
-            && share(&|it| it < 1.0) == 0.0
-            && share(&|it| it > 1.0) <= MOST_SKIPPED;
+            && share_of_steps(&values, |it| it < 1.0) == 0.0
+            && share_of_steps(&values, |it| it > 1.0) <= MOST_SKIPPED;
 
         let left = |rows: Rows<'a>| {
             targets.iter().map(move |&target| unexplained(&rows.with_target(target)))
@@ -176,19 +173,23 @@ pub fn is_named_as_a_row_number(name: &str) -> bool {
 
 /// Whether a column of this name and these values counts the time.
 pub fn is_a_clock(name: &str, values: &[f64]) -> bool {
-    let steps = Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0]));
-    let share = |holds: fn(f64) -> bool| mean(steps.iter().map(|&step| f64::from(holds(step))));
+    let share = |holds| share_of_steps(values, holds);
     let is_epoch = [1.0, 1e3, 1e6, 1e9]
         .iter()
         .any(|unit| values.iter().all(|value| EPOCH.contains(&(value / unit))));
     let rises = share(|it| it < 0.0) <= MOST_BACKWARDS && (share(|it| it > 0.0) > 0.5 || is_epoch);
-    rises && (is_epoch || is_named_as_a_clock(name, &steps))
+    rises && (is_epoch || is_named_as_a_clock(name, values))
 }
 
-/// Whether the name has a clock's word in it. A `T` is a temperature, and so may a `t` be, unless its `steps` are even.
-fn is_named_as_a_clock(name: &str, steps: &[f64]) -> bool {
-    let usual = median(steps.iter().copied());
-    let is_even = median(steps.iter().map(|step| (step - usual).abs())) < 0.05 * usual;
+/// Returns the share of the steps between successive `values` for which a condition `holds`.
+fn share_of_steps(values: &[f64], holds: fn(f64) -> bool) -> f64 {
+    mean(steps(values).map(|step| f64::from(holds(step))))
+}
+
+/// Whether the name has a clock's word in it. A `T` is a temperature, and so may a `t` be, unless its steps are even.
+fn is_named_as_a_clock(name: &str, values: &[f64]) -> bool {
+    let usual = median(steps(values));
+    let is_even = median(steps(values).map(|step| (step - usual).abs())) < 0.05 * usual;
     let words =
         Vec::from_iter(name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()));
     let is_a_word = |word: &&str| match *word {

@@ -7,7 +7,7 @@ use crate::model::Warp;
 use crate::model::basis::Basis;
 use crate::notice::{BadRow, Fault, Notice};
 use crate::sample;
-use crate::statistics::extent;
+use crate::statistics::{extent, sorted};
 use std::collections::BTreeMap;
 
 /// With fewer rows, noise cannot be told from signal, so there would be no honest error bar.
@@ -202,15 +202,14 @@ impl<'a> Rows<'a> {
                 .find(|order| order.is_ne())
                 .unwrap_or(std::cmp::Ordering::Equal)
         };
-        let mut sorted = self.indices.clone();
-        sorted.sort_by(compare);
-        let runs = Vec::from_iter(sorted.chunk_by(|a, b| compare(a, b).is_eq()));
+        let mut order = self.indices.clone();
+        order.sort_by(compare);
+        let runs = Vec::from_iter(order.chunk_by(|a, b| compare(a, b).is_eq()));
         if runs.len() == self.len() || runs.len() < LEAST_COPIED {
             return self.clone();
         }
         let is_fine = |series: &Series| {
-            let mut values = Vec::from_iter(runs.iter().map(|run| series.values[run[0]]));
-            values.sort_by(f64::total_cmp);
+            let mut values = sorted(runs.iter().map(|run| series.values[run[0]]));
             values.dedup();
             10 * values.len() >= 9 * runs.len()
         };

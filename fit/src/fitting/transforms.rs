@@ -3,7 +3,7 @@
 use super::options::Series;
 use super::rows::Rows;
 use crate::model::{Column, Warp};
-use crate::statistics::median;
+use crate::statistics::{median, sorted};
 use picogp::Transform::{self, Ln, Logit, Reciprocal, Sqrt};
 
 /// The chance that no transform is needed. Most sensors are nearly linear as they are.
@@ -127,8 +127,7 @@ impl Choices {
     /// Returns the choices for the target. If its lowest values are zeros that noise made positive, their logarithms
     /// would be arbitrary, so it gets none.
     fn of_target(rows: &Rows) -> Self {
-        let mut targets: Vec<_> = rows.values(&rows.target).collect();
-        targets.sort_by(f64::total_cmp);
+        let targets = sorted(rows.values(&rows.target));
         let starts_at_zero =
             targets[0] > 0.0 && targets.windows(2).any(|pair| pair[1] > WIDEST_STEP * pair[0]);
         let choices = Self::of_input(rows, &rows.target);

@@ -4,6 +4,7 @@
 use crate::error::Result;
 use crate::fitting::data::Data;
 use crate::spectrum::peaks;
+use crate::statistics::{median, sorted, steps};
 use picogp::features::Monomials;
 use picogp::{LinearModel, Model, Noise, Predict, WeightPrior};
 
@@ -22,23 +23,14 @@ pub fn candidates(data: &Data) -> Result<Vec<f64>> {
     trend.observe_all(readings.iter().copied())?;
     readings.iter_mut().for_each(|(x, y)| *y -= trend.predict_mean(*x));
 
-    let found = peaks(&readings, [2.0 * usual_step(data), span(data)]);
+    // Periods under two usual steps are aliases of longer ones.
+    let usual_step = median(steps(&sorted(data.column(0))).filter(|&step| step > 0.0));
+    let found = peaks(&readings, [2.0 * usual_step, span(data)]);
     Ok(found.into_iter().map(|peak| peak.period).chain([span(data)]).collect())
 }
 
 /// The scaled range of the first input.
 pub fn span(data: &Data) -> f64 {
-    let input = &data.inputs[0];
-    (input.scaled(input.max) - input.scaled(input.min)).abs()
-}
-
-/// Returns the median step between the values of the first input. Periods under two such steps are
-/// aliases of longer ones.
-fn usual_step(data: &Data) -> f64 {
-    let mut values: Vec<_> = data.column(0).collect();
-    values.sort_by(f64::total_cmp);
-    let mut steps: Vec<_> =
-        values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0).collect();
-    steps.sort_by(f64::total_cmp);
-    steps.get(steps.len() / 2).copied().unwrap_or(f64::INFINITY)
+    let (low, high) = data.inputs[0].scaled_range();
+    high - low
 }

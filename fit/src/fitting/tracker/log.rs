@@ -7,7 +7,9 @@ use crate::fitting::rows::Rows;
 use crate::model::tracking::{Start, Terms};
 use crate::model::{Clock, Column, Warp};
 use crate::notice::{BadRow, Fault};
-use crate::statistics::{correlation, extent, median, robust_spread, root_mean_square, std_dev};
+use crate::statistics::{
+    correlation, extent, median, robust_spread, root_mean_square, sorted, std_dev, steps,
+};
 
 /// The fewest different times that a log needs. With fewer, a drift cannot be told from noise.
 pub const LEAST_TIMES: usize = 20;
@@ -58,12 +60,10 @@ pub fn check_times(times: impl Iterator<Item = (usize, f64)>) -> Result<()> {
 pub fn without_codes(rows: &mut Rows) -> Vec<BadRow> {
     let mut bad_rows = Vec::new();
     for series in rows.inputs[1..].iter().chain([&rows.target]) {
-        let mut others = Vec::from_iter(rows.values(series).filter(|&value| !is_a_code(value)));
-        others.sort_by(f64::total_cmp);
+        let others = sorted(rows.values(series).filter(|&value| !is_a_code(value)));
         // The most extreme 1% at each end may be typos.
-        let bulk = extent(
-            others.iter().copied().take(others.len() - others.len() / 100).skip(others.len() / 100),
-        );
+        let extreme = others.len() / 100;
+        let bulk = extent(others[extreme..others.len() - extreme].iter().copied());
         let is_bad = |value: f64| is_a_code(value) && is_far_from(bulk, value);
         let bad = rows.indices.extract_if(.., |row| is_bad(series.values[*row]));
         bad_rows.extend(bad.map(|row| BadRow {
@@ -83,14 +83,9 @@ impl Log {
     /// Makes a log of the `rows`, whose first input is the time.
     pub fn new(rows: &Rows) -> Result<Self> {
         let (time, raw_times) = (&rows.inputs[0], Vec::from_iter(rows.values(&rows.inputs[0])));
-        let mut gaps = Vec::from_iter(
-            raw_times.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0),
-        );
-        ensure(
-            gaps.len() + 1 >= LEAST_TIMES,
-            Error::TooFewTimes { needed: LEAST_TIMES, found: gaps.len() + 1 },
-        )?;
-        gaps.sort_by(f64::total_cmp);
+        let gaps = sorted(steps(&raw_times).filter(|&gap| gap > 0.0));
+        let found = gaps.len() + 1;
+        ensure(found >= LEAST_TIMES, Error::TooFewTimes { needed: LEAST_TIMES, found })?;
         let tick = tick(&raw_times, gaps[gaps.len() / 2]);
         let clock = Some(Clock::of(time.name, time.is_dated, raw_times[0]));
         let mut inputs =
@@ -107,11 +102,10 @@ impl Log {
         }
         let (readings, gap) =
             (Vec::from_iter(rows.values(&rows.target)), (gaps[gaps.len() / 2] / tick).round());
-        let changes = || readings.windows(2).map(|pair| pair[1] - pair[0]);
         // A coarse sensor repeats itself more often than not.
-        let change = Some(robust_spread(changes()))
+        let change = Some(robust_spread(steps(&readings)))
             .filter(|&it| it > 0.0)
-            .unwrap_or_else(|| root_mean_square(changes()));
+            .unwrap_or_else(|| root_mean_square(steps(&readings)));
         let change = change
             .max(FINEST * median(readings.iter().map(|it| it.abs())))
             .max(f64::EPSILON.powi(4));

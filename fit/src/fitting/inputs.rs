@@ -6,7 +6,7 @@
 use super::average::{Average, Menu};
 use super::options::{Method, Options, Series};
 use super::rows::Rows;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::model::{Column, EPOCH};
 use crate::notice::Notice;
 use crate::statistics::{correlation, mean, median, std_dev, steps};
@@ -67,44 +67,25 @@ const TRIAL_ROWS: usize = 200;
 
 /// Refuses an input that lacks a value in many rows.
 pub fn check_losses(inputs: &[Series], target: &Series) -> Result<()> {
-    let has_all_but = |row: usize, skipped: usize| {
-        let others = inputs
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| index != skipped)
-            .map(|(_, input)| input);
-        others
-            .chain([target])
-            .all(|series| series.values.get(row).is_some_and(|value| value.is_finite()))
-    };
     let with_a_target =
         Vec::from_iter((0..target.values.len()).filter(|&row| target.values[row].is_finite()));
-    let lacks = |input: &Series| {
-        with_a_target
-            .iter()
-            .filter(|&&row| input.values.get(row).is_some_and(|it| !it.is_finite()))
-            .count()
+    let lost_to = |input: &Series| {
+        let lacks = |&row: &usize| input.values.get(row).is_some_and(|it| !it.is_finite());
+        Vec::from_iter(with_a_target.iter().copied().filter(lacks))
     };
-    let most_lost = MOST_LOST * with_a_target.len() as f64;
-    // Rows that lack every input, as when a whole device was off, are no reason to choose among them.
-    let has_others = |index: usize| {
-        let costs = |&&row: &&usize| {
-            inputs[index].values.get(row).is_some_and(|it| !it.is_finite())
-                && (has_all_but(row, index) || inputs.iter().any(|other| lacks(other) == 0))
-        };
-        with_a_target.iter().filter(costs).count() as f64 > most_lost
+    let is_one_complete = inputs.iter().any(|input| lost_to(input).is_empty());
+    let has_all_others = |row: usize| {
+        let has_a_value = |input: &&Series| input.values.get(row).is_some_and(|it| it.is_finite());
+        inputs.iter().filter(has_a_value).count() + 1 == inputs.len()
     };
-    match (0..inputs.len())
-        .filter(|_| inputs.len() > 1)
-        .find(|&index| lacks(&inputs[index]) as f64 > most_lost && has_others(index))
-    {
-        Some(index) => Err(Error::InputCostsRows {
-            input: inputs[index].name.into(),
-            lost: lacks(&inputs[index]),
-            rows: with_a_target.len(),
-        }),
-        None => Ok(()),
+    for input in inputs.iter().filter(|_| inputs.len() > 1) {
+        let (lost, rows) = (lost_to(input), with_a_target.len());
+        // Rows that lack every input, as when a whole device was off, are no reason to choose among them.
+        let cost = lost.iter().filter(|&&row| is_one_complete || has_all_others(row)).count();
+        let refusal = Error::InputCostsRows { input: input.name.into(), lost: lost.len(), rows };
+        ensure(cost as f64 <= MOST_LOST * rows as f64, refusal)?;
     }
+    Ok(())
 }
 
 /// Leaves out the clocks and the row numbers, and refuses a column that may be the target under another name.
@@ -217,4 +198,17 @@ fn unexplained(rows: &Rows) -> f64 {
     let sample = Rows { group: None, noise: None, ..rows.sample(TRIAL_ROWS) };
     let menu = Menu { may_wander: false, ..Menu::full(&sample) };
     Average::unexplained(&sample, &menu).unwrap_or(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// This would take hours if the time grew with the square of the rows.
+    #[test]
+    fn a_long_log_of_a_device_that_was_often_off_is_accepted() {
+        let readings = [1.0, f64::NAN].repeat(500_000);
+        let inputs = [Series::new("a", &readings), Series::new("b", &readings)];
+        assert_eq!(check_losses(&inputs, &Series::new("y", &vec![1.0; readings.len()])), Ok(()));
+    }
 }

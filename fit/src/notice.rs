@@ -152,6 +152,11 @@ pub enum Notice {
 }
 
 impl Notice {
+    /// Returns the notice of these rows, unless there are none.
+    pub(crate) fn of_bad_rows(rows: &[BadRow]) -> Option<Self> {
+        (!rows.is_empty()).then(|| Self::BadRows(rows.into()))
+    }
+
     /// Returns the finding and any advice, with options and rows named as `wording` names them.
     pub fn message(&self, wording: &dyn Wording) -> String {
         let option = |name| wording.option(name);

@@ -87,10 +87,9 @@ pub fn fit<'a>(
     on_progress: &mut dyn FnMut(Progress),
 ) -> Result<Fit> {
     ensure((1..=MAX_POINTS).contains(&options.points), Error::PointCount)?;
-    if options.group.is_some() {
-        ensure(!matches!(options.method, Method::Kernel(_)), Error::Conflict("group", "kernel"))?;
-        ensure(options.method != Method::Monotone, Error::Conflict("group", "monotone"))?;
-        ensure(options.method != Method::Thermistor, Error::Conflict("group", "form"))?;
+    if let (Some(_), Some(method)) = (options.group, options.method.option()) {
+        let is_a_polynomial = matches!(options.method, Method::Polynomial { .. });
+        ensure(is_a_polynomial, Error::Conflict("group", method))?;
     }
     if options.guess_inputs {
         targets.iter().try_for_each(|target| check_losses(inputs, target))?;

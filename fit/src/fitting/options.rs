@@ -46,6 +46,19 @@ pub enum Method {
     },
 }
 
+impl Method {
+    /// Returns the tool's name for the option that asks for this method. The default has none.
+    pub(super) fn option(&self) -> Option<&'static str> {
+        match self {
+            Self::Choose => None,
+            Self::Monotone => Some("monotone"),
+            Self::Thermistor => Some("form"),
+            Self::Kernel(_) => Some("kernel"),
+            Self::Polynomial { .. } => Some("polynomial"),
+        }
+    }
+}
+
 /// The standard deviation of a reading's noise, in the target's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum KnownNoise<'a> {

@@ -59,9 +59,7 @@ impl Report {
             bad_rows: bad_rows.clone(),
             copies: outcome.copies,
             findings: average.as_ref().map(|average| average.findings()).unwrap_or_default(),
-            notices: Vec::from_iter(
-                (!bad_rows.is_empty()).then(|| Notice::BadRows(bad_rows.clone())),
-            ),
+            notices: Vec::from_iter(Notice::of_bad_rows(bad_rows)),
             ..Self::default()
         };
         match &outcome.curve {

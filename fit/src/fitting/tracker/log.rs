@@ -138,6 +138,11 @@ impl Log {
         self.row(self.len() - 1).0 - self.row(0).0
     }
 
+    /// The time from the first row to the last, in usual gaps.
+    pub fn all_gaps(&self) -> f64 {
+        self.span() / f64::from(self.gap)
+    }
+
     /// The furthest that the level can jump, given the usual `error` of a forecast.
     pub fn largest_step(&self, error: f64) -> f64 {
         (LARGEST_STEP[0] * self.spread).max(LARGEST_STEP[1] * error)
@@ -145,7 +150,7 @@ impl Log {
 
     /// Returns a belief before the first row that is vague enough to let the log speak for itself.
     pub fn vague_start(&self, terms: &Terms) -> Start {
-        let all_gaps = self.span() / f64::from(self.gap);
+        let all_gaps = self.all_gaps();
         // A rise that drifts may start as far from its mean as it moves in the whole log.
         let drifted = terms.drifts()[1] * all_gaps.sqrt();
         let weight = [0.0, VAGUE * (self.spread + self.rise.abs() * all_gaps / 4.0)];

@@ -68,15 +68,10 @@ fn check_options(
     targets: &[Series],
     options: &Options,
 ) -> Result<()> {
-    let method = match options.method {
-        Method::Choose => None,
-        Method::Monotone => Some("monotone"),
-        Method::Thermistor => Some("form"),
-        Method::Kernel(_) => Some("kernel"),
-        Method::Polynomial { .. } => Some("polynomial"),
-    };
     let has_an_angle = inputs.iter().chain(targets).any(|series| series.full_turn.is_some());
-    let other = method
+    let other = options
+        .method
+        .option()
         .or(options.noise.and(Some("noise")))
         .or(options.group.and(Some("group")))
         .or((options.outliers == Outliers::Likely).then_some("robust"))
@@ -108,9 +103,7 @@ fn fit_one(
     }
     report.bad_rows.append(&mut bad_rows);
     report.bad_rows.sort_by_key(|bad| bad.row);
-    report
-        .notices
-        .extend((!report.bad_rows.is_empty()).then(|| Notice::BadRows(report.bad_rows.clone())));
+    report.notices.extend(Notice::of_bad_rows(&report.bad_rows));
     Ok((Output(model), report))
 }
 

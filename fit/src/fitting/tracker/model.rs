@@ -38,7 +38,7 @@ pub fn with_slipping_cycles(all: &Sample, mut terms: Terms) -> Terms {
 /// Returns the largest drifts of the level and of its rise that the `sample` cannot tell from the likeliest. Each is
 /// zero unless the terms lack that drift.
 pub fn unseen_drifts(sample: &Sample, found: &Scored) -> [f64; 2] {
-    let all_gaps = sample.log.span() / f64::from(sample.log.gap);
+    let all_gaps = sample.log.all_gaps();
     let largest = |state: usize| {
         // The first drift moves the level by half of the error of the log's mean. Each next drift
         // is 1.5 times as large.
@@ -90,7 +90,7 @@ pub fn describe(all: &Sample, terms: Terms) -> Result<(Description, Validation)>
 /// Returns what a device knows at its start, and how far its level may move while it is off. Nobody knows how long
 /// after the log a device starts, or how long it is off, so each state may have moved as far again as in the whole log.
 fn on_a_device(log: &Log, terms: &Terms, end: &Belief, usual_error: f64) -> (Start, f64) {
-    let all_gaps = log.span() / f64::from(log.gap);
+    let all_gaps = log.all_gaps();
     let after_a_log =
         |state: usize, drift: f64| libm::hypot(end.variance(state).sqrt(), drift * all_gaps.sqrt());
     let rise = terms.trend.map_or(usual_error / all_gaps, |_| {

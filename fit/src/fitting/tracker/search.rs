@@ -117,8 +117,7 @@ impl Search<'_> {
     /// Returns drifts that add up to one error in 1, 10, 100 and so on gaps, if they grow with this
     /// `power` of the time.
     fn drift_sizes(&self, power: f64) -> impl Iterator<Item = f64> + use<> {
-        let (error, all_gaps) =
-            (self.best.error, self.sample.log.span() / f64::from(self.sample.log.gap));
+        let (error, all_gaps) = (self.best.error, self.sample.log.all_gaps());
         (0..)
             .map(|decade| 10_f64.powi(decade))
             .take_while(move |&gaps| gaps < 3.0 * all_gaps)

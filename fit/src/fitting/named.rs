@@ -6,7 +6,6 @@ use super::family::Family;
 use super::options::KnownNoise;
 use super::recipe::{Candidate, FoldedRows, Recipe};
 use super::rows::Rows;
-
 use crate::error::Result;
 use crate::progress::OnProgress;
 

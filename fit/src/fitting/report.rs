@@ -1,7 +1,6 @@
 //! What a fit found out about one target.
 
 use super::average::Findings;
-
 use super::formula::formula;
 use super::named::Named;
 use super::outcome::{Curve, Outcome};

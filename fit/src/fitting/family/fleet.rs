@@ -1,14 +1,14 @@
 //! A polynomial for a fleet: what a new unit is like, and how well a few points calibrate it.
 
 use super::random_effects::{Population, UnitSums, estimate};
-use super::{Fitted, coefficients};
+use super::{Fitted, Polynomial};
 use crate::error::{Error, Result, ensure};
 use crate::fitting::data::{Data, ScaledRow};
-use crate::model::Weights;
+use crate::kernel::Point;
 use crate::model::basis::{Basis, Terms};
 use crate::sample::fair_sample;
 use nalgebra::{DMatrix, DVector, SMatrix, SVector};
-use picogp::{FeatureMap, Gaussian, LinearModel, Model, Noise, Predict, Prediction, WeightPrior};
+use picogp::{FeatureMap, Gaussian, LinearModel, Model, Noise, Predict, WeightPrior};
 
 /// The most units from which the spread is found. More would not move it.
 const MOST_UNITS: usize = 1000;
@@ -19,15 +19,13 @@ const MOST_POINTS: usize = 3;
 /// A term is undetermined if the others leave less than this share of it.
 const LEAST_OWN_SHARE: f64 = 1e-6;
 
-type Unit<'a, const F: usize> = LinearModel<Terms<'a, F>, F>;
-type Predictions = Vec<Option<Prediction<f64>>>;
-
-pub fn fit<const F: usize>(
+/// Returns the model of a new unit.
+pub fn fit<'a, const F: usize>(
     data: &Data,
     units: &[Vec<usize>],
-    basis: &Basis,
+    basis: &'a Basis,
     is_free: &[bool],
-) -> Result<(Weights, Fitted)> {
+) -> Result<(Polynomial<'a, F>, Fitted)> {
     let sample: Vec<_> =
         fair_sample(units.len(), MOST_UNITS).map(|unit| &units[unit][..]).collect();
     let frame = Frame::<F>::new(data, &sample, basis, is_free).ok_or(Error::Undetermined)?;
@@ -47,12 +45,18 @@ pub fn fit<const F: usize>(
         noise_variance: population.noise_variance,
         degrees_of_freedom: Some(population.degrees_of_freedom.round()),
         spread: Some(population.spread),
-        left_out: left_out(data, units, &new_unit)?,
+        left_out: vec![None; rows],
         held_out: vec![None; rows],
         after_points: vec![vec![None; rows]; MOST_POINTS + 1],
-        parameters: coefficients::of(data, basis, is_free, &new_unit.weights()?),
         ..Fitted::default()
     };
+    // A row that is left out is predicted by its unit's other rows.
+    for rows in units {
+        let mut unit = new_unit.clone();
+        unit.observe_all(readings(data, rows, unit.noise()))?;
+        let left_out = unit.leave_one_out(readings(data, rows, unit.noise()));
+        rows.iter().zip(left_out).for_each(|(&row, alone)| fitted.left_out[row] = alone.ok());
+    }
     for turn in 0..TURNS.min(sample.len()) {
         // The other units may not determine the model on their own. This turn's units then go unscored.
         let Ok(new_unit) =
@@ -64,34 +68,23 @@ pub fn fit<const F: usize>(
             calibrate(data, rows, new_unit.clone(), &mut fitted)?;
         }
     }
-    let frozen = new_unit.freeze();
-    let (targets, factor) = frozen.v1_numbers();
-    Ok((Weights::unpack(targets, factor, basis.len), fitted))
+    Ok((new_unit, fitted))
 }
 
-/// For each row, what its unit's other rows predict.
-fn left_out<const F: usize>(
+/// Returns some `rows` as the library takes them, for a model with this `noise`.
+fn readings(
     data: &Data,
-    units: &[Vec<usize>],
-    new_unit: &Unit<F>,
-) -> Result<Predictions> {
-    let mut predictions = vec![None; data.len()];
-    for rows in units {
-        let mut unit = new_unit.clone();
-        let readings = rows.iter().map(|&row| data.reading(row).under(new_unit.noise()));
-        unit.observe_all(readings.clone())?;
-        rows.iter()
-            .zip(unit.leave_one_out(readings))
-            .for_each(|(&row, alone)| predictions[row] = alone.ok());
-    }
-    Ok(predictions)
+    rows: &[usize],
+    noise: Noise<f64>,
+) -> impl Iterator<Item = (Point, f64, Option<Noise<f64>>)> + Clone {
+    rows.iter().map(move |&row| data.reading(row).under(noise))
 }
 
 /// Teaches a new unit some of its `rows`, each as far as can be from the earlier ones, and scores the others.
 fn calibrate<const F: usize>(
     data: &Data,
     rows: &[usize],
-    mut unit: Unit<F>,
+    mut unit: Polynomial<F>,
     fitted: &mut Fitted,
 ) -> Result<()> {
     let (mut unread, mut read) = (rows.to_vec(), Vec::<ScaledRow>::new());
@@ -112,7 +105,7 @@ fn calibrate<const F: usize>(
         };
         let furthest = (0..unread.len()).max_by(|a, b| distance(a).total_cmp(&distance(b)));
         let row = unread.swap_remove(furthest.unwrap_or(0));
-        unit.observe_all([data.reading(row).under(unit.noise())])?;
+        unit.observe_all(readings(data, &[row], unit.noise()))?;
         read.push(data.reading(row));
         fitted.held_out[row] = None;
     }
@@ -161,7 +154,7 @@ impl<'a, const F: usize> Frame<'a, F> {
         sums
     }
 
-    fn new_unit(&self, population: &Population) -> Result<Unit<'a, F>> {
+    fn new_unit(&self, population: &Population) -> Result<Polynomial<'a, F>> {
         let mean = self.whitening.tr_mul(&(&self.pooled + &population.mean));
         let covariance = self.whitening.tr_mul(&(&population.covariance * &self.whitening));
         let covariance = SMatrix::from_fn(|i, j| covariance[(i.max(j), i.min(j))]);

@@ -19,11 +19,15 @@ use super::set_points::SetPoints;
 use crate::error::Result;
 use crate::kernel::{Formula, Point};
 use crate::model::Posterior;
+use crate::model::basis::Terms;
 use crate::notice::Notice;
 use crate::progress::OnProgress;
-use picogp::{Predict, Prediction};
+use picogp::{LinearModel, Predict, Prediction};
 use search::Search;
 use trainer::Design;
+
+/// A polynomial in the weight view, with room for F terms.
+type Polynomial<'a, const F: usize> = LinearModel<Terms<'a, F>, F>;
 
 #[derive(Clone, PartialEq)]
 pub enum Family {

@@ -1,10 +1,10 @@
 //! Least squares, as the weight view under a vague prior.
 
-use super::{FitTask, Fitted, coefficients, fleet, predict_all};
+use super::{FitTask, Fitted, Polynomial, coefficients, fleet, predict_all};
 use crate::error::{Error, Result, ensure};
 use crate::fitting::data::ScaledRow;
 use crate::fitting::folds::cross_predict;
-use crate::model::basis::{Basis, MAX_TERMS, Terms};
+use crate::model::basis::{Basis, MAX_TERMS};
 use crate::model::{Posterior, Weights};
 use crate::progress::{Meter, OnProgress, Stage};
 use picogp::{LinearModel, Model, Noise, WeightPrior};
@@ -48,28 +48,40 @@ fn fit_in<const F: usize>(
     is_free: &[bool],
     on_progress: OnProgress,
 ) -> Result<(Weights, Fitted)> {
-    if let Some(units) = &task.data.units {
-        return fleet::fit::<F>(task.data, units, basis, is_free);
-    }
+    let (model, fitted) = match &task.data.units {
+        Some(units) => fleet::fit::<F>(task.data, units, basis, is_free),
+        None => least_squares(task, basis, is_free, on_progress),
+    }?;
+    let parameters = coefficients::of(task.data, basis, is_free, &model.weights()?);
+    let frozen = model.freeze();
+    let (targets, factor) = frozen.v1_numbers();
+    Ok((Weights::unpack(targets, factor, basis.len), Fitted { parameters, ..fitted }))
+}
+
+fn least_squares<'a, const F: usize>(
+    task: FitTask,
+    basis: &'a Basis,
+    is_free: &[bool],
+    on_progress: OnProgress,
+) -> Result<(Polynomial<'a, F>, Fitted)> {
     let (data, coefficients) = (task.data, is_free.iter().filter(|&&is_free| is_free).count());
     let needed = coefficients + usize::from(data.known_noise.is_none());
     ensure(data.len() >= needed, Error::TooManyCoefficients { coefficients, rows: data.len() })?;
     let prior = WeightPrior::variances(std::array::from_fn(|i| {
         if is_free.get(i) == Some(&true) { VAGUE } else { 0.0 }
     }));
-    let learn = |noise_variance,
-                 readings: &mut dyn Iterator<Item = ScaledRow>|
-     -> Result<LinearModel<Terms<F>, F>> {
-        let noise = Noise::variance(noise_variance).checked()?;
-        let mut model = LinearModel::new(basis.terms(), prior, noise);
-        for (x, y, own_noise) in readings.map(|reading| reading.under(noise)) {
-            match own_noise {
-                Some(own) => model.observe_with_noise(x, y, own)?,
-                None => model.observe(x, y)?,
+    let learn =
+        |noise_variance, readings: &mut dyn Iterator<Item = ScaledRow>| -> Result<Polynomial<F>> {
+            let noise = Noise::variance(noise_variance).checked()?;
+            let mut model = LinearModel::new(basis.terms(), prior, noise);
+            for (x, y, own_noise) in readings.map(|reading| reading.under(noise)) {
+                match own_noise {
+                    Some(own) => model.observe_with_noise(x, y, own)?,
+                    None => model.observe(x, y)?,
+                }
             }
-        }
-        Ok(model)
-    };
+            Ok(model)
+        };
     let mut learn_all = |stage, noise_variance| {
         let mut meter = Meter::start(on_progress, stage, data.len());
         learn(noise_variance, &mut data.readings().inspect(|_| meter.step()))
@@ -83,8 +95,6 @@ fn fit_in<const F: usize>(
     let noise_variance = given.unwrap_or(estimate).max(LEAST_NOISE_VARIANCE);
     let model = learn_all(Stage::Training, noise_variance)?;
 
-    let frozen = model.freeze();
-    let (targets, factor) = frozen.v1_numbers();
     let readings = data.readings().map(|reading| reading.under(model.noise()));
     let fitted = Fitted {
         noise_variance,
@@ -93,8 +103,8 @@ fn fit_in<const F: usize>(
         held_out: cross_predict(task.folds, data, |learnt, queries| {
             predict_all(&learn(noise_variance, &mut learnt.iter().copied())?, queries)
         }),
-        parameters: coefficients::of(data, basis, is_free, &model.weights()?),
+
         ..Fitted::default()
     };
-    Ok((Weights::unpack(targets, factor, basis.len), fitted))
+    Ok((model, fitted))
 }

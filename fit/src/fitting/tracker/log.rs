@@ -95,10 +95,10 @@ impl Log {
 
         let mut values = Vec::new();
         for &index in &rows.indices {
-            let mut scaled =
-                inputs.iter().zip(&rows.inputs).map(|(input, it)| input.scaled(it.values[index]));
-            values.extend(scaled.next().map(f64::round));
-            values.extend(scaled.chain([rows.target.values[index]]));
+            let others = inputs.iter().zip(&rows.inputs).skip(1);
+            values.push(inputs[0].scaled(time.values[index]).round());
+            values.extend(others.map(|(input, it)| input.scaled(it.values[index])));
+            values.push(rows.target.values[index]);
         }
         let (readings, gap) =
             (Vec::from_iter(rows.values(&rows.target)), (gaps[gaps.len() / 2] / tick).round());

@@ -12,7 +12,7 @@ pub use log::LEAST_TIMES;
 pub use log::check_times;
 
 use super::rows::Rows;
-use super::{Fit, Method, Options, Outliers, Report, Series};
+use super::{Fit, Options, Outliers, Report, Series};
 use crate::error::{Error, Result, ensure};
 use crate::model::tracking::{Guard, Terms, Verdict};
 use crate::model::{Description, Model, Output};

@@ -16,67 +16,41 @@ pub fn lines(model: &Description, tracking: &Tracking) -> Lines {
         .cloned()
         .unwrap_or((gap, time.duration(gap)));
     let gaps = ticks / gap;
+    let by = |change: f64| format!("by {} in {duration}", size(change));
+    let drifts_by = |drift: f64| by(drift * gaps.sqrt());
 
     let mut lines = Lines::new();
     for (part, states) in terms.parts() {
         match part {
             Part::Level => {
-                let wander = terms
-                    .wander
-                    .map(|drift| format!("wanders by {} in {duration}", size(drift * gaps.sqrt())));
-                lines.extend(wander.map(|line| ("drift", line)));
+                lines
+                    .extend(terms.wander.map(|it| ("drift", format!("wanders {}", drifts_by(it)))));
                 let Some(drift) = terms.trend else { continue };
                 let way = if mean[1] < 0.0 { "falls" } else { "rises" };
-                lines.push((
-                    "trend",
-                    format!("{way} by {} in {duration}", size(mean[1].abs() * gaps)),
-                ));
-                let change = format!(
-                    "that rate wanders by {} in the same time",
-                    size(drift * gaps * gaps.sqrt())
-                );
-                lines.extend((drift > 0.0).then_some(("", change)));
+                lines.push(("trend", format!("{way} {}", by(mean[1].abs() * gaps))));
+                let change = size(drift * gaps * gaps.sqrt());
+                let wander = format!("that rate wanders by {change} in the same time");
+                lines.extend((drift > 0.0).then_some(("", wander)));
             }
             Part::Disturbance(it) => {
-                lines.push((
-                    "disturbance",
-                    format!(
-                        "{}, which fades within {}",
-                        size(it.size),
-                        time.duration(it.lengthscale)
-                    ),
-                ));
+                let (size, life) = (size(it.size), time.duration(it.lengthscale));
+                lines.push(("disturbance", format!("{size}, which fades within {life}")));
             }
             Part::Curve => {
                 let effect = |(powers, &weight): (&Vec<u8>, &f64)| {
                     effect(&model.inputs[1..], powers, weight, size)
                 };
                 lines.extend(block("curve", terms.curve.iter().zip(&mean[states]).map(effect)));
-                let ageing = |drift: f64| {
-                    format!(
-                        "each effect ages by {} in {duration}, at the ends of its range",
-                        size(drift * gaps.sqrt())
-                    )
-                };
-                lines.extend(terms.ageing.map(|drift| ("", ageing(drift))));
+                let ageing = |by| format!("each effect ages {by}, at the ends of its range");
+                lines.extend(terms.ageing.map(|it| ("", ageing(drifts_by(it)))));
             }
             Part::Cycle(it) => {
-                let amplitude = mean[states]
-                    .iter()
-                    .fold(0.0_f64, |length, &weight| libm::hypot(length, weight));
-                lines.push((
-                    "cycle",
-                    format!(
-                        "repeats every {}, with an amplitude of {}",
-                        time.duration(it.period),
-                        size(amplitude)
-                    ),
-                ));
-                lines.extend(
-                    it.lengthscale.filter(|&ticks| ticks < span).map(|ticks| {
-                        ("", format!("its shape is new after {}", time.duration(ticks)))
-                    }),
-                );
+                let amplitude = size(mean[states].iter().copied().fold(0.0, libm::hypot));
+                let period = time.duration(it.period);
+                let line = format!("repeats every {period}, with an amplitude of {amplitude}");
+                lines.push(("cycle", line));
+                let life = it.lengthscale.filter(|&ticks| ticks < span).map(|it| time.duration(it));
+                lines.extend(life.map(|life| ("", format!("its shape is new after {life}"))));
             }
         }
     }

@@ -45,14 +45,9 @@ impl Search<'_> {
         for kind in kinds {
             // After a change is kept, the changes of that kind are tried again from the new terms.
             loop {
-                let tried = kind(self)
-                    .into_iter()
-                    .inspect(|_| on_step())
-                    .filter_map(|change| self.attempt(change));
-                let Some(best) = tried.max_by(|a, b| self.worth(a).total_cmp(&self.worth(b)))
-                else {
-                    break;
-                };
+                let changes = kind(self).into_iter().inspect(|_| on_step());
+                let tried = changes.filter_map(|change| self.attempt(change));
+                let Some(best) = self.worthiest(tried) else { break };
                 (self.best, has_changed) = (best, true);
             }
         }
@@ -61,11 +56,14 @@ impl Search<'_> {
 
     /// Climbs from a change's likeliest start, and returns the result if it is worth more than the present terms.
     fn attempt(&self, change: Change) -> Option<Scored> {
-        let starts = change.into_iter().map(|terms| self.sample.score(terms));
-        let start = starts.max_by(|a, b| self.worth(a).total_cmp(&self.worth(b)))?;
+        let start = self.worthiest(change.into_iter().map(|terms| self.sample.score(terms)))?;
         // The margin keeps two equal sets of terms from taking turns.
         let to_beat = self.worth(&self.best) + self.price(&start.terms) + PRICE_OF_A_WEIGHT / 2.0;
         Some(self.sample.climb(start, to_beat)).filter(|top| top.log_likelihood > to_beat)
+    }
+
+    fn worthiest(&self, all: impl Iterator<Item = Scored>) -> Option<Scored> {
+        all.max_by(|a, b| self.worth(a).total_cmp(&self.worth(b)))
     }
 
     fn worth(&self, scored: &Scored) -> f64 {
@@ -114,6 +112,15 @@ impl Search<'_> {
         starts.map(start).into()
     }
 
+    /// Returns the starts of [`beside_less`](Self::beside_less) for each of the `values` that `set` may give a term.
+    fn for_each_of<T: Copy>(
+        &self,
+        values: impl IntoIterator<Item = T>,
+        set: impl Fn(&mut Terms, T),
+    ) -> Change {
+        values.into_iter().flat_map(|value| self.beside_less(|terms| set(terms, value))).collect()
+    }
+
     /// Returns drifts that add up to one error in 1, 10, 100 and so on gaps, if they grow with this
     /// `power` of the time.
     fn drift_sizes(&self, power: f64) -> impl Iterator<Item = f64> + use<> {
@@ -126,26 +133,20 @@ impl Search<'_> {
 
     fn trends(&self) -> Vec<Change> {
         let straight = self.beside_less(|terms| terms.trend = Some(0.0));
-        let bending = self
-            .drift_sizes(1.5)
-            .flat_map(|drift| self.beside_less(|terms| terms.trend = Some(drift)));
+        let bending = self.for_each_of(self.drift_sizes(1.5), |terms, it| terms.trend = Some(it));
         match self.best.terms.trend {
-            None => vec![straight, bending.collect()],
-            Some(0.0) => vec![bending.collect()],
+            None => vec![straight, bending],
+            Some(0.0) => vec![bending],
             Some(_) => Vec::new(),
         }
     }
 
     fn drifts(&self) -> Vec<Change> {
         let Terms { wander, ageing, curve, .. } = &self.best.terms;
-        let of = |field: fn(&mut Terms) -> &mut Option<f64>| {
-            Vec::from_iter(
-                self.drift_sizes(0.5)
-                    .flat_map(|drift| self.beside_less(|terms| *field(terms) = Some(drift))),
-            )
-        };
-        let wandering = wander.is_none().then(|| of(|terms| &mut terms.wander));
-        let ageing = (ageing.is_none() && !curve.is_empty()).then(|| of(|terms| &mut terms.ageing));
+        let of = |set: fn(&mut Terms, f64)| self.for_each_of(self.drift_sizes(0.5), set);
+        let wandering = wander.is_none().then(|| of(|terms, it| terms.wander = Some(it)));
+        let may_age = ageing.is_none() && !curve.is_empty();
+        let ageing = may_age.then(|| of(|terms, it| terms.ageing = Some(it)));
         wandering.into_iter().chain(ageing).collect()
     }
 
@@ -158,9 +159,8 @@ impl Search<'_> {
             let each = lengths.flat_map(|gaps| {
                 [0.5, 0.4 * gaps.sqrt()].map(|share| (share * error, gaps * f64::from(log.gap)))
             });
-            let all =
-                each.map(|(size, lengthscale)| Some(Disturbance { size, lengthscale, is_smooth }));
-            all.flat_map(|it| self.beside_less(|terms| terms.disturbance = it)).collect()
+            let all = each.map(|(size, lengthscale)| Disturbance { size, lengthscale, is_smooth });
+            self.for_each_of(all, |terms, it| terms.disturbance = Some(it))
         };
         match self.best.terms.disturbance {
             None => vec![starts(false), starts(true)],
@@ -223,10 +223,7 @@ impl Search<'_> {
             // The other terms have followed a part of the cycle, so the errors show only the rest.
             let sizes = [1.0, 4.0, 16.0].map(|factor| factor * amplitude * self.best.error);
             let cycles = sizes.map(|size| Cycle { period, harmonics: 1, size, lengthscale: None });
-            cycles
-                .into_iter()
-                .flat_map(|cycle| self.beside_less(|terms| terms.cycles.push(cycle)))
-                .collect()
+            self.for_each_of(cycles, |terms, cycle| terms.cycles.push(cycle))
         };
         found.into_iter().map(starts).collect()
     }
@@ -253,18 +250,10 @@ impl Search<'_> {
                 });
                 starts.into_iter().take(if is_resolved { 2 } else { 0 })
             };
-            let counts = || 1..=Terms::MOST_HARMONICS;
-            changes.push(
-                counts()
-                    .filter(|&count| count != own.harmonics)
-                    .flat_map(|count| shaped(1, count))
-                    .collect(),
-            );
-            let longer = |times| {
-                counts()
-                    .filter(move |&count| count >= times)
-                    .flat_map(move |count| shaped(times, count))
-            };
+            let others = (1..=Terms::MOST_HARMONICS).filter(|&count| count != own.harmonics);
+            changes.push(others.flat_map(|count| shaped(1, count)).collect());
+            let longer =
+                |times| (times..=Terms::MOST_HARMONICS).flat_map(move |count| shaped(times, count));
             changes.push([2, 3].into_iter().flat_map(longer).collect());
             let lengthscales = match own.lengthscale {
                 Some(_) => vec![None],
@@ -273,10 +262,7 @@ impl Search<'_> {
                     .into(),
             };
             changes.push(
-                lengthscales
-                    .into_iter()
-                    .flat_map(|it| self.beside_less(|terms| terms.cycles[index].lengthscale = it))
-                    .collect(),
+                self.for_each_of(lengthscales, |terms, it| terms.cycles[index].lengthscale = it),
             );
         }
         changes

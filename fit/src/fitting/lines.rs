@@ -32,14 +32,12 @@ impl Fit {
         );
         lines.push(("inputs", inputs));
         for notice in &self.notices {
-            match notice {
-                Notice::RowNumber(name) => lines
-                    .push(("ignored", format!("{}, which only numbers the rows", quoted(name)))),
-                Notice::Clock(name) => {
-                    lines.push(("ignored", format!("{}, which is a clock", quoted(name))))
-                }
-                _ => {}
-            }
+            let (name, reason) = match notice {
+                Notice::RowNumber(name) => (name, "only numbers the rows"),
+                Notice::Clock(name) => (name, "is a clock"),
+                _ => continue,
+            };
+            lines.push(("ignored", format!("{}, which {reason}", quoted(name))));
         }
         let rows = model.outputs().iter().map(Output::rows).max().unwrap_or(0);
         lines.push(("rows", format!("{rows} used")));
@@ -94,20 +92,17 @@ fn of_a_tracker(
     let mut lines = block("steps", report.steps.iter().take(MOST_LISTED).map(step));
     lines.push(("model", output.summary()));
     lines.extend(tracker::lines(&output.0, tracking));
-    lines.extend(report.validation.iter().flat_map(|it| {
-        error_lines(it, ["of each row, from those before it".into(), "them".into()])
-    }));
+    let errors = |it| error_lines(it, "of each row, from those before it", "them");
+    lines.extend(report.validation.iter().flat_map(errors));
     lines
 }
 
 /// Returns the lines for the RMSE and the coverage. They say `how` the error was found, and `which` rows were covered.
-fn error_lines(validation: &Validation, [how, which]: [String; 2]) -> Lines {
+fn error_lines(validation: &Validation, how: &str, which: &str) -> Lines {
+    let percent = 100.0 * validation.coverage;
     vec![
         ("RMSE", format!("{} ({how})", rounded(validation.rmse))),
-        (
-            "coverage",
-            format!("{:.1}% of {which} are within the 95% band", 100.0 * validation.coverage),
-        ),
+        ("coverage", format!("{percent:.1}% of {which} are within the 95% band")),
     ]
 }
 
@@ -115,55 +110,35 @@ fn findings(output: &Output, report: &Report) -> Lines {
     let mut lines = vec![("model", output.summary())];
     let (found, name) = (&report.findings, |input: usize| plain(&output.inputs()[input].name));
     lines.extend(report.formula.iter().map(|formula| ("curve", formula.clone())));
-    lines.extend(block(
-        "cycles",
-        found
-            .cycles
-            .iter()
-            .map(|&(input, period)| format!("every {} in {}", rounded(period), name(input))),
-    ));
-    lines.extend(block(
-        "steps",
-        found.steps.iter().map(|it| {
-            format!(
-                "between {} = {} and {}",
-                name(0),
-                place_on(&output.inputs()[0], it[0]),
-                place_on(&output.inputs()[0], it[1])
-            )
-        }),
-    ));
+    let place = |input: usize, x: f64| place_on(&output.inputs()[input], x);
+    let at = |input: usize, x: f64| format!("{} = {}", name(input), place(input, x));
+    let cycle = |&(input, period): &_| format!("every {} in {}", rounded(period), name(input));
+    lines.extend(block("cycles", found.cycles.iter().map(cycle)));
+    let step = |&[from, to]: &[f64; 2]| format!("between {} and {}", at(0, from), place(0, to));
+    lines.extend(block("steps", found.steps.iter().map(step)));
     lines.extend(block("", report.parameters.iter().cloned()));
     lines.push(("noise", noise(output)));
-    lines.extend(
-        found
-            .do_repeats_share_an_error
-            .then(|| ("", "repeats at a set point share a part of it".into())),
-    );
-    lines.extend(
-        found
-            .does_the_noise_wander
-            .then(|| ("", "it wanders, so neighbouring rows share most of it".into())),
-    );
+    if found.do_repeats_share_an_error {
+        lines.push(("", "repeats at a set point share a part of it".into()));
+    }
+    if found.does_the_noise_wander {
+        lines.push(("", "it wanders, so neighbouring rows share most of it".into()));
+    }
     lines.push(("95% band", band(output)));
     if let Some(validation) = report.validation {
-        let words = match report.is_leave_one_out {
-            true => {
-                [format!("leave-one-out, over {}", counted(validation.rows, "row")), "them".into()]
-            }
-            false => ["to expect of new readings".into(), "the fitted rows".into()],
-        };
-        lines.extend(error_lines(&validation, words));
+        let how = format!("leave-one-out, over {}", counted(validation.rows, "row"));
+        lines.extend(match report.is_leave_one_out {
+            true => error_lines(&validation, &how, "them"),
+            false => error_lines(&validation, "to expect of new readings", "the fitted rows"),
+        });
     }
     if let Some(count) = found.set_points {
         let tested =
             report.set_point_validation.map(|it| format!("; with each left out, {}", scores(&it)));
         lines.push(("set points", format!("{count}{}", tested.unwrap_or_default())));
     }
-    if let Some(place) = &report.least_certain {
-        let each = Vec::from_iter(place.iter().enumerate().map(|(input, &x)| {
-            format!("{} = {}", name(input), place_on(&output.inputs()[input], x))
-        }));
+    if let Some(inputs) = &report.least_certain {
+        let each = Vec::from_iter(inputs.iter().enumerate().map(|(input, &x)| at(input, x)));
         lines.push(("measure", format!("one more reading would help most at {}", each.join(", "))));
     }
     if let Some(fleet) = &report.fleet {
@@ -204,14 +179,11 @@ fn flash(model: &Model, wording: &dyn Wording) -> (&'static str, String) {
 fn noise(model: &Output) -> String {
     let (least, most) = model.0.noise_range();
     let given = if model.is_noise_known() { ", as given" } else { "" };
-    if most > least {
-        return format!(
-            "{} to {} (standard deviation{given}); the noise varies over the range",
-            rounded(least),
-            rounded(most)
-        );
+    let (low, high, what) = (rounded(least), rounded(most), format!("(standard deviation{given})"));
+    match most > least {
+        true => format!("{low} to {high} {what}; the noise varies over the range"),
+        false => format!("{low} {what}"),
     }
-    format!("{} (standard deviation{given})", rounded(least))
 }
 
 fn band(model: &Output) -> String {

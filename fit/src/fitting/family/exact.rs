@@ -124,7 +124,7 @@ impl Climber<'_> {
             }
         }
         self.meter.skip_to(end);
-        let values = Values(tuner.best().map(|parameter| parameter.value).collect());
+        let values = Values::best_of(&tuner);
         let gp = train(self.search, &values, readings, &mut self.buffers)?;
         Ok(Top {
             values,

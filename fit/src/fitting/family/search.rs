@@ -29,6 +29,10 @@ const PERIODS: usize = 3;
 pub struct Values(pub Vec<f64>);
 
 impl Values {
+    pub fn best_of(tuner: &Tuner) -> Self {
+        Self(tuner.best().map(|parameter| parameter.value).collect())
+    }
+
     pub fn noise_variance(&self) -> f64 {
         self.0[self.0.len() - 1]
     }
@@ -67,13 +71,7 @@ impl<'a> Search<'a> {
     /// Returns the `values` with another noise variance, clamped to its bounds.
     pub fn with_noise(&self, values: &Values, variance: f64) -> Values {
         let [least, most] = self.noise_bounds();
-        Values(
-            values.0[..self.slots.len()]
-                .iter()
-                .copied()
-                .chain([variance.clamp(least, most)])
-                .collect(),
-        )
+        Values([&values.0[..self.slots.len()], &[variance.clamp(least, most)]].concat())
     }
 
     /// Returns the `values` with every lengthscale multiplied by `stretch`, up to its bound.
@@ -136,12 +134,8 @@ impl<'a> Search<'a> {
 
     /// The indices of the values that are tuned, and not held fixed.
     pub fn free_values(&self) -> impl Iterator<Item = usize> {
-        let is_free = self
-            .slots
-            .iter()
-            .map(|slot| !self.is_trend(slot))
-            .chain([self.data.known_noise.is_none()]);
-        is_free.enumerate().filter_map(|(index, is_free)| is_free.then_some(index))
+        let of_kernel = (0..self.slots.len()).filter(|&index| !self.is_trend(&self.slots[index]));
+        of_kernel.chain(self.data.known_noise.is_none().then_some(self.slots.len()))
     }
 
     fn is_trend(&self, slot: &Slot) -> bool {

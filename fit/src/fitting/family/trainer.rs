@@ -124,9 +124,10 @@ impl<'a> Trainer<'a> {
 
     fn misfit_on(&mut self, design: &Design, readings: &[ScaledRow]) -> Result<Misfit> {
         let model = self.train(design, readings.iter().copied())?;
+        let each = readings.iter().map(|reading| model.unexplained_variance(reading.x));
         Ok(Misfit {
             residual: model.estimate_noise().unwrap_or(model.noise()).to_variance(),
-            unexplained: unexplained(&model, readings)? / readings.len() as f64,
+            unexplained: each.sum::<picogp::Result<f64>>()? / readings.len() as f64,
         })
     }
 
@@ -190,13 +191,6 @@ impl<'a> Trainer<'a> {
             Some(here)
         };
         while tuner.step_with(&mut objective).is_none() {}
-        Ok(Design {
-            values: Values(tuner.best().map(|parameter| parameter.value).collect()),
-            ..design
-        })
+        Ok(Design { values: Values::best_of(&tuner), ..design })
     }
-}
-
-fn unexplained(model: &Sparse, readings: &[ScaledRow]) -> picogp::Result<f64> {
-    readings.iter().map(|reading| model.unexplained_variance(reading.x)).sum()
 }

@@ -6,10 +6,9 @@
 #![allow(unsafe_code)]
 
 use super::slices::packed_len;
+use super::storage::slice_of;
 use crate::scalar::{Compensated, Real};
 use core::marker::PhantomData;
-use core::ops::{Deref, DerefMut};
-use core::{fmt, mem, ptr, slice};
 
 /// A length as a type. Other crates cannot name this trait.
 ///
@@ -58,31 +57,14 @@ pub(crate) struct Times<T, L: Length>(L::Array<u64>, PhantomData<T>);
 #[repr(C)]
 pub(crate) struct ColumnFactor<T: Real, L: Length>(L::Array<L::Array<T>>, L::Array<T>);
 
-/// Lets a buffer of numbers be used as a slice of `$len` items, which are made of the same numbers.
-macro_rules! slice_of {
+/// Makes a buffer of numbers a slice of `$len` items, which are made of the same numbers.
+macro_rules! numbers {
     ($buffer:ident, $item:ty, $len:expr) => {
+        slice_of!([T: Real, L: Length] $buffer<T, L>, $item, $len);
+
         impl<T: Real, L: Length> $buffer<T, L> {
             // SAFETY: it holds only numbers.
-            pub const ZERO: Self = unsafe { mem::zeroed() };
-        }
-
-        impl<T: Real, L: Length> Deref for $buffer<T, L> {
-            type Target = [$item];
-
-            #[inline(always)]
-            fn deref(&self) -> &[$item] {
-                const { assert!(size_of::<Self>() == $len * size_of::<$item>()) };
-                // SAFETY: both are aligned as those numbers and hold nothing else, and the size is asserted above.
-                unsafe { slice::from_raw_parts(ptr::from_ref(self).cast(), $len) }
-            }
-        }
-
-        impl<T: Real, L: Length> DerefMut for $buffer<T, L> {
-            #[inline(always)]
-            fn deref_mut(&mut self) -> &mut [$item] {
-                // SAFETY: as in `deref`, and the borrow is exclusive.
-                unsafe { slice::from_raw_parts_mut(ptr::from_mut(self).cast(), $len) }
-            }
+            pub const ZERO: Self = unsafe { core::mem::zeroed() };
         }
 
         impl<T: Real, L: Length> Copy for $buffer<T, L> {}
@@ -92,19 +74,13 @@ macro_rules! slice_of {
                 *self
             }
         }
-
-        impl<T: Real, L: Length> fmt::Debug for $buffer<T, L> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                (**self).fmt(f)
-            }
-        }
     };
 }
 
-slice_of!(Times, u64, L::LEN);
-slice_of!(Vector, T, L::LEN);
-slice_of!(CompensatedSums, Compensated<T>, L::LEN);
-slice_of!(ColumnFactor, Compensated<T>, packed_len(L::LEN));
+numbers!(Times, u64, L::LEN);
+numbers!(Vector, T, L::LEN);
+numbers!(CompensatedSums, Compensated<T>, L::LEN);
+numbers!(ColumnFactor, Compensated<T>, packed_len(L::LEN));
 
 impl<T: Real, L: Length> Vector<T, L> {
     /// One entry, or zero beyond the end, so that no index can panic.

@@ -7,8 +7,6 @@
 
 use super::slices::packed_len;
 use crate::scalar::Real;
-use core::ops::{Deref, DerefMut};
-use core::{fmt, ptr, slice};
 
 /// The number of rows in a panel of a [`PanelFactor`](super::PanelFactor). Four sums and their
 /// operands fit the registers of a Cortex-M4F.
@@ -111,48 +109,49 @@ const fn panels_len(rows: usize) -> usize {
 /// Lets a buffer be used as a slice. The buffer must be `repr(C)`, aligned as its items, and
 /// consist of `$len` valid items without padding. Any bits are both a valid float and two halves.
 macro_rules! slice_of {
-    ($buffer:ident<$item:ident $(: $bound:ident)?>, $len:expr) => {
-        impl<$item $(: $bound)?, const N: usize> $buffer<$item, N> {
+    ([$($generics:tt)*] $buffer:ty, $item:ty, $len:expr) => {
+        impl<$($generics)*> $buffer {
             #[inline(always)]
             pub const fn items_mut(&mut self) -> &mut [$item] {
                 // SAFETY: as in `deref`, and the borrow is exclusive.
-                unsafe { slice::from_raw_parts_mut(ptr::from_mut(self).cast(), $len) }
+                unsafe { core::slice::from_raw_parts_mut(core::ptr::from_mut(self).cast(), $len) }
             }
         }
 
-        impl<$item $(: $bound)?, const N: usize> Deref for $buffer<$item, N> {
+        impl<$($generics)*> core::ops::Deref for $buffer {
             type Target = [$item];
 
             #[inline(always)]
             fn deref(&self) -> &[$item] {
                 const { assert!(size_of::<Self>() == $len * size_of::<$item>()) };
                 // SAFETY: the macro's contract, whose size is asserted above.
-                unsafe { slice::from_raw_parts(ptr::from_ref(self).cast(), $len) }
+                unsafe { core::slice::from_raw_parts(core::ptr::from_ref(self).cast(), $len) }
             }
         }
 
-        impl<$item $(: $bound)?, const N: usize> DerefMut for $buffer<$item, N> {
+        impl<$($generics)*> core::ops::DerefMut for $buffer {
             #[inline(always)]
             fn deref_mut(&mut self) -> &mut [$item] {
                 self.items_mut()
             }
         }
 
-        impl<$item: fmt::Debug $(+ $bound)?, const N: usize> fmt::Debug for $buffer<$item, N> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        impl<$($generics)*> core::fmt::Debug for $buffer where $item: core::fmt::Debug {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 (**self).fmt(f)
             }
         }
 
-        impl<$item: PartialEq $(+ $bound)?, const N: usize> PartialEq for $buffer<$item, N> {
+        impl<$($generics)*> PartialEq for $buffer where $item: PartialEq {
             fn eq(&self, other: &Self) -> bool {
                 **self == **other
             }
         }
     };
 }
+pub(super) use slice_of;
 
-slice_of!(Padded<X>, N + PADDING);
-slice_of!(HalfSquare<T: Real>, packed_len(N));
-slice_of!(WordTriangle<X>, packed_len(N));
-slice_of!(Panels<T: Real>, panels_len(N));
+slice_of!([X, const N: usize] Padded<X, N>, X, N + PADDING);
+slice_of!([T: Real, const N: usize] HalfSquare<T, N>, T, packed_len(N));
+slice_of!([X, const N: usize] WordTriangle<X, N>, X, packed_len(N));
+slice_of!([T: Real, const N: usize] Panels<T, N>, T, panels_len(N));

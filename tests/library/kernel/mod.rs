@@ -39,6 +39,19 @@ fn stationary_kernels_obey_the_laws<T: Real>() {
     assert_lawful(Laws::of(&White::<T, 2>::new()));
 }
 
+in_both_precisions!(a_variance_that_is_not_computed_has_the_bits_of_one_that_is);
+fn a_variance_that_is_not_computed_has_the_bits_of_one_that_is<T: Real>() {
+    fn check<T: Real>(kernel: impl Kernel<Scalar = T, Input = SVector<T, 2>>) {
+        for x in [[0.0, 0.3], [-7.1, 1e30]].map(|x| SVector::from(reals(x))) {
+            assert!(kernel.variance_at(&x) == kernel.eval(&x, &x));
+        }
+    }
+    check(kernel::SquaredExponential::<T, 2>::new(real(0.7)).with_variance(real(0.3)));
+    check(kernel::Matern12::<T, 2>::new(real(0.7)));
+    check(kernel::Matern32::<T, 2>::new(real(0.7)));
+    check(kernel::Matern52::<T, 2>::new(real(0.7)));
+}
+
 in_both_precisions!(the_kernel_of_any_prior_is_its_quadratic_form);
 fn the_kernel_of_any_prior_is_its_quadratic_form<T: Real>() {
     let points = uniform4(strategies::input::<T, 2>(span(-2.0, 2.0)));

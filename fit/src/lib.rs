@@ -32,6 +32,7 @@ mod error;
 mod notice;
 mod progress;
 
+mod algebra;
 mod kernel;
 
 mod model;

@@ -1,7 +1,9 @@
 //! Finding the periods that stand out in unevenly spaced readings.
 
-use rustfft::FftPlanner;
+use crate::statistics::sort_by_number;
+use rustfft::algorithm::Radix4;
 use rustfft::num_complex::Complex;
+use rustfft::{Fft, FftDirection};
 
 /// The number of frequencies within the width of one peak, so that the highest of them lies near its top.
 const OVERSAMPLING: usize = 4;
@@ -30,7 +32,7 @@ pub fn peaks(points: &[(f64, f64)], [shortest, longest]: [f64; 2]) -> Vec<Peak> 
         grid[position as usize].re += value * (1.0 - position.fract());
         grid[position as usize + 1].re += value * position.fract();
     }
-    FftPlanner::new().plan_fft_forward(len).process(&mut grid);
+    Radix4::new(len, FftDirection::Forward).process(&mut grid);
 
     // The FFT calls the system's own sine, whose last bit must not reach the fit.
     let rounded = |size: f64| f64::from(size as f32);
@@ -44,6 +46,6 @@ pub fn peaks(points: &[(f64, f64)], [shortest, longest]: [f64; 2]) -> Vec<Peak> 
         is_a_peak.then_some(Peak { period, amplitude: 2.0 * near[1] / points.len() as f64 })
     };
     let mut peaks = Vec::from_iter(sizes.windows(3).zip(1..).filter_map(peak));
-    peaks.sort_by(|a, b| b.amplitude.total_cmp(&a.amplitude));
+    sort_by_number(&mut peaks, |it| -it.amplitude);
     peaks
 }

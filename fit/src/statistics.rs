@@ -49,7 +49,7 @@ pub fn std_dev(values: &[f64]) -> f64 {
 /// Returns the values, from the least to the greatest.
 pub fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
+    values.sort_unstable_by(f64::total_cmp);
     values
 }
 
@@ -63,6 +63,23 @@ pub fn order_of(values: &[f64]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..values.len());
     order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
     order
+}
+
+/// Sorts the items by a number, from the least to the greatest. Equal items keep their order.
+///
+/// Every sort of this crate's floats goes through [`order_of`] or [`sorted`], since each further sort takes long to compile.
+pub fn sort_by_number<T>(items: &mut Vec<T>, number: impl Fn(&T) -> f64) {
+    let order = order_of(&Vec::from_iter(items.iter().map(number)));
+    let mut unsorted = Vec::from_iter(items.drain(..).map(Some));
+    items.extend(order.into_iter().filter_map(|index| unsorted[index].take()));
+}
+
+/// Returns how far a curve has moved towards a row that it learnt, as a share of the way, from the curve's `doubt` and
+/// the `noise` there.
+pub fn leverage(doubt: f64, noise: f64) -> f64 {
+    /// The formula holds only if the errors are independent, so its result is capped.
+    const MOST: f64 = 0.8;
+    (doubt / noise).powi(2).min(MOST)
 }
 
 /// The least and the greatest value.

@@ -120,7 +120,7 @@ impl Modes {
             * (model.target.scale / self.target.scale);
         let curves = at_probes(model, basis) * &root / (PROBES as f64).sqrt();
         self.changes[1] = self.changes[1].max(CHANGE_IN_A_FLEET * curves.norm());
-        let svd = curves.try_svd(false, true, f64::EPSILON, 100_000).ok_or(Error::Undetermined)?;
+        let svd = crate::algebra::decompose(curves, false, true)?;
         let variances = svd.singular_values.map(|value| value * value);
         let matters = |&mode: &usize| mode == 0 || variances[mode] > NEGLIGIBLE * noise * noise;
         let count = (0..variances.len().min(MOST_OF_A_FLEET)).take_while(matters).count();

@@ -3,7 +3,7 @@
 
 use super::rows::{Circle, Rows};
 use crate::model::{Column, Description};
-use crate::statistics::{extent, median};
+use crate::statistics::{extent, median, sort_by_number};
 use picogp::Transform;
 
 /// An input goes all the way round if no gap between its readings is wider than this share of a turn.
@@ -89,7 +89,7 @@ impl Unwrapped {
 fn cut(rows: &Rows, values: &[f64], turn: f64) -> (f64, Option<bool>) {
     let within_a_turn = rows.indices.iter().map(|&index| from(0.0, values[index], turn));
     let mut points = Vec::from_iter(within_a_turn.zip(rows.values(&rows.target)));
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by_number(&mut points, |it| it.0);
     let len = points.len();
     let gap = |after: usize| (points[(after + 1) % len].0 - points[after].0).rem_euclid(turn);
     let widest = (0..len).max_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap_or(0);
@@ -129,7 +129,7 @@ fn continued(rows: &Rows, turn: f64) -> Vec<f64> {
     const MEMORY: usize = 3;
     let along = |input: Option<&[f64]>| {
         let (mut order, mut values) = (rows.indices.clone(), rows.target.values.to_vec());
-        input.iter().for_each(|input| order.sort_by(|&a, &b| input[a].total_cmp(&input[b])));
+        input.iter().for_each(|input| sort_by_number(&mut order, |&it| input[it]));
         let mut roughness = 0.0;
         for rank in 1..order.len() {
             let expected =

@@ -13,7 +13,7 @@ use crate::model::Description;
 use crate::notice::BadRow;
 use crate::progress::OnProgress;
 use crate::sample::fair_sample;
-use crate::statistics::{correlation, root_mean_square};
+use crate::statistics::{correlation, leverage, root_mean_square};
 
 /// With fewer set points, a kernel's error on those left out is mostly luck.
 const LEAST_SET_POINTS: usize = 40;
@@ -45,7 +45,7 @@ pub fn margin(rows: usize) -> f64 {
     1.0 + (MARGIN_FOR_ONE_ROW / (rows as f64).sqrt()).min(0.2)
 }
 
-/// Returns a kernel's fit, if its error on rows that it has not learnt is clearly below the error expected of the
+/// Returns a kernel's fit, if its error on rows that it has not learnt is clearly below that of the
 /// `average`'s `model`. Also returns the good rows, which include any `bad_rows` that the kernel explains.
 pub fn challenge<'a>(
     rows: &Rows<'a>,
@@ -80,15 +80,25 @@ pub fn challenge<'a>(
         let error = candidate.rmse(&candidate.fitted.held_out);
         error.is_finite().then_some((error, kernel, candidate))
     };
-    // Of a large table the average has learnt only a sample, so its measured error says more than its expected error.
     let (judged, predictor) = (folded(JUDGED_ROWS), model.predictor().ok()?);
-    let miss =
-        |&index: &usize| predictor.predict(&rows.inputs_at(index)).mean - rows.target.values[index];
-    let misses = Vec::from_iter(judged.rows.indices.iter().map(miss));
+    let miss = |&index: &usize| {
+        let it = predictor.predict(&rows.inputs_at(index));
+        let miss = it.mean - rows.target.values[index];
+        (miss, miss / (1.0 - leverage(it.std_dev, it.noise())))
+    };
+    let (misses, as_if_left_out): (Vec<_>, Vec<_>) = judged.rows.indices.iter().map(miss).unzip();
     if rows.len() >= MANY_ROWS && !do_neighbours_agree(&judged.rows, model, &misses) {
         return None;
     }
-    let own_error = average.expected_error(model).ok()?.max(root_mean_square(misses.into_iter()));
+    // If these rows' noise happens to be small, the kernel must not get the credit. But a log's rows flatter any curve.
+    let most = if average.is_a_log() {
+        f64::INFINITY
+    } else {
+        root_mean_square(as_if_left_out.into_iter())
+    };
+    // Of a large table the average has learnt only a sample, so its measured error may be the larger.
+    let own_error =
+        average.expected_error(model).ok()?.min(most).max(root_mean_square(misses.into_iter()));
     let to_beat = own_error / if average.is_a_log() { MARGIN_IN_A_LOG } else { margin(rows.len()) };
 
     let scouted = folded(SCOUTING_ROWS.max(points));
@@ -134,11 +144,7 @@ pub fn challenge<'a>(
 
 /// Whether the `misses` of the `rows` are like those of their nearest neighbours.
 fn do_neighbours_agree(rows: &Rows, model: &Description, misses: &[f64]) -> bool {
-    let scaled = |&index: &usize| {
-        Vec::from_iter(
-            model.inputs.iter().zip(rows.inputs_at(index)).map(|(it, raw)| it.scaled(raw)),
-        )
-    };
+    let scaled = |&index: &usize| model.scaled_inputs(&rows.inputs_at(index));
     let points = Vec::from_iter(rows.indices.iter().map(scaled));
     let with_its_neighbour = |own: usize| {
         let distance = |other: usize| {

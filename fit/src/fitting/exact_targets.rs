@@ -2,7 +2,7 @@
 
 use super::rows::Rows;
 use crate::model::Column;
-use crate::statistics::{correlation, extent, mean, order_of, root_mean_square};
+use crate::statistics::{correlation, extent, mean, order_of, root_mean_square, sort_by_number};
 
 /// With several inputs, the most levels of the target that are taken for set points. No fitted curve
 /// can be flat at more.
@@ -28,7 +28,7 @@ pub fn by_exact_target(rows: &Rows) -> Option<Vec<Vec<usize>>> {
     let mut inputs = Vec::from_iter(rows.inputs.iter().map(scaled));
     // The sensor is the input that follows the target most closely.
     let closeness = |input: &Vec<f64>| correlation(input, &scaled(&rows.target)).abs();
-    inputs.sort_by(|a, b| closeness(b).total_cmp(&closeness(a)));
+    sort_by_number(&mut inputs, |it| -closeness(it));
     let (sensor, others) = (&inputs[0], &inputs[1..]);
 
     let middles =

@@ -4,7 +4,7 @@
 //! together. Their inputs differ slightly, so they show as small gaps among much larger ones.
 
 use super::rows::Rows;
-use crate::statistics::extent;
+use crate::statistics::{extent, sort_by_number};
 use std::collections::BTreeMap;
 
 /// The smallest gap between set points is at least this many times the largest within one.
@@ -63,7 +63,7 @@ impl SetPoints {
 
 fn levels_of(mut values: Vec<f64>) -> Vec<[f64; 2]> {
     let rows = values.len();
-    values.sort_by(f64::total_cmp);
+    sort_by_number(&mut values, |&it| it);
     values.dedup();
     let plain: Vec<_> = values.windows(2).map(|pair| pair[1] / 2.0 - pair[0] / 2.0).collect();
     let logarithmic: Vec<_> = values.windows(2).map(|pair| libm::log(pair[1] / pair[0])).collect();
@@ -104,7 +104,7 @@ struct Split {
 /// large fall would split the set points themselves.
 fn split(gaps: &[f64], rows: usize) -> Option<Split> {
     let mut sorted = gaps.to_vec();
-    sorted.sort_by(|a, b| b.total_cmp(a));
+    sort_by_number(&mut sorted, |it| -it);
     let (range, mut covered) = (sorted.iter().sum::<f64>(), 0.0);
     // Set points have at least two rows each, on average.
     let splits = sorted.windows(2).take((rows / 2).saturating_sub(1)).filter_map(|pair| {

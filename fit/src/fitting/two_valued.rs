@@ -4,7 +4,7 @@
 
 use super::rows::Rows;
 use crate::error::{Error, Result};
-use crate::statistics::{extent, median, robust_spread};
+use crate::statistics::{extent, median, robust_spread, sort_by_number};
 
 /// With fewer levels of the target, rows may seem to turn back or to wrap by chance.
 const LEAST_LEVELS: usize = 8;
@@ -41,7 +41,7 @@ pub fn local_errors(x: &[f64], y: &[f64], order: &[usize]) -> Vec<f64> {
 pub fn check(rows: &Rows) -> Result<()> {
     let [input] = &rows.inputs[..] else { return Ok(()) };
     let mut points = Vec::from_iter(rows.values(&rows.target).zip(rows.values(input)));
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by_number(&mut points, |it| it.0);
     let (all_targets, all_inputs): (Vec<_>, Vec<_>) = points.iter().copied().unzip();
     let noise = robust_spread(
         local_errors(&all_targets, &all_inputs, &Vec::from_iter(0..points.len())).into_iter(),

@@ -9,6 +9,7 @@ use super::rows::Rows;
 use crate::error::Result;
 use crate::model::{Description, NoiseCurve};
 use crate::progress::OnProgress;
+use crate::statistics::sort_by_number;
 
 /// The number of evenly spaced points at which the noise curve is stored.
 const POINTS: usize = 13;
@@ -55,7 +56,7 @@ fn curve(model: &Description, law: Law, noise: impl Fn(&[f64], f64) -> f64) -> N
         ]
     };
     let mut points = Vec::from_iter(places.map(point));
-    points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    sort_by_number(&mut points, |it| it[0]);
     points.dedup_by_key(|point| point[0]);
     NoiseCurve { input, points }
 }

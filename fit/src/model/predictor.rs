@@ -4,6 +4,7 @@ use super::tracking::Verdict;
 use super::{Curve, Description, Numbers, Output};
 use crate::error::Result;
 use crate::notice::Notice;
+use crate::statistics::sort_by_number;
 use picogp::Real;
 use std::fmt;
 
@@ -31,6 +32,12 @@ impl Prediction {
         low: f64::NAN,
         high: f64::NAN,
     };
+
+    /// Returns the standard deviation of the noise alone.
+    pub(crate) fn noise(&self) -> f64 {
+        self.observed_std_dev
+            * (1.0 - (self.std_dev / self.observed_std_dev).powi(2)).max(0.0).sqrt()
+    }
 }
 
 /// The predictions along a table, from [`Predictor::replay`].
@@ -175,7 +182,7 @@ impl Predictor {
         let mut inputs = Vec::from_iter(
             (0..columns.len()).filter(|&input| columns[input].full_turn().is_none()),
         );
-        inputs.sort_by(|&a, &b| effect(b).total_cmp(&effect(a)));
+        sort_by_number(&mut inputs, |&it| -effect(it));
         inputs
     }
 

@@ -6,7 +6,7 @@ use super::figure::{Figure, Panel, Scale};
 use crate::error::Result;
 use crate::model::{Column, Description, Prediction};
 use crate::sample::fair_sample;
-use crate::statistics::{extent, median};
+use crate::statistics::{extent, median, sort_by_number};
 use crate::text::rounded;
 use picogp::Transform;
 
@@ -67,7 +67,7 @@ pub fn along_an_input(
     } else {
         dots.iter().map(at_a_row).collect()
     };
-    of_residuals.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    sort_by_number(&mut of_residuals, |it| it[0]);
 
     let others = (0..inputs)
         .filter(|&own| own != main)

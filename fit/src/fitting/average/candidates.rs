@@ -1,6 +1,5 @@
 //! Every explanation of the readings that is considered, and the evidence for any one such candidate.
 
-use super::algebra::matrix_of;
 use super::evidence::{Problem, Solved};
 use super::extras::{Extra, Hunt};
 use super::form::Form;
@@ -10,6 +9,7 @@ use super::readings::{Reading, Readings};
 use super::shapes::{Bends, Family, GENTLE_RATIO, Shape};
 use super::sharing::{Sharing, Sharings};
 use super::trend::Trend;
+use crate::algebra::matrix_of;
 use crate::error::{Error, Result};
 use crate::fitting::rows::Circle;
 use crate::fitting::transforms::Transforms;

@@ -4,7 +4,7 @@
 //! weights whose prior deviation is ρσ, plus noise of deviation σ. The free weights and σ are integrated out in closed
 //! form. One singular value decomposition then serves every ρ.
 
-use super::algebra::decompose;
+use crate::algebra::decompose;
 use crate::error::{Error, Result, ensure};
 use nalgebra::{DMatrix, DVector};
 use std::f64::consts::{LN_2, LN_10, PI, TAU};
@@ -37,6 +37,8 @@ const TAPER_IN_ORDER: f64 = 4.0;
 const GUESSED_NOISE: f64 = 0.01;
 /// The logarithms of the odds against a known noise being only the scatter of repeats, and against its being too small.
 const ODDS_AGAINST: [f64; 2] = [0.7, 6.0];
+/// Logarithms are slow, so variances are multiplied until their product is this large, which is far from overflow.
+const LARGE_PRODUCT: f64 = 1e100;
 
 /// The readings and the features, after whitening.
 pub struct Problem {
@@ -114,12 +116,16 @@ impl Problem {
         let at = |ratio: f64| {
             let (mut squares, mut log_volume) = (unexplained + self.scatter, self.log_volume);
             let mut spare = (self.count - (free + solved.parts.len()) as f64).max(0.0);
+            let mut product = 1.0;
             for (value, part) in solved.singular_values.iter().zip(&solved.parts) {
                 let variance = 1.0 + (ratio * value).powi(2);
-                (squares, log_volume) =
-                    (squares + part * part / variance, log_volume + libm::log(variance) / 2.0);
+                (squares, product) = (squares + part * part / variance, product * variance);
                 spare += 1.0 / variance;
+                if product > LARGE_PRODUCT {
+                    (log_volume, product) = (log_volume + libm::log(product) / 2.0, 1.0);
+                }
             }
+            log_volume += libm::log(product) / 2.0;
             let (log_density, sigma, degrees_of_freedom) = self.over_noises(squares);
             let mut log_chance = if ratio > 0.0 {
                 log_chance_of(ratio * sigma * self.typical_noise, self.shape_ratio)

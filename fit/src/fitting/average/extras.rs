@@ -1,9 +1,9 @@
 //! Extras: cycles and steps. No grid could hold every frequency and position, so they are looked for in the residuals
 //! of a smooth curve, and then weighed by their evidence like any other candidate.
 
-use super::algebra::{column_of, matrix_of, side_by_side};
 use super::shapes::wave;
-use crate::statistics::median;
+use crate::algebra::{column_of, matrix_of, side_by_side};
+use crate::statistics::{median, sort_by_number, sorted};
 use nalgebra::{DMatrix, DVector};
 use std::f64::consts::TAU;
 
@@ -159,11 +159,9 @@ impl Hunt<'_> {
 
     /// Finds the cycle at the highest peak of an input's periodogram that stands out from its surroundings.
     fn cycle(&self, rest: &Rest, input: usize) -> Option<Extra> {
-        let mut places = Vec::from_iter(self.inputs.iter().map(|x| x[input]));
-        places.sort_by(f64::total_cmp);
+        let mut places = sorted(self.inputs.iter().map(|x| x[input]));
         places.dedup();
-        let mut steps = Vec::from_iter(places.windows(2).map(|pair| pair[1] - pair[0]));
-        steps.sort_by(f64::total_cmp);
+        let steps = sorted(places.windows(2).map(|pair| pair[1] - pair[0]));
         let wide_step = steps.get((WIDE_STEP * steps.len() as f64) as usize)?;
         // A scaled range is 2 wide.
         let highest =
@@ -231,7 +229,7 @@ impl Hunt<'_> {
             (0..self.inputs.len())
                 .filter(|_| self.may_step && self.inputs[0].len() == 1 && self.circle.is_none()),
         );
-        order.sort_by(|&a, &b| self.inputs[a][0].total_cmp(&self.inputs[b][0]));
+        sort_by_number(&mut order, |&it| self.inputs[it][0]);
         let both = side_by_side(&[&column_of(&rest.residuals), &rest.axes]);
         let mut sums = both.row(0) * 0.0;
         let gains = order.windows(2).zip(1..).filter_map(|(pair, before)| {

@@ -6,7 +6,7 @@ use super::extras::Extra;
 use super::noise::{self, Sample};
 use super::shapes::Family;
 use crate::model::Description;
-use crate::statistics::{mean, root_mean_square};
+use crate::statistics::{mean, root_mean_square, sort_by_number};
 use crate::text::{counted, plain};
 use std::collections::BTreeMap;
 
@@ -47,7 +47,7 @@ impl Average {
         }
         let mut forms = Vec::from_iter(forms.into_iter().map(|(words, chance)| (chance, words)));
         forms.retain(|(chance, _)| *chance >= LEAST_LISTED);
-        forms.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort_by_number(&mut forms, |it| -it.0);
 
         let does_wander =
             self.is_a_log() || mean(mixture.draws.iter().map(|draw| draw.wander)) > WORTH_TELLING;
@@ -134,11 +134,7 @@ impl Average {
             is_inside: true,
         };
         let samples = Vec::from_iter(self.readings.all.iter().map(sample));
-        noise::describe_raw(
-            model,
-            &samples,
-            noise.input.or((model.inputs.len() == 1).then_some(0)),
-        );
+        noise::describe_raw(model, &samples, noise.input);
         model.degrees_of_freedom = self.degrees_of_freedom();
     }
 
@@ -148,7 +144,7 @@ impl Average {
         let mut places =
             Vec::from_iter(self.readings.all.iter().map(|reading| reading.inputs.clone()));
         if let [input] = &model.inputs[..] {
-            places.sort_by(|a, b| a[0].total_cmp(&b[0]));
+            sort_by_number(&mut places, |it| it[0]);
             let middle = |pair: &[Vec<f64>]| {
                 vec![input.raw((input.scaled(pair[0][0]) + input.scaled(pair[1][0])) / 2.0)]
             };

@@ -7,7 +7,7 @@ use super::shapes::chebyshev;
 use crate::error::{Error, Result};
 use crate::fitting::rows::Circle;
 use crate::model::basis::{Basis, KNOT_COUNTS, Waves};
-use crate::statistics::extent;
+use crate::statistics::{extent, sort_by_number};
 use nalgebra::DVector;
 
 /// The highest degree that is tried. In one input, a higher degree runs wild beyond the rows, where splines go straight
@@ -215,7 +215,7 @@ impl Ladder<'_> {
         let powers =
             squares.as_slice()[basis.trend_len()..].chunks(2).map(|pair| pair[0] + pair[1]);
         let mut sorted = Vec::from_iter(powers.zip(waves.frequencies.iter().copied()));
-        sorted.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort_by_number(&mut sorted, |it| -it.0);
         Ok(sorted.into_iter().map(|(_, frequency)| frequency).collect())
     }
 }

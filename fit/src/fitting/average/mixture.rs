@@ -1,6 +1,5 @@
 //! The mixture of the candidates, each weighed by its evidence.
 
-use super::algebra::root_of;
 use super::candidates::{Candidate, Candidates, FormKey, Guess};
 use super::evidence::Amplitude;
 use super::form::Form;
@@ -9,9 +8,10 @@ use super::laws::{Law, Spot};
 use super::readings::Readings;
 use super::search::Tried;
 use super::shapes::Family;
+use crate::algebra::root_of;
 use crate::error::{Error, Result, ensure};
 use crate::sample::fair_sample;
-use crate::statistics::mean;
+use crate::statistics::{mean, sort_by_number};
 use nalgebra::{DMatrix, DVector};
 use std::collections::BTreeMap;
 
@@ -101,7 +101,7 @@ impl Mixture {
         let mut drawn = Vec::from_iter(
             drawn.into_iter().map(|(key, it)| (it.log_width(candidates, &forms[&key]), key, it)),
         );
-        drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by_number(&mut drawn, |it| it.0);
         drawn.truncate(DRAWS - WIDEST_DROPPED);
 
         let mut parts = Vec::new();
@@ -111,7 +111,7 @@ impl Mixture {
                 parts.push(Part::new(form, &own, drawn.len())?);
             }
         }
-        parts.sort_by(|a, b| b.share.total_cmp(&a.share));
+        sort_by_number(&mut parts, |it| -it.share);
         let draws = drawn.iter().map(|it| it.2.draw).collect();
         Ok(Self {
             parts,
@@ -241,7 +241,7 @@ impl Drawn {
                 redundancy: sharing.redundancy(candidates.readings.mean_count()),
                 wander: if candidate.memory > 0 { sharing.shared } else { 0.0 },
             };
-            let mean = of_all_features(super::algebra::column_of(&mean)).column(0).into();
+            let mean = of_all_features(crate::algebra::column_of(&mean)).column(0).into();
             Ok(Self { draw, mean, root: of_all_features(root) })
         };
         amplitudes.iter().map(one).collect()

@@ -4,7 +4,6 @@
 //! ordinary model in the weight view. docs/fitting.md explains the method.
 
 // Each module uses only those above it.
-mod algebra;
 mod frame;
 mod monotone;
 mod shapes;
@@ -43,9 +42,9 @@ pub use readings::set_points;
 
 use super::rows::Rows;
 use super::transforms::Transforms;
+use crate::algebra::{least_squares, matrix_of};
 use crate::error::Result;
 use crate::statistics::{median, robust_spread, root_mean_square};
-use algebra::{least_squares, matrix_of};
 use candidates::{Candidate, Candidates, Guess};
 use mixture::Mixture;
 use noise::Noise;

@@ -11,7 +11,7 @@ use crate::fitting::rows::Rows;
 use crate::fitting::transforms::Transforms;
 use crate::model::basis::{Kind, MAX_WAVES, Waves};
 use crate::model::{Column, Description, Posterior};
-use crate::statistics::{mean, root_mean_square};
+use crate::statistics::{mean, root_mean_square, sort_by_number, sorted};
 
 /// A frame is tried for the model if it holds this share of the mixture. The user's own frame is always tried.
 const LEAST_SHARE: f64 = 0.15;
@@ -134,7 +134,7 @@ impl Average {
         for (sample, factor) in samples.iter_mut().zip(factors) {
             sample.noise *= if model.inputs.len() == 1 { factor } else { at_readings };
         }
-        noise::describe(model, &samples, noise.input.or((model.inputs.len() == 1).then_some(0)));
+        noise::describe(model, &samples, noise.input);
     }
 
     /// Returns the heaviest form's cycles and harmonics, as the waves of a model with these inputs.
@@ -151,9 +151,7 @@ impl Average {
             .or(cycles.clone().next().map(|(input, _)| input))?;
         let along = cycles.filter(|&(own, _)| own == input).map(|(_, frequency)| frequency);
         let ratio = inputs[input].scale / form.frame.inputs[input].scale;
-        let mut frequencies =
-            Vec::from_iter(along.chain(form.bends.harmonics()).map(|it| it * ratio));
-        frequencies.sort_by(f64::total_cmp);
+        let mut frequencies = sorted(along.chain(form.bends.harmonics()).map(|it| it * ratio));
         frequencies.dedup_by(|next, before| *next < *before * (1.0 + 1e-9));
         frequencies.truncate(MAX_WAVES);
         Some(Waves { input, frequencies })
@@ -169,7 +167,7 @@ impl Average {
                 .iter()
                 .map(|it| (input.scaled(it.inputs[0]), target.scaled(it.target))),
         );
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by_number(&mut points, |it| it.0);
         let middle = mean(points.iter().map(|point| point.0));
         let direction = points.iter().map(|(x, y)| (x - middle) * y).sum::<f64>().signum();
         let never_turns =

@@ -4,7 +4,7 @@ use super::laws::Law;
 use super::mixture::{Draw, Mixture};
 use super::readings::Readings;
 use crate::model::{Description, NoiseCurve};
-use crate::statistics::{extent, mean, root_mean_square};
+use crate::statistics::{extent, mean, root_mean_square, sort_by_number};
 
 /// A curve of the noise may be off by this factor, which moves the coverage of a 95% band by 2% at most.
 const TOLERANCE: f64 = 1.08;
@@ -112,6 +112,7 @@ pub fn describe(model: &mut Description, samples: &[Sample], input: Option<usize
 /// Gives the `model` a raw noise that fits these `samples`, either constant or a curve. It leaves `noise_variance` as
 /// it is, for a model whose numbers depend on that variance.
 pub fn describe_raw(model: &mut Description, samples: &[Sample], input: Option<usize>) {
+    let input = input.or((model.inputs.len() == 1).then_some(0));
     let point =
         |sample: &Sample| [input.map_or(sample.mean, |input| sample.inputs[input]), sample.noise];
     let (inside, even) = (
@@ -136,7 +137,7 @@ fn constant(samples: &[Sample], quantity: impl Fn(&Sample) -> f64) -> Option<f64
 fn curve_through(mut all: Vec<[f64; 2]>, input: Option<usize>) -> NoiseCurve {
     all.iter_mut().for_each(|point| point[0] = f64::from(point[0] as f32));
     all.retain(|point| point[0].is_finite() && point[1].is_normal());
-    all.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    sort_by_number(&mut all, |it| it[0]);
     all.dedup_by_key(|point| point[0]);
     let mut curve =
         NoiseCurve { input, points: all.first().into_iter().chain(all.last()).copied().collect() };

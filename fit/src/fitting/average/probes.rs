@@ -1,13 +1,14 @@
 //! Probes: what the mixture predicts at places all over the range and some way beyond, in the units of the model that
 //! will stand for the mixture.
 
-use super::algebra::matrix_of;
 use super::frame::FURTHEST_TARGET;
 use super::mixture::Mixture;
 use super::noise::Noise;
 use super::readings::Readings;
+use crate::algebra::matrix_of;
 use crate::model::Column;
 use crate::sample::{fair_sample, generator};
+use crate::statistics::{sort_by_number, sorted};
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 
@@ -107,9 +108,7 @@ impl Probes {
 fn along_one(readings: &Readings, input: &Column) -> Vec<(Vec<f64>, bool)> {
     let (low, high) = input.scaled_range();
     let at = |share: f64| low + (high - low) * share;
-    let mut own =
-        Vec::from_iter(readings.all.iter().map(|reading| input.scaled(reading.inputs[0])));
-    own.sort_by(f64::total_cmp);
+    let own = sorted(readings.all.iter().map(|reading| input.scaled(reading.inputs[0])));
     let steps = AMONG_READINGS.div_ceil(own.len());
     let between = |pair: &[f64]| {
         Vec::from_iter(
@@ -118,7 +117,7 @@ fn along_one(readings: &Readings, input: &Column) -> Vec<(Vec<f64>, bool)> {
     };
     let mut inside = Vec::from_iter(own.windows(2).flat_map(between));
     inside.extend((0..=EVEN).map(|step| at(step as f64 / EVEN as f64)));
-    inside.sort_by(f64::total_cmp);
+    sort_by_number(&mut inside, |&it| it);
     // Knots will be placed at some of the probes, and `f32` must tell the knots apart.
     inside.dedup_by(|next, before| *next - *before < 1e-5);
 

@@ -1,8 +1,8 @@
 //! The mixture on one basis: a Gaussian over its weights that has the mixture's mean and band at the probes.
 
-use super::algebra::{column_of, least_squares, matrix_of, side_by_side};
 use super::probes::Probes;
 use super::trend::terms;
+use crate::algebra::{column_of, least_squares, matrix_of, side_by_side};
 use crate::error::{Error, Result};
 use crate::model::Weights;
 use crate::model::basis::Basis;

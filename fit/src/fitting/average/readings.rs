@@ -9,7 +9,7 @@ use crate::fitting::exact_targets::by_exact_target;
 use crate::fitting::rows::Rows;
 use crate::fitting::set_points::SetPoints;
 use crate::fitting::transforms::Transforms;
-use crate::statistics::{extent, mean};
+use crate::statistics::{extent, mean, sort_by_number};
 use nalgebra::{DMatrix, DVector};
 
 /// A curve of one input is known no better from more readings than this, so longer tables are merged into fewer.
@@ -72,7 +72,7 @@ impl Readings {
             let mut order = Vec::from_iter(0..rows.len());
             groups = stretches(&order, &values);
             if groups.len() > MOST_OF_ONE_INPUT {
-                order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+                sort_by_number(&mut order, |&it| values[it]);
                 (groups, are_in_sequence) = (stretches(&order, &values), false);
             }
         }
@@ -116,7 +116,7 @@ impl Readings {
     /// Whether the target only rises or only falls along the only input.
     pub fn never_turn_back(&self) -> bool {
         let mut sorted = Vec::from_iter(&self.all);
-        sorted.sort_by(|a, b| a.inputs[0].total_cmp(&b.inputs[0]));
+        sort_by_number(&mut sorted, |it| it.inputs[0]);
         let goes = |direction| is_monotone(sorted.iter().map(|it| it.target), direction);
         self.inputs() == 1 && (goes(1.0) || goes(-1.0))
     }
@@ -134,8 +134,7 @@ impl Reading {
     /// Merges the rows at these places into one reading.
     fn of(rows: &Rows, places: &[usize], spans: &Frame) -> Self {
         let indices = || places.iter().map(|&place| rows.indices[place]);
-        let series = || rows.inputs.iter().chain([&rows.target]);
-        let columns = || spans.inputs.iter().chain([&spans.target]).zip(series());
+        let columns = || spans.inputs.iter().chain([&spans.target]).zip(rows.columns());
         let (first, size, count) =
             (rows.indices[places[0]], rows.inputs.len() + 1, places.len() as f64);
         let unscaled = |index| (rows.noise_at(first) / rows.noise_at(index)).powi(2);

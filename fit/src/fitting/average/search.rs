@@ -3,7 +3,7 @@
 use super::candidates::{Candidate, Candidates};
 use super::evidence::Amplitude;
 use super::shapes::Family;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// The search stops at candidates whose log evidence is this far below the best. They have 0.2% of its weight.
 const DEPTH: f64 = 6.0;
@@ -24,12 +24,23 @@ pub struct Search<'s, 'a> {
     on_step: &'s mut dyn FnMut(),
     tried: Tried,
     scores: BTreeMap<Candidate, f64>,
+    top_score: f64,
+    /// The candidates whose neighbours have not been tried yet, each with its score.
+    unexpanded: Vec<(f64, Candidate)>,
     spent: usize,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
     pub fn new(candidates: &'s mut Candidates<'a>, on_step: &'s mut dyn FnMut()) -> Self {
-        Self { candidates, on_step, tried: Tried::new(), scores: BTreeMap::new(), spent: 0 }
+        Self {
+            candidates,
+            on_step,
+            tried: Tried::new(),
+            scores: BTreeMap::new(),
+            top_score: f64::NEG_INFINITY,
+            unexpanded: Vec::new(),
+            spent: 0,
+        }
     }
 
     /// Tries just enough candidates for a first guess at the curve.
@@ -54,21 +65,22 @@ impl<'s, 'a> Search<'s, 'a> {
             errors = self.best(|_| true);
         }
         self.spent = 0;
-        let mut expanded = BTreeSet::new();
-        loop {
-            let (top, next) = (self.best(|_| true), self.best(|it| !expanded.contains(it)));
+        while let Some((score, next)) = self.take_best_unexpanded() {
             let is_worthwhile =
-                next == top || self.spent < BUDGET && self.score(next) > self.score(top) - DEPTH;
-            if !is_worthwhile || !expanded.insert(next) {
-                return self.tried;
+                score == self.top_score || self.spent < BUDGET && score > self.top_score - DEPTH;
+            if !is_worthwhile {
+                break;
             }
             self.neighbours(next).into_iter().for_each(|it| self.try_one(it));
             (self.on_step)();
         }
+        self.tried
     }
 
-    fn score(&self, it: Candidate) -> f64 {
-        self.scores.get(&it).copied().unwrap_or(f64::NEG_INFINITY)
+    fn take_best_unexpanded(&mut self) -> Option<(f64, Candidate)> {
+        let each = self.unexpanded.iter().enumerate();
+        let (index, _) = each.max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+        Some(self.unexpanded.swap_remove(index))
     }
 
     fn best(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Candidate {
@@ -77,21 +89,21 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn try_one(&mut self, it: Candidate) {
-        let Some(log_chance) =
-            self.candidates.log_chance(it).filter(|_| !self.scores.contains_key(&it))
-        else {
+        if self.scores.contains_key(&it) {
             return;
-        };
+        }
+        let Some(log_chance) = self.candidates.log_chance(it) else { return };
         self.spent += self.candidates.cost(it);
         // A candidate that cannot be solved only drops out.
         let mut amplitudes =
             self.candidates.solve(it, false).map_or(Vec::new(), |solved| solved.amplitudes);
         amplitudes.iter_mut().for_each(|amplitude| amplitude.log_evidence += log_chance);
         let top = amplitudes.iter().map(|it| it.log_evidence).fold(f64::NEG_INFINITY, f64::max);
-        self.scores.insert(
-            it,
-            top + libm::log(amplitudes.iter().map(|it| libm::exp(it.log_evidence - top)).sum()),
-        );
+        let score =
+            top + libm::log(amplitudes.iter().map(|it| libm::exp(it.log_evidence - top)).sum());
+        self.scores.insert(it, score);
+        self.top_score = self.top_score.max(score);
+        self.unexpanded.extend(score.is_finite().then_some((score, it)));
         self.tried.insert(it, amplitudes);
     }
 

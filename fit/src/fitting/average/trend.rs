@@ -1,6 +1,6 @@
 //! The part of a curve that the rows alone decide: a line, a plane, or the polynomial that the user named.
 
-use super::algebra::{matrix_of, principal_axes};
+use crate::algebra::{matrix_of, principal_axes};
 use crate::error::Result;
 use crate::fitting::rows::Circle;
 use crate::model::basis::Basis;

@@ -6,6 +6,7 @@
 use super::{Cause, SetAside};
 use crate::fitting::rows::Rows;
 use crate::model::Description;
+use crate::statistics::sort_by_number;
 
 /// A longer table shows a jump so clearly that the curve itself has it.
 const MOST_ROWS: usize = 200;
@@ -27,7 +28,7 @@ pub fn is_beside_a_jump(rows: &Rows, model: &Description, aside: &SetAside, plac
     };
     let (x, y) = point(place);
     let mut good = Vec::from_iter((0..rows.len()).filter(|it| !aside.contains_key(it)).map(point));
-    good.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by_number(&mut good, |it| it.0);
     let (below, above) = good.split_at(good.partition_point(|other| other.0 < x));
     let (&[.., far_below, near_below], &[near_above, far_above, ..]) = (below, above) else {
         return false;

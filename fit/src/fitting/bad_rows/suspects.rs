@@ -1,7 +1,6 @@
 //! Rows that may be bad. A bad row bends any curve that has learnt it, so most of these tests use no curve.
 
 use super::Cause;
-use crate::fitting::options::Series;
 use crate::fitting::rows::Rows;
 use crate::fitting::two_valued::local_errors;
 use crate::statistics::{extent, median, order_of, robust_spread};
@@ -26,12 +25,9 @@ const NEIGHBOURS: usize = 15;
 pub type Suspect = (usize, Cause);
 
 /// Returns the rows that look odd without any curve. A row may be listed more than once, its most telling cause first.
-pub fn without_a_curve<'a>(rows: &Rows<'a>) -> Vec<Suspect> {
-    let series = Vec::from_iter(rows.inputs.iter().chain([&rows.target]));
+pub fn without_a_curve(rows: &Rows) -> Vec<Suspect> {
     let columns = Vec::from_iter(
-        series
-            .iter()
-            .map(|&series: &&Series<'a>| Vec::from_iter(rows.values(series).map(|it| it / 2.0))),
+        rows.columns().map(|series| Vec::from_iter(rows.values(series).map(|it| it / 2.0))),
     );
     let orders = Vec::from_iter(columns.iter().map(|values| order_of(values)));
     let mut suspects = Vec::new();

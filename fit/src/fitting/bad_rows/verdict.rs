@@ -6,7 +6,7 @@ use crate::fitting::options::Outliers;
 use crate::fitting::rows::Rows;
 use crate::model::Description;
 use crate::notice::BadRow;
-use crate::statistics::two_sided_limit;
+use crate::statistics::{leverage, sort_by_number, two_sided_limit};
 use std::collections::BTreeSet;
 
 /// The chance that a clean table loses a row.
@@ -75,11 +75,7 @@ impl Miss {
     /// Returns the error in deviations for a row that the curve has learnt, allowing for the curve's move towards the
     /// row.
     pub fn as_if_left_out(&self) -> f64 {
-        /// A row's leverage is its doubt's share of the noise only if the errors are independent, so it is capped.
-        const MOST_LEVERAGE: f64 = 0.8;
-        self.error.abs()
-            / self.noise
-            / (1.0 - (self.doubt / self.noise).powi(2).min(MOST_LEVERAGE)).sqrt()
+        self.error.abs() / self.noise / (1.0 - leverage(self.doubt, self.noise)).sqrt()
     }
 }
 
@@ -105,13 +101,11 @@ impl<'a, 'r> Judge<'a, 'r> {
         let predictor = model.predictor()?;
         let miss = |&index: &usize| {
             let it = predictor.predict(&rows.inputs_at(index));
-            let noise = it.observed_std_dev
-                * (1.0 - (it.std_dev / it.observed_std_dev).powi(2)).max(0.0).sqrt();
             let own_noise = rows.noise.map_or(0.0, |_| rows.noise_at(index));
             Miss {
                 error: rows.target.values[index] - it.mean,
                 doubt: it.std_dev,
-                noise: noise.max(own_noise),
+                noise: it.noise().max(own_noise),
             }
         };
         let misses = Vec::from_iter(rows.indices.iter().map(miss));
@@ -172,7 +166,7 @@ impl<'a, 'r> Judge<'a, 'r> {
             Some(self.misses[place].size()).filter(|it| it.is_finite()).unwrap_or(0.0)
         };
         let mut sorted = Vec::from_iter(aside.iter().map(|(&place, &cause)| (place, cause)));
-        sorted.sort_by(|a, b| size(a.0).total_cmp(&size(b.0)));
+        sort_by_number(&mut sorted, |it| size(it.0));
         let (mut believed, mut largest_good) = (Vec::new(), self.largest_good);
         for (place, cause) in sorted {
             if self.believes(place, cause, largest_good) {
@@ -256,14 +250,11 @@ impl<'a, 'r> Judge<'a, 'r> {
 
     /// Returns a row's raw inputs, and then its target.
     fn values(&self, place: usize) -> Vec<f64> {
-        let index = self.rows.indices[place];
-        [self.rows.inputs_at(index), vec![self.rows.target.values[index]]].concat()
+        self.rows.values_at(self.rows.indices[place])
     }
 
     pub fn bad_row(&self, place: usize, cause: Cause) -> BadRow {
-        let names = Vec::from_iter(
-            self.rows.inputs.iter().chain([&self.rows.target]).map(|series| series.name),
-        );
+        let names = Vec::from_iter(self.rows.columns().map(|series| series.name));
         let values = self.values(place);
         let expected = values[names.len() - 1] - self.misses[place].error;
         BadRow { row: self.rows.indices[place], fault: fault(cause, &names, &values, expected) }

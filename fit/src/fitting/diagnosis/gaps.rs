@@ -2,6 +2,7 @@
 
 use crate::fitting::recipe::{Candidate, FoldedRows};
 use crate::notice::Notice;
+use crate::statistics::sort_by_number;
 
 /// How many of each input's widest gaps are probed, and how many rows lend their other inputs to each probe.
 const PROBES: usize = 10;
@@ -28,7 +29,7 @@ pub fn useless_between_rows(folded: &FoldedRows, candidate: &Candidate) -> Optio
             .windows(2)
             .map(|pair| [input.scaled(pair[0][1]), input.scaled(pair[1][0])])
             .collect();
-        gaps.sort_by(|a, b| (b[1] - b[0]).abs().total_cmp(&(a[1] - a[0]).abs()));
+        sort_by_number(&mut gaps, |it| -(it[1] - it[0]).abs());
         for ([from, to], row) in
             gaps.iter().take(PROBES).flat_map(|gap| rows.iter().map(move |row| (gap, row)))
         {

@@ -3,7 +3,7 @@
 use crate::fitting::data::Residual;
 use crate::fitting::recipe::FoldedRows;
 use crate::notice::Notice;
-use crate::statistics::mean;
+use crate::statistics::{mean, sort_by_number};
 
 /// At this correlation, three successive rows tell no more than one.
 const NOTABLE_CORRELATION: f64 = 0.5;
@@ -24,7 +24,7 @@ pub fn streaks(
     spread.find_map(|(input, _)| {
         let (mut sorted, value) =
             (residuals.to_vec(), |it: &Residual| input.values[rows.indices[it.row]]);
-        sorted.sort_by(|a, b| value(a).total_cmp(&value(b)));
+        sort_by_number(&mut sorted, |it| value(it));
         let sizes = Vec::from_iter(sorted.iter().map(Residual::std_devs));
         let products = mean(sizes.windows(2).map(|pair| pair[0] * pair[1]));
         let correlation = products / mean(sizes.iter().map(|size| size * size));

@@ -20,8 +20,6 @@ const LEAST_NOISE: f64 = 1e-12;
 const UNSEEN: f64 = 0.7;
 /// With fewer degrees of freedom, Student's t would blow up a spread that is only the noise's.
 const LEAST_DEGREES: f64 = 1.5;
-/// The most iterations of a singular value decomposition. One that converges takes far fewer.
-const MOST_ITERATIONS: usize = 20_000;
 
 /// Sums over one unit's readings, each weighted by its noise.
 pub struct UnitSums {
@@ -86,7 +84,7 @@ pub fn estimate(units: &[&UnitSums], known_noise: Option<f64>) -> Option<Populat
 /// fewer again, and so on. Each needs Student's t where a known spread would do with 1.96. Of the directions beyond
 /// those, the units show nothing at all.
 fn widened(root: &DMatrix<f64>, units: usize) -> Option<DMatrix<f64>> {
-    let svd = root.clone().try_svd(true, false, f64::EPSILON, MOST_ITERATIONS)?;
+    let svd = crate::algebra::decompose(root.clone(), true, false).ok()?;
     let (mut deviations, mut axes) = (svd.singular_values, svd.u?);
     let shown = units.saturating_sub(1).max(1);
     for way in 0..deviations.len() {

@@ -68,7 +68,9 @@ fn check_options(
     targets: &[Series],
     options: &Options,
 ) -> Result<()> {
-    let has_an_angle = inputs.iter().chain(targets).any(|series| series.full_turn.is_some());
+    let has_an_angle = inputs.iter().chain(targets).any(|series| {
+        series.full_turn.is_some() || series.transform == Some(picogp::Transform::Angle)
+    });
     let other = options
         .method
         .option()

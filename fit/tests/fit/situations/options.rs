@@ -93,3 +93,21 @@ fn three_readings_that_are_named_as_a_thermistor_s_get_its_equation() {
         }
     }
 }
+
+/// In logarithms this sensor is nearly a plane. A kernel has the same errors, so its luck must not win it the place.
+#[test]
+fn a_plain_surface_stays_a_small_model_though_its_noise_varies() {
+    for mut dice in (0..6).map(Dice::new) {
+        let grams = levels(50.0, 1050.0, 10, 2).repeat(5);
+        let celsius = levels(-10.0, 70.0, 5, 20);
+        let counts = |(grams, celsius): (&f64, &f64)| {
+            3e4 * (grams / 50.0).powf(-0.7) * (0.9 + 4e-3 * celsius) * (1.0 + 0.002 * dice.normal())
+        };
+        let counts = grams.iter().zip(&celsius).map(counts).collect();
+        let celsius = celsius.iter().map(|it| it + 0.1 * dice.normal()).collect();
+        let case =
+            Case { columns: vec![counts, celsius, grams], fresh: Vec::new(), bad: Vec::new() };
+        let export = fit(&case, &Options::default()).model.export(&Default::default()).unwrap();
+        assert!(export.flash_bytes < 2000, "{}", export.flash_bytes);
+    }
+}

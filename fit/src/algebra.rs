@@ -1,4 +1,4 @@
-//! The few matrix operations that the average needs, each of which fails rather than hangs or panics.
+//! The few matrix operations that a fit needs, each of which fails rather than hangs or panics.
 
 use crate::error::{Error, Result};
 use nalgebra::{DMatrix, DVector, Dyn, SVD};

@@ -39,8 +39,6 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
     // SAFETY: the caller vouches for the memory, and every register is declared or put back.
     unsafe {
         assembly!([
-            // The caller may have a predicate in P0, and Rust has no way to declare that register.
-            "vstr p0, [sp, #-8]!",
             // q4 holds the addresses of the four points, q5 the rounding constant, and q6
             // the mask of the table's index.
             "mov r0, #0",
@@ -50,6 +48,9 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
             "vadd.i32 q4, q4, {t}",
             "ldrd r0, r1, [{constants}, #12]",
             "vdup.32 q5, r0",
+            // The caller may have a predicate in P0, and Rust has no way to declare that register. So it is kept in
+            // place of the rounding constant, which has been read.
+            "vstr p0, [{constants}, #12]",
             "vmov.i32 q6, #63",
             "ldrd r0, r2, [{constants}, #20]",
             "ldr r3, [{constants}]",
@@ -102,7 +103,7 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
             "subs {count}, #1",
             "bne 2b",
             "vstr s28, [{constants}, #28]",
-            "vldr p0, [sp], #8",
+            "vldr p0, [{constants}, #12]",
             ]
             inputs = const D,
             is_shared = const IS_SHARED as u8,
@@ -118,6 +119,7 @@ pub(super) unsafe fn run<const D: usize, const IS_SHARED: bool, const JOB: u8>(
             out("r0") _, out("r1") _, out("r2") _, out("r3") _,
             out("d0") _, out("d1") _, out("d2") _, out("d3") _, out("d4") _, out("d5") _, out("d6") _, out("d7") _,
             out("d8") _, out("d9") _, out("d10") _, out("d11") _, out("d12") _, out("d13") _, out("d14") _,
+            options(nostack),
         );
     }
 }

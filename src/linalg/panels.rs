@@ -167,7 +167,9 @@ impl<T: Real, const N: usize> PanelFactor<T, N> {
         let (left, rest) = entries.split_at_checked(PANEL_ROWS * panel)?;
         let tiles: &mut [Tile<T>] = columns.as_chunks_mut().0.as_chunks_mut().0;
         for (tile, entries) in tiles.iter_mut().zip(left.as_chunks::<PANEL_ROWS>().0) {
-            tile.iter_mut().zip(entries).for_each(|(column, &entry)| column[lane] = entry);
+            unroll!(for k in 0..PANEL_ROWS {
+                tile[k][lane] = entries[k]
+            });
             keep_loop();
         }
         unroll!(for k in 0..lane {

@@ -41,8 +41,12 @@ impl<T: Real> Prediction<T> {
         input_check: T,
     ) -> Result<[Self; R]> {
         let Moments { mean, variance } = latent;
-        let mean_check = sum_over::<T, R>(|v| nan_unless_finite(mean[v]));
-        if input_check + mean_check + nan_unless_finite(variance) == T::ZERO {
+        // The check is zero or NaN, and so it stays zero only if all that it is multiplied by is finite.
+        let mut check = input_check;
+        for v in 0..R {
+            check *= mean[v];
+        }
+        if check * variance == T::ZERO {
             let mut each =
                 [Self { mean: T::ZERO, variance, noise_variance: noise.to_variance() }; R];
             for v in 0..R {

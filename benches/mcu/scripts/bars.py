@@ -9,17 +9,16 @@ from footprint import Footprint
 KB = 1000
 
 # On the Cortex-M4F at opt-level 3: the best peer's cost over ours, at least. The cost is the high
-# estimate of cycles, and also the instructions unless fewer cycles have cost more of those.
+# estimate of cycles, and also the instructions.
 SPEEDUPS = {"fit": 2.5, "mean": 2.2, "predict": 1.8, "slide": 4.0}
 SPEEDUP_SIZES = ((32, 3), (64, 3))
-TRADED_FOR_CYCLES = {("fit", (32, 3))}
 
 # At opt-level 3 and N = 32, or with three features: target, operation, inputs, quantity, most.
 LIMITS = (
-    (M4F, "fit", 3, "cycles_high", 61_300),
+    (M4F, "fit", 3, "cycles_high", 47_300),
     (M4F, "mean", 3, "cycles_high", 1_400),
     (M4F, "predict", 3, "cycles_high", 4_400),
-    (M4F, "slide", 3, "cycles_high", 18_300),
+    (M4F, "slide", 3, "cycles_high", 13_300),
     (M4F, "linear_update", 1, "instructions", 170),
     (M4F, "linear_predict", 1, "instructions", 60),
     (M4F, "sparse_predict", 3, "instructions", 5_000),
@@ -50,8 +49,7 @@ def verdicts(rows: dict[str, list[Row]], footprints: dict[str, Footprint]) -> It
     for operation, least in SPEEDUPS.items():
         for size in SPEEDUP_SIZES:
             yield _speedup(rows, "3", M4F, operation, size, least, "cycles_high")
-            if (operation, size) not in TRADED_FOR_CYCLES:
-                yield _speedup(rows, "3", M4F, operation, size, least)
+            yield _speedup(rows, "3", M4F, operation, size, least)
     for target, operation, inputs, quantity, most in LIMITS:
         size = (3 if operation.startswith("linear") else 32, inputs)
         ours = _rows_for(rows["3"], target, operation, size)["picogp"]

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -89,17 +90,18 @@ def _executed(elf: Path, machine: str) -> Iterator[Block]:
     """QEMU lists a block's instructions when it translates it, and names it each time that it runs."""
     command = ["qemu-system-arm", *machine.split(), "-kernel", str(elf)]
     command += ["-display", "none", "-monitor", "none", "-serial", "none", "-semihosting"]
-    command += ["-d", "in_asm,exec,nochain", "-D", "/dev/stderr"]
     blocks: dict[bytes, Block] = {}
     translated: list[int] = []
-    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, **quiet) as qemu:
-        for line in qemu.stderr or ():
+    # QEMU writes each line on its own, which is much slower into a pipe than into a file.
+    with tempfile.NamedTemporaryFile() as log:
+        command += ["-d", "in_asm,exec,nochain", "-D", log.name]
+        qemu = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        if qemu.returncode:
+            sys.exit(f"QEMU exited with {qemu.returncode} while tracing {elf.name}")
+        for line in log:
             if line.startswith(b"Trace"):
                 if translated:
                     blocks[line], translated = tuple(translated), []
                 yield blocks[line]
             elif line.startswith(b"0x"):
                 translated.append(int(line.partition(b":")[0], 16))
-    if qemu.returncode:
-        sys.exit(f"QEMU exited with {qemu.returncode} while tracing {elf.name}")

@@ -64,11 +64,11 @@ pub struct FixedGp<const D: usize, const N: usize> {
     unit: f32,
     noise: Noise<f32>,
     has_trend: bool,
-    mean: FixedMean<D, N>,
     /// The curves by which a trend adds to the variance. The first is added as it is, and each further curve is
     /// multiplied by its input's x − centre.
     trend: (FixedCurve<D, N>, [FixedCurve<D, N>; D]),
     shifts: [u8; N],
+    mean: FixedMean<D, N>,
     /// The triangle W by rows, with each row divided by a power of two.
     rows: WordTriangle<i32, N>,
 }

@@ -187,7 +187,15 @@ impl<T: Real, const N: usize, const R: usize> Solution<T, N, R> {
     /// α = L⁻ᵀ · innovations.
     #[inline(never)]
     pub fn update_weights(&mut self) {
-        copy_in_blocks(&mut self.weights, front(&self.innovations, self.factor.len()));
+        let innovations = front(&self.innovations, self.factor.len());
+        if cfg!(cortex_m4) {
+            copy_in_blocks(&mut self.weights, innovations);
+        } else {
+            for (weight, &innovation) in self.weights.iter_mut().zip(innovations) {
+                *weight = innovation;
+                keep_loop();
+            }
+        }
         self.factor.backward(&mut self.weights);
     }
 

@@ -82,6 +82,9 @@ impl<T: Real, P: Prior<T>, const F: usize, const R: usize> Learner<'_, T, P, F, 
             }
             if FORGETS {
                 self.regression.forget_a_little(self.prior, self.forgetting);
+            } else if cfg!(riscv_fpu) {
+                // To keep the forecast's numbers for the update would take more registers than it saves loads.
+                keep_loop();
             }
             self.regression.absorb::<FORGETS, true>(&mut row.features, row.target, noise);
             self.regression.count.add(T::ONE);

@@ -14,6 +14,9 @@ const FALSE_ALARM: f64 = 2e-3;
 /// Real noise has longer tails than the normal distribution, at least like Student's t with this many degrees of
 /// freedom.
 const TAILS: f64 = 12.0;
+/// A few quiet rows pass for a noise that is small there. So a row is judged by a noise that is pulled up towards the
+/// typical one: halfway with this many rows, and less with more.
+const ROWS_FOR_A_NOISE_CURVE: f64 = 15.0;
 /// However flexible the curve is, its noise is known as well as from this many rows. Fewer would excuse any typo.
 const LEAST_DEGREES: f64 = 3.0;
 /// However many rows there are, an error of this many deviations is no noise, unless the others show long tails.
@@ -84,7 +87,9 @@ pub struct Judge<'a, 'r> {
     model: &'a Description,
     /// How the curve misses each row, by the row's place.
     pub misses: Vec<Miss>,
+    /// The most deviations by which a good row may be off, and a row that also looks stuck.
     limit: f64,
+    limit_when_stuck: f64,
     /// The last digit of the targets.
     resolution: f64,
     /// The largest error of a row that was learnt, in deviations.
@@ -99,13 +104,17 @@ impl<'a, 'r> Judge<'a, 'r> {
         aside: &SetAside,
     ) -> Result<Self> {
         let predictor = model.predictor()?;
+        let learnt = (rows.len() - aside.len()) as f64;
         let miss = |&index: &usize| {
             let it = predictor.predict(&rows.inputs_at(index));
+            let typical = model.noise_curve.as_ref().and(model.raw_noise).unwrap_or(0.0);
+            let pull = ROWS_FOR_A_NOISE_CURVE / (ROWS_FOR_A_NOISE_CURVE + learnt);
+            let noise = it.noise() * libm::pow((typical / it.noise()).max(1.0), pull);
             let own_noise = rows.noise.map_or(0.0, |_| rows.noise_at(index));
             Miss {
                 error: rows.target.values[index] - it.mean,
                 doubt: it.std_dev,
-                noise: it.noise().max(own_noise),
+                noise: noise.max(own_noise),
             }
         };
         let misses = Vec::from_iter(rows.indices.iter().map(miss));
@@ -115,22 +124,25 @@ impl<'a, 'r> Judge<'a, 'r> {
         // A flexible curve uses up rows, and what is left may put its noise far too low.
         let leverages = good.clone().map(|(_, miss)| (miss.doubt / miss.noise).powi(2).min(1.0));
         let used = leverages.sum::<f64>().min(model.posterior.weight_count() as f64);
-        let left = ((rows.len() - aside.len()) as f64 - used).max(LEAST_DEGREES);
+        let left = (learnt - used).max(LEAST_DEGREES);
         let of_few = limit_with(model.degrees_of_freedom.map_or(f64::INFINITY, |it| it.min(left)));
-        let of_tails = if outliers == Outliers::Likely {
-            LIKELY_DEVIATIONS
+        let (limit, limit_when_stuck) = if outliers == Outliers::Likely {
+            (of_few, of_few / 2.0)
         } else {
             let sizes = Vec::from_iter(good.clone().map(|(_, miss)| miss.as_if_left_out()));
-            limit_with(TAILS)
+            let of_tails = limit_with(TAILS)
                 .min(MOST_DEVIATIONS)
-                .max(tails::reach(&sizes, FALSE_ALARM / rows.len() as f64))
+                .max(tails::reach(&sizes, FALSE_ALARM / rows.len() as f64));
+            // A noise may have long tails and also be larger than it seems, so both widen the normal limit.
+            (of_tails * of_few / limit_with(f64::INFINITY), of_tails.max(of_few) / 2.0)
         };
         Ok(Self {
             largest_good: good
                 .map(|(_, miss)| miss.size())
                 .filter(|_| outliers != Outliers::Likely)
                 .fold(0.0, f64::max),
-            limit: of_tails.max(of_few),
+            limit: limit.max(LIKELY_DEVIATIONS),
+            limit_when_stuck: limit_when_stuck.max(LIKELY_DEVIATIONS),
             resolution: rows.resolution(&rows.target, model.target.max - model.target.min),
             rows,
             model,
@@ -208,7 +220,7 @@ impl<'a, 'r> Judge<'a, 'r> {
             Cause::Stuck { column } if column == inputs && miss.noise < self.resolution / 2.0 => {
                 f64::INFINITY
             }
-            Cause::Stuck { .. } => return miss.size() <= LIKELY_DEVIATIONS.max(self.limit / 2.0),
+            Cause::Stuck { .. } => return miss.size() <= self.limit_when_stuck,
             Cause::OffTheCurve
                 if beyond > 0.0 && self.is_outside(&values) && self.goes_on(place) =>
             {

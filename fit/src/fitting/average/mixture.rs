@@ -1,6 +1,6 @@
 //! The mixture of the candidates, each weighed by its evidence.
 
-use super::candidates::{Candidate, Candidates, FormKey, Guess};
+use super::candidates::{Candidate, Candidates, Guess};
 use super::evidence::Amplitude;
 use super::form::Form;
 use super::frame::Frame;
@@ -59,11 +59,20 @@ pub struct Mixture {
     pub families: Vec<Family>,
 }
 
-/// A draw with its curve.
+/// A draw with its curve, whose weights end with the last feature that its shape uses.
 struct Drawn {
     draw: Draw,
+    /// How many times it was drawn.
+    count: usize,
     mean: DVector<f64>,
     root: DMatrix<f64>,
+}
+
+/// A place midway between one reading and the next, at which the widths of a form's draws are compared.
+struct Place {
+    reading: usize,
+    /// The form's features, in spans.
+    features: DVector<f64>,
 }
 
 impl Mixture {
@@ -82,37 +91,39 @@ impl Mixture {
             let chance = libm::exp(amplitude.log_evidence - top) / total;
             *chances.entry(candidate).or_default() += chance;
             reached += chance * DRAWS as f64;
-            while reached >= 1.0 {
-                chosen.entry(candidate).or_default().push(*amplitude);
-                reached -= 1.0;
+            if reached >= 1.0 {
+                chosen.entry(candidate).or_default().push((*amplitude, reached as usize));
+                reached = reached.fract();
             }
         }
-        let mut forms = BTreeMap::<FormKey, Form>::new();
-        let mut drawn = Vec::new();
+        let (mut forms, mut drawn) = (BTreeMap::new(), Vec::new());
         for (candidate, amplitudes) in chosen {
             let key = candidates.form_key(candidate);
-            let form = forms.entry(key).or_insert_with(|| candidates.form(key));
-            drawn.extend(
-                Drawn::of(candidates, candidate, form, &amplitudes)?
-                    .into_iter()
-                    .map(|it| (key, it)),
-            );
+            let (form, places) = forms.entry(key).or_insert_with(|| {
+                let form = candidates.form(key);
+                let places = Place::all(candidates.readings, &form);
+                (form, places)
+            });
+            for it in Drawn::of(candidates, candidate, form, &amplitudes)? {
+                drawn.push((it.log_width(candidates, places), key, it));
+            }
         }
-        let mut drawn = Vec::from_iter(
-            drawn.into_iter().map(|(key, it)| (it.log_width(candidates, &forms[&key]), key, it)),
-        );
         sort_by_number(&mut drawn, |it| it.0);
-        drawn.truncate(DRAWS - WIDEST_DROPPED);
+        let mut draws = Vec::new();
+        for (_, _, it) in &mut drawn {
+            it.count = it.count.min(DRAWS - WIDEST_DROPPED - draws.len());
+            draws.extend(std::iter::repeat_n(it.draw, it.count));
+        }
+        drawn.retain(|it| it.2.count > 0);
 
         let mut parts = Vec::new();
-        for (key, form) in forms {
+        for (key, (form, _)) in forms {
             let own = Vec::from_iter(drawn.iter().filter(|it| it.1 == key).map(|it| &it.2));
             if !own.is_empty() {
-                parts.push(Part::new(form, &own, drawn.len())?);
+                parts.push(Part::new(form, &own, draws.len())?);
             }
         }
         sort_by_number(&mut parts, |it| -it.share);
-        let draws = drawn.iter().map(|it| it.2.draw).collect();
         Ok(Self {
             parts,
             draws,
@@ -217,22 +228,19 @@ impl Drawn {
         candidates: &mut Candidates,
         candidate: Candidate,
         form: &Form,
-        amplitudes: &[Amplitude],
+        amplitudes: &[(Amplitude, usize)],
     ) -> Result<Vec<Self>> {
         let (solved, sharing) =
             (candidates.solve(candidate, true)?, candidates.sharing(candidate)?);
         let ((law, factor), deviations) =
             (candidates.new_noise(candidate), &candidates.shapes[candidate.shape].deviations);
-        let (free, len) = (form.free(), form.features(&vec![0.0; form.frame.inputs.len()]).len());
-        let scale = |weight: usize| weight.checked_sub(free).map_or(1.0, |bend| deviations[bend]);
-        let of_all_features = |weights: DMatrix<f64>| {
-            let scaled = DMatrix::from_fn(weights.nrows(), weights.ncols(), |row, it| {
-                weights[(row, it)] * scale(row)
-            });
-            scaled.resize_vertically(len, 0.0)
-        };
-        let one = |amplitude: &Amplitude| {
-            let (mean, root) = solved.weights(amplitude)?;
+        let scales = [vec![1.0; form.free()], deviations.clone()].concat();
+        let one = |&(amplitude, count): &(Amplitude, usize)| {
+            let (mut mean, mut root) = solved.weights(&amplitude)?;
+            for (weight, &scale) in scales.iter().enumerate() {
+                mean[weight] *= scale;
+                root.row_mut(weight).scale_mut(scale);
+            }
             let draw = Draw {
                 law,
                 noise: factor * amplitude.sigma,
@@ -241,39 +249,60 @@ impl Drawn {
                 redundancy: sharing.redundancy(candidates.readings.mean_count()),
                 wander: if candidate.memory > 0 { sharing.shared } else { 0.0 },
             };
-            let mean = of_all_features(crate::algebra::column_of(&mean)).column(0).into();
-            Ok(Self { draw, mean, root: of_all_features(root) })
+            Ok(Self { draw, count, mean, root })
         };
         amplitudes.iter().map(one).collect()
     }
 
-    /// Returns the mean logarithm of a new reading's deviation, at some places midway between one reading and the next.
-    fn log_width(&self, candidates: &Candidates, form: &Form) -> f64 {
-        let (all, spans) = (&candidates.readings.all, &candidates.readings.spans);
-        let at = |index: usize| {
-            let [own, next] =
-                [index, (index + 1) % all.len()].map(|it| form.frame.scaled(&all[it].inputs));
-            let between =
-                Vec::from_iter(own.iter().zip(next).map(|(own, next)| (own + next) / 2.0));
-            let stretch = form.frame.target.stretch(all[index].target) / spans.target.scale;
-            let doubt = self.root.tr_mul(&DVector::from(form.features(&between))).norm() * stretch;
+    /// Returns the mean logarithm of a new reading's deviation at the `places`.
+    fn log_width(&self, candidates: &Candidates, places: &[Place]) -> f64 {
+        let at = |Place { reading, features }: &Place| {
+            let doubt = self.root.tr_mul(&features.rows(0, self.mean.len())).norm();
             libm::log(libm::hypot(
                 doubt,
-                self.draw.noise * self.draw.law.at(candidates.spot(index)),
+                self.draw.noise * self.draw.law.at(candidates.spot(*reading)),
             ))
         };
-        mean(fair_sample(all.len(), PLACES).map(at))
+        mean(places.iter().map(at))
+    }
+}
+
+impl Place {
+    fn all(Readings { all, spans, .. }: &Readings, form: &Form) -> Vec<Self> {
+        let after = |reading: usize| {
+            let [own, next] =
+                [reading, (reading + 1) % all.len()].map(|it| form.frame.scaled(&all[it].inputs));
+            let between =
+                Vec::from_iter(own.iter().zip(next).map(|(own, next)| (own + next) / 2.0));
+            let stretch = form.frame.target.stretch(all[reading].target) / spans.target.scale;
+            Self { reading, features: DVector::from(form.features(&between)) * stretch }
+        };
+        fair_sample(all.len(), PLACES).map(after).collect()
     }
 }
 
 impl Part {
     fn new(form: Form, own: &[&Drawn], all: usize) -> Result<Self> {
-        let count = own.len() as f64;
-        let mean = own.iter().map(|it| &it.mean).sum::<DVector<f64>>() / count;
-        let covariance = |it: &&Drawn| {
-            &it.root * it.root.transpose() + (&it.mean - &mean) * (&it.mean - &mean).transpose()
-        };
-        let root = root_of(own.iter().map(covariance).sum::<DMatrix<f64>>() / count)?;
+        let count = own.iter().map(|it| it.count as f64).sum::<f64>();
+        let used = own.iter().map(|it| it.mean.len()).max().unwrap_or(0);
+        let padded = |it: &Drawn| it.mean.clone().resize_vertically(used, 0.0);
+        let mean =
+            own.iter().map(|it| padded(it) * (it.count as f64 / count)).sum::<DVector<f64>>();
+        let mut covariance = DMatrix::zeros(used, used);
+        for it in own {
+            let (share, gap, len) = (it.count as f64 / count, padded(it) - &mean, it.mean.len());
+            covariance.view_mut((0, 0), (len, len)).gemm(
+                share,
+                &it.root,
+                &it.root.transpose(),
+                1.0,
+            );
+            covariance.ger(share, &gap, &gap, 1.0);
+        }
+        // The features that no draw uses have a weight of exactly zero.
+        let len = form.features(&vec![0.0; form.frame.inputs.len()]).len();
+        let (mean, root) =
+            (mean.resize_vertically(len, 0.0), root_of(covariance)?.resize_vertically(len, 0.0));
         Ok(Self { share: count / all as f64, form, mean, root })
     }
 }

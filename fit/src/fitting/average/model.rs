@@ -100,7 +100,7 @@ impl Average {
             }
             Kind::Splines { .. } => Posterior::Spline { knots, waves, weights },
         };
-        let uncertainty = probes.deviations().component_div(&probes.noises);
+        let uncertainty = probes.deviations.component_div(&probes.noises);
         let inside = (0..probes.len()).filter(|&probe| probes.is_inside[probe]);
         let least_certain =
             inside.max_by(|&a, &b| uncertainty[a].total_cmp(&uncertainty[b])).unwrap_or(0);

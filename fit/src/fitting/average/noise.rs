@@ -13,8 +13,9 @@ const MOST_POINTS: usize = 24;
 /// A new reading's noise according to the mixture, in spans.
 pub struct Noise<'a> {
     mixture: &'a Mixture,
-    /// The draws that are averaged. Their laws are constant, or all follow one variable.
-    draws: Vec<Draw>,
+    /// The laws that are averaged, each with its draws' share of the mean square. They are constant, or all follow one
+    /// variable.
+    squares: Vec<(Law, f64)>,
     /// The input along which the noise varies, or `None` if it follows the mean.
     pub input: Option<usize>,
     factor: f64,
@@ -36,8 +37,16 @@ impl<'a> Noise<'a> {
             (draw.law == Law::Constant || does_vary && variable(draw) == input)
                 && (draw.is_as_given || !is_as_given)
         };
-        let draws = mixture.draws.iter().filter(is_kept).copied().collect();
-        let mut noise = Self { mixture, draws, input, factor: 1.0 };
+        let (draws, mut squares) =
+            (Vec::from_iter(mixture.draws.iter().filter(is_kept)), Vec::<(Law, f64)>::new());
+        for draw in &draws {
+            let square = draw.noise * draw.noise / draws.len() as f64;
+            match squares.iter_mut().find(|(law, _)| *law == draw.law) {
+                Some((_, sum)) => *sum += square,
+                None => squares.push((draw.law, square)),
+            }
+        }
+        let mut noise = Self { mixture, squares, input, factor: 1.0 };
         if mixture.degrees_of_freedom().is_some() {
             noise.factor = noise.misfit(readings).max(1.0);
         }
@@ -75,13 +84,13 @@ impl<'a> Noise<'a> {
 
     /// Returns the noise's deviation at raw inputs.
     pub fn at(&self, inputs: &[f64]) -> f64 {
-        let spot = self
-            .draws
+        let does_vary = self.squares.iter().any(|(law, _)| *law != Law::Constant);
+        let spot = does_vary.then(|| self.mixture.spot(inputs));
+        let squares = self
+            .squares
             .iter()
-            .any(|draw| draw.law != Law::Constant)
-            .then(|| self.mixture.spot(inputs));
-        let own = |draw: &Draw| draw.noise * spot.as_ref().map_or(1.0, |spot| draw.law.at(spot));
-        self.factor * root_mean_square(self.draws.iter().map(own))
+            .map(|(law, square)| square * spot.as_ref().map_or(1.0, |spot| law.at(spot).powi(2)));
+        self.factor * squares.sum::<f64>().sqrt()
     }
 }
 

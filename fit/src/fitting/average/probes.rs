@@ -37,6 +37,8 @@ pub struct Probes {
     pub means: DVector<f64>,
     /// A column for each independent doubt about the curve.
     pub doubts: DMatrix<f64>,
+    /// The deviation of the curve, from all those doubts together.
+    pub deviations: DVector<f64>,
     pub noises: DVector<f64>,
 }
 
@@ -49,6 +51,7 @@ impl Probes {
         target: &Column,
     ) -> Self {
         let spans = &mixture.spans.target;
+        let length = |doubts: &[f64]| doubts.iter().map(|it| it * it).sum::<f64>().sqrt();
         let probe = |(x, is_inside): (Vec<f64>, bool)| {
             let raw = Vec::from_iter(inputs.iter().zip(&x).map(|(column, &x)| column.raw(x)));
             let (mean, doubts) = mixture.mean_and_doubts(&raw);
@@ -69,8 +72,7 @@ impl Probes {
                 let (low, high) = input.scaled_range();
                 (x - high).max(low - x) > NEAR * (high - low)
             });
-            let is_unknown =
-                is_far && doubts.iter().map(|it| it * it).sum::<f64>().sqrt() > UNKNOWN;
+            let is_unknown = is_far && length(&doubts) > UNKNOWN;
             (has_its_own_value && is_finite && !is_held && !is_unknown)
                 .then_some((x, is_inside, mean, doubts, noise))
         };
@@ -85,6 +87,7 @@ impl Probes {
             is_inside: all.iter().map(|it| it.1).collect(),
             means: DVector::from_iterator(all.len(), all.iter().map(|it| it.2)),
             noises: DVector::from_iterator(all.len(), all.iter().map(|it| it.4)),
+            deviations: DVector::from_iterator(all.len(), all.iter().map(|it| length(&it.3))),
             doubts: matrix_of(all.into_iter().map(|it| it.3)),
         }
     }
@@ -97,11 +100,6 @@ impl Probes {
     /// the rows, where it only widens the band and does far less harm than among them.
     pub fn weighed(&self, probe: usize, misfit: f64) -> f64 {
         if self.is_inside[probe] || misfit <= 1.0 { misfit } else { libm::pow(misfit, 0.25) }
-    }
-
-    /// Returns the deviation of the curve at each probe.
-    pub fn deviations(&self) -> DVector<f64> {
-        self.doubts.map(|doubt| doubt * doubt).column_sum().map(f64::sqrt)
     }
 }
 

@@ -70,9 +70,8 @@ pub struct Projection {
 
 /// How far a curve's mean may lie from the mixture's at each probe.
 pub fn tolerances(probes: &Probes) -> DVector<f64> {
-    let deviations = probes.deviations();
     DVector::from_fn(probes.len(), |probe, _| {
-        let (deviation, [inside, beyond]) = (deviations[probe], MEAN_SHARES);
+        let (deviation, [inside, beyond]) = (probes.deviations[probe], MEAN_SHARES);
         let own = match probes.is_inside[probe] {
             true => (inside * deviation).min(VISIBLE.max(OF_A_WIDE_BAND * deviation)),
             false => beyond * deviation,
@@ -85,7 +84,8 @@ impl<'a> Projector<'a> {
     pub fn new(probes: &'a Probes, basis: &'a Basis, free: Vec<usize>) -> Result<Self> {
         let design = matrix_of(probes.inputs.iter().map(|x| terms(basis, x))).select_columns(&free);
         let tolerances = tolerances(probes);
-        let weights = tolerances.map(|tolerance| tolerances.min() / tolerance);
+        let least = tolerances.min();
+        let weights = tolerances.map(|tolerance| least / tolerance);
         let weighted = DMatrix::from_fn(design.nrows(), design.ncols(), |probe, term| {
             design[(probe, term)] * weights[probe]
         });
@@ -126,9 +126,16 @@ impl<'a> Projector<'a> {
     pub fn around(&self, mean: &Mean, tails: &[DVector<f64>]) -> Projection {
         let (probes, len) = (self.probes, self.free.len());
         let variances = |doubts: &DMatrix<f64>| doubts.map(|it| it * it).column_sum();
-        let doubts = side_by_side(&[&probes.doubts, &column_of(&(&probes.means - &mean.values))]);
-        let (wanted, mut root) = (variances(&doubts), &self.solution * &doubts);
-        let least_tail = probes.deviations().min().min(LEAST_TAIL * probes.noises.min());
+        // A root with a column for each weight has the same covariance as one with a column for each doubt.
+        let narrowed = |root: DMatrix<f64>| root.transpose().qr().r().transpose();
+        let gap = &probes.means - &mean.values;
+        let wanted =
+            probes.deviations.zip_map(&gap, |deviation, gap| deviation * deviation + gap * gap);
+        let mut root = narrowed(side_by_side(&[
+            &(&self.solution * &probes.doubts),
+            &column_of(&(&self.solution * gap)),
+        ]));
+        let least_tail = probes.deviations.min().min(LEAST_TAIL * probes.noises.min());
         for tail in tails {
             let expressed = variances(&(&self.design * &root));
             let lack = |probe: usize| {
@@ -138,10 +145,9 @@ impl<'a> Projector<'a> {
                     .sqrt()
                     / tail[probe].abs()
             };
+            let large = LARGE_TAIL * tail.amax();
             let size = (0..probes.len())
-                .filter(|&probe| {
-                    !probes.is_inside[probe] && tail[probe].abs() > LARGE_TAIL * tail.amax()
-                })
+                .filter(|&probe| !probes.is_inside[probe] && tail[probe].abs() > large)
                 .map(lack)
                 .fold(least_tail, f64::max);
             root = side_by_side(&[&root, &column_of(&(&self.solution * tail * size))]);
@@ -151,7 +157,7 @@ impl<'a> Projector<'a> {
         let jitters = DMatrix::from_diagonal(
             &variances(&root).map(|variance| libm::hypot(least, of_own * variance.sqrt())),
         );
-        let root = side_by_side(&[&root, &jitters]).transpose().qr().r().transpose();
+        let root = narrowed(side_by_side(&[&root, &jitters]));
 
         let expressed = variances(&(&self.design * &root));
         let (mut misfit, mut probed) = (0.0_f64, Vec::new());

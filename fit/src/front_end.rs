@@ -43,11 +43,11 @@ impl Model {
     /// Refuses rows of inputs and readings that a tracker cannot replay. Rows of inputs alone may be in any order.
     ///
     /// # Errors
-    /// Those of [`check_times`](crate::check_times).
+    /// A time lies before that of an earlier row.
     pub fn check_times<'a>(&self, rows: impl Iterator<Item = &'a [f64]>) -> Result<()> {
         let replayed =
             rows.filter(|row| self.inputs()[0].is_time() && row.len() > self.inputs().len());
-        crate::check_times(replayed.map(|row| row[0]).enumerate())
+        crate::fitting::check_times(replayed.map(|row| row[0]).enumerate())
     }
 
     /// Words a notice about the target of this index, and names that target if there are several.

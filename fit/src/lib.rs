@@ -49,7 +49,7 @@ pub use destination::Destination;
 pub use error::{Error, Result};
 pub use export::{Difference, Export, ExportOptions, Language, Package};
 pub use fitting::{
-    Fit, Fleet, KnownNoise, Method, Options, Outliers, Report, Series, Validation, check_times, fit,
+    Fit, Fleet, KnownNoise, Method, Options, Outliers, Report, Series, Validation, fit,
 };
 pub use kernel::Formula;
 pub use model::{

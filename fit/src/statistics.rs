@@ -60,9 +60,10 @@ pub fn steps(values: &[f64]) -> impl Iterator<Item = f64> + Clone {
 
 /// Returns the indices of the values, from that of the least to that of the greatest.
 pub fn order_of(values: &[f64]) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..values.len());
-    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-    order
+    // Each value moves with its index, since in a long table looking it up would miss the cache.
+    let mut pairs = Vec::from_iter(values.iter().copied().zip(0..));
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    pairs.into_iter().map(|(_, index)| index).collect()
 }
 
 /// Sorts the items by a number, from the least to the greatest. Equal items keep their order.

@@ -4,8 +4,7 @@
 //! together. Their inputs differ slightly, so they show as small gaps among much larger ones.
 
 use super::rows::Rows;
-use crate::statistics::{extent, sort_by_number};
-use std::collections::BTreeMap;
+use crate::statistics::{extent, order_of, sorted};
 
 /// The smallest gap between set points is at least this many times the largest within one.
 const LEAST_RATIO: f64 = 3.5;
@@ -25,19 +24,22 @@ pub struct SetPoints {
 
 impl SetPoints {
     pub fn find(rows: &Rows) -> Self {
-        let levels: Vec<_> =
-            rows.inputs.iter().map(|input| levels_of(rows.values(input).collect())).collect();
-        let mut of_row = vec![0; rows.len()];
-        for (input, levels) in rows.inputs.iter().zip(&levels) {
-            let level_of = |value: f64| levels.partition_point(|&[_, highest]| highest < value);
-            let keys: Vec<_> = of_row
-                .iter()
-                .zip(rows.values(input))
-                .map(|(&before, x)| (before, level_of(x)))
-                .collect();
-            let mut numbers: BTreeMap<_, _> = keys.iter().map(|&key| (key, 0)).collect();
-            numbers.values_mut().enumerate().for_each(|(number, slot)| *slot = number);
-            of_row = keys.iter().map(|key| numbers[key]).collect();
+        let (mut levels, mut of_row) = (Vec::new(), vec![0; rows.len()]);
+        for input in &rows.inputs {
+            let values = Vec::from_iter(rows.values(input));
+            let order = order_of(&values);
+            let (own, mut level) = (levels_of(order.iter().map(|&row| values[row]).collect()), 0);
+            // A row's key counts its set point so far in whole rounds of this input's levels, and then its level.
+            let mut keys = vec![0.0; rows.len()];
+            for row in order {
+                level += usize::from(own[level][1] < values[row]);
+                keys[row] = of_row[row] as f64 * own.len() as f64 + level as f64;
+            }
+            for (number, same) in order_of(&keys).chunk_by(|&a, &b| keys[a] == keys[b]).enumerate()
+            {
+                same.iter().for_each(|&row| of_row[row] = number);
+            }
+            levels.push(own);
         }
         Self { levels, count: of_row.iter().max().map_or(0, |last| last + 1), of_row }
     }
@@ -61,9 +63,9 @@ impl SetPoints {
     }
 }
 
+/// Returns the least and the greatest value of each level, from sorted `values`.
 fn levels_of(mut values: Vec<f64>) -> Vec<[f64; 2]> {
     let rows = values.len();
-    sort_by_number(&mut values, |&it| it);
     values.dedup();
     let plain: Vec<_> = values.windows(2).map(|pair| pair[1] / 2.0 - pair[0] / 2.0).collect();
     let logarithmic: Vec<_> = values.windows(2).map(|pair| libm::log(pair[1] / pair[0])).collect();
@@ -103,8 +105,8 @@ struct Split {
 /// Splits the gaps into those between and those within set points, where the sorted gaps fall furthest. Taking just any
 /// large fall would split the set points themselves.
 fn split(gaps: &[f64], rows: usize) -> Option<Split> {
-    let mut sorted = gaps.to_vec();
-    sort_by_number(&mut sorted, |it| -it);
+    let mut sorted = sorted(gaps.iter().copied());
+    sorted.reverse();
     let (range, mut covered) = (sorted.iter().sum::<f64>(), 0.0);
     // Set points have at least two rows each, on average.
     let splits = sorted.windows(2).take((rows / 2).saturating_sub(1)).filter_map(|pair| {

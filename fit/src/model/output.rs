@@ -31,7 +31,8 @@ impl Model {
     }
 
     /// Sets the [`missing_markers`](Self::missing_markers), which the model's file keeps.
-    pub fn set_missing_markers(&mut self, markers: &[String]) {
+    #[cfg(feature = "table")]
+    pub(crate) fn set_missing_markers(&mut self, markers: &[String]) {
         self.0.iter_mut().for_each(|output| output.0.missing = markers.into());
     }
 }

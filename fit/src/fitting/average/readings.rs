@@ -178,7 +178,7 @@ impl Reading {
 /// The places of the rows of each set point, in the order of their first rows.
 pub fn set_points(rows: &Rows) -> Vec<Vec<usize>> {
     let mut groups = by_exact_target(rows).unwrap_or_else(|| SetPoints::find(rows).groups());
-    groups.sort_by_key(|group| group.iter().min().copied());
+    sort_by_number(&mut groups, |group| group.iter().min().map_or(0.0, |&first| first as f64));
     groups
 }
 

@@ -94,6 +94,22 @@ fn three_readings_that_are_named_as_a_thermistor_s_get_its_equation() {
     }
 }
 
+/// Among so few rows, the quiet ones can pass for a smaller noise, or for one that varies.
+#[test]
+fn a_short_table_whose_noise_has_long_tails_loses_no_row() {
+    for rows in [8, 14] {
+        for mut dice in (0..25).map(Dice::new) {
+            // Each error has a deviation of its own, so most are small and a few are several times as large.
+            let errors =
+                Vec::from_iter((0..rows).map(|_| dice.normal() * (0.3 + dice.normal().abs())));
+            let line = |grams: f64| [8e3 + 410.0 * grams, grams];
+            let case =
+                Case::with_errors(&mut dice, &levels(0.0, 2000.0, rows, 1), line, |_| 0.5, &errors);
+            assert_eq!(fit(&case, &Options::default()).reports[0].bad_rows, []);
+        }
+    }
+}
+
 /// In logarithms this sensor is nearly a plane. A kernel has the same errors, so its luck must not win it the place.
 #[test]
 fn a_plain_surface_stays_a_small_model_though_its_noise_varies() {

@@ -125,7 +125,7 @@ fn all_situations_meet_their_bars() {
         let holds = error <= situation.error
             && width <= situation.width
             && coverage >= LEAST_COVERAGE
-            && lost <= 2
+            && lost == 0
             && kept <= 2;
         short.extend((!holds).then_some(name));
         std::fs::write(folder.join(format!("{index:02}.csv")), tables(situation, SEEDS)).unwrap();

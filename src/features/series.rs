@@ -3,7 +3,7 @@
 use super::{DifferentiableMap, FeatureMap};
 use crate::error::{Error, Result, literal};
 use crate::identity::Identity;
-use crate::input::{entries, entries_mut, vector};
+use crate::input::{IntoInput, entries, entries_mut, vector};
 use crate::scalar::{Real, const_ops, real};
 use nalgebra::SVector;
 
@@ -11,7 +11,7 @@ use nalgebra::SVector;
 /// φₖ(x) = e^(−u²/2) uᵏ/√k!, with u = x/ℓ.
 ///
 /// With ℓ = 1/√2 that is √(2ᵏ/k!) e^(−x²) xᵏ, for exp(−(x − z)²). The series is good for
-/// |x| up to about ℓ√F/2.
+/// |x| up to about ℓ√F/2: see [`truncation_bound`](Self::truncation_bound).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ExponentialSeries<T, const F: usize> {
     pub(crate) lengthscale: T,
@@ -37,6 +37,27 @@ impl<T: Real, const F: usize> ExponentialSeries<T, F> {
         } else {
             Err(Error::InvalidLengthscale)
         }
+    }
+
+    /// A bound on |k(x, z) − φ(x)ᵀφ(z)|, rounding aside. Costs O(F).
+    ///
+    /// The squares of all the features sum to 1, so by Cauchy and Schwarz the error is at most
+    /// √(tail(x) · tail(z)), where a tail is the sum of the squares left out.
+    pub fn truncation_bound(
+        &self,
+        x: impl IntoInput<SVector<T, 1>>,
+        z: impl IntoInput<SVector<T, 1>>,
+    ) -> T {
+        self.tail(&x.into_input()).sqrt() * self.tail(&z.into_input()).sqrt()
+    }
+
+    /// Bounds the sum of the squares of the terms left out. Each square is u²/k times the one before, so a geometric
+    /// series bounds them once that ratio is below 1.
+    fn tail(&self, x: &SVector<T, 1>) -> T {
+        let (u, mut terms) = self.terms(x);
+        let first = terms.nth(F).unwrap_or(T::ONE);
+        let ratio = u * u / T::from_count(F + 1);
+        if ratio >= T::ONE { T::ONE } else { (first * first / (T::ONE - ratio)).at_most(T::ONE) }
     }
 
     /// Returns u = x/ℓ, and the endless sequence φ₀, φ₁, ….

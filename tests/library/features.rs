@@ -44,16 +44,23 @@ fn each_map_has_its_kernel_and_both_views_agree<T: Real>() {
     assert_map_is_lawful(f::Normalized::new(polynomial, [span(-1.0, 3.0), span(0.0, 5.0)]));
 }
 
-in_both_precisions!(the_series_is_its_kernel_within_its_reach);
-fn the_series_is_its_kernel_within_its_reach<T: Real>() {
-    // The reach is √12/2 lengthscales, where the squares that are left out add up to 7e-5.
-    let cases = (strategies::input::<T, 2>(span(-1.73, 1.73)), 0.3..3.0);
+in_both_precisions!(the_series_is_within_its_bound);
+fn the_series_is_within_its_bound<T: Real>() {
+    let cases = (strategies::input::<T, 2>(span(-3.0, 3.0)), 0.3..3.0);
     for_all(256, cases, |(points, lengthscale)| {
-        let lengthscale = real::<T>(lengthscale);
-        let map = features::ExponentialSeries::<T, 12>::new(lengthscale);
-        let [x, z] = [0, 1].map(|i| vector![points[i] * lengthscale]);
-        let expected = kernel::SquaredExponential::new(lengthscale).eval(&x, &z);
-        assert_close(map.features(&x).dot(&map.features(&z)), expected, 1e-4);
+        let (map, kernel) = (
+            features::ExponentialSeries::<T, 12>::new(real(lengthscale)),
+            kernel::SquaredExponential::new(real(lengthscale)),
+        );
+        let (x, z) = (vector![points[0]], vector![points[1]]);
+        let rounding = T::EPSILON * real(30.0);
+        let error = (map.features(&x).dot(&map.features(&z)) - kernel.eval(&x, &z)).abs();
+        assert!(error <= map.truncation_bound(x, z) + rounding);
+        // Where it matters, the bound on k(x, x) is close.
+        let left_out = T::ONE - map.features(&x).dot(&map.features(&x));
+        assert!(
+            left_out > real(0.01) || map.truncation_bound(x, x) <= left_out * real(1.1) + rounding
+        );
     });
 }
 

@@ -87,11 +87,13 @@ pub(crate) fn shift_forward<X: Copy>(mut items: &mut [X]) {
         unroll!(for i in 0..4 {
             five[i] = five[i + 1]
         });
-        items = &mut core::mem::take(&mut items)[4..];
+        items = core::mem::take(&mut items).get_mut(4..).unwrap_or_default();
         keep_loop();
     }
-    for later in 1..items.len() {
-        items[later - 1] = items[later];
+    while let [to, rest @ ..] = items
+        && let Some(&from) = rest.first()
+    {
+        (*to, items) = (from, rest);
         keep_loop();
     }
 }

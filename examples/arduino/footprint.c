@@ -1,6 +1,7 @@
 /* The least program with a unit that learns, predicts, saves and loads, for ./run to measure. */
 
 #include <avr/eeprom.h>
+#include <avr/sleep.h>
 #include "scale.h"
 
 static scale_unit unit;
@@ -16,8 +17,7 @@ static __attribute__((noinline)) void save_and_load(void)
 
 static __attribute__((noinline)) void learn_and_predict(void)
 {
-    /* Ten masses fill the unit, and the first comes again. */
-    for (volatile int step = 0; step < 11; step++) {
+    for (volatile int step = 0; step < READINGS; step++) {
         const float grams = 100.0f * (float)(step % 10), inputs[] = {52000.0f + 410.0f * grams, 25.0f};
         answer = (float)scale_unit_observe(&unit, inputs, grams);
         answer = scale_unit_predict(&unit, inputs).observed_std_dev;
@@ -29,9 +29,10 @@ int main(void)
     scale_unit_init(&unit);
     learn_and_predict();
     save_and_load();
-    /* A line tells the simulator that all has run. */
+    /* A line tells the simulator that all has run, and a sleep without interrupts stops it. */
     UCSR0B = 1 << TXEN0;
     UDR0 = '\n';
     for (;;) {
+        sleep_cpu();
     }
 }

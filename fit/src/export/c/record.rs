@@ -44,9 +44,8 @@ pub fn declare(header: &mut Header, size: usize, own: &[(&str, String)]) {
 pub fn define_helpers(header: &mut Header) {
     let number =
         if header.options.f64 { template!("number_double") } else { template!("number_float") };
-    for code in [template!("apart"), template!("bytes"), number] {
-        header.define(code);
-    }
+    header.define(template!("bytes"));
+    header.define(number);
 }
 
 /// Returns the C literal of the 32-bit word that is stored as these bytes.

@@ -130,7 +130,7 @@ pub fn write_to_raw(header: &mut Header, model: &Description, suffix: &str) {
     let is_positive =
         if model.target.transform == Some(Transform::Ln) { " && mean > 0.0$f" } else { "" };
     header.define(&format!(
-        "static inline $real $_raw_mean{suffix}($real scaled)\n{{\n    {statements}\n    return isfinite(mean){is_positive} ? mean : ($real)NAN;\n}}"
+        "$^APART $real $_raw_mean{suffix}($real scaled)\n{{\n    {statements}\n    return isfinite(mean){is_positive} ? mean : ($real)NAN;\n}}"
     ));
     if header.options.mean_only {
         return;
@@ -179,7 +179,7 @@ pub fn write_to_raw(header: &mut Header, model: &Description, suffix: &str) {
     const $real observed_std_dev = {observed};
     const $_prediction prediction = {{mean, std_dev, observed_std_dev}};
     const $_prediction invalid = {{($real)NAN, ($real)INFINITY, ($real)INFINITY}};
-    return isfinite(mean) && isfinite(observed_std_dev) ? prediction : invalid;
+    return isfinite(mean + observed_std_dev) ? prediction : invalid;
 }}"
     ));
 }

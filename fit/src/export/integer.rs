@@ -7,8 +7,8 @@ use crate::model::{Description, Predictor};
 use nalgebra::{Matrix4, Vector4};
 use picogp::frozen::IntegerPiece;
 
-/// How far the curve may reach beyond either end of the input's range, as shares of that range. Each end uses the first
-/// margin at which the model has an answer.
+/// How far the curve may reach beyond either end of the input's range, as shares of that range after any transform.
+/// Each end uses the first margin at which the model has an answer. An angle has none, since it wraps.
 const MARGINS: [f64; 3] = [0.25, 0.05, 0.0];
 /// An input that spans fewer whole numbers than this is taken not to be in counts.
 const FEWEST_COUNTS: f64 = 16.0;
@@ -52,12 +52,13 @@ impl Integers {
 
         let predictor = model.predictor()?;
         let size_at = |x: f64| (predictor.predict(&[x]).mean / unit).abs();
-        let [first, last] = [(0.0, -1.0), (1.0, 1.0)].map(|(end, outwards): (f64, f64)| {
+        let [first, last] = [[input.min, input.max], [input.max, input.min]].map(|[end, other]| {
+            let range = input.scaled(end) - input.scaled(other);
             let margins = MARGINS.iter().filter(|&&margin| margin == 0.0 || !options.clamp);
-            let ends = margins.flat_map(|margin| {
-                [1.0, 0.0].map(|widen| {
-                    (input.at(end + outwards * margin) + outwards * widen * 0.5).round()
-                })
+            let ends = margins.flat_map(|&margin| {
+                let far = input.raw(input.scaled(end) + margin * range);
+                let far = if margin > 0.0 && input.full_turn().is_none() { far } else { end };
+                [(far + 0.5_f64.copysign(end - other)).round(), far.round()]
             });
             ends.filter(|x| x.abs() <= i32::MAX.into()).find(|&x| size_at(x) < LARGEST_SUM / 2.0)
         });

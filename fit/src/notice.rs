@@ -105,6 +105,13 @@ pub enum Notice {
     NarrowBand,
     /// The 95% band covers clearly less than 95% of readings that the model was not fitted to.
     NarrowBandElsewhere,
+    /// Readings that the model was not fitted to lie so far outside the 95% band that no noise explains them.
+    FarOutsideTheBand {
+        /// The number of such readings.
+        rows: usize,
+        /// The index of the first.
+        first: usize,
+    },
     /// The 95% band covers clearly less than 95% of the readings of a fleet's units that were left out.
     NarrowBandForNewUnits,
     /// The sparse model is clearly worse than an exact one on a sample.
@@ -228,6 +235,12 @@ impl Notice {
                  from the run that was fitted. Fit both runs together, or add the cause as an input"
                     .into()
             }
+            Self::FarOutsideTheBand { rows, first } => format!(
+                "the reading is far outside the error bars in {}, the first on {}: it was mistyped, or the \
+                 sensor does not follow the model there",
+                counted(*rows, "row"),
+                wording.row(*first)
+            ),
             Self::NarrowBandForNewUnits => {
                 "the error bars are too narrow for a new unit: measure more units, or look for one that \
                  is unlike the others"

@@ -49,7 +49,7 @@ class Check:
     coverage: float
     """The share of the readings that lay within the 95% band."""
     has_failed: bool
-    """Whether the coverage is clearly too small."""
+    """Whether the coverage is clearly too small, or readings lie far outside the band."""
     report: str
     """What `picogp check` would print."""
 

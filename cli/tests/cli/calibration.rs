@@ -164,6 +164,20 @@ fn check_reports_error_bias_and_coverage() {
 }
 
 #[test]
+fn one_reading_far_outside_the_band_fails_a_short_check_and_not_a_long_one() {
+    let bench = Bench::with_data("x,y\n0,0\n10,10\n");
+    bench.fit("--noise 0.1");
+    let good = |rows: usize| format!("x,y\n{}", "2,2\n".repeat(rows));
+    bench.write("few.csv", &(good(4) + "5,8\n"));
+    assert_contains(&bench.expect("check model few.csv", &[3]).stderr, "the first on line 6");
+    // Three deviations are a miss, but noise does that.
+    bench.write("near.csv", &(good(4) + "5,5.4\n"));
+    bench.write("long.csv", &(good(200) + "5,8\n"));
+    bench.run("check model near.csv");
+    bench.run("check model long.csv");
+}
+
+#[test]
 fn a_line_stays_a_line_far_beyond_its_rows_and_its_band_grows() {
     let bench = Bench::with_data(&readings(1, 200, 0.1, |x| 3.0 * x));
     assert_contains(&bench.fit("--compare").stdout, "%  a line in x for y");

@@ -7,6 +7,10 @@ use crate::text::{Lines, Wording, counted, rounded};
 
 /// The least coverage that a 95% band may have before chance is allowed for. Real noise is not quite normal.
 const FAIR_COVERAGE: f64 = 0.93;
+/// A reading is far outside the band if it is off by this many times the band's reach, which no noise explains.
+const FAR_OUTSIDE: f64 = 5.0;
+/// A long log may have this share of such readings, as glitches. Among a few readings, one is a failure.
+const MOST_GLITCHES: f64 = 0.01;
 
 /// How well a model predicts other readings, in the target's units. Without a row, the figures are NaN.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,9 +37,12 @@ pub struct Check {
 }
 
 impl Check {
-    /// Whether the band covers clearly less than it claims, by more than chance explains.
+    /// Whether the band clearly fails: it covers less than chance explains, or readings lie far outside it.
     pub fn has_failed(&self) -> bool {
-        is_too_narrow(self.coverage, self.rows)
+        let is_a_failure = |notice: &Notice| {
+            matches!(notice, Notice::NarrowBandElsewhere | Notice::FarOutsideTheBand { .. })
+        };
+        self.notices.iter().any(is_a_failure)
     }
 
     /// Returns the figures as a report for a person to read. `wording` names the rows that were given.
@@ -69,7 +76,7 @@ impl Predictor {
     /// Scores the model on rows of raw inputs and a target. A tracker [replays](Self::replay) them.
     pub fn check<'a>(&self, rows: impl IntoIterator<Item = (&'a [f64], f64)>) -> Check {
         let (mut errors, mut covered, mut unanswered) = (Vec::new(), 0_usize, 0);
-        let rows = Vec::from_iter(rows);
+        let (rows, mut far_outside) = (Vec::from_iter(rows), Vec::new());
         let Replayed { predictions, settling, outliers, mut notices } =
             self.replay(rows.iter().copied());
         for (index, (estimate, (_, target))) in
@@ -81,13 +88,24 @@ impl Predictor {
                 // An angle's reading is taken in the turn that lies nearest.
                 let target = estimate.mean - error;
                 covered += usize::from((estimate.low..=estimate.high).contains(&target));
+                let reach = if error > 0.0 { estimate.low } else { estimate.high } - estimate.mean;
+                // A tracker holds back such readings by design, and is none the worse for them.
+                let is_held_back = outliers.binary_search(&index).is_ok();
+                if error.abs() > FAR_OUTSIDE * reach.abs() && !is_held_back {
+                    far_outside.push(index);
+                }
             } else {
                 unanswered += 1;
             }
         }
         let (rows, signed) = (errors.len(), || errors.iter().map(|&(error, _)| error));
         let coverage = covered as f64 / rows as f64;
-        notices.extend(is_too_narrow(coverage, rows).then_some(Notice::NarrowBandElsewhere));
+        if is_too_narrow(coverage, rows) {
+            notices.push(Notice::NarrowBandElsewhere);
+        } else if far_outside.len() as f64 > MOST_GLITCHES * rows as f64 {
+            notices
+                .push(Notice::FarOutsideTheBand { rows: far_outside.len(), first: far_outside[0] });
+        }
         Check {
             rows,
             settling,

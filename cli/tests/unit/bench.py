@@ -15,6 +15,8 @@ GOLDEN, CASES = HERE.parent / "golden", HERE.parent / "cases"
 
 STRICT = "-pedantic -Wall -Wextra -Wdouble-promotion -Wshadow -Wconversion -Werror"
 SANITIZED = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+# These are for the statistics: of a unit that gets many readings, and of many units that each get few.
+QUICK_TO_RUN, QUICK_TO_BUILD = "-O1", "-O0"
 OK, NOT_FINITE, ABSURD, SLIPPED, NO_RECORD, DAMAGED = range(6)
 UNKNOWN_VERSION, OTHER_COLUMNS, OLDER, HELD_BACK = range(6, 10)
 
@@ -38,9 +40,9 @@ def obey(program, commands):
 
 
 class Fit:
-    """A table's model or a stored one, with its unit in C. Unless it is `checked`, that is without the sanitizers."""
+    """A table's model or a stored one, with its unit in C, which is compiled with these `flags`."""
 
-    def __init__(self, table, options, export="", checked=True):
+    def __init__(self, table, options, export="", flags=SANITIZED):
         self.folder, self.export = Path(tempfile.mkdtemp(dir=scratch)), export
         if not isinstance(table, Path):
             rows = (",".join(map(str, row)) + "\n" for row in table)
@@ -56,15 +58,12 @@ class Fit:
         self.ranges = [tuple(map(float, ends)) for ends in ranges]
         self.is_a_tracker = "--time" in options
         self.real = real = "double" if "double mean" in header else "float"
-        flags = f"{'-DINVERSE' * ('--inverse' in export)} {'-DTRACKER' * self.is_a_tracker}"
-        source = f"-DREAL={real} {flags} -I. {HERE / 'driver.c'}"
-        run(
-            f"gcc -std=c99 {STRICT} {SANITIZED if checked else '-O1'} {source} -lm -o unit",
-            self.folder,
-        )
-        if checked:
+        kind = f"{'-DINVERSE' * ('--inverse' in export)} {'-DTRACKER' * self.is_a_tracker}"
+        source = f"-DREAL={real} {kind} -I. {HERE / 'driver.c'}"
+        run(f"gcc -std=c99 {STRICT} {flags} {source} -lm -o unit", self.folder)
+        if flags == SANITIZED:
             run(f"g++ -x c++ -std=c++11 {STRICT} -fsyntax-only {source}", self.folder)
-        if checked and real == "float":
+        if flags == SANITIZED and real == "float":
             run(f"avr-gcc -std=c99 {STRICT} -mmcu=atmega328p -Os -c {source}", self.folder)
 
     def picogp(self, arguments):

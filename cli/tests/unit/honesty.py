@@ -4,7 +4,7 @@ import itertools
 import math
 import random
 
-from bench import ABSURD, OK, SLIPPED, Fit, load
+from bench import ABSURD, OK, QUICK_TO_BUILD, QUICK_TO_RUN, SLIPPED, Fit, load
 
 NOISE = 0.05
 HEADER = ["counts", "celsius", "kPa"]
@@ -32,7 +32,7 @@ def table(truth):
 
 
 def bench(options=""):
-    return Fit([HEADER, *table(sensor())], f"--target kPa {options}", checked=False)
+    return Fit([HEADER, *table(sensor())], f"--target kPa {options}", flags=QUICK_TO_RUN)
 
 
 def observe(truth, *places):
@@ -132,7 +132,7 @@ def check_fleets():
 
         for _ in range(50 if units == 4 else 15):
             rows = [[unit, *row] for unit in range(units) for row in table(any_unit())]
-            fit = Fit([["unit", *HEADER], *rows], "--target kPa --group unit", checked=False)
+            fit = Fit([["unit", *HEADER], *rows], "--target kPa --group unit", flags=QUICK_TO_BUILD)
             for score, plan in list(zip(scores, plans, strict=True)) * 15:
                 truth = any_unit()
                 score.add(fit, observe(truth, *plan), truth)

@@ -14,6 +14,8 @@ from bench import (
     OK,
     OLDER,
     OTHER_COLUMNS,
+    QUICK_TO_RUN,
+    SANITIZED,
     SLIPPED,
     Fit,
     in_rust,
@@ -53,10 +55,10 @@ def readings(count, dice, **sensor):
         yield [time, *([round(celsius, 2)] if "gain" in sensor else []), round(value, 3)]
 
 
-def fitted(sensor, seed=0, export="", checked=True):
+def fitted(sensor, seed=0, export="", flags=SANITIZED):
     header = ["millis", *(["celsius"] if "gain" in sensor else []), "grams"]
     rows = readings(FITTED, random.Random(seed), **sensor)
-    return Fit([header, *rows], "--target grams --time millis", export, checked)
+    return Fit([header, *rows], "--target grams --time millis", export, flags)
 
 
 def rough_life(sensor, dice):
@@ -96,7 +98,7 @@ def check_agreement(fits, programs):
 
 def check_a_million_steps(sensor, rust):
     """The device's clock wraps twice on the way, and the desktop's does not."""
-    fit = fitted(sensor, checked=False)
+    fit = fitted(sensor, flags=QUICK_TO_RUN)
     assert fit.real == "float"
     rows = list(readings(1_000_000, random.Random(1), **sensor))
     lines = "".join(f"{time},{celsius},{grams}\n" for time, celsius, grams in rows)

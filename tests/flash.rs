@@ -49,6 +49,7 @@ fn cut_everywhere<M, const R: usize, const W: usize, const E: usize>(
     (1..saves - 1).for_each(|number| store(&mut flash).save(version(number).record()).unwrap());
     let (old, new, next) = (version(saves - 1), version(saves), version(saves + 1));
     let allowed = [(saves > 1).then(|| saved(&old)), Some(saved(&new))];
+    let next_power = flash.next_power.clone();
     let mut running = Store::new(flash, range).unwrap();
     if saves > 1 {
         running.save(old.record()).unwrap();
@@ -56,7 +57,7 @@ fn cut_everywhere<M, const R: usize, const W: usize, const E: usize>(
 
     for power in 0.. {
         let mut store = running.clone();
-        store.flash_mut().power = power;
+        next_power.set(Some(power));
         let outcome = store.save(new.record());
         store.flash_mut().power = usize::MAX;
         let found = boot(fresh, store.flash_mut());
@@ -151,12 +152,13 @@ fn a_cut_loses_nothing_in_a_first_save_or_with_odd_sizes() {
 fn a_failed_read_reaches_the_caller_and_leaves_a_new_model_as_it_was() {
     fn check<M: Persist<Input: At> + Clone>(name: &str, fresh: M) {
         let mut flash = Mock::<1, 4, 256>::new(12);
-        store(&mut flash).save(taught(fresh.clone(), 0..9).record()).unwrap();
+        let learnt = taught(fresh.clone(), 0..9);
+        store(&mut flash).save(learnt.record()).unwrap();
         for reads in 0.. {
             let mut model = fresh.clone();
             flash.reads = reads;
             let Err(cause) = store(&mut flash).migrate(&mut model) else {
-                assert!(saved(&model) != saved(&fresh), "{name}");
+                assert!(saved(&model) == saved(&learnt) && reads > 0, "{name}");
                 break;
             };
             assert_eq!(cause, StoreError::Flash(Fault::Unreadable));

@@ -4,6 +4,8 @@ use embedded_storage::nor_flash::{
     ErrorType, NorFlash, NorFlashError, NorFlashErrorKind, ReadNorFlash, check_erase, check_read,
     check_write,
 };
+use std::cell::Cell;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -36,6 +38,9 @@ pub struct Mock<const READ: usize, const WRITE: usize, const ERASE: usize> {
     pub erases: Vec<usize>,
     /// How many more bytes can be written, or steps of an erase taken, before the power fails.
     pub power: usize,
+    /// Replaces `power` at the next write or erase. A test can set it without borrowing the flash from its store,
+    /// after which the store would no longer trust what it knows of the flash.
+    pub next_power: Rc<Cell<Option<usize>>>,
     /// How many more reads succeed.
     pub reads: usize,
     /// A byte that keeps this value, whatever is written or erased.
@@ -53,6 +58,7 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize> Mock<READ, WRITE
             is_erased: vec![false; pages * ERASE / WRITE],
             erases: vec![0; pages],
             power: usize::MAX,
+            next_power: Rc::default(),
             reads: usize::MAX,
             worn: None,
             is_torn: vec![false; pages * ERASE / WRITE],
@@ -115,6 +121,7 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize> NorFlash
 
     fn erase(&mut self, from: u32, to: u32) -> Result<(), Fault> {
         check_erase(self, from, to).unwrap();
+        self.power = self.next_power.take().unwrap_or(self.power);
         assert!(self.range().start <= from && to <= self.range().end);
         let (from, to) = (from as usize, to as usize);
         let (bytes, is_cut) = (&mut self.bytes[from..to], self.power < ERASE_STEPS);
@@ -136,6 +143,7 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize> NorFlash
 
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Fault> {
         check_write(self, offset, bytes.len()).unwrap();
+        self.power = self.next_power.take().unwrap_or(self.power);
         self.check_access(offset, bytes);
         let start = offset as usize;
         let words = &mut self.is_erased[start / WRITE..][..bytes.len() / WRITE];

@@ -26,7 +26,7 @@ fn each_step_leaves_a_whole_model_and_the_last_is_the_best<T: Real>() {
         let before = gp.log_marginal_likelihood();
         let report = tuner.step(&mut gp, &mut workspace).unwrap();
         assert!(gp.log_marginal_likelihood() >= before);
-        let mut fresh = Gp::<_, 24>::new(*gp.process(), gp.noise());
+        let mut fresh = Gp::<_, 32>::new(*gp.process(), gp.noise());
         fresh.observe_all(gp.readings_with_noise()).unwrap();
         assert_agree(gp.predict(real::<T>(0.3)), fresh.predict(real::<T>(0.3)), 1e-2);
         if let Some(report) = report {
@@ -65,7 +65,7 @@ fn fixed_and_bounded_parameters_hold<T: Real>() {
 
 in_both_precisions!(tuning_exact_data_breaks_nothing);
 fn tuning_exact_data_breaks_nothing<T: Real>() {
-    let mut gp = Gp::<_, 20>::new(smooth().with_variance(T::ONE), Noise::<T>::std_dev(real(0.1)));
+    let mut gp = Gp::<_, 32>::new(smooth().with_variance(T::ONE), Noise::<T>::std_dev(real(0.1)));
     let inputs = (0..20).map(|i| real::<T>(f64::from(i) / 5.0));
     gp.observe_all(inputs.map(|x| (x, real::<T>(x.to_f64().sin())))).unwrap();
     let before = gp.log_marginal_likelihood();

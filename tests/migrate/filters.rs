@@ -22,8 +22,7 @@ fn check<M: Persist<Scalar = f64, Input: At> + Clone>(old: M, new: M, states: us
     assert!((now.mean - before.mean).abs() < 0.1 * before.std_dev(), "{now:?} {before:?}");
 
     let [later, fresh] = [stream(migrated.clone(), 100..160), stream(new, 0..160)];
-    let errors = errors(later.predict(M::Input::at(161)), fresh.predict(M::Input::at(161)));
-    assert_outcome(([0; 3], errors), [0; 3], 0.1);
+    assert_agree(later.predict(M::Input::at(161)), fresh.predict(M::Input::at(161)), 0.1);
     [old, migrated]
 }
 

@@ -134,14 +134,10 @@ fn survives_forgery<M: Persist<Input: At>>(
     name: &str,
     fresh: M,
     edits: &[(usize, u8)],
-    form: usize,
+    is_small: bool,
 ) {
     let mut model = taught(fresh, 0..9);
-    let mut bytes = match form {
-        0 => saved(&model),
-        1 => bytes_of(model.record().small()),
-        _ => bytes_of(model.record()),
-    };
+    let mut bytes = if is_small { bytes_of(model.record().small()) } else { saved(&model) };
     // Another fingerprint, so that it is not simply restored.
     bytes[20] ^= 1;
     let (len, before) = (bytes.len(), saved(&model));
@@ -157,8 +153,16 @@ fn survives_forgery<M: Persist<Input: At>>(
 fn forged_records_never_panic() {
     let byte = prop_oneof![any::<u8>(), Just(0), Just(0x7F), Just(0xFF)];
     let index = prop_oneof![0..48_usize, any::<usize>(), any::<usize>()];
-    for_all(256, (vec((index, byte), 1..5), 0..4_usize), |(edits, form)| {
-        each_model!(f32, survives_forgery, &edits, form);
+    for_all(256, (vec((index, byte), 1..5), any::<bool>()), |(edits, is_small)| {
+        each_model!(f32, survives_forgery, &edits, is_small);
+
+        let mut tuned = taught(stock::gp::<f32>(), 0..9);
+        let mut bytes = bytes_of(tuned.record().with_parameters());
+        let (len, before) = (bytes.len(), saved(&tuned));
+        edits.iter().for_each(|&(index, byte)| bytes[index % len] = byte);
+        reseal(&mut bytes);
+        assert!(tuned.restore_tuned(&bytes).is_ok() || saved(&tuned) == before);
+        assert!(tuned.predict(2.1).variance >= 0.0);
     });
 }
 

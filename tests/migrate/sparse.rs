@@ -58,9 +58,10 @@ fn a_model_without_points_takes_the_old_ones_as_far_as_they_fit() {
     old.observe_all(wave::<f32>(100)).unwrap();
     let (bytes, noise) = (bytes_of(old.record()), Noise::std_dev(0.1));
     let mut larger = SparseGp::<_, 30>::new(*old.process(), noise);
-    assert!(larger.migrate(&bytes).unwrap().is_exact());
+    let migration = larger.migrate(&bytes).unwrap();
+    assert!(migration.is_exact());
     assert_eq!(larger.inducing_points(), old.inducing_points());
-    assert_outcome(([0; 3], largest_errors(&larger, &old, 16.0)), [0; 3], 1e-3);
+    assert_outcome((counts(migration), largest_errors(&larger, &old, 16.0)), [12, 0, 0], 1e-3);
 
     let mut smaller = SparseGp::<_, 9>::new(*old.process(), noise);
     let migration = smaller.migrate(&bytes).unwrap();

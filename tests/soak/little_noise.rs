@@ -77,16 +77,20 @@ fn too_little_noise_gives_no_garbage_over_time() {
     for (r, ticks) in
         [1e-9, 1e-14, 0.0].into_iter().flat_map(|r| [1, 100, 10_000].map(|ticks| (r, ticks)))
     {
-        let mut model = TemporalGp::new(kernel, Noise::variance(r));
+        let (mut model, mut refused) = (TemporalGp::new(kernel, Noise::variance(r)), 0);
         let truth = |time: u64| (time as f64 / f64::from(LENGTHSCALE)).sin() as f32;
         for time in (1..20_000).map(|step| step * ticks) {
             match model.observe(time, truth(time)) {
                 Ok(()) => {
                     assert!((model.predict(time + ticks).mean - truth(time + ticks)).abs() < 0.02)
                 }
-                Err(cause) => assert_eq!(cause, Error::PrecisionLost),
+                Err(cause) => {
+                    assert_eq!(cause, Error::PrecisionLost);
+                    refused += 1;
+                }
             }
         }
+        assert!(refused == 0 || r == 0.0, "{refused} refused, with r = {r:e} and {ticks} ticks");
         let later = 20_000 * ticks + LENGTHSCALE as u64;
         model.observe(later, truth(later)).unwrap();
         assert!((model.predict(later).mean - truth(later)).abs() < 1e-3);

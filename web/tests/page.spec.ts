@@ -85,7 +85,7 @@ test("bad input gets its cause, and can be mended", async ({ page }) => {
   await drop(page, Buffer.alloc(3_000_001, "1,2\n"));
   await expect(alert).toContainText("use the desktop tool");
   await drop(page, readFileSync(`${ROOT}/docs/page.png`));
-  await expect(alert).not.toContainText("desktop tool");
+  await expect(alert).toContainText("not a text file");
   await drop(page, Buffer.from("some words\nand some more"));
   await expect(alert).toContainText("no column of numbers");
 

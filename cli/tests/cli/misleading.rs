@@ -73,7 +73,7 @@ fn an_angle_is_asked_for_and_then_followed_across_its_seam() {
         for degrees in [3.0, 99.9, 100.1, 250.0, 358.0] {
             let rows =
                 bench.predict(&format!("count\n{}\n{}\n", count(degrees), count(degrees) + 4096.0));
-            rows.iter().for_each(|row| assert_near(row[0], degrees, 0.02));
+            assert_all_near(&Vec::from_iter(rows.iter().map(|row| row[0])), &[degrees; 2], 0.02);
         }
     }
     bench.write(
@@ -114,12 +114,11 @@ fn a_step_between_ranges_loses_no_row() {
 #[test]
 fn the_steep_end_of_a_curve_is_not_stuck() {
     let bench = Bench::with_data(&project_file("tests/cases/thermistor-table.csv"));
-    for columns in ["--target ohm", "--target 1/ohm", "--target C", "--target C --inputs 1/ohm"] {
+    for columns in ["--target 1/ohm", "--target C", "--target C --inputs 1/ohm", "--target ohm"] {
         let report = bench.run(&format!("fit data.csv {columns} -o model")).stdout;
         assert_contains(&report, "rows        34 used");
     }
     // The table follows one formula, and is rounded to whole ohms.
-    bench.run("fit data.csv --target ohm -o model");
     assert_near(bench.predict("C\n122.5\n")[0][0], crate::golden_v2::ohms(395.65), 1.0);
 }
 

@@ -30,9 +30,9 @@ fn polynomials_on_one_factor_are_the_separate_fits() {
         apart.extend(bench.predict("x\n2.5\n").concat());
     }
     assert_contains(&bench.fit("--target z --inputs x --polynomial 6").stdout, "share one factor");
-    for (together, apart) in bench.predict("x\n2.5\n")[0].iter().zip(&apart) {
-        assert_near(together / apart, 1.0, 1e-9);
-    }
+    let together = bench.predict("x\n2.5\n").concat();
+    let ratios = Vec::from_iter(together.iter().zip(&apart).map(|(a, b)| a / b));
+    assert_all_near(&ratios, &[1.0; 6], 1e-9);
 }
 
 #[test]

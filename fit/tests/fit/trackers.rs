@@ -120,7 +120,7 @@ fn judge_sensors(seeds: u64) {
         let (mean, worst) =
             (ratios.iter().sum::<f64>() / seeds as f64, ratios.iter().copied().fold(0.0, f64::max));
         println!("| {name} | {mean:.3} | {worst:.3} | {:.1}% |", 100.0 * coverage);
-        assert!(worst < 1.1 && (0.92..0.98).contains(&coverage), "{name}");
+        assert!(ratios.iter().all(|&it| it < 1.1) && (0.92..0.98).contains(&coverage), "{name}");
     }
 }
 
@@ -177,4 +177,18 @@ fn times_must_be_in_order_and_enough() {
     assert!(matches!(try_fit(&log[..12]), Err(Error::TooFewTimes { found: 12, .. })));
     log.swap(30, 31);
     assert!(matches!(try_fit(&log), Err(Error::TimeRunsBackwards(31))));
+}
+
+#[test]
+fn a_tracker_refuses_an_angle_however_it_is_named() {
+    let times = Vec::from_iter((0..30).map(f64::from));
+    let (mut options, plain) = (Options::default(), Series::new("heading", &times));
+    options.time = Some(Series::new("seconds", &times));
+    let (mut with_a_turn, mut transformed) = (plain, plain);
+    with_a_turn.full_turn = Some(360.0);
+    transformed.transform = Some(picogp::Transform::Angle);
+    for angle in [with_a_turn, transformed] {
+        let fit = picogp_fit::fit(&[angle], &[Series::new("grams", &times)], &options, &mut |_| {});
+        assert_eq!(fit.err(), Some(Error::Conflict("time", "angle")));
+    }
 }

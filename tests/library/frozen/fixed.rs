@@ -30,8 +30,9 @@ fn largest_errors(
     let mut random = Random::new(4);
     let queries = (0..600).map(|i| input(&mut random, [2.0, 4.0, 500.0][i % 3]));
     queries.fold([0.0; 2], |[mean, variance], x| {
-        assert_eq!(single.predict_mean(x), single.predict(x).mean);
-        let errors = errors(single.predict(x), double.predict(x.map(f64::from)));
+        let prediction = single.predict(x);
+        assert_eq!(single.predict_mean(x), prediction.mean);
+        let errors = errors(prediction, double.predict(x.map(f64::from)));
         [mean.max(errors[0]), variance.max(errors[1])]
     })
 }

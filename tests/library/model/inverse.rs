@@ -155,15 +155,20 @@ fn under_one_answer_in_500_is_five_of_its_deviations_off() {
 
 #[test]
 fn an_end_is_a_second_branch_and_a_plateau_is_covered() {
-    let mut random = Random::new(4);
+    let (mut random, mut answered) = (Random::new(4), 0);
     for _ in 0..200 {
         let noise = random.normal().clamp(-3.0, 3.0) as f32;
         let parabola = picogp::invert(9.0 + 0.2 * noise, 0.0..=10.0, AWKWARD[0].1, |_| 0.2);
         assert_eq!(parabola, Err(Error::CurveTurnsBack));
         let plateau = AWKWARD[5].1;
         let outcome = picogp::invert(plateau(9.0) + 0.01 * noise, 0.0..=10.0, plateau, |_| 0.01);
-        assert!(outcome.iter().all(|it| 9.0 - it.value < 4.0 * it.std_dev), "{outcome:?}");
+        match outcome {
+            Ok(found) => assert!(9.0 - found.value < 4.0 * found.std_dev, "{found:?}"),
+            Err(cause) => assert_eq!(cause, Error::CurveIsFlat),
+        }
+        answered += usize::from(outcome.is_ok());
     }
+    assert!(answered > 0);
 }
 
 #[test]

@@ -209,6 +209,18 @@ fn an_angle_is_learnt_and_given_across_its_seam() {
     });
 }
 
+/// An angle's readings are learnt one by one, so the order of their times must be checked beforehand.
+#[test]
+fn a_batch_of_angles_whose_time_runs_backwards_is_refused_whole() {
+    let curve = term::Weights::new(features::Quadratic::new(), WeightPrior::variance(1.0));
+    let turn = Scaling::new(0.0, 1.0).after(Angle).measured_from(0.0, 360.0);
+    let drifting = DynamicGp::new(curve, Noise::std_dev(0.01));
+    let mut model = RawUnits::new(drifting, [Scaling::new(0.0, 1.0)], [turn]);
+    assert_refused(&mut model, Error::TimeRunsBackwards, |model| {
+        model.observe_all([((20, 0.1), 350.0), ((30, 0.2), 10.0), ((10, 0.3), 30.0)])
+    });
+}
+
 #[test]
 fn a_noise_follows_its_curve_and_weighs_the_readings() {
     const POINTS: &[[f64; 2]] = &[[-1.0, 1.0], [1.0, 5.0]];

@@ -171,6 +171,7 @@ fn forgetting_lets_an_extreme_reading_fade<T: Real>() {
         noise(),
     );
     fresh.set_forgetting(real(0.5)).unwrap();
+    let mut accepted = 0;
     for seed in 0..CASES / 5 {
         let (mut model, mut spared, random) =
             (fresh.clone(), fresh.clone(), &mut Random::new(seed));
@@ -183,12 +184,15 @@ fn forgetting_lets_an_extreme_reading_fade<T: Real>() {
         let x = ordinary::<T>(random).0;
         let errors = errors(model.predict(x), spared.predict(x));
         assert!(errors[0].max(errors[1]) <= tolerance::<T>(), "{errors:?}: {reading:?}");
+        accepted += u64::from(reading.is_some());
     }
+    assert!(accepted > CASES / 25, "{accepted}");
 }
 
 in_both_precisions!(the_temporal_model_outlives_an_extreme_reading);
 fn the_temporal_model_outlives_an_extreme_reading<T: Real>() {
     let fresh = TemporalGp::new(kernel::Matern52::new(real::<T>(100.0)), noise());
+    let mut accepted = 0;
     for seed in 0..CASES {
         let (mut model, mut spared, random) =
             (fresh.clone(), fresh.clone(), &mut Random::new(seed));
@@ -199,7 +203,9 @@ fn the_temporal_model_outlives_an_extreme_reading<T: Real>() {
         }
         model.observe(100_000, T::ONE).and(spared.observe(100_000, T::ONE)).unwrap();
         assert_eq!(model.predict(100_010), spared.predict(100_010));
+        accepted += u64::from(outcome.is_ok());
     }
+    assert!(accepted > CASES / 5, "{accepted}");
 }
 
 in_both_precisions!(the_dynamic_model_and_the_wrapper_learn_on);

@@ -15,7 +15,7 @@ fn follow<T: Real, const N: usize, W: WhenFull>(steps: &[Step<T>], drops_oldest:
     let mut model = ExactGp::<_, N, W>::new(rough(1.5), Noise::std_dev(real(0.3)));
     let mut held: Vec<(Vector2<T>, T, Noise<T>)> = Vec::new();
     for (step, &((x, y), removal)) in steps.iter().enumerate() {
-        let mut fresh = Gp::<_, N>::new(rough(1.5), model.noise());
+        let mut fresh = Gp::<_, 12>::new(rough(1.5), model.noise());
         if model.is_full() {
             // The reading that tells least has the highest share of noise in what the others predict.
             fresh.observe_all(&held).unwrap();
@@ -130,7 +130,7 @@ fn keeping_what_tells_most_survives_a_dwelling_sensor() {
         }
         (-10..=10)
             .map(|i| 0.28 * i as f32)
-            .map(|x| (model.predict(x).mean - x.sin()).abs())
+            .map(|x| (model.try_predict(x).unwrap().mean - x.sin()).abs())
             .fold(0.0, f32::max)
     }
     let (plain, informative) = (worst_error::<DropOldest>(), worst_error::<DropLeastInformative>());

@@ -2,7 +2,7 @@
 
 use super::{Fit, Report, Validation, tracker};
 use crate::model::tracking::Tracking;
-use crate::model::{Column, Model, Output};
+use crate::model::{Column, Description, Model, Output};
 use crate::notice::Notice;
 use crate::text::{Lines, Wording, block, counted, plain, quoted, rounded};
 
@@ -117,14 +117,14 @@ fn findings(output: &Output, report: &Report) -> Lines {
     let step = |&[from, to]: &[f64; 2]| format!("between {} and {}", at(0, from), place(0, to));
     lines.extend(block("steps", found.steps.iter().map(step)));
     lines.extend(block("", report.parameters.iter().cloned()));
-    lines.push(("noise", noise(output)));
+    lines.push(("noise", noise(&output.0)));
     if found.do_repeats_share_an_error {
         lines.push(("", "repeats at a set point share a part of it".into()));
     }
     if found.does_the_noise_wander {
         lines.push(("", "it wanders, so neighbouring rows share most of it".into()));
     }
-    lines.push(("95% band", band(output)));
+    lines.push(("95% band", band(&output.0)));
     if let Some(validation) = report.validation {
         let how = format!("leave-one-out, over {}", counted(validation.rows, "row"));
         lines.extend(match report.is_leave_one_out {
@@ -176,9 +176,9 @@ fn flash(model: &Model, wording: &dyn Wording) -> (&'static str, String) {
     ("flash", format!("about {full} bytes, or {mean} with {option}, and the code"))
 }
 
-fn noise(model: &Output) -> String {
-    let (least, most) = model.0.noise_range();
-    let given = if model.is_noise_known() { ", as given" } else { "" };
+fn noise(model: &Description) -> String {
+    let (least, most) = model.noise_range();
+    let given = if model.degrees_of_freedom.is_none() { ", as given" } else { "" };
     let (low, high, what) = (rounded(least), rounded(most), format!("(standard deviation{given})"));
     match most > least {
         true => format!("{low} to {high} {what}; the noise varies over the range"),
@@ -186,7 +186,7 @@ fn noise(model: &Output) -> String {
     }
 }
 
-fn band(model: &Output) -> String {
-    let reason = if model.is_noise_known() { "" } else { " (Student's t)" };
+fn band(model: &Description) -> String {
+    let reason = if model.degrees_of_freedom.is_none() { "" } else { " (Student's t)" };
     format!("{:.2} observed standard deviations each way{reason}", model.std_devs_95())
 }

@@ -59,17 +59,6 @@ impl Output {
         self.0.rows
     }
 
-    /// How many observed standard deviations hold 95% of new readings: Student's t for a noise that was
-    /// estimated, and 1.96 for one that was known.
-    pub(crate) fn std_devs_95(&self) -> f64 {
-        self.0.std_devs_95()
-    }
-
-    /// Whether the noise was given, and not estimated.
-    pub(crate) fn is_noise_known(&self) -> bool {
-        self.0.degrees_of_freedom.is_none()
-    }
-
     /// The standard deviation of a reading's noise; if it varies, a typical one.
     pub fn noise_std_dev(&self) -> f64 {
         self.0.noise_std_dev()

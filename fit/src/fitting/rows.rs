@@ -184,6 +184,13 @@ impl<'a> Rows<'a> {
         self.columns().map(|series| series.values[index]).collect()
     }
 
+    /// Returns the indices of the rows before and after this position, and its own. A search for each row's repeats
+    /// stays among them, since a search of all the rows would take hours in a long log.
+    pub fn around(&self, place: usize) -> &[usize] {
+        const REACH: usize = 500;
+        &self.indices[place.saturating_sub(REACH)..self.len().min(place + REACH)]
+    }
+
     /// Blames the row of this index for a target that is far from the `expected` one.
     pub fn off_the_curve(&self, index: usize, expected: f64) -> BadRow {
         let target = (self.target.name.into(), self.target.values[index]);

@@ -4,15 +4,15 @@ use super::evidence::{Problem, Solved};
 use super::extras::{Extra, Hunt};
 use super::form::Form;
 use super::frame::Frame;
+use super::framed::{Framed, stretch};
 use super::laws::{Law, Spot};
+use super::menu::Menu;
 use super::readings::{Reading, Readings};
 use super::shapes::{Bends, Family, GENTLE_RATIO, Shape};
 use super::sharing::{Sharing, Sharings};
-use super::trend::Trend;
 use crate::algebra::matrix_of;
 use crate::error::{Error, Result};
 use crate::fitting::rows::Circle;
-use crate::fitting::transforms::Transforms;
 use crate::statistics::{mean, median, root_mean_square};
 use nalgebra::{DMatrix, DVector};
 use std::collections::BTreeMap;
@@ -30,24 +30,6 @@ const MOST_SMOOTH: usize = 6;
 /// The readings that each smooth feature needs, on the first try and on the second. There is a second try since, in a
 /// short table, a knee may hide a step from a curve that is too stiff.
 const READINGS_FOR_A_SMOOTH: [usize; 2] = [12, 4];
-
-/// What the average may choose from.
-#[derive(Clone)]
-pub struct Menu {
-    pub transforms: Vec<(Transforms, f64)>,
-    /// The degree of the trend.
-    pub degree: usize,
-    /// Whether there may be more to the curve than its trend.
-    pub may_bend: bool,
-    /// Whether the curve must be free of wiggles and steps.
-    pub is_gentle: bool,
-    /// Whether the curve may have cycles and steps.
-    pub may_repeat: bool,
-    pub may_wander: bool,
-    pub circle: Option<Circle>,
-    /// In a log, how many rows tell as much as one independent row.
-    pub redundancy: Option<f64>,
-}
 
 /// One explanation, as an index into each list. All zeros is a line with plain noise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,17 +53,6 @@ pub struct Guess {
 
 /// What tells one [`Form`] from another: the frame's index, the number of extras and the family.
 pub type FormKey = (usize, usize, Family);
-
-/// The readings in one frame.
-struct Framed {
-    frame: Frame,
-    chance: f64,
-    inputs: Vec<Vec<f64>>,
-    targets: Vec<f64>,
-    /// The spans in one scaled unit of the target, at each reading.
-    stretches: Vec<f64>,
-    trend: Trend,
-}
 
 pub struct Candidates<'a> {
     pub readings: &'a Readings,
@@ -108,10 +79,7 @@ pub struct Candidates<'a> {
 impl<'a> Candidates<'a> {
     /// Lists the candidates that the `menu` allows. There must be one of the `guesses` for each reading.
     pub fn new(readings: &'a Readings, menu: &Menu, guesses: &[Guess]) -> Result<Self> {
-        let framed = |(transforms, chance): &(Transforms, f64)| {
-            Framed::new(readings, transforms, *chance, menu)
-        };
-        let frames: Vec<_> = menu.transforms.iter().map(framed).collect::<Result<_>>()?;
+        let frames = Framed::all(readings, menu)?;
         let scales = Vec::from_iter(frames[0].frame.inputs.iter().map(|input| input.scale));
         let bends = Bends::new(readings.inputs(), menu.circle, &scales);
         let mut shapes = bends.shapes(readings.len(), menu.is_gentle);
@@ -194,6 +162,14 @@ impl<'a> Candidates<'a> {
         }
     }
 
+    pub fn frames(&self) -> impl Iterator<Item = &Frame> {
+        self.frames.iter().map(|framed| &framed.frame)
+    }
+
+    pub fn frame(&self, it: Candidate) -> &Frame {
+        &self.frames[it.frame].frame
+    }
+
     pub fn spot(&self, reading: usize) -> &Spot {
         &self.spots[reading]
     }
@@ -217,6 +193,8 @@ impl<'a> Candidates<'a> {
         // only as the sensor's own law, which leaves a gentle curve.
         let is_needless = is_needless
             || it.frame > 0 && framed.frame.ends_with_its_rows() && shape.ratio > GENTLE_RATIO;
+        // A curve that wiggles could be flat at each exact reference, and so hide any effect of the idle input.
+        let is_needless = is_needless || framed.frame.idle.is_some() && shape.ratio > GENTLE_RATIO;
         let of_weights = extras.iter().map(|(_, log)| log).sum::<f64>()
             + framed.trend.len() as f64 * libm::log(FREE_DENSITY);
         (!is_needless && (it.extras == 0 || it.frame == 0))
@@ -348,28 +326,4 @@ impl<'a> Candidates<'a> {
             None => (self.laws[it.law].0, 1.0),
         }
     }
-}
-
-impl Framed {
-    fn new(readings: &Readings, transforms: &Transforms, chance: f64, menu: &Menu) -> Result<Self> {
-        let frame = readings.spans.with(transforms);
-        let inputs =
-            Vec::from_iter(readings.all.iter().map(|reading| frame.scaled(&reading.inputs)));
-        let raw = || readings.all.iter().map(|reading| reading.target);
-        Ok(Self {
-            chance,
-            targets: raw().map(|y| frame.target.scaled(y)).collect(),
-            stretches: raw().map(|y| stretch(&frame, readings, y)).collect(),
-            trend: Trend::new(&inputs, menu.degree, menu.circle)?,
-            inputs,
-            frame,
-        })
-    }
-}
-
-/// Returns how many spans one scaled unit of a frame's target covers, at a `raw` value.
-fn stretch(frame: &Frame, readings: &Readings, raw: f64) -> f64 {
-    /// A square root has no stretch at zero, where a reading would then count for nothing.
-    const LEAST_STRETCH: f64 = 1e-6;
-    (frame.target.stretch(raw) / readings.spans.target.scale).max(LEAST_STRETCH)
 }

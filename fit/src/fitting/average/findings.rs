@@ -79,16 +79,16 @@ impl Average {
     }
 
     fn in_words(&self, candidate: Candidate) -> String {
-        let frame = self.mixture.spans.with(&self.menu.transforms[candidate.frame].0);
-        let shape =
-            match (candidate.shape, self.mixture.families[candidate.shape], frame.inputs.len()) {
-                (0, _, 1) => "a line",
-                (0, ..) => "a plane",
-                (_, Family::Smooth, _) => "a smooth curve",
-                _ => "a rough curve",
-            };
-        let inputs =
-            Vec::from_iter(frame.inputs.iter().map(|input| plain(&input.label()))).join(", ");
+        let frame = &self.mixture.frames[candidate.frame];
+        let used = frame.inputs.iter().enumerate().filter(|&(index, _)| Some(index) != frame.idle);
+        let inputs = Vec::from_iter(used.map(|(_, input)| plain(&input.label())));
+        let shape = match (candidate.shape, self.mixture.families[candidate.shape], inputs.len()) {
+            (0, _, 1) => "a line",
+            (0, ..) => "a plane",
+            (_, Family::Smooth, _) => "a smooth curve",
+            _ => "a rough curve",
+        };
+        let inputs = inputs.join(", ");
         let extras = match candidate.extras {
             0 => String::new(),
             count => format!(

@@ -17,6 +17,8 @@ pub struct Frame {
     pub transforms: Transforms,
     pub inputs: Vec<Column>,
     pub target: Column,
+    /// An input that this frame takes to have no effect, and so always scales to zero.
+    pub idle: Option<usize>,
 }
 
 impl Frame {
@@ -24,7 +26,7 @@ impl Frame {
         let plain =
             |series: &Series<'a>| Column::spanning(series.name, extent(rows.values(series)));
         let (inputs, target) = (rows.inputs.iter().map(plain).collect(), plain(&rows.target));
-        Self { transforms: transforms.clone(), inputs, target }.with(transforms)
+        Self { transforms: transforms.clone(), inputs, target, idle: None }.with(transforms)
     }
 
     /// Returns a frame with the same raw ranges under other transforms.
@@ -34,6 +36,7 @@ impl Frame {
             transforms: transforms.clone(),
             inputs: inputs.map(|(column, &warp)| column.spanning_after(warp)).collect(),
             target: self.target.spanning_after(transforms.target),
+            idle: None,
         }
     }
 
@@ -57,7 +60,9 @@ impl Frame {
             }
             inside => inside.clamp(-FURTHEST_INPUT, FURTHEST_INPUT),
         };
-        self.inputs.iter().zip(inputs).map(scaled).collect()
+        let mut all = Vec::from_iter(self.inputs.iter().zip(inputs).map(scaled));
+        self.idle.into_iter().for_each(|input| all[input] = 0.0);
+        all
     }
 
     /// Returns a scaled target in the `spans` of the raw target, and how many spans one scaled unit covers there.

@@ -19,6 +19,9 @@ use std::collections::BTreeMap;
 const DRAWS: usize = 80;
 /// This many of the widest draws are dropped. They lie beyond a 95% band, yet their squares would decide its width.
 const WIDEST_DROPPED: usize = 2;
+/// Forms that leave out an input get at most this share of the mixture. They are there to add a doubt. An effect that
+/// the rows cannot see may still be real, and the other forms must keep the doubt about that.
+const MOST_IDLE: f64 = 0.25;
 /// The number of places at which the draws' widths are compared.
 const PLACES: usize = 12;
 /// The step of a slope's differences, in spans.
@@ -57,6 +60,7 @@ pub struct Mixture {
     pub chances: BTreeMap<Candidate, f64>,
     /// The family of each shape.
     pub families: Vec<Family>,
+    pub frames: Vec<Frame>,
 }
 
 /// A draw with its curve, whose weights end with the last feature that its shape uses.
@@ -83,12 +87,20 @@ impl Mixture {
             })
         };
         let top = all().map(|(_, it)| it.log_evidence).fold(f64::NEG_INFINITY, f64::max);
-        ensure(top.is_finite(), Error::Undetermined)?;
-        let total: f64 = all().map(|(_, it)| libm::exp(it.log_evidence - top)).sum();
+        let is_idle = |it: Candidate| candidates.frame(it).idle.is_some();
+        let [idle, others]: [f64; 2] = [true, false].map(|kind| {
+            let own = all().filter(|&(it, _)| is_idle(it) == kind);
+            own.map(|(_, it)| libm::exp(it.log_evidence - top)).sum()
+        });
+        ensure(others > 0.0, Error::Undetermined)?;
+        let most_idle = others * MOST_IDLE / (1.0 - MOST_IDLE);
+        let discount = if idle > most_idle { most_idle / idle } else { 1.0 };
+        let total = others + discount * idle;
         let (mut chances, mut chosen) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
         let mut reached = 0.5;
         for (candidate, amplitude) in all() {
-            let chance = libm::exp(amplitude.log_evidence - top) / total;
+            let factor = if is_idle(candidate) { discount } else { 1.0 };
+            let chance = factor * libm::exp(amplitude.log_evidence - top) / total;
             *chances.entry(candidate).or_default() += chance;
             reached += chance * DRAWS as f64;
             if reached >= 1.0 {
@@ -130,6 +142,7 @@ impl Mixture {
             spans: candidates.readings.spans.clone(),
             chances,
             families: candidates.shapes.iter().map(|it| it.family).collect(),
+            frames: candidates.frames().cloned().collect(),
         })
     }
 

@@ -5,6 +5,7 @@
 
 // Each module uses only those above it.
 mod frame;
+mod menu;
 mod monotone;
 mod shapes;
 mod trend;
@@ -16,6 +17,7 @@ mod sharing;
 
 mod evidence;
 mod form;
+mod framed;
 
 mod candidates;
 mod search;
@@ -33,15 +35,14 @@ mod ladder;
 mod findings;
 mod model;
 
-pub use candidates::Menu;
 pub use findings::Findings;
 pub use laws::{Law, Spot};
 pub use logs::STRETCHES;
+pub use menu::Menu;
 pub use model::{Projected, Wishes};
 pub use readings::set_points;
 
 use super::rows::Rows;
-use super::transforms::Transforms;
 use crate::algebra::{least_squares, matrix_of};
 use crate::error::Result;
 use crate::statistics::{median, robust_spread, root_mean_square};
@@ -78,39 +79,6 @@ pub struct Average {
     mixture: Mixture,
     /// The least factor on the mixture's noise. For a log, it makes the band cover stretches that were left out.
     noise_factor: f64,
-}
-
-impl Menu {
-    /// Returns the menu of every form.
-    pub fn full(rows: &Rows) -> Self {
-        let mut transforms = Transforms::candidates(rows);
-        transforms.truncate(if rows.circle.is_some() { 1 } else { usize::MAX });
-        Self {
-            transforms,
-            degree: 1,
-            may_bend: true,
-            is_gentle: false,
-            may_repeat: true,
-            may_wander: true,
-            circle: rows.circle,
-            redundancy: None,
-        }
-    }
-
-    /// Returns a menu whose only curve is a polynomial of this degree, under the user's own transforms.
-    pub fn polynomial(rows: &Rows, degree: usize) -> Self {
-        let transforms = vec![(Transforms::given(rows), 1.0)];
-        Self {
-            transforms,
-            degree,
-            may_bend: false,
-            is_gentle: false,
-            may_repeat: false,
-            may_wander: true,
-            circle: None,
-            redundancy: None,
-        }
-    }
 }
 
 impl Average {
@@ -156,7 +124,7 @@ impl Average {
             // A guess that allowed for no wander has followed the wander, which flatters the candidates that depend on
             // that guess.
             let needs_a_guess = |it: &Candidate| {
-                floor(it).is_some() || menu.transforms[it.frame].0.target.is_some()
+                floor(it).is_some() || candidates.frame(*it).transforms.target.is_some()
             };
             let has_followed = round == 0
                 && mixture.chance_that(|it| it.memory > 0 && needs_a_guess(it)) > WORTH_A_GUESS;

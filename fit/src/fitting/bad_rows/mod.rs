@@ -3,6 +3,7 @@
 //! Any row that looks odd is set aside. A curve that never saw those rows then judges each, under its own noise and its
 //! own doubt, and takes back all that it can believe.
 
+mod ends;
 mod jumps;
 mod suspects;
 mod tails;

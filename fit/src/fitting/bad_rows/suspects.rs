@@ -2,8 +2,10 @@
 
 use super::Cause;
 use crate::fitting::rows::Rows;
+use crate::fitting::set_points::SetPoints;
 use crate::fitting::two_valued::local_errors;
-use crate::statistics::{extent, median, order_of, robust_spread};
+use crate::statistics::{extent, median, order_of, robust_spread, sort_by_number};
+use std::ops::RangeInclusive;
 
 /// Values are far if the gap between them and the rest is this many times the range of the rest.
 const FAR: f64 = 1.0;
@@ -20,11 +22,18 @@ const CLEAR_DRIFT: f64 = 4.0;
 /// A row stands out if its error is this many times the usual error of its neighbours.
 const STANDS_OUT: f64 = 5.0;
 const NEIGHBOURS: usize = 15;
+/// A set point is odd if the others are this many times smoother without it.
+const SMOOTHER: f64 = 10.0;
+/// A few set points may also lie in line by luck. They must be so much smoother that luck has only this chance.
+const BY_LUCK: f64 = 1e-4;
+/// The numbers of set points among which an odd one is sought. Fewer cannot show it, and among more it moves little.
+const SET_POINTS: RangeInclusive<usize> = 5..=100;
 
 /// A row's place, and what is odd about it.
 pub type Suspect = (usize, Cause);
 
-/// Returns the rows that look odd without any curve. A row may be listed more than once, its most telling cause first.
+/// Returns the rows that look odd without any curve, the oddest first. A row may be listed more than once, its most
+/// telling cause first.
 pub fn without_a_curve(rows: &Rows) -> Vec<Suspect> {
     let columns = Vec::from_iter(
         rows.columns().map(|series| Vec::from_iter(rows.values(series).map(|it| it / 2.0))),
@@ -61,11 +70,17 @@ pub fn without_a_curve(rows: &Rows) -> Vec<Suspect> {
         }
         suspects.iter().for_each(|&(row, _)| is_left[row] = false);
         let order = Vec::from_iter(orders[0].iter().copied().filter(|&row| is_left[row]));
-        suspects.extend(
-            unlike_neighbours(input, targets, &order)
-                .into_iter()
-                .map(|row| (row, Cause::OffTheCurve)),
-        );
+        let lone = unlike_neighbours(input, targets, &order);
+        // Far rows may be good ones that the test needs, or bad ones that hide the odd set point.
+        let all = SetPoints::find(rows).groups();
+        let mut left = all.clone();
+        left.iter_mut().for_each(|group| group.retain(|&row| is_left[row]));
+        left.retain(|group| !group.is_empty());
+        let odd = [all, left].iter().find_map(|it| odd_set_point(input, targets, it));
+        let odd = odd.unwrap_or_default();
+        suspects.extend(odd.iter().chain(&lone).map(|&row| (row, Cause::OffTheCurve)));
+        // In a short table only the first few suspects can be set aside.
+        sort_by_number(&mut suspects, |(row, _)| f64::from(odd.binary_search(row).is_err()));
     }
     suspects
 }
@@ -182,4 +197,23 @@ fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize]) -> Vec<usi
             && size > stands_out * robust_spread(errors[first..][..NEIGHBOURS].iter().copied())
     };
     (0..errors.len()).filter(stands_out).map(|rank| order[rank]).collect()
+}
+
+/// Returns the rows of the one set point, between others, without which the rest are far smoother. A wrong label gives
+/// all the repeats at a set point the same error, so none of them is unlike its neighbours.
+fn odd_set_point(input: &[f64], targets: &[f64], set_points: &[Vec<usize>]) -> Option<Vec<usize>> {
+    let count = Some(set_points.len()).filter(|count| SET_POINTS.contains(count))?;
+    let [x, y] = [input, targets].map(|values| {
+        Vec::from_iter(set_points.iter().map(|rows| median(rows.iter().map(|&row| values[row]))))
+    });
+    let roughness = |left_out: Option<usize>| {
+        let others = Vec::from_iter((0..count).filter(|&point| Some(point) != left_out));
+        local_errors(&x, &y, &others).into_iter().fold(0.0, |most, error| error.abs().max(most))
+    };
+    let each = (1..count - 1).map(|point| (roughness(Some(point)), point));
+    let (without, odd) = each.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    // Beside a line's two numbers, the other set points have this many errors that must all be small.
+    let errors = (count - 3) as f64;
+    let needed = libm::pow(count as f64 / BY_LUCK, errors.recip()).max(SMOOTHER);
+    (roughness(None) > needed * without).then(|| set_points[odd].clone())
 }

@@ -1,10 +1,10 @@
 //! Whether a curve can believe a row that it has not learnt.
 
-use super::{Cause, SetAside, fault, tails};
+use super::{Cause, SetAside, ends, fault, tails};
 use crate::error::Result;
 use crate::fitting::options::Outliers;
 use crate::fitting::rows::Rows;
-use crate::model::Description;
+use crate::model::{Description, Predictor};
 use crate::notice::BadRow;
 use crate::statistics::{leverage, sort_by_number, two_sided_limit};
 use std::collections::BTreeSet;
@@ -85,6 +85,7 @@ impl Miss {
 pub struct Judge<'a, 'r> {
     rows: &'a Rows<'r>,
     model: &'a Description,
+    predictor: Predictor,
     /// How the curve misses each row, by the row's place.
     pub misses: Vec<Miss>,
     /// The most deviations by which a good row may be off, and a row that also looks stuck.
@@ -146,6 +147,7 @@ impl<'a, 'r> Judge<'a, 'r> {
             resolution: rows.resolution(&rows.target, model.target.max - model.target.min),
             rows,
             model,
+            predictor,
             misses,
         })
     }
@@ -162,8 +164,13 @@ impl<'a, 'r> Judge<'a, 'r> {
     /// Returns the noise at a row, if the row is so far off that only the curve's own doubt or a bend can excuse it.
     pub fn noise_if_excused(&self, place: usize) -> Option<f64> {
         let miss = &self.misses[place];
-        (miss.size() > LIKELY_DEVIATIONS && miss.error.abs() > self.limit * miss.noise)
-            .then_some(miss.noise)
+        let is_far_off =
+            miss.size() > LIKELY_DEVIATIONS && miss.error.abs() > self.limit * miss.noise;
+        (is_far_off && !self.is_a_further_set_point(place)).then_some(miss.noise)
+    }
+
+    fn is_a_further_set_point(&self, place: usize) -> bool {
+        ends::is_a_further_set_point(self.rows, self.model, &self.predictor, place)
     }
 
     /// Whether the curve has taken in an excused row by making the noise far larger than `before`, and not by bending.
@@ -195,11 +202,15 @@ impl<'a, 'r> Judge<'a, 'r> {
                 && is_vague(place)
                 && size(place) > PLAINLY_GOOD
                 && !matches!(aside[&place], Cause::Stuck { .. })
+                && !self.is_a_further_set_point(place)
         };
         believed.into_iter().enumerate().filter(|it| !waits(it)).map(|(_, place)| place).collect()
     }
 
     fn believes(&self, place: usize, cause: Cause, largest_good: f64) -> bool {
+        if !matches!(cause, Cause::Stuck { .. }) && self.is_a_further_set_point(place) {
+            return true;
+        }
         let (miss, values) = (&self.misses[place], self.values(place));
         let (target, inputs) = (&self.model.target, self.model.inputs.len());
         let (range, reading) = (target.max - target.min, values[inputs]);
@@ -238,7 +249,8 @@ impl<'a, 'r> Judge<'a, 'r> {
             (self.values(place)[input], &self.model.inputs[input], &self.model.target);
         let range = column.max - column.min;
         let is_near = |other: f64| other != own && (other - own).abs() < range / 2.0;
-        let has_company = self.rows.values(&self.rows.inputs[input]).any(is_near);
+        let values = self.rows.inputs[input].values;
+        let has_company = self.rows.around(place).iter().any(|&index| is_near(values[index]));
         let is_weak = target.max - target.min < WEAK_SIGNAL * self.model.noise_std_dev();
         let gap = (own - column.max).max(column.min - own);
         !is_a_code(own) && (has_company || is_weak) && gap < WIDEST_GAP * range

@@ -2,7 +2,7 @@
 
 use super::case::{Case, Dice, levels};
 use super::sensors::{
-    baths, masses, ohms, percent_of_reading, smoothed_log, thermistor, unsettled,
+    baths, load_cell, masses, ohms, percent_of_reading, smoothed_log, thermistor, unsettled,
 };
 use super::{fit, score};
 use crate::support::{with_kernel, with_method};
@@ -125,5 +125,24 @@ fn a_plain_surface_stays_a_small_model_though_its_noise_varies() {
             Case { columns: vec![counts, celsius, grams], fresh: Vec::new(), bad: Vec::new() };
         let export = fit(&case, &Options::default()).model.export(&Default::default()).unwrap();
         assert!(export.flash_bytes < 2000, "{}", export.flash_bytes);
+    }
+}
+
+#[test]
+fn a_set_point_beyond_a_gap_is_kept_unless_its_label_has_slipped() {
+    let settings = [0.0, 190.0, 400.0, 440.0, 780.0, 970.0, 2000.0].map(|it| [it; 4]).concat();
+    let curves: [fn(f64) -> [f64; 2]; 2] =
+        [|x| [x, 1000.0 * (x / 700.0).tanh()], |x| [x, x - 0.8 * (x - 1000.0).max(0.0)]];
+    for mut dice in (0..3).map(Dice::new) {
+        for curve in curves {
+            let case = Case::read(&mut dice, &settings, curve, |_| 0.1);
+            assert_eq!(fit(&case, &Options::default()).reports[0].bad_rows, []);
+        }
+        let slipped = masses(&mut dice, 8, 3).spoilt(1, &[3, 4, 5], |it| it * 10.0);
+        let first = Case::read(&mut dice, &levels(1000.0, 1500.0, 6, 3), load_cell, |_| 0.5);
+        for case in [slipped, first.spoilt(1, &[0, 1, 2], |it| it / 10.0)] {
+            let found = fit(&case, &Options::default()).reports.remove(0).bad_rows;
+            assert_eq!(Vec::from_iter(found.iter().map(|bad| bad.row)), case.bad);
+        }
     }
 }

@@ -88,6 +88,15 @@ fn warming_bench(dice: &mut Dice) -> Case {
     Case::surface(dice, &places, [CHAMBER[0], [21.0, 29.0]], pressure, 0.04)
 }
 
+/// The board warmed up, ever more slowly, while a curved sensor was stepped up. That had no effect on the sensor.
+fn idle_thermometer(dice: &mut Dice) -> Case {
+    let place =
+        |counts: f64| [counts, 25.0 - 3.0 * (-counts / 2000.0).exp() + 0.03 * dice.normal()];
+    let places = Vec::from_iter(levels(300.0, 3800.0, 21, 1).into_iter().map(place));
+    let curved = |[counts, _]: [f64; 2]| 0.03 * counts - 6e-7 * counts * counts;
+    Case::surface(dice, &places, [CHAMBER[0], [22.4, 24.5]], curved, 0.13)
+}
+
 /// A bath never reaches its setting exactly.
 pub fn baths(dice: &mut Dice, truth: fn(f64) -> [f64; 2], count: usize) -> Case {
     let settings =
@@ -157,7 +166,7 @@ fn rails(dice: &mut Dice) -> Case {
     case.spoilt(0, &stuck, |_| 1023.0)
 }
 
-pub const SITUATIONS: [Situation; 35] = [
+pub const SITUATIONS: [Situation; 38] = [
     // Well measured.
     situation("load cell, 8 masses", [0.45, 1.3], |dice| masses(dice, 8, 3)),
     situation("thermistor, 9 baths", [0.55, 1.35], |dice| baths(dice, thermistor, 9)),
@@ -224,6 +233,13 @@ pub const SITUATIONS: [Situation; 35] = [
     situation("typo in an input", [0.6, 1.6], |dice| {
         masses(dice, 15, 1).spoilt(0, &[6], |it| it + 3e4)
     }),
+    situation("typo among 6 uneven masses", [0.8, 2.2], |dice| {
+        let grams = [0.0, 100.0, 200.0, 500.0, 1000.0, 2000.0];
+        Case::read(dice, &grams, load_cell, |_| 0.5).spoilt(0, &[3], |it| it / 10.0)
+    }),
+    situation("set point with a stale label", [0.45, 1.3], |dice| {
+        masses(dice, 11, 4).spoilt(1, &[20, 21, 22, 23], |it| it - 200.0)
+    }),
     situation("error codes", [0.5, 1.4], |dice| {
         let case = Case::read(dice, &levels(0.0, 70.0, 50, 1), thermistor, |_| 0.05);
         case.spoilt(1, &[0, 31], |_| 85.0).spoilt(1, &[12, 13, 14], |_| -127.0).spoilt(
@@ -253,4 +269,5 @@ pub const SITUATIONS: [Situation; 35] = [
         )
     }),
     situation("inputs that moved together", [10.0, 40.0], warming_bench),
+    situation("idle input that mimics a bend", [15.0, 40.0], idle_thermometer),
 ];

@@ -116,6 +116,7 @@ fn findings(output: &Output, report: &Report) -> Lines {
     lines.extend(block("cycles", found.cycles.iter().map(cycle)));
     let step = |&[from, to]: &[f64; 2]| format!("between {} and {}", at(0, from), place(0, to));
     lines.extend(block("steps", found.steps.iter().map(step)));
+    lines.extend(block("corners", found.corners.iter().map(|&x| format!("at {}", at(0, x)))));
     lines.extend(block("", report.parameters.iter().cloned()));
     lines.push(("noise", noise(&output.0)));
     if found.do_repeats_share_an_error {

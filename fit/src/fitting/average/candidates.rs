@@ -1,10 +1,12 @@
 //! Every explanation of the readings that is considered, and the evidence for any one such candidate.
 
+use super::corners;
 use super::evidence::{Problem, Solved};
-use super::extras::{Extra, Hunt};
+use super::extras::{Extra, Extras};
 use super::form::Form;
 use super::frame::Frame;
 use super::framed::{Framed, stretch};
+use super::hunt::Hunt;
 use super::laws::{Law, Spot};
 use super::menu::Menu;
 use super::readings::{Reading, Readings};
@@ -25,7 +27,7 @@ const MOST_RELATIVE_NOISE: f64 = 0.25;
 const LEAST_FLOOR_IN_A_LOG: f64 = 0.1;
 /// The fewest readings that count as never turning back. Fewer are often in order by luck.
 const LEAST_IN_ORDER: usize = 4;
-/// Cycles and steps are sought in the residuals of a curve with at most this many smooth features for each input.
+/// Extras are sought in the residuals of a curve with at most this many smooth features for each input.
 const MOST_SMOOTH: usize = 6;
 /// The readings that each smooth feature needs, on the first try and on the second. There is a second try since, in a
 /// short table, a knee may hide a step from a curve that is too stiff.
@@ -35,7 +37,6 @@ const READINGS_FOR_A_SMOOTH: [usize; 2] = [12, 4];
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Candidate {
     pub frame: usize,
-    /// How many of the cycles and steps it has, counted from the clearest.
     pub extras: usize,
     pub shape: usize,
     pub law: usize,
@@ -51,7 +52,7 @@ pub struct Guess {
     pub slopes: Vec<f64>,
 }
 
-/// What tells one [`Form`] from another: the frame's index, the number of extras and the family.
+/// What tells one [`Form`] from another: the indices of its frame and its extras, and its family.
 pub type FormKey = (usize, usize, Family);
 
 pub struct Candidates<'a> {
@@ -59,8 +60,8 @@ pub struct Candidates<'a> {
     frames: Vec<Framed>,
     bends: Bends,
     pub shapes: Vec<Shape>,
-    /// The cycles and steps that were found, each with the logarithm of its prior.
-    extras: Vec<(Extra, f64)>,
+    /// The sets of cycles, steps and corners that were found. The first is empty.
+    pub extras: Vec<Extras>,
     pub laws: Vec<(Law, f64)>,
     pub sharings: Sharings,
     redundancy: f64,
@@ -89,7 +90,7 @@ impl<'a> Candidates<'a> {
             frames,
             bends,
             shapes,
-            extras: Vec::new(),
+            extras: vec![Extras::default()],
             laws: Vec::new(),
             circle: menu.circle,
             are_in_order: readings.len() >= LEAST_IN_ORDER && readings.never_turn_back(),
@@ -106,10 +107,13 @@ impl<'a> Candidates<'a> {
         {
             let [stiff, supple] = READINGS_FOR_A_SMOOTH
                 .map(|each| (readings.len() / each).min(MOST_SMOOTH * readings.inputs()));
-            candidates.extras = candidates.hunt(menu, &scales, stiff).extras();
-            if candidates.extras.is_empty() && supple > stiff && readings.inputs() == 1 {
-                candidates.extras = candidates.hunt(menu, &scales, supple).extras();
+            let hunt = candidates.hunt(menu, &scales, stiff);
+            let mut found = hunt.cycles_and_steps();
+            if found.is_empty() && supple > stiff && readings.inputs() == 1 {
+                found = candidates.hunt(menu, &scales, supple).cycles_and_steps();
             }
+            found.extend(hunt.may_break.then(|| corners::find(&hunt)).into_iter().flatten());
+            candidates.extras.extend(found);
         }
         Ok(candidates)
     }
@@ -143,7 +147,7 @@ impl<'a> Candidates<'a> {
             .retain(|(law, _)| !matches!(*law, Law::Tilted { input, .. } if Some(input) == angle));
     }
 
-    /// Sets up a hunt for cycles and steps in what the trend and this `count` of smooth features leave unexplained.
+    /// Sets up a hunt for extras in what the trend and this `count` of smooth features leave unexplained.
     fn hunt(&self, menu: &Menu, scales: &[f64], count: usize) -> Hunt<'_> {
         let Framed { inputs, targets, trend, .. } = &self.frames[0];
         let features = |x: &Vec<f64>| {
@@ -157,12 +161,15 @@ impl<'a> Candidates<'a> {
             inputs,
             targets: DVector::from_column_slice(targets),
             smooth: matrix_of(inputs.iter().map(features)),
-            may_step: !menu.is_gentle && menu.redundancy.is_none(),
+            may_break: !menu.is_gentle
+                && menu.redundancy.is_none()
+                && self.readings.inputs() == 1
+                && menu.circle.is_none(),
             circle: menu.circle.map(|it| (it.input, scales[it.input] / it.turn)),
         }
     }
 
-    pub fn frames(&self) -> impl Iterator<Item = &Frame> {
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = &Frame> {
         self.frames.iter().map(|framed| &framed.frame)
     }
 
@@ -174,17 +181,12 @@ impl<'a> Candidates<'a> {
         &self.spots[reading]
     }
 
-    /// Returns the number of frames and the number of extras.
-    pub fn counts(&self) -> [usize; 2] {
-        [self.frames.len(), self.extras.len()]
-    }
-
     /// Returns the logarithm of a candidate's prior chance, or `None` if its indices do not go together.
     pub fn log_chance(&self, it: Candidate) -> Option<f64> {
         let (framed, shape, (_, of_law)) =
             (self.frames.get(it.frame)?, self.shapes.get(it.shape)?, self.laws.get(it.law)?);
         let (extras, (_, of_sharing)) =
-            (self.extras.get(..it.extras)?, self.sharings.get(it.ratio, it.memory)?);
+            (self.extras.get(it.extras)?, self.sharings.get(it.ratio, it.memory)?);
         // A rough curve can mimic any transform of the target, and is slow to solve, so it gets no transform but the
         // user's.
         let is_needless = shape.family == Family::Rough
@@ -195,16 +197,17 @@ impl<'a> Candidates<'a> {
             || it.frame > 0 && framed.frame.ends_with_its_rows() && shape.ratio > GENTLE_RATIO;
         // A curve that wiggles could be flat at each exact reference, and so hide any effect of the idle input.
         let is_needless = is_needless || framed.frame.idle.is_some() && shape.ratio > GENTLE_RATIO;
-        let of_weights = extras.iter().map(|(_, log)| log).sum::<f64>()
-            + framed.trend.len() as f64 * libm::log(FREE_DENSITY);
+        let of_weights = extras.log_chance + framed.trend.len() as f64 * libm::log(FREE_DENSITY);
         (!is_needless && (it.extras == 0 || it.frame == 0))
             .then(|| libm::log(framed.chance * shape.chance * of_law * of_sharing) + of_weights)
     }
 
     /// About how many multiplications it takes to [`solve`](Self::solve).
     pub fn cost(&self, it: Candidate) -> usize {
-        let (rows, columns) =
-            (self.readings.len(), self.shapes[it.shape].deviations.len() + 2 * it.extras + 4);
+        let (rows, columns) = (
+            self.readings.len(),
+            self.shapes[it.shape].deviations.len() + 2 * self.extras[it.extras].all.len() + 4,
+        );
         (rows + 12 * rows.min(columns)) * columns * columns + 40 * rows + 2000 * columns
     }
 
@@ -214,11 +217,10 @@ impl<'a> Candidates<'a> {
 
     pub fn form(&self, (frame, extras, family): FormKey) -> Form {
         let Framed { frame, trend, .. } = &self.frames[frame];
-        let extras = self.extras[..extras].iter().map(|&(extra, _)| extra).collect();
         Form {
             frame: frame.clone(),
             trend: trend.clone(),
-            extras,
+            extras: self.extras[extras].all.clone(),
             bends: self.bends.clone(),
             family,
         }
@@ -257,8 +259,8 @@ impl<'a> Candidates<'a> {
         let (design, framed, all) =
             (&self.designs[&key], &self.frames[it.frame], &self.readings.all);
         let (deviations, sharing) = (&self.shapes[it.shape].deviations, self.sharing(it)?);
-        let free = framed.trend.len()
-            + self.extras[..it.extras].iter().map(|(extra, _)| extra.len()).sum::<usize>();
+        let free =
+            framed.trend.len() + self.extras[it.extras].all.iter().map(Extra::len).sum::<usize>();
         let law = self.laws[it.law].0;
         let [noises, stretches] = self.noises_and_stretches(it);
 

@@ -36,6 +36,8 @@ pub struct Findings {
     pub cycles: Vec<(usize, f64)>,
     /// The inputs on either side of each step.
     pub steps: Vec<[f64; 2]>,
+    /// The input at each corner, where the slope changes at once.
+    pub corners: Vec<f64>,
 }
 
 impl Average {
@@ -73,6 +75,7 @@ impl Average {
                 Extra::Step { from, to } => {
                     findings.steps.push([from, to].map(|x| form.frame.inputs[0].raw(x)))
                 }
+                Extra::Corner { at, .. } => findings.corners.push(form.frame.inputs[0].raw(at)),
             }
         }
         findings
@@ -89,12 +92,11 @@ impl Average {
             _ => "a rough curve",
         };
         let inputs = inputs.join(", ");
-        let extras = match candidate.extras {
-            0 => String::new(),
-            count => format!(
-                ", with {}",
-                counted(count, "cycle or step").replace("cycle or steps", "cycles or steps")
-            ),
+        let extras = match &self.mixture.extras[candidate.extras][..] {
+            [] => String::new(),
+            all @ [Extra::Corner { .. }, ..] => format!(", with {}", counted(all.len(), "corner")),
+            [_] => ", with 1 cycle or step".into(),
+            all => format!(", with {} cycles or steps", all.len()),
         };
         format!("{shape} in {inputs} for {}{extras}", plain(&frame.target.label()))
     }

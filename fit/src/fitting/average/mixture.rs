@@ -2,6 +2,7 @@
 
 use super::candidates::{Candidate, Candidates, Guess};
 use super::evidence::Amplitude;
+use super::extras::Extra;
 use super::form::Form;
 use super::frame::Frame;
 use super::laws::{Law, Spot};
@@ -26,6 +27,9 @@ const MOST_IDLE: f64 = 0.25;
 const PLACES: usize = 12;
 /// The step of a slope's differences, in spans.
 const SLOPE_STEP: f64 = 1e-4;
+/// A slope counts as at most this many times the steepest between two readings. A square root is infinitely steep at
+/// zero, but noise in the input does not make its error infinite.
+const STEEPER: f64 = 4.0;
 
 /// The draws of one form, as one Gaussian over its weights.
 pub struct Part {
@@ -61,6 +65,9 @@ pub struct Mixture {
     /// The family of each shape.
     pub families: Vec<Family>,
     pub frames: Vec<Frame>,
+    /// The extras in each set.
+    pub extras: Vec<Vec<Extra>>,
+    largest_slope: f64,
 }
 
 /// A draw with its curve, whose weights end with the last feature that its shape uses.
@@ -142,6 +149,8 @@ impl Mixture {
             spans: candidates.readings.spans.clone(),
             chances,
             families: candidates.shapes.iter().map(|it| it.family).collect(),
+            largest_slope: STEEPER * candidates.readings.steepest_slope().unwrap_or(f64::INFINITY),
+            extras: candidates.extras.iter().map(|it| it.all.clone()).collect(),
             frames: candidates.frames().cloned().collect(),
         })
     }
@@ -197,7 +206,11 @@ impl Mixture {
             let [low, high] = ends
                 .map(|end| self.mean(&[&inputs[..index], &[end], &inputs[index + 1..]].concat()));
             let slope = (high - low) / (ends[1] / column.scale - ends[0] / column.scale);
-            if slope.is_finite() { slope } else { 0.0 }
+            if slope.is_finite() {
+                slope.clamp(-self.largest_slope, self.largest_slope)
+            } else {
+                0.0
+            }
         };
         self.spans.inputs.iter().enumerate().map(along).collect()
     }

@@ -15,6 +15,9 @@ mod laws;
 mod readings;
 mod sharing;
 
+mod hunt;
+
+mod corners;
 mod evidence;
 mod form;
 mod framed;

@@ -142,7 +142,7 @@ impl Average {
         let form = &self.mixture.parts[0].form;
         let cycles = form.extras.iter().filter_map(|extra| match *extra {
             Extra::Cycle { input, frequency } => Some((input, frequency)),
-            Extra::Step { .. } => None,
+            _ => None,
         });
         let input = self
             .menu

@@ -19,6 +19,8 @@ pub struct Noise<'a> {
     /// The input along which the noise varies, or `None` if it follows the mean.
     pub input: Option<usize>,
     factor: f64,
+    /// The noise is never less than this, however closely the rows follow the curve.
+    least: f64,
 }
 
 impl<'a> Noise<'a> {
@@ -46,8 +48,9 @@ impl<'a> Noise<'a> {
                 None => squares.push((draw.law, square)),
             }
         }
-        let mut noise = Self { mixture, squares, input, factor: 1.0 };
+        let mut noise = Self { mixture, squares, input, factor: 1.0, least: 0.0 };
         if mixture.degrees_of_freedom().is_some() {
+            noise.least = readings.rounding;
             noise.factor = noise.misfit(readings).max(1.0);
         }
         noise
@@ -90,7 +93,7 @@ impl<'a> Noise<'a> {
             .squares
             .iter()
             .map(|(law, square)| square * spot.as_ref().map_or(1.0, |spot| law.at(spot).powi(2)));
-        self.factor * squares.sum::<f64>().sqrt()
+        (self.factor * squares.sum::<f64>().sqrt()).max(self.least)
     }
 }
 

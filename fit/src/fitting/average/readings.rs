@@ -6,7 +6,7 @@
 use super::frame::Frame;
 use super::monotone::is_monotone;
 use crate::fitting::exact_targets::by_exact_target;
-use crate::fitting::rows::Rows;
+use crate::fitting::rows::{FINEST_DIGIT, Rows};
 use crate::fitting::set_points::SetPoints;
 use crate::fitting::transforms::Transforms;
 use crate::statistics::{extent, mean, sort_by_number};
@@ -52,6 +52,8 @@ pub struct Readings {
     pub are_stretches: bool,
     /// See [`SetPoints::are_a_grid`].
     pub is_a_grid: bool,
+    /// The least noise that the table's digits allow, in spans.
+    pub rounding: f64,
 }
 
 impl Readings {
@@ -81,7 +83,7 @@ impl Readings {
         if all.iter().flat_map(|reading| &reading.scatter).all(|scatter| scatter.amax() == 0.0) {
             all.iter_mut().for_each(|reading| (reading.count, reading.scatter) = (1.0, None));
         }
-        Self { all, spans, are_in_sequence, are_stretches, is_a_grid }
+        Self { rounding: rounding(rows), all, spans, are_in_sequence, are_stretches, is_a_grid }
     }
 
     pub fn len(&self) -> usize {
@@ -119,6 +121,18 @@ impl Readings {
         sort_by_number(&mut sorted, |it| it.inputs[0]);
         let goes = |direction| is_monotone(sorted.iter().map(|it| it.target), direction);
         self.inputs() == 1 && (goes(1.0) || goes(-1.0))
+    }
+
+    /// Returns the steepest slope from one reading to the next along a lone input, in spans.
+    pub fn steepest_slope(&self) -> Option<f64> {
+        let [input] = &self.spans.inputs[..] else { return None };
+        let point =
+            |it: &Reading| [input.scaled(it.inputs[0]), self.spans.target.scaled(it.target)];
+        let mut points = Vec::from_iter(self.all.iter().map(point));
+        sort_by_number(&mut points, |it| it[0]);
+        let slope =
+            |pair: &[[f64; 2]]| ((pair[1][1] - pair[0][1]) / (pair[1][0] - pair[0][0])).abs();
+        points.windows(2).map(slope).reduce(f64::max).filter(|slope| !slope.is_nan())
     }
 
     /// Returns the readings' targets, in spans.
@@ -173,6 +187,18 @@ impl Reading {
             across.dot(&(scatter * &across)).max(0.0)
         })
     }
+}
+
+/// Returns the deviation of the rounding in the finest column, in spans. A sensor of whole degrees shows no error in
+/// baths of whole degrees, but it has one between them. A coarser column may hold exact set points.
+fn rounding(rows: &Rows) -> f64 {
+    let of_column = |series| {
+        let (least, most) = rows.extent(series);
+        let span = most / 2.0 - least / 2.0;
+        let digit = rows.last_digit(series, FINEST_DIGIT * span).filter(|_| span > 0.0);
+        digit.map_or(0.0, |digit| digit / span / 12_f64.sqrt())
+    };
+    rows.columns().map(of_column).fold(f64::INFINITY, f64::min)
 }
 
 /// The places of the rows of each set point, in the order of their first rows.

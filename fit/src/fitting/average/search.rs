@@ -107,15 +107,16 @@ impl<'s, 'a> Search<'s, 'a> {
         self.tried.insert(it, amplitudes);
     }
 
-    /// Tries every frame, every number of extras and every shape, with the law and the sharing of `errors`.
+    /// Tries every frame, every set of extras and every shape, with the law and the sharing of `errors`.
     fn scan_forms(&mut self, errors: Candidate) {
-        let ([frames, extras], shapes) = (self.candidates.counts(), self.candidates.shapes.len());
+        let Candidates { extras, shapes, .. } = &self.candidates;
+        let (frames, extras, shapes) = (self.candidates.frames().len(), extras.len(), shapes.len());
         let is_smooth = |&shape: &usize| self.candidates.shapes[shape].family == Family::Smooth;
         let some_shapes = Vec::from_iter(
             (0..shapes.min(2 * SHAPES_APART + 1)).step_by(SHAPES_APART).filter(is_smooth),
         );
         for (frame, extras) in
-            (0..frames).map(|frame| (frame, 0)).chain((1..=extras).map(|count| (0, count)))
+            (0..frames).map(|frame| (frame, 0)).chain((1..extras).map(|set| (0, set)))
         {
             some_shapes
                 .iter()
@@ -150,7 +151,7 @@ impl<'s, 'a> Search<'s, 'a> {
     fn neighbours(&self, it: Candidate) -> Vec<Candidate> {
         let near = |index: usize| [index.wrapping_sub(1), index, index + 1, 0];
         let is_cheap = self.candidates.cost(it) <= CHEAP;
-        let [frames, _] = self.candidates.counts();
+        let frames = self.candidates.frames().len();
         let laws = (0..self.candidates.laws.len())
             .filter(|law| is_cheap || near(it.law).contains(law) || it.law == 0 && law % 3 == 0);
         let mut neighbours = Vec::from_iter(laws.map(|law| Candidate { law, ..it }));

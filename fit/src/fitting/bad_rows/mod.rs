@@ -5,6 +5,7 @@
 
 mod ends;
 mod jumps;
+mod runs;
 mod suspects;
 mod tails;
 mod verdict;
@@ -34,6 +35,13 @@ enum Cause {
     Far { column: usize },
     Stuck { column: usize },
     OffTheCurve,
+}
+
+impl Cause {
+    /// Whether it blames one of this many inputs.
+    fn is_of_an_input(self, inputs: usize) -> bool {
+        matches!(self, Self::Far { column } | Self::Stuck { column } if column < inputs)
+    }
 }
 
 /// The rows that are set aside, by their places among the rows, each with its cause.
@@ -110,15 +118,18 @@ pub fn screen<'a, F>(
         }
         if next.len() == aside.len() || !has_room(&next) {
             let mut believed = judge.believed(&aside, round == MOST_ROUNDS);
-            // Stuck rows are judged once. Each that came back would bend the curve towards the next.
-            believed.retain(|place| {
-                !are_stuck_rows_judged || !matches!(aside[place], Cause::Stuck { .. })
+            // Stuck rows get the benefit of the doubt once. Each that came back would bend the curve towards the next.
+            believed.retain(|&place| {
+                let is_stuck = matches!(aside[&place], Cause::Stuck { .. });
+                !are_stuck_rows_judged || !is_stuck || judge.is_plainly_good(place)
             });
             believed.retain(|place| !failed.contains(place));
             let trial =
                 |&place: &usize| Some((place, aside[&place], judge.noise_if_excused(place)?));
             on_trial.extend(believed.iter().filter_map(trial));
-            are_stuck_rows_judged = true;
+            // Until the far rows are back, the steep end of a curve may look like a stuck start.
+            are_stuck_rows_judged |=
+                !believed.iter().any(|it| matches!(aside[it], Cause::Far { .. }));
             next.clone_from(&aside);
             next.retain(|place, _| !believed.contains(place));
             cleared.extend(believed);

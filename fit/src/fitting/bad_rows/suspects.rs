@@ -5,6 +5,7 @@ use crate::fitting::rows::Rows;
 use crate::fitting::set_points::SetPoints;
 use crate::fitting::two_valued::local_errors;
 use crate::statistics::{extent, median, order_of, robust_spread, sort_by_number};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 /// Values are far if the gap between them and the rest is this many times the range of the rest.
@@ -22,6 +23,8 @@ const CLEAR_DRIFT: f64 = 4.0;
 /// A row stands out if its error is this many times the usual error of its neighbours.
 const STANDS_OUT: f64 = 5.0;
 const NEIGHBOURS: usize = 15;
+/// With normal noise, the least of three neighbouring errors is usually this share of one error.
+const LEAST_OF_THREE: f64 = 0.41;
 /// A set point is odd if the others are this many times smoother without it.
 const SMOOTHER: f64 = 10.0;
 /// A few set points may also lie in line by luck. They must be so much smoother that luck has only this chance.
@@ -69,8 +72,16 @@ pub fn without_a_curve(rows: &Rows) -> Vec<Suspect> {
             );
         }
         suspects.iter().for_each(|&(row, _)| is_left[row] = false);
-        let order = Vec::from_iter(orders[0].iter().copied().filter(|&row| is_left[row]));
-        let lone = unlike_neighbours(input, targets, &order);
+        let mut order = Vec::from_iter(orders[0].iter().copied().filter(|&row| is_left[row]));
+        let (least, most) = rows.extent(&rows.target);
+        let rounding = rows.resolution(&rows.target, most - least) / 2.0;
+        let mut lone = unlike_neighbours(input, targets, &order, rounding);
+        // Of two bad rows side by side, one may show only once the other is gone.
+        let first = BTreeSet::from_iter(lone.iter().copied());
+        order.retain(|row| !first.contains(row));
+        if !lone.is_empty() && order.len() > NEIGHBOURS {
+            lone.extend(unlike_neighbours(input, targets, &order, rounding));
+        }
         // Far rows may be good ones that the test needs, or bad ones that hide the odd set point.
         let all = SetPoints::find(rows).groups();
         let mut left = all.clone();
@@ -160,7 +171,12 @@ fn stuck_start<'a>(input: &[f64], targets: &[f64], order: &'a [usize]) -> &'a [u
             && before < STUCK * after
             && drifts[count - 1] * (input[order[further]] - input[order[0]]).signum() < CLEAR_DRIFT
     };
-    &order[..(3..=(MOST_AT_AN_END * order.len() as f64) as usize).rfind(is_stuck).unwrap_or(0)]
+    let count = (3..=(MOST_AT_AN_END * order.len() as f64) as usize).rfind(is_stuck).unwrap_or(0);
+    // The input also moves little over a narrow peak, but a stuck one stays close to one end of its range.
+    let [stuck, all] =
+        [&order[..count], order].map(|rows| extent(rows.iter().map(|&row| input[row])));
+    let is_at_an_end = (stuck.1 - all.0).min(all.1 - stuck.0) < STUCK * (all.1 - all.0);
+    &order[..if is_at_an_end { count } else { 0 }]
 }
 
 /// Returns, for each number of first `values`, the slope of a line through them divided by its standard error.
@@ -178,23 +194,26 @@ fn drifts(values: impl Iterator<Item = f64>) -> Vec<f64> {
     values.zip(0..).map(drift).collect()
 }
 
-/// Returns the rows that lie far from the line between their neighbours. Among few rows, one bad row moves most of
-/// those lines, so the furthest row is always suspect.
-fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize]) -> Vec<usize> {
+/// Returns the rows that lie further from the line between their neighbours than noise or `rounding` explains. Among
+/// few rows, one bad row moves most of those lines, so the furthest row is always suspect.
+fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize], rounding: f64) -> Vec<usize> {
     let errors = local_errors(input, targets, order);
-    let (overall, largest) = (
-        robust_spread(errors.iter().copied()),
-        errors.iter().fold(0.0, |most, it| it.abs().max(most)),
-    );
+    // A bad row also gives its two neighbours an error, so a few bad rows would hide each other. The least of each
+    // three errors is large only at a bad row itself.
+    let least = |three: &[f64]| three.iter().fold(f64::INFINITY, |least, it| it.abs().min(least));
+    let usual = Vec::from_iter(errors.windows(3).map(|three| least(three) / LEAST_OF_THREE));
+    let overall = robust_spread(usual.iter().copied());
+    let largest = errors.iter().fold(0.0, |most, it| it.abs().max(most));
     let stands_out = |&rank: &usize| {
         let size = errors[rank].abs();
         if errors.len() <= NEIGHBOURS {
             return size > 0.9 * largest;
         }
-        let first = rank.saturating_sub(NEIGHBOURS / 2).min(errors.len() - NEIGHBOURS);
+        let count = NEIGHBOURS.min(usual.len());
+        let first = rank.saturating_sub(count / 2 + 1).min(usual.len() - count);
         let stands_out = super::chance_size(errors.len()).max(STANDS_OUT);
-        size > stands_out * overall
-            && size > stands_out * robust_spread(errors[first..][..NEIGHBOURS].iter().copied())
+        size > (stands_out * overall).max(rounding)
+            && size > stands_out * robust_spread(usual[first..][..count].iter().copied())
     };
     (0..errors.len()).filter(stands_out).map(|rank| order[rank]).collect()
 }

@@ -1,10 +1,10 @@
 //! Whether a curve can believe a row that it has not learnt.
 
-use super::{Cause, SetAside, ends, fault, tails};
+use super::{Cause, SetAside, ends, fault, runs, tails};
 use crate::error::Result;
 use crate::fitting::options::Outliers;
 use crate::fitting::rows::Rows;
-use crate::model::{Description, Predictor};
+use crate::model::Description;
 use crate::notice::BadRow;
 use crate::statistics::{leverage, sort_by_number, two_sided_limit};
 use std::collections::BTreeSet;
@@ -85,7 +85,8 @@ impl Miss {
 pub struct Judge<'a, 'r> {
     rows: &'a Rows<'r>,
     model: &'a Description,
-    predictor: Predictor,
+    /// The places of the rows that are believed however far off they are, since others agree with them.
+    measured: BTreeSet<usize>,
     /// How the curve misses each row, by the row's place.
     pub misses: Vec<Miss>,
     /// The most deviations by which a good row may be off, and a row that also looks stuck.
@@ -137,6 +138,8 @@ impl<'a, 'r> Judge<'a, 'r> {
             // A noise may have long tails and also be larger than it seems, so both widen the normal limit.
             (of_tails * of_few / limit_with(f64::INFINITY), of_tails.max(of_few) / 2.0)
         };
+        let mut measured = ends::measured(rows, model, &predictor, aside);
+        measured.extend(runs::gradual(rows, &misses, aside));
         Ok(Self {
             largest_good: good
                 .map(|(_, miss)| miss.size())
@@ -147,7 +150,7 @@ impl<'a, 'r> Judge<'a, 'r> {
             resolution: rows.resolution(&rows.target, model.target.max - model.target.min),
             rows,
             model,
-            predictor,
+            measured,
             misses,
         })
     }
@@ -166,11 +169,13 @@ impl<'a, 'r> Judge<'a, 'r> {
         let miss = &self.misses[place];
         let is_far_off =
             miss.size() > LIKELY_DEVIATIONS && miss.error.abs() > self.limit * miss.noise;
-        (is_far_off && !self.is_a_further_set_point(place)).then_some(miss.noise)
+        (is_far_off && !self.measured.contains(&place)).then_some(miss.noise)
     }
 
-    fn is_a_further_set_point(&self, place: usize) -> bool {
-        ends::is_a_further_set_point(self.rows, self.model, &self.predictor, place)
+    /// Whether a row is good without the benefit of the curve's doubt.
+    pub fn is_plainly_good(&self, place: usize) -> bool {
+        let miss = &self.misses[place];
+        miss.error.abs() <= PLAINLY_GOOD * miss.noise || self.measured.contains(&place)
     }
 
     /// Whether the curve has taken in an excused row by making the noise far larger than `before`, and not by bending.
@@ -196,19 +201,23 @@ impl<'a, 'r> Judge<'a, 'r> {
         let is_vague = |place: usize| {
             self.limit > MOST_DEVIATIONS || self.misses[place].doubt > self.misses[place].noise
         };
+        let is_far_off = |place: usize| {
+            let miss = &self.misses[place];
+            aside[&place] == Cause::OffTheCurve && miss.error.abs() > self.limit * miss.noise
+        };
         let waits = |&(rank, place): &(usize, usize)| {
             !is_last
                 && rank > 0
                 && is_vague(place)
-                && size(place) > PLAINLY_GOOD
+                && (size(place) > PLAINLY_GOOD || is_far_off(place))
                 && !matches!(aside[&place], Cause::Stuck { .. })
-                && !self.is_a_further_set_point(place)
+                && !self.measured.contains(&place)
         };
         believed.into_iter().enumerate().filter(|it| !waits(it)).map(|(_, place)| place).collect()
     }
 
     fn believes(&self, place: usize, cause: Cause, largest_good: f64) -> bool {
-        if !matches!(cause, Cause::Stuck { .. }) && self.is_a_further_set_point(place) {
+        if self.measured.contains(&place) {
             return true;
         }
         let (miss, values) = (&self.misses[place], self.values(place));
@@ -227,6 +236,9 @@ impl<'a, 'r> Judge<'a, 'r> {
             };
         }
         let limit = match cause {
+            Cause::Stuck { column } if is_a_code(values[column]) => {
+                return self.is_plainly_good(place);
+            }
             // Where all the other rows are exact too, the plateau is the table's own.
             Cause::Stuck { column } if column == inputs && miss.noise < self.resolution / 2.0 => {
                 f64::INFINITY

@@ -1,6 +1,6 @@
 //! Tables as people measure them, each with the most that its fit may be off.
 
-use super::case::{Case, Dice, levels};
+use super::case::{Case, Dice, Fresh, levels};
 use std::f64::consts::TAU;
 
 pub struct Situation {
@@ -166,7 +166,34 @@ fn rails(dice: &mut Dice) -> Case {
     case.spoilt(0, &stuck, |_| 1023.0)
 }
 
-pub const SITUATIONS: [Situation; 38] = [
+/// The baths are whole degrees and so is the sensor, so the table shows no error at all.
+fn whole_degrees(dice: &mut Dice) -> Case {
+    let read = |celsius: f64| [(celsius + 2.0).round(), celsius];
+    let case = Case::read(dice, &levels(10.0, 60.0, 11, 1), read, |_| 0.0);
+    let later = |it: Fresh| Fresh { truth: it.inputs[0] - 2.0, noise: 12_f64.sqrt().recip(), ..it };
+    Case { fresh: case.fresh.into_iter().map(later).collect(), ..case }
+}
+
+/// The output of a DAC cannot come near either of its supplies.
+fn saturating(dice: &mut Dice) -> Case {
+    let (low, high) = (dice.between(0.15, 0.4), dice.between(2.8, 3.1));
+    let volts = |code: f64| [code, (3.3 * code / 4095.0).clamp(low, high)];
+    Case::read(dice, &levels(0.0, 4095.0, 33, 1), volts, |_| 0.002)
+}
+
+fn dead_band(dice: &mut Dice) -> Case {
+    let start = dice.between(10.0, 30.0);
+    let speed = |duty: f64| [duty, 30.0 * (duty - start).max(0.0)];
+    Case::read(dice, &levels(0.0, 100.0, 21, 1), speed, |_| 3.0)
+}
+
+fn resonance(dice: &mut Dice) -> Case {
+    let middle = dice.between(400.0, 600.0);
+    let gain = |hertz: f64| [hertz, 1.0 + 5.0 / (1.0 + ((hertz - middle) / 60.0).powi(2))];
+    Case::read(dice, &levels(0.0, 1000.0, 50, 1), gain, |_| 0.03)
+}
+
+pub const SITUATIONS: [Situation; 44] = [
     // Well measured.
     situation("load cell, 8 masses", [0.45, 1.3], |dice| masses(dice, 8, 3)),
     situation("thermistor, 9 baths", [0.55, 1.35], |dice| baths(dice, thermistor, 9)),
@@ -201,7 +228,16 @@ pub const SITUATIONS: [Situation; 38] = [
     situation("amplifier that changes range", [5.0, 4.0], |dice| {
         Case::read(dice, &levels(0.0, 46.0, 24, 1), amplifier, |_| 0.04)
     }),
+    // Good rows that look bad.
+    situation("motor with a dead band", [1.0, 1.6], dead_band),
+    situation("output that saturates", [2.0, 2.5], saturating),
+    situation("resonance", [1.5, 2.5], resonance),
+    situation("diode, 8 voltages", [0.7, 1.6], |dice| {
+        let current = |volts: f64| [volts, 1e-5 * (volts / 0.05).exp()];
+        Case::read(dice, &levels(0.3, 0.7, 8, 5), current, |_| 0.01)
+    }),
     // Errors with a structure.
+    situation("sensor of whole degrees", [0.3, 1.6], whole_degrees),
     situation("baths that had not settled", [0.7, 1.8], unsettled),
     situation("smoothed log", [0.6, 1.6], smoothed_log),
     situation("log of a weak signal", [0.6, 1.6], |dice| {
@@ -247,6 +283,10 @@ pub const SITUATIONS: [Situation; 38] = [
             &[40],
             |_| 0.0,
         )
+    }),
+    situation("five typos, two side by side", [0.5, 1.4], |dice| {
+        let case = masses(dice, 45, 1).spoilt(1, &[8, 20, 26], |it| it + 90.0);
+        case.spoilt(1, &[13, 21], |it| it + 140.0)
     }),
     situation("wrong last row", [1.0, 2.0], |dice| {
         masses(dice, 10, 1).spoilt(1, &[9], |it| it + 40.0)

@@ -67,6 +67,8 @@ pub(super) fn closest(
     let check = |(shape, curve)| reference.part(shape, &curve, options);
     let with_own_numbers = || -> Result<Part> {
         let numbers = reference.numbers.clone();
+        let numbers =
+            if options.language == Language::Rust { numbers } else { numbers.without_idle_terms() };
         let numbers = if options.mean_only { numbers.mean_only() } else { numbers };
         let curve = if options.f64 { numbers.curve::<f64>() } else { numbers.curve::<f32>() }?;
         Ok(check((Shape::Weighted(numbers), curve)))

@@ -20,9 +20,12 @@ const SCALARS_OF_NOTES: usize = 3;
 
 /// Returns the bytes that the numbers of a model with these outputs take in `f32`.
 pub fn flash_bytes(outputs: &[&Description], mean_only: bool) -> usize {
+    let of = |model: &Description, count| {
+        own_scalars(model, model.posterior.weight_count(), count, mean_only)
+    };
     let scalars = match share_a_factor(outputs) {
-        true => own_scalars(outputs[0], outputs.len(), mean_only),
-        false => outputs.iter().map(|output| own_scalars(output, 1, mean_only)).sum(),
+        true => of(outputs[0], outputs.len()),
+        false => outputs.iter().map(|output| of(output, 1)).sum(),
     };
     scalars * size_of::<f32>()
 }
@@ -33,7 +36,9 @@ pub(super) fn of_parts(parts: &[Part], options: &ExportOptions) -> usize {
         let (model, inputs) = (&group[0].model, group[0].model.inputs.len());
         let columns = unit_scalars(model, options.mean_only);
         match &group[0].shape {
-            Shape::Weighted(_) => own_scalars(model, group.len(), options.mean_only),
+            Shape::Weighted(numbers) => {
+                own_scalars(model, numbers.weights.len(), group.len(), options.mean_only)
+            }
             Shape::Table(table) => {
                 table.nodes.concat().len() + SCALARS_FOR_AN_AXIS * inputs + columns
             }
@@ -52,9 +57,9 @@ pub(super) fn of_parts(parts: &[Part], options: &ExportOptions) -> usize {
     groups(parts).map(scalars).sum::<usize>() * scalar_bytes(options)
 }
 
-/// Counts the scalars of this many outputs that share the `model`'s factor.
-fn own_scalars(model: &Description, outputs: usize, mean_only: bool) -> usize {
-    let (len, inputs) = (model.posterior.weight_count(), model.inputs.len());
+/// Counts the scalars of this many outputs that share the `model`'s factor, and have `len` weights each.
+fn own_scalars(model: &Description, len: usize, outputs: usize, mean_only: bool) -> usize {
+    let inputs = model.inputs.len();
     let (triangle, panels) = (len * (len + 1) / 2, PANEL_SCALARS_FOR_A_ROW * len);
     let points_and_kernel =
         |kernel: &StoredKernel| len * inputs + SCALARS_FOR_A_PARAMETER * kernel.parameter_count();

@@ -6,6 +6,7 @@ use picogp::features::{self, Monomials, Splines, monomial_count};
 use picogp::nalgebra::SVector;
 use picogp::{FeatureMap, Real};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// The most terms of any polynomial.
 pub const MAX_TERMS: usize = monomial_count(5, 3);
@@ -107,6 +108,27 @@ impl Basis {
         let fault = format!("the waves must be 1 to {MAX_WAVES} positive frequencies of one input");
         ensure(is_valid, Error::Damaged(fault))?;
         Ok(Self { len: self.len + 2 * frequencies.len(), waves: waves.cloned(), ..self })
+    }
+
+    /// Returns a basis without the monomials that are neither wanted nor a factor of one that is, and the indices of
+    /// the features that it keeps.
+    pub fn with_only(&self, is_wanted: impl Fn(usize) -> bool) -> (Self, Vec<usize>) {
+        let Kind::Monomials { degree, factors: all } = self.kind else {
+            return (self.clone(), (0..self.len).collect());
+        };
+        let mut kept = BTreeSet::from_iter((self.trend_len()..self.len).chain([0]));
+        for term in (1..self.trend_len()).rev() {
+            if is_wanted(term) || kept.contains(&term) {
+                kept.extend([term, all[term][0].into()]);
+            }
+        }
+        let mut factors = [[0; 2]; MAX_TERMS];
+        for (own, &term) in factors.iter_mut().zip(kept.range(..self.trend_len())) {
+            let [earlier, input] = all[term];
+            *own = [kept.range(..usize::from(earlier)).count() as u8, input];
+        }
+        let kind = Kind::Monomials { degree, factors };
+        (Self { len: kept.len(), kind, ..self.clone() }, kept.into_iter().collect())
     }
 
     /// The number of features before the waves.

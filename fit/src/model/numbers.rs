@@ -111,6 +111,25 @@ impl Numbers {
         Self { features, weights, kernel_factor: Vec::new(), weight_factor: Vec::new(), ..*self }
     }
 
+    /// Returns the same curve without the monomials whose weights are zero for certain. The library's feature maps
+    /// always have every monomial of a degree, but C need not.
+    pub fn without_idle_terms(self) -> Self {
+        let Features::Basis(basis) = &self.features else { return self };
+        let row = |term: usize| &self.weight_factor[term * (term + 1) / 2..][..=term];
+        let is_used =
+            |term: usize| self.weights[term] != 0.0 || row(term).iter().any(|&it| it != 0.0);
+        let (basis, kept) = basis.with_only(is_used);
+        let entries = |(index, &term): (usize, &usize)| {
+            kept[..=index].iter().map(move |&column| row(term)[column])
+        };
+        Self {
+            features: Features::Basis(basis.into()),
+            weights: kept.iter().map(|&term| self.weights[term]).collect(),
+            weight_factor: kept.iter().enumerate().flat_map(entries).collect(),
+            ..self
+        }
+    }
+
     /// Returns, column by column, a matrix S for which SSᵀ is the weights' covariance.
     pub fn covariance_root(&self) -> Vec<f64> {
         let column = |(index, variance): (usize, f64)| {

@@ -25,6 +25,8 @@ const WORTH_GROWING: f64 = 1.4;
 pub const MANY_KNOTS: usize = 32;
 /// More than `MANY_KNOTS` are tried only if the best misfit is still this large. The band makes up for a smaller one.
 const WORTH_MANY_KNOTS: f64 = 2.5;
+/// A polynomial of two inputs is thinned out until it has this many terms, with which its unit fits an Uno's budget.
+const FEW_TERMS: usize = 15;
 /// The numbers of a circle's waves that are tried.
 const WAVE_COUNTS: [usize; 9] = [1, 2, 3, 4, 6, 8, 12, 16, 24];
 
@@ -70,6 +72,9 @@ pub fn climb(probes: &Probes, demands: &Demands) -> Result<Rung> {
         ladder.polynomials(demands.waves.as_ref())?;
         if probes.inputs[0].len() == 1 && demands.mean.is_none() {
             ladder.splines()?;
+        }
+        if probes.inputs[0].len() == 2 && demands.mean.is_none() {
+            ladder.thin_out()?;
         }
     }
     ladder.best.ok_or(Error::Undetermined)
@@ -131,6 +136,37 @@ impl Ladder<'_> {
                     self.offer(projector.around(&mean, tail.as_slice()), misfit, Some(mean_degree));
                 }
                 kept = kept.or((misfit <= 1.0).then(|| (basis.clone(), mean, degree)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the highest terms that the best polynomial can do without. One input often needs a far higher degree than
+    /// the other, and the band's numbers grow with the square of the number of terms.
+    fn thin_out(&mut self) -> Result<()> {
+        let Some(best) = self.best.as_mut() else { return Ok(()) };
+        let (basis, allowed) = (best.projection.basis.clone(), best.misfit.max(1.0));
+        let (exponents, mut free) = (basis.exponents(), Vec::from_iter(0..basis.len));
+        let degree_of = |term: &usize| exponents.get(*term).map_or(0, |it| it.iter().sum::<i32>());
+        for term in (0..exponents.len()).rev() {
+            let is_a_multiple =
+                |other: &Vec<i32>| other.iter().zip(&exponents[term]).all(|(a, b)| a >= b);
+            let mut later =
+                free.iter().filter(|&&it| it > term).filter_map(|&it| exponents.get(it));
+            if free.len() <= FEW_TERMS || later.any(is_a_multiple) {
+                continue;
+            }
+            let fewer = Vec::from_iter(free.iter().copied().filter(|&it| it != term));
+            let of_the_mean =
+                fewer.iter().copied().filter(|it| Some(degree_of(it) as usize) <= best.degree);
+            let mean = Projector::new(self.probes, &basis, of_the_mean.collect())?
+                .nearest(&self.probes.means, |_| {});
+            if worst(&misses(self.probes, &mean, &self.probes.means)) > allowed {
+                continue;
+            }
+            let projection = Projector::new(self.probes, &basis, fewer.clone())?.around(&mean, &[]);
+            if projection.misfit <= allowed {
+                (best.projection, free) = (projection, fewer);
             }
         }
         Ok(())

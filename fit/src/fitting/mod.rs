@@ -7,6 +7,7 @@ mod rows;
 
 mod angles;
 mod exact_targets;
+mod rounding;
 mod set_points;
 mod transforms;
 mod two_valued;

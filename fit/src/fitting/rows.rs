@@ -23,9 +23,6 @@ const LEAST_SAMPLED_UNITS: usize = 15;
 /// A table with fewer different rows than this may repeat them by design, so none is taken for a copy.
 const LEAST_COPIED: usize = 3;
 
-/// An error below this share of a column's range comes from rounding in the arithmetic.
-pub const FINEST_DIGIT: f64 = 1e-7;
-
 /// An input that is an angle, and whose readings go all the way round.
 #[derive(Clone, Copy)]
 pub struct Circle {
@@ -162,26 +159,6 @@ impl<'a> Rows<'a> {
     /// Returns the least and the greatest of a column's values.
     pub fn extent(&self, series: &Series<'a>) -> (f64, f64) {
         extent(self.values(series))
-    }
-
-    /// Returns the unit of a column's last digit: the largest power of ten, up to 1, that divides its values.
-    pub fn last_digit(&self, series: &Series<'a>, finest: f64) -> Option<f64> {
-        let steps = std::iter::successors(Some(1.0), |step| Some(step / 10.0));
-        let divides = |step: &f64| {
-            self.values(series).all(|value| {
-                let digits = value / step;
-                (digits - digits.round()).abs() < 1e-3 * digits.abs().min(1.0) || value == 0.0
-            })
-        };
-        steps.take_while(|&step| step > finest).find(divides)
-    }
-
-    /// Returns the error that rounding can explain in a column of this `range`. A last digit of more than a fiftieth of
-    /// the range is more often that of round set points.
-    pub fn resolution(&self, series: &Series<'a>, range: f64) -> f64 {
-        let coarsest = libm::pow(10.0, libm::log10(range / 50.0).floor());
-        let finest = FINEST_DIGIT * range;
-        self.last_digit(series, finest).map_or(finest, |digit| digit.min(coarsest).max(finest))
     }
 
     /// The raw inputs in the row of this index.

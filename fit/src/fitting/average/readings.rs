@@ -6,7 +6,8 @@
 use super::frame::Frame;
 use super::monotone::is_monotone;
 use crate::fitting::exact_targets::by_exact_target;
-use crate::fitting::rows::{FINEST_DIGIT, Rows};
+use crate::fitting::rounding;
+use crate::fitting::rows::Rows;
 use crate::fitting::set_points::SetPoints;
 use crate::fitting::transforms::Transforms;
 use crate::statistics::{extent, mean, sort_by_number};
@@ -83,7 +84,14 @@ impl Readings {
         if all.iter().flat_map(|reading| &reading.scatter).all(|scatter| scatter.amax() == 0.0) {
             all.iter_mut().for_each(|reading| (reading.count, reading.scatter) = (1.0, None));
         }
-        Self { rounding: rounding(rows), all, spans, are_in_sequence, are_stretches, is_a_grid }
+        Self {
+            rounding: rounding::deviation(rows),
+            all,
+            spans,
+            are_in_sequence,
+            are_stretches,
+            is_a_grid,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -187,18 +195,6 @@ impl Reading {
             across.dot(&(scatter * &across)).max(0.0)
         })
     }
-}
-
-/// Returns the deviation of the rounding in the finest column, in spans. A sensor of whole degrees shows no error in
-/// baths of whole degrees, but it has one between them. A coarser column may hold exact set points.
-fn rounding(rows: &Rows) -> f64 {
-    let of_column = |series| {
-        let (least, most) = rows.extent(series);
-        let span = most / 2.0 - least / 2.0;
-        let digit = rows.last_digit(series, FINEST_DIGIT * span).filter(|_| span > 0.0);
-        digit.map_or(0.0, |digit| digit / span / 12_f64.sqrt())
-    };
-    rows.columns().map(of_column).fold(f64::INFINITY, f64::min)
 }
 
 /// The places of the rows of each set point, in the order of their first rows.

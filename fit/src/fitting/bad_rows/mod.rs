@@ -4,8 +4,8 @@
 //! own doubt, and takes back all that it can believe.
 
 mod ends;
+mod gradual;
 mod jumps;
-mod runs;
 mod suspects;
 mod tails;
 mod verdict;

@@ -1,6 +1,7 @@
 //! Rows that may be bad. A bad row bends any curve that has learnt it, so most of these tests use no curve.
 
-use super::Cause;
+use super::{Cause, is_a_code};
+use crate::fitting::rounding;
 use crate::fitting::rows::Rows;
 use crate::fitting::set_points::SetPoints;
 use crate::fitting::two_valued::local_errors;
@@ -23,6 +24,8 @@ const CLEAR_DRIFT: f64 = 4.0;
 /// A row stands out if its error is this many times the usual error of its neighbours.
 const STANDS_OUT: f64 = 5.0;
 const NEIGHBOURS: usize = 15;
+/// A burst of bad rows has at most this share of the rows. A longer one is taken for two steps of the curve.
+const LONGEST_BURST: f64 = 0.06;
 /// With normal noise, the least of three neighbouring errors is usually this share of one error.
 const LEAST_OF_THREE: f64 = 0.41;
 /// A set point is odd if the others are this many times smoother without it.
@@ -45,6 +48,10 @@ pub fn without_a_curve(rows: &Rows) -> Vec<Suspect> {
     let mut suspects = Vec::new();
     for (column, (values, order)) in columns.iter().zip(&orders).enumerate() {
         suspects.extend(far(values, order).into_iter().map(|row| (row, Cause::Far { column })));
+        // A surface can bend to any few rows at its edge, so there a code is suspect even if it is not far.
+        if columns.len() > 2 {
+            suspects.extend(rare_codes(values, order).map(|row| (row, Cause::Far { column })));
+        }
     }
     let mut is_left = vec![true; rows.len()];
     suspects.iter().for_each(|&(row, _)| is_left[row] = false);
@@ -74,7 +81,7 @@ pub fn without_a_curve(rows: &Rows) -> Vec<Suspect> {
         suspects.iter().for_each(|&(row, _)| is_left[row] = false);
         let mut order = Vec::from_iter(orders[0].iter().copied().filter(|&row| is_left[row]));
         let (least, most) = rows.extent(&rows.target);
-        let rounding = rows.resolution(&rows.target, most - least) / 2.0;
+        let rounding = rounding::of_the_target(rows, most - least) / 2.0;
         let mut lone = unlike_neighbours(input, targets, &order, rounding);
         // Of two bad rows side by side, one may show only once the other is gone.
         let first = BTreeSet::from_iter(lone.iter().copied());
@@ -82,14 +89,22 @@ pub fn without_a_curve(rows: &Rows) -> Vec<Suspect> {
         if !lone.is_empty() && order.len() > NEIGHBOURS {
             lone.extend(unlike_neighbours(input, targets, &order, rounding));
         }
+        suspects.extend(lone.iter().map(|&row| (row, Cause::OffTheCurve)));
+    }
+    // In a grid, all the rows at one level of an input share its label.
+    for (series, input) in rows.inputs.iter().zip(&columns) {
+        let levels = SetPoints::find(&Rows { inputs: vec![*series], ..rows.clone() });
+        if levels.count > *SET_POINTS.end() {
+            continue;
+        }
         // Far rows may be good ones that the test needs, or bad ones that hide the odd set point.
-        let all = SetPoints::find(rows).groups();
+        let all = levels.groups();
         let mut left = all.clone();
         left.iter_mut().for_each(|group| group.retain(|&row| is_left[row]));
         left.retain(|group| !group.is_empty());
-        let odd = [all, left].iter().find_map(|it| odd_set_point(input, targets, it));
+        let odd = [all, left].iter().find_map(|it| odd_set_point(input, &columns[target], it));
         let odd = odd.unwrap_or_default();
-        suspects.extend(odd.iter().chain(&lone).map(|&row| (row, Cause::OffTheCurve)));
+        suspects.extend(odd.iter().map(|&row| (row, Cause::OffTheCurve)));
         // In a short table only the first few suspects can be set aside.
         sort_by_number(&mut suspects, |(row, _)| f64::from(odd.binary_search(row).is_err()));
     }
@@ -119,6 +134,16 @@ fn far(values: &[f64], order: &[usize]) -> Vec<usize> {
             _ => return [&order[..low], &order[high + 1..]].concat(),
         }
     }
+}
+
+/// Returns the rows at either end whose value is an error code, and is rarer than a set point would be. The `values`
+/// are halved.
+fn rare_codes<'a>(values: &'a [f64], order: &'a [usize]) -> impl Iterator<Item = usize> + 'a {
+    let runs = Vec::from_iter(order.chunk_by(|&a, &b| values[a] == values[b]));
+    let usual = median(runs.iter().map(|run| run.len() as f64));
+    let is_rare = move |run: &[usize]| usual < 2.0 || 2.0 * (run.len() as f64) < usual;
+    let ends = [runs[0], runs[runs.len() - 1]].into_iter();
+    ends.filter(move |run| is_a_code(2.0 * values[run[0]]) && is_rare(run)).flatten().copied()
 }
 
 /// Returns the rows of a value that comes far more often than other values do, while one of the `others` moves on.
@@ -215,7 +240,20 @@ fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize], rounding: 
         size > (stands_out * overall).max(rounding)
             && size > stands_out * robust_spread(usual[first..][..count].iter().copied())
     };
-    (0..errors.len()).filter(stands_out).map(|rank| order[rank]).collect()
+    let mut ranks = Vec::from_iter((0..errors.len()).filter(stands_out));
+    // Only the two ends of a burst of bad rows are unlike their neighbours.
+    let is_a_burst = |&&[first, last]: &&[usize; 2]| {
+        let around = [first.wrapping_sub(2), first.midpoint(last), last + 2];
+        let around = Option::<Vec<_>>::from_iter(around.map(|rank| order.get(rank).copied()));
+        (last - first) as f64 <= LONGEST_BURST * order.len() as f64
+            && around.is_some_and(|three| {
+                local_errors(input, targets, &three)[1].abs() > errors[first].abs()
+            })
+    };
+    let bursts =
+        ranks.array_windows().filter(is_a_burst).flat_map(|&[first, last]| first + 1..last);
+    ranks.extend(Vec::from_iter(bursts));
+    ranks.into_iter().map(|rank| order[rank]).collect()
 }
 
 /// Returns the rows of the one set point, between others, without which the rest are far smoother. A wrong label gives

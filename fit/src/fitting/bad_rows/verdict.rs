@@ -1,8 +1,9 @@
 //! Whether a curve can believe a row that it has not learnt.
 
-use super::{Cause, SetAside, ends, fault, runs, tails};
+use super::{Cause, SetAside, ends, fault, gradual, tails};
 use crate::error::Result;
 use crate::fitting::options::Outliers;
+use crate::fitting::rounding;
 use crate::fitting::rows::Rows;
 use crate::model::Description;
 use crate::notice::BadRow;
@@ -32,6 +33,8 @@ const GAP: f64 = 1.6;
 const ROOM_FOR_A_BEND: f64 = 2.0;
 /// A curve that is uncertain by this share of the target's range cannot judge a row.
 const IGNORANT: f64 = 0.5;
+/// A target within this share of its range from the least or the greatest is at the edge of that range.
+const AT_THE_EDGE: f64 = 0.01;
 /// A target whose range is less than this many deviations of its noise says little about its inputs.
 const WEAK_SIGNAL: f64 = 30.0;
 /// A real reading's input may lie beyond the other rows by up to this many times their range.
@@ -92,7 +95,7 @@ pub struct Judge<'a, 'r> {
     /// The most deviations by which a good row may be off, and a row that also looks stuck.
     limit: f64,
     limit_when_stuck: f64,
-    /// The last digit of the targets.
+    /// The error that the targets' rounding can explain.
     resolution: f64,
     /// The largest error of a row that was learnt, in deviations.
     largest_good: f64,
@@ -139,7 +142,8 @@ impl<'a, 'r> Judge<'a, 'r> {
             (of_tails * of_few / limit_with(f64::INFINITY), of_tails.max(of_few) / 2.0)
         };
         let mut measured = ends::measured(rows, model, &predictor, aside);
-        measured.extend(runs::gradual(rows, &misses, aside));
+        measured.extend(gradual::along_one_input(rows, &misses, aside));
+        measured.extend(gradual::on_hills(rows, model, &misses, aside));
         Ok(Self {
             largest_good: good
                 .map(|(_, miss)| miss.size())
@@ -147,7 +151,7 @@ impl<'a, 'r> Judge<'a, 'r> {
                 .fold(0.0, f64::max),
             limit: limit.max(LIKELY_DEVIATIONS),
             limit_when_stuck: limit_when_stuck.max(LIKELY_DEVIATIONS),
-            resolution: rows.resolution(&rows.target, model.target.max - model.target.min),
+            resolution: rounding::of_the_target(rows, model.target.max - model.target.min),
             rows,
             model,
             measured,
@@ -232,7 +236,7 @@ impl<'a, 'r> Judge<'a, 'r> {
                 Cause::Far { column } if column < inputs => {
                     beyond > IGNORANT / 2.0 || self.is_beyond_a_gap(place, column)
                 }
-                _ => beyond > 0.0 && miss.doubt.is_nan() || miss.size() <= self.limit,
+                _ => beyond > -AT_THE_EDGE && miss.doubt.is_nan() || miss.size() <= self.limit,
             };
         }
         let limit = match cause {

@@ -174,6 +174,18 @@ fn whole_degrees(dice: &mut Dice) -> Case {
     Case { fresh: case.fresh.into_iter().map(later).collect(), ..case }
 }
 
+/// The steps are far larger than the noise, so the target climbs like a staircase.
+fn coarse_log(dice: &mut Dice) -> Case {
+    let mut case = Case::read(dice, &levels(24.0, 30.0, 200, 1), |it| [100.0 * it, it], |_| 0.05);
+    let round = |celsius: &mut f64| *celsius = (2.0 * *celsius).round() / 2.0;
+    case.columns[1].iter_mut().for_each(round);
+    for fresh in &mut case.fresh {
+        round(&mut fresh.reading);
+        fresh.noise = fresh.noise.hypot(0.5 / 12_f64.sqrt());
+    }
+    case
+}
+
 /// The output of a DAC cannot come near either of its supplies.
 fn saturating(dice: &mut Dice) -> Case {
     let (low, high) = (dice.between(0.15, 0.4), dice.between(2.8, 3.1));
@@ -193,7 +205,7 @@ fn resonance(dice: &mut Dice) -> Case {
     Case::read(dice, &levels(0.0, 1000.0, 50, 1), gain, |_| 0.03)
 }
 
-pub const SITUATIONS: [Situation; 44] = [
+pub const SITUATIONS: [Situation; 48] = [
     // Well measured.
     situation("load cell, 8 masses", [0.45, 1.3], |dice| masses(dice, 8, 3)),
     situation("thermistor, 9 baths", [0.55, 1.35], |dice| baths(dice, thermistor, 9)),
@@ -238,6 +250,7 @@ pub const SITUATIONS: [Situation; 44] = [
     }),
     // Errors with a structure.
     situation("sensor of whole degrees", [0.3, 1.6], whole_degrees),
+    situation("log in steps of 0.5 °C", [1.0, 1.5], coarse_log),
     situation("baths that had not settled", [0.7, 1.8], unsettled),
     situation("smoothed log", [0.6, 1.6], smoothed_log),
     situation("log of a weak signal", [0.6, 1.6], |dice| {
@@ -297,6 +310,15 @@ pub const SITUATIONS: [Situation; 44] = [
     }),
     situation("converter at its rail", [0.6, 1.5], rails),
     situation("typo in a grid", [0.7, 1.5], |dice| chamber(dice).spoilt(2, &[5], |it| it - 3.0)),
+    situation("wrong level in a grid", [0.8, 1.6], |dice| {
+        chamber(dice).spoilt(2, &[2, 8, 14, 20, 26], |it| it - 15.0)
+    }),
+    situation("85 °C in a grid up to 60 °C", [0.7, 1.5], |dice| {
+        chamber(dice).spoilt(1, &[3, 10], |_| 85.0)
+    }),
+    situation("burst in a log", [0.3, 1.3], |dice| {
+        masses(dice, 150, 1).spoilt(1, &[60, 61, 62, 63, 64, 65], |it| it + 200.0)
+    }),
     // Beyond the rows.
     situation("thermistor, 25 °C beyond", [5.0, 15.0], |dice| beyond(dice, thermistor)),
     situation("divider, 25 °C beyond", [5.0, 15.0], |dice| beyond(dice, divider)),

@@ -1,0 +1,72 @@
+//! Neighbouring rows that leave the others' curve gradually, as a peak or a dead band does.
+//!
+//! A curve that has not learnt such rows misses them by far, as it does typos. But their misses start from nothing and
+//! change little by little, while a typo, an error code or a stuck reading begins or ends with a leap.
+
+use super::SetAside;
+use super::verdict::{Miss, is_a_code};
+use crate::fitting::rows::Rows;
+use crate::fitting::set_points::SetPoints;
+use crate::model::Description;
+use crate::statistics::order_of;
+use std::collections::BTreeSet;
+
+/// A miss that differs from its neighbour's by this share of the run's largest miss is a leap.
+const LEAP: f64 = 0.8;
+/// A run that spans less than this share of the input's range is a glitch that a filter has smoothed.
+const LEAST_WIDTH: f64 = 0.025;
+/// A surface of more rows is a log, in which each row's search for its neighbours would take too long.
+const MOST_OF_A_SURFACE: usize = 3000;
+
+/// Returns the places of the rows that are set `aside` and belong to a run without a leap along a lone input.
+pub fn along_one_input(rows: &Rows, misses: &[Miss], aside: &SetAside) -> Vec<usize> {
+    let ([input], 2..) = (&rows.inputs[..], aside.len()) else { return Vec::new() };
+    let inputs = Vec::from_iter(rows.values(input));
+    let mut order = order_of(&inputs);
+    order.retain(|&place| may_be_measured(rows, aside, place));
+    let width = |run: &[usize]| inputs[run[run.len() - 1]] - inputs[run[0]];
+    let is_gradual = |run: &&[usize]| {
+        // The curve has learnt the rows on either side of the run, so there the misses come down to nothing.
+        let before = (run.first() != order.first()).then_some(0.0);
+        let after = (run.last() != order.last()).then_some(0.0);
+        let own = run.iter().map(|&place| misses[place].error);
+        let errors = Vec::from_iter(before.into_iter().chain(own).chain(after));
+        let largest = errors.iter().fold(0.0, |most, error| error.abs().max(most));
+        width(run) > LEAST_WIDTH * width(&order)
+            && errors.windows(2).all(|pair| (pair[1] - pair[0]).abs() < LEAP * largest)
+    };
+    let runs = order.chunk_by(|a, b| aside.contains_key(a) == aside.contains_key(b));
+    runs.filter(|run| aside.contains_key(&run[0])).filter(is_gradual).flatten().copied().collect()
+}
+
+/// Returns the places of the rows that are set `aside` and lie on a hill or in a hollow of a surface, with no leap to
+/// any neighbouring set point. The rows on its slopes are believed once the curve has learnt these.
+pub fn on_hills(rows: &Rows, model: &Description, misses: &[Miss], aside: &SetAside) -> Vec<usize> {
+    let inputs = rows.inputs.len();
+    if inputs == 1 || rows.len() > MOST_OF_A_SURFACE || aside.len() <= 2 * inputs {
+        return Vec::new();
+    }
+    let points =
+        Vec::from_iter(rows.indices.iter().map(|&it| model.scaled_inputs(&rows.inputs_at(it))));
+    let set_points = SetPoints::find(rows).of_row;
+    let is_on_a_hill = |&place: &usize| {
+        let distance =
+            |other: &Vec<f64>| other.iter().zip(&points[place]).map(|(a, b)| (a - b).powi(2)).sum();
+        let mut seen = BTreeSet::from([set_points[place]]);
+        let nearest = order_of(&Vec::from_iter(points.iter().map(distance))).into_iter();
+        let mut neighbours = nearest.filter(|&it| seen.insert(set_points[it])).take(2 * inputs);
+        neighbours.all(|it| misses[it].error / misses[place].error > 1.0 - LEAP)
+    };
+    aside
+        .keys()
+        .copied()
+        .filter(|&place| may_be_measured(rows, aside, place))
+        .filter(is_on_a_hill)
+        .collect()
+}
+
+/// A row with a wrong input has no true neighbours, and an error code is no reading.
+fn may_be_measured(rows: &Rows, aside: &SetAside, place: usize) -> bool {
+    let is_code = is_a_code(rows.target.values[rows.indices[place]]);
+    aside.get(&place).is_none_or(|cause| !cause.is_of_an_input(rows.inputs.len()) && !is_code)
+}

@@ -1,0 +1,66 @@
+//! How coarsely the columns are rounded. That can excuse a row's error, and it is noise that the rows may not show.
+
+use super::options::Series;
+use super::rows::Rows;
+use crate::statistics::{mean, median, sort_by_number};
+
+/// An error below this share of a column's range comes from rounding in the arithmetic.
+const FINEST_DIGIT: f64 = 1e-7;
+/// A last digit counts as at most this share of the range. A coarser one is more often that of round set points.
+const COARSEST_DIGIT: f64 = 0.02;
+/// Fewer changes of the target may be a step of the curve, or a typo and the row after it.
+const LEAST_CHANGES: usize = 5;
+/// At set points the target changes across gaps in the input that are more than this many times the other gaps.
+const WIDER_GAPS: f64 = 2.0;
+
+/// Returns the least deviation that a new reading has from rounding alone, in spans. A span is half a column's range.
+pub fn deviation<'a>(rows: &Rows<'a>) -> f64 {
+    let in_spans = |step: Option<f64>, series: &Series<'a>| {
+        let (least, most) = rows.extent(series);
+        step.filter(|_| most > least).map_or(0.0, |step| step / (most / 2.0 - least / 2.0))
+    };
+    // A sensor of whole degrees shows no error in baths of whole degrees, but it has one between them. Only the finest
+    // column counts, since a coarser one may hold exact set points.
+    let digits = rows.columns().map(|series| in_spans(last_digit(rows, series), series));
+    let finest = digits.fold(f64::INFINITY, f64::min);
+    // An error that is even over one step has this deviation.
+    finest.max(in_spans(step_of_a_coarse_target(rows), &rows.target)) / 12_f64.sqrt()
+}
+
+/// Returns the error that its last digit can explain in a column of this `range`.
+pub fn resolution<'a>(rows: &Rows<'a>, series: &Series<'a>, range: f64) -> f64 {
+    let coarsest = libm::pow(10.0, libm::log10(COARSEST_DIGIT * range).floor());
+    last_digit(rows, series).unwrap_or(0.0).min(coarsest).max(FINEST_DIGIT * range)
+}
+
+/// Returns the error that rounding can explain in the target, if its good rows have this `range`.
+pub fn of_the_target(rows: &Rows, range: f64) -> f64 {
+    resolution(rows, &rows.target, range).max(step_of_a_coarse_target(rows).unwrap_or(0.0))
+}
+
+/// Returns the largest power of ten, up to 1, that divides all of a column's values.
+fn last_digit<'a>(rows: &Rows<'a>, series: &Series<'a>) -> Option<f64> {
+    /// Past this many digits, `f64` cannot tell whether a number ends.
+    const MOST_DIGITS: f64 = 1e12;
+    let largest = rows.values(series).fold(f64::MIN_POSITIVE, |most, it| it.abs().max(most));
+    let steps = std::iter::successors(Some(1.0), |step| Some(step / 10.0));
+    let divides = |step: &f64| {
+        let mut digits = rows.values(series).map(|value| value / step);
+        digits.all(|it| (it - it.round()).abs() <= 1e-3 * it.abs().min(1.0))
+    };
+    steps.take_while(|&step| largest / step < MOST_DIGITS).find(divides)
+}
+
+/// Returns the step of a target that mostly stays as it is while its lone input sweeps on, like a staircase.
+fn step_of_a_coarse_target(rows: &Rows) -> Option<f64> {
+    let [input] = &rows.inputs[..] else { return None };
+    let mut points = Vec::from_iter(rows.values(input).zip(rows.values(&rows.target)));
+    sort_by_number(&mut points, |it| it.0);
+    let moves =
+        points.windows(2).map(|pair| (pair[1].0 - pair[0].0, (pair[1].1 - pair[0].1).abs()));
+    let (changes, level): (Vec<_>, Vec<_>) = moves.partition(|it| it.1 > 0.0);
+    let is_coarse = changes.len() >= LEAST_CHANGES && level.len() >= changes.len();
+    let is_a_sweep =
+        || median(changes.iter().map(|it| it.0)) < WIDER_GAPS * mean(level.iter().map(|it| it.0));
+    (is_coarse && is_a_sweep()).then(|| changes.iter().map(|it| it.1).fold(f64::INFINITY, f64::min))
+}

@@ -140,3 +140,30 @@ fn rows_beyond_a_gap_are_kept_and_a_lone_typo_there_is_not() {
     let bent = table("x,y", |i, noise| vec![typed(i), (i / 30.0).tanh() + 0.001 * noise]);
     assert_contains(&bent.fit("").stdout, "left out    line 17: \"x\" is 150");
 }
+
+#[test]
+fn a_long_dead_band_is_not_a_coarse_step() {
+    let flow = |i: f64, noise: f64| if i > 35.5 { 30.0 * (i - 35.5) + 0.5 * noise } else { 0.0 };
+    let bench = table("x,y", |i, noise| vec![i, flow(i, noise)]);
+    assert_contains(&bench.fit("").stdout, "corners     at x = 35.");
+    let at_50 = &bench.predict("x\n50\n")[0];
+    assert_near(at_50[0], 435.0, 0.5);
+    assert_near(at_50[2], 0.5, 0.25);
+}
+
+#[test]
+fn the_rounding_of_an_input_counts_by_the_slope_at_each_place() {
+    // Four decimals of a volt are 0.00007 lux at 1 lux, and 0.7 lux at 10,000 lux.
+    let lux = |i: f64| 2_f64.powf((i / 4.0).floor());
+    let volts = |i: f64, noise: f64| (1e4 * lux(i).log10() + 3.0 * noise).round() / 1e4;
+    let bench = table("volts,y", |i, noise| vec![volts(i, noise), lux(i)]);
+    bench.fit("");
+    assert!(bench.predict("volts\n0\n")[0][2] < 0.01);
+}
+
+#[test]
+fn three_typos_do_not_pass_for_a_peak() {
+    let typo = |i: f64| (20.0 - 10.0 * (i - 30.0).abs()).max(0.0);
+    let bench = table("x,y", |i, noise| vec![i, 5.0 * i + typo(i) + 0.1 * noise]);
+    assert_contains(&bench.fit("").stdout, "rows        57 used");
+}

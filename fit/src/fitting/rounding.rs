@@ -2,29 +2,55 @@
 
 use super::options::Series;
 use super::rows::Rows;
-use crate::statistics::{mean, median, sort_by_number};
+use crate::statistics::{mean, median, sort_by_number, sorted};
 
 /// An error below this share of a column's range comes from rounding in the arithmetic.
 const FINEST_DIGIT: f64 = 1e-7;
 /// A last digit counts as at most this share of the range. A coarser one is more often that of round set points.
 const COARSEST_DIGIT: f64 = 0.02;
-/// Fewer changes of the target may be a step of the curve, or a typo and the row after it.
-const LEAST_CHANGES: usize = 5;
+/// A staircase has at least this many stairs, and a usual stair has at least this many rows.
+const LEAST_STAIRS: usize = 4;
+const ROWS_ON_A_STAIR: f64 = 3.0;
 /// At set points the target changes across gaps in the input that are more than this many times the other gaps.
 const WIDER_GAPS: f64 = 2.0;
 
-/// Returns the least deviation that a new reading has from rounding alone, in spans. A span is half a column's range.
-pub fn deviation<'a>(rows: &Rows<'a>) -> f64 {
-    let in_spans = |step: Option<f64>, series: &Series<'a>| {
-        let (least, most) = rows.extent(series);
-        step.filter(|_| most > least).map_or(0.0, |step| step / (most / 2.0 - least / 2.0))
-    };
-    // A sensor of whole degrees shows no error in baths of whole degrees, but it has one between them. Only the finest
-    // column counts, since a coarser one may hold exact set points.
-    let digits = rows.columns().map(|series| in_spans(last_digit(rows, series), series));
-    let finest = digits.fold(f64::INFINITY, f64::min);
-    // An error that is even over one step has this deviation.
-    finest.max(in_spans(step_of_a_coarse_target(rows), &rows.target)) / 12_f64.sqrt()
+/// The deviations of the columns' rounding, in spans. A span is half a column's range.
+#[derive(Clone, Default)]
+pub struct Rounding {
+    of_inputs: Vec<f64>,
+    of_target: f64,
+    of_stairs: f64,
+}
+
+impl Rounding {
+    pub fn new<'a>(rows: &Rows<'a>) -> Self {
+        let deviation = |step: Option<f64>, series: &Series<'a>| {
+            let (least, most) = rows.extent(series);
+            // An error that is even over one step has a deviation of that step over √12.
+            let step = step.filter(|_| most > least);
+            step.map_or(0.0, |step| step / 12_f64.sqrt() / (most / 2.0 - least / 2.0))
+        };
+        let of_digits = |series| deviation(last_digit(rows, series), series);
+        Self {
+            of_inputs: rows.inputs.iter().map(of_digits).collect(),
+            of_target: of_digits(&rows.target),
+            of_stairs: deviation(step_of_a_coarse_target(rows), &rows.target),
+        }
+    }
+
+    /// Raises a `noise` to what rounding alone gives a new reading, at a place where the curve has these `slopes`.
+    ///
+    /// A sensor of whole degrees shows no error in baths of whole degrees, but it has one between them. Of the target
+    /// and the strongest input only the finer counts, since the other may hold exact set points.
+    pub fn raise(&self, noise: f64, slopes: impl FnOnce() -> Vec<f64>) -> f64 {
+        let noise = noise.max(self.of_stairs);
+        if noise >= self.of_target {
+            return noise;
+        }
+        let each = slopes().into_iter().map(f64::abs).zip(&self.of_inputs);
+        let strongest = each.max_by(|a, b| a.0.total_cmp(&b.0));
+        strongest.map_or(noise, |(slope, own)| noise.max(self.of_target.min(slope * own)))
+    }
 }
 
 /// Returns the error that its last digit can explain in a column of this `range`.
@@ -54,13 +80,17 @@ fn last_digit<'a>(rows: &Rows<'a>, series: &Series<'a>) -> Option<f64> {
 /// Returns the step of a target that mostly stays as it is while its lone input sweeps on, like a staircase.
 fn step_of_a_coarse_target(rows: &Rows) -> Option<f64> {
     let [input] = &rows.inputs[..] else { return None };
+    let targets = sorted(rows.values(&rows.target));
+    let stairs = Vec::from_iter(targets.chunk_by(|a, b| a == b).map(|stair| stair.len() as f64));
+    if stairs.len() < LEAST_STAIRS || median(stairs.into_iter()) < ROWS_ON_A_STAIR {
+        return None;
+    }
     let mut points = Vec::from_iter(rows.values(input).zip(rows.values(&rows.target)));
     sort_by_number(&mut points, |it| it.0);
     let moves =
         points.windows(2).map(|pair| (pair[1].0 - pair[0].0, (pair[1].1 - pair[0].1).abs()));
     let (changes, level): (Vec<_>, Vec<_>) = moves.partition(|it| it.1 > 0.0);
-    let is_coarse = changes.len() >= LEAST_CHANGES && level.len() >= changes.len();
-    let is_a_sweep =
-        || median(changes.iter().map(|it| it.0)) < WIDER_GAPS * mean(level.iter().map(|it| it.0));
-    (is_coarse && is_a_sweep()).then(|| changes.iter().map(|it| it.1).fold(f64::INFINITY, f64::min))
+    let is_a_sweep = level.len() >= changes.len()
+        && median(changes.iter().map(|it| it.0)) < WIDER_GAPS * mean(level.iter().map(|it| it.0));
+    is_a_sweep.then(|| changes.iter().map(|it| it.1).fold(f64::INFINITY, f64::min))
 }

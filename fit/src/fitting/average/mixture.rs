@@ -195,8 +195,10 @@ impl Mixture {
         (overall, doubts)
     }
 
-    /// Returns the mean's slope along each input, at raw inputs.
+    /// Returns the mean's slope along each input, at raw inputs. Beyond the rows it is the slope at their edge.
     pub fn slopes(&self, inputs: &[f64]) -> Vec<f64> {
+        let each = self.spans.inputs.iter().zip(inputs);
+        let inputs = Vec::from_iter(each.map(|(it, x)| x.clamp(it.min, it.max)));
         let along = |(index, column): (usize, &crate::model::Column)| {
             // The step is short beside the value, for an input that spans decades, and stays within the range.
             let size = inputs[index].abs().clamp(SLOPE_STEP * column.scale, column.scale);
@@ -226,12 +228,7 @@ impl Mixture {
     /// Returns the spot on the curve at raw inputs.
     pub fn spot(&self, inputs: &[f64]) -> Spot {
         let needs_slope = self.draws.iter().any(|draw| matches!(draw.law, Law::OfInput { .. }));
-        let inside = || {
-            Vec::from_iter(
-                self.spans.inputs.iter().zip(inputs).map(|(it, x)| x.clamp(it.min, it.max)),
-            )
-        };
-        let slope = if needs_slope { self.slopes(&inside())[0] } else { 0.0 };
+        let slope = if needs_slope { self.slopes(inputs)[0] } else { 0.0 };
         Spot::new(&self.spans, inputs, self.spans.target.raw(self.mean(inputs)), slope)
     }
 

@@ -3,6 +3,7 @@
 use super::laws::Law;
 use super::mixture::{Draw, Mixture};
 use super::readings::Readings;
+use crate::fitting::rounding::Rounding;
 use crate::model::{Description, NoiseCurve};
 use crate::statistics::{extent, mean, root_mean_square, sort_by_number};
 
@@ -19,8 +20,8 @@ pub struct Noise<'a> {
     /// The input along which the noise varies, or `None` if it follows the mean.
     pub input: Option<usize>,
     factor: f64,
-    /// The noise is never less than this, however closely the rows follow the curve.
-    least: f64,
+    /// It is none if the noise is as the user said.
+    rounding: Rounding,
 }
 
 impl<'a> Noise<'a> {
@@ -48,9 +49,10 @@ impl<'a> Noise<'a> {
                 None => squares.push((draw.law, square)),
             }
         }
-        let mut noise = Self { mixture, squares, input, factor: 1.0, least: 0.0 };
+        let mut noise =
+            Self { mixture, squares, input, factor: 1.0, rounding: Rounding::default() };
         if mixture.degrees_of_freedom().is_some() {
-            noise.least = readings.rounding;
+            noise.rounding = readings.rounding.clone();
             noise.factor = noise.misfit(readings).max(1.0);
         }
         noise
@@ -93,7 +95,8 @@ impl<'a> Noise<'a> {
             .squares
             .iter()
             .map(|(law, square)| square * spot.as_ref().map_or(1.0, |spot| law.at(spot).powi(2)));
-        (self.factor * squares.sum::<f64>().sqrt()).max(self.least)
+        self.rounding
+            .raise(self.factor * squares.sum::<f64>().sqrt(), || self.mixture.slopes(inputs))
     }
 }
 

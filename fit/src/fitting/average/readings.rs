@@ -6,7 +6,7 @@
 use super::frame::Frame;
 use super::monotone::is_monotone;
 use crate::fitting::exact_targets::by_exact_target;
-use crate::fitting::rounding;
+use crate::fitting::rounding::Rounding;
 use crate::fitting::rows::Rows;
 use crate::fitting::set_points::SetPoints;
 use crate::fitting::transforms::Transforms;
@@ -53,8 +53,7 @@ pub struct Readings {
     pub are_stretches: bool,
     /// See [`SetPoints::are_a_grid`].
     pub is_a_grid: bool,
-    /// The least noise that the table's digits allow, in spans.
-    pub rounding: f64,
+    pub rounding: Rounding,
 }
 
 impl Readings {
@@ -85,7 +84,7 @@ impl Readings {
             all.iter_mut().for_each(|reading| (reading.count, reading.scatter) = (1.0, None));
         }
         Self {
-            rounding: rounding::deviation(rows),
+            rounding: Rounding::new(rows),
             all,
             spans,
             are_in_sequence,

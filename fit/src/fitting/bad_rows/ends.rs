@@ -62,7 +62,13 @@ pub fn measured(
     let goes_on_with_a_plateau = |it: &Outer| {
         it.cause == Cause::Stuck { column: 1 } && (it.miss + it.rise).abs() < it.leeway
     };
-    // One row that falls short of the curve is a wrong last row. One at each end is an output that saturates.
+    // A curve in ln x has no value at zero. A row there is good if it carries on the way that the curve goes.
+    let carries_on = |it: &Outer| {
+        let [edge, inner] =
+            [1.0, 2.0].map(|steps| predictor.predict(&[it.x - steps * it.along]).mean);
+        it.miss.is_nan() && it.cause == Cause::OffTheCurve && (it.y - edge) * (edge - inner) > 0.0
+    };
+    // One row that is flatter than the curve is a wrong last row. One at each end is an output that saturates.
     let levels_off = |it: &Outer| {
         !it.cause.is_of_an_input(1)
             && it.miss.abs() > it.leeway
@@ -73,6 +79,7 @@ pub fn measured(
     let is_measured = |it: &&Outer| {
         is_a_further_set_point(rows, model, predictor, it)
             || goes_on_with_a_plateau(it)
+            || carries_on(it)
             || does_saturate && levels_off(it)
     };
     all.iter().filter(is_measured).map(|it| it.place).collect()

@@ -1,18 +1,24 @@
 //! Neighbouring rows that leave the others' curve gradually, as a peak or a dead band does.
 //!
 //! A curve that has not learnt such rows misses them by far, as it does typos. But their misses start from nothing and
-//! change little by little, while a typo, an error code or a stuck reading begins or ends with a leap.
+//! change little by little, while a typo or an error code begins or ends with a leap.
 
 use super::SetAside;
 use super::verdict::{Miss, is_a_code};
 use crate::fitting::rows::Rows;
 use crate::fitting::set_points::SetPoints;
 use crate::model::Description;
-use crate::statistics::order_of;
+use crate::statistics::{extent, order_of};
 use std::collections::BTreeSet;
 
 /// A miss that differs from its neighbour's by this share of the run's largest miss is a leap.
 const LEAP: f64 = 0.8;
+/// Fewer rows than this may be typos that happen to rise and fall, unless they are level as in a dead band.
+const LEAST_ROWS: usize = 4;
+/// A row counts towards those if its miss is this share of the run's largest.
+const TELLING: f64 = 0.05;
+/// Rows are level if their targets differ by less than this share of their largest miss.
+const LEVEL: f64 = 0.1;
 /// A run that spans less than this share of the input's range is a glitch that a filter has smoothed.
 const LEAST_WIDTH: f64 = 0.025;
 /// A surface of more rows is a log, in which each row's search for its neighbours would take too long.
@@ -23,7 +29,7 @@ pub fn along_one_input(rows: &Rows, misses: &[Miss], aside: &SetAside) -> Vec<us
     let ([input], 2..) = (&rows.inputs[..], aside.len()) else { return Vec::new() };
     let inputs = Vec::from_iter(rows.values(input));
     let mut order = order_of(&inputs);
-    order.retain(|&place| may_be_measured(rows, aside, place));
+    order.retain(|&place| may_be_measured(rows, aside, place) && misses[place].error.is_finite());
     let width = |run: &[usize]| inputs[run[run.len() - 1]] - inputs[run[0]];
     let is_gradual = |run: &&[usize]| {
         // The curve has learnt the rows on either side of the run, so there the misses come down to nothing.
@@ -32,7 +38,11 @@ pub fn along_one_input(rows: &Rows, misses: &[Miss], aside: &SetAside) -> Vec<us
         let own = run.iter().map(|&place| misses[place].error);
         let errors = Vec::from_iter(before.into_iter().chain(own).chain(after));
         let largest = errors.iter().fold(0.0, |most, error| error.abs().max(most));
-        width(run) > LEAST_WIDTH * width(&order)
+        let telling = run.iter().filter(|&&place| misses[place].error.abs() > TELLING * largest);
+        let (least, most) =
+            extent(telling.clone().map(|&place| rows.target.values[rows.indices[place]]));
+        (telling.count() >= LEAST_ROWS || most - least < LEVEL * largest)
+            && width(run) > LEAST_WIDTH * width(&order)
             && errors.windows(2).all(|pair| (pair[1] - pair[0]).abs() < LEAP * largest)
     };
     let runs = order.chunk_by(|a, b| aside.contains_key(a) == aside.contains_key(b));

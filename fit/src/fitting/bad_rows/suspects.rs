@@ -223,8 +223,8 @@ fn drifts(values: impl Iterator<Item = f64>) -> Vec<f64> {
 /// few rows, one bad row moves most of those lines, so the furthest row is always suspect.
 fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize], rounding: f64) -> Vec<usize> {
     let errors = local_errors(input, targets, order);
-    // A bad row also gives its two neighbours an error, so a few bad rows would hide each other. The least of each
-    // three errors is large only at a bad row itself.
+    // A bad row also gives its two neighbours an error, so a few bad rows would make the usual error seem large. That
+    // is therefore taken from the least of each three errors, which is large only at a bad row itself.
     let least = |three: &[f64]| three.iter().fold(f64::INFINITY, |least, it| it.abs().min(least));
     let usual = Vec::from_iter(errors.windows(3).map(|three| least(three) / LEAST_OF_THREE));
     let overall = robust_spread(usual.iter().copied());

@@ -33,6 +33,8 @@ const GAP: f64 = 1.6;
 const ROOM_FOR_A_BEND: f64 = 2.0;
 /// A curve that is uncertain by this share of the target's range cannot judge a row.
 const IGNORANT: f64 = 0.5;
+/// With a noise of fewer last digits than this, readings may be equal by chance.
+const FEW_DIGITS: f64 = 3.0;
 /// A target within this share of its range from the least or the greatest is at the edge of that range.
 const AT_THE_EDGE: f64 = 0.01;
 /// A target whose range is less than this many deviations of its noise says little about its inputs.
@@ -40,23 +42,29 @@ const WEAK_SIGNAL: f64 = 30.0;
 /// A real reading's input may lie beyond the other rows by up to this many times their range.
 const WIDEST_GAP: f64 = 5.0;
 /// What sensors, converters and loggers write when they have no reading.
-const CODES: [f64; 18] = [
+const CODES: [f64; 24] = [
     -127.0,
     -200.0,
     -273.15,
     -999.0,
+    -2048.0,
     -9999.0,
     -32768.0,
     -8_388_608.0,
     85.0,
     255.0,
+    511.0,
     999.0,
     1023.0,
+    2047.0,
     4095.0,
+    8191.0,
     9999.0,
+    16383.0,
     32767.0,
     65535.0,
     8_388_607.0,
+    16_777_215.0,
     4_294_967_295.0,
     9.9e37,
 ];
@@ -144,6 +152,13 @@ impl<'a, 'r> Judge<'a, 'r> {
         let mut measured = ends::measured(rows, model, &predictor, aside);
         measured.extend(gradual::along_one_input(rows, &misses, aside));
         measured.extend(gradual::on_hills(rows, model, &misses, aside));
+        let resolution = rounding::of_the_target(rows, model.target.max - model.target.min);
+        // A device that levels off still has its noise, unless it is switched off. A frozen reading has none.
+        measured.retain(|&place| {
+            !matches!(aside[&place], Cause::Stuck { .. })
+                || rows.target.values[rows.indices[place]] == 0.0
+                || misses[place].noise < FEW_DIGITS * resolution
+        });
         Ok(Self {
             largest_good: good
                 .map(|(_, miss)| miss.size())
@@ -151,7 +166,7 @@ impl<'a, 'r> Judge<'a, 'r> {
                 .fold(0.0, f64::max),
             limit: limit.max(LIKELY_DEVIATIONS),
             limit_when_stuck: limit_when_stuck.max(LIKELY_DEVIATIONS),
-            resolution: rounding::of_the_target(rows, model.target.max - model.target.min),
+            resolution,
             rows,
             model,
             measured,

@@ -205,7 +205,7 @@ fn resonance(dice: &mut Dice) -> Case {
     Case::read(dice, &levels(0.0, 1000.0, 50, 1), gain, |_| 0.03)
 }
 
-pub const SITUATIONS: [Situation; 48] = [
+pub const SITUATIONS: [Situation; 49] = [
     // Well measured.
     situation("load cell, 8 masses", [0.45, 1.3], |dice| masses(dice, 8, 3)),
     situation("thermistor, 9 baths", [0.55, 1.35], |dice| baths(dice, thermistor, 9)),
@@ -303,6 +303,11 @@ pub const SITUATIONS: [Situation; 48] = [
     }),
     situation("wrong last row", [1.0, 2.0], |dice| {
         masses(dice, 10, 1).spoilt(1, &[9], |it| it + 40.0)
+    }),
+    situation("frozen last rows", [0.6, 1.5], |dice| {
+        let case = masses(dice, 20, 1).read_later(dice, [0.0, 1600.0], load_cell, |_| 0.5);
+        let last = case.columns[1][16];
+        case.spoilt(1, &[17, 18, 19], |_| last)
     }),
     situation("stuck start", [0.5, 1.4], |dice| {
         let case = masses(dice, 40, 1).read_later(dice, [300.0, 2000.0], load_cell, |_| 0.5);

@@ -149,6 +149,7 @@ impl Ladder<'_> {
         let (exponents, mut free) = (basis.exponents(), Vec::from_iter(0..basis.len));
         let degree_of = |term: &usize| exponents.get(*term).map_or(0, |it| it.iter().sum::<i32>());
         for term in (0..exponents.len()).rev() {
+            // A term stays while a multiple of it does, since each term is computed from a lower one.
             let is_a_multiple =
                 |other: &Vec<i32>| other.iter().zip(&exponents[term]).all(|(a, b)| a >= b);
             let mut later =

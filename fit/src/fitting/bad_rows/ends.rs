@@ -15,7 +15,7 @@ const WIDEST_GAP: f64 = 10.0;
 const OF_THE_GAP: f64 = 0.1;
 /// A row is explained if it lies within this many deviations of the curve, as it is or once a decimal point is moved.
 const EXPLAINED: f64 = 4.0;
-/// A moved decimal point is no coincidence if the curve is known there to this share of the gap, and of the target itself.
+/// A moved decimal point is no coincidence if the curve is known there to this share of the gap and of the target.
 const SURE: f64 = 0.05;
 
 /// A row that is set aside, and whose input lies beyond those of the other rows.
@@ -59,6 +59,7 @@ pub fn measured(
         })
     };
     let all = Vec::from_iter(aside.iter().filter_map(outer));
+    // The nearest of the other rows has the same target, so the plateau began among them.
     let goes_on_with_a_plateau = |it: &Outer| {
         it.cause == Cause::Stuck { column: 1 } && (it.miss + it.rise).abs() < it.leeway
     };

@@ -21,8 +21,8 @@ const TELLING: f64 = 0.05;
 const LEVEL: f64 = 0.1;
 /// A run that spans less than this share of the input's range is a glitch that a filter has smoothed.
 const LEAST_WIDTH: f64 = 0.025;
-/// A surface of more rows is a log, in which each row's search for its neighbours would take too long.
-const MOST_OF_A_SURFACE: usize = 3000;
+/// In a grid of more rows, each row's search for its neighbours would take too long.
+const MOST_OF_A_GRID: usize = 3000;
 
 /// Returns the places of the rows that are set `aside` and belong to a run without a leap along a lone input.
 pub fn along_one_input(rows: &Rows, misses: &[Miss], aside: &SetAside) -> Vec<usize> {
@@ -49,22 +49,26 @@ pub fn along_one_input(rows: &Rows, misses: &[Miss], aside: &SetAside) -> Vec<us
     runs.filter(|run| aside.contains_key(&run[0])).filter(is_gradual).flatten().copied().collect()
 }
 
-/// Returns the places of the rows that are set `aside` and lie on a hill or in a hollow of a surface, with no leap to
+/// Returns the places of the rows that are set `aside` and lie on a hill or in a hollow of a grid, with no leap to
 /// any neighbouring set point. The rows on its slopes are believed once the curve has learnt these.
 pub fn on_hills(rows: &Rows, model: &Description, misses: &[Miss], aside: &SetAside) -> Vec<usize> {
     let inputs = rows.inputs.len();
-    if inputs == 1 || rows.len() > MOST_OF_A_SURFACE || aside.len() <= 2 * inputs {
+    if inputs == 1 || rows.len() > MOST_OF_A_GRID || aside.len() <= 2 * inputs {
+        return Vec::new();
+    }
+    let grid = SetPoints::find(rows);
+    // In a log, a row's neighbours are the rows before and after it, and a burst of bad rows would pass for a hill.
+    if !grid.are_a_grid() {
         return Vec::new();
     }
     let points =
         Vec::from_iter(rows.indices.iter().map(|&it| model.scaled_inputs(&rows.inputs_at(it))));
-    let set_points = SetPoints::find(rows).of_row;
     let is_on_a_hill = |&place: &usize| {
         let distance =
             |other: &Vec<f64>| other.iter().zip(&points[place]).map(|(a, b)| (a - b).powi(2)).sum();
-        let mut seen = BTreeSet::from([set_points[place]]);
+        let mut seen = BTreeSet::from([grid.of_row[place]]);
         let nearest = order_of(&Vec::from_iter(points.iter().map(distance))).into_iter();
-        let mut neighbours = nearest.filter(|&it| seen.insert(set_points[it])).take(2 * inputs);
+        let mut neighbours = nearest.filter(|&it| seen.insert(grid.of_row[it])).take(2 * inputs);
         neighbours.all(|it| misses[it].error / misses[place].error > 1.0 - LEAP)
     };
     aside

@@ -167,3 +167,11 @@ fn three_typos_do_not_pass_for_a_peak() {
     let bench = table("x,y", |i, noise| vec![i, 5.0 * i + typo(i) + 0.1 * noise]);
     assert_contains(&bench.fit("").stdout, "rows        57 used");
 }
+
+#[test]
+fn the_report_names_a_corner_only_if_the_model_has_it() {
+    // A noise that grows along the range makes the named model borrow from the average.
+    let uneven = table("x,y", |i, noise| vec![i, (i - 20.5).max(0.0) + 0.002 * (1.0 + i) * noise]);
+    assert_near(number_after(&uneven.fit("").stdout, "corners     at x = "), 20.5, 0.2);
+    assert!(!uneven.fit("--kernel se").stdout.contains("corners"));
+}

@@ -10,7 +10,7 @@ use super::rows::Rows;
 use super::transforms::Transforms;
 use super::uneven_noise;
 use crate::model::Description;
-use crate::notice::BadRow;
+use crate::notice::{BadRow, Fault};
 use crate::progress::OnProgress;
 use crate::sample::fair_sample;
 use crate::statistics::{correlation, leverage, root_mean_square};
@@ -37,6 +37,8 @@ const PAIRS: usize = 4000;
 const STANDARD_ERRORS: f64 = 2.5;
 /// A row that the average took for bad is good if the kernel misses it by fewer deviations than this.
 const BELIEVED: f64 = 5.0;
+/// The same, where the kernel's own doubt is larger than the noise.
+const BELIEVED_IF_VAGUE: f64 = 3.0;
 /// The kernels that are tried. The smoothest comes first, since it needs the fewest points.
 const KERNELS: [&str; 2] = ["linear + se", "linear + matern52"];
 
@@ -169,7 +171,10 @@ fn with_those_believed<'a>(
         let prediction = predictor.predict(&rows.inputs_at(bad.row));
         let error = (prediction.mean - rows.target.values[bad.row]).abs();
         let is_sure = 2.0 * prediction.std_dev.powi(2) < prediction.observed_std_dev.powi(2);
-        is_sure && error < BELIEVED * prediction.observed_std_dev
+        // A vague kernel would excuse any wrong input, but a wrong target only if it is nearly right.
+        let is_of_the_target = matches!(bad.fault, Fault::OffTheCurve { .. });
+        let limit = if is_sure { BELIEVED } else { BELIEVED_IF_VAGUE };
+        (is_sure || is_of_the_target) && error < limit * prediction.observed_std_dev
     };
     let mut indices = rows.indices.clone();
     indices.extend(bad_rows.iter().filter(is_believed).map(|bad| bad.row));

@@ -187,8 +187,9 @@ fn resembles_the_target(rows: &Rows, input: usize) -> bool {
         .map(|it| Vec::from_iter(rows.values(it).map(|raw| target.scaled(raw))));
     let difference = median(x.iter().zip(&y).map(|(x, y)| (x - y).abs()));
     let (least, most) = rows.extent(&rows.inputs[input]);
-    let last_digit =
-        super::rounding::resolution(rows, &rows.inputs[input], most - least) / target.scale;
+    let last_digit = super::rounding::Steps::of_an_input(rows, &rows.inputs[input])
+        .resolution(most - least)
+        / target.scale;
     let left_by_a_line = A_COPY.max(ROUNDING * last_digit / std_dev(&x));
     difference < NEARLY_EQUAL * std_dev(&y)
         || 1.0 - correlation(&x, &y).powi(2) < left_by_a_line * left_by_a_line

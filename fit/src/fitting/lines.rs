@@ -69,8 +69,21 @@ impl Fit {
 }
 
 fn left_out(report: &Report, wording: &dyn Wording) -> Lines {
-    let bad = report.bad_rows.iter().take(MOST_LISTED).map(|bad| bad.message(wording));
-    let more = report.bad_rows.len().saturating_sub(MOST_LISTED);
+    // A rail may hold thousands of rows, which must not push the other faults off the list.
+    let is_long = report.bad_rows.len() > MOST_LISTED;
+    let runs = report.bad_rows.chunk_by(|a, b| is_long && a.fault == b.fault);
+    let bad = runs.clone().take(MOST_LISTED).map(|run| match run {
+        [first, .., last] => {
+            format!(
+                "{} rows from {} to {}",
+                run.len(),
+                wording.row(first.row),
+                last.message(wording)
+            )
+        }
+        _ => run[0].message(wording),
+    });
+    let more: usize = runs.skip(MOST_LISTED).map(<[_]>::len).sum();
     let more = (more > 0).then(|| format!("and {more} more"));
     let copies = match report.copies {
         0 => None,

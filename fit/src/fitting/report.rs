@@ -93,6 +93,7 @@ impl Report {
                 forms: Vec::new(),
                 cycles: Vec::new(),
                 steps: Vec::new(),
+                corners: Vec::new(),
                 ..self.findings.clone()
             },
         };

@@ -53,15 +53,30 @@ impl Rounding {
     }
 }
 
-/// Returns the error that its last digit can explain in a column of this `range`.
-pub fn resolution<'a>(rows: &Rows<'a>, series: &Series<'a>, range: f64) -> f64 {
-    let coarsest = libm::pow(10.0, libm::log10(COARSEST_DIGIT * range).floor());
-    last_digit(rows, series).unwrap_or(0.0).min(coarsest).max(FINEST_DIGIT * range)
+/// The steps in which a column's values come.
+#[derive(Clone, Copy)]
+pub struct Steps {
+    last_digit: f64,
+    stair: f64,
 }
 
-/// Returns the error that rounding can explain in the target, if its good rows have this `range`.
-pub fn of_the_target(rows: &Rows, range: f64) -> f64 {
-    resolution(rows, &rows.target, range).max(step_of_a_coarse_target(rows).unwrap_or(0.0))
+impl Steps {
+    pub fn of_an_input<'a>(rows: &Rows<'a>, input: &Series<'a>) -> Self {
+        Self { last_digit: last_digit(rows, input).unwrap_or(0.0), stair: 0.0 }
+    }
+
+    pub fn of_the_target(rows: &Rows) -> Self {
+        Self {
+            last_digit: last_digit(rows, &rows.target).unwrap_or(0.0),
+            stair: step_of_a_coarse_target(rows).unwrap_or(0.0),
+        }
+    }
+
+    /// Returns the error that rounding can explain, if the column's good rows have this `range`.
+    pub fn resolution(self, range: f64) -> f64 {
+        let coarsest = libm::pow(10.0, libm::log10(COARSEST_DIGIT * range).floor());
+        self.last_digit.min(coarsest).max(FINEST_DIGIT * range).max(self.stair)
+    }
 }
 
 /// Returns the largest power of ten, up to 1, that divides all of a column's values.

@@ -16,6 +16,10 @@ const SMOOTH: f64 = 0.03;
 const REAL: f64 = 6.0;
 /// At a seam, where an angle wraps, the input jumps by this share of its range. No other step is a third as large.
 const SEAM: f64 = 0.7;
+/// An angle's sensor is nearly linear, so on neither side of a seam is it this many times as steep as on the other.
+const STEEPER: f64 = 4.0;
+/// A branch with less than one level in this many is a burst of bad rows.
+const LEVELS_FOR_A_BURST: usize = 15;
 /// A branch whose steps in the target are this many times the usual is made of typos.
 const WIDEST_STEP: f64 = 4.0;
 
@@ -60,7 +64,8 @@ pub fn check(rows: &Rows) -> Result<()> {
     }
     let names = || [input.name, rows.target.name].map(String::from);
     let steps = Vec::from_iter(inputs.windows(2).map(|pair| pair[1] - pair[0]));
-    if let Some(seam) = seam(&steps, most - least, REAL * noise) {
+    let seam = seam(&steps, most - least, REAL * noise);
+    if let Some(seam) = seam.filter(|&seam| is_as_steep_after(seam, &targets, &inputs)) {
         let [input, target] = names();
         return Err(Error::Seam { input, target, at: targets[seam] });
     }
@@ -88,6 +93,16 @@ fn seam(steps: &[f64], range: f64, real: f64) -> Option<usize> {
     steps.iter().all(is_in_line).then_some(first)
 }
 
+/// Whether the curve is about as steep after a `seam` as before it. Rows that read zero again, since the load was taken
+/// off before the log ended, look like a seam but are level.
+fn is_as_steep_after(seam: usize, targets: &[f64], inputs: &[f64]) -> bool {
+    let slope =
+        |level: usize| (targets[level + 1] - targets[level]) / (inputs[level + 1] - inputs[level]);
+    let [before, after] =
+        [0..seam, seam + 1..inputs.len() - 1].map(|side| median(side.map(|it| slope(it).abs())));
+    before.max(after) < STEEPER * before.min(after)
+}
+
 /// Finds the level at which the input stops and goes back. The two sides must overlap by two levels or more each.
 fn turn(targets: &[f64], inputs: &[f64], real: f64) -> Option<usize> {
     let usual_step = median(targets.windows(2).map(|pair| pair[1] - pair[0]));
@@ -102,7 +117,7 @@ fn turn(targets: &[f64], inputs: &[f64], real: f64) -> Option<usize> {
             };
             let real_falls =
                 branch.iter().filter(|&&level| height(level) < height(peak) - real).count();
-            real_falls >= 2
+            real_falls >= (inputs.len() / LEVELS_FOR_A_BURST).max(2)
                 && branch.windows(2).all(is_smooth)
                 && branch.windows(2).take(2).all(are_near)
         };

@@ -27,6 +27,8 @@ const MOST_RELATIVE_NOISE: f64 = 0.25;
 const LEAST_FLOOR_IN_A_LOG: f64 = 0.1;
 /// The fewest readings that count as never turning back. Fewer are often in order by luck.
 const LEAST_IN_ORDER: usize = 4;
+/// Fewer readings cannot show a narrow peak, and a curve that could follow one would follow their typos.
+const LEAST_FOR_A_PEAK: usize = 16;
 /// Extras are sought in the residuals of a curve with at most this many smooth features for each input.
 const MOST_SMOOTH: usize = 6;
 /// The readings that each smooth feature needs, on the first try and on the second. There is a second try since, in a
@@ -161,8 +163,8 @@ impl<'a> Candidates<'a> {
             inputs,
             targets: DVector::from_column_slice(targets),
             smooth: matrix_of(inputs.iter().map(features)),
-            may_break: !menu.is_gentle
-                && menu.redundancy.is_none()
+            may_drift: menu.is_gentle,
+            may_break: menu.redundancy.is_none()
                 && self.readings.inputs() == 1
                 && menu.circle.is_none(),
             circle: menu.circle.map(|it| (it.input, scales[it.input] / it.turn)),
@@ -187,10 +189,12 @@ impl<'a> Candidates<'a> {
             (self.frames.get(it.frame)?, self.shapes.get(it.shape)?, self.laws.get(it.law)?);
         let (extras, (_, of_sharing)) =
             (self.extras.get(it.extras)?, self.sharings.get(it.ratio, it.memory)?);
-        // A rough curve can mimic any transform of the target, and is slow to solve, so it gets no transform but the
-        // user's.
+        // A rough curve is slow to solve, and can mimic a transform of its input. A transform of its target still helps:
+        // it lets the curve be roughest where it is highest, as a resonance is.
+        let [own, given] = [framed, &self.frames[0]].map(|it| &it.frame.transforms);
         let is_needless = shape.family == Family::Rough
-            && framed.frame.transforms.target != self.frames[0].frame.transforms.target;
+            && own.target != given.target
+            && (own.inputs != given.inputs || self.readings.len() < LEAST_FOR_A_PEAK);
         // A square root of an input that starts near zero has no answer just below the rows. It is therefore allowed
         // only as the sensor's own law, which leaves a gentle curve.
         let is_needless = is_needless

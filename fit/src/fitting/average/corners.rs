@@ -13,8 +13,9 @@ const MOST_CORNERS: usize = 2;
 const READINGS_FOR_A_CORNER: usize = 4;
 /// Two readings at an end are level if they differ by less than this share of the rise over the next two.
 const LEVEL: f64 = 0.05;
-/// The number of readings at which a corner is tried, before the best place is refined.
-const PLACES_TRIED: usize = 24;
+/// The number of readings at which a corner is tried, before the best place is refined. With fewer, the search
+/// steps over the true place, and settles beside it.
+const PLACES_TRIED: usize = 64;
 /// A smooth curve takes up most of a corner, so the change of slope is about this many times the RMS that is left.
 const SLOPE_FOR_THE_REST: f64 = 30.0;
 /// Each of two corners is placed this many times, since the other disturbs it.
@@ -37,17 +38,19 @@ pub fn find(hunt: &Hunt) -> Vec<Extras> {
 fn settled(hunt: &Hunt, points: &[[f64; 2]], mut corners: Vec<Extra>) -> Option<Extras> {
     let mut log_chances = vec![None; corners.len()];
     for _ in 0..if corners.len() > 1 { TURNS } else { 1 } {
+        let mut is_any_clear = false;
         for index in 0..corners.len() {
             let rest = hunt.rest(&[&corners[..index], &corners[index + 1..]].concat());
             let (at, gain) = best_place(hunt, &rest, points);
             corners[index] = corner_at(at, points);
+            is_any_clear |= rest.is_clear(gain);
             // The clearer a corner is, the fewer places in a range of 2 fit it.
             let fitting_places = 1.0 / (4.0 * rest.signal(gain).max(1.0));
             let slopes = SLOPE_FOR_THE_REST * (TAU * gain / hunt.inputs.len() as f64).sqrt();
             log_chances[index] =
-                rest.is_clear(gain).then(|| libm::log(CHANCE * fitting_places / slopes));
+                hunt.is_a_break(&rest, gain).then(|| libm::log(CHANCE * fitting_places / slopes));
         }
-        if log_chances.iter().all(Option::is_none) {
+        if !is_any_clear {
             break;
         }
     }

@@ -23,6 +23,8 @@ const STEPS_IN_A_CYCLE: f64 = 2.5;
 const WIDE_STEP: f64 = 0.85;
 /// With several inputs, any misfit has peaks. A cycle must then explain this share of what is left.
 const LEAST_SHARE_OF_SEVERAL: f64 = 0.2;
+/// A drift never looks much like one step or corner, so beside a drift these must explain this share of what is left.
+const LEAST_SHARE_BESIDE_A_DRIFT: f64 = 0.7;
 /// Frequencies tried within the width of one peak.
 const OVERSAMPLING: usize = 4;
 /// A peak must be this many times the usual power around it. A wander's power is high all around.
@@ -42,6 +44,8 @@ pub struct Hunt<'a> {
     pub smooth: DMatrix<f64>,
     /// Whether there is a lone input, along which the curve may have steps and corners.
     pub may_break: bool,
+    /// Whether a drift in time may pass for a part of the curve, as it does in one long sweep.
+    pub may_drift: bool,
     /// The input that goes round, and the frequency of one cycle in a turn.
     pub circle: Option<(usize, f64)>,
 }
@@ -87,8 +91,10 @@ impl Hunt<'_> {
         while extras.len() < room.min(MOST_EXTRAS) {
             let rest = self.rest(&extras);
             let cycles = (0..self.inputs[0].len()).filter_map(|input| self.cycle(&rest, input));
-            let found =
-                cycles.chain(self.step(&rest)).map(|it| (it, rest.gain(self.features(&[it]))));
+            let with_gain = |it| (it, rest.gain(self.features(&[it])));
+            let step =
+                self.step(&rest, &extras).map(with_gain).filter(|it| self.is_a_break(&rest, it.1));
+            let found = cycles.map(with_gain).chain(step);
             let Some((extra, gain)) = found.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
             let is_minor = self.inputs[0].len() > 1
                 && self.circle.is_none()
@@ -106,6 +112,12 @@ impl Hunt<'_> {
             log_chance: log_chances[..count].iter().sum(),
         };
         (1..=extras.len()).map(first).collect()
+    }
+
+    /// Whether a step or a corner with this `gain` stands out from the noise, and from any drift.
+    pub fn is_a_break(&self, rest: &Rest, gain: f64) -> bool {
+        let least_share = if self.may_drift { LEAST_SHARE_BESIDE_A_DRIFT } else { 0.0 };
+        rest.is_clear(gain) && gain > least_share * rest.residuals.norm_squared()
     }
 
     /// Returns the logarithm of the prior of an extra that explains this mean `square`, and whose size is `signal`
@@ -189,17 +201,24 @@ impl Hunt<'_> {
         }
     }
 
-    /// The step along a lone input that explains the most.
-    fn step(&self, rest: &Rest) -> Option<Extra> {
+    /// Finds the step along a lone input that explains the most, and is not too near to an end or to a step among the
+    /// `extras`.
+    fn step(&self, rest: &Rest, extras: &[Extra]) -> Option<Extra> {
         let mut order = Vec::from_iter((0..self.inputs.len()).filter(|_| self.may_break));
         sort_by_number(&mut order, |&it| self.inputs[it][0]);
+        let readings_before = |extra: &Extra| match *extra {
+            Extra::Step { to, .. } => Some(order.partition_point(|&it| self.inputs[it][0] < to)),
+            _ => None,
+        };
+        let edges =
+            Vec::from_iter(extras.iter().filter_map(readings_before).chain([0, order.len()]));
         let both = side_by_side(&[&column_of(&rest.residuals), &rest.axes]);
         let mut sums = both.row(0) * 0.0;
         let gains = order.windows(2).zip(1..).filter_map(|(pair, before)| {
             sums += both.row(pair[0]);
             let [from, to] = [pair[0], pair[1]].map(|reading| self.inputs[reading][0]);
             let unexplained = before as f64 - sums.columns_range(1..).norm_squared();
-            let is_inside = before.min(order.len() - before) >= LEAST_BESIDE_A_STEP;
+            let is_inside = edges.iter().all(|edge| edge.abs_diff(before) >= LEAST_BESIDE_A_STEP);
             (is_inside && from < to && unexplained > 1e-3)
                 .then(|| (Extra::Step { from, to }, sums[0].powi(2) / unexplained))
         });

@@ -11,7 +11,7 @@ pub struct Menu {
     pub degree: usize,
     /// Whether there may be more to the curve than its trend.
     pub may_bend: bool,
-    /// Whether the curve must be free of wiggles and steps.
+    /// Whether the curve must be free of wiggles, and of small steps and corners.
     pub is_gentle: bool,
     /// Whether the curve may have cycles and steps.
     pub may_repeat: bool,

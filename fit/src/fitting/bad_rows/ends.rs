@@ -59,10 +59,6 @@ pub fn measured(
         })
     };
     let all = Vec::from_iter(aside.iter().filter_map(outer));
-    // The nearest of the other rows has the same target, so the plateau began among them.
-    let goes_on_with_a_plateau = |it: &Outer| {
-        it.cause == Cause::Stuck { column: 1 } && (it.miss + it.rise).abs() < it.leeway
-    };
     // A curve in ln x has no value at zero. A row there is good if it carries on the way that the curve goes.
     let carries_on = |it: &Outer| {
         let [edge, inner] =
@@ -79,7 +75,6 @@ pub fn measured(
         [-1.0, 1.0].iter().all(|side| all.iter().any(|it| side * it.along > 0.0 && levels_off(it)));
     let is_measured = |it: &&Outer| {
         is_a_further_set_point(rows, model, predictor, it)
-            || goes_on_with_a_plateau(it)
             || carries_on(it)
             || does_saturate && levels_off(it)
     };

@@ -3,8 +3,8 @@
 //! A curve that has not learnt such rows misses them by far, as it does typos. But their misses start from nothing and
 //! change little by little, while a typo or an error code begins or ends with a leap.
 
-use super::SetAside;
-use super::verdict::{Miss, is_a_code};
+use super::verdict::Miss;
+use super::{SetAside, may_be_measured};
 use crate::fitting::rows::Rows;
 use crate::fitting::set_points::SetPoints;
 use crate::model::Description;
@@ -19,6 +19,10 @@ const LEAST_ROWS: usize = 4;
 const TELLING: f64 = 0.05;
 /// Rows are level if their targets differ by less than this share of their largest miss.
 const LEVEL: f64 = 0.1;
+/// Rows run alongside the curve if their misses differ by less than this share of the rise from one to the next.
+const ALONGSIDE: f64 = 0.2;
+/// Fewer set points than this beyond a step may have the same typo by chance.
+const LEAST_BEYOND_A_STEP: usize = 3;
 /// A run that spans less than this share of the input's range is a glitch that a filter has smoothed.
 const LEAST_WIDTH: f64 = 0.025;
 /// In a grid of more rows, each row's search for its neighbours would take too long.
@@ -41,12 +45,22 @@ pub fn along_one_input(rows: &Rows, misses: &[Miss], aside: &SetAside) -> Vec<us
         let telling = run.iter().filter(|&&place| misses[place].error.abs() > TELLING * largest);
         let (least, most) =
             extent(telling.clone().map(|&place| rows.target.values[rows.indices[place]]));
-        (telling.count() >= LEAST_ROWS || most - least < LEVEL * largest)
-            && width(run) > LEAST_WIDTH * width(&order)
-            && errors.windows(2).all(|pair| (pair[1] - pair[0]).abs() < LEAP * largest)
+        let has_no_leap = (telling.count() >= LEAST_ROWS || most - least < LEVEL * largest)
+            && errors.windows(2).all(|pair| (pair[1] - pair[0]).abs() < LEAP * largest);
+        let is_at_an_end = before.is_none() || after.is_none();
+        width(run) > LEAST_WIDTH * width(&order)
+            && (has_no_leap || is_at_an_end && runs_alongside(rows, misses, run))
     };
     let runs = order.chunk_by(|a, b| aside.contains_key(a) == aside.contains_key(b));
     runs.filter(|run| aside.contains_key(&run[0])).filter(is_gradual).flatten().copied().collect()
+}
+
+/// Whether the rows of a `run` follow the curve at one distance from it, as they do beyond a step.
+fn runs_alongside(rows: &Rows, misses: &[Miss], run: &[usize]) -> bool {
+    let (least, most) = extent(run.iter().map(|&place| misses[place].error));
+    let mut targets = Vec::from_iter(run.iter().map(|&it| rows.target.values[rows.indices[it]]));
+    targets.dedup_by(|a, b| (*a - *b).abs() <= (most - least) / ALONGSIDE);
+    targets.len() >= LEAST_BEYOND_A_STEP
 }
 
 /// Returns the places of the rows that are set `aside` and lie on a hill or in a hollow of a grid, with no leap to
@@ -77,10 +91,4 @@ pub fn on_hills(rows: &Rows, model: &Description, misses: &[Miss], aside: &SetAs
         .filter(|&place| may_be_measured(rows, aside, place))
         .filter(is_on_a_hill)
         .collect()
-}
-
-/// A row with a wrong input has no true neighbours, and an error code is no reading.
-fn may_be_measured(rows: &Rows, aside: &SetAside, place: usize) -> bool {
-    let is_code = is_a_code(rows.target.values[rows.indices[place]]);
-    aside.get(&place).is_none_or(|cause| !cause.is_of_an_input(rows.inputs.len()) && !is_code)
 }

@@ -6,6 +6,7 @@
 mod ends;
 mod gradual;
 mod jumps;
+mod plateaus;
 mod suspects;
 mod tails;
 mod verdict;
@@ -13,9 +14,10 @@ mod verdict;
 pub use verdict::is_a_code;
 
 use super::options::Outliers;
+use super::rounding::Steps;
 use super::rows::Rows;
 use crate::error::Result;
-use crate::model::Description;
+use crate::model::{Description, Predictor};
 use crate::notice::{BadRow, Fault};
 use crate::statistics::robust_spread;
 use std::collections::{BTreeMap, BTreeSet};
@@ -54,6 +56,12 @@ pub struct Screened<'a, F> {
     pub bad_rows: Vec<BadRow>,
 }
 
+/// A row with a wrong input has no true neighbours, and an error code is no reading.
+fn may_be_measured(rows: &Rows, aside: &SetAside, place: usize) -> bool {
+    let is_code = is_a_code(rows.target.values[rows.indices[place]]);
+    aside.get(&place).is_none_or(|cause| !cause.is_of_an_input(rows.inputs.len()) && !is_code)
+}
+
 /// Returns a size, in deviations, that the largest of `count` normal errors hardly ever reaches.
 fn chance_size(count: usize) -> f64 {
     (2.0 * libm::log(count as f64)).sqrt() + 1.3
@@ -74,8 +82,8 @@ pub fn screen<'a, F>(
         let kept = rows.indices.iter().enumerate().filter(|(place, _)| !aside.contains_key(place));
         rows.with_indices(kept.map(|(_, &index)| index).collect())
     };
-    let mut aside = SetAside::new();
-    for (place, cause) in suspects::without_a_curve(rows) {
+    let (mut aside, steps) = (SetAside::new(), Steps::of_the_target(rows));
+    for (place, cause) in suspects::without_a_curve(rows, steps) {
         aside.entry(place).or_insert(cause);
         if !has_room(&aside) {
             aside.remove(&place);
@@ -101,7 +109,7 @@ pub fn screen<'a, F>(
     // `failed` has the rows at which the curve then did not bend.
     let (mut on_trial, mut failed) = (Vec::new(), BTreeSet::new());
     for round in 1..=MOST_ROUNDS {
-        let judge = Judge::new(rows, &fitted.0, outliers, &aside)?;
+        let judge = Judge::new(rows, &fitted.0, outliers, steps, &aside)?;
         // No row is taken back while another may still be bending the curve.
         let mut next = aside.clone();
         for (place, cause, noise) in on_trial.drain(..) {
@@ -150,8 +158,9 @@ pub fn screen<'a, F>(
     {
         (fitted, aside) = (other, rest);
     }
-    let judge = Judge::new(rows, &fitted.0, outliers, &aside)?;
-    let bad_rows = aside.iter().map(|(&place, &cause)| judge.bad_row(place, cause)).collect();
+    let predictor = fitted.0.predictor()?;
+    let bad_rows =
+        aside.iter().map(|(&place, &cause)| bad_row(rows, &predictor, place, cause)).collect();
     Ok(Screened { rows: without(&aside), fitted, bad_rows })
 }
 
@@ -178,15 +187,20 @@ fn off_the_curve(judge: &Judge, aside: &SetAside, is_first: bool) -> BTreeSet<us
     found
 }
 
-/// Returns the fault that is reported to the user for a row with these `values`.
-fn fault(cause: Cause, names: &[&str], values: &[f64], expected: f64) -> Fault {
-    let named = |column: usize| (names[column].to_owned(), values[column]);
-    match cause {
-        Cause::Stuck { column } => Fault::Stuck(named(column)),
-        Cause::Far { column } if is_a_code(values[column]) => Fault::ErrorCode(named(column)),
-        Cause::Far { column } if column + 1 < values.len() => {
-            Fault::FarFromOtherValues(named(column))
+/// Returns the row at this `place` with its fault, as it is reported to the user.
+fn bad_row(rows: &Rows, predictor: &Predictor, place: usize, cause: Cause) -> BadRow {
+    let row = rows.indices[place];
+    let cell = |column: usize| {
+        let series = rows.inputs.get(column).unwrap_or(&rows.target);
+        (series.name.to_owned(), series.values[row])
+    };
+    let fault = match cause {
+        Cause::Stuck { column } => Fault::Stuck(cell(column)),
+        Cause::Far { column } if is_a_code(cell(column).1) => Fault::ErrorCode(cell(column)),
+        Cause::Far { column } if column < rows.inputs.len() => {
+            Fault::FarFromOtherValues(cell(column))
         }
-        _ => Fault::OffTheCurve { target: named(values.len() - 1), expected },
-    }
+        _ => return rows.off_the_curve(row, predictor.predict(&rows.inputs_at(row)).mean),
+    };
+    BadRow { row, fault }
 }

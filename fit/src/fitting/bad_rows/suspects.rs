@@ -1,7 +1,7 @@
 //! Rows that may be bad. A bad row bends any curve that has learnt it, so most of these tests use no curve.
 
 use super::{Cause, is_a_code};
-use crate::fitting::rounding;
+use crate::fitting::rounding::Steps;
 use crate::fitting::rows::Rows;
 use crate::fitting::set_points::SetPoints;
 use crate::fitting::two_valued::local_errors;
@@ -21,9 +21,15 @@ const MOVES_ON: f64 = 0.02;
 const STUCK: f64 = 0.15;
 /// An input that drifts onwards by this many standard errors is not stuck but slow, as at the steep end of a curve.
 const CLEAR_DRIFT: f64 = 4.0;
+/// A row strays if it lies this many times further from its repeats than they lie from each other.
+const STRAYS: f64 = 10.0;
 /// A row stands out if its error is this many times the usual error of its neighbours.
 const STANDS_OUT: f64 = 5.0;
 const NEIGHBOURS: usize = 15;
+/// In a longer table, one row in this many is a neighbour, up to the most. Several spikes close together then cannot
+/// set the usual error.
+const ROWS_FOR_A_NEIGHBOUR: usize = 3;
+const MOST_NEIGHBOURS: usize = 45;
 /// A burst of bad rows has at most this share of the rows. A longer one is taken for two steps of the curve.
 const LONGEST_BURST: f64 = 0.06;
 /// With normal noise, the least of three neighbouring errors is usually this share of one error.
@@ -40,12 +46,15 @@ pub type Suspect = (usize, Cause);
 
 /// Returns the rows that look odd without any curve, the oddest first. A row may be listed more than once, its most
 /// telling cause first.
-pub fn without_a_curve(rows: &Rows) -> Vec<Suspect> {
+pub fn without_a_curve(rows: &Rows, steps: Steps) -> Vec<Suspect> {
     let columns = Vec::from_iter(
         rows.columns().map(|series| Vec::from_iter(rows.values(series).map(|it| it / 2.0))),
     );
     let orders = Vec::from_iter(columns.iter().map(|values| order_of(values)));
     let mut suspects = Vec::new();
+    if let [input, targets] = &columns[..] {
+        suspects.extend(strays(input, targets, &orders[1]).map(|row| (row, Cause::OffTheCurve)));
+    }
     for (column, (values, order)) in columns.iter().zip(&orders).enumerate() {
         suspects.extend(far(values, order).into_iter().map(|row| (row, Cause::Far { column })));
         // A surface can bend to any few rows at its edge, so there a code is suspect even if it is not far.
@@ -81,7 +90,7 @@ pub fn without_a_curve(rows: &Rows) -> Vec<Suspect> {
         suspects.iter().for_each(|&(row, _)| is_left[row] = false);
         let mut order = Vec::from_iter(orders[0].iter().copied().filter(|&row| is_left[row]));
         let (least, most) = rows.extent(&rows.target);
-        let rounding = rounding::of_the_target(rows, most - least) / 2.0;
+        let rounding = steps.resolution(most - least) / 2.0;
         let mut lone = unlike_neighbours(input, targets, &order, rounding);
         // Of two bad rows side by side, one may show only once the other is gone.
         let first = BTreeSet::from_iter(lone.iter().copied());
@@ -219,6 +228,21 @@ fn drifts(values: impl Iterator<Item = f64>) -> Vec<f64> {
     values.zip(0..).map(drift).collect()
 }
 
+/// Returns the rows whose input is far from those of their repeats, given the `order` of an exact target. Such a row
+/// may lie beyond all the others, where it has no neighbours to be unlike.
+fn strays(input: &[f64], targets: &[f64], order: &[usize]) -> impl Iterator<Item = usize> {
+    let (least, most) = extent(order.iter().map(|&row| input[row]));
+    let stray = move |repeats: &[usize]| {
+        let &row = repeats.iter().find(|&&row| input[row] == least || input[row] == most)?;
+        let (low, high) = extent(repeats.iter().filter(|&&it| it != row).map(|&it| input[it]));
+        let gap = (input[row] - high).max(low - input[row]);
+        let is_far = gap > (STRAYS * (high - low)).max(MOVES_ON * (most - least));
+        // A row that lies further out than the other rows reach, or holds an error code, is better named for that.
+        (is_far && gap < (most - least) / 2.0 && !is_a_code(2.0 * input[row])).then_some(row)
+    };
+    order.chunk_by(|&a, &b| targets[a] == targets[b]).filter(|it| it.len() > 2).filter_map(stray)
+}
+
 /// Returns the rows that lie further from the line between their neighbours than noise or `rounding` explains. Among
 /// few rows, one bad row moves most of those lines, so the furthest row is always suspect.
 fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize], rounding: f64) -> Vec<usize> {
@@ -234,7 +258,9 @@ fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize], rounding: 
         if errors.len() <= NEIGHBOURS {
             return size > 0.9 * largest;
         }
-        let count = NEIGHBOURS.min(usual.len());
+        let count = (errors.len() / ROWS_FOR_A_NEIGHBOUR)
+            .clamp(NEIGHBOURS, MOST_NEIGHBOURS)
+            .min(usual.len());
         let first = rank.saturating_sub(count / 2 + 1).min(usual.len() - count);
         let stands_out = super::chance_size(errors.len()).max(STANDS_OUT);
         size > (stands_out * overall).max(rounding)

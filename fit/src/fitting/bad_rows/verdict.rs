@@ -1,14 +1,13 @@
 //! Whether a curve can believe a row that it has not learnt.
 
-use super::{Cause, SetAside, ends, fault, gradual, tails};
+use super::{Cause, SetAside, ends, gradual, plateaus, tails};
 use crate::error::Result;
 use crate::fitting::options::Outliers;
-use crate::fitting::rounding;
+use crate::fitting::rounding::Steps;
 use crate::fitting::rows::Rows;
 use crate::model::Description;
-use crate::notice::BadRow;
 use crate::statistics::{leverage, sort_by_number, two_sided_limit};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The chance that a clean table loses a row.
 const FALSE_ALARM: f64 = 2e-3;
@@ -33,6 +32,8 @@ const GAP: f64 = 1.6;
 const ROOM_FOR_A_BEND: f64 = 2.0;
 /// A curve that is uncertain by this share of the target's range cannot judge a row.
 const IGNORANT: f64 = 0.5;
+/// A rail is long if the rows that it puts off the curve outnumber its other rows by this many.
+const LONG_RAIL: i32 = 30;
 /// With a noise of fewer last digits than this, readings may be equal by chance.
 const FEW_DIGITS: f64 = 3.0;
 /// A target within this share of its range from the least or the greatest is at the edge of that range.
@@ -41,6 +42,8 @@ const AT_THE_EDGE: f64 = 0.01;
 const WEAK_SIGNAL: f64 = 30.0;
 /// A real reading's input may lie beyond the other rows by up to this many times their range.
 const WIDEST_GAP: f64 = 5.0;
+/// A value that less than this share of the rows have is not one of the levels of a grid.
+const RARE: f64 = 0.05;
 /// What sensors, converters and loggers write when they have no reading.
 const CODES: [f64; 24] = [
     -127.0,
@@ -77,7 +80,7 @@ pub fn is_a_code(value: f64) -> bool {
 pub struct Miss {
     pub error: f64,
     doubt: f64,
-    noise: f64,
+    pub noise: f64,
 }
 
 impl Miss {
@@ -114,6 +117,7 @@ impl<'a, 'r> Judge<'a, 'r> {
         rows: &'a Rows<'r>,
         model: &'a Description,
         outliers: Outliers,
+        steps: Steps,
         aside: &SetAside,
     ) -> Result<Self> {
         let predictor = model.predictor()?;
@@ -150,9 +154,10 @@ impl<'a, 'r> Judge<'a, 'r> {
             (of_tails * of_few / limit_with(f64::INFINITY), of_tails.max(of_few) / 2.0)
         };
         let mut measured = ends::measured(rows, model, &predictor, aside);
+        measured.extend(plateaus::rows_on_them(rows, &misses, aside));
         measured.extend(gradual::along_one_input(rows, &misses, aside));
         measured.extend(gradual::on_hills(rows, model, &misses, aside));
-        let resolution = rounding::of_the_target(rows, model.target.max - model.target.min);
+        let resolution = steps.resolution(model.target.max - model.target.min);
         // A device that levels off still has its noise, unless it is switched off. A frozen reading has none.
         measured.retain(|&place| {
             !matches!(aside[&place], Cause::Stuck { .. })
@@ -186,9 +191,12 @@ impl<'a, 'r> Judge<'a, 'r> {
     /// Returns the noise at a row, if the row is so far off that only the curve's own doubt or a bend can excuse it.
     pub fn noise_if_excused(&self, place: usize) -> Option<f64> {
         let miss = &self.misses[place];
-        let is_far_off =
-            miss.size() > LIKELY_DEVIATIONS && miss.error.abs() > self.limit * miss.noise;
+        let is_far_off = miss.size() > LIKELY_DEVIATIONS && self.is_beyond_the_noise(place);
         (is_far_off && !self.measured.contains(&place)).then_some(miss.noise)
+    }
+
+    fn is_beyond_the_noise(&self, place: usize) -> bool {
+        self.misses[place].error.abs() > self.limit * self.misses[place].noise
     }
 
     /// Whether a row is good without the benefit of the curve's doubt.
@@ -217,13 +225,15 @@ impl<'a, 'r> Judge<'a, 'r> {
                 believed.push(place);
             }
         }
+        let rails = self.long_rails(aside, &believed);
+        believed.retain(|&place| {
+            self.stuck_at(place, aside[&place]).is_none_or(|it| !rails.contains(&it))
+        });
         let is_vague = |place: usize| {
             self.limit > MOST_DEVIATIONS || self.misses[place].doubt > self.misses[place].noise
         };
-        let is_far_off = |place: usize| {
-            let miss = &self.misses[place];
-            aside[&place] == Cause::OffTheCurve && miss.error.abs() > self.limit * miss.noise
-        };
+        let is_far_off =
+            |place: usize| aside[&place] == Cause::OffTheCurve && self.is_beyond_the_noise(place);
         let waits = |&(rank, place): &(usize, usize)| {
             !is_last
                 && rank > 0
@@ -233,6 +243,24 @@ impl<'a, 'r> Judge<'a, 'r> {
                 && !self.measured.contains(&place)
         };
         believed.into_iter().enumerate().filter(|it| !waits(it)).map(|(_, place)| place).collect()
+    }
+
+    /// Returns the column in which a row is stuck, and the bits of its value there.
+    fn stuck_at(&self, place: usize, cause: Cause) -> Option<(usize, u64)> {
+        let Cause::Stuck { column } = cause else { return None };
+        Some((column, self.values(place)[column].to_bits()))
+    }
+
+    /// Returns the values at which many rows are stuck that are not `believed`. The few rows at such a rail that the
+    /// curve does believe are no better. They would bend it towards the next few, and so on.
+    fn long_rails(&self, aside: &SetAside, believed: &[usize]) -> BTreeSet<(usize, u64)> {
+        let (believed, mut excess) = (BTreeSet::from_iter(believed), BTreeMap::new());
+        for (place, &cause) in aside {
+            if let Some(rail) = self.stuck_at(*place, cause) {
+                *excess.entry(rail).or_insert(0) += if believed.contains(place) { -1 } else { 1 };
+            }
+        }
+        excess.into_iter().filter(|it| it.1 >= LONG_RAIL).map(|it| it.0).collect()
     }
 
     fn believes(&self, place: usize, cause: Cause, largest_good: f64) -> bool {
@@ -255,6 +283,9 @@ impl<'a, 'r> Judge<'a, 'r> {
             };
         }
         let limit = match cause {
+            Cause::Far { column } if inputs > 1 && self.is_a_rare_code(place, column) => {
+                return self.is_plainly_good(place);
+            }
             Cause::Stuck { column } if is_a_code(values[column]) => {
                 return self.is_plainly_good(place);
             }
@@ -271,6 +302,14 @@ impl<'a, 'r> Judge<'a, 'r> {
             _ => self.limit.max(GAP * largest_good),
         };
         miss.size() <= limit || !self.is_beyond_rounding(place)
+    }
+
+    /// Whether a row has an error code in this input, and too few rows share it for it to be a set point.
+    fn is_a_rare_code(&self, place: usize, input: usize) -> bool {
+        let Some(values) = self.rows.inputs.get(input).map(|it| it.values) else { return false };
+        let (own, around) = (values[self.rows.indices[place]], self.rows.around(place));
+        let sharing = around.iter().filter(|&&index| values[index] == own).count();
+        is_a_code(own) && (sharing as f64) < RARE * around.len() as f64
     }
 
     /// Whether a far input was more likely measured than mistyped, whatever its target is. Typos come alone, and a
@@ -306,12 +345,5 @@ impl<'a, 'r> Judge<'a, 'r> {
     /// Returns a row's raw inputs, and then its target.
     fn values(&self, place: usize) -> Vec<f64> {
         self.rows.values_at(self.rows.indices[place])
-    }
-
-    pub fn bad_row(&self, place: usize, cause: Cause) -> BadRow {
-        let names = Vec::from_iter(self.rows.columns().map(|series| series.name));
-        let values = self.values(place);
-        let expected = values[names.len() - 1] - self.misses[place].error;
-        BadRow { row: self.rows.indices[place], fault: fault(cause, &names, &values, expected) }
     }
 }

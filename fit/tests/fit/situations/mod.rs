@@ -4,6 +4,7 @@
 //! docs/fitting.md, and leaves its tables for benches/fitting/peers.
 
 mod case;
+mod long_sweeps;
 mod options;
 mod sensors;
 

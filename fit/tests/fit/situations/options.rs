@@ -146,3 +146,31 @@ fn a_set_point_beyond_a_gap_is_kept_unless_its_label_has_slipped() {
         }
     }
 }
+
+#[test]
+fn three_rows_beyond_a_step_are_kept() {
+    for mut dice in (0..5).map(Dice::new) {
+        let curve = |x: f64| [x, if x > 7.0 { 5.8 + x } else { 5.0 + x }];
+        let case = Case::read(&mut dice, &levels(0.0, 10.0, 9, 1), curve, |_| 0.02);
+        assert_eq!(fit(&case, &Options::default()).reports[0].bad_rows, []);
+    }
+}
+
+/// In the order of the target, these rows jump across the input's range as an angle's do at its seam.
+#[test]
+fn last_rows_that_were_read_without_the_load_are_left_out() {
+    for mut dice in (0..12).map(Dice::new) {
+        let curve = |x: f64| [x, if x > 9.2 { 5.0 } else { 5.0 + x }];
+        let case = Case::read(&mut dice, &levels(0.0, 10.0, 30, 1), curve, |_| 0.02);
+        let found = fit(&case, &Options::default()).reports.remove(0).bad_rows;
+        assert_eq!(Vec::from_iter(found.iter().map(|bad| bad.row)), [27, 28, 29]);
+    }
+}
+
+#[test]
+fn a_burst_beyond_the_highest_target_is_not_a_response_that_turns_back() {
+    let burst = Vec::from_iter(242..250);
+    let case = masses(&mut Dice::new(0), 300, 1).spoilt(1, &burst, |it| it + 440.0);
+    let found = fit(&case, &Options::default()).reports.remove(0).bad_rows;
+    assert_eq!(Vec::from_iter(found.iter().map(|bad| bad.row)), burst);
+}

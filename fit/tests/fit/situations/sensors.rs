@@ -199,13 +199,28 @@ fn dead_band(dice: &mut Dice) -> Case {
     Case::read(dice, &levels(0.0, 100.0, 21, 1), speed, |_| 3.0)
 }
 
-fn resonance(dice: &mut Dice) -> Case {
+/// The motor starts at a lower duty when its supply is higher.
+fn dead_band_in_a_grid(dice: &mut Dice) -> Case {
+    let duties = levels(0.0, 100.0, 15, 1);
+    let at = |volts: f64| duties.iter().map(move |&duty| [duty, volts]);
+    let places = Vec::from_iter([10.0, 12.0, 14.0].into_iter().flat_map(at));
+    let speed = |[duty, volts]: [f64; 2]| 30.0 * (duty * volts / 12.0 - 20.0).max(0.0);
+    Case::surface(dice, &places, [[0.0, 100.0], [10.0, 14.0]], speed, 3.0)
+}
+
+/// The cups stand still in the two lightest winds, and then start at a good speed.
+fn anemometer(dice: &mut Dice) -> Case {
+    let hertz = |wind: f64| [wind, if wind < 1.2 { 0.0 } else { 2.3 * (wind - 0.6) }];
+    Case::read(dice, &levels(0.0, 20.0, 21, 1), hertz, |_| 0.1)
+}
+
+fn resonance(dice: &mut Dice, half_width: f64) -> Case {
     let middle = dice.between(400.0, 600.0);
-    let gain = |hertz: f64| [hertz, 1.0 + 5.0 / (1.0 + ((hertz - middle) / 60.0).powi(2))];
+    let gain = |hertz: f64| [hertz, 1.0 + 5.0 / (1.0 + ((hertz - middle) / half_width).powi(2))];
     Case::read(dice, &levels(0.0, 1000.0, 50, 1), gain, |_| 0.03)
 }
 
-pub const SITUATIONS: [Situation; 49] = [
+pub const SITUATIONS: [Situation; 55] = [
     // Well measured.
     situation("load cell, 8 masses", [0.45, 1.3], |dice| masses(dice, 8, 3)),
     situation("thermistor, 9 baths", [0.55, 1.35], |dice| baths(dice, thermistor, 9)),
@@ -243,7 +258,10 @@ pub const SITUATIONS: [Situation; 49] = [
     // Good rows that look bad.
     situation("motor with a dead band", [1.0, 1.6], dead_band),
     situation("output that saturates", [2.0, 2.5], saturating),
-    situation("resonance", [1.5, 2.5], resonance),
+    situation("dead band in a grid", [3.0, 4.0], dead_band_in_a_grid),
+    situation("anemometer that sticks", [2.0, 2.5], anemometer),
+    situation("resonance", [1.5, 2.5], |dice| resonance(dice, 60.0)),
+    situation("narrow resonance", [1.5, 2.5], |dice| resonance(dice, 30.0)),
     situation("diode, 8 voltages", [0.7, 1.6], |dice| {
         let current = |volts: f64| [volts, 1e-5 * (volts / 0.05).exp()];
         Case::read(dice, &levels(0.3, 0.7, 8, 5), current, |_| 0.01)
@@ -281,6 +299,12 @@ pub const SITUATIONS: [Situation; 49] = [
     }),
     situation("typo in an input", [0.6, 1.6], |dice| {
         masses(dice, 15, 1).spoilt(0, &[6], |it| it + 3e4)
+    }),
+    situation("wrong sign among repeats", [0.6, 1.6], |dice| {
+        let percents = [0.0, 5.0, 10.0, 20.9, 50.0, 100.0].map(|it| [it; 4]).concat();
+        let case =
+            Case::of_references(dice, &percents, [0.0, 100.0], |it| 0.3 + 0.48 * it, |_| 0.03);
+        case.spoilt(0, &[14], |it| -it)
     }),
     situation("typo among 6 uneven masses", [0.8, 2.2], |dice| {
         let grams = [0.0, 100.0, 200.0, 500.0, 1000.0, 2000.0];
@@ -320,6 +344,11 @@ pub const SITUATIONS: [Situation; 49] = [
     }),
     situation("85 °C in a grid up to 60 °C", [0.7, 1.5], |dice| {
         chamber(dice).spoilt(1, &[3, 10], |_| 85.0)
+    }),
+    situation("−127 °C in a grid", [0.7, 1.5], |dice| chamber(dice).spoilt(1, &[6], |_| -127.0)),
+    situation("spikes close together", [0.3, 1.3], |dice| {
+        let case = masses(dice, 150, 1).spoilt(1, &[70, 75], |it| it + 200.0);
+        case.spoilt(1, &[72, 77], |it| it + 90.0)
     }),
     situation("burst in a log", [0.3, 1.3], |dice| {
         masses(dice, 150, 1).spoilt(1, &[60, 61, 62, 63, 64, 65], |it| it + 200.0)

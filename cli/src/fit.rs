@@ -5,7 +5,7 @@ use crate::output::{FlagsAndLines, Output, print_report, warn, warn_of};
 use crate::{input, progress};
 use anyhow::{Result, anyhow};
 use picogp_fit::table::{ColumnChoice, Columns, names_in};
-use picogp_fit::{Error, KnownNoise, Options, Outliers, front_end};
+use picogp_fit::{Error, KnownNoise, Options, front_end};
 
 pub fn run(arguments: &Fit) -> Result<()> {
     let output = Output::new(&arguments.output, &[&arguments.data])?;
@@ -26,11 +26,7 @@ pub fn run(arguments: &Fit) -> Result<()> {
     let Fit { kernel, polynomial, monotone, form, .. } = arguments;
     options.method = front_end::method(kernel.clone(), *polynomial, *monotone, form.is_some())?;
     options.noise = arguments.noise.map(KnownNoise::Constant);
-    options.outliers = match (arguments.keep_outliers, arguments.robust) {
-        (true, _) => Outliers::Keep,
-        (false, true) => Outliers::Likely,
-        (false, false) => Outliers::Certain,
-    };
+    options.outliers = front_end::outliers(arguments.keep_outliers, arguments.robust)?;
     let fit = columns.fit(options, &mut progress::bar());
     let fit = fit.map_err(|error| explained(error, arguments, &columns))?;
     output.write(&fit.model.to_text())?;

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::text::{Wording, counted, quoted};
-use crate::{Column, Fit, Formula, Inverse, Inverter, Method, Model, Notice, Prediction};
+use crate::{Column, Fit, Formula, Inverse, Inverter, Method, Model, Notice, Outliers, Prediction};
 use std::collections::BTreeMap;
 
 /// Returns the method that the options `kernel`, `polynomial`, `monotone` and `form` ask for.
@@ -24,6 +24,19 @@ pub fn method(
     let mut given = options.into_iter().filter_map(|(option, method)| Some((option, method?)));
     let Some((first, method)) = given.next() else { return Ok(Method::Choose) };
     given.next().map_or(Ok(method), |(second, _)| Err(Error::Conflict(second, first)))
+}
+
+/// Returns the rows to leave out, as the options `keep-outliers` and `robust` ask.
+///
+/// # Errors
+/// [`Error::Conflict`] if both are given.
+pub fn outliers(keeps_all: bool, is_robust: bool) -> Result<Outliers> {
+    match (keeps_all, is_robust) {
+        (true, true) => Err(Error::Conflict("robust", "keep-outliers")),
+        (true, false) => Ok(Outliers::Keep),
+        (false, true) => Ok(Outliers::Likely),
+        (false, false) => Ok(Outliers::Certain),
+    }
 }
 
 /// Returns the [strays](Column::strays) of all the `inputs`, with which each of the `rows` starts.

@@ -3,7 +3,7 @@
 use crate::model::Model;
 use crate::wording::{Keywords, value_error};
 use picogp_fit::text::labelled;
-use picogp_fit::{Error, Given, GivenColumn, KnownNoise, Options, Outliers, Series, front_end};
+use picogp_fit::{Error, Given, GivenColumn, KnownNoise, Options, Series, front_end};
 use pyo3::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -68,12 +68,7 @@ impl Settings {
         options.points = self.points.unwrap_or(options.points);
         options.group = self.group.as_deref();
         options.time = self.time.as_ref().map(|time| time.series(&self.angle));
-        options.outliers = match (self.keep_outliers, self.robust) {
-            (true, true) => return Err(Error::Conflict("robust", "keep-outliers")),
-            (true, false) => Outliers::Keep,
-            (false, true) => Outliers::Likely,
-            (false, false) => Outliers::Certain,
-        };
+        options.outliers = front_end::outliers(self.keep_outliers, self.robust)?;
         options.guess_inputs = self.guess_inputs;
         Ok(options)
     }

@@ -9,6 +9,7 @@ mod angles;
 mod exact_targets;
 mod rounding;
 mod set_points;
+mod standstill;
 mod transforms;
 mod two_valued;
 

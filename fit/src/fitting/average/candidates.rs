@@ -137,7 +137,9 @@ impl<'a> Candidates<'a> {
         self.scatters =
             each().map(|(reading, guess)| reading.scatter_about(&guess.slopes)).collect();
         self.laws = Law::all(self.spots.iter());
-        self.laws.truncate(if self.readings.is_noise_known() { 1 } else { usize::MAX });
+        // A noise that could vanish at a standstill would reward a curve for being exact there, and for nothing else.
+        let is_constant = self.readings.is_noise_known() || self.readings.missing_squares > 0.0;
+        self.laws.truncate(if is_constant { 1 } else { usize::MAX });
         // What drifts in a log does not vanish with the reading.
         let least_floor = if self.redundancy > 1.0 { LEAST_FLOOR_IN_A_LOG } else { 0.0 };
         self.laws.retain(
@@ -287,7 +289,7 @@ impl<'a> Candidates<'a> {
             .zip(&stretches)
             .map(|(own, used)| libm::log(own / used))
             .sum::<f64>();
-        let (mut count, mut scatter) = (0.0, 0.0);
+        let (mut count, mut scatter) = (0.0, self.readings.missing_squares / sharing.own);
         for ((reading, noise), squares) in all.iter().zip(&noises).zip(&self.scatters) {
             log_volume += reading.count * libm::log(*noise)
                 + (reading.count - 1.0) * libm::log(sharing.own) / 2.0;

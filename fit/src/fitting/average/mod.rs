@@ -46,6 +46,7 @@ pub use model::{Projected, Wishes};
 pub use readings::set_points;
 
 use super::rows::Rows;
+use super::standstill::Standstill;
 use crate::algebra::{least_squares, matrix_of};
 use crate::error::Result;
 use crate::statistics::{median, robust_spread, root_mean_square};
@@ -86,7 +87,16 @@ pub struct Average {
 
 impl Average {
     pub fn new(rows: &Rows, mut menu: Menu, on_step: OnStep) -> Result<Self> {
-        let readings = Readings::new(rows);
+        let mut readings = Readings::new(rows);
+        // Rows without any noise would make the noise seem so small that the curve follows that of the other rows.
+        if let Some(standstill) = Standstill::find(rows).filter(|_| rows.noise.is_none())
+            && let Ok(others) = Self::new(&standstill.others(rows), menu.clone(), on_step)
+        {
+            let noise = others.typical_noise() * others.readings.spans.target.scale
+                / readings.spans.target.scale;
+            readings.missing_squares =
+                standstill.share * readings.mean_count() * readings.len() as f64 * noise * noise;
+        }
         // Two rows and their noise are how a user asks for a two-point line.
         menu.may_bend &= rows.len() > 2;
         // Two set points say nothing of a bend, so every transform would only be a guess.
@@ -147,11 +157,17 @@ impl Average {
 
     /// Returns the ratio of the whole noise to the part that shows as scatter within a reading.
     fn noise_over_scatter(&self) -> f64 {
-        let (noise, all) = (self.noise(), &self.readings.all);
+        let all = &self.readings.all;
         let scatter: f64 =
             all.iter().map(|it| it.scatter_about(&self.mixture.slopes(&it.inputs))).sum();
         let own = (scatter / all.iter().map(|it| it.count - 1.0).sum::<f64>()).sqrt();
-        root_mean_square(all.iter().map(|it| noise.at(&it.inputs))) / own
+        self.typical_noise() / own
+    }
+
+    /// Returns the root mean square of the noise over the readings, in spans.
+    fn typical_noise(&self) -> f64 {
+        let noise = self.noise();
+        root_mean_square(self.readings.all.iter().map(|it| noise.at(&it.inputs)))
     }
 
     /// Returns the share of the target's deviation that a first guess at the curve leaves in a typical row.

@@ -2,7 +2,7 @@
 
 use super::laws::Law;
 use super::mixture::{Draw, Mixture};
-use super::readings::Readings;
+use super::readings::{Reading, Readings};
 use crate::fitting::rounding::Rounding;
 use crate::model::{Description, NoiseCurve};
 use crate::statistics::{extent, mean, root_mean_square, sort_by_number};
@@ -61,21 +61,17 @@ impl<'a> Noise<'a> {
     /// Returns the RMS of the rows' errors, in units of the noise. It exceeds 1 where the errors wander more smoothly
     /// than any candidate allows.
     fn misfit(&self, readings: &Readings) -> f64 {
-        let squares = readings
-            .all
-            .iter()
-            .zip(&readings.targets())
-            .map(|(reading, target)| {
-                let error = self.mixture.mean(&reading.inputs) - target;
-                let scatter = if reading.count > 1.0 {
-                    reading.scatter_about(&self.mixture.slopes(&reading.inputs))
-                } else {
-                    0.0
-                };
-                let noise = self.at(&reading.inputs).max(reading.known_noise.unwrap_or(0.0));
-                (reading.count * error * error + scatter) / (noise * noise)
-            })
-            .sum::<f64>();
+        let square = |(reading, target): (&Reading, &f64)| {
+            let error = self.mixture.mean(&reading.inputs) - target;
+            let scatter = if reading.count > 1.0 {
+                reading.scatter_about(&self.mixture.slopes(&reading.inputs))
+            } else {
+                0.0
+            };
+            let noise = self.at(&reading.inputs).max(reading.known_noise.unwrap_or(0.0));
+            (reading.count * error * error + scatter) / (noise * noise)
+        };
+        let squares: f64 = readings.all.iter().zip(&readings.targets()).map(square).sum();
         (squares / readings.len() as f64 / readings.mean_count()).sqrt()
     }
 

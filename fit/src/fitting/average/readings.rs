@@ -54,6 +54,8 @@ pub struct Readings {
     /// See [`SetPoints::are_a_grid`].
     pub is_a_grid: bool,
     pub rounding: Rounding,
+    /// The sum of squares, in spans, that the rows at a standstill would add if they had the other rows' noise.
+    pub missing_squares: f64,
 }
 
 impl Readings {
@@ -85,6 +87,7 @@ impl Readings {
         }
         Self {
             rounding: Rounding::new(rows),
+            missing_squares: 0.0,
             all,
             spans,
             are_in_sequence,

@@ -59,11 +59,17 @@ pub fn measured(
         })
     };
     let all = Vec::from_iter(aside.iter().filter_map(outer));
-    // A curve in ln x has no value at zero. A row there is good if it carries on the way that the curve goes.
+    // A curve in ln x has no value at zero. A row there is good if it carries on the way that the curve goes, or
+    // the dead band that the curve has learnt.
     let carries_on = |it: &Outer| {
         let [edge, inner] =
             [1.0, 2.0].map(|steps| predictor.predict(&[it.x - steps * it.along]).mean);
-        it.miss.is_nan() && it.cause == Cause::OffTheCurve && (it.y - edge) * (edge - inner) > 0.0
+        it.miss.is_nan()
+            && match it.cause {
+                Cause::OffTheCurve => (it.y - edge) * (edge - inner) > 0.0,
+                Cause::Stuck { column: 1 } => it.y == model.target.min,
+                _ => false,
+            }
     };
     // One row that is flatter than the curve is a wrong last row. One at each end is an output that saturates.
     let levels_off = |it: &Outer| {

@@ -7,6 +7,7 @@ mod ends;
 mod gradual;
 mod jumps;
 mod plateaus;
+mod still_rows;
 mod suspects;
 mod tails;
 mod verdict;
@@ -16,6 +17,7 @@ pub use verdict::is_a_code;
 use super::options::Outliers;
 use super::rounding::Steps;
 use super::rows::Rows;
+use super::standstill::Standstill;
 use crate::error::Result;
 use crate::model::{Description, Predictor};
 use crate::notice::{BadRow, Fault};
@@ -73,6 +75,26 @@ pub fn screen<'a, F>(
     rows: &Rows<'a>,
     outliers: Outliers,
     mut fit: impl FnMut(&Rows<'a>) -> Result<(Description, F)>,
+) -> Result<Screened<'a, (Description, F)>> {
+    let with_its_others =
+        |it: Standstill| Some((sift(&it.others(rows), outliers, &mut fit).ok()?, it));
+    let Some((others, standstill)) = Standstill::find(rows).and_then(with_its_others) else {
+        return sift(rows, outliers, &mut fit);
+    };
+    let (predictor, mut bad_rows) = (others.fitted.0.predictor()?, others.bad_rows);
+    let at_the_level = still_rows::bad(rows, standstill, &others.fitted.0, &predictor).into_iter();
+    bad_rows.extend(at_the_level.map(|(place, cause)| bad_row(rows, &predictor, place, cause)));
+    let bad = BTreeSet::from_iter(bad_rows.iter().map(|it| it.row));
+    let good =
+        rows.with_indices(rows.indices.iter().copied().filter(|it| !bad.contains(it)).collect());
+    Ok(Screened { fitted: fit(&good)?, rows: good, bad_rows })
+}
+
+/// Sets the odd rows aside and takes back those that the curve believes, until neither changes.
+fn sift<'a, F>(
+    rows: &Rows<'a>,
+    outliers: Outliers,
+    fit: &mut impl FnMut(&Rows<'a>) -> Result<(Description, F)>,
 ) -> Result<Screened<'a, (Description, F)>> {
     let has_room = |aside: &SetAside| {
         aside.len() as f64 <= MOST_SET_ASIDE * rows.len() as f64

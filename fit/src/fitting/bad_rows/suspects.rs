@@ -7,7 +7,7 @@ use crate::fitting::set_points::SetPoints;
 use crate::fitting::two_valued::local_errors;
 use crate::statistics::{extent, median, order_of, robust_spread, sort_by_number};
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 /// Values are far if the gap between them and the rest is this many times the range of the rest.
 const FAR: f64 = 1.0;
@@ -122,7 +122,7 @@ pub fn without_a_curve(rows: &Rows, steps: Steps) -> Vec<Suspect> {
 
 /// Returns the rows beyond a wide gap at either end. One far value hides another, so each end is measured against the
 /// middle.
-fn far(values: &[f64], order: &[usize]) -> Vec<usize> {
+pub fn far(values: &[f64], order: &[usize]) -> Vec<usize> {
     let at = |rank: usize| values[order[rank]];
     let most = (MOST_AT_AN_END * order.len() as f64) as usize;
     let (mut low, mut high) = (most, order.len() - 1 - most);
@@ -251,7 +251,12 @@ fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize], rounding: 
     // is therefore taken from the least of each three errors, which is large only at a bad row itself.
     let least = |three: &[f64]| three.iter().fold(f64::INFINITY, |least, it| it.abs().min(least));
     let usual = Vec::from_iter(errors.windows(3).map(|three| least(three) / LEAST_OF_THREE));
-    let overall = robust_spread(usual.iter().copied());
+    // Rows of one and the same target, as in a dead band, say nothing of the noise beside them.
+    let is_level =
+        |rank: usize| order[rank..][..3].iter().all(|&row| targets[row] == targets[order[rank]]);
+    let spread =
+        |ranks: Range<usize>| robust_spread(ranks.filter(|&it| !is_level(it)).map(|it| usual[it]));
+    let overall = spread(0..usual.len());
     let largest = errors.iter().fold(0.0, |most, it| it.abs().max(most));
     let stands_out = |&rank: &usize| {
         let size = errors[rank].abs();
@@ -264,7 +269,7 @@ fn unlike_neighbours(input: &[f64], targets: &[f64], order: &[usize], rounding: 
         let first = rank.saturating_sub(count / 2 + 1).min(usual.len() - count);
         let stands_out = super::chance_size(errors.len()).max(STANDS_OUT);
         size > (stands_out * overall).max(rounding)
-            && size > stands_out * robust_spread(usual[first..][..count].iter().copied())
+            && size > stands_out * spread(first..first + count)
     };
     let mut ranks = Vec::from_iter((0..errors.len()).filter(stands_out));
     // Only the two ends of a burst of bad rows are unlike their neighbours.

@@ -208,6 +208,14 @@ fn dead_band_in_a_grid(dice: &mut Dice) -> Case {
     Case::surface(dice, &places, [[0.0, 100.0], [10.0, 14.0]], speed, 3.0)
 }
 
+/// The flow is exactly zero, without any noise, until the valve opens.
+fn late_valve(dice: &mut Dice) -> Case {
+    let start = dice.between(50.0, 75.0);
+    let flow = |opening: f64| [opening, 0.2 * (opening - start).max(0.0).powi(2)];
+    let case = Case::read(dice, &levels(0.0, 100.0, 60, 1), flow, |it| 0.2 * f64::from(it > 0.0));
+    case.read_later(dice, [start, 100.0], flow, |_| 0.2)
+}
+
 /// The cups stand still in the two lightest winds, and then start at a good speed.
 fn anemometer(dice: &mut Dice) -> Case {
     let hertz = |wind: f64| [wind, if wind < 1.2 { 0.0 } else { 2.3 * (wind - 0.6) }];
@@ -220,7 +228,7 @@ fn resonance(dice: &mut Dice, half_width: f64) -> Case {
     Case::read(dice, &levels(0.0, 1000.0, 50, 1), gain, |_| 0.03)
 }
 
-pub const SITUATIONS: [Situation; 55] = [
+pub const SITUATIONS: [Situation; 57] = [
     // Well measured.
     situation("load cell, 8 masses", [0.45, 1.3], |dice| masses(dice, 8, 3)),
     situation("thermistor, 9 baths", [0.55, 1.35], |dice| baths(dice, thermistor, 9)),
@@ -259,6 +267,7 @@ pub const SITUATIONS: [Situation; 55] = [
     situation("motor with a dead band", [1.0, 1.6], dead_band),
     situation("output that saturates", [2.0, 2.5], saturating),
     situation("dead band in a grid", [3.0, 4.0], dead_band_in_a_grid),
+    situation("valve that opens late", [1.5, 2.0], late_valve),
     situation("anemometer that sticks", [2.0, 2.5], anemometer),
     situation("resonance", [1.5, 2.5], |dice| resonance(dice, 60.0)),
     situation("narrow resonance", [1.5, 2.5], |dice| resonance(dice, 30.0)),
@@ -346,6 +355,14 @@ pub const SITUATIONS: [Situation; 55] = [
         chamber(dice).spoilt(1, &[3, 10], |_| 85.0)
     }),
     situation("−127 °C in a grid", [0.7, 1.5], |dice| chamber(dice).spoilt(1, &[6], |_| -127.0)),
+    situation("40% of the rows read zero", [0.5, 1.4], |dice| {
+        let dropped = Vec::from_iter((0..60).filter(|row| [1, 3].contains(&(row % 5))));
+        Case::read(dice, &levels(200.0, 2000.0, 60, 1), load_cell, |_| 0.5).spoilt(
+            1,
+            &dropped,
+            |_| 0.0,
+        )
+    }),
     situation("spikes close together", [0.3, 1.3], |dice| {
         let case = masses(dice, 150, 1).spoilt(1, &[70, 75], |it| it + 200.0);
         case.spoilt(1, &[72, 77], |it| it + 90.0)

@@ -143,18 +143,23 @@ impl Ladder<'_> {
 
     /// Drops the highest terms that the best polynomial can do without. One input often needs a far higher degree than
     /// the other, and the band's numbers grow with the square of the number of terms.
+    ///
+    /// It first drops the terms that cost nothing, and only then those that cost a misfit too small to be worth their
+    /// size.
     fn thin_out(&mut self) -> Result<()> {
         let Some(best) = self.best.as_mut() else { return Ok(()) };
-        let (basis, allowed) = (best.projection.basis.clone(), best.misfit.max(1.0));
+        let basis = best.projection.basis.clone();
+        let misfits = [1.0, WORTH_GROWING].map(|least| best.misfit.max(least));
         let (exponents, mut free) = (basis.exponents(), Vec::from_iter(0..basis.len));
         let degree_of = |term: &usize| exponents.get(*term).map_or(0, |it| it.iter().sum::<i32>());
-        for term in (0..exponents.len()).rev() {
+        let highest_first = |allowed| (0..exponents.len()).rev().map(move |term| (term, allowed));
+        for (term, allowed) in misfits.into_iter().flat_map(highest_first) {
             // A term stays while a multiple of it does, since each term is computed from a lower one.
             let is_a_multiple =
                 |other: &Vec<i32>| other.iter().zip(&exponents[term]).all(|(a, b)| a >= b);
             let mut later =
                 free.iter().filter(|&&it| it > term).filter_map(|&it| exponents.get(it));
-            if free.len() <= FEW_TERMS || later.any(is_a_multiple) {
+            if free.len() <= FEW_TERMS || !free.contains(&term) || later.any(is_a_multiple) {
                 continue;
             }
             let fewer = Vec::from_iter(free.iter().copied().filter(|&it| it != term));

@@ -167,8 +167,9 @@ fn a_workbook_is_read_from_the_first_sheet_with_the_table() {
 fn a_workbook_that_is_too_large_or_damaged_is_refused() {
     let arguments = fit_line("--target volts");
     bench_with("stray-cell.xlsx").refuses(&arguments, "over the limit of 10000000 cells");
-    bench_with("last-cell.ods")
-        .refuses(&arguments, "1048576 rows of 1024 columns are over the limit");
+    for file in ["last-cell.ods", "last-cell-untyped.ods"] {
+        bench_with(file).refuses(&arguments, "1048576 rows of 1024 columns are over the limit");
+    }
     let bench = bench_with("bench.xlsx");
     let whole = std::fs::read(bench.path("data.csv")).unwrap();
     std::fs::write(bench.path("data.csv"), &whole[..whole.len() / 2]).unwrap();

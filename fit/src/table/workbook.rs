@@ -12,6 +12,18 @@ use std::io::{BufRead, BufReader, Cursor};
 /// Both formats are zip archives, which start with these bytes.
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 
+/// A cell of an .ods file takes space if it has one of these attributes. A program may leave out a value's type.
+const FILLED: [&str; 8] = [
+    "office:value-type",
+    "calcext:value-type",
+    "office:value",
+    "office:string-value",
+    "office:date-value",
+    "office:time-value",
+    "office:boolean-value",
+    "table:formula",
+];
+
 /// One sheet of cells.
 pub struct Sheet {
     /// How a message names the sheet.
@@ -90,7 +102,7 @@ fn check_ods(content: impl BufRead) -> Result<()> {
             }
             "table:table-cell" | "table:covered-table-cell" => {
                 columns = columns.saturating_add(repeats("table:number-columns-repeated"));
-                if attribute("office:value-type").or(attribute("table:formula")).is_some() {
+                if FILLED.into_iter().any(|name| attribute(name).is_some()) {
                     widest = columns.max(widest);
                     check_size(rows, widest)?;
                 }
